@@ -1,0 +1,1 @@
+"""Example configs, robot profiles and mazes that ship with the package."""

@@ -1,0 +1,1 @@
+"""The way to hardware: the wire protocol, both of its ends, and the firmware."""

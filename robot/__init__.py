@@ -1,0 +1,1 @@
+"""The agent: pure logic that does no I/O and imports nothing else of ours."""

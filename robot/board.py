@@ -1,0 +1,114 @@
+"""A map held as big-integer bit masks, a bit per cell, so that a flood advances a whole wave
+with one shift and one mask per direction."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from tremaux.robot.compass import Cell, Size
+
+_MARGIN = 8  # spare cells round a map of unknown size, so that it is seldom rebuilt
+
+
+class Board:
+    """In `east` and `north`, a cell's bit says that the passage leaving it that way may be open;
+    in `sure_east` and `sure_north`, that it is known to be."""
+
+    def __init__(self, origin: Cell, size: Size) -> None:
+        self.left, self.bottom = origin
+        self.width, self.height = size
+        self.unvisited = (1 << self.width * self.height) - 1
+        self.east = int(("0" + "1" * (self.width - 1)) * self.height, 2)
+        self.north = self.unvisited >> self.width
+        self.sure_east = self.sure_north = 0
+        self.synced = 0
+
+    @classmethod
+    def around(cls, cells: list[Cell]) -> Board:
+        xs, ys = zip(*cells or [(0, 0)], strict=True)
+        left, bottom = min(xs) - _MARGIN, min(ys) - _MARGIN
+        return cls((left, bottom), (max(xs) + _MARGIN - left + 1, max(ys) + _MARGIN - bottom + 1))
+
+    def surrounds(self, cells: list[Cell]) -> bool:
+        """Whether a route could pass on every side of these cells."""
+        return all(
+            0 < x - self.left < self.width - 1 and 0 < y - self.bottom < self.height - 1
+            for x, y in cells
+        )
+
+    def bit(self, cell: Cell) -> int:
+        x, y = cell[0] - self.left, cell[1] - self.bottom
+        return 1 << y * self.width + x if 0 <= x < self.width and 0 <= y < self.height else 0
+
+    def mask(self, cells: Iterable[Cell]) -> int:
+        mask = 0
+        for cell in cells:
+            mask |= self.bit(cell)
+        return mask
+
+    def cells(self, mask: int) -> Iterator[Cell]:
+        while mask:
+            index = mask.bit_length() - 1
+            mask ^= 1 << index
+            yield self.left + index % self.width, self.bottom + index // self.width
+
+    def catch_up(self, cells: dict[Cell, int], journal: list[Cell]) -> None:
+        """Take in the cells that have changed since the last call."""
+        for cell in journal[self.synced :]:
+            bits, here = cells[cell], self.bit(cell)
+            south = here >> self.width
+            west = here >> 1 if cell[0] > self.left else 0
+            upright, level = here | south, here | west
+            self.unvisited &= ~here
+            self.north = (self.north | upright) ^ (bits & 1 and here) ^ (bits & 4 and south)
+            self.east = (self.east | level) ^ (bits & 2 and here) ^ (bits & 8 and west)
+            self.sure_north = (
+                self.sure_north & ~upright | (bits & 16 and here) | (bits & 64 and south)
+            )
+            self.sure_east = self.sure_east & ~level | (bits & 32 and here) | (bits & 128 and west)
+        self.synced = len(journal)
+
+    def flood(self, sources: int, unknown_open: bool, until: Cell | None = None) -> Costs:
+        east, north = (self.east, self.north) if unknown_open else (self.sure_east, self.sure_north)
+        width = self.width
+        stop = self.bit(until) if until else 0
+        wave, dry, waves = sources, ~sources, []
+        while wave:
+            waves.append(wave)
+            if wave & stop:
+                break
+            wave = dry & (
+                (wave & east) << 1
+                | wave >> 1 & east
+                | (wave & north) << width
+                | wave >> width & north
+            )
+            dry ^= wave
+        return Costs(self, waves)
+
+
+class Costs:
+    """The result of a flood: each cell's distance in moves from the nearest target."""
+
+    __slots__ = ("_board", "_waves")
+
+    def __init__(self, board: Board, waves: list[int]) -> None:
+        self._board = board
+        self._waves = waves
+
+    def get(self, cell: Cell) -> int | None:
+        """The cell's cost, or None if the flood did not reach it."""
+        bit = self._board.bit(cell)
+        for cost in range(len(self._waves) - 1, -1, -1):
+            if self._waves[cost] & bit:
+                return cost
+        return None
+
+    def equals(self, cell: Cell, cost: int) -> bool:
+        """The same as `get(cell) == cost`, and quicker."""
+        return 0 <= cost < len(self._waves) and bool(self._waves[cost] & self._board.bit(cell))
+
+    def items(self) -> Iterator[tuple[Cell, int]]:
+        for cost, wave in enumerate(self._waves):
+            for cell in self._board.cells(wave):
+                yield cell, cost

@@ -1,0 +1,131 @@
+"""Headings, sides and cells.
+
+One frame holds everywhere: (0, 0) is the south-west cell, x grows east and y grows north.
+A heading is absolute and a side is relative to one, so they are two types.
+"""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from typing import NamedTuple
+
+Cell = tuple[int, int]
+Size = tuple[int, int]
+Passage = tuple[Cell, Cell]
+"""Two neighbouring cells, the southern or western one first."""
+
+
+class Side(IntEnum):
+    """A direction as the robot sees it, in the order in which it scans."""
+
+    LEFT = 0
+    AHEAD = 1
+    RIGHT = 2
+    BACK = 3
+
+    def __bool__(self) -> bool:
+        return True  # so that `if side:` does not mistake LEFT for None
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+    def __repr__(self) -> str:
+        return f"Side.{self.name}"
+
+
+class Heading(IntEnum):
+    """A compass direction. Right adds 1 and left takes 1 away, wrapping both ways."""
+
+    NORTH = 1
+    EAST = 2
+    SOUTH = 3
+    WEST = 4
+
+    def turn(self, side: Side) -> Heading:
+        """The heading after turning to face `side`."""
+        return TURN[self][side]
+
+    def side_of(self, heading: Heading) -> Side:
+        """The side on which `heading` lies when facing this way."""
+        return SIDES[(heading - self + 1) % 4]
+
+    def step(self, cell: Cell) -> Cell:
+        """The next cell from `cell` in this direction."""
+        dx, dy = STEP[self]
+        return cell[0] + dx, cell[1] + dy
+
+    @property
+    def opposite(self) -> Heading:
+        return TURN[self][Side.BACK]
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+    def __repr__(self) -> str:
+        return f"Heading.{self.name}"
+
+
+class Walls(NamedTuple):
+    """What lies on each side: True is a wall, False is open, None is unknown."""
+
+    left: bool | None
+    ahead: bool | None
+    right: bool | None
+    back: bool | None
+
+    def __str__(self) -> str:
+        """The form used on the wire and in logs, such as `10?0`."""
+        return "".join("?" if wall is None else "1" if wall else "0" for wall in self)
+
+    @staticmethod
+    def parse(text: str) -> Walls:
+        if len(text) != 4 or text.strip("01?"):
+            raise ValueError(f"walls are four of 0, 1 and ?, not {text!r}")
+        return Walls(*(None if mark == "?" else mark == "1" for mark in text))
+
+
+SIDES = tuple(Side)
+HEADINGS = tuple(Heading)
+UNSEEN = Walls(None, None, None, None)
+
+TURN = {h: tuple(Heading((h + side - 2) % 4 + 1) for side in SIDES) for h in HEADINGS}
+STEP = dict(zip(HEADINGS, ((0, 1), (1, 0), (0, -1), (-1, 0)), strict=True))
+
+# A wall mask holds a cell's four walls in one number: north 1, east 2, south 4, west 8.
+BIT = {h: 1 << (h - 1) for h in HEADINGS}
+WALLS_OF_MASK = {
+    h: tuple(Walls(*(bool(mask & BIT[to]) for to in TURN[h])) for mask in range(16))
+    for h in HEADINGS
+}
+
+
+def passage_between(a: Cell, b: Cell) -> Passage:
+    return (a, b) if a < b else (b, a)
+
+
+def heading_between(a: Cell, b: Cell) -> Heading:
+    """The direction from `a` to its neighbour `b`."""
+    for heading in HEADINGS:
+        if heading.step(a) == b:
+            return heading
+    raise ValueError(f"{a} and {b} are not neighbours")
+
+
+def sides_along(route: list[Cell] | tuple[Cell, ...], heading: Heading) -> list[Side]:
+    """The sides that walk `route` from its first cell, facing `heading` there."""
+    sides = []
+    for index in range(1, len(route)):
+        onward = heading_between(route[index - 1], route[index])
+        sides.append(heading.side_of(onward))
+        heading = onward
+    return sides
+
+
+def inside(cell: Cell, size: Size) -> bool:
+    return 0 <= cell[0] < size[0] and 0 <= cell[1] < size[1]
+
+
+def centre(size: Size) -> tuple[Cell, ...]:
+    """The middle cells: four if both sizes are even, one if neither is."""
+    xs, ys = (sorted({(length - 1) // 2, length // 2}) for length in size)
+    return tuple((x, y) for x in xs for y in ys)

@@ -1,0 +1,25 @@
+"""The error tree. Each message says what is wrong, where, and how to mend it."""
+
+from collections.abc import Iterable
+
+
+class TremauxError(Exception):
+    """The base of every error that Tremaux raises on purpose."""
+
+
+class InputError(TremauxError, ValueError):
+    """A maze, config, log, name or option cannot be used. The command exits with 2."""
+
+
+class RobotFault(TremauxError):
+    """The robot or its link failed, so its place is unknown. The command exits with 3."""
+
+
+def suggest(name: str, valid: Iterable[str]) -> str:
+    """A sentence that points from a wrong name to the nearest valid one."""
+    from difflib import get_close_matches
+
+    names = list(valid)
+    nearest = get_close_matches(name.lower(), names, n=1, cutoff=0.5)
+    choices = f"Choose from: {', '.join(names)}."
+    return f"Did you mean '{nearest[0]}'? {choices}" if nearest else choices

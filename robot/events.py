@@ -1,0 +1,157 @@
+"""The one stream that a run produces, and that the log, terminal, viewer and replay consume.
+
+Class and field names are the log format (docs/logs.md). Add a field only with a default,
+and never rename or remove one.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from tremaux.robot.compass import Cell, Heading, Passage, Side, Walls
+from tremaux.robot.interface import Capabilities, Motion
+from tremaux.robot.mission import Brief
+
+Outcome = Literal[
+    "goal",
+    "explored",
+    "no_route",
+    "move_limit",
+    "refused_move",
+    "explorer_error",
+    "robot_fault",
+    "interrupted",
+    "timeout",
+]
+Place = Cell | Passage
+Note = str | int | float
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """Something that happened in a run."""
+
+
+Watcher = Callable[[Event], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Started(Event):
+    explorer: str
+    brief: Brief
+    capabilities: Capabilities
+
+
+@dataclass(frozen=True, slots=True)
+class Sensed(Event):
+    """Raw readings taken at rest, after turning in place if `turn` is set."""
+
+    cell: Cell
+    heading: Heading
+    walls: Walls
+    turn: Side | None = None
+    goal: bool = False
+    seconds: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Moved(Event):
+    """One motion as it was asked for, the cells it entered, and the raw readings at its end."""
+
+    motion: Motion
+    cells: tuple[Cell, ...]
+    heading: Heading
+    walls: Walls
+    blocked: bool = False
+    goal: bool = False
+    seconds: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Mapped(Event):
+    """What the map now holds for some walls: True is a wall, False open, None unknown."""
+
+    walls: tuple[tuple[Cell, Heading, bool | None], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Noted(Event):
+    """Changed notes on one layer, such as `marks`, `stack` or `cost`. None erases a note."""
+
+    layer: str
+    notes: tuple[tuple[Place, Note | None], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Cleared(Event):
+    """Every note on a layer is erased; on all layers if it is None."""
+
+    layer: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Restarted(Event):
+    """The map was mended, and the explorer starts afresh from where the robot stands."""
+
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Placed(Event):
+    """The robot was picked up and put down."""
+
+    cell: Cell
+    heading: Heading
+
+
+@dataclass(frozen=True, slots=True)
+class Posed(Event):
+    """A pose off the cell centres, in cells: (0.5, 0.5) is the centre of cell (0, 0)."""
+
+    x: float
+    y: float
+    degrees: float
+    """Clockwise from north."""
+    crashed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Body(Event):
+    """A simulated robot's shape, in mm from the middle of its axle: x forward, y to its left."""
+
+    cell_mm: float
+    wall_mm: float
+    outline: tuple[tuple[float, float], ...]
+    beams: tuple[tuple[float, float, float], ...]
+    """Each sensor's x, y and angle in degrees to the left of straight ahead."""
+
+
+@dataclass(frozen=True, slots=True)
+class Traced(Event):
+    """A simulated robot's true trajectory since the last such event."""
+
+    samples: tuple[tuple[float, ...], ...]
+    """Seconds, x and y in mm from the middle of the south-west post, degrees clockwise from
+    north, and then each beam's length in mm."""
+    touched: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class LinkHealth(Event):
+    """Totals for a serial link so far."""
+
+    commands: int
+    repeats: int
+    bad_lines: int
+    round_trip_ms: float
+
+
+@dataclass(frozen=True, slots=True)
+class Finished(Event):
+    outcome: Outcome
+    message: str
+    moves: int
+    moves_to_goal: int | None
+    turns: int
+    route: tuple[Cell, ...] | None
+    seconds: float | None = None

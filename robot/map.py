@@ -1,0 +1,69 @@
+"""What the robot has learned of the maze, as an explorer may read it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, KeysView
+
+from tremaux.robot.board import Board, Costs
+from tremaux.robot.compass import BIT, HEADINGS, Cell, Heading, Size, inside
+
+
+class Map:
+    """Each side of each cell is open, a wall or unknown. Only the run loop changes it."""
+
+    __slots__ = ("_board", "_cells", "_journal", "_size")
+
+    def __init__(self, size: Size | None) -> None:
+        self._size = size
+        # Per visited cell: a wall mask, plus sixteen times a mask of its open sides.
+        self._cells: dict[Cell, int] = {}
+        # Cells in the order in which they changed, so that readers can catch up lazily.
+        self._journal: list[Cell] = []
+        self._board: Board | None = None
+
+    @property
+    def visited(self) -> KeysView[Cell]:
+        """The cells in which the robot has read the walls."""
+        return self._cells.keys()
+
+    def wall(self, cell: Cell, heading: Heading) -> bool | None:
+        """True if there is a wall on that side of `cell`, False if open, None if unknown."""
+        bits = self._cells.get(cell)
+        if bits is None:
+            beyond = heading.step(cell)
+            if self._size and not (inside(cell, self._size) and inside(beyond, self._size)):
+                return True
+            bits, heading = self._cells.get(beyond, 0), heading.opposite
+        bit = BIT[heading]
+        return True if bits & bit else False if bits >> 4 & bit else None
+
+    def neighbours(self, cell: Cell) -> list[Cell]:
+        """The cells joined to `cell` by a passage that is known to be open."""
+        return [heading.step(cell) for heading in HEADINGS if self.wall(cell, heading) is False]
+
+    def flood(
+        self,
+        targets: Iterable[Cell] | None,
+        *,
+        unknown_open: bool = True,
+        until: Cell | None = None,
+    ) -> Costs:
+        """Each cell's distance from the nearest target; None targets every unvisited cell.
+
+        The flood stops early once it has covered `until`.
+        """
+        cells = None if targets is None else tuple(targets)
+        board = self._board_around(cells or ())
+        sources = board.unvisited if cells is None else board.mask(cells)
+        return board.flood(sources, unknown_open, until)
+
+    def _board_around(self, cells: tuple[Cell, ...]) -> Board:
+        """The map as bit masks, brought up to date and large enough to hold `cells`."""
+        board = self._board
+        if self._size is not None:
+            board = board or Board((0, 0), self._size)
+        elif board is None or not board.surrounds([*cells, *self._journal[board.synced :]]):
+            board = Board.around([*cells, *self._cells])
+        board.catch_up(self._cells, self._journal)
+        self._board = board
+        return board

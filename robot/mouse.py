@@ -1,0 +1,138 @@
+"""All that an explorer can see. It holds no reference to the robot, the loop or the maze."""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from typing import TypeVar
+
+from tremaux.robot.compass import (
+    BIT,
+    SIDES,
+    STEP,
+    TURN,
+    WALLS_OF_MASK,
+    Cell,
+    Heading,
+    Passage,
+    Side,
+    Size,
+    Walls,
+)
+from tremaux.robot.events import Note, Place
+from tremaux.robot.interface import Motion
+from tremaux.robot.map import Map
+from tremaux.robot.mission import Brief
+
+_OFFSETS = {heading: tuple(STEP[to] for to in turns) for heading, turns in TURN.items()}
+_EXITS = {
+    heading: tuple(tuple(s for s in SIDES if not mask & BIT[turns[s]]) for mask in range(16))
+    for heading, turns in TURN.items()
+}
+
+
+class Mouse:
+    """The robot from the inside. It is read-only, and always up to date after a `yield`."""
+
+    __slots__ = (
+        "_brief",
+        "_cell",
+        "_heading",
+        "_map",
+        "_mask",
+        "_notes",
+        "_reached_goal",
+        "_seconds",
+    )
+
+    def __init__(self, brief: Brief, known: Map, watched: bool) -> None:
+        self._brief = brief
+        self._map = known
+        self._cell = brief.start
+        self._heading = brief.heading
+        self._mask = 15
+        self._reached_goal = False
+        self._seconds: float | None = None
+        self._notes: dict[tuple[str, Place], Note | None] | None = {} if watched else None
+
+    @property
+    def cell(self) -> Cell:
+        return self._cell
+
+    @property
+    def heading(self) -> Heading:
+        return self._heading
+
+    @property
+    def walls(self) -> Walls:
+        """Whether there is a wall to the left, ahead, to the right and back."""
+        return WALLS_OF_MASK[self._heading][self._mask]
+
+    @property
+    def exits(self) -> tuple[Side, ...]:
+        """The open sides, in the order left, ahead, right, back."""
+        return _EXITS[self._heading][self._mask]
+
+    def neighbour(self, side: Side) -> Cell:
+        """The cell on that side."""
+        x, y = self._cell
+        dx, dy = _OFFSETS[self._heading][side]
+        return x + dx, y + dy
+
+    def passage(self, side: Side) -> Passage:
+        """A name for the passage on that side, which is the same from both of its ends."""
+        x, y = cell = self._cell
+        dx, dy = _OFFSETS[self._heading][side]
+        return (cell, (x + dx, y + dy)) if dx + dy > 0 else ((x + dx, y + dy), cell)
+
+    @property
+    def map(self) -> Map:
+        return self._map
+
+    @property
+    def start(self) -> Cell:
+        return self._brief.start
+
+    @property
+    def size(self) -> Size | None:
+        """The maze's width and height, if the mission tells."""
+        return self._brief.size
+
+    @property
+    def goals(self) -> tuple[Cell, ...]:
+        """The goal cells: none unless the mission tells, or until a goal marker is found."""
+        return self._brief.goals
+
+    @property
+    def reached_goal(self) -> bool:
+        return self._reached_goal
+
+    @property
+    def watched(self) -> bool:
+        """Whether anything will show notes. Test it before working out costly ones."""
+        return self._notes is not None
+
+    def note(self, layer: str, place: Place, value: Note | None) -> None:
+        """Show `value` on a cell or a passage. None erases what is there."""
+        if self._notes is not None:
+            self._notes[layer, place] = value
+
+    def __repr__(self) -> str:
+        return f"<Mouse at {self._cell} facing {self._heading}>"
+
+
+Choice = Side | Sequence[Side] | Motion
+Explorer = Callable[[Mouse], Iterator[Choice]]
+PlannedWalk = Generator[Choice, None, Sequence[Cell] | None]
+"""An explorer that runs on may return the route that it has planned."""
+
+_F = TypeVar("_F", bound=Callable[..., object])
+
+
+def runs_on(explorer: _F) -> _F:
+    """Declare that an explorer goes on past the goal, until it returns."""
+    explorer.__dict__["runs_on"] = True
+    return explorer
+
+
+def does_run_on(explorer: object) -> bool:
+    # functools.partial keeps the function that it wraps in `func`.
+    inner = getattr(explorer, "func", None)
+    return getattr(explorer, "runs_on", False) or (inner is not None and does_run_on(inner))

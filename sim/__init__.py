@@ -1,0 +1,1 @@
+"""Simulated worlds: mazes, their files, and robots that live in them."""

@@ -1,0 +1,59 @@
+"""The ideal robot: it jumps from cell to cell and reads every wall truly."""
+
+from dataclasses import replace
+
+from tremaux.robot.compass import BIT, STEP, TURN, WALLS_OF_MASK, Cell, Heading, Side
+from tremaux.robot.interface import Capabilities, Motion, Report
+from tremaux.sim.maze import Maze
+from tremaux.sim.simulated import SimulatedRobot
+
+_GOAL = 16
+# Building a report costs as much as the rest of a move, so those for one step are made once.
+_ONE_STEP = {
+    heading: tuple(Report(walls[bits & 15], 1, goal=bits >= _GOAL) for bits in range(2 * _GOAL))
+    for heading, walls in WALLS_OF_MASK.items()
+}
+
+
+class GridRobot(SimulatedRobot):
+    """It senses a marker on the maze's goal cells."""
+
+    capabilities = Capabilities(
+        "grid", exact=True, marker=True, styles=("pivot", "curve", "diagonal")
+    )
+
+    def __init__(self, maze: Maze) -> None:
+        self.maze = maze
+        height = self._height = maze.height
+        self._cells = bytearray(maze.walls.tobytes())
+        for x, y in maze.goals:
+            self._cells[x * height + y] |= _GOAL
+        self._offsets = {heading: dx * height + dy for heading, (dx, dy) in STEP.items()}
+        self.place(maze.start, maze.heading)
+
+    def place(self, cell: Cell, heading: Heading) -> None:
+        self._index = cell[0] * self._height + cell[1]
+        self._heading = heading
+
+    def sense(self) -> Report:
+        return self._report(0)
+
+    def turn(self, side: Side) -> Report:
+        self._heading = TURN[self._heading][side]
+        return self._report(0)
+
+    def move(self, motion: Motion) -> Report:
+        steps = 0
+        for side in motion.sides:
+            heading = self._heading = TURN[self._heading][side]
+            if self._cells[self._index] & BIT[heading]:
+                return self._report(steps, blocked=True)
+            self._index += self._offsets[heading]
+            steps += 1
+        if steps == 1:
+            return _ONE_STEP[self._heading][self._cells[self._index]]
+        return self._report(steps)
+
+    def _report(self, steps: int, blocked: bool = False) -> Report:
+        report = _ONE_STEP[self._heading][self._cells[self._index]]
+        return replace(report, steps=steps, blocked=blocked)

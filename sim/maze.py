@@ -1,0 +1,167 @@
+"""The true maze: its walls, start and goals."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from tremaux.robot.compass import BIT, HEADINGS, Cell, Heading, Size, centre, inside
+from tremaux.robot.errors import InputError
+from tremaux.robot.mission import Brief, move_allowance
+
+NORTH, EAST, SOUTH, WEST = (BIT[heading] for heading in HEADINGS)
+
+
+@dataclass(frozen=True, eq=False)
+class Maze:
+    """A closed rectangle of cells. It never changes: `dataclasses.replace` makes a variant."""
+
+    walls: NDArray[np.uint8] = field(repr=False)
+    """Indexed [x, y]. Each is a sum of its walls: north 1, east 2, south 4, west 8."""
+    start: Cell = (0, 0)
+    heading: Heading = Heading.NORTH
+    goals: tuple[Cell, ...] = ()
+    solid: NDArray[np.bool_] | None = field(default=None, repr=False)
+    """In a block maze, the squares that are filled."""
+    name: str = ""
+    format: str = ""
+    """The kind of file that it was read from."""
+    assumptions: tuple[str, ...] = ()
+    """What the reader took for granted."""
+
+    def __post_init__(self) -> None:
+        walls = _frozen(self.walls, np.uint8)
+        _check_walls(walls)
+        object.__setattr__(self, "walls", walls)
+        object.__setattr__(self, "start", _cell(self.start))
+        object.__setattr__(self, "goals", tuple(sorted({_cell(goal) for goal in self.goals})))
+        if self.solid is not None:
+            object.__setattr__(self, "solid", _frozen(self.solid, np.bool_))
+        for role, cell in [("start", self.start), *(("goal", goal) for goal in self.goals)]:
+            if not inside(cell, self.size):
+                raise InputError(
+                    f"the {role} {cell} is outside the {self.width} x {self.height} maze. "
+                    "Cells count from (0, 0) in the south-west corner."
+                )
+
+    @classmethod
+    def from_edges(cls, east: ArrayLike, north: ArrayLike) -> Maze:
+        """A maze from (0, 0) to the centre, given each cell's east and north wall as [x, y].
+
+        The outer wall is added.
+        """
+        east, north = np.array(east, dtype=bool), np.array(north, dtype=bool)
+        east[-1, :] = north[:, -1] = True
+        west, south = np.roll(east, 1, axis=0), np.roll(north, 1, axis=1)
+        walls = np.zeros(east.shape, np.uint8)
+        for side, bit in (north, NORTH), (east, EAST), (south, SOUTH), (west, WEST):
+            walls |= side * np.uint8(bit)
+        return cls(walls, goals=centre((walls.shape[0], walls.shape[1])))
+
+    @classmethod
+    def from_blocks(cls, rows: ArrayLike) -> Maze:
+        """A maze from top left to bottom right, given rows of 0 (floor) and 1, top row first."""
+        solid = np.array(rows, dtype=bool)[::-1].T
+        east, north = solid | np.roll(solid, -1, axis=0), solid | np.roll(solid, -1, axis=1)
+        width, height = solid.shape
+        walls = cls.from_edges(east, north).walls
+        return cls(walls, start=(0, height - 1), goals=((width - 1, 0),), solid=solid)
+
+    @property
+    def width(self) -> int:
+        return int(self.walls.shape[0])
+
+    @property
+    def height(self) -> int:
+        return int(self.walls.shape[1])
+
+    @property
+    def size(self) -> Size:
+        return self.width, self.height
+
+    def wall(self, cell: Cell, heading: Heading) -> bool:
+        """Whether there is a wall on that side of `cell`. Outside the maze all is wall."""
+        return not inside(cell, self.size) or bool(self.walls[cell] & BIT[heading])
+
+    def shortest_route(self) -> list[Cell] | None:
+        """A shortest route from the start to the nearest goal, or None if there is none."""
+        return None if self._shortest is None else list(self._shortest)
+
+    @property
+    def shortest_moves(self) -> int | None:
+        return None if self._shortest is None else len(self._shortest) - 1
+
+    @cached_property
+    def _shortest(self) -> tuple[Cell, ...] | None:
+        height, masks = self.height, self.walls.tobytes()
+        offsets = {NORTH: 1, EAST: height, SOUTH: -1, WEST: -height}
+        ways = [[way for way in offsets.items() if not mask & way[0]] for mask in range(16)]
+        goals = {x * height + y for x, y in self.goals}
+        start = self.start[0] * height + self.start[1]
+        entered_by = bytearray(len(masks))  # a byte a cell keeps the largest mazes in memory
+        entered_by[start] = 255
+        wave = [start] if goals else []
+        while wave and goals.isdisjoint(wave):
+            previous, wave = wave, []
+            for index in previous:
+                for bit, offset in ways[masks[index]]:
+                    if not entered_by[index + offset]:
+                        entered_by[index + offset] = bit
+                        wave.append(index + offset)
+        if not wave:
+            return None
+        route = [min(goals.intersection(wave))]
+        while route[-1] != start:
+            route.append(route[-1] - offsets[entered_by[route[-1]]])
+        return tuple(divmod(index, height) for index in reversed(route))
+
+    @cached_property
+    def _brief(self) -> Brief:
+        """The mission that this maze implies."""
+        return Brief(
+            size=self.size,
+            start=self.start,
+            heading=self.heading,
+            goals=self.goals,
+            max_moves=move_allowance(self.size),
+        )
+
+    def __eq__(self, other: object) -> bool:
+        """Mazes are equal if their walls, start, heading and goals are."""
+        return isinstance(other, Maze) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def _key(self) -> tuple[object, ...]:
+        return self.size, self.walls.tobytes(), self.start, self.heading, self.goals
+
+
+def _frozen(values: ArrayLike, kind: type[np.generic]) -> NDArray[np.generic]:
+    array = np.array(values, dtype=kind, order="C")
+    array.flags.writeable = False
+    return array
+
+
+def _cell(cell: Iterable[int]) -> Cell:
+    x, y = cell
+    return int(x), int(y)
+
+
+def _check_walls(walls: NDArray[np.uint8]) -> None:
+    if walls.ndim != 2 or not walls.size or walls.max() > 15:
+        raise InputError("a maze's walls must be a table of numbers from 0 to 15, indexed [x, y].")
+    for heading, axis in (Heading.EAST, 0), (Heading.NORTH, 1):
+        here = walls & BIT[heading] > 0
+        beyond = np.roll(walls & BIT[heading.opposite] > 0, -1, axis)
+        if not (here.take(-1, axis).all() and beyond.take(-1, axis).all()):
+            raise InputError("a maze's outer wall must have no gap.")
+        if (here != beyond).any():
+            cell = _cell(np.argwhere(here != beyond)[0])
+            raise InputError(
+                f"only one of {cell} and {heading.step(cell)} has the wall between them."
+            )

@@ -1,0 +1,1 @@
+"""Tremaux: one explorer, unchanged, from unit test to real robot."""
