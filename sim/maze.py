@@ -14,6 +14,8 @@ from tremaux.robot.errors import InputError
 from tremaux.robot.mission import Brief, move_allowance
 
 NORTH, EAST, SOUTH, WEST = (BIT[heading] for heading in HEADINGS)
+MAX_SIDE = 4096
+"""The most cells a side that a file or a generator may give."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,124 @@
+"""The options that settle what a maze file leaves open."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, fields
+from numbers import Integral
+from typing import Any, Literal, TypedDict, get_args
+
+from tremaux.robot.compass import Cell
+from tremaux.robot.errors import InputError, suggest
+
+Family = Literal["posts", "blocks", "masks", "num"]
+Layout = Literal["rows", "rows-up", "columns", "columns-down"]
+Unknown = Literal["wall", "open"]
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read a maze file. Each is also a keyword, a flag and a key under `maze:`."""
+
+    format: Family | None = None
+    """The family of formats, where the content fits more than one."""
+    wall: str | None = None
+    """What stands for a wall: symbols such as `0` or `#`, or `black` or `white` in a picture."""
+    start: Cell | None = None
+    """The start cell, in place of what the file says."""
+    goal: Cell | None = None
+    """The goal cell, in place of what the file says."""
+    start_mark: str | None = None
+    """The symbol that marks the start."""
+    goal_mark: str | None = None
+    """The symbol that marks each goal."""
+    collapse: bool = False
+    """Turn a block drawing of a thin-walled maze into its cells."""
+    unknown: Unknown = "wall"
+    """What a wall drawn as unknown counts as."""
+    bits: str | None = None
+    """The sides that a mask's bits 1, 2, 4, 8 stand for, such as `NESW`."""
+    layout: Layout | None = None
+    """How a table of masks is laid out: as rows from the north, columns from the west, ..."""
+
+    def __post_init__(self) -> None:
+        for name in "wall", "start_mark", "goal_mark", "bits":
+            self._mend(name, _symbols(name, getattr(self, name)))
+        for name in "start", "goal":
+            self._mend(name, _cell(name, getattr(self, name)))
+        for name, choices in ("format", Family), ("layout", Layout), ("unknown", Unknown):
+            self._mend(name, _choice(name, getattr(self, name), get_args(choices)))
+        if self.collapse not in (True, False):
+            raise InputError(f"the option collapse is true or false, not {self.collapse!r}.")
+        if self.bits is not None:
+            self._mend("bits", self.bits.upper())
+            if sorted(self.bits.replace("X", "")) != sorted("NESW") or len(self.bits) > 8:
+                raise InputError(
+                    f"the option bits cannot be {self.bits!r}. Give N, E, S and W once each, "
+                    "lowest bit first, with X for a bit that is no wall: NESW or XESWN."
+                )
+
+    def _mend(self, name: str, value: object) -> None:
+        object.__setattr__(self, name, value)
+
+
+class ReadKeywords(TypedDict, total=False):
+    """`ReadOptions` as keyword arguments."""
+
+    format: Family | None
+    wall: str | None
+    start: Cell | None
+    goal: Cell | None
+    start_mark: str | None
+    goal_mark: str | None
+    collapse: bool
+    unknown: Unknown
+    bits: str | None
+    layout: Layout | None
+
+
+def from_keywords(keywords: ReadKeywords) -> ReadOptions:
+    names = [field.name for field in fields(ReadOptions)]
+    for name in keywords:
+        if name not in names:
+            raise InputError(f"there is no maze option {name!r}. {suggest(name, names)}")
+    return ReadOptions(**keywords)
+
+
+def flag(name: str, value: object) -> str:
+    """An option as it is typed on the command line."""
+    text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
+    if not re.fullmatch(r"[\w,-]+", text):
+        text = f"'{text}'" if text in '"\\$`!' else f'"{text}"'
+    return f"--{name.replace('_', '-')} {text}"
+
+
+def settle(name: str, *values: object) -> str:
+    """The sentence that ends a message about an ambiguous file."""
+    flags = " or ".join(flag(name, value) for value in values)
+    return f"Settle it with {flags} (in a config, maze.{name}; in Python, {name}=)."
+
+
+def _symbols(name: str, value: object) -> str | None:
+    if isinstance(value, Integral):
+        return str(int(value))
+    if value is None or (isinstance(value, str) and value):
+        return value
+    raise InputError(f"the option {name} takes text, such as '#' or '0', not {value!r}.")
+
+
+def _cell(name: str, value: Any) -> Cell | None:
+    if value is None:
+        return None
+    if isinstance(value, str):
+        if found := re.fullmatch(r"[\s(\[]*(-?\d{1,9})[\s,;]+(-?\d{1,9})[\s)\]]*", value):
+            return int(found[1]), int(found[2])
+    elif isinstance(value, tuple | list) and [isinstance(n, Integral) for n in value] == [True] * 2:
+        return int(value[0]), int(value[1])
+    raise InputError(f"the option {name} takes a cell as x,y, such as 0,0, not {value!r}.")
+
+
+def _choice(name: str, value: object, choices: tuple[str, ...]) -> str | None:
+    word = str(value).strip().lower().replace("_", "-")
+    if value is not None and word not in choices:
+        raise InputError(f"the option {name} cannot be {value!r}. {suggest(word, choices)}")
+    return None if value is None else word
