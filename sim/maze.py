@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -62,7 +63,7 @@ class Maze:
         walls = np.zeros(east.shape, np.uint8)
         for side, bit in (north, NORTH), (east, EAST), (south, SOUTH), (west, WEST):
             walls |= side * np.uint8(bit)
-        return cls(walls, goals=centre((walls.shape[0], walls.shape[1])))
+        return cls(walls, goals=centre(_cell(walls.shape)))
 
     @classmethod
     def from_blocks(cls, rows: ArrayLike) -> Maze:
@@ -132,6 +133,18 @@ class Maze:
             max_moves=move_allowance(self.size),
         )
 
+    def __str__(self) -> str:
+        """The maze drawn as contest text."""
+        from tremaux.sim.formats.write_text import posts_text
+
+        return posts_text(self).rstrip("\n")
+
+    def _repr_svg_(self) -> str | None:
+        """The drawing that a notebook shows, unless it would swamp the page."""
+        from tremaux.sim.formats.write_pictures import svg
+
+        return svg(self) if self.walls.size <= 256 * 256 else None
+
     def __eq__(self, other: object) -> bool:
         """Mazes are equal if their walls, start, heading and goals are."""
         return isinstance(other, Maze) and self._key() == other._key()
@@ -143,7 +156,7 @@ class Maze:
         return self.size, self.walls.tobytes(), self.start, self.heading, self.goals
 
 
-def _frozen(values: ArrayLike, kind: type[np.generic]) -> NDArray[np.generic]:
+def _frozen(values: ArrayLike, kind: type[np.generic]) -> NDArray[Any]:
     array = np.array(values, dtype=kind, order="C")
     array.flags.writeable = False
     return array

@@ -9,11 +9,13 @@ from typing import Unpack
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats.options import ReadKeywords, from_keywords
 from tremaux.sim.formats.options import ReadOptions as ReadOptions
-from tremaux.sim.formats.text import StrPath, read_bytes
+from tremaux.sim.formats.text import MAX_MAZE_BYTES, StrPath, read_bytes
 from tremaux.sim.formats.write_text import posts_text as posts_text
+from tremaux.sim.formats.writing import WRITERS as WRITERS
+from tremaux.sim.formats.writing import dump_maze as dump_maze
+from tremaux.sim.formats.writing import losses as losses
+from tremaux.sim.formats.writing import save_maze as save_maze
 from tremaux.sim.maze import Maze
-
-MAX_BYTES = 160 * 2**20
 
 
 def load_maze(path: StrPath, **options: Unpack[ReadKeywords]) -> Maze:
@@ -24,15 +26,20 @@ def load_maze(path: StrPath, **options: Unpack[ReadKeywords]) -> Maze:
     from tremaux.sim.formats.detect import read
 
     settings = from_keywords(options)
-    data = read_bytes(path, MAX_BYTES)
+    content = [read_bytes(path, MAX_MAZE_BYTES)]
     try:
-        return replace(read(data, settings), name=Path(path).name)
+        maze = read(content.pop(), settings)  # popped, so that the reader can free the bytes
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    return replace(maze, name=Path(path).name)
 
 
 def parse_maze(data: str | bytes, **options: Unpack[ReadKeywords]) -> Maze:
     """The maze in a drawing, or in the content of a file. Otherwise like `load_maze`."""
     from tremaux.sim.formats.detect import read
 
+    if not isinstance(data, str | bytes):
+        raise InputError(f"parse_maze takes text or bytes, not a {type(data).__name__}.")
+    if len(data) > MAX_MAZE_BYTES:
+        raise InputError(f"the maze is larger than the limit of {MAX_MAZE_BYTES >> 20} MB.")
     return read(data, from_keywords(options))

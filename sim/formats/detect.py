@@ -1,31 +1,139 @@
-"""Tell a file's format from its content."""
+"""Tell a file's format from its content, and hand it to its reader."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import replace
+from math import isqrt
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tremaux.robot.errors import InputError
+from tremaux.sim.formats.drawing import find_drawing
 from tremaux.sim.formats.options import ReadOptions
+from tremaux.sim.formats.posts import read_posts
+from tremaux.sim.formats.reading import Line, Reading, no_maze, too_large
 from tremaux.sim.formats.text import decode, tidy
-from tremaux.sim.maze import Maze
+from tremaux.sim.maze import MAX_SIDE, Maze
+
+_MOST_LINES = 8 * MAX_SIDE
+_PICTURE = re.compile(rb"\x89PNG|GIF8[79]a|BM....\0\0\0\0|\xff\xd8\xff", re.DOTALL)
+_OTHER_FILES = {
+    b"PK\3\4": "a zip archive or a spreadsheet. Unpack it, or save the sheet as CSV",
+    b"\xd0\xcf\x11\xe0": "an Office document. Save the sheet as CSV",
+    b"\x1f\x8b": "a gzip archive. Unpack it first",
+    b"%PDF": "a PDF document. Save the maze as a PNG picture",
+    b"\x93NUMPY": "a NumPy file. Save it with numpy.savetxt",
+    b"version https://git-lfs": "a Git LFS pointer. Fetch the file with `git lfs pull`",
+}
 
 
 def read(data: str | bytes, options: ReadOptions) -> Maze:
-    text = tidy(data) if isinstance(data, str) else decode(data)
-    lines = [line.strip() for line in text.split("\n") if line.strip()]
-    if len(lines) > 2 and lines[0][0] in "o+" and len({len(line) for line in lines}) == 1:
-        page = np.array([list(line) for line in lines])[::-1].T
-        maze = Maze.from_edges(page[4::4, 1::2] != " ", page[2::4, 2::2] != " ")
-        marks, starts, goals, kind = page[2::4, 1::2], ["S"], ["G"], "posts-text"
+    reading = Reading(options)
+    if isinstance(data, str):
+        data = tidy(data)
+    elif maze := _read_binary(data, reading):
+        return maze
     else:
-        rows = [re.findall(r"\w", line) for line in lines]
-        if len({len(row) for row in rows}) != 1 or not rows[0]:
-            raise InputError("this is no maze in a known format.")
-        maze = Maze.from_blocks(np.array(rows) == (options.wall or "1"))
-        marks, starts, goals, kind = np.array(rows)[::-1].T, ["S", "2"], list("GF34"), "block-csv"
-    start = [(x, y) for x, y in np.argwhere(np.isin(marks, starts))] or [maze.start]
-    found = tuple((x, y) for x, y in np.argwhere(np.isin(marks, goals))) or maze.goals
-    return replace(maze, start=options.start or start[0], goals=found, format=kind)
+        data = decode(data)  # under the same name, so that a large file's bytes are freed
+    return _read_text(data, reading)
+
+
+def _read_binary(data: bytes, reading: Reading) -> Maze | None:
+    if _PICTURE.match(data):
+        from tremaux.sim.formats.picture import read_picture
+
+        return read_picture(data, reading)
+    for magic, kind in _OTHER_FILES.items():
+        if data.startswith(magic):
+            raise InputError(f"this is not a maze but {kind}.")
+    is_bare = 0 < len(data) <= 4096 and max(data) < 16 and bool(data.strip(b"\0\t\n\r"))
+    if not is_bare and len(data) not in (256, 1024):
+        return None
+    from tremaux.sim.formats.masks import look_like_masks, read_masks
+
+    if len(data) not in (256, 1024):
+        raise InputError(
+            f"a binary .maz file has 256 bytes, but this has {len(data)}. It is cut off, or was "
+            "copied as text, which changes the bytes that look like line ends."
+        )
+    side = isqrt(len(data))
+    masks = np.frombuffer(data, np.uint8).reshape(side, side)
+    if not is_bare and not (look_like_masks(masks & np.uint8(15)) and _has_outer_wall(masks)):
+        return None
+    return read_masks(masks, "maz-binary", reading, lambda at: f"byte {at[0] * side + at[1]}")
+
+
+def _has_outer_wall(masks: NDArray[np.uint8]) -> bool:
+    """Text of just this length could pass for a maze whose every cell is shut."""
+    corners = masks[[0, 0, -1, -1], [0, -1, 0, -1]]
+    return all((corner & 15).bit_count() >= 2 for corner in corners.tolist()) and bool(
+        ((masks < 9) | (masks > 126) | ((masks > 13) & (masks < 32))).any()
+    )
+
+
+def _read_text(text: str, reading: Reading) -> Maze:
+    """Each reader is imported only if the text could be its kind, to keep start-up short."""
+    family, head = reading.options.format, text[:4096]
+    if not text or text.isspace():
+        raise InputError("the file is empty.")
+    if "\0" in head:
+        raise no_maze("it is neither text nor a picture")
+    if re.match(r"\s*<(\?xml|svg|!doctype|html)", head, re.IGNORECASE):
+        raise no_maze("it is a web page or an SVG drawing")
+    if family != "posts" and any(bracket in text for bracket in "{[(") and family != "num":
+        from tremaux.sim.formats import json_mazes
+
+        if (start := json_mazes.find_json(text)) is not None:
+            return json_mazes.read_json(text, start, reading)
+    if family in (None, "num") and "0" in text:
+        from tremaux.sim.formats import cell_lists
+
+        if family == "num" or cell_lists.is_cell_list(text):
+            return cell_lists.read_cell_list(text, reading)
+    if any(bracket in text for bracket in "{[("):
+        from tremaux.sim.formats import arrays
+
+        array = arrays.find_array(text)
+        if array and (strings := array.strings()):
+            arrays.check_closed(array)
+            return _read_lines(_numbered_apart(strings), reading)
+        if array and family != "posts":
+            arrays.check_closed(array)
+            return arrays.read_array(array, reading)
+    if (count := text.count("\n")) > _MOST_LINES:
+        count = (text := text.rstrip()).count("\n")
+    if count > _MOST_LINES:
+        raise too_large(f"it has {count + 1:,} lines")
+    return _read_lines([Line(*line) for line in enumerate(text.split("\n"), 1)], reading)
+
+
+def _numbered_apart(lines: list[Line]) -> list[Line]:
+    """Rows that share a line of the file are numbered as rows."""
+    if len({line.number for line in lines}) == len(lines):
+        return lines
+    return [Line(number, line.text) for number, line in enumerate(lines, 1)]
+
+
+def _read_lines(lines: list[Line], reading: Reading) -> Maze:
+    may_be_posts = reading.options.format in (None, "posts")
+    if may_be_posts and (drawing := find_drawing(lines, reading)):
+        return read_posts(drawing, reading)
+    from tremaux.sim.formats.body import find_table
+    from tremaux.sim.formats.grids import read_table
+    from tremaux.sim.formats.rows import find_delimiter, split_rows
+
+    delimiter = find_delimiter(lines)
+    rows = split_rows(lines, delimiter)
+    if may_be_posts and delimiter:  # a drawing with a character in each cell of a spreadsheet
+        undone = [Line(row.number, row.text if row.is_prose else row.symbols) for row in rows]
+        if drawing := find_drawing(undone, reading):
+            return read_posts(drawing, reading)
+    if reading.options.format == "posts":
+        raise InputError("no line looks like the northern wall of a drawing: `o---o` or `+---+`.")
+    table = find_table(rows, delimiter, reading)
+    if not delimiter:
+        return read_table(table, "block-chars", "hex-grid", reading)
+    has_size = any("gives the size" in assumption for assumption in reading.assumptions)
+    block_format = "block-spaced" if delimiter == " " else "block-csv"
+    return read_table(table, block_format, "udacity-mask" if has_size else "mask-table", reading)

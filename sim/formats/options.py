@@ -11,7 +11,6 @@ from tremaux.robot.compass import Cell
 from tremaux.robot.errors import InputError, suggest
 
 Family = Literal["posts", "blocks", "masks", "num"]
-Layout = Literal["rows", "rows-up", "columns", "columns-down"]
 Unknown = Literal["wall", "open"]
 
 
@@ -20,7 +19,7 @@ class ReadOptions:
     """How to read a maze file. Each is also a keyword, a flag and a key under `maze:`."""
 
     format: Family | None = None
-    """The family of formats, where the content fits more than one."""
+    """The family of formats. Naming it also vouches that a file which looks cut off is whole."""
     wall: str | None = None
     """What stands for a wall: symbols such as `0` or `#`, or `black` or `white` in a picture."""
     start: Cell | None = None
@@ -37,16 +36,16 @@ class ReadOptions:
     """What a wall drawn as unknown counts as."""
     bits: str | None = None
     """The sides that a mask's bits 1, 2, 4, 8 stand for, such as `NESW`."""
-    layout: Layout | None = None
-    """How a table of masks is laid out: as rows from the north, columns from the west, ..."""
 
     def __post_init__(self) -> None:
         for name in "wall", "start_mark", "goal_mark", "bits":
             self._mend(name, _symbols(name, getattr(self, name)))
         for name in "start", "goal":
             self._mend(name, _cell(name, getattr(self, name)))
-        for name, choices in ("format", Family), ("layout", Layout), ("unknown", Unknown):
+        for name, choices in ("format", Family), ("unknown", Unknown):
             self._mend(name, _choice(name, getattr(self, name), get_args(choices)))
+        if self.unknown is None:
+            self._mend("unknown", "wall")
         if self.collapse not in (True, False):
             raise InputError(f"the option collapse is true or false, not {self.collapse!r}.")
         if self.bits is not None:
@@ -73,7 +72,6 @@ class ReadKeywords(TypedDict, total=False):
     collapse: bool
     unknown: Unknown
     bits: str | None
-    layout: Layout | None
 
 
 def from_keywords(keywords: ReadKeywords) -> ReadOptions:

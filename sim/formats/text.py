@@ -10,6 +10,7 @@ from pathlib import Path
 from tremaux.robot.errors import InputError
 
 StrPath = str | os.PathLike[str]
+MAX_MAZE_BYTES = 64 * 2**20
 
 # UTF-32 comes first, because its mark begins with UTF-16's.
 _MARKS = (

@@ -1,0 +1,182 @@
+"""Array literals in C, Java, Python and the like, with or without the program around them."""
+
+from __future__ import annotations
+
+import re
+from math import isqrt
+from typing import NamedTuple
+
+from tremaux.robot.errors import InputError
+from tremaux.sim.formats.grids import read_table
+from tremaux.sim.formats.masks import masks_of, read_masks
+from tremaux.sim.formats.reading import HEAD, Line, Reading, line_at, no_maze, too_large
+from tremaux.sim.formats.rows import NO_SYMBOL, split
+from tremaux.sim.formats.stated import stated_in
+from tremaux.sim.formats.table import Table
+from tremaux.sim.maze import MAX_SIDE, Maze
+
+_OPENING = re.compile(r"""[\[{(]\s*+(?:[-\d"'/#]|true|false|\w\s*,)""", re.IGNORECASE)
+_CODE_THEN_COMMENT = re.compile(
+    r"""((?:[^"'#/]++|"[^"\n]*+"|'[^'\n]*+'|["']|/(?![/*]))*+)((?://|#)[^\n]*+|/\*.*?(?:\*/|\Z))?""",
+    re.DOTALL,
+)
+_LIST = re.compile(r"[\[{(]([^\[\]{}()]*+)(?:[\]})]|\Z)")
+_BETWEEN = re.compile(r"[\s,;]*+(?:new \w+\s*\[\]\s*|list|\.split\(\)[\s,]*)?")
+_STRING = re.compile(r""""([^"\n]*)"|'([^'\n]*)'""")
+_MOST_LISTS = 20 * MAX_SIDE
+
+
+class Array(NamedTuple):
+    """Lists that follow one another in `code`, which is the file without its comments."""
+
+    code: str
+    lists: list[re.Match[str]]
+
+    @property
+    def length(self) -> int:
+        return self.lists[-1].end() - self.lists[0].start()
+
+    def numbers(self) -> list[int]:
+        numbers, number, offset = [], 1, 0
+        for found in self.lists:
+            number += self.code.count("\n", offset, found.start())
+            numbers.append(number)
+            offset = found.start()
+        return numbers
+
+    def strings(self) -> list[Line] | None:
+        """The rows, if this is one list of strings."""
+        if len(self.lists) > 1 or not re.match(r"""\s*["'][^"']{2}""", self.lists[0][1]):
+            return None
+        first, inside = self.numbers()[0], self.lists[0][1]
+        if inside.count(",") > _MOST_LISTS:
+            raise too_large(f"line {first}: the list has over {_MOST_LISTS} items")
+        rows, offset = [], 0
+        for found in _STRING.finditer(inside):
+            first += inside.count("\n", offset, found.start())
+            rows.append(Line(first, found[1] or found[2] or ""))
+            offset = found.start()
+        return rows
+
+
+def find_array(text: str) -> Array | None:
+    """The array that holds the maze, if there is one."""
+    head = text[:HEAD]
+    if not any(bracket in head for bracket in "[{(") or not _OPENING.search(head):
+        return None
+    if sum(map(text.count, "[{(")) > _MOST_LISTS:
+        raise too_large(f"it has over {_MOST_LISTS} brackets")
+    if text.count(",") > (MAX_SIDE + 1) * (MAX_SIDE + 2):
+        raise too_large(f"it has {text.count(',')} items")
+    code = text
+    if "#" in text or "/" in text:
+        code = _CODE_THEN_COMMENT.sub(lambda m: m[1] + "\n" * (m[2] or "").count("\n"), text)
+    arrays: list[Array] = []
+    for found in _LIST.finditer(code):
+        if not found[1] or found[1].isspace():
+            continue
+        if arrays and _BETWEEN.fullmatch(code, arrays[-1].lists[-1].end(), found.start()):
+            arrays[-1].lists.append(found)
+        else:
+            arrays.append(Array(code, [found]))
+    is_hidden = len(code) < len(text) / 2 and "/*" not in head  # art in `#` looks like comments
+    whole = len(text if is_hidden else code.strip())
+    mazes = sorted((a for a in arrays if _may_be_maze(a, whole)), key=lambda a: -a.length)
+    if len(mazes) > 1 and mazes[1].length > mazes[0].length / 2:
+        first, second = sorted(array.numbers()[0] for array in mazes[:2])
+        raise InputError(
+            f"line {second}: a second array begins here, after the one on line {first}. If they "
+            "are one maze, a bracket or row between them is damaged. If not, keep only the maze."
+        )
+    return mazes[0] if mazes else None
+
+
+def _symbols(items: str) -> str:
+    items = items.strip().removesuffix(",")
+    return split(items.replace(", ", ","), ",") if "," in items else split(items, " ")
+
+
+def _may_be_maze(array: Array, whole: int) -> bool:
+    first = array.lists[0]
+    if (strings := array.strings()) is not None:
+        drawn = [text for _, text in strings if not re.search("[a-z]{3}", text[:200].lower())]
+        widths = {len(text) for _, text in strings}
+        return len(strings) > 1 and min(widths) > 2 and len(drawn) > len(strings) / 2
+    sample = _symbols(first[1][:2000].rpartition(",")[0] if len(first[1]) > 2000 else first[1])
+    if sample.count(NO_SYMBOL) > len(sample) / 4:
+        return False
+    is_nested = array.code[: first.start()].rstrip()[-1:] in ("[", "{")
+    if len(array.lists) > 1 and len(sample) > 2:
+        return True
+    if first[0][0] == "(" and len(sample) <= 2:  # coordinates
+        return False
+    return (
+        array.length > whole / 2
+        or len(sample) >= 64
+        or (is_nested and len(sample) > 2)
+        or (is_nested and ("0x" in first[1] or array.length > whole / 4))
+    )
+
+
+def check_closed(array: Array) -> None:
+    code, first, last = array.code, array.lists[0], array.lists[-1]
+    is_nested = code[: first.start()].rstrip()[-1:] in ("[", "{")
+    after = code[last.end() :].lstrip(" \t\n,")[:1]
+    if last.end(1) == len(code) or (is_nested and after not in ("]", "}")):
+        line = line_at(code, len(code[: last.end()].rstrip()))
+        raise InputError(f"line {line}: the array is not closed. The file is cut off or damaged.")
+    before = code[: first.start()].rstrip(" \t\n,")[-1:]
+    if not is_nested and len(array.lists) > 1 and (after in ("]", "}") or before.isdigit()):
+        raise InputError(f"line {array.numbers()[0]}: a bracket is missing near here.")
+
+
+def read_array(array: Array, reading: Reading) -> Maze:
+    code, first, last = array.code, array.lists[0], array.lists[-1]
+    is_hex = "0x" in first[1][:200].lower()
+    if len(array.lists) == 1 and code[: first.start()].rstrip()[-1:] not in ("[", "{"):
+        return _read_flat(array, reading)
+    if len(array.lists) > MAX_SIDE or first[1].count(",") > MAX_SIDE:
+        raise too_large(f"the array has {len(array.lists)} rows of {first[1].count(',') + 1}")
+    table = Table.from_rows([_symbols(found[1]) for found in array.lists], array.numbers())
+    before, after = code[: first.start()][:HEAD], code[last.end() :][:HEAD]
+    notes = [*enumerate(before.split("\n"), 1), *enumerate(after.split("\n"), table.numbers[-1])]
+    table.stated = stated_in([Line(*note) for note in notes if re.search("[a-zA-Z]", note[1])])
+    return read_table(table, "block-array", "c-array" if is_hex else "mask-table", reading)
+
+
+def _read_flat(array: Array, reading: Reading) -> Maze:
+    """One list of all the cells: a square of masks, or blocks with a line for each row."""
+    inside, first = array.lists[0][1], array.numbers()[0]
+    if inside.count("\n") > _MOST_LISTS:
+        raise too_large(f"line {first}: the array has over {_MOST_LISTS} lines")
+    lines = [Line(n, _symbols(text)) for n, text in enumerate(inside.split("\n"), first)]
+    lines = [line for line in lines if line.text]
+    symbols = "".join(line.text for line in lines)
+    side = isqrt(len(symbols))
+    if len(set(symbols)) <= 5 and "0x" not in inside[:200].lower():
+        if len(lines) == 1 and side**2 == len(symbols) > 4:
+            reading.assume(f"the one long list is {side} rows of {side}")
+            lines = [Line(first, symbols[n : n + side]) for n in range(0, len(symbols), side)]
+        elif len(lines) == 1:
+            raise no_maze("it is one list, with nothing to show where its rows end")
+        table = Table.from_rows([line.text for line in lines], [line.number for line in lines])
+        return read_table(table, "block-array", "c-array", reading)
+
+    def place(index: int) -> str:
+        for number, text in lines:
+            if index < len(text):
+                return f"line {number}, item {index + 1}"
+            index -= len(text)
+        return f"line {lines[-1].number}"
+
+    if NO_SYMBOL in symbols:
+        raise InputError(f"{place(symbols.index(NO_SYMBOL))}: this is no number from 0 to 255.")
+    if side**2 != len(symbols):
+        raise InputError(
+            f"{place(len(symbols))}: the array has {len(symbols)} values, which make no square "
+            "maze. A 16 x 16 maze has 256."
+        )
+    masks = masks_of(Table.from_rows([symbols[n : n + side] for n in range(0, side**2, side)]))
+    if masks is None:
+        raise no_maze("its array holds neither blocks nor wall masks")
+    return read_masks(masks, "c-array", reading, lambda at: place(at[0] * side + at[1]))

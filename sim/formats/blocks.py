@@ -1,0 +1,192 @@
+"""Block mazes, in which a wall fills a square. The first row is the northern one."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from tremaux.robot.compass import Cell, inside
+from tremaux.robot.errors import InputError
+from tremaux.sim.formats.collapse import collapse, find_lattice
+from tremaux.sim.formats.legend import Legend, find_legend
+from tremaux.sim.formats.options import settle
+from tremaux.sim.formats.reading import Flags, Gap, Reading, cells_where, check_size, no_maze
+from tremaux.sim.formats.stated import Square, locate
+from tremaux.sim.formats.table import Table
+from tremaux.sim.maze import Maze
+
+_WALLED = 0.75
+"""The share of a border that is solid if the maze has an outer wall."""
+
+
+def read_blocks(table: Table, format: str, reading: Reading) -> Maze:
+    legend = find_legend(table, reading)
+    solid = table.where(legend.walls)
+    if solid.all():
+        raise no_maze("it is all wall, or is cut off before its first floor")
+    marks = table.where([legend.start or ""]), table.where([legend.goal or ""])
+    if legend.rival is not None:
+        _check_polarity(table, legend, solid, marks)
+    _check_whole(table, solid, marks, reading)
+    if reading.options.collapse:
+        return _collapsed(table, solid, marks, format, reading)
+
+    check_size(*solid.shape[::-1])
+    if min(solid.shape) >= 9 and is_walled(solid) and (lattice := find_lattice(solid)):
+        width, height = lattice.size
+        reading.assume(f"each square is a cell (--collapse makes it {width} x {height} cells)")
+    maze = _corner_to_corner(solid)
+    starts, goals = cells_where(marks[0]), cells_where(marks[1])
+    if legend.start == "green" and starts:  # a spot of paint, not several starts
+        starts = [starts[len(starts) // 2]]
+
+    def cell_of(square: Square) -> Cell | None:
+        cell = square[1], maze.height - 1 - square[0]
+        return cell if inside(cell, maze.size) else None
+
+    stated = [end for end in table.stated if not (starts if end.role == "start" else goals)]
+    more_starts, more_goals = locate(stated, maze, cell_of, reading)
+    starts, goals = starts + more_starts, goals + more_goals
+    corners_are_open = not solid[0, 0] and not solid[-1, -1]
+    gaps = _gaps(solid) if is_walled(solid) and (starts or goals or not corners_are_open) else []
+    usual = f"{maze.goals[0]}, at the bottom right"
+    maze = reading.finish(maze, format, starts, goals, gaps, usual)
+    _check_ends_differ(maze, legend, bool(starts), bool(goals), reading)
+    return maze
+
+
+def _collapsed(
+    table: Table, solid: Flags, marks: tuple[Flags, Flags], format: str, reading: Reading
+) -> Maze:
+    if table.stated:
+        reading.assume("a start or goal given in numbers does not survive collapsing")
+    if is_walled(solid):
+        return collapse(solid, marks, format, reading)
+    padded = np.pad(marks[0], 1), np.pad(marks[1], 1)
+    return collapse(np.pad(solid, 1, constant_values=True), padded, format, reading)
+
+
+def _ring(grid: Flags) -> Flags:
+    """The border, clockwise from the top left."""
+    if min(grid.shape) < 2:
+        return grid.ravel()
+    return np.concatenate([grid[0, :-1], grid[:-1, -1], grid[-1, :0:-1], grid[:0:-1, 0]])
+
+
+def is_walled(solid: Flags) -> bool:
+    return min(solid.shape) >= 3 and bool(_ring(solid).mean() >= _WALLED)
+
+
+def _count_gaps(line: Flags) -> int:
+    return int((~line[1:] & line[:-1]).sum() + ~line[0])
+
+
+def _gaps(solid: Flags) -> list[Gap]:
+    """The openings in the outer wall, those to the north and west first."""
+    right, top = solid.shape[1] - 1, solid.shape[0] - 1
+    ring = [(x, top) for x in range(right)] + [(right, y) for y in range(top, 0, -1)]
+    ring += [(x, 0) for x in range(right, 0, -1)] + [(0, y) for y in range(top)]
+    walls = _ring(solid).tolist()
+    gaps: list[Gap] = []
+    for index in range(walls.index(True) - len(ring), walls.index(True)):
+        if not walls[index]:
+            if walls[index - 1]:
+                gaps.append([])
+            gaps[-1].append(ring[index])
+
+    def rank(gap: Gap) -> tuple[int, ...]:
+        return min(((y != top), (x != 0), (y == 0), x, -y) for x, y in gap)
+
+    return sorted(gaps, key=rank)
+
+
+def _corner_to_corner(solid: Flags) -> Maze:
+    """The maze from its first square of floor to its last, as a page is read."""
+    height, width = solid.shape
+    first, last = int(solid.argmin()), solid.size - 1 - int(solid.ravel()[::-1].argmin())
+    start, goal = ((index % width, height - 1 - index // width) for index in (first, last))
+    maze = Maze.from_blocks(solid)
+    is_right = (start, goal) == (maze.start, *maze.goals)
+    return maze if is_right else replace(maze, start=start, goals=(goal,))
+
+
+def _is_solvable(solid: Flags, marks: tuple[Flags, Flags]) -> bool:
+    maze = _corner_to_corner(solid)
+    start = (cells_where(marks[0]) or [maze.start])[0]
+    goals = tuple(cells_where(marks[1])) or maze.goals
+    return replace(maze, start=start, goals=goals).shortest_moves is not None
+
+
+def _check_polarity(table: Table, legend: Legend, solid: Flags, marks: tuple[Flags, Flags]) -> None:
+    """Most authors write 1 for a wall. Refuse to assume so where the grid says otherwise."""
+    assert legend.rival is not None
+    inverse, wall = table.where([legend.rival]), min(legend.walls)
+    is_marked = marks[0].any() or marks[1].any() or bool(table.stated)
+    is_roomy, ring = min(solid.shape) >= 5, _ring(solid)
+    if not is_marked and solid[0, 0] and solid[-1, -1] and min(solid.shape) > 1:
+        has_doors = is_walled(solid) and _count_gaps(ring) <= 2
+        if has_doors or ring.mean() >= 0.85:
+            return
+        why = f"the corners where it would start and end are {wall}, and it has no outer wall"
+    elif is_roomy and _is_fenced(inverse) and _is_solvable(inverse, marks):
+        why = f"{legend.rival} runs all round it like an outer wall"
+    elif (
+        is_roomy
+        and is_marked
+        and ring.mean() < 0.4
+        and _is_solvable(inverse, marks)
+        and not _is_solvable(solid, marks)
+    ):
+        why = f"the goal can be reached only if {legend.rival} is the wall"
+    else:
+        return
+    raise InputError(
+        f"{wall} usually means wall, but here it may mean floor: {why}. "
+        + settle("wall", legend.rival, wall)
+    )
+
+
+def _is_fenced(solid: Flags) -> bool:
+    """Whether `solid` makes an outer wall, with passages that run up to it on every side."""
+    if not is_walled(solid) or _count_gaps(_ring(solid)) > 4:
+        return False
+    inner = solid[1:-1, 1:-1]
+    sides = inner[0], inner[-1], inner[:, 0], inner[:, -1]
+    return 0 < inner.mean() < 0.7 and not any(side.all() for side in sides)
+
+
+def _check_whole(table: Table, solid: Flags, marks: tuple[Flags, Flags], reading: Reading) -> None:
+    """A maze that is walled on three sides has lost its fourth."""
+    if min(solid.shape) < 3 or not table.numbers:
+        return
+    closed = solid | marks[0] | marks[1]
+    for near, far, side in (-1, 0, "bottom"), (0, -1, "top"):
+        others = np.concatenate([closed[:, 0], closed[far], closed[:, -1]])
+        edge = closed[near]
+        is_open = _count_gaps(edge) > 2 or ((~edge).sum() > 2 and (~edge).mean() > 0.4)
+        if is_open and others.mean() >= 0.85 and _count_gaps(others) <= 2:
+            reading.doubt(
+                "blocks",
+                f"{table.place(near)}: the maze has an outer wall on three sides but none along "
+                f"the {side}, so the file looks cut off.",
+            )
+    if len(table.padded) == 1 and marks[0].any() and marks[1].any():
+        row = table.padded[0]
+        if _count_gaps(_ring(closed)) == 1 and not (marks[0] | marks[1])[row, -2:].any():
+            reading.doubt("blocks", f"{table.place(row)}: this row is shorter than the others.")
+
+
+def _check_ends_differ(
+    maze: Maze, legend: Legend, has_start: bool, has_goal: bool, reading: Reading
+) -> None:
+    options = reading.options
+    if has_start != has_goal and maze.goals == (maze.start,) and not options.start:
+        marked, other = ("start", "goal") if has_start else ("goal", "start")
+        symbol = legend.start if has_start else legend.goal
+        if options.goal is None:
+            swap = f" If that mark is the {other}: {settle(f'{other}_mark', symbol)}"
+            raise InputError(
+                f"no {other} is marked, and the {marked} is on {maze.start}, where the {other} "
+                f"would be. {settle(other, 'X,Y')}{swap if symbol else ''}"
+            )

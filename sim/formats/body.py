@@ -1,0 +1,176 @@
+"""Find the grid among a file's titles and notes.
+
+A line is dropped only if it plainly is no row. One that might be a damaged row is an error,
+since dropping it would give another maze without a word.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+from string import ascii_lowercase
+
+from tremaux.robot.errors import InputError
+from tremaux.sim.formats.legend import MARKS
+from tremaux.sim.formats.reading import Line, Reading, no_maze, quote
+from tremaux.sim.formats.rows import Row, name_of
+from tremaux.sim.formats.squaring import square_up
+from tremaux.sim.formats.stated import BARE, stated_in
+from tremaux.sim.formats.table import Table
+
+_SIZE = re.compile(r"\s*([1-9]\d{0,8})(?:(?:\s*[x×,;]\s*|\s+)([1-9]\d{0,8}))?[\s,;]*", re.I)
+_SIZE_AND_LEGEND = re.compile(r"\s*([1-9]\d{0,8})x([1-9]\d{0,8})([^\dx].{3}\S)\s*", re.I)
+_RULE = re.compile(r"""\s*([-=~_`"'])\1{2,}\s*""")
+
+
+def _is_blank(row: Row) -> bool:
+    return not row.symbols or row.symbols.isspace()
+
+
+def _length(row: Row) -> int:
+    return len(row.symbols.rstrip())
+
+
+def find_table(rows: Sequence[Row], delimiter: str, reading: Reading) -> Table:
+    runs = [list(run) for is_prose, run in groupby(rows, lambda row: row.is_prose) if not is_prose]
+    run = max(runs, key=_weight, default=[])
+    if not _weight(run):
+        raise no_maze("no line looks like a row of walls and floor")
+    body = _Body([row for row in run if not _is_blank(row)], delimiter)
+    first, last = body.rows[0].number, body.rows[-1].number
+    above = [row for row in rows if row.number < first and not _is_blank(row)]
+    below = [row for row in rows if row.number > last and not _is_blank(row)]
+    if len(above + below) > (20 + 5 * len(body.rows) if len(body.rows) > 1 else 2):
+        raise no_maze("it is mostly other text")
+    if sum(not row.is_prose and bool(re.search(r"\d\W+\d", row.text)) for row in above + below) > 8:
+        raise no_maze("it holds lists of numbers that make no grid")
+    size = body.size_line(above)
+    notes = [row for row in above + below if row is not size]
+    lines = [Line(row.number, row.text) for row in notes]
+    is_hex = not delimiter and set("".join(body.bulk).lower()) > set("ac")
+    stated = stated_in(lines, "x, y" if is_hex else None)
+    used = {end.where for end in stated}
+    notes = [row for row in notes if f"line {row.number}" not in used]
+    for row in notes:
+        body.refuse_if_row(row, is_next=row in above[-1:] + below[:1])
+        if is_hex and not stated and row in below and re.fullmatch(r"\s*\d+,\d*\s*", row.text):
+            raise InputError(f"line {row.number}: the entry has no exit. The file is cut off.")
+    reading.skip(Line(row.number, row.text) for row in notes)
+
+    kept = _without_labels(body.rows, reading) if delimiter else body.rows
+    blanks = [row for row in run if _is_blank(row)]
+    table = square_up(kept, blanks, delimiter, reading)
+    table.stated = stated
+    if size is not None:
+        _apply_header(size, table, reading)
+    return table
+
+
+def _weight(run: Sequence[Row]) -> int:
+    filled = [row for row in run if not _is_blank(row) and not _RULE.fullmatch(row.text)]
+    return sum(map(_length, filled)) * min(len(filled), 3)
+
+
+class _Body:
+    """A run of lines without words, less the rules, fences and numbers at either end."""
+
+    def __init__(self, rows: list[Row], delimiter: str) -> None:
+        self.delimiter = delimiter
+        plain = [row for row in rows if not _RULE.fullmatch(row.text)]
+        plain = [row for row in plain if not _SIZE_AND_LEGEND.fullmatch(row.text)] or plain
+        lengths = Counter(map(_length, plain))
+        self.width = max(lengths, key=lambda length: (lengths[length] * length, length))
+        self.bulk = set("".join(row.symbols for row in plain if _length(row) == self.width))
+        pairs = [row for row in rows if _length(row) != self.width and BARE.fullmatch(row.text)]
+        self.pairs = pairs if len(pairs) in (2, 3) else []
+        first, end = 0, len(rows)
+        while end - first > 1 and self._is_note(rows[first], rows[first + 1]):
+            first += 1
+        while end - first > 1 and self._is_note(rows[end - 1], rows[end - 2]):
+            end -= 1
+        self.rows = rows[first:end]
+
+    def _is_note(self, row: Row, inner: Row) -> bool:
+        is_above, fits = row.number < inner.number, _length(row) == self.width
+        if rule := _RULE.fullmatch(row.text):
+            return not fits or not (rule[1] in self.bulk or "|" in self.bulk)
+        if is_above and _SIZE_AND_LEGEND.fullmatch(row.text):
+            return True
+        if is_above and _SIZE.fullmatch(row.text):
+            return not fits or self.bulk.isdisjoint(row.symbols.replace(" ", ""))
+        if fits:
+            return False
+        marks = MARKS if "0" in self.bulk else MARKS - set("0123456789")
+        is_banner = is_above and inner.number > row.number + 1 and len(set(row.text.strip())) == 1
+        strange = {name_of(symbol) for symbol in set(row.symbols) - self.bulk} - marks - {" "}
+        return bool(strange) or is_banner or row in self.pairs
+
+    def size_line(self, above: Sequence[Row]) -> Row | None:
+        """The line above the grid that gives its size."""
+        sides = {len(self.rows), *(len(row.symbols.strip()) for row in self.rows)}
+        for row in above[-3:]:
+            found = _SIZE_AND_LEGEND.fullmatch(row.text) or _SIZE.fullmatch(row.text)
+            if found and sides & {int(number) for number in found.groups()[:2] if number}:
+                return row
+        return None
+
+    def refuse_if_row(self, row: Row, is_next: bool) -> None:
+        symbols = row.symbols.replace(" ", "")
+        known = sum(symbol in self.bulk for symbol in symbols[:400]) / len(symbols[:400])
+        overhang = _length(row) - self.width
+        is_above = row.number < self.rows[0].number
+        is_line = len(set(symbols)) == 1 and not self.delimiter
+        if _RULE.fullmatch(row.text) or (is_line and is_above):
+            return
+        if known == 1 and overhang == 0 and not row.is_prose:
+            raise InputError(
+                f"line {row.number}: this looks like a row, but other text parts it from the maze "
+                f"on lines {self.rows[0].number} to {self.rows[-1].number}. Mend or remove what "
+                "lies between, or give each maze its own file."
+            )
+        is_long = overhang >= -1 if self.delimiter else abs(overhang) <= 1
+        if is_next and (known == 1 or (known >= 0.6 and is_long)):
+            raise InputError(
+                f"line {row.number}: {quote(row.text.strip())} looks like a row of the maze that "
+                "is cut off or damaged. Mend it or remove it."
+            )
+
+
+def _without_labels(rows: list[Row], reading: Reading) -> list[Row]:
+    """Drop the numbers or letters with which a spreadsheet labels its columns and rows."""
+
+    def counts(symbols: str, least: int) -> bool:
+        names = [name_of(symbol) for symbol in symbols]
+        numbers = [str(number) for number in range(len(names) + 1)]
+        series = numbers[:-1], numbers[1:], list(ascii_lowercase[: len(names)])
+        return len(names) >= least and names in series
+
+    head = rows[0].symbols.rstrip()
+    has_corner = head.startswith(" ") and counts("".join(r.symbols[:1] for r in rows[1:]), 2)
+    if len(rows) > 1 and counts(head.lstrip(), 2 if has_corner else 5):
+        reading.assume(f"line {rows[0].number} labels the columns")
+        rows = rows[1:]
+    if counts("".join(row.symbols[:1] for row in rows), 2 if has_corner else 5):
+        reading.assume("the first column numbers the rows")
+        rows = [row._replace(symbols=row.symbols[1:]) for row in rows]
+    return rows
+
+
+def _apply_header(header: Row, table: Table, reading: Reading) -> None:
+    found = _SIZE_AND_LEGEND.fullmatch(header.text) or _SIZE.fullmatch(header.text)
+    assert found is not None
+    height, width = table.codes.shape
+    sides = [int(found[1]), int(found[2] or found[1])]
+    if width in sides:
+        sides.remove(width)
+        if sides[0] > height and reading.options.format is None:
+            raise InputError(
+                f"{table.place(-1)}: the maze ends after {height} rows, but line {header.number} "
+                f"promises {sides[0]}. The file is cut off."
+            )
+    if found.re is _SIZE_AND_LEGEND:
+        wall, _, _, start, goal = list(found[3].lower()[:5])
+        table.legend = {"wall": wall, "start": start, "goal": goal}
+    reading.assume(f"line {header.number} gives the size" + " and legend" * bool(table.legend))

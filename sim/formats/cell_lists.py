@@ -1,0 +1,134 @@
+"""Files with a line for each cell: mms's `x y N E S W`, and pyamaze's CSV."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tremaux.robot.errors import InputError
+from tremaux.sim.formats.masks import COLUMNS, ROWS, USUAL_BITS, read_masks
+from tremaux.sim.formats.reading import HEAD, Line, Reading, check_size, line_at, quote
+from tremaux.sim.formats.stated import Square
+from tremaux.sim.maze import Maze
+
+_PADDING = ' \t,;"()'
+_GAP = f"[{_PADDING}]"
+_CELL = rf"{_GAP}*+([0-9]{{1,9}}+){_GAP}++([0-9]{{1,9}}+)((?:{_GAP}++[01]){{4}}){_GAP}*+$"
+_RECORD = re.compile(f"^{_CELL}", re.MULTILINE)
+_RECORDS = re.compile(
+    rf"(?:{_GAP}*+(?:[0-9]{{1,9}}+{_GAP}++[0-9]{{1,9}}+(?:{_GAP}++[01]){{4}}{_GAP}*+)?(?:\n|\Z))*+"
+)
+_SIDES = {
+    **{side: side for side in "NESW"},
+    **{"NORTH": "N", "EAST": "E", "SOUTH": "S", "WEST": "W"},
+}
+_SPACES = str.maketrans(_PADDING, " " * len(_PADDING))
+
+
+def is_cell_list(text: str) -> bool:
+    """Whether the lines are cells, and not the rows of a block maze six squares wide."""
+    records = list(islice(_RECORD.finditer(text, 0, HEAD), 64))
+    cells = {(int(record[1]), int(record[2])): re.findall("[01]", record[3]) for record in records}
+    if not records or "(" in records[0][0]:
+        return bool(records)
+    if len(cells) < 0.8 * len(records):
+        return False
+    if len(cells) > 6:
+        return True
+    # Few lines prove little, so they must also be walled in.
+    width, height = (max(axis) + 1 for axis in zip(*cells, strict=True))
+    if cells.get((0, 0), [])[2:] != ["1", "1"]:
+        return False
+    corner = cells.get((width - 1, height - 1), [])
+    return len(cells) == width * height == len(records) and (
+        max(width, height) > 2 or corner[:2] == ["1", "1"]
+    )
+
+
+def read_cell_list(text: str, reading: Reading) -> Maze:
+    first = _RECORD.search(text, 0, HEAD)
+    if first is None:
+        raise InputError("no line has the form `x y N E S W`.")
+    is_pyamaze = "(" in first[0]
+    origin = int(is_pyamaze)
+    for record in _RECORD.finditer(text, max(0, len(text) - 200)):  # to refuse a vast one at once
+        check_size(int(record[1]) + 1 - origin, int(record[2]) + 1 - origin)
+    above = [Line(*line) for line in enumerate(text[: first.start()].split("\n")[:-1], 1)]
+    sides = _sides(above, "EWNS" if is_pyamaze else USUAL_BITS)
+    end = _end_of_records(text, first.start(), above, reading)
+    records = np.fromstring(text[first.start() : end].translate(_SPACES), np.int32, sep=" ")
+    records = records.reshape(-1, 6)
+
+    def line_of(index: int) -> str:
+        found = next(islice(_RECORD.finditer(text, first.start()), index, None))
+        return f"line {line_at(text, found.start())}"
+
+    if not is_pyamaze and records[:, :2].min(axis=0).tolist() == [1, 1]:
+        origin = 1
+        reading.assume("the file counts cells from 1")
+    cells = records[:, :2] - origin
+    if cells.min() < 0:
+        raise InputError(f"{line_of(int(cells.min(axis=1).argmin()))}: cells count from 1 here.")
+    shape = int(cells[:, 0].max()) + 1, int(cells[:, 1].max()) + 1
+    check_size(*shape)
+    order = np.full(shape, -1, np.int32)
+    order[cells[:, 0], cells[:, 1]] = np.arange(len(cells))
+    weights = np.array([1 << USUAL_BITS.index(side) for side in sides], np.int32)
+    masks: NDArray[np.uint8] = (records[:, 2:] @ weights).astype(np.uint8)
+    if (repeated := masks[order[cells[:, 0], cells[:, 1]]] != masks).any():
+        index = int(repeated.argmax())
+        again = line_of(int(order[tuple(cells[index])]))
+        raise InputError(f"{again}: this cell was given other walls on {line_of(index)}.")
+    if order.min() < 0:
+        a, b = (int(index) + origin for index in np.unravel_index(order.argmin(), shape))
+        raise InputError(
+            f"{line_of(len(cells) - 1)}: the list ends here without cell ({a}, {b}). "
+            "The file is cut off or has lost a line."
+        )
+
+    def place(square: Square) -> str:
+        return line_of(int(order[square]))
+
+    if is_pyamaze:
+        return read_masks(
+            masks[order], "pyamaze-csv", reading, place, layout=ROWS, is_named=True, usual=_pyamaze
+        )
+    return read_masks(masks[order], "num", reading, place, layout=COLUMNS, is_named=True)
+
+
+def _pyamaze(maze: Maze) -> tuple[Maze, str]:
+    goal = 0, maze.height - 1
+    return replace(maze, start=(maze.width - 1, 0), goals=(goal,)), f"{goal}, as in pyamaze"
+
+
+def _sides(above: list[Line], usual: str) -> str:
+    """The order of the four columns of walls. A header that names them is taken from `above`."""
+    for line in above[::-1]:
+        words = re.findall("[A-Z]+", line.text[:200].upper())
+        sides = "".join(_SIDES.get(word, "?") for word in words[-4:])
+        if sorted(sides) == sorted(USUAL_BITS):
+            above.remove(line)
+            return sides
+    return usual
+
+
+def _end_of_records(text: str, start: int, above: list[Line], reading: Reading) -> int:
+    found = _RECORDS.match(text, start)
+    assert found is not None
+    rest = text[found.end() : found.end() + HEAD]
+    below = [Line(*line) for line in enumerate(rest.split("\n"), line_at(text, found.end()))]
+    filled = [line for line in above if line.text.strip(_PADDING)]
+    for line in below[:1] + filled[-1:]:
+        is_numbers = re.fullmatch(rf"[-\d{_PADDING}]+", line.text)
+        is_size = line in filled and len(re.findall(r"\d+", line.text)) <= 2
+        if (is_numbers and not is_size) or _RECORD.search(rest):
+            raise InputError(
+                f"line {line.number}: expected a cell and its four walls, each 0 or 1, not "
+                f"{quote(line.text.strip())}. The file is cut off or damaged."
+            )
+    reading.skip(above + below)
+    return found.end()

@@ -1,0 +1,142 @@
+"""Find a drawing of posts and walls among other lines, and square it up."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from math import gcd
+
+from tremaux.robot.errors import InputError
+from tremaux.sim.formats.reading import Line, Reading, quote, too_large
+from tremaux.sim.maze import MAX_SIDE
+
+_GLYPHS = {
+    "+": "•●┌┬┐├┼┤└┴┘╔╦╗╠╬╣╚╩╝┏┳┓┣╋┫┗┻┛╭╮╰╯╴╵╶╷╸╹╺╻",
+    "-": "─━═–—−",
+    "|": "│┃║¦",
+    ".": "·…",
+}
+_PLAIN = {ord(glyph): plain for plain, glyphs in _GLYPHS.items() for glyph in glyphs}
+# Before the corner post may come a row number, or the mark of a comment or quotation.
+_TOP = re.compile(r"([\s\d/*#>]*+)([o+O](?=.*?[-=])[-=o+O .#SsAaGgEeVv*]*[o+O])(?:\s[^|+]*)?")
+_POST_LINE = re.compile(r"[o+O](?![a-z]{2})|\|.*(?:--|\+)")
+_UNDERSCORES = re.compile(r"\s*[ .,]?[_ .]*_[_ .]*")
+
+
+def find_drawing(lines: Sequence[Line], reading: Reading) -> list[Line] | None:
+    """The lines from the northern wall to the southern, cut free of their margins."""
+    plain = [Line(n, _plain(text)) for n, text in lines if text and not text.isspace()]
+    plain = _from_underscores(plain)
+    drawings, index = [], 0
+    while index < len(plain):
+        drawing = _drawing_at(plain, index)
+        if drawing:
+            drawings.append((index, drawing))
+        index += len(drawing) or 1
+    if not drawings:
+        return None
+    first, drawing = max(drawings, key=lambda found: len(found[1]))
+    before, after = plain[:first], plain[first + len(drawing) :]
+    width = len(drawing[0].text)
+    for _, other in drawings:
+        # A box around a title is no maze, and a map that is printed twice is one.
+        texts = [line.text for line in other]
+        if len(other) > 3 and texts != [line.text for line in drawing]:
+            _refuse_second(*sorted([drawing, other]))
+    for line in before[-1:] + after[:1]:
+        text = line.text.strip()
+        if len(drawings) == 1 and len(text) > width / 2 and text.count("|") > 1 and _bare(text):
+            raise InputError(f"line {line.number}: this row of cells lies outside the outer wall.")
+    reading.skip(before + after)
+    return drawing
+
+
+def _plain(text: str) -> str:
+    return (text if text.isascii() else text.translate(_PLAIN)).expandtabs()
+
+
+def _bare(text: str) -> bool:
+    return not re.search(r"[^\W\d_]{3}", text)
+
+
+def _refuse_second(first: list[Line], second: list[Line]) -> None:
+    raise InputError(
+        f"line {second[0].number}: a second drawing begins here, after the one that ends on line "
+        f"{first[-1].number}. If they are one maze, a line between them is lost or damaged. "
+        "If they are two, give each its own file."
+    )
+
+
+def is_post_line(text: str) -> bool:
+    return _POST_LINE.match(text) is not None
+
+
+def _drawing_at(lines: Sequence[Line], first: int) -> list[Line]:
+    """The drawing whose northern wall is `lines[first]`, or nothing."""
+    top = _TOP.fullmatch(lines[first].text)
+    if top is None or first + 1 == len(lines) or "|" not in lines[first + 1].text:
+        return []
+    indent, width = top.end(1), len(top[2])
+    if (cells := len(re.findall("[o+O]", top[2][: 64 * MAX_SIDE])) - 1) > MAX_SIDE:
+        raise too_large(f"line {lines[first].number}: the maze is {cells} or more cells wide")
+    drawing = [Line(lines[first].number, top[2])]
+    for index in range(first + 1, len(lines)):
+        text = _without_margins(lines[index].text, indent, width)
+        after_posts = is_post_line(drawing[-1].text)
+        if after_posts and (is_post_line(text) or not _is_cell_line(text, width)):
+            break
+        if not is_post_line(text) and not _is_cell_line(text, width):
+            raise InputError(
+                f"line {lines[index].number}: expected a line of posts and walls, not "
+                f"{quote(text.strip())}. The drawing is cut off or damaged."
+            )
+        drawing.append(Line(lines[index].number, text))
+    return drawing if len(drawing) > 1 else []
+
+
+def _is_cell_line(text: str, width: int) -> bool:
+    if text.startswith("|"):
+        return len(text) == width or _bare(text)
+    return "|" in text and (len(text) == width or text.startswith(" ")) and _bare(text)
+
+
+def _without_margins(text: str, indent: int, width: int) -> str:
+    stripped = text.strip()
+    if len(stripped) == width and stripped[0] in "o+O|" and stripped[-1] in "o+O|":
+        return stripped
+    if re.search("[|+]|o[- ]", text[:indent]):
+        return stripped
+    text = text[indent:]
+    beyond = text[width:]
+    has_remark = beyond[:1].isspace() and not re.search(r"[|+]|--o|^\s*o\s*$", beyond)
+    return text[:width] if has_remark else text
+
+
+def _from_underscores(lines: list[Line]) -> list[Line]:
+    """Redraw with posts a maze whose rows look like `|_  |_|`."""
+    for first, line in enumerate(lines[:-1]):
+        below = lines[first + 1].text
+        if "|" in below and _UNDERSCORES.fullmatch(line.text[:200]):
+            break
+    else:
+        return lines
+    rows = []
+    for row in lines[first + 1 :]:
+        if not re.fullmatch(r"[ _|.]*\|[ _|.]*", row.text):
+            break
+        rows.append(row)
+    if not any("_" in row.text for row in rows):
+        return lines
+    indent = min(row.text.index("|") for row in rows)
+    width = max(row.text.rindex("|") for row in rows) + 1 - indent
+    pitch = gcd(*{bar.start() - indent for row in rows for bar in re.finditer(r"\|", row.text)})
+    if pitch < 2:
+        return lines
+    redrawn = []
+    for number, text in [line, *rows]:
+        text = text[indent:].ljust(width)[:width]
+        if number != line.number:
+            redrawn.append(Line(number, re.sub("[_.]", " ", text)))
+        walls = (("-" if mark == "_" else " ") * (pitch - 1) for mark in text[1::pitch])
+        redrawn.append(Line(number, f"+{'+'.join(walls)}+"))
+    return lines[:first] + redrawn + lines[first + 1 + len(rows) :]

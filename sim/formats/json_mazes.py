@@ -1,0 +1,203 @@
+"""JSON, which has no standard for mazes: cells with named sides, masks, or blocks."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from tremaux.robot.errors import InputError
+from tremaux.sim.formats.grids import read_table
+from tremaux.sim.formats.masks import ROWS, read_masks
+from tremaux.sim.formats.reading import HEAD, Reading, check_size, no_maze, quote, too_large
+from tremaux.sim.formats.rows import NO_SYMBOL, spell
+from tremaux.sim.formats.stated import GOAL_WORDS, START_WORDS, Order, Stated, role_of
+from tremaux.sim.formats.table import Table
+from tremaux.sim.maze import MAX_SIDE, Maze
+
+_BEGINNING = re.compile(
+    r"""^[ \t]*+((?:\[\s*+){0,2}\{\s*+"(?:[^"\n]*+"\s*+:|[^"\n]*+"?\s*\Z)|\[\s*+\[\s*+\[)""", re.M
+)
+_GRID_KEYS = ("maze", "grid", "cells", "map", "layout", "board", "matrix", "tiles", "walls")
+_SIDE_NAMES = (
+    ("north", "n", "top", "up", "t", "u"),
+    ("east", "e", "right", "r"),
+    ("south", "s", "bottom", "down", "b", "d"),
+    ("west", "w", "left", "l"),
+)
+_BITS = {name: 1 << bit for bit, names in enumerate(_SIDE_NAMES) for name in names}
+_END_KEY = re.compile(
+    rf"({'|'.join(START_WORDS + GOAL_WORDS)})s?_?(?:pos|position|point|cell|node)?s?"
+)
+_COORDINATES: dict[tuple[str, str], Order] = {
+    ("row", "col"): "row, column",
+    ("row", "column"): "row, column",
+    ("r", "c"): "row, column",
+    ("i", "j"): "row, column",
+    ("x", "y"): "x, y",
+}
+
+
+def find_json(text: str) -> int | None:
+    """Where a JSON document of objects begins. Plain nested lists are read as array literals."""
+    head = text[:HEAD]
+    found = _BEGINNING.search(head) if "{" in head or "[" in head else None
+    return found.start(1) if found else None
+
+
+def read_json(text: str, start: int, reading: Reading) -> Maze:
+    document = _parse(text, start)
+    grids = list(_grids(document, "", {}, depth=0))
+    if not grids:
+        raise no_maze("it is JSON, but holds no list of rows or cells")
+    key, grid, parent = min(grids, key=_preference)
+    if len(grids) > 1:
+        reading.assume(f"the maze is under the key {quote(key)}")
+    stated = _stated(parent) or (_stated(_lowered(document)) if isinstance(document, dict) else [])
+    if isinstance(grid[0], dict):
+        grid = _rows_of_cells(grid, parent)
+    if not all(isinstance(row, list | str) and row for row in grid):
+        raise no_maze(f"the JSON list {quote(key)} is not a list of rows")
+    check_size(max(map(len, grid)), len(grid))
+    if isinstance(grid[0][0], dict | list):
+        return _read_cells(grid, stated, reading)
+    table = Table.from_rows([row if isinstance(row, str) else _spelt(row) for row in grid])
+    table.stated = stated
+    return read_table(table, "json-blocks", "json-mask", reading)
+
+
+def _parse(text: str, start: int) -> Any:
+    if text.count(",") > (MAX_SIDE + 1) * (MAX_SIDE + 2):
+        raise too_large(f"it has {text.count(',')} items")
+    try:
+        return json.JSONDecoder().raw_decode(text, start)[0]
+    except json.JSONDecodeError as error:
+        is_cut = error.pos >= len(text.rstrip()) - 5 or error.msg.startswith("Unterminated")
+        cause = "it ends too soon, so the file is cut off" if is_cut else error.msg.lower()
+        raise InputError(f"line {error.lineno}: the JSON is broken: {cause}.") from None
+    except (RecursionError, ValueError):
+        raise no_maze("its JSON is nested too deeply, or has a number that is too long") from None
+
+
+def _lowered(mapping: dict[str, Any]) -> dict[str, Any]:
+    return {key.lower(): value for key, value in mapping.items()}
+
+
+Grid = tuple[str, list[Any], dict[str, Any]]
+"""A list that may be the maze, with its key and the object that holds it."""
+
+
+def _grids(value: Any, key: str, parent: dict[str, Any], depth: int) -> Iterator[Grid]:
+    if isinstance(value, list) and value and isinstance(value[0], list | dict | str):
+        if not _END_KEY.fullmatch(key):
+            yield key, value, parent
+    elif isinstance(value, dict) and depth < 3:
+        lowered = _lowered(value)
+        for name, item in lowered.items():
+            yield from _grids(item, name, lowered, depth + 1)
+
+
+def _preference(grid: Grid) -> tuple[int, int]:
+    key, rows, _ = grid
+    rank = _GRID_KEYS.index(key) if key in _GRID_KEYS else len(_GRID_KEYS)
+    return rank, -len(rows) * len(rows[0])
+
+
+def _spelt(row: list[Any]) -> str:
+    return "".join([NO_SYMBOL if isinstance(v, list | dict) else spell(str(v)) for v in row])
+
+
+def _pair(value: Any) -> tuple[tuple[int, int], Order | None] | None:
+    if isinstance(value, list) and [type(item) for item in value] == [int, int]:
+        return (value[0], value[1]), None
+    if isinstance(value, dict):
+        lowered = _lowered(value)
+        for (first, second), order in _COORDINATES.items():
+            if type(lowered.get(first)) is int and type(lowered.get(second)) is int:
+                return (lowered[first], lowered[second]), order
+    return None
+
+
+def _stated(mapping: dict[str, Any]) -> list[Stated]:
+    stated = []
+    for key, value in mapping.items():
+        if _END_KEY.fullmatch(key) and isinstance(value, list | dict):
+            for item in [value] if _pair(value) or isinstance(value, dict) else value:
+                if (found := _pair(item)) is None:
+                    raise InputError(f"the key {quote(key)} should hold a row and a column.")
+                stated.append(Stated(role_of(key), found[0], f"the key {quote(key)}", found[1]))
+    return stated
+
+
+def _rows_of_cells(cells: list[Any], parent: dict[str, Any]) -> list[list[Any]]:
+    """One long list of cells, in rows by their coordinates or by the stated width."""
+    placed = {}
+    for cell in cells:
+        if found := _pair(cell):
+            placed[found[0][::-1] if found[1] == "x, y" else found[0]] = cell
+    if not placed:
+        width = next((parent[key] for key in ("cols", "columns", "width") if key in parent), None)
+        if type(width) is not int or width < 1:
+            raise no_maze("its JSON objects have no row and column")
+        return [cells[first : first + width] for first in range(0, len(cells), width)]
+    height, width = (max(axis) + 1 for axis in zip(*placed, strict=True))
+    check_size(width, height)
+    if height * width != len(placed) or len(placed) != len(cells) or min(map(min, placed)) < 0:
+        raise InputError(
+            f"the JSON lists {len(cells)} cells, but they do not fill {width} x {height} places "
+            "counted from 0. A cell is lost or repeated."
+        )
+    return [[placed[row, column] for column in range(width)] for row in range(height)]
+
+
+def _mask(cell: Any) -> int | None:
+    """A cell's sides in the usual bits, whether it names them or lists them clockwise."""
+    if isinstance(cell, list):
+        if all(isinstance(side, str) and side.lower() in _BITS for side in cell):
+            return sum({_BITS[side.lower()] for side in cell})
+        if len(cell) == 4 and all(side in (0, 1) for side in cell):
+            return sum(int(side) << bit for bit, side in enumerate(cell))
+    elif isinstance(cell, dict):
+        sides = {}
+        for key, value in cell.items():
+            name = key.lower()
+            if name in ("walls", "wall") and isinstance(value, list | dict):
+                return _mask(value)
+            name = name if name in _BITS else re.sub("has|wall|open|_", "", name)
+            if name in _BITS and value in (0, 1):
+                sides[_BITS[name]] = value
+        if len(sides) == 4:
+            return sum(bit for bit, is_set in sides.items() if is_set)
+    return None
+
+
+def _read_cells(grid: list[Any], stated: list[Stated], reading: Reading) -> Maze:
+    masks = np.zeros((len(grid), len(grid[0])), np.uint8)
+    for index, row in enumerate(grid):
+        if len(row) != len(grid[0]):
+            raise InputError(f"row {index + 1} has {len(row)} cells, but row 1 has {len(grid[0])}.")
+        try:
+            values = [_mask(cell) for cell in row]
+        except RecursionError:
+            raise no_maze("its JSON is nested too deeply") from None
+        if None in values:
+            raise InputError(
+                f"row {index + 1}, cell {values.index(None) + 1}: expected north, east, south "
+                "and west, each true or false."
+            )
+        masks[index] = np.array(values)
+    first = grid[0][0]
+    sides = _lowered(first).get("walls") if isinstance(first, dict) else first
+    return read_masks(
+        masks,
+        "json-cells",
+        reading,
+        lambda square: f"row {square[0] + 1}, cell {square[1] + 1}",
+        stated=stated,
+        layout=ROWS,
+        is_named=not (isinstance(sides, list) and sides and not isinstance(sides[0], str)),
+        gaps_allowed=range(3),
+    )

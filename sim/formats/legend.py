@@ -1,0 +1,137 @@
+"""What the symbols of a block maze stand for."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from tremaux.robot.errors import InputError
+from tremaux.sim.formats.options import settle
+from tremaux.sim.formats.reading import Reading, listed, no_maze, quote
+
+if TYPE_CHECKING:
+    from tremaux.sim.formats.table import Table
+
+# Each list is in order of preference.
+_WALLS = [*"#█▓■⬛🧱%▒1xw*|+@", "-1", "black"]
+_LINES = set("+-|")
+_FLOORS = {*" .0o_-·░□⬜", "white"}
+_STARTS = [*"sap2@^>v<", "green"]
+_GOALS = [*"gfeb34t9x$d", "red"]
+MARKS = frozenset("sapgfeb234")
+_MOST_GOALS = 16
+
+
+class Legend(NamedTuple):
+    walls: set[str]
+    start: str | None
+    goal: str | None
+    rival: str | None
+    """The floor symbol that another author might have meant as the wall."""
+
+
+def _shown(symbol: str) -> str:
+    return "a blank" if symbol == " " else quote(symbol.upper() if len(symbol) == 1 else symbol)
+
+
+def find_legend(table: Table, reading: Reading) -> Legend:
+    counts, options = table.counts, reading.options
+    chosen = {"wall": options.wall, "start": options.start_mark, "goal": options.goal_mark}
+    for role, symbols in chosen.items():
+        if symbols is not None and not _named(symbols, table) and role != "wall":
+            raise InputError(f"no square holds the {role} mark {quote(symbols)}.")
+    told = table.legend | {role: text.lower() for role, text in chosen.items() if text}
+    free = [symbol for symbol in counts if symbol not in (told.get("start"), told.get("goal"))]
+    walls = _named(told["wall"], table) if "wall" in told else _usual_walls(table, free)
+    free = [symbol for symbol in free if symbol not in walls]
+    if options.wall and not walls and len(set(free) - MARKS) > 1:
+        others = listed([_shown(symbol) for symbol in free], 6)
+        raise InputError(f"no square holds the wall {quote(options.wall)}, only {others}.")
+
+    floors = {symbol for symbol in free if symbol in _FLOORS}
+    if not floors and walls and free and counts[most := max(free, key=counts.__getitem__)] > 4:
+        floors = {most}
+    spare = [symbol for symbol in free if symbol not in floors]
+    start, goal = _marks(table, spare, told)
+    once = [symbol for symbol in floors if counts[symbol] == 1 and len(floors) > 1]
+    if start is None and goal == "x" and "o" in once:
+        start = "o"
+    if goal is None and start == "p" and "." in once:  # the one pellet of a Pac-Man layout
+        goal = "."
+    floors -= {start, goal}
+    unknown = [symbol for symbol in spare if symbol not in (start, goal)]
+    if "wall" not in told:
+        _refuse_unknown(table, walls, floors, unknown, start, goal)
+
+    meanings = [f"{listed([_shown(s) for s in sorted(walls)])} is wall"] if walls else []
+    if floor := sorted(floors) + unknown:
+        meanings.append(f"{listed([_shown(symbol) for symbol in floor])} is floor")
+    meanings += [f"{_shown(s)} is the {r}" for r, s in (("start", start), ("goal", goal)) if s]
+    reading.assume(", ".join(meanings))
+    rivals = floors & {"0", "white"} if "wall" not in told and walls <= {"1", "black"} else set()
+    return Legend(walls, start, goal, min(rivals) if rivals and walls else None)
+
+
+def _named(text: str, table: Table) -> set[str]:
+    """The symbols that an option names: one word or number, or several characters."""
+    text = {"true": "1", "false": "0", "space": " ", "blank": " "}.get(text.lower(), text.lower())
+    if text in table.symbols or text in ("black", "white"):
+        return {text} & set(table.counts)
+    return (set(text) | set(text.split(","))) & set(table.counts)
+
+
+def _usual_walls(table: Table, symbols: list[str]) -> set[str]:
+    codes, counts = table.codes, table.counts
+    border = Counter(np.concatenate([codes[0], codes[-1], codes[:, 0], codes[:, -1]]).tolist())
+    code, count = border.most_common(1)[0]
+    fence = table.symbols[code] if count >= 0.75 * border.total() and min(codes.shape) > 2 else ""
+    known = [symbol for symbol in _WALLS if symbol in symbols]
+    if "1" in known and counts["1"] == 1:  # a lone 1 may be the start
+        known.sort(key=lambda symbol: symbol == "1")
+    if fence in known or (known and not fence) or (known and fence in _FLOORS):
+        wall = fence if fence in known else known[0]
+        return _LINES & set(symbols) if wall in "+|" else {wall}
+    if fence in _LINES and "|" in symbols:
+        return _LINES & set(symbols)
+    bulk = [symbol for symbol in symbols if counts[symbol] > 2]
+    is_alone = fence in _FLOORS and (fence in " .0" or len(bulk) < 2)
+    return {fence} if fence in symbols and not is_alone else set()
+
+
+def _marks(table: Table, spare: list[str], told: dict[str, str]) -> tuple[str | None, str | None]:
+    counts = table.counts
+    starts, goals = _STARTS, _GOALS
+    if "1" in spare and "2" in spare:  # with neither wall nor floor a digit, they are in order
+        starts, goals = ["1"], ["2"]
+    goals = [s for s in goals if s in ("g", "red") or counts.get(s, 0) <= _MOST_GOALS]
+    start = told.get("start") or next((symbol for symbol in starts if symbol in spare), None)
+    goal = told.get("goal") or next((symbol for symbol in goals if symbol in spare), None)
+    return start, goal
+
+
+def _refuse_unknown(
+    table: Table,
+    walls: set[str],
+    floors: set[str],
+    unknown: list[str],
+    start: str | None,
+    goal: str | None,
+) -> None:
+    if len(unknown) > 3 or not (walls or floors):
+        symbols = listed([_shown(symbol) for symbol in table.counts], 6)
+        raise no_maze(f"its symbols, {symbols}, are not those of walls and floor")
+    if not walls and len(floors) + len(unknown) > 1:
+        choices = sorted(unknown) + sorted(floors - {" "})
+        raise InputError(f"no symbol is a usual one for a wall. {settle('wall', *choices[:3])}")
+    for symbol in unknown:
+        wall = "".join(sorted(walls))
+        problem = f"{table.place_of(symbol)}: {_shown(symbol)} is no usual wall, floor or mark."
+        advice = settle("wall", wall, f"{wall},{symbol}" if len(symbol) > 1 else wall + symbol)
+        advice = f"{advice} All else is then floor."
+        if table.counts[symbol] <= _MOST_GOALS:
+            role = "start" if start is None and table.counts[symbol] == 1 else "goal"
+            if goal is None or role == "start" or symbol in _GOALS:
+                advice = f"Is it the {role}? {settle(f'{role}_mark', symbol)} If not: {advice}"
+        raise InputError(f"{problem} {advice}")

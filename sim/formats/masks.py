@@ -1,0 +1,248 @@
+"""Tables that give each cell's four walls as the bits of one number.
+
+Neighbours share a wall and the outer wall is closed, so the numbers show which bit faces which
+edge of the table, and whether a set bit is a wall. They cannot show which edge is north. For
+that we rely on the usual order, north 1, east 2, south 4, west 8, or on the option `bits`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import permutations
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tremaux.robot.compass import Cell
+from tremaux.robot.errors import InputError
+from tremaux.sim.formats.options import settle
+from tremaux.sim.formats.reading import Flags, Reading, check_size, close_border
+from tremaux.sim.formats.stated import Square, Stated, locate
+from tremaux.sim.formats.table import Table
+from tremaux.sim.maze import Maze
+
+Masks = NDArray[np.uint8]
+T = TypeVar("T", bound=np.generic)
+USUAL_BITS = "NESW"
+_NAMES = {"N": "north", "E": "east", "S": "south", "W": "west"}
+_OPPOSITE = dict(zip("NESW", "SWNE", strict=True))
+_SAMPLE = 64
+
+
+class Layout(NamedTuple):
+    """Where a table's first line lies, and where each line begins."""
+
+    first_line: str
+    first_item: str
+
+    @property
+    def has_rows(self) -> bool:
+        return self.first_line in "NS"
+
+    @property
+    def sides(self) -> str:
+        """What faces the line before, the line after, the item before and the item after."""
+        return "".join(side + _OPPOSITE[side] for side in self)
+
+    def picture(self, table: NDArray[T]) -> NDArray[T]:
+        """The table with north at the top and west on the left."""
+        table = table if self.has_rows else table.T
+        return table[:: -1 if "S" in self else 1, :: -1 if "E" in self else 1]
+
+    def cell(self, square: Square, shape: Sequence[int]) -> Cell | None:
+        if not all(0 <= index < length for index, length in zip(square, shape, strict=True)):
+            return None
+        line, item = (
+            index if side in "SW" else length - 1 - index
+            for index, length, side in zip(square, shape, self, strict=True)
+        )
+        return (item, line) if self.has_rows else (line, item)
+
+    def __str__(self) -> str:
+        kind = "rows" if self.has_rows else "columns"
+        return f"{kind} from the {_NAMES[self.first_line]}, each from the {_NAMES[self.first_item]}"
+
+
+ROWS, COLUMNS = Layout("N", "W"), Layout("W", "S")
+_USUAL_LAYOUTS = (COLUMNS, ROWS, Layout("S", "W"), Layout("W", "N"))
+_ODD_LAYOUTS = (Layout("N", "E"), Layout("S", "E"), Layout("E", "S"), Layout("E", "N"))
+
+
+class _Fit(NamedTuple):
+    faults: int
+    bits: tuple[int, ...]
+    """The bit for each of `Layout.sides`."""
+    set_is_wall: bool
+
+
+class _Fitter:
+    """Counts the one-sided walls and outer gaps under each meaning of the bits."""
+
+    def __init__(self, masks: Masks) -> None:
+        self.masks = masks
+        self._axis_faults = cache(self._count)
+        lines, items = (min(length, _SAMPLE) for length in masks.shape)
+        self.edges = 2 * lines * items + lines + items
+
+    def _count(self, axis: int, back: int, onward: int, set_is_wall: bool) -> int:
+        masks = (self.masks.T if axis else self.masks)[:, :_SAMPLE]
+        sample = masks[:_SAMPLE]
+        one_sided = (sample[1:] >> back & 1) != (sample[:-1] >> onward & 1)
+        border = np.concatenate([masks[0] >> back & 1, masks[-1] >> onward & 1])
+        return int(one_sided.sum() + (border != set_is_wall).sum())
+
+    def fit(self, bits: tuple[int, ...], set_is_wall: bool) -> _Fit:
+        faults = self._axis_faults(0, *bits[:2], set_is_wall)
+        return _Fit(faults + self._axis_faults(1, *bits[2:], set_is_wall), bits, set_is_wall)
+
+    def best(self, polarities: Sequence[bool] = (True, False)) -> _Fit:
+        used = range(max(4, int(self.masks.max()).bit_length()))
+        return min(self.fit(bits, wall) for bits in permutations(used, 4) for wall in polarities)
+
+    def best_named(
+        self, names: str, layouts: Sequence[Layout], polarities: Sequence[bool]
+    ) -> tuple[_Fit, Layout]:
+        fits = [
+            (self.fit(tuple(map(names.index, layout.sides)), wall), layout)
+            for wall in polarities
+            for layout in layouts
+        ]
+        return min(fits, key=lambda fit: fit[0].faults)
+
+
+def look_like_masks(masks: Masks) -> bool:
+    fitter = _Fitter(masks)
+    if fitter.best_named(USUAL_BITS, _USUAL_LAYOUTS, (True, False))[0].faults == 0:
+        return True
+    return fitter.best().faults <= fitter.edges / 6
+
+
+def masks_of(table: Table) -> Masks | None:
+    """The table as numbers, if each symbol is a number or a hex digit."""
+    try:
+        values = [int(symbol, 16 if len(symbol) == 1 else 10) for symbol in table.symbols]
+    except ValueError:
+        return None
+    return np.array(values, np.uint8)[table.codes] if min(values) >= 0 else None
+
+
+def read_masks(
+    masks: Masks,
+    format: str,
+    reading: Reading,
+    place: Callable[[Square], str],
+    *,
+    stated: Sequence[Stated] = (),
+    layout: Layout | None = None,
+    is_named: bool = False,
+    gaps_allowed: Sequence[int] = (0,),
+    usual: Callable[[Maze], tuple[Maze, str]] = lambda maze: (maze, "the centre"),
+) -> Maze:
+    """The maze in `masks`. `place` tells where in the file a square of the table came from.
+
+    `layout` is the likeliest one. `is_named` says that the file names each side, and that
+    `masks` was made from those names in the usual order.
+    """
+    check_size(*masks.shape)
+    fit, layout = _interpret(masks, reading, layout or COLUMNS, is_named)
+    planes = [(masks >> bit & 1) == fit.set_is_wall for bit in fit.bits]
+    _refuse_one_sided(planes, layout, place)
+    _check_border(planes, layout, place, gaps_allowed, reading)
+    north, east, south, west = (layout.picture(planes[layout.sides.index(s)]) for s in "NESW")
+    across, upright = np.vstack([north, south[-1:]]), np.hstack([west, east[:, -1:]])
+    maze, gaps = close_border(across, upright, reading)
+    maze, goal = usual(maze)
+    starts, goals = locate(
+        stated, maze, lambda square: layout.cell(square, masks.shape), reading, layout.has_rows
+    )
+    return reading.finish(maze, format, starts, goals, gaps, goal)
+
+
+def _interpret(
+    masks: Masks, reading: Reading, likeliest: Layout, is_named: bool
+) -> tuple[_Fit, Layout]:
+    options, fitter = reading.options, _Fitter(masks)
+    polarities = {"1": (True,), "0": (False,)}.get(options.wall or "", (True, False))
+    names = USUAL_BITS if is_named else options.bits or USUAL_BITS
+    layouts = (likeliest, *_USUAL_LAYOUTS, *(_ODD_LAYOUTS if is_named or options.bits else ()))
+    fit, layout = fitter.best_named(names, layouts, polarities)
+    if fit.faults and not is_named:
+        best = fitter.best(polarities)
+        if best.faults < fit.faults / 2 and fit.faults > 2:
+            raise _unknown_order(masks, best, names)
+    if is_named:
+        if not fit.set_is_wall:
+            reading.assume("1 or true means open")
+        return fit, layout
+    bits = ", ".join(f"{_NAMES[name]} {1 << bit}" for bit, name in enumerate(names) if name != "X")
+    reading.assume(f"the bits are {bits}; a set bit is {'a wall' if fit.set_is_wall else 'open'}")
+    reading.assume(f"the cells come in {layout}")
+    if (masks & (255 - sum(1 << bit for bit in fit.bits))).any():
+        reading.assume("the other bits are not walls")
+    return fit, layout
+
+
+def _unknown_order(masks: Masks, fit: _Fit, tried: str) -> InputError:
+    def names(layout: Layout) -> str:
+        sides = dict(zip(fit.bits, layout.sides, strict=True))
+        return "".join(sides.get(bit, "X") for bit in range(max(sides) + 1))
+
+    # A contest maze begins with a cell that is open on one side, which is then north.
+    walls = [bool(masks[0, 0] >> bit & 1) == fit.set_is_wall for bit in fit.bits]
+    layouts = [ROWS, COLUMNS, Layout("S", "W")]
+    layouts.sort(key=lambda way: "S" not in way or walls != [side != "N" for side in way.sides])
+    choices = "; ".join(f"{names(layout)} if they come in {layout}" for layout in layouts)
+    return InputError(
+        f"the numbers are wall masks, but their bits are not in the order {tried}, and a mirror "
+        f"image would fit as well. From the lowest bit up, the order is {choices}. "
+        + settle("bits", *map(names, layouts))
+    )
+
+
+def _first(flags: Flags) -> Square:
+    line, item = np.unravel_index(flags.argmax(), flags.shape)
+    return int(line), int(item)
+
+
+def _refuse_one_sided(
+    planes: Sequence[Flags], layout: Layout, place: Callable[[Square], str]
+) -> None:
+    shape = planes[0].shape
+    for side, differs in (
+        (1, planes[1][:-1] != planes[0][1:]),
+        (3, planes[3][:, :-1] != planes[2][:, 1:]),
+    ):
+        if differs.any():
+            here = _first(differs)
+            there = (here[0] + 1, here[1]) if side == 1 else (here[0], here[1] + 1)
+            if not planes[side][here]:
+                here, there, side = there, here, side - 1
+            elsewhere = "" if place(there) == place(here) else f" ({place(there)})"
+            raise InputError(
+                f"{place(here)}: a one-sided wall. Cell {layout.cell(here, shape)} has a wall to "
+                f"the {_NAMES[layout.sides[side]]}, but its neighbour {layout.cell(there, shape)}"
+                f"{elsewhere} does not. Make the two agree."
+            )
+
+
+def _check_border(
+    planes: Sequence[Flags],
+    layout: Layout,
+    place: Callable[[Square], str],
+    allowed: Sequence[int],
+    reading: Reading,
+) -> None:
+    edges = [planes[0][0], planes[1][-1], planes[2][:, 0], planes[3][:, -1]]
+    gaps = [int((~edge).sum()) for edge in edges]
+    if sum(gaps) in allowed and (gaps[1] < 2 or len(allowed) > 2):
+        return
+    side = gaps.index(max(gaps))
+    along, end = int(edges[side].argmin()), side % 2 * (planes[0].shape[side // 2] - 1)
+    square = (end, along) if side < 2 else (along, end)
+    reading.doubt(
+        "masks",
+        f"{place(square)}: the outer wall is open to the {_NAMES[layout.sides[side]]} of cell "
+        f"{layout.cell(square, planes[0].shape)}, so the file looks cut off or damaged.",
+    )

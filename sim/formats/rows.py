@@ -1,0 +1,136 @@
+"""Lines of text as rows of symbols, however the symbols are set apart.
+
+A row is spelt with one character a symbol, so that CSV, array literals and character art
+all look alike from here on.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from tremaux.sim.formats.reading import Line, too_large
+from tremaux.sim.formats.stated import LABELLED
+from tremaux.sim.maze import MAX_SIDE
+
+NO_SYMBOL = "\uffff"
+_NUMBERS = 0xE010  # numbers of several digits are spelt with private-use characters
+_WORDS = {
+    **dict.fromkeys(["true", "wall"], "1"),
+    **dict.fromkeys(["false", "open", "path", "floor", "empty"], "0"),
+    **dict.fromkeys(["goal", "end", "exit", "finish"], "g"),
+    "start": "s",
+    "": " ",
+}
+_MAZE_LETTERS = frozenset("xwocsgabefpt")
+
+
+class Row(NamedTuple):
+    number: int
+    text: str
+    symbols: str
+    is_prose: bool = False
+
+
+@lru_cache(maxsize=4096)
+def spell(token: str) -> str:
+    """The one character that stands for a cell of a spreadsheet or an item of an array."""
+    word = token.strip().strip("\"'").strip().lower()
+    if len(word) == 1:
+        return word
+    if re.fullmatch(r"0x[0-9a-f]{1,4}|0[a-f]", word):
+        number = int(word, 16)
+    elif re.fullmatch(r"0b[01]{1,8}", word):
+        number = int(word, 2)
+    elif whole := re.fullmatch(r"([-+]?[0-9]{1,3})(?:[.,]0*(?:e\+?0+)?)?", word):
+        number = int(whole[1])
+    else:
+        return _WORDS.get(word, NO_SYMBOL)
+    if not -9 <= number <= 255:
+        return NO_SYMBOL
+    return str(number) if 0 <= number <= 9 else chr(_NUMBERS + number)
+
+
+def name_of(symbol: str) -> str:
+    """What `spell` turned into `symbol`."""
+    number = ord(symbol) - _NUMBERS
+    return str(number) if -9 <= number <= 255 else symbol.lower()
+
+
+def split(text: str, delimiter: str) -> str:
+    """The symbols of one line. With no delimiter, each character is one."""
+    if not delimiter:
+        return text.expandtabs().replace("\ufe0f", "")
+    if delimiter == " ":
+        text = text.strip()
+    between = text[1::2]
+    if between.count(delimiter) == len(between) == text.count(delimiter):
+        return text[::2]
+    return "".join(map(spell, text.split(None if delimiter == " " else delimiter)))
+
+
+def _has_words(text: str) -> bool:
+    if re.fullmatch(r"\s*[0-9a-fA-F]+\s*", text):
+        return False
+    for run in re.findall(r"[^\W\d_]{3,}", text[:400].lower()):
+        letters = set(run)
+        is_drawn = letters <= _MAZE_LETTERS and not letters.isdisjoint("xw")
+        if len(letters) >= 3 and len(run) <= 2 * len(letters) and not is_drawn:
+            return True
+    return False
+
+
+def _row(line: Line, delimiter: str) -> Row:
+    symbols = split(line.text, delimiter)
+    if delimiter:
+        is_prose = NO_SYMBOL in symbols or (delimiter not in line.text and symbols.strip() != "")
+    else:
+        is_prose = _has_words(line.text) or bool(re.fullmatch(r"[\s(]*\d+, ?\d+[\s)]*", line.text))
+        if not line.text.strip(" \t,;"):
+            symbols = symbols.replace(",", "").replace(";", "")
+    return Row(*line, symbols, is_prose or bool(LABELLED.match(line.text[:80])))
+
+
+def find_delimiter(lines: Sequence[Line]) -> str:
+    """What sets the symbols apart: a comma, a semicolon, a tab, spaces, or nothing."""
+    filled = [line for line in lines if line.text[:400].strip(' \t,;"')]
+    sample = [Line(n, _clipped(text)) for n, text in filled[:: len(filled) // 200 + 1]]
+    drawn = [line for line in sample if not _has_words(line.text)]
+    total = sum(len(line.text.strip(" \t=-~`")) for line in drawn)
+    for delimiter in ";", "\t", ",", " ":
+        rows = [row for line in sample if not (row := _row(line, delimiter)).is_prose]
+        if delimiter == " ":  # spaced art is read by column, because its floor may be blank
+            rows = [row for row in rows if re.search("[0-9]", row.text)]
+        found = sum(len(row.text.strip()) for row in rows if delimiter in row.text.strip())
+        if found > total * (0.7 if delimiter == " " else 0.5):
+            return delimiter
+    return ""
+
+
+def _clipped(text: str) -> str:
+    return text if len(text) <= 400 else re.sub(r"(?<=[,;\t ])[^,;\t ]{0,30}$", "", text[:400])
+
+
+def split_rows(lines: Sequence[Line], delimiter: str) -> list[Row]:
+    _refuse_if_vast(lines, delimiter)
+    return [_row(line, delimiter) for line in lines]
+
+
+def _refuse_if_vast(lines: Sequence[Line], delimiter: str) -> None:
+    """Count before splitting, which is slow. `Table` applies the exact limit."""
+    widths = Counter(_rough_width(text.strip(), delimiter) for _, text in lines)
+    width = max(widths, key=lambda width: width * widths[width])
+    if width > MAX_SIDE + 2 or (width > 1 and widths[width] > MAX_SIDE + 2):
+        raise too_large(f"it has {widths[width]} lines of {width} symbols")
+
+
+def _rough_width(text: str, delimiter: str) -> int:
+    if delimiter == " ":
+        return text.count(" ") - text.count("  ") * 2 + 1
+    if delimiter:
+        return text.count(delimiter) + 1
+    is_spaced = text[1:400:2].isspace()
+    return (len(text) + 1) // 2 if is_spaced else len(text)

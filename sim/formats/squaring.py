@@ -1,0 +1,86 @@
+"""Make rows into a rectangle, minding that a space may be floor and not mere margin."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from tremaux.robot.errors import InputError
+from tremaux.sim.formats.legend import MARKS
+from tremaux.sim.formats.reading import Reading, listed
+from tremaux.sim.formats.rows import Row
+from tremaux.sim.formats.table import Table
+
+
+def square_up(
+    rows: Sequence[Row], blanks: Sequence[Row], delimiter: str, reading: Reading
+) -> Table:
+    """The table of `rows`, and of those of the blank lines around them that are rows of floor."""
+    stripped = [row.symbols.strip() for row in rows]
+    is_spaced = not delimiter and all(not text[1::2].strip() for text in stripped)
+    step = 2 if is_spaced and max(map(len, stripped)) > 2 else 1
+    stripped = [text[::step] for text in stripped]
+    numbers = [row.number for row in rows]
+    symbols = {symbol.lower() for symbol in set("".join(stripped))}
+    gapped = sum(" " in text for text in stripped)
+    has_other_floor = not symbols.isdisjoint("0.") and len(symbols - MARKS - {" "}) > 1
+    if gapped and has_other_floor and "0" in symbols and (delimiter or gapped == 1):
+        index = next(index for index, text in enumerate(stripped) if " " in text)
+        item = stripped[index].index(" ") + 1
+        raise InputError(f"line {numbers[index]}: item {item} is empty. Fill it in.")
+    if not gapped and (len(symbols - MARKS) > 1 or not symbols.isdisjoint("0.")):
+        return Table.from_rows(stripped, numbers)
+
+    indent = min(len(row.symbols) - len(row.symbols.lstrip()) for row in rows)
+    texts = {row.number: row.symbols[indent::step] for row in rows}
+    width = max(len(text.rstrip()) for text in texts.values())
+    _check_ends(texts, width, reading)
+    floor = _floor_rows(texts, blanks, indent + width * step - step + 1, delimiter)
+    if floor:
+        reading.assume(f"blank line {listed(floor)} is a row of floor")
+    skipped = [row.number for row in blanks if numbers[0] < row.number < numbers[-1]]
+    if skipped := [number for number in skipped if number not in floor]:
+        reading.assume(f"blank line {listed(skipped)} is no row of the maze")
+    texts |= dict.fromkeys(floor, " " * width)
+    numbers = sorted(texts)
+    table = Table.from_rows([texts[n].ljust(width)[:width] for n in numbers], numbers)
+    table.padded = [index for index, n in enumerate(numbers) if len(texts[n]) < width]
+    return table
+
+
+def _check_ends(texts: dict[int, str], width: int, reading: Reading) -> None:
+    """Editors strip the floor from the end of a line, but that cannot explain these."""
+    lengths = {number: len(text.rstrip()) for number, text in texts.items()}
+    usual, count = Counter(lengths.values()).most_common(1)[0]
+    if len(texts) < 3 or count < max(2, len(texts) - 2):
+        return
+    *_, before_last, last = texts
+    odd = [number for number in texts if lengths[number] > usual]
+    if len(texts[last]) < width == lengths[before_last]:
+        odd.append(last)
+    if odd and (odd[0] == last or all(len(texts[n]) < width for n in texts if n not in odd)):
+        reading.doubt(
+            "blocks",
+            f"line {odd[0]}: this row is {lengths[odd[0]]} long, but the others are {usual}, "
+            "so the file looks cut off or damaged.",
+        )
+
+
+def _floor_rows(
+    texts: dict[int, str], blanks: Sequence[Row], length: int, delimiter: str
+) -> list[int]:
+    numbers = list(texts)
+    first, last = numbers[0], numbers[-1]
+    width = max(len(text.rstrip()) for text in texts.values())
+    spelt_out = {row.number for row in blanks if len(row.symbols) >= length}
+    inner = [row.number for row in blanks if first < row.number < last]
+    if len(numbers) > 2 and all(b > a + 1 for a, b in pairwise(numbers)):  # double-spaced
+        return [number for number in inner if number in spelt_out and not delimiter]
+    if len(set("".join(text.rstrip() for text in texts.values()))) == 1 and len(inner) == 1:
+        return inner  # there is no other floor
+    walled = sum(text[0] != " " and len(text.rstrip()) == width for text in texts.values())
+    if walled >= 0.8 * len(texts):
+        return [] if delimiter else [number for number in inner if number in spelt_out]
+    edges = [] if delimiter else [first - 1, last + 1]
+    return [number for number in sorted(inner + edges) if number in spelt_out]

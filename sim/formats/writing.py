@@ -1,0 +1,105 @@
+"""The formats that mazes are written in, and what each one loses."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from tremaux.robot.compass import Heading, centre
+from tremaux.robot.errors import InputError, suggest
+from tremaux.sim.formats.text import MAX_MAZE_BYTES, StrPath, write_atomically
+from tremaux.sim.formats.write_pictures import MAX_PIXELS, png, svg
+from tremaux.sim.formats.write_text import block_csv, c_array, num_text, posts_text
+from tremaux.sim.maze import Maze
+
+
+class Writer(NamedTuple):
+    title: str
+    suffixes: tuple[str, ...]
+    media_type: str
+    write: Callable[[Maze], str | bytes]
+    has_marks: bool
+    """Whether it holds the start and goals."""
+
+
+def _maz(maze: Maze) -> bytes:
+    if maze.size != (16, 16):
+        raise InputError(
+            f"a .maz file holds exactly 16 x 16 cells, but this maze is {maze.width} x "
+            f"{maze.height}. Write it as text, num or c."
+        )
+    return maze.walls.tobytes()
+
+
+WRITERS = {
+    "text": Writer("contest text", (".txt", ".map", ".maze"), "text/plain", posts_text, True),
+    "maz": Writer("binary .maz", (".maz",), "application/octet-stream", _maz, False),
+    "num": Writer("mms num", (".num",), "text/plain", num_text, False),
+    "c": Writer("C array", (".c", ".h", ".cpp", ".hpp"), "text/plain", c_array, False),
+    "csv": Writer("CSV of blocks", (".csv",), "text/csv", block_csv, True),
+    "svg": Writer("SVG", (".svg",), "image/svg+xml", svg, True),
+    "png": Writer("PNG", (".png",), "image/png", png, True),
+}
+
+
+def choose_format(path: StrPath, format: str | None) -> str:
+    """The name in `WRITERS` for `format`, or failing that for the suffix of `path`."""
+    word = (format or Path(path).suffix).lower()
+    for name, writer in WRITERS.items():
+        if word == name or "." + word.lstrip(".") in writer.suffixes:
+            return name
+    if format:
+        raise InputError(f"mazes cannot be written as {format!r}. {suggest(word, WRITERS)}")
+    suffixes = ", ".join(writer.suffixes[0] for writer in WRITERS.values())
+    raise InputError(
+        f"{path}: the name does not tell which format to write. End it with one of {suffixes}, "
+        "or name the format with --to (in Python, format=)."
+    )
+
+
+def dump_maze(maze: Maze, format: str) -> bytes:
+    """The content of a file in one of the formats of `WRITERS`."""
+    content = WRITERS[choose_format("", format)].write(maze)
+    return content.encode() if isinstance(content, str) else content
+
+
+def losses(maze: Maze, format: str) -> list[str]:
+    """A warning for each way in which the maze would come back different from that format."""
+    name = choose_format("", format)
+    writer, lost = WRITERS[name], []
+    if name == "svg":
+        return []
+    if not writer.has_marks and maze.start != (0, 0):
+        lost.append(f"the start {maze.start}; readers will take (0, 0)")
+    if not maze.goals:
+        lost.append("a maze without a goal; readers will choose one")
+    elif not writer.has_marks and maze.goals != centre(maze.size):
+        more = f" and {len(maze.goals) - 1} more" * (len(maze.goals) > 1)
+        lost.append(f"the goal {maze.goals[0]}{more}; readers will take the centre")
+    elif name in ("csv", "png") and maze.start in maze.goals:
+        lost.append(f"a goal on the start {maze.start}")
+    if maze.heading != Heading.NORTH:
+        lost.append(f"the heading {maze.heading}; readers will take north")
+    warnings = [f"{writer.title} cannot hold {what}." for what in lost]
+    if name == "csv" and maze.solid is None:
+        warnings.append(
+            f"CSV gives each wall a square of its own, so the {maze.width} x {maze.height} cells "
+            f"become {2 * maze.width + 1} x {2 * maze.height + 1} squares. Read it with "
+            "--collapse to get the cells back."
+        )
+    return warnings
+
+
+def save_maze(maze: Maze, path: StrPath, format: str | None = None) -> list[str]:
+    """Write the whole file or none of it, and return a warning for each thing that it loses.
+
+    `format` is text, maz, num, c, csv, svg or png. By default the suffix of `path` decides.
+    """
+    name = choose_format(path, format)
+    content, warnings = dump_maze(maze, name), losses(maze, name)
+    pixels = maze.walls.size if maze.solid is not None else 4 * maze.walls.size
+    if name != "svg" and (len(content) > MAX_MAZE_BYTES or (name == "png" and pixels > MAX_PIXELS)):
+        warnings.append("the file is larger than Tremaux will read back.")
+    write_atomically(path, content)
+    return warnings

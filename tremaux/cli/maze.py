@@ -1,0 +1,194 @@
+"""`tremaux maze`: read, draw, convert, make and check maze files."""
+
+import json
+import re
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from tremaux.cli.maze_options import with_read_options
+from tremaux.cli.options import AsJson, Overwrite
+from tremaux.robot.compass import Size
+from tremaux.robot.errors import InputError
+from tremaux.sim.formats import dump_maze, load_maze, losses, save_maze
+from tremaux.sim.formats.options import ReadKeywords
+from tremaux.sim.maze import Maze
+from tremaux.terminal.console import say, warn
+
+app = typer.Typer(help="Read, draw, convert, make and check maze files.", no_args_is_help=True)
+
+Source = Annotated[Path, Argument(metavar="FILE", help="A maze in any known format.")]
+Target = Annotated[
+    str | None,
+    Option(
+        "--to",
+        metavar="FORMAT",
+        help="text, maz, num, c, csv, svg or png. By default the file's suffix decides.",
+    ),
+]
+
+
+@app.command()
+@with_read_options
+def info(file: Source, as_json: AsJson = False, *, reading: ReadKeywords) -> None:
+    """Say what a file holds, and every assumption made in reading it.
+
+    The format is told from the content. Thin walls: posts text (o---o, +--+), binary .maz, C
+    arrays, mms num, hex grids, Udacity masks, pyamaze CSV and JSON. Blocks: CSV, spaced digits,
+    array literals, character art and pictures.
+    """
+    maze = load_maze(file, **reading)
+    if as_json:
+        print(json.dumps(_facts(maze)))
+        return
+    goals = " ".join(map(str, maze.goals[:9]))
+    more = f" and {len(maze.goals) - 9} more" if len(maze.goals) > 9 else ""
+    rows = [
+        ("format", maze.format),
+        ("size", f"{maze.width} x {maze.height} {'cells' if maze.solid is None else 'squares'}"),
+        ("start", f"{maze.start}, facing {maze.heading}"),
+        ("goal", goals + more),
+        ("shortest", _shortest(maze)),
+        *(("assumed", assumption) for assumption in maze.assumptions),
+    ]
+    say(file)
+    for label, value in rows:
+        say(f"  {label:<10}{value}")
+
+
+def _facts(maze: Maze) -> dict[str, object]:
+    return {
+        "format": maze.format,
+        "width": maze.width,
+        "height": maze.height,
+        "start": maze.start,
+        "heading": str(maze.heading),
+        "goals": maze.goals,
+        "shortest_moves": maze.shortest_moves,
+        "assumptions": maze.assumptions,
+    }
+
+
+def _shortest(maze: Maze) -> str:
+    moves = maze.shortest_moves
+    return "no route reaches the goal" if moves is None else f"{moves} move{'s' * (moves != 1)}"
+
+
+@app.command()
+@with_read_options
+def show(
+    file: Source,
+    route: Annotated[bool, Option("--route", help="Draw a shortest route too.")] = False,
+    *,
+    reading: ReadKeywords,
+) -> None:
+    """Draw a maze."""
+    from tremaux.scene import Scene
+    from tremaux.terminal.show import print_scene
+
+    maze = load_maze(file, **reading)
+    scene = Scene(maze)
+    if route:
+        scene.route = tuple(maze.shortest_route() or ())
+    print_scene(scene)
+    if route:
+        say(f"Shortest: {_shortest(maze)}.")
+
+
+@app.command()
+@with_read_options
+def convert(
+    file: Source,
+    output: Annotated[str, Argument(metavar="OUTPUT", help="The new file, or - to print it.")],
+    to: Target = None,
+    overwrite: Overwrite = False,
+    *,
+    reading: ReadKeywords,
+) -> None:
+    """Write a maze in another format."""
+    _write(load_maze(file, **reading), output, to, overwrite)
+
+
+@app.command()
+def generate(
+    kind: Annotated[
+        str, Argument(metavar="[KIND]", help="contest, backtracker, wilson, kruskal or braided.")
+    ] = "contest",
+    size: Annotated[str, Option("--size", metavar="N|WxH", help="In cells.")] = "16",
+    seed: Annotated[int, Option("--seed", metavar="N", help="Each gives its own maze.")] = 0,
+    output: Annotated[
+        str, Option("--output", "-o", metavar="FILE", help="The new file, or - to print it.")
+    ] = "-",
+    to: Target = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Make a maze. A kind, size and seed give the same one in every release."""
+    from tremaux.sim.generators import generate_maze
+
+    _write(generate_maze(kind, _size(size), seed), output, to, overwrite)
+
+
+def _size(text: str) -> Size:
+    if found := re.fullmatch(r"\s*(\d{1,9})(?:\s*[x×,]\s*(\d{1,9}))?\s*", text, re.IGNORECASE):
+        return int(found[1]), int(found[2] or found[1])
+    raise InputError(f"--size takes a number or WIDTHxHEIGHT, such as 16 or 20x12, not {text!r}.")
+
+
+def _write(maze: Maze, output: str, to: str | None, overwrite: bool) -> None:
+    if output == "-":
+        content, warnings = dump_maze(maze, to or "text"), losses(maze, to or "text")
+        if sys.stdout.isatty() and re.search(rb"[\0-\x08\x0b-\x1f]", content):
+            raise InputError(f"{to} is binary, so it cannot be printed. Name a file to write.")
+        sys.stdout.buffer.write(content)
+        sys.stdout.flush()
+    elif Path(output).is_file() and not overwrite:
+        raise InputError(f"{output} exists. Choose another name, or pass --overwrite.")
+    else:
+        warnings = save_maze(maze, output, to)
+        say(f"Wrote {output}: {maze.width} x {maze.height}.")
+    for warning in warnings:
+        warn(f"warning: {warning}")
+
+
+@app.command()
+@with_read_options
+def check(
+    file: Source,
+    contest: Annotated[
+        str | None,
+        Option("--contest", metavar="NAME", help="classic or halfsize. Checks the size as well."),
+    ] = None,
+    as_json: AsJson = False,
+    *,
+    reading: ReadKeywords,
+) -> None:
+    """Test a maze against contest rules and point at each breach. Exits with 1 if there is any."""
+    from tremaux.scene import Scene
+    from tremaux.sim.rules import check_maze, contest_of
+    from tremaux.terminal.drawing import Mark, Point, point_of
+    from tremaux.terminal.show import print_scene
+
+    maze = load_maze(file, **reading)
+    breaches, rules = check_maze(maze, contest), contest or contest_of(maze)
+    if as_json:
+        listed = [asdict(breach) for breach in breaches]
+        print(json.dumps({"contest": rules, "legal": not breaches, "breaches": listed}))
+    elif breaches:
+        marks: dict[Point, Mark] = {}
+        for number, breach in reversed(list(enumerate(breaches, 1))):
+            mark = str(number) if number < 10 else "!", "bold white on red"
+            marks |= {point_of(cell): mark for cell in breach.cells}
+            marks |= {(2 * x, 2 * y): mark for x, y in breach.posts}
+        print_scene(Scene(maze), marks)
+        say(f"{file} breaks the {rules} rules:")
+        for number, breach in enumerate(breaches, 1):
+            say(f"  {number}. {breach.rule}: {breach.message}.")
+    else:
+        unchecked = "" if contest or maze.size == (16, 16) else ", leaving its size aside"
+        say(f"{file} keeps the {rules} rules{unchecked}.")
+    if breaches:
+        raise typer.Exit(1)
