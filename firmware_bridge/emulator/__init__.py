@@ -1,0 +1,1 @@
+"""Runs the shipped firmware with its pins wired to a simulated robot."""

@@ -1,0 +1,35 @@
+"""What joins emulated firmware to the robot that it drives."""
+
+from abc import ABC, abstractmethod
+from typing import Protocol
+
+
+class Hardware(Protocol):
+    """The far side of the pins. Forward is positive, and no pose can be read through it."""
+
+    ambient: int
+    """What each wall sensor reads in the dark."""
+    button: bool
+
+    def drive(self, left_duty: float, right_duty: float) -> None: ...
+    def counts(self) -> tuple[int, int]: ...
+    def light(self) -> list[int]: ...
+    def battery_mv(self) -> int: ...
+    def step(self, dt_s: float) -> None: ...
+
+
+class Board(ABC):
+    """Firmware and hardware that run together on a simulated clock."""
+
+    seconds = 0.0
+
+    @abstractmethod
+    def step(self, data: bytes = b"") -> bytes:
+        """Take bytes from the host, run for a few simulated ms, and return bytes for it."""
+
+    @abstractmethod
+    def reset(self) -> None:
+        """Reboot. Saved settings survive."""
+
+    def close(self) -> None:  # noqa: B027  (most have nothing to free)
+        """Safe to call twice."""

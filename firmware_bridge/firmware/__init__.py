@@ -1,0 +1,1 @@
+"""The firmware that owners flash, and the means to write it out."""

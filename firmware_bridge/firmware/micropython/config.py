@@ -1,0 +1,63 @@
+"""Your robot's pins and constants. The pins are GPIO numbers; these suit a Raspberry Pi Pico."""
+
+NAME = "micropython"  # at most 20 letters, digits and dashes
+
+# None talks over USB. For a Bluetooth module give (UART number, TX pin, RX pin, baud),
+# such as (0, 0, 1, 115200).
+UART = None
+
+# "pwm_dir" for a driver with a speed pin and a direction pin for each motor (TB6612, DRV8838).
+# "two_pwm" for one with two inputs for each motor (DRV8833, DRV8871).
+MOTOR_DRIVER = "pwm_dir"
+LEFT_MOTOR = (2, 3)
+RIGHT_MOTOR = (4, 5)
+
+# Channels A and B of each quadrature encoder.
+LEFT_ENCODER = (6, 7)
+RIGHT_ENCODER = (8, 9)
+
+# Each wall sensor's (analogue pin, emitter pin). Sensors with different emitters can share an
+# analogue pin, as they must on a Pico, which has three. With a single front sensor, give it
+# twice, and set front_apart_mm to 0.
+LEFT_SIDE = (26, 21)
+LEFT_FRONT = (26, 22)
+RIGHT_FRONT = (27, 22)
+RIGHT_SIDE = (27, 21)
+
+# The battery's analogue pin, and the battery's mV when that pin reads full scale.
+# With no pin to spare, give None and the battery's usual mV: nothing then guards a flat one.
+BATTERY = (28, 9900)
+
+# A button to ground. It stops the robot. Held at power-on, it leaves the board at its prompt.
+BUTTON = 15
+
+# What `tremaux robot calibrate` saves in settings.json overrides these.
+SETTINGS = {
+    "left_counts_m": 3845,  # encoder counts per metre; negative if it counts down going forward
+    "right_counts_m": 3845,
+    "left_motor": 1,  # -1 if the motor runs backwards
+    "right_motor": 1,
+    "track_um": 77400,  # between the wheels
+    "motor_mm_s_v": 475,  # steady speed per volt
+    "motor_lag_ms": 190,  # time to reach 63% of that speed
+    "friction_mv": 340,  # what it takes to keep a wheel just turning
+    "flat_mv": 6000,  # below this the robot will not drive
+    "left_side": 180,  # each sensor's reading of a wall from a cell's centre
+    "left_front": 400,
+    "right_front": 400,
+    "right_side": 180,
+    "side_range_mm": 77,  # a side wall this much further off reads a quarter as much
+    "side_reach_mm": 57,  # how far ahead of the axle the side beams meet the walls
+    "side_wall_mm": 40,  # a side wall may seem this much too far off, and still count
+    "front_range_mm": 47,  # a front wall this much further off reads a quarter as much
+    "front_apart_mm": 48,  # between the front sensors
+    "front_wall_mm": 170,  # a front wall counts from this far before its cell's centre
+    "cell_mm": 180,
+    "wall_mm": 12,
+    "search_mm_s": 400,
+    "top_mm_s": 800,
+    "accel_mm_s2": 2000,
+    "turn_deg_s": 360,
+    "turn_deg_s2": 3600,
+    "roll_on": 1,  # 0 comes to rest before each report
+}

@@ -1,0 +1,63 @@
+"""One way to move, forward or spinning: a speed profile, and a controller that follows it.
+
+Both are measured in mm at the wheels, so that they share one model of the motors.
+"""
+
+from math import sqrt
+
+_BANDWIDTH_RAD_S = 25.0
+_DAMPING = 0.8
+_ARRIVED_MM = 0.3
+HARD_BRAKING = 2.5  # times the usual acceleration
+
+
+def clamp(value: float, limit: float) -> float:
+    return limit if value > limit else -limit if value < -limit else value
+
+
+class Axis:
+    def __init__(self, settings: "dict[str, int]") -> None:
+        self._settings = settings
+        self.reset()
+
+    def reset(self) -> None:
+        self.speed_mm_s = 0.0  # what the profile asks for
+        self.error_mm = 0.0  # how far the wheels are behind the profile
+        self._slip_mm_s = self._was_mm_s = 0.0
+
+    def measure(self, moved_mm: float, dt_s: float) -> None:
+        behind_mm = (self._was_mm_s + self.speed_mm_s) / 2 * dt_s - moved_mm
+        self.error_mm += behind_mm
+        self._slip_mm_s = behind_mm / dt_s
+        self._was_mm_s = self.speed_mm_s
+
+    def ramp(self, speed_mm_s: float, accel_mm_s2: float, dt_s: float) -> None:
+        self.speed_mm_s += clamp(speed_mm_s - self.speed_mm_s, accel_mm_s2 * dt_s)
+
+    def approach(self, to_go_mm: float, top_mm_s: float, accel_mm_s2: float, dt_s: float) -> bool:
+        """Go as fast as still lets it stop in `to_go_mm`. True once it has."""
+        change_mm_s = accel_mm_s2 * dt_s
+        to_go_mm -= self.error_mm + self.speed_mm_s * dt_s / 2
+        if abs(to_go_mm) < _ARRIVED_MM and abs(self.speed_mm_s) <= HARD_BRAKING * change_mm_s:
+            self.speed_mm_s = 0.0
+            return True
+        stoppable = sqrt(2 * accel_mm_s2 * abs(to_go_mm) + change_mm_s**2 / 4) - change_mm_s / 2
+        wanted_mm_s = clamp(to_go_mm / dt_s, min(stoppable, top_mm_s))
+        if abs(self.speed_mm_s) > stoppable:
+            accel_mm_s2 *= HARD_BRAKING
+        self.ramp(wanted_mm_s, accel_mm_s2, dt_s)
+        return False
+
+    def volts(self, dt_s: float) -> float:
+        """What a first-order motor needs for the profile, plus PD control of the error."""
+        lag_s = self._settings["motor_lag_ms"] / 1000
+        accel_mm_s2 = (self.speed_mm_s - self._was_mm_s) / dt_s
+        accel_mm_s2 += _BANDWIDTH_RAD_S * (
+            _BANDWIDTH_RAD_S * self.error_mm + 2 * _DAMPING * self._slip_mm_s
+        )
+        actual_mm_s = self.speed_mm_s - self._slip_mm_s
+        return (actual_mm_s + lag_s * accel_mm_s2) / self._settings["motor_mm_s_v"]
+
+    def urge_mm_s(self) -> float:
+        """Which way it is trying to go, even at a standstill."""
+        return self.speed_mm_s + _BANDWIDTH_RAD_S * self.error_mm

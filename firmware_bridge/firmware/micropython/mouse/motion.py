@@ -1,0 +1,100 @@
+"""Closed-loop driving: along a corridor's centre line, on the spot, and to a halt."""
+
+from math import pi
+
+from .axis import HARD_BRAKING, Axis, clamp
+from .pose import Pose
+
+OFF, DRIVING, TURNING, BRAKING, HOLDING = range(5)
+
+MAX_VOLTS = 6.0
+_HOLD_S = 0.15
+_STALL_MM = 25
+_CREEP_MM_S = 30
+# It aims at the centre line this far ahead, and takes a quarter of that to come round.
+_AIM_MM = 140
+_MAX_AIM_RAD = 0.2
+
+
+class Motion:
+    def __init__(self, settings: "dict[str, int]", pose: Pose) -> None:
+        self._settings, self._pose = settings, pose
+        self._forward, self._spin = Axis(settings), Axis(settings)
+        self._target_mm = self._top_mm_s = self._held_s = 0.0
+        self.state = OFF
+
+    def drive_to(self, along_mm: float, top_mm_s: float) -> None:
+        self.state, self._target_mm, self._top_mm_s = DRIVING, along_mm, top_mm_s
+
+    def turn(self) -> None:
+        """Spin until the pose's heading is 0."""
+        self.state = TURNING
+
+    def brake(self) -> None:
+        if self.state != OFF:
+            self.state = BRAKING
+
+    def cut(self) -> None:
+        self.state = OFF
+        self._forward.reset()
+        self._spin.reset()
+
+    def move_origin(self, distance_mm: float) -> None:
+        """Measure from now on from a cell centre further along."""
+        self._pose.along_mm -= distance_mm
+        self._target_mm -= distance_mm
+
+    def braking_mm(self) -> float:
+        return self._forward.speed_mm_s**2 / (2 * self._settings["accel_mm_s2"])
+
+    def stalled(self) -> bool:
+        return abs(self._forward.error_mm) + abs(self._spin.error_mm) > _STALL_MM
+
+    def measure(self, left_mm: float, right_mm: float, dt_s: float) -> float:
+        """Take in the wheels' travel, and return the step forward."""
+        track_mm, step_mm = self._settings["track_um"] / 1000, (left_mm + right_mm) / 2
+        turn_rad = self._pose.advance(step_mm, (right_mm - left_mm) / track_mm)
+        self._forward.measure(step_mm, dt_s)
+        self._spin.measure(turn_rad * track_mm / 2, dt_s)
+        return step_mm
+
+    def control(self, dt_s: float) -> "tuple[float, float]":
+        """The volts for the left and right motors."""
+        self._plan(dt_s)
+        if self.state == OFF:
+            return 0.0, 0.0
+        forward, spin = self._forward, self._spin
+        spin_v = clamp(spin.volts(dt_s), MAX_VOLTS)
+        forward_v = clamp(forward.volts(dt_s), MAX_VOLTS - abs(spin_v))  # steering comes first
+        friction_v = self._settings["friction_mv"] / 1000
+        ahead, around = forward.urge_mm_s() / _CREEP_MM_S, spin.urge_mm_s() / _CREEP_MM_S
+        return (
+            forward_v - spin_v + friction_v * clamp(ahead - around, 1),
+            forward_v + spin_v + friction_v * clamp(ahead + around, 1),
+        )
+
+    def _plan(self, dt_s: float) -> None:
+        settings, pose, forward, spin = self._settings, self._pose, self._forward, self._spin
+        radius_mm, accel = settings["track_um"] / 2000, settings["accel_mm_s2"]
+        spin_accel = settings["turn_deg_s2"] * pi / 180 * radius_mm
+        self._held_s = self._held_s + dt_s if self.state == HOLDING else 0.0
+        if self.state == DRIVING:
+            to_go_mm = self._target_mm - pose.along_mm
+            # Towards the end it aims straight ahead, to stop square.
+            aim_rad = clamp(-pose.offset_mm / _AIM_MM, _MAX_AIM_RAD)
+            aim_rad *= min(max(to_go_mm, 0) / (_AIM_MM / 2), 1)
+            to_turn_mm = (aim_rad - pose.heading_rad) * radius_mm - spin.error_mm
+            spin.ramp(to_turn_mm * abs(forward.speed_mm_s) / (_AIM_MM / 4), spin_accel, dt_s)
+            if forward.approach(to_go_mm, self._top_mm_s, accel, dt_s):
+                self.state = TURNING
+        elif self.state == TURNING:
+            top_mm_s = settings["turn_deg_s"] * pi / 180 * radius_mm
+            if spin.approach(-pose.heading_rad * radius_mm, top_mm_s, spin_accel, dt_s):
+                self.state = HOLDING
+        elif self.state == BRAKING:
+            forward.ramp(0, HARD_BRAKING * accel, dt_s)
+            spin.ramp(0, HARD_BRAKING * spin_accel, dt_s)
+            if not (forward.speed_mm_s or spin.speed_mm_s):
+                self.state = HOLDING
+        elif self._held_s > _HOLD_S:
+            self.cut()

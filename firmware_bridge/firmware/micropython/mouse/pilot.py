@@ -1,0 +1,139 @@
+"""SENSE and MOVE. Each is a generator that yields to let one tick of control go by."""
+
+from math import ceil, floor, pi
+
+from .eyes import Eyes
+from .link import Link, whole
+from .motion import BRAKING, DRIVING, OFF, TURNING, Motion
+from .pose import Pose
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+_QUARTERS_LEFT = {"L": 1, "A": 0, "R": -1, "B": 2}
+_LOOK_TICKS = 8
+_CENTRED_MM = 5
+_PAST_POST_MM = 44  # how far along a side wall the beam is when we trust what it says
+
+
+class Pilot:
+    def __init__(
+        self, settings: "dict[str, int]", link: Link, pose: Pose, eyes: Eyes, motion: Motion
+    ) -> None:
+        self._settings, self._link = settings, link
+        self._pose, self._eyes, self._motion = pose, eyes, motion
+        self._placed = False
+        self._under_way = False  # still set at the next command if this one is cut short
+
+    def place(self) -> None:
+        """Take it that the robot has been put at a cell's centre by hand."""
+        self._placed = True
+
+    def sense(self) -> "Iterator[None]":
+        """A robot that is already at rest at a centre does not stir."""
+        cut_short = self._under_way and not self._placed
+        yield from self._begin()
+        if cut_short or abs(self._pose.along_mm) > self._settings["cell_mm"] / 8:
+            yield from self._centre()
+        yield from self._wait_while(DRIVING, TURNING)
+        for _ in range(_LOOK_TICKS):
+            yield
+        self._report("OK", 0, self._eyes.sees_sides_at_rest())
+
+    def move(self, side: str, cells: str, speed: str) -> "Iterator[None]":
+        """Raises ValueError at once for bad arguments."""
+        if side not in _QUARTERS_LEFT:
+            raise ValueError(side)
+        speed_mm_s = whole(speed, 0, 9999) or self._settings["search_mm_s"]
+        speed_mm_s = min(speed_mm_s, self._settings["top_mm_s"])
+        return self._move(_QUARTERS_LEFT[side], whole(cells, 0, 255), speed_mm_s)
+
+    def heading_for_obstacle(self) -> bool:
+        """Whether something has come between the robot and the centre that it is rolling to."""
+        return self._motion.state == DRIVING and self._last_clear_cell(0) < 0
+
+    def _move(self, quarters: int, cells: int, speed_mm_s: int) -> "Iterator[None]":
+        yield from self._begin()
+        if quarters or not cells:
+            yield from self._centre()
+            self._pose.face(quarters)
+            self._eyes.left.forget()
+            self._eyes.right.forget()
+        if quarters or abs(self._pose.heading_rad) > pi / 12:
+            self._motion.turn()
+            yield from self._wait_while(TURNING)
+        if cells:
+            yield from self._drive(cells, speed_mm_s)
+        else:
+            yield from self._square_up()
+            self._report("OK", 0, self._eyes.sees_sides_at_rest())
+
+    def _drive(self, cells: int, speed_mm_s: int) -> "Iterator[None]":
+        settings, pose, motion = self._settings, self._pose, self._motion
+        cell_mm = settings["cell_mm"]
+        reading_mm = (cell_mm - settings["wall_mm"]) / 2 - _PAST_POST_MM + settings["side_reach_mm"]
+        reading_mm = min(reading_mm, 0.7 * cell_mm)  # this far short of a centre, read its walls
+        allowed, walls = cells, ""
+        while True:
+            if self._link.host_is_silent():
+                halt_mm = pose.along_mm + motion.braking_mm() - _CENTRED_MM
+                allowed = min(allowed, max(ceil(halt_mm / cell_mm), 0))
+            last = max(self._last_clear_cell(allowed), 0)
+            motion.drive_to(last * cell_mm, speed_mm_s)
+            if last == cells and pose.along_mm >= cells * cell_mm - reading_mm:
+                walls = walls or self._eyes.walls(True, "0")
+                if settings["roll_on"]:
+                    break
+            yield
+            if motion.state != DRIVING:
+                break
+        motion.move_origin(last * cell_mm)
+        if last == cells:
+            self._under_way = False
+            self._link.report("OK", cells, walls or self._eyes.walls(False, "0"))
+        else:
+            yield from self._square_up()
+            outcome = "ERR blocked" if last < allowed else "ERR silent"
+            self._report(outcome, last, self._eyes.sees_sides_at_rest())
+
+    def _last_clear_cell(self, limit: int) -> int:
+        """The furthest centre, up to `limit` cells on, that lies before any wall in sight."""
+        if not self._eyes.sees_wall_ahead():
+            return limit
+        clear_mm = self._pose.along_mm + self._eyes.front_gap_mm
+        return min(limit, floor(clear_mm / self._settings["cell_mm"] + 1 / 3))
+
+    def _begin(self) -> "Iterator[None]":
+        pose, motion, cell_mm = self._pose, self._motion, self._settings["cell_mm"]
+        yield from self._wait_while(BRAKING)
+        if self._placed:
+            motion.cut()
+            pose.reset()
+        elif self._under_way:
+            pose.face(round(pose.heading_rad / (pi / 2)))
+            motion.move_origin(round(pose.along_mm / cell_mm) * cell_mm)
+        if motion.state == OFF:  # the view may have changed while it stood
+            yield
+        self._placed, self._under_way = False, True
+
+    def _centre(self) -> "Iterator[None]":
+        if self._motion.state != DRIVING and abs(self._pose.along_mm) > _CENTRED_MM:
+            self._motion.drive_to(0, self._settings["search_mm_s"])
+        yield from self._wait_while(DRIVING)
+
+    def _square_up(self) -> "Iterator[None]":
+        yield from self._wait_while(TURNING)
+        for _ in range(_LOOK_TICKS):
+            yield
+            self._eyes.square_up(1 / _LOOK_TICKS)
+        self._motion.drive_to(0, self._settings["search_mm_s"])
+        yield from self._wait_while(DRIVING, TURNING)
+
+    def _wait_while(self, *states: int) -> "Iterator[None]":
+        while self._motion.state in states:
+            yield
+
+    def _report(self, outcome: str, cells: int, sides: bool) -> None:
+        self._under_way = False
+        self._link.report(outcome, cells, self._eyes.walls(sides, "0" if cells else "?"))

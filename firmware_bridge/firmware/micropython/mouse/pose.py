@@ -1,0 +1,80 @@
+"""Where the robot believes it is, relative to a cell's centre and the way it should face.
+
+This is a Kalman filter. The wheels move the belief and make it less sure; each sight of a wall
+pulls it back by as much as that sight deserves. It also learns `drift`, the curve that unequal
+wheels drive, so that the robot still goes straight where there are no walls.
+"""
+
+from math import cos, pi, sin
+
+# How fast doubt grows, as variance per mm driven or per quarter turn.
+_ALONG_PER_MM = 0.03
+_OFFSET_PER_MM = 0.002
+_HEADING_PER_MM = 5e-7
+_DRIFT_PER_MM = 2e-13
+_HEADING_PER_TURN = 6e-4
+
+
+class Pose:
+    def __init__(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
+        """It has been put down by hand, near a cell's centre."""
+        self.along_mm = 0.0
+        self.offset_mm = 0.0  # to the left
+        self.heading_rad = 0.0  # to the left
+        self.drift_rad_mm = 0.0
+        # The variance of along, and the covariances of offset (o), heading (h) and drift (d).
+        self._aa = self._oo = 25.0
+        self._hh, self._dd = 0.003, 1e-7
+        self._oh = self._od = self._hd = 0.0
+
+    def advance(self, step_mm: float, turn_rad: float) -> float:
+        """Follow the wheels, and return the turn with the drift allowed for."""
+        turn_rad += self.drift_rad_mm * step_mm
+        self.along_mm += step_mm * cos(self.heading_rad)
+        self.offset_mm += step_mm * sin(self.heading_rad)
+        self.heading_rad += turn_rad
+
+        distance = abs(step_mm)
+        self._aa += _ALONG_PER_MM * distance
+        self._oo += step_mm * (2 * self._oh + step_mm * self._hh) + _OFFSET_PER_MM * distance
+        self._oh += step_mm * (self._hh + self._od + step_mm * self._hd)
+        self._od += step_mm * self._hd
+        self._hh += step_mm * (2 * self._hd + step_mm * self._dd) + _HEADING_PER_MM * distance
+        self._hd += step_mm * self._dd
+        self._dd += _DRIFT_PER_MM * distance
+        return turn_rad
+
+    def face(self, quarters: int) -> None:
+        """Measure from now on against the direction that many quarter turns to the left."""
+        for _ in range(quarters % 4):
+            self.along_mm, self.offset_mm = self.offset_mm, -self.along_mm
+            self._aa, self._oo = self._oo, self._aa
+            self._oh = self._od = 0.0
+        self.heading_rad -= quarters * pi / 2
+        self._hh += _HEADING_PER_TURN * quarters * quarters
+
+    def correct_along(self, surprise_mm: float, variance: float) -> None:
+        gain = self._aa / (self._aa + variance)
+        self.along_mm += gain * surprise_mm
+        self._aa -= gain * self._aa
+
+    def correct_across(self, per_mm: float, per_rad: float, seen: float, variance: float) -> None:
+        """Take in a sight of `per_mm * offset + per_rad * heading`."""
+        o = per_mm * self._oo + per_rad * self._oh
+        h = per_mm * self._oh + per_rad * self._hh
+        d = per_mm * self._od + per_rad * self._hd
+        weight = 1 / (per_mm * o + per_rad * h + variance)
+        surprise = seen - per_mm * self.offset_mm - per_rad * self.heading_rad
+        gain_o, gain_h, gain_d = o * weight, h * weight, d * weight
+        self.offset_mm += gain_o * surprise
+        self.heading_rad += gain_h * surprise
+        self.drift_rad_mm += gain_d * surprise
+        self._oo -= gain_o * o
+        self._oh -= gain_o * h
+        self._od -= gain_o * d
+        self._hh -= gain_h * h
+        self._hd -= gain_h * d
+        self._dd -= gain_d * d

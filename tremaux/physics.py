@@ -1,0 +1,188 @@
+"""Wires the shipped firmware to the physics model."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from math import radians, sin, tan
+
+from tremaux.firmware_bridge.device import Device
+from tremaux.firmware_bridge.emulator.board import Board
+from tremaux.firmware_bridge.emulator.host import LockstepHost
+from tremaux.firmware_bridge.emulator.paced import PacedDevice
+from tremaux.firmware_bridge.emulator.python_board import PythonBoard
+from tremaux.firmware_bridge.messages import MAX_CELLS, MAX_SPEED_MM_S, Hello, Move, Reply
+from tremaux.robot.compass import Cell, Heading, Side
+from tremaux.robot.errors import InputError, RobotFault, suggest
+from tremaux.robot.events import Event
+from tremaux.robot.interface import Motion, Report
+from tremaux.sim.maze import Maze
+from tremaux.sim.physics.infrared import SETBACK_MM
+from tremaux.sim.physics.model import Model
+from tremaux.sim.physics.profile import RobotProfile
+from tremaux.sim.simulated import SimulatedRobot
+
+_MAX_SETTLING_S = 20.0
+
+_FAULTS = {
+    "stall": "the simulated robot stalled: its wheels did not follow the motors.",
+    "battery": "the simulated robot's battery is flat. Raise battery_v in its profile.",
+    "obstacle": "the simulated robot saw a wall where it expected none, and braked.",
+}
+
+
+def physics_robot(maze: Maze, profile: RobotProfile | None = None, seed: int = 0) -> "PhysicsRobot":
+    """The MicroPython firmware's control code on the model, in simulated time."""
+    model = Model(maze, profile or RobotProfile(), seed)
+    return PhysicsRobot(model, _python_board(model, "physics"))
+
+
+def firmware_device(
+    name: str, maze: Maze, profile: RobotProfile | None = None, seed: int = 0
+) -> Device:
+    """That firmware on the model, calibrated and ready to be served on a port."""
+    model = Model(maze, profile or RobotProfile(), seed)
+    board = firmware_board(name, model)
+    return PacedDevice(board, partial(_put_down, model, board, maze.start, maze.heading))
+
+
+def firmware_board(name: str, model: Model) -> Board:
+    if name not in _BOARDS:
+        raise InputError(f"unknown firmware {name!r}. {suggest(name, _BOARDS)}")
+    return _BOARDS[name](model, name)
+
+
+def firmware_settings(profile: RobotProfile) -> dict[str, int]:
+    """The robot as it was meant to be built. The firmware is told none of its flaws."""
+    p, angle = profile, radians(profile.side_sensor_deg)
+    side_gap_mm = p.half_gap_mm - p.side_sensor_mm[1]
+    settings = {
+        "left_counts_m": 1000 * p.counts_per_mm,
+        "right_counts_m": 1000 * p.counts_per_mm,
+        "left_motor": 1,
+        "right_motor": 1,
+        "track_um": 1000 * p.track_mm,
+        "motor_mm_s_v": p.motor_mm_s_v,
+        "motor_lag_ms": 1000 * p.motor_lag_s,
+        "friction_mv": 1000 * p.friction_v,
+        "flat_mv": 1000 * p.flat_v,
+        "left_side": p.side_reading,
+        "left_front": p.front_reading,
+        "right_front": p.front_reading,
+        "right_side": p.side_reading,
+        "side_range_mm": side_gap_mm + SETBACK_MM * sin(angle),
+        "side_reach_mm": p.side_sensor_mm[0] + side_gap_mm / tan(angle),
+        "side_wall_mm": p.cell_mm * 2 / 9,
+        "front_range_mm": p.half_gap_mm - p.front_sensor_mm[0] + SETBACK_MM,
+        "front_apart_mm": 2 * p.front_sensor_mm[1],
+        "front_wall_mm": p.cell_mm * 17 / 18,
+        "cell_mm": p.cell_mm,
+        "wall_mm": p.wall_mm,
+        "search_mm_s": p.search_mm_s,
+        "top_mm_s": p.top_mm_s,
+        "accel_mm_s2": p.accel_mm_s2,
+        "turn_deg_s": p.turn_deg_s,
+        "turn_deg_s2": p.turn_deg_s2,
+        "roll_on": p.roll_on,
+    }
+    return {name: round(value) for name, value in settings.items()}
+
+
+class PhysicsRobot(SimulatedRobot):
+    """Firmware driven through its wire protocol, by a host that takes no time to think."""
+
+    def __init__(self, model: Model, board: Board) -> None:
+        self.maze, self.model = model.maze, model
+        self._host = LockstepHost(board)
+        self.capabilities = Hello.parse(self._host.greet()).capabilities
+        self._untold: tuple[Event, ...] = (model.body(),)
+        self._heading, self._cell = self.maze.heading, self.maze.start
+        self._told_s = model.seconds = 0.0
+        model.tracing = True
+
+    def place(self, cell: Cell, heading: Heading) -> None:
+        self.model.tracing = False
+        _put_down(self.model, self._host.board, cell, heading)
+        self._host.greet()
+        self._heading, self._cell = heading, cell
+        self.model.seconds, self.model.tracing = self._told_s, True
+
+    def sense(self) -> Report:
+        return self._with_telemetry(self._ask("SENSE"))
+
+    def turn(self, side: Side) -> Report:
+        return self._with_telemetry(self._run(Move(side, 0)))
+
+    def move(self, motion: Motion) -> Report:
+        sides, steps = motion.sides, 0
+        if not sides:
+            return self.sense()
+        speed = min(max(round(motion.speed_mm_s), 1), MAX_SPEED_MM_S) if motion.speed_mm_s else 0
+        while True:
+            straight = sides[steps + 1 : steps + MAX_CELLS]
+            turns = (index for index, side in enumerate(straight) if side is not Side.AHEAD)
+            report = self._run(Move(sides[steps], 1 + next(turns, len(straight)), speed))
+            steps += report.steps
+            if report.blocked or steps == len(sides):
+                break
+        if self._cell in self.maze.goals:  # most runs end here, and their trace should too
+            _settle(self._host.board, lambda: self.model.speed_mm_s > 1)
+        return self._with_telemetry(replace(report, steps=steps))
+
+    def halt(self) -> None:
+        self._host.ask("STOP")
+
+    def close(self) -> None:
+        self._host.board.close()
+
+    def _run(self, move: Move) -> Report:
+        report = self._ask(str(move))
+        self._heading = self._heading.turn(move.side)
+        for _ in range(report.steps):
+            self._cell = self._heading.step(self._cell)
+        return report
+
+    def _ask(self, command: str) -> Report:
+        reply = Reply.parse(self._host.ask(command))
+        if reply.walls is None:
+            why = _FAULTS.get(reply.error or "", f"the simulated robot reports {reply.error!r}.")
+            if self.model.touches:
+                why += " It had hit a wall: slow it down, or make its profile less harsh."
+            fault = RobotFault(why)
+            fault.telemetry = self._telemetry()
+            raise fault
+        return Report(reply.walls, reply.cells, blocked=reply.error == "blocked")
+
+    def _with_telemetry(self, report: Report) -> Report:
+        seconds, self._told_s = self.model.seconds - self._told_s, self.model.seconds
+        return replace(report, seconds=round(seconds, 4), telemetry=self._telemetry())
+
+    def _telemetry(self) -> tuple[Event, ...]:
+        events, self._untold = (*self._untold, self.model.trace()), ()
+        return events
+
+
+def _python_board(model: Model, name: str) -> Board:
+    return PythonBoard(model, name, firmware_settings(model.profile))
+
+
+def _avr_board(model: Model, name: str) -> Board:
+    from tremaux.firmware_bridge.emulator.avr_board import AvrBoard
+
+    return AvrBoard(model, firmware_settings(model.profile))
+
+
+_BOARDS = {"ukmarsbot": _avr_board, "micropython": _python_board}
+
+
+def _put_down(model: Model, board: Board, cell: Cell, heading: Heading) -> None:
+    """As an operator would: wait for the robot to stop, then pick it up."""
+    _settle(board, lambda: model.powered)
+    model.place(cell, heading)
+
+
+def _settle(board: Board, moving: Callable[[], bool]) -> None:
+    until_s, still_s = board.seconds + _MAX_SETTLING_S, board.seconds
+    while board.seconds < min(until_s, still_s + 0.03):
+        board.step()
+        if moving():
+            still_s = board.seconds
