@@ -1,0 +1,129 @@
+// Turns infrared readings into walls, and into corrections of the pose.
+//
+// A "gap" is how much further off a wall is than it would be from a cell's centre. Light falls
+// with the square of distance, so a gap is range * (sqrt(reading at the centre / reading) - 1).
+#pragma once
+
+#include "TremauxLink.h"
+#include "pose.h"
+#include "settings.h"
+
+namespace eyes {
+
+const float SMOOTHING_S = 0.02;
+const float SIGHT_MM = 40;  // readings within this much travel share their errors, so count as one
+const float WALL_VARIANCE = 9, POST_VARIANCE = 25, SQUARE_VARIANCE = 0.002;
+const float MAX_SURPRISE_MM = 35;  // more than this is not the wall or post that we took it for
+const float MAX_SKEW_RAD = 0.35;
+const float NEAR_FRONT_MM = 50;
+const float FAR_MM = 999;
+
+float gapMm(float reading, int32_t centred, int32_t range_mm) {
+  return range_mm * (sqrt(centred / max(reading, 0.1f)) - 1);
+}
+
+class SideEye {
+ public:
+  float level = 0;
+
+  // `sign` is 1 on the left and -1 on the right.
+  SideEye(const int32_t &centred, int8_t sign) : centred_(centred), sign_(sign) {}
+
+  void forget() { lit_at_mm_ = post_gap_mm_ = FAR_MM; }
+
+  bool seesWall() const {
+    return gapMm(level, centred_, settings.side_range_mm) < settings.side_wall_mm;
+  }
+
+  // Steer by the middle of a wall, and take a fix from each post that ends one.
+  void guide(int reading, float step_mm) {
+    const float gap_mm = gapMm(reading, centred_, settings.side_range_mm);
+    if (gap_mm < settings.side_wall_mm) {
+      // Where the beam lands, measured from the nearest post.
+      const float cell_mm = settings.cell_mm, half_mm = cell_mm * 0.5f;
+      float spot_mm = pose.along_mm + settings.side_reach_mm - sign_ * pose.heading_rad * half_mm;
+      spot_mm -= floor(spot_mm / cell_mm) * cell_mm + half_mm;
+      lit_at_mm_ = spot_mm + step_mm * 0.5f;
+      // Just before a post, the beam may be on a wall that runs across.
+      if (spot_mm <= -45 || spot_mm >= 15) {
+        post_gap_mm_ = FAR_MM;
+        steer(gap_mm, WALL_VARIANCE * SIGHT_MM / step_mm);
+      } else if (spot_mm > -20) {
+        post_gap_mm_ = min(post_gap_mm_, gap_mm);
+      }
+    } else if (gap_mm > 2 * settings.side_wall_mm) {
+      const float surprise_mm = settings.wall_mm * 0.5f - lit_at_mm_;
+      if (fabs(surprise_mm) < MAX_SURPRISE_MM) {
+        pose.correctAlong(surprise_mm, POST_VARIANCE);
+        steer(post_gap_mm_, POST_VARIANCE);
+      }
+      forget();
+    }
+  }
+
+ private:
+  void steer(float gap_mm, float variance) {
+    const float reach_mm = settings.side_reach_mm, seen_mm = -sign_ * gap_mm;
+    if (fabs(seen_mm - pose.offset_mm - reach_mm * pose.heading_rad) < MAX_SURPRISE_MM) {
+      pose.correctAcross(1, reach_mm, seen_mm, variance);
+    }
+  }
+
+  const int32_t &centred_;
+  const int8_t sign_;
+  float lit_at_mm_ = FAR_MM, post_gap_mm_ = FAR_MM;
+};
+
+int readings[4];  // left side, left front, right front, right side
+SideEye left(settings.left_side, 1), right(settings.right_side, -1);
+float front_level = 0, front_gap_mm = FAR_MM;
+
+// Call this when `readings` are fresh.
+void update(float dt_s) {
+  const float share = dt_s / (dt_s + SMOOTHING_S);
+  left.level += share * (readings[0] - left.level);
+  front_level += share * (readings[1] + readings[2] - front_level);
+  right.level += share * (readings[3] - right.level);
+  front_gap_mm =
+      gapMm(front_level, settings.left_front + settings.right_front, settings.front_range_mm);
+}
+
+bool seeWallAhead() { return front_gap_mm < settings.front_wall_mm; }
+
+// Beams that reach far ahead land on the posts when the robot is at a cell's centre.
+bool seeSidesAtRest() {
+  return settings.side_reach_mm <= (settings.cell_mm - settings.wall_mm) / 2 - 20;
+}
+
+tremaux::Walls walls(bool sides, bool cameFromBehind) {
+  using tremaux::Wall;
+  using tremaux::wallIf;
+  return {sides ? wallIf(left.seesWall()) : Wall::Unknown, wallIf(seeWallAhead()),
+          sides ? wallIf(right.seesWall()) : Wall::Unknown,
+          cameFromBehind ? Wall::Open : Wall::Unknown};
+}
+
+// Take distance and heading from a wall that is close ahead.
+void squareUp(float sights) {
+  if (front_gap_mm > NEAR_FRONT_MM) return;
+  const float left_mm = gapMm(readings[1], settings.left_front, settings.front_range_mm);
+  const float right_mm = gapMm(readings[2], settings.right_front, settings.front_range_mm);
+  const float wall_mm = pose.along_mm + (left_mm + right_mm) * 0.5f;
+  const float surprise_mm = lround(wall_mm / settings.cell_mm) * settings.cell_mm - wall_mm;
+  if (fabs(surprise_mm) >= MAX_SURPRISE_MM) return;
+  pose.correctAlong(surprise_mm, WALL_VARIANCE / 4 / sights);
+  if (settings.front_apart_mm) {
+    const float heading_rad = (left_mm - right_mm) / settings.front_apart_mm;
+    pose.correctAcross(0, 1, heading_rad, SQUARE_VARIANCE / sights);
+  }
+}
+
+// Correct the pose after a step forward.
+void guide(float step_mm) {
+  if (fabs(pose.heading_rad) >= MAX_SKEW_RAD) return;
+  left.guide(readings[0], step_mm);
+  right.guide(readings[3], step_mm);
+  squareUp(step_mm * (1 / SIGHT_MM));
+}
+
+}  // namespace eyes

@@ -1,0 +1,58 @@
+"""Writes firmware out as a folder for the Arduino IDE or a MicroPython board."""
+
+import re
+from pathlib import Path
+
+from tremaux.robot.errors import InputError, suggest
+
+KINDS = ("ukmarsbot", "micropython", "skeleton")
+
+_HERE = Path(__file__).parent
+_CONFIGS = ("config.h", "config.py")
+_SKETCH_NAME = re.compile(r"\w[\w.-]{0,62}", re.ASCII)
+
+
+def sources(kind: str) -> dict[str, bytes]:
+    """Each file's contents, by its path in the folder."""
+    if kind not in KINDS:
+        raise InputError(f"unknown firmware {kind!r}. {suggest(kind, KINDS)}")
+    arduino = _HERE / "arduino"
+    roots = [_HERE / kind] if kind == "micropython" else [arduino / kind, arduino / "link"]
+    return {
+        path.relative_to(root).as_posix(): path.read_bytes()
+        for root in roots
+        for path in sorted(root.rglob("*"))
+        if path.suffix in (".py", ".ino", ".h", ".cpp")
+    }
+
+
+def write_firmware(kind: str, folder: Path) -> list[Path]:
+    """Write the files and return them. It never overwrites one that the owner may have changed."""
+    files = sources(kind)
+    if kind != "micropython":
+        # The Arduino IDE opens a sketch only if it is named after its folder.
+        name = folder.resolve().name
+        if not _SKETCH_NAME.fullmatch(name):
+            raise InputError(
+                f"the Arduino IDE will not open a folder called {name!r}. Give it a name of "
+                "letters, digits, dashes and underscores."
+            )
+        files[f"{name}.ino"] = files.pop(f"{kind}.ino")
+    paths = {folder / name: data for name, data in files.items()}
+    try:
+        taken = [
+            path for path, data in paths.items() if path.exists() and path.read_bytes() != data
+        ]
+        if taken:
+            hint = "Name a new folder"
+            if any(path.name in _CONFIGS for path in taken):
+                hint += ", then copy your changes to its config file"
+            raise InputError(
+                f"{taken[0]} already exists and differs, so nothing was written. {hint}."
+            )
+        for path, data in paths.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+    except OSError as error:
+        raise InputError(f"cannot write {error.filename or folder}: {error.strerror}.") from None
+    return sorted(paths)
