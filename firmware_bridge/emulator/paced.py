@@ -30,6 +30,7 @@ class PacedDevice(Device):
         self.board = board
         self._place, self._hurry_s, self._clock = place, hurry_s, clock
         self._decoder = Decoder(FROM_ROBOT)
+        self._behind_s = self._hurry_until_s = 0.0
         self._restart(0.0)
 
     def exchange(self, data: bytes, wait_s: float) -> bytes:

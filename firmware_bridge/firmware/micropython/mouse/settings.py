@@ -39,7 +39,7 @@ class Settings:
 
     def __init__(self, defaults: "dict[str, int]", saved: str) -> None:
         for name in LIMITS:
-            _check(name, defaults.get(name))
+            check(name, defaults.get(name))
         self._defaults = defaults
         self.values = dict(defaults)
         self._changed: dict[str, int] = {}
@@ -51,7 +51,7 @@ class Settings:
             self.forget()  # never saved, or damaged
 
     def change(self, name: str, value: int) -> None:
-        _check(name, value)
+        check(name, value)
         self.values[name] = self._changed[name] = value
 
     def forget(self) -> None:
@@ -62,7 +62,7 @@ class Settings:
         return json.dumps({"version": 1, "settings": self._changed})
 
 
-def _check(name: str, value: object) -> None:
+def check(name: str, value: object) -> None:
     if name not in LIMITS:
         raise ValueError(name + " is not a setting")
     low, high = LIMITS[name]

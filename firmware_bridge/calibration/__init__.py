@@ -1,0 +1,1 @@
+"""Fits the shipped firmware to one robot, with its owner lending a hand."""

@@ -1,0 +1,113 @@
+"""`tremaux robot calibrate`: fit the shipped firmware to one robot."""
+
+import time
+from contextlib import suppress
+from typing import Annotated
+
+from typer import Option
+
+from tremaux.cli import options
+from tremaux.firmware_bridge.defaults import DEFAULT_BAUD, MOVE_S
+from tremaux.robot.errors import InputError, RobotFault, suggest
+from tremaux.terminal.console import say
+
+
+def calibrate(
+    port: Annotated[
+        str, Option("--port", metavar="PORT", help="The robot's device or pyserial URL.")
+    ],
+    baud: options.Baud = DEFAULT_BAUD,
+    only: Annotated[
+        list[str] | None,
+        Option(metavar="STEP", help="Just this step: wheels, motors, turns, sensors or beams."),
+    ] = None,
+    changes: Annotated[
+        list[str] | None,
+        Option("--set", metavar="NAME=VALUE", help="Save one setting: search_mm_s=300."),
+    ] = None,
+    show: Annotated[bool, Option("--show", help="Print the robot's settings.")] = False,
+    forget: Annotated[
+        bool, Option("--forget", help="Go back to the settings in its config file.")
+    ] = False,
+) -> None:
+    """Measure a robot's wheels, motors and sensors step by step, and save the results on it."""
+    from tremaux.firmware_bridge.calibration.rig import Rig, check_settings
+    from tremaux.firmware_bridge.calibration.steps import STEPS, run_steps
+    from tremaux.firmware_bridge.serial_robot import SerialRobot
+
+    for name in only or ():
+        if name not in STEPS:
+            raise InputError(f"unknown step {name!r}. {suggest(name, STEPS)}")
+    wanted = dict(map(_parse_change, changes or ()))
+    check_settings(wanted)
+    guided = not (wanted or show or forget)
+    steps = [name for name in STEPS if (name in only if only else guided)]
+
+    with SerialRobot(port, baud) as robot:
+        if "calibrate" not in robot.link.hello.words:
+            raise RobotFault(
+                f"the firmware of '{robot.capabilities.name}' cannot be calibrated from here.\n"
+                "The ukmarsbot and micropython firmware can: see `tremaux robot firmware`."
+            )
+
+        def ask(command: str) -> str:
+            return robot.link.ask(command, MOVE_S)
+
+        rig = Rig(ask)
+        if forget:
+            rig.command("FORGET")
+            before, rig = rig.settings, Rig(ask)
+            for name, value in rig.settings.items():
+                if value != before[name]:
+                    say(f"forgot {name} = {before[name]} (now {value})")
+            say("The robot has the settings in its config file.")
+        if wanted:
+            before = dict(rig.settings)
+            rig.save(wanted)
+            for name, value in wanted.items():
+                say(f"saved {name} = {value} (was {before[name]})")
+        if steps:
+            say("Each step is saved on the robot as it ends. Ctrl-C stops the motors and leaves.")
+            run_steps(rig, _Keyboard(), steps)
+            say(f"\nDone. Try it in the maze: tremaux robot drive --port {port}")
+        if show:
+            for name, value in rig.settings.items():
+                say(f"{name}={value}")
+
+
+def _parse_change(text: str) -> tuple[str, int]:
+    name, _, value = text.partition("=")
+    try:
+        return name.strip(), int(value)
+    except ValueError:
+        raise InputError(
+            f"--set takes a name and a whole number, as in search_mm_s=300, not {text!r}."
+        ) from None
+
+
+class _Keyboard:
+    def tell(self, text: str) -> None:
+        say(text)
+
+    def wait_for(self, request: str) -> None:
+        self._read(f"{request} [Enter] ")
+
+    def number(self, question: str, default: float, low: float, high: float) -> float:
+        while True:
+            answer = self._read(f"{question} [{default:g}] ").strip()
+            with suppress(ValueError):
+                if low <= (value := float(answer or default)) <= high:
+                    return value
+            say(f"Give a plain number from {low:g} to {high:g}.")
+
+    def pause(self, seconds: float) -> None:
+        time.sleep(seconds)
+
+    def _read(self, prompt: str) -> str:
+        try:
+            return input(prompt)
+        except EOFError:
+            say()
+            raise InputError(
+                "calibration needs someone at the keyboard. In a script, use --set NAME=VALUE."
+            ) from None
