@@ -99,7 +99,7 @@ class Driver:
         if not (report.blocked and 0 <= report.steps < len(motion.sides)):
             raise RobotFault(
                 f"the robot was asked for {len(motion.sides)} cells and reports {report.steps}"
-                f"{', blocked' if report.blocked else ' with no obstacle'}, so its place is unknown."
+                f"{', blocked' if report.blocked else ' with no obstacle'}, so it is lost."
             )
         return motion.sides[: report.steps]
 

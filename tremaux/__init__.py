@@ -1,1 +1,48 @@
-"""Tremaux: one explorer, unchanged, from unit test to real robot."""
+"""Tremaux: one explorer, unchanged, from unit test to real robot.
+
+def left_hand(mouse):
+    while True:
+        yield mouse.exits[0]
+
+result = tremaux.run(left_hand, tremaux.load_maze("maze.txt"))
+"""
+
+from tremaux.api import connect, replay, run
+from tremaux.explorers import load_explorer
+from tremaux.robot.compass import Heading, Side, Walls
+from tremaux.robot.errors import InputError, RobotFault, TremauxError
+from tremaux.robot.interface import Capabilities, Motion, Report, Robot
+from tremaux.robot.mission import Mission
+from tremaux.robot.mouse import Mouse, runs_on
+from tremaux.robot.result import Result
+from tremaux.sim.formats import load_maze, parse_maze
+from tremaux.sim.generators import generate_maze
+from tremaux.sim.grid import GridRobot
+from tremaux.sim.maze import Maze
+from tremaux.version import __version__ as __version__
+
+__all__ = [
+    "Capabilities",
+    "GridRobot",
+    "Heading",
+    "InputError",
+    "Maze",
+    "Mission",
+    "Motion",
+    "Mouse",
+    "Report",
+    "Result",
+    "Robot",
+    "RobotFault",
+    "Side",
+    "TremauxError",
+    "Walls",
+    "connect",
+    "generate_maze",
+    "load_explorer",
+    "load_maze",
+    "parse_maze",
+    "replay",
+    "run",
+    "runs_on",
+]

@@ -1,0 +1,90 @@
+"""A Robot that gives the answers of a recorded run, as long as it is asked the same things."""
+
+from collections.abc import Iterable
+
+from tremaux.robot.compass import Side
+from tremaux.robot.errors import InputError, RobotFault
+from tremaux.robot.events import Event, Finished, Moved, Sensed, Started
+from tremaux.robot.interface import Motion, Report, Robot
+
+Command = Motion | Side | None
+"""A move, a turn in place, or sensing."""
+
+
+class Diverged(RobotFault):
+    """The explorer has left the recorded run, which cannot say what the robot would have met."""
+
+
+class ReplayRobot(Robot):
+    def __init__(self, events: Iterable[Event]) -> None:
+        recorded = [e for e in events if isinstance(e, Started | Sensed | Moved | Finished)]
+        if not recorded or not isinstance(started := recorded[0], Started):
+            raise InputError("the log holds no run to replay.")
+        self.capabilities = started.capabilities
+        self.brief = started.brief
+        self.ending = recorded[-1] if isinstance(recorded[-1], Finished) else None
+        self._answers = [event for event in recorded if isinstance(event, Sensed | Moved)]
+        self._next = self._moves = 0
+
+    def sense(self) -> Report:
+        return self._answer(None)
+
+    def turn(self, side: Side) -> Report:
+        return self._answer(side)
+
+    def move(self, motion: Motion) -> Report:
+        return self._answer(motion)
+
+    def shortfall(self) -> str | None:
+        """Where a run that has ended fell short of the recorded one, if it did."""
+        for event in self._answers[self._next :]:
+            if isinstance(event, Moved):
+                return self._difference(event.motion, "stops", 0)
+        return None
+
+    def _answer(self, asked: Command) -> Report:
+        if self._next == len(self._answers):
+            raise self._past_the_end(asked)
+        event = self._answers[self._next]
+        recorded = event.motion if isinstance(event, Moved) else event.turn
+        if asked != recorded:
+            agreed = _steps_in_common(asked, recorded)
+            raise Diverged(self._difference(recorded, _describe(asked, agreed), agreed))
+        self._next += 1
+        if isinstance(event, Sensed):
+            return Report(event.walls, goal=event.goal, seconds=event.seconds)
+        self._moves += len(event.cells)
+        return Report(event.walls, len(event.cells), event.blocked, event.goal, event.seconds)
+
+    def _difference(self, recorded: Command, instead: str, agreed: int) -> str:
+        return (
+            f"the explorer differs from the log at move {self._moves + agreed + 1}: "
+            f"it {instead}, where the recorded run {_describe(recorded, agreed)}."
+        )
+
+    def _past_the_end(self, asked: Command) -> RobotFault:
+        if self.ending and self.ending.outcome == "robot_fault":
+            return RobotFault(f"the recorded run failed here: {self.ending.message}")
+        if self.ending is None or self.ending.outcome == "interrupted":
+            return RobotFault(f"the recorded run was cut short after move {self._moves}.")
+        return Diverged(
+            f"the explorer differs from the log at move {self._moves + 1}: "
+            f"it {_describe(asked, 0)}, where the recorded run ends."
+        )
+
+
+def _steps_in_common(a: Command, b: Command) -> int:
+    if not (isinstance(a, Motion) and isinstance(b, Motion)) or a.sides == b.sides:
+        return 0
+    differ = (i for i, (x, y) in enumerate(zip(a.sides, b.sides, strict=False)) if x != y)
+    return next(differ, min(len(a.sides), len(b.sides)))
+
+
+def _describe(command: Command, step: int) -> str:
+    if not isinstance(command, Motion):
+        return "reads the walls" if command is None else f"turns {command} in place"
+    if step >= len(command.sides):
+        return "ends its motion"
+    speed = f" at {command.speed_mm_s:g} mm/s" if command.speed_mm_s else ""
+    style = f" in {command.style} style" if command.style != "pivot" else ""
+    return f"goes {command.sides[step]}{speed}{style}"

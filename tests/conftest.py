@@ -1,0 +1,78 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.command import Outcome
+
+pytest.register_assert_rewrite("tests.contract")
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real mazes and recordings, which belong to their collectors."""
+    if not (SHARED / "mazes").is_dir():
+        pytest.skip("../shared, with the real mazes and recordings, is not beside the checkout")
+    return SHARED
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Runs the command in this process, in an empty folder."""
+    from tremaux.cli import main
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as ended:
+            main([str(argument) for argument in arguments])
+        return Outcome(ended.value.code or 0, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def spawn(tmp_path):
+    """Starts the command as a process of its own, and ends it after the test."""
+    processes = []
+
+    def start(*arguments, env=None, **options):
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        process = subprocess.Popen(
+            [sys.executable, "-m", "tremaux", *map(str, arguments)],
+            cwd=tmp_path,
+            encoding="utf-8",
+            env={**os.environ, "PYTHONIOENCODING": "utf-8", **(env or {})},
+            **{**pipes, **options},
+        )
+        processes.append(process)
+        return process
+
+    yield start
+    for process in processes:
+        with process:
+            process.kill()
+
+
+def pytest_sessionfinish(session):
+    """CI provides everything, so there a skip hides a fault."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("TREMAUX_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
+        reporter.write_line("\nTREMAUX_NO_SKIPS is set, and tests were skipped.")
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

@@ -1,0 +1,122 @@
+"""`run`, and the robots that it can be given."""
+
+import os
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+from tremaux.explorers import load_explorer, name_of
+from tremaux.firmware_bridge.defaults import CONNECT_S, DEFAULT_BAUD, MOVE_S, SILENCE_S
+from tremaux.log import LogWriter, Replay, read_log
+from tremaux.robot.errors import InputError
+from tremaux.robot.events import Watcher
+from tremaux.robot.interface import Robot
+from tremaux.robot.loop import explore
+from tremaux.robot.mission import Brief, Mission
+from tremaux.robot.mouse import Explorer
+from tremaux.robot.replay import Diverged
+from tremaux.robot.result import Result
+from tremaux.sim.grid import GridRobot
+from tremaux.sim.maze import Maze
+from tremaux.sim.simulated import SimulatedRobot
+
+
+def run(
+    explorer: Explorer | str,
+    robot: Maze | Robot,
+    mission: Mission | None = None,
+    *,
+    maze: Maze | None = None,
+    log: str | os.PathLike[str] | None = None,
+    watchers: Iterable[Watcher] = (),
+) -> Result:
+    """Let an explorer drive a robot. A Maze stands for a grid robot in it.
+
+    `maze` is the layout that a real robot is in: it supplies the mission's defaults, and the
+    explorer never sees it. `log` is a new file to write. Each watcher is called with each event.
+
+    A failing explorer or robot is an outcome, not an exception. Ctrl-C brakes the robot,
+    ends the log, and is raised again.
+    """
+    if isinstance(robot, Maze):
+        robot = GridRobot(robot)
+    if not isinstance(robot, Robot):
+        raise InputError(f"run needs a Maze or a Robot, not {robot!r}. load_maze reads a file.")
+    if not (isinstance(explorer, str) or callable(explorer)):
+        raise InputError(f"run needs an explorer function or its name, not {explorer!r}.")
+    name = explorer if isinstance(explorer, str) else name_of(explorer)
+    function = load_explorer(explorer) if isinstance(explorer, str) else explorer
+    maze = maze or maze_of(robot)
+    brief = brief_for(mission, robot, maze)
+    with ExitStack() as stack:
+        watchers = list(watchers)
+        if log is not None:
+            writer = LogWriter(Path(log), {"explorer": {"name": name}}, maze)
+            watchers.insert(0, stack.enter_context(writer))
+        result = carry_out(function, name, robot, brief, maze, watchers)
+    if isinstance(result.error, KeyboardInterrupt):
+        raise result.error
+    return result
+
+
+def connect(
+    port: str | os.PathLike[str],
+    baud: int = DEFAULT_BAUD,
+    *,
+    connect_timeout_s: float = CONNECT_S,
+    reply_timeout_s: float = SILENCE_S,
+    move_timeout_s: float = MOVE_S,
+) -> Robot:
+    """The robot on a serial device or any pyserial URL. Use it in a `with` block.
+
+    The timeouts bound the wait for a board to boot, for any answer, and for each cell of a move.
+    """
+    from tremaux.firmware_bridge.serial_robot import SerialRobot
+
+    return SerialRobot(os.fspath(port), baud, connect_timeout_s, reply_timeout_s, move_timeout_s)
+
+
+def replay(log: str | os.PathLike[str]) -> Robot:
+    """A robot that answers as the one in the log did, and faults at the first move that differs."""
+    return Replay(read_log(log))
+
+
+def maze_of(robot: Robot) -> Maze | None:
+    return robot.maze if isinstance(robot, SimulatedRobot | Replay) else None
+
+
+def brief_for(mission: Mission | None, robot: Robot, maze: Maze | None) -> Brief:
+    if isinstance(robot, Replay):
+        return mission.brief(robot.brief, robot.capabilities) if mission else robot.brief
+    if maze and not mission:
+        return maze._brief
+    return (mission or Mission()).brief(maze._brief if maze else Brief(), robot.capabilities)
+
+
+def carry_out(
+    explorer: Explorer,
+    name: str,
+    robot: Robot,
+    brief: Brief,
+    maze: Maze | None,
+    watchers: Sequence[Watcher],
+) -> Result:
+    """Run with everything settled, and measure the result against the maze if there is one."""
+    shortest = _shortest_moves(maze, brief) if maze else None
+    if isinstance(robot, SimulatedRobot):
+        robot.place(brief.start, brief.heading)
+    result = explore(explorer, robot, brief, watchers, name)
+    if isinstance(robot, Replay) and not result.error and (shortfall := robot.shortfall()):
+        message = f"{result.message} But {shortfall}"
+        result = replace(result, outcome="robot_fault", message=message, error=Diverged(shortfall))
+    return replace(result, shortest_moves=shortest)
+
+
+def _shortest_moves(maze: Maze, brief: Brief) -> int | None:
+    goals = maze.goals if brief.marker else brief.goals
+    if (brief.start, goals) != (maze.start, maze.goals):
+        maze = replace(maze, start=brief.start, goals=goals)
+    if maze.solid is not None and maze.solid[maze.start]:
+        raise InputError(f"the start {maze.start} is a filled square. Set mission.start to floor.")
+    return maze.shortest_moves

@@ -1,0 +1,73 @@
+"""The `tremaux` command. Only the module of the command in hand is imported, to start quickly."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from tremaux.cli.errors import report
+from tremaux.firmware_bridge.signals import endings_interrupt
+from tremaux.robot.errors import TremauxError
+from tremaux.version import __version__
+
+# Each module has either a function of the command's name, or a Typer group called `app`.
+COMMANDS = ("run", "init", "maze", "robot")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"tremaux {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    """Maze robots: one explorer, unchanged, from unit test to real robot.
+
+    Try `tremaux run` for a demo, then `tremaux init` for an explorer of your own.
+    """
+
+
+def build(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        callback=_root,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for name in commands:
+        module = import_module(f"tremaux.cli.{name}")
+        if hasattr(module, "app"):
+            app.add_typer(module.app, name=name)
+        else:
+            app.command(name, **getattr(module, "SETTINGS", {}))(getattr(module, name))
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        with endings_interrupt():
+            wanted = tuple(name for name in COMMANDS if [name] == arguments[:1])
+            build(wanted or COMMANDS)(arguments, prog_name="tremaux", windows_expand_args=False)
+    except TremauxError as error:
+        sys.exit(report(error))
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

@@ -1,0 +1,115 @@
+"""`tremaux run`."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from tremaux.cli import options
+from tremaux.cli.session import Output, Session
+from tremaux.config import Config, load_config, read_sections
+from tremaux.config.node import Node, Source
+from tremaux.config.overrides import Sections
+from tremaux.config.robots import SerialConfig
+from tremaux.log import Log, read_log
+from tremaux.resume import check_start, next_log_name, recall
+from tremaux.robot.errors import InputError
+from tremaux.robot.explorers import BUILT_IN
+from tremaux.robot.interface import Robot
+from tremaux.robot.mission import Brief
+from tremaux.terminal.console import warn
+
+
+def run(
+    config_file: options.ConfigFile = None,
+    maze: options.MazeFile = None,
+    explorer: options.ExplorerName = None,
+    robot: options.RobotKind = None,
+    port: options.PortUrl = None,
+    settings: options.Settings = None,
+    log: options.LogFile = None,
+    overwrite: options.Overwrite = False,
+    as_json: options.AsJson = False,
+    watch: Annotated[bool, Option("--watch", help="Animate the run in the terminal.")] = False,
+    pace: Annotated[
+        float, Option(min=0.01, metavar="N", help="Moves a second for a watched simulation.")
+    ] = 20,
+    replay: Annotated[
+        Path | None,
+        Option(metavar="LOG", help="Use a log as the robot, and find where it differs."),
+    ] = None,
+    resume: Annotated[
+        Path | None, Option(metavar="LOG", help="Carry on from the start, with a log's map.")
+    ] = None,
+    placed: Annotated[
+        bool, Option("--placed", help="With --resume: the robot is back at the start.")
+    ] = False,
+    think_limit: Annotated[
+        float, Option(min=0, metavar="S", help="CPU seconds your explorer has per move; 0 is any.")
+    ] = 10,
+) -> None:
+    """Explore a maze, simulated or real. With no arguments, a demo."""
+    if placed and not resume:
+        raise InputError("--placed goes with --resume LOG.")
+    if watch and as_json:
+        raise InputError("--watch and --json both need standard output. Give one of them.")
+    earlier = read_log(source) if (source := resume or replay) else None
+    sections = _logged_sections(earlier, source) if earlier and source else {}
+    config = load_config(
+        sections | (read_sections(config_file) if config_file else {}),
+        {
+            "--maze": maze,
+            "--explorer": explorer,
+            "--robot": robot,
+            "--port": port,
+            "--replay": replay,
+        },
+        settings or (),
+        maze=earlier.maze if earlier else None,
+        demo=config_file is None and earlier is None,
+    )
+    if resume and log is None:
+        log = next_log_name(resume)  # a second mishap must not lose what this run learns
+    output = Output(log, overwrite, as_json, watch, pace)
+    output.check(inputs=[source, maze, config_file and Path(config_file)])
+    function = config.load_explorer()
+    if think_limit and config.explorer.name not in BUILT_IN:
+        from tremaux.watchdog import with_think_limit
+
+        function = with_think_limit(function, think_limit)
+    recalled = recall(earlier) if earlier and resume else None
+    if recalled and isinstance(config.robot, SerialConfig) and not placed:
+        _ask_operator(recalled)
+
+    def brief_for(opened: Robot) -> Brief:
+        return _resumed_brief(config, opened, recalled) if recalled else config.brief(opened)
+
+    session = Session(config, output)
+    result = session.run(function, brief_for)
+    raise typer.Exit(session.report(result))
+
+
+def _logged_sections(log: Log, path: Path) -> Sections:
+    source = Source(str(path))
+    wanted = (name for name in ("explorer", "robot") if isinstance(log.config.get(name), dict))
+    return {name: Node.of(log.config[name], source, name) for name in wanted}
+
+
+def _ask_operator(brief: Brief) -> None:
+    place = f"Put the robot back in cell {brief.start}, facing {brief.heading}"
+    if not sys.stdin.isatty():
+        raise InputError(f"nobody has confirmed where the robot is. {place}, and pass --placed.")
+    warn(f"{place}. Is it there? [y/N]")
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise InputError("the robot's place was not confirmed, so it has not been moved.")
+
+
+def _resumed_brief(config: Config, robot: Robot, recalled: Brief) -> Brief:
+    brief = config.mission.brief(recalled, robot.capabilities) if config.mission else recalled
+    brief = replace(brief, start=recalled.start, heading=recalled.heading)  # the map's frame
+    if isinstance(config.robot, SerialConfig):
+        check_start(robot, brief)
+    return brief

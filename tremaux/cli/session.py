@@ -1,0 +1,144 @@
+"""One run from the command line: the robot opened, the watchers attached, the result shown."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+
+from tremaux.api import carry_out, maze_of
+from tremaux.cli.errors import exit_code, print_traceback
+from tremaux.config import Config
+from tremaux.config.robots import SerialConfig
+from tremaux.log import LogWriter, check_writable
+from tremaux.log.plain import to_plain
+from tremaux.robot.errors import InputError, RobotFault
+from tremaux.robot.events import Watcher
+from tremaux.robot.interface import Robot
+from tremaux.robot.mission import Brief
+from tremaux.robot.mouse import Explorer
+from tremaux.robot.result import Result
+from tremaux.scene import Scene
+from tremaux.terminal.console import say, warn
+
+_MOST_CELLS_DRAWN = 256 * 256  # past this, keeping a scene costs more than the run itself
+
+
+@dataclass(frozen=True)
+class Output:
+    log: Path | None = None
+    overwrite: bool = False
+    as_json: bool = False
+    watch: bool = False
+    pace: float = 20
+
+    def check(self, inputs: Iterable[Path | str | None] = ()) -> None:
+        """Fail before any robot is woken if a file cannot be written."""
+        for path in filter(None, [self.log]):
+            check_writable(path, self.overwrite)
+            if any(Path(other).resolve() == path.resolve() for other in inputs if other):
+                raise InputError(f"{path} is also an input of this run. Choose another name.")
+
+
+class Session:
+    def __init__(self, config: Config, output: Output) -> None:
+        self.config = config
+        self.output = output
+        self.scene = Scene(config.maze)
+        self._title = ""
+
+    def run(
+        self,
+        explorer: Explorer,
+        brief_for: Callable[[Robot], Brief],
+        watchers: Iterable[Watcher] = (),
+    ) -> Result:
+        """A robot that cannot be reached, or Ctrl-C while it boots, is an outcome too."""
+        config = self.config
+        with ExitStack() as stack:
+            if self.output.as_json:
+                stack.enter_context(redirect_stdout(sys.stderr))  # an explorer may print
+            try:
+                robot = stack.enter_context(config.robot.open(config.maze))
+                brief = brief_for(robot)
+            except (RobotFault, KeyboardInterrupt) as error:
+                return self._never_started(error)
+            maze = config.maze or maze_of(robot)
+            self.scene = Scene(maze)
+            where = f" in {maze.name}" if maze and maze.name else ""
+            self._title = f"{Path(config.explorer.name).name} on {robot.capabilities.name}{where}"
+            if not brief.has_goal and not (maze or config.mission):
+                warn("No goal is set, so all of the maze will be explored. For a classic maze,")
+                warn("add --set mission.size=16x16; or pass --maze with the layout.")
+            watchers = [*self._attach(stack, brief), *watchers]
+            return carry_out(explorer, config.explorer.name, robot, brief, maze, watchers)
+
+    def _attach(self, stack: ExitStack, brief: Brief) -> list[Watcher]:
+        output, maze = self.output, self.scene.maze
+        watchers: list[Watcher] = []
+        if output.log:
+            resolved = {**self.config.resolved, "mission": _mission_section(brief)}
+            watchers.append(
+                stack.enter_context(LogWriter(output.log, resolved, maze, output.overwrite))
+            )
+        real = isinstance(self.config.robot, SerialConfig)
+        small = not maze or maze.width * maze.height <= _MOST_CELLS_DRAWN
+        if output.watch or real or (small and not output.as_json):
+            watchers.append(self.scene)
+        if output.watch:
+            from tremaux.terminal.show import Animation
+
+            pace = float("inf") if real else output.pace
+            watchers.append(stack.enter_context(Animation(self.scene, pace)))
+        return watchers
+
+    def _never_started(self, error: RobotFault | KeyboardInterrupt) -> Result:
+        return Result(
+            outcome="robot_fault" if isinstance(error, RobotFault) else "interrupted",
+            message=str(error) or "Interrupted before the robot started.",
+            moves=0,
+            moves_to_goal=None,
+            turns=0,
+            path=[self.scene.brief.start],
+            route=None,
+            shortest_moves=self.config.maze.shortest_moves if self.config.maze else None,
+            error=error,
+        )
+
+    def report(self, result: Result, more: Mapping[str, object] = {}) -> int:
+        """Print the result, with `more` keys if it is JSON, and return the exit code."""
+        if self.output.as_json:
+            if self.scene.misreads:
+                more = {**more, "misreads": to_plain(self.scene.misreads)}
+            print(json.dumps({**result.to_json(), **more}))
+        elif self._title:
+            self._print(result)
+        if result.outcome == "explorer_error" and result.error:
+            print_traceback(result.error)
+        if result.outcome in ("robot_fault", "explorer_error", "refused_move") or not self._title:
+            warn(f"error: {result.message}")
+        stopped_short = result.outcome in ("robot_fault", "interrupted") and self._title
+        if stopped_short and self.output.log and isinstance(self.config.robot, SerialConfig):
+            warn(f"To carry on with the map so far: tremaux run --resume {self.output.log}")
+        return exit_code(result.outcome)
+
+    def _print(self, result: Result) -> None:
+        from tremaux.terminal.show import print_scene, print_summary
+
+        say(self._title)
+        if self.scene.path:
+            print_scene(self.scene)
+        say()
+        print_summary(result, self.scene, {"log": self.output.log} if self.output.log else {})
+
+
+def _mission_section(brief: Brief) -> dict[str, object]:
+    return {
+        "size": brief.size or "unknown",
+        "start": brief.start,
+        "heading": brief.heading,
+        "goal": "marker" if brief.marker else brief.goals or "none",
+        "max_moves": brief.max_moves,
+        "stop_at_goal": brief.stop_at_goal,
+    }

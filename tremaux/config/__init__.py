@@ -1,0 +1,129 @@
+"""A run's settings, from a YAML file and the flags that override it. See docs/configuration.md."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tremaux.api import brief_for, maze_of
+from tremaux.config.document import read_document
+from tremaux.config.fill import locate
+from tremaux.config.node import Node, Source
+from tremaux.config.overrides import Sections, apply_setting, set_value, spell_out
+from tremaux.config.robots import RobotConfig, SimulatedConfig, read_robot
+from tremaux.config.sections import (
+    ExplorerConfig,
+    load_explorer_of,
+    read_explorer,
+    read_maze,
+    read_mission,
+)
+from tremaux.log.plain import to_plain
+from tremaux.robot.errors import InputError
+from tremaux.robot.interface import Capabilities, Robot
+from tremaux.robot.mission import Brief, Mission
+from tremaux.robot.mouse import Explorer
+from tremaux.sim.maze import Maze
+
+SECTIONS = ("maze", "explorer", "robot", "mission")
+DEMO = "demo"
+
+_FLAGS = {
+    "--maze": "maze.file",
+    "--explorer": "explorer.name",
+    "--robot": "robot.kind",
+    "--port": "robot.port",
+    "--replay": "robot.log",
+}
+_IMPLIED_KIND = {"--port": "serial", "--replay": "replay"}
+
+
+@dataclass(frozen=True)
+class Config:
+    maze: Maze | None
+    explorer: ExplorerConfig
+    robot: RobotConfig
+    mission: Mission | None
+    resolved: dict[str, Any]
+    """The settings in full, as a log records them."""
+    sections: Sections
+
+    def load_explorer(self) -> Explorer:
+        return load_explorer_of(self.explorer, self.sections["explorer"])
+
+    def brief(self, robot: Robot) -> Brief:
+        """The mission for this robot. An error names the key that is at fault."""
+        try:
+            return brief_for(self.mission, robot, self.maze or maze_of(robot))
+        except InputError as error:
+            raise _blame_mission(self.sections["mission"], error) from None
+
+
+def read_sections(path: Path | str) -> Sections:
+    """From a user's file, or from the name of a config that ships."""
+    root = read_document(locate(Node(str(path), Source("CONFIG")), "."), SECTIONS)
+    return {name: spell_out(name, node) for name, node in root.mapping(SECTIONS).items()}
+
+
+def load_config(
+    sections: Sections,
+    flags: Mapping[str, object] = {},
+    settings: Iterable[str] = (),
+    maze: Maze | None = None,
+    demo: bool = False,
+) -> Config:
+    """Check `sections` with `flags` (such as `--port`) and then each `--set` laid over them.
+
+    If no maze is named, it is `maze` or, with `demo` and a simulated robot, the demo's.
+    """
+    sections, settings = dict(sections), list(settings)
+    _apply_flags(sections, flags)
+    for setting in settings:
+        apply_setting(sections, setting)
+    source = next((node.source for node in sections.values()), Source("the command line"))
+    Node(sections, source).mapping(SECTIONS)
+    for name in "explorer", "robot", "mission":
+        sections.setdefault(name, Node({}, source, key=name))
+    kind, robot = read_robot(sections["robot"])
+    if demo and isinstance(robot, SimulatedConfig) and not maze:
+        given = sections["maze"].mapping() if "maze" in sections else {}
+        if not given.keys() & {"file", "grid"}:
+            sections["maze"] = Node(
+                read_sections(DEMO)["maze"].mapping() | given, source, key="maze"
+            )
+    stored_maze = None
+    if "maze" in sections:
+        maze, stored_maze = read_maze(sections["maze"])
+    explorer = read_explorer(sections["explorer"])
+    mission = read_mission(sections["mission"]) if sections["mission"].value else None
+    if mission and kind != "replay":
+        # Find what is wrong with the mission before any robot is woken.
+        try:
+            mission.brief(maze._brief if maze else Brief(), Capabilities(marker=True))
+        except InputError as error:
+            raise _blame_mission(sections["mission"], error) from None
+    resolved = {
+        "maze": stored_maze,
+        "explorer": explorer.plain(),
+        "robot": {"kind": kind, **to_plain(robot)},
+    }
+    return Config(maze, explorer, robot, mission, to_plain(resolved), sections)
+
+
+def _apply_flags(sections: Sections, flags: Mapping[str, object]) -> None:
+    given = {flag: str(value) for flag, value in flags.items() if value is not None}
+    kinds = {_IMPLIED_KIND[flag] for flag in given.keys() & _IMPLIED_KIND}
+    if len(kinds | {given.get("--robot", "").lower()} - {""}) > 1:
+        clashing = " and ".join(flag for flag in given if _FLAGS[flag].startswith("robot"))
+        raise InputError(f"{clashing} name different robots. Give one of them.")
+    for flag, key in _FLAGS.items():
+        if flag in given.keys() & _IMPLIED_KIND:
+            set_value(sections, "robot.kind", Node(_IMPLIED_KIND[flag], Source(flag)))
+        if flag in given:
+            set_value(sections, key, Node(given[flag], Source(flag)))
+
+
+def _blame_mission(section: Node, error: InputError) -> InputError:
+    entries = section.mapping()
+    named = sorted((str(error).find(key), key) for key in entries if key in str(error))
+    return (entries[named[0][1]] if named else entries.get("size", section)).error(str(error))

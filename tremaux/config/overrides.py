@@ -1,0 +1,76 @@
+"""Flags over a config file. Both are Nodes, so both get the same checks and messages."""
+
+from dataclasses import replace
+
+from tremaux.config.document import parse
+from tremaux.config.node import Node, Source, plain_key
+from tremaux.config.robots import kind_of
+from tremaux.config.sections import MAZE_SOURCES
+from tremaux.explorers import built_in_name
+from tremaux.robot.errors import InputError
+
+Sections = dict[str, Node]
+
+# `robot: grid` is short for `robot: {kind: grid}`.
+_SHORT_FOR = {"maze": "file", "explorer": "name", "robot": "kind"}
+
+
+def spell_out(section: str, node: Node) -> Node:
+    """A section as keys and values, with the keys that we own in their plain form."""
+    if section == "maze" and (isinstance(node.value, list) or "\n" in (node.word() or "")):
+        return replace(node, value={"grid": node})
+    if isinstance(node.value, str) and section in _SHORT_FOR:
+        return replace(node, value={_SHORT_FOR[section]: node})
+    entries = node.mapping()
+    theirs = section == "explorer" and any(":" in (e.word() or "") for e in entries.values())
+    plain = {
+        k if theirs and plain_key(k) != "name" else plain_key(k): e for k, e in entries.items()
+    }
+    return replace(node, value=plain)
+
+
+def set_value(sections: Sections, key: str, node: Node) -> None:
+    """Put `node` at a dotted key. Another maze, explorer or robot drops the old one's keys."""
+    section, *rest = key.split(".")
+    section = plain_key(section)
+    if not rest and isinstance(node.value, str) and section in _SHORT_FOR:
+        rest = [_SHORT_FOR[section]]
+    if not rest:
+        sections[section] = spell_out(section, node)
+        return
+    if section != "explorer":
+        rest = [plain_key(part) for part in rest]
+    old = sections.get(section)
+    if old is None or _replaces(section, old.mapping(), rest[0], node):
+        old = Node({}, node.source, key=section)
+    sections[section] = _put(old, rest, node)
+
+
+def apply_setting(sections: Sections, setting: str) -> None:
+    """One `--set a.b=value`."""
+    key, equals, text = setting.partition("=")
+    key, source = key.strip(), Source("--set")
+    if not equals or not all(key.split(".")):
+        raise InputError(f"--set takes KEY=VALUE, such as mission.max_moves=500, not {setting!r}.")
+    # Only brackets and quotes are YAML here, so that `#`, `*` and `C:\x` stand for themselves.
+    is_yaml = text.lstrip()[:1] in ("[", "{", "'", '"') or text.strip().lower() in ("null", "~")
+    set_value(sections, key, parse(text, source, key) if is_yaml else Node(text, source, key=key))
+
+
+def _replaces(section: str, entries: dict[str, Node], key: str, node: Node) -> bool:
+    if section == "maze":
+        return key in MAZE_SOURCES and key not in entries
+    if section == "explorer" and key == "name":
+        old = entries["name"].text() if "name" in entries else "tremaux"
+        return built_in_name(old) != built_in_name(node.text())
+    return (section, key) == ("robot", "kind") and kind_of(entries) != kind_of({"kind": node})
+
+
+def _put(parent: Node, keys: list[str], node: Node) -> Node:
+    if not keys:
+        return node
+    # Setting a key of a named profile starts from that profile.
+    entries = {"base": parent} if isinstance(parent.value, str) else parent.mapping()
+    name = next((k for k in entries if plain_key(k) == plain_key(keys[0])), keys[0])
+    child = entries.get(name, Node({}, node.source, key=f"{parent.key}.{name}"))
+    return replace(parent, value=entries | {name: _put(child, keys[1:], node)})

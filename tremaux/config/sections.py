@@ -1,0 +1,135 @@
+"""The `maze`, `explorer` and `mission` sections."""
+
+import sys
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from tremaux.config.fill import fill, heading
+from tremaux.config.node import Node
+from tremaux.explorers import MMS_PREFIX, OptionError, built_in_name, load_explorer, split_name
+from tremaux.log.plain import to_plain
+from tremaux.robot.compass import Cell
+from tremaux.robot.explorers import BUILT_IN
+from tremaux.robot.mission import Mission
+from tremaux.robot.mouse import Explorer
+from tremaux.sim.formats import ReadOptions, load_maze, parse_maze
+from tremaux.sim.generators import KINDS, generate_maze
+from tremaux.sim.maze import Maze
+
+MAZE_SOURCES = ("file", "generate", "grid")
+_READ_OPTIONS = [option.name for option in fields(ReadOptions)]
+
+
+def read_maze(node: Node) -> tuple[Maze, dict[str, Any]]:
+    """The maze, and the section as a log records it."""
+    entries = node.mapping([*MAZE_SOURCES, "size", "seed", *_READ_OPTIONS])
+    sources = [key for key in MAZE_SOURCES if key in entries]
+    if len(sources) != 1:
+        raise node.error("give exactly one of `file`, `generate` and `grid`.")
+    source = entries.pop(sources[0])
+    for key, entry in entries.items():
+        if (key in ("size", "seed")) != (sources == ["generate"]):
+            hint = f" Use mission.{key}." if key in ("start", "goal") else ""
+            raise entry.error(f"this key does not go with `{sources[0]}`.{hint}")
+    if sources == ["generate"]:
+        kind = source.choice(KINDS)
+        size = entries["size"].size() if "size" in entries else (16, 16)
+        seed = entries["seed"].integer(0) if "seed" in entries else 0
+        with entries.get("size", source).blamed():
+            return generate_maze(kind, size, seed), {"generate": kind, "size": size, "seed": seed}
+    options = {
+        k: v
+        for k, v in vars(fill(ReadOptions, replace(node, value=entries))).items()
+        if k in entries
+    }
+    with source.blamed():
+        if sources == ["file"]:
+            return load_maze(source.path(), **options), {
+                "file": source.path().absolute(),
+                **options,
+            }
+        text = _grid_text(source)
+        return replace(parse_maze(text, **options), name="inline grid"), {"grid": text, **options}
+
+
+def _grid_text(node: Node) -> str:
+    """An inline maze as a file would hold it, so that one reader serves both."""
+    if isinstance(node.value, str):
+        return node.value
+    rows = node.items()
+    if not rows or not isinstance(rows[0].value, list):
+        return "\n".join(row.text() for row in rows)
+    for number, row in enumerate(rows, 1):
+        if len(row.items()) != len(rows[0].items()):
+            raise row.error(
+                f"row {number} has {len(row.items())} squares; row 1 has {len(rows[0].items())}."
+            )
+    return "[" + ",\n".join(f"[{', '.join(s.text() for s in row.items())}]" for row in rows) + "]"
+
+
+@dataclass(frozen=True)
+class ExplorerConfig:
+    name: str
+    options: dict[str, Any] = field(default_factory=dict)
+
+    def load(self) -> Explorer:
+        return load_explorer(self.name, **self.options)
+
+    def plain(self) -> dict[str, Any]:
+        return {"name": self.name, **to_plain(self.options)}
+
+
+def read_explorer(node: Node) -> ExplorerConfig:
+    """Nothing is imported yet: that runs the user's code, which only a run should do."""
+    entries = node.mapping()
+    label = entries.pop("name", Node("tremaux", node.source))
+    name = label.text().strip()
+    source, function = split_name(name)
+    if built_in_name(name) in BUILT_IN:
+        name = built_in_name(name)
+    elif name.startswith(MMS_PREFIX):
+        pass
+    elif source.lower().endswith(".py"):
+        name = f"{label.path(source).absolute()}:{function}".removesuffix(":")
+    elif source and str(folder := label.source.folder.absolute()) not in sys.path:
+        sys.path.append(str(folder))
+    return ExplorerConfig(name, {key: entry.plain() for key, entry in entries.items()})
+
+
+def load_explorer_of(config: ExplorerConfig, node: Node) -> Explorer:
+    """Load it, and point at the line to blame if that fails."""
+    entries = node.mapping()
+    with entries.get("name", node).blamed():
+        try:
+            return config.load()
+        except OptionError as error:
+            raise entries.get(error.option, node).error(str(error)) from None
+
+
+def read_mission(node: Node) -> Mission:
+    readers = {
+        "size": lambda entry: None if entry.word() in ("unknown", "none") else entry.size(),
+        "start": Node.pair,
+        "heading": heading,
+        "goal": _goal,
+        "max_moves": lambda entry: entry.integer(0),
+        "stop_at_goal": Node.flag,
+    }
+    given = node.mapping(readers).items()
+    values: dict[str, Any] = {
+        key: readers[key](entry)
+        for key, entry in given
+        if entry.word() != "auto" and (entry.value is not None or key == "goal")
+    }
+    return Mission(**values)
+
+
+def _goal(node: Node) -> tuple[Cell, ...] | str:
+    if node.value is None:
+        return "none"
+    if (node.word() or "").isalpha():
+        return node.choice(["centre", "marker", "none"])
+    first = node.value[0] if isinstance(node.value, list) and node.value else None
+    if first and not isinstance(first.value, str):
+        return tuple(cell.pair() for cell in node.items())
+    return (node.pair("centre, marker, none, a cell such as [7, 7], or a list of cells"),)

@@ -1,0 +1,94 @@
+"""Frozen dataclasses to JSON's types and back, guided by their annotations."""
+
+import dataclasses
+import math
+from collections.abc import Callable
+from functools import cache
+from pathlib import PurePath
+from types import NoneType, UnionType
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+
+from tremaux.robot.compass import Heading, Side, Walls
+
+_T = TypeVar("_T")
+_Reader = Callable[[Any], Any]
+
+
+def to_plain(value: Any) -> Any:
+    """A field that is None, False or empty by default is left out while it is so."""
+    if type(value) in (int, str, bool, float, NoneType):
+        return value
+    if isinstance(value, Heading | Side | Walls | PurePath):
+        return str(value)
+    if isinstance(value, tuple | list):
+        return [to_plain(item) for item in value]
+    if isinstance(value, dict):
+        return {str(key): to_plain(item) for key, item in value.items()}
+    if dataclasses.is_dataclass(value):
+        items = ((name, blank, getattr(value, name)) for name, blank in _fields(type(value)))  # type: ignore[arg-type]
+        return {name: to_plain(item) for name, blank, item in items if item is not blank}
+    return value.item() if hasattr(value, "item") else repr(value)  # NumPy's numbers have item()
+
+
+def from_plain(kind: type[_T], value: Any) -> _T:
+    """Raises ValueError if `value` has another shape. Unknown fields are ignored."""
+    try:
+        result: _T = _reader(kind)(value)  # type: ignore[arg-type]
+    except (TypeError, KeyError, AttributeError) as error:
+        raise ValueError(f"{type(error).__name__}: {error}") from None
+    return result
+
+
+@cache
+def _fields(kind: type) -> list[tuple[str, object]]:
+    blanks: tuple[object, ...] = (None, False, ())
+    return [
+        (
+            field.name,
+            field.default if any(field.default is b for b in blanks) else dataclasses.MISSING,
+        )
+        for field in dataclasses.fields(kind)
+    ]
+
+
+@cache
+def _reader(kind: Any) -> _Reader:
+    origin, arguments = get_origin(kind), get_args(kind)
+    if kind is Walls:
+        return Walls.parse
+    if kind in (Heading, Side):
+        return {str(member): member for member in kind}.__getitem__
+    if origin is Literal:
+        return {choice: choice for choice in arguments}.__getitem__
+    if origin in (Union, UnionType):
+        return _any_of([_reader(argument) for argument in arguments])
+    if origin is tuple and arguments[-1] is ...:
+        item = _reader(arguments[0])
+        return lambda value: tuple(map(item, _checked(value, list)))
+    if origin is tuple:
+        items = [_reader(argument) for argument in arguments]
+        return lambda value: tuple(r(v) for r, v in zip(items, _checked(value, list), strict=True))
+    if isinstance(kind, type) and dataclasses.is_dataclass(kind):
+        fields = {name: _reader(hint) for name, hint in get_type_hints(kind).items()}
+        return lambda value: kind(**{k: fields[k](v) for k, v in value.items() if k in fields})
+    return lambda value: _checked(value, kind)
+
+
+def _checked(value: Any, kind: type) -> Any:
+    if kind is float and type(value) in (int, float) and math.isfinite(value):
+        return value
+    if type(value) is not kind or kind is float:
+        raise ValueError(f"{str(value)[:40]!r} is no {kind.__name__}")
+    return value
+
+
+def _any_of(readers: list[_Reader]) -> _Reader:
+    def read(value: Any) -> Any:
+        for reader in readers[:-1]:
+            try:
+                return reader(value)
+            except (ValueError, TypeError, KeyError, AttributeError):
+                continue
+        return readers[-1](value)
+
+    return read

@@ -1,0 +1,1 @@
+"""Output for people: drawings and summaries that stay legible when piped or without Unicode."""

@@ -1,0 +1,120 @@
+"""Prints scenes and results."""
+
+import time
+from collections.abc import Mapping
+from typing import Self
+
+from rich.console import Console
+from rich.text import Text
+
+from tremaux.robot.events import Event, Moved, Started
+from tremaux.robot.result import Result
+from tremaux.scene import Scene
+from tremaux.terminal.console import console, has_unicode, safe
+from tremaux.terminal.drawing import ASCII, UNICODE, Mark, Point, draw, legend
+
+MOST_CELLS_A_SIDE = 128
+"""A larger maze is drawn in part."""
+_MISREADS_LISTED = 5
+
+
+def picture(
+    scene: Scene, out: Console, rows: int | None = None, extra: Mapping[Point, Mark] = {}
+) -> Text:
+    """The drawing and its legend, as wide as `out` allows."""
+    glyphs = UNICODE if has_unicode() else ASCII
+    columns = out.width if out.is_terminal else 2 * MOST_CELLS_A_SIDE + 2
+    text, cut = draw(scene, glyphs, columns, rows or 2 * MOST_CELLS_A_SIDE + 1, extra)
+    text.append(f"\n{legend(scene, glyphs)}", "dim")
+    if cut:
+        text.append(f"\nOnly the part round {scene.cell or scene.brief.start} fits.", "dim")
+    return text
+
+
+def print_scene(scene: Scene, extra: Mapping[Point, Mark] = {}) -> None:
+    """`Scene(maze)` is a maze with no run in it. `extra` marks points of the half-cell grid."""
+    out = console()
+    out.print(picture(scene, out, extra=extra))
+
+
+def print_summary(result: Result, scene: Scene, details: Mapping[str, object] = {}) -> None:
+    rows: dict[str, object] = {"moves": result.moves, "turns": result.turns}
+    if result.moves_to_goal not in (None, result.moves):
+        rows["moves"] = f"{result.moves}, of which {result.moves_to_goal} to the goal"
+    if scene.path:
+        area = f" of {scene.maze.width * scene.maze.height}" if scene.maze else ""
+        rows["cells seen"] = f"{len(set(scene.path))}{area}"
+    if route := _route_against_shortest(result, scene):
+        rows["route"] = route
+    if result.seconds is not None:
+        rows["time"] = f"{result.seconds:.1f} s"
+    if scene.restarts:
+        rows["restarts"] = f"{scene.restarts}, each after the map was mended"
+    if scene.misreads:
+        rows["misreads"] = _misreads(scene)
+    out = console()
+    headline = Text(result.outcome, "bold green" if result.solved else "bold red")
+    # The message of a fault holds advice, and goes to standard error instead.
+    out.print(headline + Text(f"  {safe(result.message.splitlines()[0])}", "not bold default"))
+    for label, value in {**rows, **details}.items():
+        out.print(Text.assemble((f"  {label:<11}", "dim"), safe(value)))
+
+
+def _route_against_shortest(result: Result, scene: Scene) -> str:
+    shortest = result.shortest_moves
+    if result.route is None:
+        if shortest is not None:
+            return f"none found; the shortest has {shortest} moves"
+        return "the maze has none" if scene.maze and scene.goals else ""
+    found = len(result.route) - 1
+    if shortest is None:
+        return f"{found} moves"
+    if found <= shortest:
+        return f"{found} moves, {'the' if found == shortest else 'under the'} shortest"
+    return f"{found} moves, {found - shortest} more than the shortest ({shortest})"
+
+
+def _misreads(scene: Scene) -> str:
+    walls = list(dict.fromkeys(scene.misreads))
+    listed = [
+        f"{'false' if wall else 'missed'} wall {heading} of {cell}"
+        for cell, heading, wall in walls[:_MISREADS_LISTED]
+    ]
+    more = [f"and {len(walls) - len(listed)} more"] if len(walls) > len(listed) else []
+    return ("\n" + " " * 13).join(listed + more)
+
+
+class Animation:
+    """A watcher that redraws `scene` as the robot moves, at no more than `moves_per_s`."""
+
+    def __init__(self, scene: Scene, moves_per_s: float) -> None:
+        from rich.live import Live
+
+        self._scene = scene
+        self._out = console()
+        self._live = Live(console=self._out, auto_refresh=False, transient=True)
+        self._period_s = 1 / moves_per_s
+        self._due = self._drawn = 0.0
+
+    def __call__(self, event: Event) -> None:
+        if not isinstance(event, Started | Moved):
+            return
+        scene, now = self._scene, time.monotonic()
+        status = f"move {len(scene.path) - 1}: at {scene.cell}, facing {scene.heading}"
+        if not self._out.is_terminal:
+            self._out.print(status)  # a pipe cannot be redrawn, so it gets a line per move
+            return
+        if now - self._drawn > 0.03:
+            text = picture(scene, self._out, self._out.height - 4)
+            self._live.update(text.append(f"\n{status}"), refresh=True)
+            self._drawn = now
+        time.sleep(max(0.0, self._due - time.monotonic()))
+        self._due = max(self._due, now) + self._period_s
+
+    def __enter__(self) -> Self:
+        if self._out.is_terminal:
+            self._live.start()
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self._live.stop()
