@@ -26,8 +26,8 @@ class Breach:
 
 class Contest(NamedTuple):
     sides: range
-    has_centre_goal: bool
-    """If not, the goal may be anywhere and have several ways in."""
+    is_strict: bool
+    """If not, the goal may be anywhere and have several ways in, and posts may stand bare."""
 
 
 CONTESTS = {"classic": Contest(range(16, 17), True), "halfsize": Contest(range(1, 33), False)}
@@ -56,9 +56,9 @@ def check_maze(maze: Maze, contest: str | None = None) -> list[Breach]:
     if maze.solid is not None:
         message = "it is made of blocks, not thin walls. If they draw thin walls, use --collapse"
         return [*breaches, Breach("walls", message)]
-    checks: list[Callable[[Maze], Iterator[Breach]]] = [_start, _hollow_goal, _posts, _routes]
-    if rules.has_centre_goal:
-        checks[1:1] = [_central_goal, _one_entrance]
+    checks: list[Callable[[Maze], Iterator[Breach]]] = [_start, _hollow_goal, _routes]
+    if rules.is_strict:
+        checks = [_start, _central_goal, _one_entrance, _hollow_goal, _posts, _routes]
     return breaches + [breach for check in checks for breach in check(maze)]
 
 

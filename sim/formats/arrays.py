@@ -11,7 +11,7 @@ from tremaux.sim.formats.grids import read_table
 from tremaux.sim.formats.masks import masks_of, read_masks
 from tremaux.sim.formats.reading import HEAD, Line, Reading, line_at, no_maze, too_large
 from tremaux.sim.formats.rows import NO_SYMBOL, split
-from tremaux.sim.formats.stated import stated_in
+from tremaux.sim.formats.stated import declared_wall, stated_in
 from tremaux.sim.formats.table import Table
 from tremaux.sim.maze import MAX_SIDE, Maze
 
@@ -21,7 +21,7 @@ _CODE_THEN_COMMENT = re.compile(
     re.DOTALL,
 )
 _LIST = re.compile(r"[\[{(]([^\[\]{}()]*+)(?:[\]})]|\Z)")
-_BETWEEN = re.compile(r"[\s,;]*+(?:new \w+\s*\[\]\s*|list|\.split\(\)[\s,]*)?")
+_BETWEEN = re.compile(r"[\s,]*+(?:new \w+\s*\[\]\s*|list|\.split\(\)[\s,]*)?")
 _STRING = re.compile(r""""([^"\n]*)"|'([^'\n]*)'""")
 _MOST_LISTS = 20 * MAX_SIDE
 
@@ -31,6 +31,12 @@ class Array(NamedTuple):
 
     code: str
     lists: list[re.Match[str]]
+    head: str
+    """The beginning of the file, comments and all."""
+
+    @property
+    def is_nested(self) -> bool:
+        return self.code[: self.lists[0].start()].rstrip()[-1:] in ("[", "{")
 
     @property
     def length(self) -> int:
@@ -78,10 +84,11 @@ def find_array(text: str) -> Array | None:
         if arrays and _BETWEEN.fullmatch(code, arrays[-1].lists[-1].end(), found.start()):
             arrays[-1].lists.append(found)
         else:
-            arrays.append(Array(code, [found]))
+            arrays.append(Array(code, [found], head))
     is_hidden = len(code) < len(text) / 2 and "/*" not in head  # art in `#` looks like comments
     whole = len(text if is_hidden else code.strip())
-    mazes = sorted((a for a in arrays if _may_be_maze(a, whole)), key=lambda a: -a.length)
+    longest = sorted(arrays, key=lambda array: -array.length)[:8]
+    mazes = [array for array in longest if _may_be_maze(array, whole)]
     if len(mazes) > 1 and mazes[1].length > mazes[0].length / 2:
         first, second = sorted(array.numbers()[0] for array in mazes[:2])
         raise InputError(
@@ -102,38 +109,34 @@ def _may_be_maze(array: Array, whole: int) -> bool:
         drawn = [text for _, text in strings if not re.search("[a-z]{3}", text[:200].lower())]
         widths = {len(text) for _, text in strings}
         return len(strings) > 1 and min(widths) > 2 and len(drawn) > len(strings) / 2
-    sample = _symbols(first[1][:2000].rpartition(",")[0] if len(first[1]) > 2000 else first[1])
+    items = first[1][:2000].replace(";", "," if "," in first[1][:2000] else " ")
+    sample = _symbols(items)
     if sample.count(NO_SYMBOL) > len(sample) / 4:
         return False
-    is_nested = array.code[: first.start()].rstrip()[-1:] in ("[", "{")
     if len(array.lists) > 1 and len(sample) > 2:
         return True
     if first[0][0] == "(" and len(sample) <= 2:  # coordinates
         return False
-    return (
-        array.length > whole / 2
-        or len(sample) >= 64
-        or (is_nested and len(sample) > 2)
-        or (is_nested and ("0x" in first[1] or array.length > whole / 4))
-    )
+    if array.is_nested:
+        return len(sample) > 2 or "0x" in first[1] or array.length > whole / 4
+    return array.length > whole / 2 or len(sample) >= 64
 
 
 def check_closed(array: Array) -> None:
     code, first, last = array.code, array.lists[0], array.lists[-1]
-    is_nested = code[: first.start()].rstrip()[-1:] in ("[", "{")
     after = code[last.end() :].lstrip(" \t\n,")[:1]
-    if last.end(1) == len(code) or (is_nested and after not in ("]", "}")):
+    if last.end(1) == len(code) or (array.is_nested and after not in ("]", "}")):
         line = line_at(code, len(code[: last.end()].rstrip()))
         raise InputError(f"line {line}: the array is not closed. The file is cut off or damaged.")
     before = code[: first.start()].rstrip(" \t\n,")[-1:]
-    if not is_nested and len(array.lists) > 1 and (after in ("]", "}") or before.isdigit()):
+    if not array.is_nested and len(array.lists) > 1 and (after in ("]", "}") or before.isdigit()):
         raise InputError(f"line {array.numbers()[0]}: a bracket is missing near here.")
 
 
 def read_array(array: Array, reading: Reading) -> Maze:
     code, first, last = array.code, array.lists[0], array.lists[-1]
     is_hex = "0x" in first[1][:200].lower()
-    if len(array.lists) == 1 and code[: first.start()].rstrip()[-1:] not in ("[", "{"):
+    if len(array.lists) == 1 and not array.is_nested:
         return _read_flat(array, reading)
     if len(array.lists) > MAX_SIDE or first[1].count(",") > MAX_SIDE:
         raise too_large(f"the array has {len(array.lists)} rows of {first[1].count(',') + 1}")
@@ -141,15 +144,20 @@ def read_array(array: Array, reading: Reading) -> Maze:
     before, after = code[: first.start()][:HEAD], code[last.end() :][:HEAD]
     notes = [*enumerate(before.split("\n"), 1), *enumerate(after.split("\n"), table.numbers[-1])]
     table.stated = stated_in([Line(*note) for note in notes if re.search("[a-zA-Z]", note[1])])
+    table.legend = declared_wall(array.head[:4096])
     return read_table(table, "block-array", "c-array" if is_hex else "mask-table", reading)
 
 
 def _read_flat(array: Array, reading: Reading) -> Maze:
     """One list of all the cells: a square of masks, or blocks with a line for each row."""
     inside, first = array.lists[0][1], array.numbers()[0]
-    if inside.count("\n") > _MOST_LISTS:
+    if inside.count("\n") + inside.count(";") > _MOST_LISTS:
         raise too_large(f"line {first}: the array has over {_MOST_LISTS} lines")
-    lines = [Line(n, _symbols(text)) for n, text in enumerate(inside.split("\n"), first)]
+    lines = [
+        Line(number, _symbols(row))
+        for number, text in enumerate(inside.split("\n"), first)
+        for row in text.split(";")  # as MATLAB ends a row
+    ]
     lines = [line for line in lines if line.text]
     symbols = "".join(line.text for line in lines)
     side = isqrt(len(symbols))

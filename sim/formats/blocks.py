@@ -10,7 +10,7 @@ from tremaux.robot.compass import Cell, inside
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats.collapse import collapse, find_lattice
 from tremaux.sim.formats.legend import Legend, find_legend
-from tremaux.sim.formats.options import settle
+from tremaux.sim.formats.options import flag, settle
 from tremaux.sim.formats.reading import Flags, Gap, Reading, cells_where, check_size, no_maze
 from tremaux.sim.formats.stated import Square, locate
 from tremaux.sim.formats.table import Table
@@ -21,18 +21,19 @@ _WALLED = 0.75
 
 
 def read_blocks(table: Table, format: str, reading: Reading) -> Maze:
+    if not reading.options.collapse:
+        check_size(*table.codes.shape[::-1])
     legend = find_legend(table, reading)
     solid = table.where(legend.walls)
     if solid.all():
         raise no_maze("it is all wall, or is cut off before its first floor")
     marks = table.where([legend.start or ""]), table.where([legend.goal or ""])
     if legend.rival is not None:
-        _check_polarity(table, legend, solid, marks)
+        _check_polarity(table, legend, solid, marks, reading)
     _check_whole(table, solid, marks, reading)
     if reading.options.collapse:
         return _collapsed(table, solid, marks, format, reading)
 
-    check_size(*solid.shape[::-1])
     if min(solid.shape) >= 9 and is_walled(solid) and (lattice := find_lattice(solid)):
         width, height = lattice.size
         reading.assume(f"each square is a cell (--collapse makes it {width} x {height} cells)")
@@ -118,7 +119,9 @@ def _is_solvable(solid: Flags, marks: tuple[Flags, Flags]) -> bool:
     return replace(maze, start=start, goals=goals).shortest_moves is not None
 
 
-def _check_polarity(table: Table, legend: Legend, solid: Flags, marks: tuple[Flags, Flags]) -> None:
+def _check_polarity(
+    table: Table, legend: Legend, solid: Flags, marks: tuple[Flags, Flags], reading: Reading
+) -> None:
     """Most authors write 1 for a wall. Refuse to assume so where the grid says otherwise."""
     assert legend.rival is not None
     inverse, wall = table.where([legend.rival]), min(legend.walls)
@@ -132,13 +135,16 @@ def _check_polarity(table: Table, legend: Legend, solid: Flags, marks: tuple[Fla
     elif is_roomy and _is_fenced(inverse) and _is_solvable(inverse, marks):
         why = f"{legend.rival} runs all round it like an outer wall"
     elif (
-        is_roomy
-        and is_marked
-        and ring.mean() < 0.4
+        is_marked
+        and not table.stated
+        and not is_walled(solid)
         and _is_solvable(inverse, marks)
         and not _is_solvable(solid, marks)
     ):
         why = f"the goal can be reached only if {legend.rival} is the wall"
+        if not is_roomy:  # in so few squares that may well be chance
+            reading.assume(f"there is meant to be no route: {why} ({flag('wall', legend.rival)})")
+            return
     else:
         return
     raise InputError(
@@ -158,14 +164,20 @@ def _is_fenced(solid: Flags) -> bool:
 
 def _check_whole(table: Table, solid: Flags, marks: tuple[Flags, Flags], reading: Reading) -> None:
     """A maze that is walled on three sides has lost its fourth."""
-    if min(solid.shape) < 3 or not table.numbers:
+    if not table.numbers:
         return
-    closed = solid | marks[0] | marks[1]
+    if len(solid) <= 2 and solid.shape[1] > 4 and solid[0].mean() >= _WALLED:
+        reading.doubt("blocks", f"{table.place(-1)}: the file looks cut off after its top wall.")
+    if min(solid.shape) < 3:
+        return
+    marked = marks[0] | marks[1]
+    closed = solid | marked
     for near, far, side in (-1, 0, "bottom"), (0, -1, "top"):
         others = np.concatenate([closed[:, 0], closed[far], closed[:, -1]])
         edge = closed[near]
         is_open = _count_gaps(edge) > 2 or ((~edge).sum() > 2 and (~edge).mean() > 0.4)
-        if is_open and others.mean() >= 0.85 and _count_gaps(others) <= 2:
+        ends_in_corner = marked[near, 0] or marked[near, -1]
+        if is_open and not ends_in_corner and others.mean() >= 0.85 and _count_gaps(others) <= 2:
             reading.doubt(
                 "blocks",
                 f"{table.place(near)}: the maze has an outer wall on three sides but none along "
@@ -173,7 +185,7 @@ def _check_whole(table: Table, solid: Flags, marks: tuple[Flags, Flags], reading
             )
     if len(table.padded) == 1 and marks[0].any() and marks[1].any():
         row = table.padded[0]
-        if _count_gaps(_ring(closed)) == 1 and not (marks[0] | marks[1])[row, -2:].any():
+        if _count_gaps(_ring(closed)) == 1 and not marked[row, -2:].any():
             reading.doubt("blocks", f"{table.place(row)}: this row is shorter than the others.")
 
 

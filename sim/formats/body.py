@@ -17,7 +17,7 @@ from tremaux.sim.formats.legend import MARKS
 from tremaux.sim.formats.reading import Line, Reading, no_maze, quote
 from tremaux.sim.formats.rows import Row, name_of
 from tremaux.sim.formats.squaring import square_up
-from tremaux.sim.formats.stated import BARE, stated_in
+from tremaux.sim.formats.stated import BARE, declared_wall, stated_in
 from tremaux.sim.formats.table import Table
 
 _SIZE = re.compile(r"\s*([1-9]\d{0,8})(?:(?:\s*[x×,;]\s*|\s+)([1-9]\d{0,8}))?[\s,;]*", re.I)
@@ -46,6 +46,8 @@ def find_table(rows: Sequence[Row], delimiter: str, reading: Reading) -> Table:
         raise no_maze("it is mostly other text")
     if sum(not row.is_prose and bool(re.search(r"\d\W+\d", row.text)) for row in above + below) > 8:
         raise no_maze("it holds lists of numbers that make no grid")
+    if len(body.rows) == 1 and not delimiter and MARKS.isdisjoint(body.rows[0].symbols.lower()):
+        raise no_maze("only one line looks like a row of walls and floor")
     size = body.size_line(above)
     notes = [row for row in above + below if row is not size]
     lines = [Line(row.number, row.text) for row in notes]
@@ -63,6 +65,7 @@ def find_table(rows: Sequence[Row], delimiter: str, reading: Reading) -> Table:
     blanks = [row for row in run if _is_blank(row)]
     table = square_up(kept, blanks, delimiter, reading)
     table.stated = stated
+    table.legend = declared_wall("\n".join(row.text[:200] for row in notes))
     if size is not None:
         _apply_header(size, table, reading)
     return table
@@ -78,11 +81,16 @@ class _Body:
 
     def __init__(self, rows: list[Row], delimiter: str) -> None:
         self.delimiter = delimiter
-        plain = [row for row in rows if not _RULE.fullmatch(row.text)]
-        plain = [row for row in plain if not _SIZE_AND_LEGEND.fullmatch(row.text)] or plain
+        for index, row in enumerate(rows[:-1][:4]):
+            if _SIZE_AND_LEGEND.fullmatch(row.text):
+                rows = rows[index + 1 :]
+                break
+        plain = [row for row in rows if not _RULE.fullmatch(row.text)] or rows
         lengths = Counter(map(_length, plain))
         self.width = max(lengths, key=lambda length: (lengths[length] * length, length))
         self.bulk = set("".join(row.symbols for row in plain if _length(row) == self.width))
+        if "0" in self.bulk:
+            self.bulk.add("1")
         pairs = [row for row in rows if _length(row) != self.width and BARE.fullmatch(row.text)]
         self.pairs = pairs if len(pairs) in (2, 3) else []
         first, end = 0, len(rows)
@@ -96,12 +104,12 @@ class _Body:
         is_above, fits = row.number < inner.number, _length(row) == self.width
         if rule := _RULE.fullmatch(row.text):
             return not fits or not (rule[1] in self.bulk or "|" in self.bulk)
-        if is_above and _SIZE_AND_LEGEND.fullmatch(row.text):
-            return True
         if is_above and _SIZE.fullmatch(row.text):
             return not fits or self.bulk.isdisjoint(row.symbols.replace(" ", ""))
         if fits:
             return False
+        if self.width > 3 and row.text.strip() == "#":  # an empty comment
+            return True
         marks = MARKS if "0" in self.bulk else MARKS - set("0123456789")
         is_banner = is_above and inner.number > row.number + 1 and len(set(row.text.strip())) == 1
         strange = {name_of(symbol) for symbol in set(row.symbols) - self.bulk} - marks - {" "}
@@ -122,7 +130,8 @@ class _Body:
         overhang = _length(row) - self.width
         is_above = row.number < self.rows[0].number
         is_line = len(set(symbols)) == 1 and not self.delimiter
-        if _RULE.fullmatch(row.text) or (is_line and is_above):
+        is_heading = not self.delimiter and re.search(r"\s[^\W\d_]{3,}\s", row.text[:400])
+        if _RULE.fullmatch(row.text) or (is_line and is_above) or (is_heading and row.is_prose):
             return
         if known == 1 and overhang == 0 and not row.is_prose:
             raise InputError(
@@ -163,7 +172,7 @@ def _apply_header(header: Row, table: Table, reading: Reading) -> None:
     assert found is not None
     height, width = table.codes.shape
     sides = [int(found[1]), int(found[2] or found[1])]
-    if width in sides:
+    if width in sides and height not in sides:
         sides.remove(width)
         if sides[0] > height and reading.options.format is None:
             raise InputError(
@@ -173,4 +182,6 @@ def _apply_header(header: Row, table: Table, reading: Reading) -> None:
     if found.re is _SIZE_AND_LEGEND:
         wall, _, _, start, goal = list(found[3].lower()[:5])
         table.legend = {"wall": wall, "start": start, "goal": goal}
-    reading.assume(f"line {header.number} gives the size" + " and legend" * bool(table.legend))
+    reading.assume(
+        f"line {header.number} gives the size" + " and legend" * ("goal" in table.legend)
+    )

@@ -22,6 +22,7 @@ _RECORD = re.compile(f"^{_CELL}", re.MULTILINE)
 _RECORDS = re.compile(
     rf"(?:{_GAP}*+(?:[0-9]{{1,9}}+{_GAP}++[0-9]{{1,9}}+(?:{_GAP}++[01]){{4}}{_GAP}*+)?(?:\n|\Z))*+"
 )
+_BLOCKS = re.compile(rf"^(?=.*[01])(?:{_GAP}*+\w\b){{6}}{_GAP}*+$", re.MULTILINE)
 _SIDES = {
     **{side: side for side in "NESW"},
     **{"NORTH": "N", "EAST": "E", "SOUTH": "S", "WEST": "W"},
@@ -39,14 +40,18 @@ def is_cell_list(text: str) -> bool:
         return False
     if len(cells) > 6:
         return True
-    # Few lines prove little, so they must also be walled in.
+    # Few lines prove little, so they must also be walled in, with no rows of blocks among them.
+    if any(not _RECORD.match(row[0]) for row in _BLOCKS.finditer(text, 0, HEAD)):
+        return False
     width, height = (max(axis) + 1 for axis in zip(*cells, strict=True))
     if cells.get((0, 0), [])[2:] != ["1", "1"]:
         return False
+    if max(width, height) > 2:
+        return next(iter(cells)) == (0, 0) or len(cells) == width * height
+    if width == 1:
+        return all(walls[3] == "1" for walls in cells.values())
     corner = cells.get((width - 1, height - 1), [])
-    return len(cells) == width * height == len(records) and (
-        max(width, height) > 2 or corner[:2] == ["1", "1"]
-    )
+    return len(cells) == width * height and corner[:2] == ["1", "1"]
 
 
 def read_cell_list(text: str, reading: Reading) -> Maze:
@@ -55,7 +60,8 @@ def read_cell_list(text: str, reading: Reading) -> Maze:
         raise InputError("no line has the form `x y N E S W`.")
     is_pyamaze = "(" in first[0]
     origin = int(is_pyamaze)
-    for record in _RECORD.finditer(text, max(0, len(text) - 200)):  # to refuse a vast one at once
+    tail = list(_RECORD.finditer(text, max(0, len(text) - 200)))
+    for record in tail[-1:]:  # to refuse a vast one at once
         check_size(int(record[1]) + 1 - origin, int(record[2]) + 1 - origin)
     above = [Line(*line) for line in enumerate(text[: first.start()].split("\n")[:-1], 1)]
     sides = _sides(above, "EWNS" if is_pyamaze else USUAL_BITS)
@@ -123,7 +129,7 @@ def _end_of_records(text: str, start: int, above: list[Line], reading: Reading) 
     below = [Line(*line) for line in enumerate(rest.split("\n"), line_at(text, found.end()))]
     filled = [line for line in above if line.text.strip(_PADDING)]
     for line in below[:1] + filled[-1:]:
-        is_numbers = re.fullmatch(rf"[-\d{_PADDING}]+", line.text)
+        is_numbers = re.fullmatch(rf"[\d{_PADDING}]+", line.text)
         is_size = line in filled and len(re.findall(r"\d+", line.text)) <= 2
         if (is_numbers and not is_size) or _RECORD.search(rest):
             raise InputError(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -17,16 +18,17 @@ class Ruling(NamedTuple):
     """Along one axis: a wall `thickness` squares thick, every `pitch` squares."""
 
     thickness: int
-    pitch: int
+    pitch: float
     cells: int
 
     def samples(self) -> NDArray[np.intp]:
-        """A square in each wall and in each cell, by turns."""
-        steps = np.arange(2 * self.cells + 1)
-        return steps // 2 * self.pitch + steps % 2 * self.thickness
+        """The middle square of each wall and each cell, by turns."""
+        middles = np.arange(2 * self.cells + 1) * self.pitch / 2 + (self.thickness - 1) / 2
+        return np.floor(middles + 0.5).astype(np.intp)
 
     def cell_of(self, squares: NDArray[np.intp]) -> NDArray[np.intp]:
-        return (squares // self.pitch).clip(max=self.cells - 1)
+        cells = (squares + 0.5 - self.thickness / 2) // self.pitch
+        return cells.astype(np.intp).clip(0, self.cells - 1)
 
 
 class Lattice(NamedTuple):
@@ -40,22 +42,36 @@ class Lattice(NamedTuple):
         return self.columns.cells, self.rows.cells
 
 
+def changes(rows: NDArray[np.generic]) -> NDArray[np.intp]:
+    """The rows that differ from the one before."""
+    return np.flatnonzero((rows[1:] != rows[:-1]).any(axis=1)) + 1
+
+
+def on_lines(places: NDArray[np.intp], pitch: float) -> Flags:
+    """Which places are multiples of `pitch`, or as near as a resized picture would have them."""
+    slack = max(min(2.5, pitch / 7), pitch / 14) if pitch >= 7 else 0
+    return np.abs((places + pitch / 2) % pitch - pitch / 2) <= slack
+
+
 def _rulings(solid: Flags) -> list[Ruling]:
-    """Every even ruling on whose lines alone the rows change, coarsest first."""
-    changes = np.flatnonzero((solid[1:] != solid[:-1]).any(axis=1)) + 1
-    if not changes.size:
+    """The even rulings on whose lines alone the rows change: exact ones first, coarsest first."""
+    edges = changes(solid)
+    if not edges.size:
         return []
-    thickness = int(changes[0])
+    thickness = int(edges[0])
     span = len(solid) - thickness
-    return [
-        Ruling(thickness, pitch, span // pitch)
-        for pitch in range(span, thickness, -1)
-        if span % pitch == 0 and np.isin(changes % pitch, (0, thickness)).all()
-    ]
+    exact, rough = [], []
+    for cells in range(1, span // (thickness + 1) + 1):
+        ruling = Ruling(thickness, pitch := span / cells, cells)
+        if span % cells == 0 and np.isin(edges % pitch, (0, thickness)).all():
+            exact.append(ruling)
+        elif thickness > 1 and (on_lines(edges, pitch) | on_lines(edges - thickness, pitch)).all():
+            rough.append(ruling)
+    return exact or rough[:1]
 
 
 def find_lattice(solid: Flags) -> Lattice | None:
-    pairs = [(rows, columns) for rows in _rulings(solid) for columns in _rulings(solid.T)]
+    pairs = list(product(_rulings(solid), _rulings(solid.T)))
     for rows, columns in sorted(pairs, key=lambda pair: pair[0].pitch != pair[1].pitch)[:4]:
         drawn = solid[rows.samples()][:, columns.samples()]
         across, upright = drawn[::2, 1::2], drawn[1::2, ::2]

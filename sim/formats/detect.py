@@ -49,6 +49,7 @@ def _read_binary(data: bytes, reading: Reading) -> Maze | None:
             raise InputError(f"this is not a maze but {kind}.")
     is_bare = 0 < len(data) <= 4096 and max(data) < 16 and bool(data.strip(b"\0\t\n\r"))
     if not is_bare and len(data) not in (256, 1024):
+        _refuse_from_head(data)
         return None
     from tremaux.sim.formats.masks import look_like_masks, read_masks
 
@@ -62,6 +63,13 @@ def _read_binary(data: bytes, reading: Reading) -> Maze | None:
     if not is_bare and not (look_like_masks(masks & np.uint8(15)) and _has_outer_wall(masks)):
         return None
     return read_masks(masks, "maz-binary", reading, lambda at: f"byte {at[0] * side + at[1]}")
+
+
+def _refuse_from_head(data: bytes) -> None:
+    """Decoding megabytes of what is no text would take a great deal of memory."""
+    head = decode(data[:4096])
+    if "\0" in head or len(re.findall("[\1-\x08\x0e-\x19]", head)) > 40:
+        raise no_maze("it is neither text nor a picture")
 
 
 def _has_outer_wall(masks: NDArray[np.uint8]) -> bool:

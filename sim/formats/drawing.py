@@ -17,8 +17,12 @@ _GLYPHS = {
     ".": "·…",
 }
 _PLAIN = {ord(glyph): plain for plain, glyphs in _GLYPHS.items() for glyph in glyphs}
+_ANY_GLYPH = re.compile(f"[{''.join(_GLYPHS.values())}]")
+_LONGEST = 64 * MAX_SIDE
 # Before the corner post may come a row number, or the mark of a comment or quotation.
-_TOP = re.compile(r"([\s\d/*#>]*+)([o+O](?=.*?[-=])[-=o+O .#SsAaGgEeVv*]*[o+O])(?:\s[^|+]*)?")
+_TOP = re.compile(
+    r"([\s\d/*#>]*+)([o+O](?=.*?[-=])[-=o+O .#SsAaGgEeVv*]*[o+O])(?:\s[^|+]{0,200})?\s*+"
+)
 _POST_LINE = re.compile(r"[o+O](?![a-z]{2})|\|.*(?:--|\+)")
 _UNDERSCORES = re.compile(r"\s*[ .,]?[_ .]*_[_ .]*")
 
@@ -41,18 +45,23 @@ def find_drawing(lines: Sequence[Line], reading: Reading) -> list[Line] | None:
     for _, other in drawings:
         # A box around a title is no maze, and a map that is printed twice is one.
         texts = [line.text for line in other]
-        if len(other) > 3 and texts != [line.text for line in drawing]:
+        if (len(other) > 3 or _bare(texts[1])) and texts != [line.text for line in drawing]:
             _refuse_second(*sorted([drawing, other]))
-    for line in before[-1:] + after[:1]:
+    for line in before[-2:] + after[:2]:
         text = line.text.strip()
-        if len(drawings) == 1 and len(text) > width / 2 and text.count("|") > 1 and _bare(text):
+        is_row = width / 2 < len(text) <= width + 1 and text.count("|") > 1 and "--" not in text
+        if len(drawings) == 1 and is_row and _bare(text):
             raise InputError(f"line {line.number}: this row of cells lies outside the outer wall.")
     reading.skip(before + after)
     return drawing
 
 
 def _plain(text: str) -> str:
-    return (text if text.isascii() else text.translate(_PLAIN)).expandtabs()
+    text = text[:_LONGEST]
+    if not text.isascii() and _ANY_GLYPH.search(text):
+        text = text.translate(_PLAIN)
+    # Tabs that stand for runs of spaces are few; those that part a spreadsheet's cells are not.
+    return text if "\t-\t" in text else text.expandtabs()
 
 
 def _bare(text: str) -> bool:
@@ -77,7 +86,7 @@ def _drawing_at(lines: Sequence[Line], first: int) -> list[Line]:
     if top is None or first + 1 == len(lines) or "|" not in lines[first + 1].text:
         return []
     indent, width = top.end(1), len(top[2])
-    if (cells := len(re.findall("[o+O]", top[2][: 64 * MAX_SIDE])) - 1) > MAX_SIDE:
+    if (cells := len(re.findall("[o+O]", top[2])) - 1) > MAX_SIDE:
         raise too_large(f"line {lines[first].number}: the maze is {cells} or more cells wide")
     drawing = [Line(lines[first].number, top[2])]
     for index in range(first + 1, len(lines)):

@@ -21,6 +21,7 @@ from tremaux.sim.maze import MAX_SIDE, Maze
 _BEGINNING = re.compile(
     r"""^[ \t]*+((?:\[\s*+){0,2}\{\s*+"(?:[^"\n]*+"\s*+:|[^"\n]*+"?\s*\Z)|\[\s*+\[\s*+\[)""", re.M
 )
+_MOST_OBJECTS = 2_000_000
 _GRID_KEYS = ("maze", "grid", "cells", "map", "layout", "board", "matrix", "tiles", "walls")
 _SIDE_NAMES = (
     ("north", "n", "top", "up", "t", "u"),
@@ -72,10 +73,14 @@ def read_json(text: str, start: int, reading: Reading) -> Maze:
 def _parse(text: str, start: int) -> Any:
     if text.count(",") > (MAX_SIDE + 1) * (MAX_SIDE + 2):
         raise too_large(f"it has {text.count(',')} items")
+    if (count := text.count("{") + text.count("[")) > _MOST_OBJECTS:
+        raise InputError(f"it has {count:,} lists and objects, and the limit is {_MOST_OBJECTS:,}.")
+    if "True" in text or "TRUE" in text:  # as Python or a spreadsheet would spell them
+        text = text.lower()
     try:
         return json.JSONDecoder().raw_decode(text, start)[0]
     except json.JSONDecodeError as error:
-        is_cut = error.pos >= len(text.rstrip()) - 5 or error.msg.startswith("Unterminated")
+        is_cut = text.find("}", error.pos) < 0 and text.find("]", error.pos) < 0
         cause = "it ends too soon, so the file is cut off" if is_cut else error.msg.lower()
         raise InputError(f"line {error.lineno}: the JSON is broken: {cause}.") from None
     except (RecursionError, ValueError):
@@ -92,7 +97,8 @@ Grid = tuple[str, list[Any], dict[str, Any]]
 
 def _grids(value: Any, key: str, parent: dict[str, Any], depth: int) -> Iterator[Grid]:
     if isinstance(value, list) and value and isinstance(value[0], list | dict | str):
-        if not _END_KEY.fullmatch(key):
+        is_words = isinstance(value[0], str) and key not in _GRID_KEYS and value[0].isalpha()
+        if not _END_KEY.fullmatch(key) and not is_words:
             yield key, value, parent
     elif isinstance(value, dict) and depth < 3:
         lowered = _lowered(value)
@@ -110,14 +116,21 @@ def _spelt(row: list[Any]) -> str:
     return "".join([NO_SYMBOL if isinstance(v, list | dict) else spell(str(v)) for v in row])
 
 
+def _whole(value: Any) -> int | None:
+    found = isinstance(value, int | float | str) and re.fullmatch(r"(-?\d{1,9})(\.0)?", str(value))
+    return int(found[1]) if found else None
+
+
 def _pair(value: Any) -> tuple[tuple[int, int], Order | None] | None:
-    if isinstance(value, list) and [type(item) for item in value] == [int, int]:
-        return (value[0], value[1]), None
-    if isinstance(value, dict):
-        lowered = _lowered(value)
-        for (first, second), order in _COORDINATES.items():
-            if type(lowered.get(first)) is int and type(lowered.get(second)) is int:
-                return (lowered[first], lowered[second]), order
+    candidates: list[tuple[Any, Any, Order | None]] = []
+    if isinstance(value, list) and len(value) == 2:
+        candidates = [(value[0], value[1], None)]
+    elif isinstance(value, dict):
+        keys = _lowered(value)
+        candidates = [(keys.get(a), keys.get(b), order) for (a, b), order in _COORDINATES.items()]
+    for first, second, order in candidates:
+        if (a := _whole(first)) is not None and (b := _whole(second)) is not None:
+            return (a, b), order
     return None
 
 
@@ -135,7 +148,7 @@ def _stated(mapping: dict[str, Any]) -> list[Stated]:
 def _rows_of_cells(cells: list[Any], parent: dict[str, Any]) -> list[list[Any]]:
     """One long list of cells, in rows by their coordinates or by the stated width."""
     placed = {}
-    for cell in cells:
+    for cell in cells if _pair(cells[0]) else ():
         if found := _pair(cell):
             placed[found[0][::-1] if found[1] == "x, y" else found[0]] = cell
     if not placed:

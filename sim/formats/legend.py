@@ -42,17 +42,19 @@ def find_legend(table: Table, reading: Reading) -> Legend:
     for role, symbols in chosen.items():
         if symbols is not None and not _named(symbols, table) and role != "wall":
             raise InputError(f"no square holds the {role} mark {quote(symbols)}.")
-    told = table.legend | {role: text.lower() for role, text in chosen.items() if text}
+    declared = {role: symbol for role, symbol in table.legend.items() if symbol in counts}
+    told = declared | {role: text.lower() for role, text in chosen.items() if text}
     free = [symbol for symbol in counts if symbol not in (told.get("start"), told.get("goal"))]
     walls = _named(told["wall"], table) if "wall" in told else _usual_walls(table, free)
     free = [symbol for symbol in free if symbol not in walls]
-    if options.wall and not walls and len(set(free) - MARKS) > 1:
+    if options.wall and not walls and len(set(free) - {*_STARTS, *_GOALS}) > 1:
         others = listed([_shown(symbol) for symbol in free], 6)
         raise InputError(f"no square holds the wall {quote(options.wall)}, only {others}.")
 
-    floors = {symbol for symbol in free if symbol in _FLOORS}
-    if not floors and walls and free and counts[most := max(free, key=counts.__getitem__)] > 4:
-        floors = {most}
+    floors = {symbol for symbol in free if symbol in _FLOORS or (symbol, walls) == ("1", {"0"})}
+    if not floors and walls and free:
+        most = max(free, key=counts.__getitem__)
+        floors = {most} if counts[most] > (4 if most in _STARTS + _GOALS else 1) else set()
     spare = [symbol for symbol in free if symbol not in floors]
     start, goal = _marks(table, spare, told)
     once = [symbol for symbol in floors if counts[symbol] == 1 and len(floors) > 1]
@@ -62,7 +64,7 @@ def find_legend(table: Table, reading: Reading) -> Legend:
         goal = "."
     floors -= {start, goal}
     unknown = [symbol for symbol in spare if symbol not in (start, goal)]
-    if "wall" not in told:
+    if not options.wall and "goal" not in table.legend:
         _refuse_unknown(table, walls, floors, unknown, start, goal)
 
     meanings = [f"{listed([_shown(s) for s in sorted(walls)])} is wall"] if walls else []
@@ -88,7 +90,7 @@ def _usual_walls(table: Table, symbols: list[str]) -> set[str]:
     code, count = border.most_common(1)[0]
     fence = table.symbols[code] if count >= 0.75 * border.total() and min(codes.shape) > 2 else ""
     known = [symbol for symbol in _WALLS if symbol in symbols]
-    if "1" in known and counts["1"] == 1:  # a lone 1 may be the start
+    if "1" in known and counts["1"] == 1 and "0" not in counts:  # a lone 1 may be the start
         known.sort(key=lambda symbol: symbol == "1")
     if fence in known or (known and not fence) or (known and fence in _FLOORS):
         wall = fence if fence in known else known[0]
@@ -119,7 +121,12 @@ def _refuse_unknown(
     start: str | None,
     goal: str | None,
 ) -> None:
-    if len(unknown) > 3 or not (walls or floors):
+    is_numbers = not floors and all(symbol.isdigit() for symbol in table.counts)
+    if (
+        len(unknown) > 3
+        or not (walls or floors or (start, goal) == ("s", "g"))
+        or (is_numbers and min(table.codes.shape) < 3)
+    ):
         symbols = listed([_shown(symbol) for symbol in table.counts], 6)
         raise no_maze(f"its symbols, {symbols}, are not those of walls and floor")
     if not walls and len(floors) + len(unknown) > 1:

@@ -85,7 +85,9 @@ def from_keywords(keywords: ReadKeywords) -> ReadOptions:
 def flag(name: str, value: object) -> str:
     """An option as it is typed on the command line."""
     text = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
-    if not re.fullmatch(r"[\w,-]+", text):
+    if not text.isprintable():
+        text = ascii(text)
+    elif not re.fullmatch(r"[\w,-]+", text):
         text = f"'{text}'" if text in '"\\$`!' else f'"{text}"'
     return f"--{name.replace('_', '-')} {text}"
 

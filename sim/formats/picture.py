@@ -12,7 +12,8 @@ from PIL import Image
 
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats.blocks import is_walled, read_blocks
-from tremaux.sim.formats.reading import Flags, Reading, no_maze
+from tremaux.sim.formats.collapse import changes, on_lines
+from tremaux.sim.formats.reading import Flags, Reading, check_size, no_maze
 from tremaux.sim.formats.table import Table
 from tremaux.sim.formats.write_pictures import MAX_PIXELS, NOTE_KEY
 from tremaux.sim.maze import Maze
@@ -38,6 +39,13 @@ def read_picture(data: bytes, reading: Reading) -> Maze:
         codes = _without_margin(codes, reading)
     if not reading.options.collapse:
         codes = _shrunk(codes, reading)
+        check_size(*codes.shape[::-1])
+        is_sparse = np.count_nonzero(codes) < codes.size / 5
+        is_open = not is_walled(codes == _BLACK) and (is_sparse or not is_walled(codes == _WHITE))
+        if is_open and max(codes.shape) > 64 and not reading.options.wall:
+            reading.doubt(
+                "blocks", "the picture has no outer wall, so it does not look like a maze."
+            )
     return read_blocks(Table(np.where(codes == _OTHER, _WHITE, codes), _COLOURS), format, reading)
 
 
@@ -66,17 +74,19 @@ def _rgb(image: Image.Image) -> NDArray[np.int16]:
     return np.asarray(Image.alpha_composite(paper, image.convert("RGBA")))[..., :3].astype(np.int16)
 
 
-def _classify(image: Image.Image) -> Codes:
+def _classify(image: Image.Image, dark: int = 150) -> Codes:
     """Each pixel's colour. It works in strips, to spare memory."""
     codes = np.empty((image.height, image.width), np.uint8)
     shades = np.zeros(512, np.int64)
+    darkest, lightest = 255, 0
     rows = max(1, _STRIP_PIXELS // image.width)
     for top in range(0, image.height, rows):
         strip = image.crop((0, top, image.width, min(top + rows, image.height)))
         red, green, blue = np.ascontiguousarray(np.moveaxis(_rgb(strip), -1, 0))
         high = np.maximum(np.maximum(red, green), blue)
         part = codes[top : top + rows]
-        part[:] = high < 150
+        part[:] = high < dark
+        darkest, lightest = min(darkest, int(high.min())), max(lightest, int(high.max()))
         is_coloured = high - np.minimum(np.minimum(red, green), blue) > 80
         if is_coloured.any():
             part[is_coloured] = _OTHER
@@ -86,6 +96,8 @@ def _classify(image: Image.Image) -> Codes:
     if np.sort(shades)[-4:].sum() < 0.7 * codes.size:
         raise no_maze("it is a picture of many shades, not a drawing of walls and floor")
     if codes.min() == codes.max():
+        if lightest - darkest > 40 and not darkest < dark <= lightest:
+            return _classify(image, (darkest + lightest) // 2)
         raise no_maze("it is a picture with no contrast between walls and floor")
     return codes
 
@@ -133,15 +145,20 @@ def _without_margin(codes: Codes, reading: Reading) -> Codes:
 
 def _shrunk(codes: Codes, reading: Reading) -> Codes:
     """One pixel a block, where each block is a square of several."""
+    side: float = np.gcd.reduce([*codes.shape, *changes(codes), *changes(codes.T)])
+    if side == 1 and is_walled(solid := codes == _BLACK):
+        side = _rough_side(solid)
+    if side == 1:
+        return codes
+    reading.assume(f"each block is {side:.3g} pixels square")
+    rows, columns = (np.arange(side / 2, length, side).astype(np.intp) for length in codes.shape)
+    return codes[rows][:, columns]
 
-    def block_side(pixels: NDArray[np.generic]) -> int:
-        rows = np.flatnonzero((pixels[1:] != pixels[:-1]).any(axis=1)) + 1
-        columns = np.flatnonzero((pixels[:, 1:] != pixels[:, :-1]).any(axis=0)) + 1
-        return int(np.gcd.reduce([*pixels.shape, *rows, *columns]))
 
-    side = block_side(codes)
-    if side == 1 and (side := block_side(codes == _BLACK)) > 1 and not is_walled(codes == _BLACK):
-        side = 1
-    if side > 1:
-        reading.assume(f"each block is {side} pixels square")
-    return codes[side // 2 :: side, side // 2 :: side]
+def _rough_side(solid: Flags) -> float:
+    """The size of a block, from the walls alone, in a picture that may have been resized."""
+    edges = np.concatenate([changes(solid), changes(solid.T), solid.shape])
+    if (side := int(np.gcd.reduce(edges))) > 1:
+        return side
+    sides = (len(solid) / blocks for blocks in range(3, len(solid) // 7 + 1))
+    return next((side for side in sides if on_lines(edges, side).all()), 1)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -19,6 +20,7 @@ from tremaux.sim.formats.reading import (
     cells_where,
     check_size,
     close_border,
+    no_maze,
     quote,
 )
 from tremaux.sim.maze import Maze
@@ -28,6 +30,7 @@ Glyphs = NDArray[np.uint8]
 _STARTS, _GOALS = "sa", "gbfe"
 _ARROWS = {"^": Heading.NORTH, ">": Heading.EAST, "v": Heading.SOUTH, "<": Heading.WEST}
 _UNKNOWN = ".:?"
+_WORD = re.compile(r"([a-z])(?!\1)[a-z]{2}")
 
 
 def _among(glyphs: Glyphs, wanted: str) -> Flags:
@@ -114,6 +117,10 @@ def _line_pitch(lines: Sequence[Line]) -> int:
 
 
 def read_posts(lines: Sequence[Line], reading: Reading) -> Maze:
+    rows = [text.lower() for _, text in lines[:40] if not is_post_line(text)]
+    worded = sum(bool(_WORD.search(re.sub("start|goal|end|exit|finish", "", row))) for row in rows)
+    if worded > len(rows) / 2:
+        raise no_maze("it is a table of words")
     page = _Page(lines)
     across, upright = _walls(page, reading)
     starts, heading = _starts(page, reading)
@@ -212,10 +219,11 @@ def _check_border(
     """Tell an entrance and an exit from the ragged edge of a damaged file."""
     north, south = int((~across[0]).sum()), int((~across[-1]).sum())
     gaps = north + south + int((~upright[:, [0, -1]]).sum())
-    if gaps == 2 - has_start - has_goal and south < 2:
+    is_lone = gaps == south == 1 and not has_start  # as an inner line of posts might be
+    if gaps == 2 - has_start - has_goal and south < 2 and not is_lone:
         return
     for count, line, side in (south, page.lines[-1], "south"), (north, page.lines[0], "north"):
-        if count > 1 or (count and side == "south" and not has_start and gaps == 1):
+        if count > 1 or (count and is_lone):
             reading.doubt(
                 "posts",
                 f"line {line.number}: the {side}ern wall is open at {count} of its {page.width} "

@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
+from unicodedata import normalize
 
 from tremaux.sim.formats.reading import Line, too_large
 from tremaux.sim.formats.stated import LABELLED
@@ -45,7 +46,7 @@ def spell(token: str) -> str:
         number = int(word, 16)
     elif re.fullmatch(r"0b[01]{1,8}", word):
         number = int(word, 2)
-    elif whole := re.fullmatch(r"([-+]?[0-9]{1,3})(?:[.,]0*(?:e\+?0+)?)?", word):
+    elif whole := re.fullmatch(r"([-+]?[0-9]{1,3})(?:[.,]0*)?(?:e\+0+)?", word):
         number = int(whole[1])
     else:
         return _WORDS.get(word, NO_SYMBOL)
@@ -57,7 +58,7 @@ def spell(token: str) -> str:
 def name_of(symbol: str) -> str:
     """What `spell` turned into `symbol`."""
     number = ord(symbol) - _NUMBERS
-    return str(number) if -9 <= number <= 255 else symbol.lower()
+    return str(number) if -9 <= number <= 255 else normalize("NFKC", symbol).lower()
 
 
 def split(text: str, delimiter: str) -> str:
@@ -124,7 +125,7 @@ def _refuse_if_vast(lines: Sequence[Line], delimiter: str) -> None:
     widths = Counter(_rough_width(text.strip(), delimiter) for _, text in lines)
     width = max(widths, key=lambda width: width * widths[width])
     if width > MAX_SIDE + 2 or (width > 1 and widths[width] > MAX_SIDE + 2):
-        raise too_large(f"it has {widths[width]} lines of {width} symbols")
+        raise too_large(f"its lines make a grid of {width} x {widths[width]}")
 
 
 def _rough_width(text: str, delimiter: str) -> int:

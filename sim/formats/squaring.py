@@ -18,8 +18,7 @@ def square_up(
 ) -> Table:
     """The table of `rows`, and of those of the blank lines around them that are rows of floor."""
     stripped = [row.symbols.strip() for row in rows]
-    is_spaced = not delimiter and all(not text[1::2].strip() for text in stripped)
-    step = 2 if is_spaced and max(map(len, stripped)) > 2 else 1
+    step = 1 if delimiter else _spacing(rows, reading)
     stripped = [text[::step] for text in stripped]
     numbers = [row.number for row in rows]
     symbols = {symbol.lower() for symbol in set("".join(stripped))}
@@ -37,6 +36,8 @@ def square_up(
     width = max(len(text.rstrip()) for text in texts.values())
     _check_ends(texts, width, reading)
     floor = _floor_rows(texts, blanks, indent + width * step - step + 1, delimiter)
+    if indent and not _has_sides(texts, width):
+        reading.assume("the blank columns on the left are a margin, not floor")
     if floor:
         reading.assume(f"blank line {listed(floor)} is a row of floor")
     skipped = [row.number for row in blanks if numbers[0] < row.number < numbers[-1]]
@@ -49,22 +50,39 @@ def square_up(
     return table
 
 
+def _spacing(rows: Sequence[Row], reading: Reading) -> int:
+    """2 if the art has a space after each square, and otherwise 1."""
+    unspaced = [row.number for row in rows if row.symbols.strip()[1::2].strip()]
+    if len(unspaced) == 1 and len(rows) >= 5:
+        reading.doubt("blocks", f"line {unspaced[0]}: this row alone is not evenly spaced.")
+    return 2 if not unspaced and any(len(row.symbols.strip()) > 2 for row in rows) else 1
+
+
 def _check_ends(texts: dict[int, str], width: int, reading: Reading) -> None:
     """Editors strip the floor from the end of a line, but that cannot explain these."""
     lengths = {number: len(text.rstrip()) for number, text in texts.items()}
     usual, count = Counter(lengths.values()).most_common(1)[0]
-    if len(texts) < 3 or count < max(2, len(texts) - 2):
+    if len(texts) < 3:
         return
     *_, before_last, last = texts
+    if count < max(2, len(texts) - 2):
+        if [number for number in texts if len(texts[number]) < width] != [last]:
+            return
+        usual = width
     odd = [number for number in texts if lengths[number] > usual]
-    if len(texts[last]) < width == lengths[before_last]:
-        odd.append(last)
+    if len(texts[last]) < min(width, len(texts[before_last])):
+        odd = [last]
     if odd and (odd[0] == last or all(len(texts[n]) < width for n in texts if n not in odd)):
         reading.doubt(
             "blocks",
             f"line {odd[0]}: this row is {lengths[odd[0]]} long, but the others are {usual}, "
             "so the file looks cut off or damaged.",
         )
+
+
+def _has_sides(texts: dict[int, str], width: int) -> bool:
+    walled = sum(text[:1] != " " and len(text.rstrip()) == width for text in texts.values())
+    return walled >= 0.7 * len(texts)
 
 
 def _floor_rows(
@@ -79,8 +97,7 @@ def _floor_rows(
         return [number for number in inner if number in spelt_out and not delimiter]
     if len(set("".join(text.rstrip() for text in texts.values()))) == 1 and len(inner) == 1:
         return inner  # there is no other floor
-    walled = sum(text[0] != " " and len(text.rstrip()) == width for text in texts.values())
-    if walled >= 0.8 * len(texts):
+    if _has_sides(texts, width):
         return [] if delimiter else [number for number in inner if number in spelt_out]
     edges = [] if delimiter else [first - 1, last + 1]
     return [number for number in sorted(inner + edges) if number in spelt_out]

@@ -1,4 +1,4 @@
-"""A start and a goal that a file gives as numbers, such as `Start: 0,0`."""
+"""What a file says in so many words, such as `Start: 0,0` or `0 = wall`."""
 
 from __future__ import annotations
 
@@ -22,6 +22,11 @@ LABELLED = re.compile(
     re.IGNORECASE,
 )
 BARE = re.compile(rf"[\s(\[]*{_PAIR}[\s)\],;]*")
+_WALL_IS = re.compile(
+    r"""(?<![\w.])([01])['"]? ?(?:=|->|:|is|are|means|represents) ?(?:an? )?"""
+    r"(?:walls?|blocked|obstacles?)\b",
+    re.IGNORECASE,
+)
 
 Order = Literal["row, column", "x, y"]
 Square = tuple[int, int]
@@ -37,6 +42,12 @@ class Stated(NamedTuple):
 
 def role_of(word: str) -> str:
     return "start" if word.lower().startswith(START_WORDS) else "goal"
+
+
+def declared_wall(notes: str) -> dict[str, str]:
+    """A legend with the digit that the notes call the wall, if they call only one that."""
+    digits = set(_WALL_IS.findall(notes))
+    return {"wall": digits.pop()} if len(digits) == 1 else {}
 
 
 def stated_in(notes: Sequence[Line], order: Order | None = None) -> list[Stated]:
@@ -64,7 +75,6 @@ def locate(
     lines_are_rows: bool = True,
 ) -> tuple[list[Cell], list[Cell]]:
     """The starts and the goals. `cell_of` gives None for a square outside the table."""
-    stated = [end for end in stated if getattr(reading.options, end.role) is None]
 
     def cell(end: Stated, order: Order) -> Cell | None:
         is_swapped = ((end.order or order) == "x, y") == lines_are_rows
@@ -74,8 +84,13 @@ def locate(
         return cell is not None and (maze.solid is None or not maze.solid[cell])
 
     orders: tuple[Order, ...] = ("row, column", "x, y")
+    given = {end: getattr(reading.options, end.role) for end in stated}
+    # An option that picks one reading of a pair settles the other pairs too.
+    picked = [o for o in orders if any(at and cell(end, o) == at for end, at in given.items())]
+    stated = [end for end in stated if given[end] is None]
     ways = {order: [cell(end, order) for end in stated] for order in orders}
     possible = [order for order in orders if all(map(is_floor, ways[order]))]
+    possible = [order for order in possible if order in picked] or possible
     for end, first, second in zip(stated, *ways.values(), strict=True):
         said = f"{end.where}: the {end.role} {end.pair[0]},{end.pair[1]}"
         if not possible and not is_floor(first):

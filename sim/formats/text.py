@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import os
 import stat
+from contextlib import suppress
 from pathlib import Path
 
 from tremaux.robot.errors import InputError
@@ -64,12 +65,12 @@ def _reason(path: StrPath, error: Exception) -> str:
 
 def decode(data: bytes) -> str:
     """The text in `data`, with plain spaces and with each line ended by LF alone."""
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        encoding = _encoding(data)
-        text = data.decode("cp1252" if encoding == "utf-8" else encoding, "replace")
-    return tidy(text)
+    encoding = _encoding(data)
+    if encoding != "utf-8-sig":
+        return tidy(data.decode(encoding, "replace"))
+    with suppress(UnicodeDecodeError):
+        return tidy(data.decode(encoding))
+    return tidy(data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace"))
 
 
 def _encoding(data: bytes) -> str:
@@ -81,7 +82,7 @@ def _encoding(data: bytes) -> str:
     for high, low, encoding in (odd, even, "utf-16-le"), (even, odd, "utf-16-be"):
         if high.count(0) > len(high) / 2 and low.count(0) <= len(low) / 10:
             return encoding
-    return "utf-8"
+    return "utf-8-sig"
 
 
 def tidy(text: str) -> str:

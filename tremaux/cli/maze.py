@@ -14,7 +14,7 @@ from tremaux.cli.maze_options import with_read_options
 from tremaux.cli.options import AsJson, Overwrite
 from tremaux.robot.compass import Size
 from tremaux.robot.errors import InputError
-from tremaux.sim.formats import dump_maze, load_maze, losses, save_maze
+from tremaux.sim.formats import WRITERS, dump_maze, load_maze, losses, save_maze
 from tremaux.sim.formats.options import ReadKeywords
 from tremaux.sim.maze import Maze
 from tremaux.terminal.console import say, warn
@@ -110,6 +110,8 @@ def convert(
     reading: ReadKeywords,
 ) -> None:
     """Write a maze in another format."""
+    if (format := reading.get("format")) in WRITERS and format != "num":
+        raise InputError(f"--format is for the file that is read. To write one, use --to {format}.")
     _write(load_maze(file, **reading), output, to, overwrite)
 
 
