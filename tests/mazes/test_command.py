@@ -5,22 +5,13 @@ from pathlib import Path
 import pytest
 
 from tests.mazes.samples import SQUARE, TEXTS
-from tremaux.cli import main
 from tremaux.sim.formats import ReadOptions, load_maze, parse_maze, save_maze
 from tremaux.sim.generators import generate_maze
 
 
 @pytest.fixture
-def maze(capsys, tmp_path, monkeypatch):
-    """Runs `tremaux maze ...` in an empty folder, and gives its exit code, output and errors."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(arguments):
-        with pytest.raises(SystemExit) as ending:
-            main(["maze", *arguments.split()])
-        return ending.value.code, *capsys.readouterr()
-
-    return run
+def maze(cli):
+    return lambda arguments: cli("maze", *arguments.split())
 
 
 def test_info_as_json(maze):
