@@ -6,6 +6,7 @@ A heading is absolute and a side is relative to one, so they are two types.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -90,6 +91,7 @@ UNSEEN = Walls(None, None, None, None)
 
 TURN = {h: tuple(Heading((h + side - 2) % 4 + 1) for side in SIDES) for h in HEADINGS}
 STEP = dict(zip(HEADINGS, ((0, 1), (1, 0), (0, -1), (-1, 0)), strict=True))
+_HEADING_OF_STEP = {step: heading for heading, step in STEP.items()}
 
 # A wall mask holds a cell's four walls in one number: north 1, east 2, south 4, west 8.
 BIT = {h: 1 << (h - 1) for h in HEADINGS}
@@ -105,13 +107,13 @@ def passage_between(a: Cell, b: Cell) -> Passage:
 
 def heading_between(a: Cell, b: Cell) -> Heading:
     """The direction from `a` to its neighbour `b`."""
-    for heading in HEADINGS:
-        if heading.step(a) == b:
-            return heading
-    raise ValueError(f"{a} and {b} are not neighbours")
+    heading = _HEADING_OF_STEP.get((b[0] - a[0], b[1] - a[1]))
+    if heading is None:
+        raise ValueError(f"{a} and {b} are not neighbours")
+    return heading
 
 
-def sides_along(route: list[Cell] | tuple[Cell, ...], heading: Heading) -> list[Side]:
+def sides_along(route: Sequence[Cell], heading: Heading) -> list[Side]:
     """The sides that walk `route` from its first cell, facing `heading` there."""
     sides = []
     for index in range(1, len(route)):

@@ -22,7 +22,7 @@ class Driver:
     def __init__(self, robot: Robot, brief: Brief, watchers: Sequence[Watcher]) -> None:
         self.robot = robot
         self.mapper = Mapper(brief.size, robot.capabilities.exact and not brief.recalled)
-        self.mouse = Mouse(brief, self.mapper.map, watched=bool(watchers))
+        self.mouse = Mouse(brief, self.mapper.map, bool(watchers), robot.capabilities)
         self.recorder = Recorder(self.mouse, watchers) if watchers else None
         self.path = [brief.start]
         self.turns = 0

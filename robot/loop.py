@@ -275,6 +275,7 @@ class _Run:
             route=route,
             seconds=mouse._seconds,
             error=end.error,
+            _timed_as=(self.brief.heading, mouse.profile),
         )
 
 

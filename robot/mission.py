@@ -5,11 +5,13 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterable
 from dataclasses import dataclass
+from math import inf
 from typing import Any, Literal
 
 from tremaux.robot.compass import Cell, Heading, Size, Walls, centre, inside
 from tremaux.robot.errors import InputError, suggest
 from tremaux.robot.interface import Capabilities
+from tremaux.robot.planning.profile import BUILT_IN, Profile
 
 GoalName = Literal["auto", "centre", "marker", "none"]
 
@@ -33,6 +35,9 @@ class Brief:
     """Stop at the goal even if the explorer would run on."""
     recalled: tuple[tuple[Cell, Walls], ...] = ()
     """Cells seen in an earlier run, with their walls as seen facing north."""
+    profile: Profile | None = None
+    """The time model. None leaves it to the kind of robot: see `profile_for`."""
+    time_limit_s: float | None = None
 
     @property
     def has_goal(self) -> bool:
@@ -51,6 +56,10 @@ class Mission:
     """A cell, several, "centre", "marker" (the robot senses it), or None to explore it all."""
     max_moves: int | None = None
     stop_at_goal: bool = False
+    profile: Profile | str | None = None
+    """The time model, or "champion" or "ukmarsbot". By default, whichever suits the robot."""
+    time_limit_s: float | None = None
+    """The driving time allowed. Explorers are told what is left, and it is for them to heed it."""
 
     def brief(self, defaults: Brief, capabilities: Capabilities) -> Brief:
         """Fill the gaps from `defaults`, and raise InputError if the whole makes no sense."""
@@ -74,6 +83,9 @@ class Mission:
             max_moves = move_allowance(size) if size and resized else defaults.max_moves
         elif not isinstance(max_moves, int) or max_moves < 0:
             raise InputError(f"max_moves must be a whole number from 0 up, not {max_moves!r}")
+        limit_s = defaults.time_limit_s if self.time_limit_s is None else self.time_limit_s
+        if limit_s is not None and not (isinstance(limit_s, int | float) and 0 <= limit_s < inf):
+            raise InputError(f"time_limit_s must be a number from 0 up, not {limit_s!r}")
         return Brief(
             size=size,
             start=start,
@@ -83,6 +95,8 @@ class Mission:
             max_moves=max_moves,
             stop_at_goal=self.stop_at_goal or defaults.stop_at_goal,
             recalled=defaults.recalled,
+            profile=defaults.profile if self.profile is None else _profile(self.profile),
+            time_limit_s=limit_s,
         )
 
     def _goals(
@@ -125,6 +139,15 @@ def to_heading(value: Heading | int | str) -> Heading:
         if text in (str(heading), str(heading)[0], str(heading.value)):
             return heading
     raise InputError(f"unknown heading {value!r}. {suggest(text, map(str, Heading))}")
+
+
+def _profile(value: Profile | str) -> Profile:
+    if isinstance(value, Profile):
+        return value
+    name = str(value).lower()
+    if name not in BUILT_IN:
+        raise InputError(f"unknown profile {value!r}. {suggest(name, BUILT_IN)}")
+    return BUILT_IN[name]
 
 
 def _pair(value: Any, role: str) -> tuple[int, int]:

@@ -17,9 +17,10 @@ from tremaux.robot.compass import (
     Walls,
 )
 from tremaux.robot.events import Note, Place
-from tremaux.robot.interface import Motion
+from tremaux.robot.interface import Capabilities, Motion, Robot
 from tremaux.robot.map import Map
 from tremaux.robot.mission import Brief
+from tremaux.robot.planning.profile import Profile, profile_for
 
 _OFFSETS = {heading: tuple(STEP[to] for to in turns) for heading, turns in TURN.items()}
 _EXITS = {
@@ -33,6 +34,7 @@ class Mouse:
 
     __slots__ = (
         "_brief",
+        "_capabilities",
         "_cell",
         "_heading",
         "_map",
@@ -42,7 +44,14 @@ class Mouse:
         "_seconds",
     )
 
-    def __init__(self, brief: Brief, known: Map, watched: bool) -> None:
+    def __init__(
+        self,
+        brief: Brief,
+        known: Map,
+        watched: bool,
+        capabilities: Capabilities = Robot.capabilities,
+    ) -> None:
+        self._capabilities = capabilities
         self._brief = brief
         self._map = known
         self._cell = brief.start
@@ -103,6 +112,17 @@ class Mouse:
     @property
     def reached_goal(self) -> bool:
         return self._reached_goal
+
+    @property
+    def profile(self) -> Profile:
+        """The robot's time model, less any motion that the robot cannot do."""
+        return profile_for(self._capabilities, self._brief.profile)
+
+    @property
+    def seconds_left(self) -> float | None:
+        """The driving time that remains, if the mission sets a limit."""
+        limit_s = self._brief.time_limit_s
+        return None if limit_s is None else limit_s - (self._seconds or 0.0)
 
     @property
     def watched(self) -> bool:

@@ -1,10 +1,12 @@
 """How a run ended."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
-from tremaux.robot.compass import Cell
+from tremaux.robot.compass import Cell, Heading
 from tremaux.robot.events import Outcome
+from tremaux.robot.planning import Profile, route_seconds
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +30,12 @@ class Result:
     """The robot's driving time, if it tells."""
     error: BaseException | None = field(default=None, repr=False, compare=False)
     """What the explorer or the robot raised."""
+    _timed_as: tuple[Heading, Profile] | None = field(default=None, repr=False, compare=False)
+
+    @cached_property
+    def route_seconds(self) -> float | None:
+        """The least time in which the robot could drive `route`, by its time model."""
+        return route_seconds(self.route, *self._timed_as) if self.route and self._timed_as else None
 
     @property
     def solved(self) -> bool:
@@ -35,4 +43,5 @@ class Result:
 
     def to_json(self) -> dict[str, Any]:
         """What `tremaux run --json` prints."""
-        return {name: value for name, value in vars(self).items() if name != "error"}
+        shown = {k: v for k, v in vars(self).items() if k not in ("error", "_timed_as")}
+        return {**shown, "route_seconds": self.route_seconds}

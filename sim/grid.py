@@ -1,10 +1,11 @@
-"""The ideal robot: it jumps from cell to cell and reads every wall truly."""
+"""The ideal robot: it jumps from cell to cell and, unless told to err, reads every wall truly."""
 
 from dataclasses import replace
 
 from tremaux.robot.compass import BIT, STEP, TURN, WALLS_OF_MASK, Cell, Heading, Side
 from tremaux.robot.interface import Capabilities, Motion, Report
 from tremaux.sim.maze import Maze
+from tremaux.sim.noise import FlawedSensors
 from tremaux.sim.simulated import SimulatedRobot
 
 _GOAL = 16
@@ -16,14 +17,30 @@ _ONE_STEP = {
 
 
 class GridRobot(SimulatedRobot):
-    """It senses a marker on the maze's goal cells."""
+    """It senses a marker on the maze's goal cells.
+
+    `false_wall` is the share of open sides that it reads as walls, and `missed_wall` the share of
+    walls that it reads as open. It is blocked, unharmed, by a wall that it drives at.
+    """
 
     capabilities = Capabilities(
         "grid", exact=True, marker=True, styles=("pivot", "curve", "diagonal")
     )
 
-    def __init__(self, maze: Maze) -> None:
+    def __init__(
+        self,
+        maze: Maze,
+        *,
+        false_wall: float = 0.0,
+        missed_wall: float = 0.0,
+        seed: int = 0,
+        rear_sensor: bool = True,
+    ) -> None:
         self.maze = maze
+        self._flaws: FlawedSensors | None = None
+        if false_wall or missed_wall or not rear_sensor:
+            flaws = self._flaws = FlawedSensors(false_wall, missed_wall, seed, rear_sensor)
+            self.capabilities = replace(self.capabilities, sensors=flaws.sides, exact=flaws.exact)
         height = self._height = maze.height
         self._cells = bytearray(maze.walls.tobytes())
         for x, y in maze.goals:
@@ -50,10 +67,11 @@ class GridRobot(SimulatedRobot):
                 return self._report(steps, blocked=True)
             self._index += self._offsets[heading]
             steps += 1
-        if steps == 1:
+        if steps == 1 and self._flaws is None:
             return _ONE_STEP[self._heading][self._cells[self._index]]
         return self._report(steps)
 
     def _report(self, steps: int, blocked: bool = False) -> Report:
-        report = _ONE_STEP[self._heading][self._cells[self._index]]
-        return replace(report, steps=steps, blocked=blocked)
+        truth = _ONE_STEP[self._heading][self._cells[self._index]]
+        report = Report(truth.walls, steps, blocked, truth.goal)
+        return self._flaws.read(report) if self._flaws else report

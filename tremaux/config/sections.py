@@ -12,6 +12,7 @@ from tremaux.robot.compass import Cell
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.robot.mission import Mission
 from tremaux.robot.mouse import Explorer
+from tremaux.robot.planning import Profile
 from tremaux.sim.formats import ReadOptions, load_maze, parse_maze
 from tremaux.sim.generators import KINDS, generate_maze
 from tremaux.sim.maze import Maze
@@ -114,6 +115,8 @@ def read_mission(node: Node) -> Mission:
         "goal": _goal,
         "max_moves": lambda entry: entry.integer(0),
         "stop_at_goal": Node.flag,
+        "profile": lambda entry: fill(Profile, entry),
+        "time_limit_s": Node.number,
     }
     given = node.mapping(readers).items()
     values: dict[str, Any] = {

@@ -1,0 +1,120 @@
+"""The quickest way to drive a given route, and how long that takes."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from tremaux.robot.compass import Cell, Heading, Side, sides_along
+from tremaux.robot.planning.profile import CHAMPION, Profile
+from tremaux.robot.planning.turns import CENTRE, DIAGONAL, EDGE, HAND, Stance, turns_of
+
+_AHEAD, _BACK = Side.AHEAD, Side.BACK
+
+
+class Segment(NamedTuple):
+    """One item of a motion list."""
+
+    kind: str
+    """`straight`, `diagonal`, `pivot_90`, `pivot_180`, or one of the standard turns."""
+    hand: Side | None
+    steps: int
+    """Half cells of a straight, cells of a diagonal, and otherwise 0."""
+    seconds: float
+
+
+def route_seconds(route: Sequence[Cell], heading: Heading, profile: Profile | None = None) -> float:
+    """The least time from the first cell's centre, facing `heading`, to the last cell's.
+
+    The route may be any walk: where it doubles back, the robot turns in place.
+    """
+    return total_seconds(segments(sides_along(route, heading), profile or CHAMPION))
+
+
+def search_seconds(walk: Sequence[Cell], heading: Heading, profile: Profile | None = None) -> float:
+    """The time of a walk at search speed, with no diagonals."""
+    profile = profile or CHAMPION
+    return sum(step_seconds(side, profile) for side in sides_along(walk, heading))
+
+
+def step_seconds(side: Side, profile: Profile) -> float:
+    """One cell of a search. A rolling robot curves round a corner, or stops to turn in place."""
+    cell_s = profile.cell_mm / profile.search_mm_s
+    if side is _AHEAD:
+        return cell_s
+    if side is not _BACK and profile.style != "pivot":
+        return max(profile.small_90_ms / 1000, cell_s)
+    return cell_s + profile.pivot_seconds(side) + profile.search_mm_s / profile.accel_mm_s2
+
+
+def total_seconds(motions: Sequence[Segment]) -> float:
+    return round(sum(motion.seconds for motion in motions), 6)
+
+
+def segments(sides: Sequence[Side], profile: Profile) -> list[Segment]:
+    """The motion list of least time that leaves each cell by its side in `sides`."""
+    pivots = profile.style == "pivot"
+    stops = [i for i, s in enumerate(sides) if not i or s is _BACK or (pivots and s is not _AHEAD)]
+    motions = []
+    for first, end in pairwise([*stops, len(sides)]):
+        side = sides[first]
+        if side is _BACK:
+            motions.append(Segment("pivot_180", None, 0, profile.pivot_seconds(side)))
+        elif side is not _AHEAD:
+            motions.append(Segment("pivot_90", side, 0, profile.pivot_seconds(side)))
+        if pivots:
+            motions.append(_run(CENTRE, 2 * (end - first), profile)[0])
+        else:
+            motions += _without_stopping((_AHEAD, *sides[first + 1 : end]), profile)
+    return motions
+
+
+class _Way(NamedTuple):
+    """A way to come so far: a chain of motions, and then a straight that may yet grow."""
+
+    seconds: float
+    last: tuple[Segment, ...]
+    earlier: "_Way | None"
+
+
+def _without_stopping(sides: tuple[Side, ...], profile: Profile) -> Iterator[Segment]:
+    turns = turns_of(profile)
+    # For each count of cells left behind: the best way by stance and length of open straight.
+    ways: dict[int, dict[tuple[Stance, int], _Way]] = {0: {(CENTRE, 0): _Way(0, (), None)}}
+
+    def offer(done: int, stance: Stance, steps: int, way: _Way) -> None:
+        rivals = ways.setdefault(done, {})
+        if (stance, steps) not in rivals or way.seconds < rivals[stance, steps].seconds:
+            rivals[stance, steps] = way
+
+    def closed(stance: Stance, steps: int, way: _Way, *then: Segment) -> _Way:
+        last = (*_run(stance, steps, profile), *then)
+        return _Way(way.seconds + sum(motion.seconds for motion in last), last, way)
+
+    for done in range(len(sides) + 1):
+        for (stance, steps), way in list(ways.get(done, {}).items()):
+            if stance is EDGE:
+                offer(done, CENTRE, steps + 1, way)
+        if done == len(sides):
+            break
+        for (stance, steps), way in ways.pop(done, {}).items():
+            if stance is CENTRE and sides[done] is _AHEAD:
+                offer(done + 1, EDGE, steps + 1, way)
+            elif HAND.get(stance) is sides[done]:
+                offer(done + 1, DIAGONAL[Side(2 - sides[done])], steps + 1, way)
+            for turn in turns[stance]:
+                if turn.sides == sides[done : done + len(turn.sides)]:
+                    motion = Segment(turn.kind, turn.hand, 0, turn.seconds)
+                    offer(done + len(turn.sides), turn.after, 0, closed(stance, steps, way, motion))
+    ends = (closed(*key, way) for key, way in ways[len(sides)].items() if key[0] is CENTRE)
+    chain = [min(ends, key=lambda way: way.seconds)]
+    while earlier := chain[-1].earlier:
+        chain.append(earlier)
+    return (motion for way in reversed(chain) for motion in way.last)
+
+
+def _run(stance: Stance, steps: int, profile: Profile) -> tuple[Segment, ...]:
+    if not steps:
+        return ()
+    if stance in HAND:
+        return (Segment("diagonal", None, steps, profile.diagonal_seconds(steps)),)
+    return (Segment("straight", None, steps, profile.straight_seconds(steps)),)
