@@ -1,6 +1,7 @@
 """Wires the shipped firmware to the physics model."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from math import radians, sin, tan
@@ -41,7 +42,11 @@ def firmware_device(
 ) -> Device:
     """That firmware on the model, calibrated and ready to be served on a port."""
     model = Model(maze, profile or RobotProfile(), seed)
-    board = firmware_board(name, model)
+    return paced_device(model, firmware_board(name, model))
+
+
+def paced_device(model: Model, board: Board) -> Device:
+    maze = model.maze
     return PacedDevice(board, partial(_put_down, model, board, maze.start, maze.heading))
 
 
@@ -129,7 +134,8 @@ class PhysicsRobot(SimulatedRobot):
         return self._with_telemetry(replace(report, steps=steps))
 
     def halt(self) -> None:
-        self._host.ask("STOP")
+        with suppress(RobotFault):
+            self._host.ask("STOP")
 
     def close(self) -> None:
         self._host.board.close()

@@ -1,11 +1,14 @@
 """A host that shares a board's simulated clock, so that a run never depends on the wall's."""
 
+from itertools import count
+
 from tremaux.firmware_bridge.codec import FROM_HOST, FROM_ROBOT, SEQUENCES, Decoder, Frame
 from tremaux.firmware_bridge.emulator.board import Board
 from tremaux.robot.errors import RobotFault
 
 _REPEAT_S = 0.1
 _SILENCE_S = 2.0
+_LINKS = count()
 
 
 class LockstepHost:
@@ -18,7 +21,7 @@ class LockstepHost:
 
     def greet(self) -> str:
         """Open a new link, and return the reply to HELLO."""
-        self._link, self._sequence = self._link % 0xFFFF + 1, -1
+        self._link, self._sequence = next(_LINKS) % 0xFFFF + 1, -1
         return self.ask("HELLO")
 
     def ask(self, body: str) -> str:

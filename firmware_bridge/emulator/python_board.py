@@ -36,8 +36,6 @@ class _Pins:
 
     def __init__(self, hardware: Hardware) -> None:
         self._hardware = hardware
-        self.counts, self.light = hardware.counts, hardware.light
-        self.battery_mv = hardware.battery_mv
         self.received = self.sent = b""
         self.duties = (0.0, 0.0)
         self._saved = ""
@@ -47,6 +45,15 @@ class _Pins:
 
     def write(self, data: bytes) -> None:
         self.sent += data
+
+    def counts(self) -> tuple[int, int]:
+        return self._hardware.counts()
+
+    def light(self) -> list[int]:
+        return self._hardware.light()
+
+    def battery_mv(self) -> int:
+        return self._hardware.battery_mv()
 
     def button(self) -> bool:
         return self._hardware.button

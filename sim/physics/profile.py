@@ -4,8 +4,9 @@ The defaults are a UKMARSBOT where figures for one are published, and our guess 
 Lengths are from the middle of the axle: x forward, y to the left.
 """
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from math import hypot
+from typing import ClassVar
 
 from tremaux.robot.errors import InputError
 
@@ -16,7 +17,7 @@ Point = tuple[float, float]
 class RobotProfile:
     """A robot's build, its flaws and the limits that its firmware is set to."""
 
-    version: int = 1
+    SHIPPED_IN: ClassVar[str] = "robots"
 
     cell_mm: float = 180.0
     wall_mm: float = 12.0
@@ -68,15 +69,10 @@ class RobotProfile:
     roll_on: bool = True
 
     def __post_init__(self) -> None:
-        if self.version != 1:
-            raise InputError(
-                f"this Tremaux reads robot profiles of version 1, not {self.version!r}. "
-                "Upgrade Tremaux."
-            )
-        for name in (field.name for field in fields(self) if field.name in _RANGES):
-            (low, high), value = _RANGES[name], getattr(self, name)
+        for name, (low, high) in _RANGES.items():
+            value = getattr(self, name)
             if not (isinstance(value, int | float) and low <= value <= high):
-                hint = " It is a share: 0.02 is 2%." if high <= 1 and "_v" not in name else ""
+                hint = " It is a share: 0.02 is 2%." if high <= 1 else ""
                 raise InputError(f"{name} must be from {low} to {high}, not {value!r}.{hint}")
         if self.search_mm_s > self.top_mm_s:
             raise InputError(
