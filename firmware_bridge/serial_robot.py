@@ -20,6 +20,8 @@ _FAULTS = {
     "Free it. If nothing was in its way, run `tremaux robot calibrate`.",
     "battery": "the robot's battery is flat.\nChange it, and check the power switch.",
     "button": "the robot's stop button was pressed.",
+    "hung": "the robot's main loop hung, and its watchdog cut the motors.",
+    "obstacle": "the robot braked for something that came into its way between two cells.",
     "stopped": "the robot was told to stop in mid-move.",
     "seq": "the robot and the host disagree on which command is next.\n"
     "Check that no other program writes to the port, and run `tremaux robot check`.",

@@ -14,8 +14,9 @@ from tremaux.robot.errors import InputError, RobotFault, TremauxError
 from tremaux.robot.interface import Capabilities, Motion, Report, Robot
 from tremaux.robot.mission import Mission
 from tremaux.robot.mouse import Mouse, runs_on
+from tremaux.robot.planning import Profile
 from tremaux.robot.result import Result
-from tremaux.sim.formats import load_maze, parse_maze
+from tremaux.sim.formats import load_maze, parse_maze, save_maze
 from tremaux.sim.generators import generate_maze
 from tremaux.sim.grid import GridRobot
 from tremaux.sim.maze import Maze
@@ -30,6 +31,7 @@ __all__ = [
     "Mission",
     "Motion",
     "Mouse",
+    "Profile",
     "Report",
     "Result",
     "Robot",
@@ -45,4 +47,5 @@ __all__ = [
     "replay",
     "run",
     "runs_on",
+    "save_maze",
 ]

@@ -14,6 +14,7 @@ from tremaux.robot.events import (
     Restarted,
     Sensed,
     Started,
+    Traced,
 )
 from tremaux.robot.mission import Brief
 from tremaux.sim.maze import Maze
@@ -36,6 +37,8 @@ class Scene:
         self.misreads: list[tuple[Cell, Heading, bool]] = []
         """Each reading that the true maze contradicts, and whether it said wall."""
         self.restarts = 0
+        self.touches = 0
+        """Motions in which a physics robot touched a wall."""
         self.finished: Finished | None = None
 
     def __call__(self, event: Event) -> None:
@@ -66,6 +69,8 @@ class Scene:
                 self.notes = {k: v for k, v in self.notes.items() if layer not in (None, k)}
             case Restarted():
                 self.restarts += 1
+            case Traced(touched=True):
+                self.touches += 1
             case Finished():
                 self.finished, self.route = event, event.route
 

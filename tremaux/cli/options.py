@@ -21,6 +21,9 @@ RobotKind = Annotated[str | None, Option("--robot", metavar="KIND", help="grid o
 PortUrl = Annotated[
     str | None, Option("--port", metavar="PORT", help="A real robot's device or pyserial URL.")
 ]
+RequiredPort = Annotated[
+    str, Option("--port", metavar="PORT", help="The robot's device or pyserial URL.")
+]
 Baud = Annotated[int, Option("--baud", min=1, metavar="RATE", help="The port's baud rate.")]
 Settings = Annotated[
     list[str] | None,

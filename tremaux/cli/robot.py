@@ -1,26 +1,23 @@
 """`tremaux robot`: hardware, real or emulated."""
 
 import json
-import signal
-import sys
-import threading
-from contextlib import suppress
+from contextlib import closing
 from dataclasses import asdict
-from functools import partial
-from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Option
 
 from tremaux.cli import options
-from tremaux.config import load_config
-from tremaux.firmware_bridge.device import Device, RobotDevice
+from tremaux.cli.calibrate import calibrate
+from tremaux.cli.drive import drive
+from tremaux.cli.firmware import firmware
+from tremaux.cli.virtual import virtual
+from tremaux.firmware_bridge.conformance import check_firmware
+from tremaux.firmware_bridge.defaults import DEFAULT_BAUD
 from tremaux.firmware_bridge.discovery import find_ports
-from tremaux.firmware_bridge.virtual import VirtualPort
-from tremaux.robot.errors import InputError
-from tremaux.sim.simulated import SimulatedRobot
-from tremaux.terminal.console import say, warn
+from tremaux.firmware_bridge.serial_robot import SerialRobot
+from tremaux.terminal.console import say
 
 app = typer.Typer(help="Hardware, real or emulated.", no_args_is_help=True)
 
@@ -42,54 +39,36 @@ def ports(as_json: options.AsJson = False) -> None:
 
 
 @app.command()
-def virtual(
-    maze: Annotated[
-        Path | None, Option(metavar="FILE", help="The maze that it is in. Default: the demo's.")
-    ] = None,
-    robot: options.RobotKind = None,
-    settings: options.Settings = None,
-    cell_time: Annotated[
-        float, Option(min=0, max=10, metavar="S", help="Seconds that each cell takes to drive.")
-    ] = 0,
-    use_socket: Annotated[
-        bool, Option("--socket", help="Serve a loopback socket, as on Windows, not a pty.")
+def check(
+    port: options.RequiredPort,
+    baud: options.Baud = DEFAULT_BAUD,
+    move: Annotated[
+        bool, Option("--move", help="Also turn, and drive a cell. Stand it in a maze first.")
     ] = False,
-    stay: Annotated[
-        bool, Option("--stay", help="Do not put the robot back at the start for each new host.")
-    ] = False,
+    as_json: options.AsJson = False,
 ) -> None:
-    """Serve a simulated robot on a port, which is the first line printed."""
-    config = load_config({}, {"--maze": maze, "--robot": robot}, settings or (), demo=True)
-    simulated = config.robot.open(config.maze)
-    if not isinstance(simulated, SimulatedRobot):
-        simulated.close()
-        raise InputError("a virtual robot is simulated: --robot is grid or physics.")
-    brief = config.brief(simulated)
-    device: Device = RobotDevice(
-        simulated, partial(simulated.place, brief.start, brief.heading), cell_time
-    )
-    device.place()
-    port = VirtualPort(device, use_socket=use_socket, stay=stay)
-    _take_requests(port)
-    say(port.url)
-    layout = f" --maze {maze}" if maze else ""
-    warn(f"Drive it from another terminal: tremaux run --port {port.url}{layout}")
-    warn("Enter puts it back at the start, r and Enter reboots it, Ctrl-C ends.")
-    with suppress(KeyboardInterrupt):  # being stopped is how a server ends well
-        port.serve()
+    """Test firmware against the protocol. The robot stays still without --move."""
+    findings = []
+    with closing(SerialRobot(port, baud)) as robot:
+        hello = robot.link.hello
+        if not as_json:
+            say(f"{hello.capabilities.name} on {port}: {' '.join(hello.words)}")
+        for finding in check_firmware(robot.link, move):
+            findings.append(finding)
+            if not as_json:
+                say(
+                    f"  {finding.verdict:<8}{finding.rule}{finding.detail and ': '}{finding.detail}"
+                )
+    wrong = sum(finding.verdict == "wrong" for finding in findings)
+    if as_json:
+        listed = [asdict(finding) for finding in findings]
+        print(json.dumps({"name": hello.capabilities.name, "ok": not wrong, "checks": listed}))
+    elif wrong:
+        say(f"Checks failed: {wrong}. docs/protocol.md gives each rule.")
+    else:
+        say("All is well." + " Put the robot back at the start before a run." * move)
+    raise typer.Exit(3 if wrong else 0)
 
 
-def _take_requests(port: VirtualPort) -> None:
-    """The operator's hands: the keyboard for people, and two signals for scripts."""
-    if sys.platform != "win32":
-        signal.signal(signal.SIGUSR1, lambda *_: port.place())
-        signal.signal(signal.SIGUSR2, lambda *_: port.reset())
-        signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # or `&` would suspend it at its first read
-
-    def listen() -> None:
-        # Unbuffered, so that this thread holds no lock when Python exits.
-        with suppress(OSError, ValueError, AttributeError), open(0, "rb", 0, closefd=False) as keys:
-            for line in keys:
-                port.reset() if line.strip().lower() == b"r" else port.place()
-
-    threading.Thread(target=listen, daemon=True).start()
+for command in firmware, calibrate, drive, virtual:
+    app.command()(command)

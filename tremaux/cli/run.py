@@ -9,6 +9,7 @@ import typer
 from typer import Option
 
 from tremaux.cli import options
+from tremaux.cli.maze_options import with_read_options
 from tremaux.cli.session import Output, Session
 from tremaux.config import Config, load_config, read_sections
 from tremaux.config.node import Node, Source
@@ -20,9 +21,11 @@ from tremaux.robot.errors import InputError
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.robot.interface import Robot
 from tremaux.robot.mission import Brief
+from tremaux.sim.formats.options import ReadKeywords
 from tremaux.terminal.console import warn
 
 
+@with_read_options
 def run(
     config_file: options.ConfigFile = None,
     maze: options.MazeFile = None,
@@ -50,6 +53,8 @@ def run(
     think_limit: Annotated[
         float, Option(min=0, metavar="S", help="CPU seconds your explorer has per move; 0 is any.")
     ] = 10,
+    *,
+    reading: ReadKeywords,
 ) -> None:
     """Explore a maze, simulated or real. With no arguments, a demo."""
     if placed and not resume:
@@ -70,6 +75,7 @@ def run(
         settings or (),
         maze=earlier.maze if earlier else None,
         demo=config_file is None and earlier is None,
+        reading=reading,
     )
     if resume and log is None:
         log = next_log_name(resume)  # a second mishap must not lose what this run learns

@@ -10,7 +10,7 @@ from pathlib import Path
 from tremaux.api import carry_out, maze_of
 from tremaux.cli.errors import exit_code, print_traceback
 from tremaux.config import Config
-from tremaux.config.robots import SerialConfig
+from tremaux.config.robots import GridConfig, SerialConfig
 from tremaux.log import LogWriter, check_writable
 from tremaux.log.plain import to_plain
 from tremaux.robot.errors import InputError, RobotFault
@@ -84,7 +84,8 @@ class Session:
             )
         real = isinstance(self.config.robot, SerialConfig)
         small = not maze or maze.width * maze.height <= _MOST_CELLS_DRAWN
-        if output.watch or real or (small and not output.as_json):
+        ideal = self.config.robot == GridConfig()  # it has no misreads or touches to report
+        if output.watch or real or (small and not (output.as_json and ideal)):
             watchers.append(self.scene)
         if output.watch:
             from tremaux.terminal.show import Animation
@@ -109,9 +110,8 @@ class Session:
     def report(self, result: Result, more: Mapping[str, object] = {}) -> int:
         """Print the result, with `more` keys if it is JSON, and return the exit code."""
         if self.output.as_json:
-            if self.scene.misreads:
-                more = {**more, "misreads": to_plain(self.scene.misreads)}
-            print(json.dumps({**result.to_json(), **more}))
+            seen = {"misreads": to_plain(self.scene.misreads), "touches": self.scene.touches}
+            print(json.dumps({**result.to_json(), **seen, **more}))
         elif self._title:
             self._print(result)
         if result.outcome == "explorer_error" and result.error:
@@ -141,4 +141,6 @@ def _mission_section(brief: Brief) -> dict[str, object]:
         "goal": "marker" if brief.marker else brief.goals or "none",
         "max_moves": brief.max_moves,
         "stop_at_goal": brief.stop_at_goal,
+        "profile": brief.profile,
+        "time_limit_s": brief.time_limit_s,
     }

@@ -71,13 +71,16 @@ def load_config(
     settings: Iterable[str] = (),
     maze: Maze | None = None,
     demo: bool = False,
+    reading: Mapping[str, object] = {},
 ) -> Config:
     """Check `sections` with `flags` (such as `--port`) and then each `--set` laid over them.
 
-    If no maze is named, it is `maze` or, with `demo` and a simulated robot, the demo's.
+    `reading` holds the flags that settle how a maze file is read. If no maze is named,
+    it is `maze` or, with `demo` and a simulated robot, the demo's.
     """
     sections, settings = dict(sections), list(settings)
     _apply_flags(sections, flags)
+    _apply_reading(sections, reading)
     for setting in settings:
         apply_setting(sections, setting)
     source = next((node.source for node in sections.values()), Source("the command line"))
@@ -121,6 +124,21 @@ def _apply_flags(sections: Sections, flags: Mapping[str, object]) -> None:
             set_value(sections, "robot.kind", Node(_IMPLIED_KIND[flag], Source(flag)))
         if flag in given:
             set_value(sections, key, Node(given[flag], Source(flag)))
+
+
+def _apply_reading(sections: Sections, reading: Mapping[str, object]) -> None:
+    from_file = "maze" in sections and "generate" not in sections["maze"].mapping()
+    for option, value in reading.items():
+        node = Node(str(value), Source(f"--{option.replace('_', '-')}"))
+        # A start or goal settles an ambiguous file, and is the mission's with or without one.
+        if option in ("start", "goal"):
+            set_value(sections, f"mission.{option}", node)
+            if from_file and not str(value).isalpha():
+                set_value(sections, f"maze.{option}", node)
+        elif from_file:
+            set_value(sections, f"maze.{option}", node)
+        else:
+            raise node.error("this says how to read a maze file, and none is named. Add --maze.")
 
 
 def _blame_mission(section: Node, error: InputError) -> InputError:

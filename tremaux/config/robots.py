@@ -1,7 +1,7 @@
 """The `robot` section: each kind's keys, and how to open that robot."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tremaux.api import connect, replay
@@ -12,6 +12,8 @@ from tremaux.robot.errors import InputError
 from tremaux.robot.interface import Robot
 from tremaux.sim.grid import GridRobot
 from tremaux.sim.maze import Maze
+from tremaux.sim.noise import check_rates
+from tremaux.sim.physics.profile import RobotProfile
 
 
 class RobotConfig(ABC):
@@ -31,8 +33,31 @@ class SimulatedConfig(RobotConfig):
 
 @dataclass(frozen=True)
 class GridConfig(SimulatedConfig):
+    false_wall: float = 0.0
+    missed_wall: float = 0.0
+    seed: int = 0
+    rear_sensor: bool = True
+
+    def __post_init__(self) -> None:
+        check_rates(self.false_wall, self.missed_wall)
+
     def simulate(self, maze: Maze) -> Robot:
-        return GridRobot(maze)
+        return GridRobot(maze, **vars(self))
+
+
+@dataclass(frozen=True)
+class PhysicsConfig(SimulatedConfig):
+    model: RobotProfile = field(default_factory=RobotProfile)
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.seed < 0:
+            raise InputError(f"seed must be 0 or more, not {self.seed}.")
+
+    def simulate(self, maze: Maze) -> Robot:
+        from tremaux.physics import physics_robot
+
+        return physics_robot(maze, self.model, self.seed)
 
 
 @dataclass(frozen=True)
@@ -62,6 +87,7 @@ class ReplayConfig(RobotConfig):
 
 KINDS: dict[str, type[RobotConfig]] = {
     "grid": GridConfig,
+    "physics": PhysicsConfig,
     "serial": SerialConfig,
     "replay": ReplayConfig,
 }
@@ -70,7 +96,8 @@ KINDS: dict[str, type[RobotConfig]] = {
 def kind_of(entries: dict[str, Node]) -> str:
     if "kind" in entries:
         return entries["kind"].choice(KINDS)
-    return "serial" if "port" in entries else "replay" if "log" in entries else "grid"
+    telling = {"port": "serial", "log": "replay", "model": "physics"}
+    return next((kind for key, kind in telling.items() if key in entries), "grid")
 
 
 def read_robot(node: Node) -> tuple[str, RobotConfig]:

@@ -46,10 +46,14 @@ def print_summary(result: Result, scene: Scene, details: Mapping[str, object] = 
         rows["cells seen"] = f"{len(set(scene.path))}{area}"
     if route := _route_against_shortest(result, scene):
         rows["route"] = route
+    if result.route_seconds:
+        rows["route time"] = f"{result.route_seconds:.2f} s at full speed, by the time model"
     if result.seconds is not None:
-        rows["time"] = f"{result.seconds:.1f} s"
+        rows["run time"] = f"{result.seconds:.1f} s"
     if scene.restarts:
         rows["restarts"] = f"{scene.restarts}, each after the map was mended"
+    if scene.touches:
+        rows["touches"] = f"the body touched a wall in {scene.touches} of its motions"
     if scene.misreads:
         rows["misreads"] = _misreads(scene)
     out = console()
