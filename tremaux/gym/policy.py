@@ -1,0 +1,51 @@
+"""A trained policy as an explorer."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from reprlib import repr as brief_repr
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tremaux.gym.senses import Observation, Senses
+from tremaux.robot.compass import Side
+from tremaux.robot.errors import InputError
+from tremaux.robot.mouse import Explorer, Mouse
+
+Policy = Callable[[Observation], ArrayLike]
+
+
+def as_explorer(policy: Policy) -> Explorer:
+    """An explorer that shows `policy` what `tremaux/Maze-v0` would, and never drives at a wall.
+
+    If the policy returns four scores, the open side with the highest is taken. If it returns an
+    action and that side is a wall, the open side with the fewest marks is taken instead.
+    """
+    if not callable(policy):
+        raise InputError(
+            f"as_explorer needs a function of one observation, not {brief_repr(policy)}."
+        )
+    return partial(follow_policy, policy=policy)  # unlike a closure, this can be pickled
+
+
+def follow_policy(mouse: Mouse, policy: Policy) -> Iterator[Side]:
+    senses = Senses()
+    while True:
+        observation = senses.observe(mouse.cell, mouse.heading, mouse.walls, mouse.goals)
+        marks = observation[4:8].tolist()
+        side = _choose(policy(observation), mouse.exits, marks)
+        senses.walk(mouse.cell, mouse.heading, side)
+        yield side
+
+
+def _choose(answer: ArrayLike, exits: tuple[Side, ...], marks: list[int]) -> Side:
+    try:
+        values = np.asarray(answer, dtype=float).ravel()
+    except (TypeError, ValueError):
+        values = np.empty(0)
+    if values.size == 4 and not np.isnan(values).any():
+        return max(exits, key=lambda side: values[side])
+    if values.size == 1 and values[0] in range(4):
+        side = Side(int(values[0]))
+        return side if side in exits else min(exits, key=lambda side: marks[side])
+    raise InputError(f"a policy returns an action from 0 to 3 or four scores, not {answer!r:.80}")

@@ -1,0 +1,59 @@
+"""The observation: twelve bytes that a real robot can work out for itself.
+
+Trained policies depend on every byte, so a change here needs a new version of the environment.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from gymnasium.spaces import Box
+from numpy.typing import NDArray
+
+from tremaux.robot.compass import STEP, TURN, Cell, Heading, Side, Walls
+from tremaux.sim.batch import MOST
+
+Observation = NDArray[np.uint8]
+
+
+def observation_space() -> Box:
+    return Box(0, np.repeat(np.array([1, MOST, MOST], np.uint8), 4), dtype=np.uint8)
+
+
+class Senses:
+    """One robot's memory of the passages that it has walked. `Batch` does the same for many."""
+
+    def __init__(self) -> None:
+        self.marks: dict[Cell, list[int]] = {}
+        """By heading, of which there is no 0."""
+
+    def walk(self, cell: Cell, heading: Heading, side: Side) -> tuple[Cell, Heading]:
+        """Mark both ends of the passage on that side, and return the pose beyond it."""
+        heading = TURN[heading][side]
+        beyond = heading.step(cell)
+        here, there = self.marks.setdefault(cell, [0] * 5), self.marks.setdefault(beyond, [0] * 5)
+        here[heading] = there[heading.opposite] = min(here[heading] + 1, MOST)
+        return beyond, heading
+
+    def observe(
+        self, cell: Cell, heading: Heading, walls: Walls, goals: Sequence[Cell]
+    ) -> Observation:
+        left, ahead, right, back = TURN[heading]
+        marks = self.marks.get(cell) or [0] * 5
+        values = [*walls, marks[left], marks[ahead], marks[right], marks[back], 0, 0, 0, 0]
+        east, north = _to_nearest(goals, cell)
+        dx, dy = STEP[heading]
+        rightward, forward = east * dy - north * dx, east * dx + north * dy
+        values[10 if rightward > 0 else 8] = min(abs(rightward), MOST)
+        values[9 if forward > 0 else 11] = min(abs(forward), MOST)
+        return np.array(values, np.uint8)
+
+
+def _to_nearest(goals: Sequence[Cell], cell: Cell) -> tuple[int, int]:
+    """Cells east and north to the first of the nearest goals, or zeros if none is known."""
+    x, y = cell
+    least, offset = None, (0, 0)
+    for goal_x, goal_y in goals:
+        distance = abs(goal_x - x) + abs(goal_y - y)
+        if least is None or distance < least:
+            least, offset = distance, (goal_x - x, goal_y - y)
+    return offset
