@@ -1,0 +1,121 @@
+"""Talking to a program with no wait that it can prolong, and no buffer that it can swell."""
+
+import os
+import queue
+import select
+import sys
+import threading
+import time
+from contextlib import suppress
+from typing import IO
+
+CHUNK_BYTES = 2**16
+TICK_S = 0.05
+MAX_UNREAD_BYTES = 2**22
+"""Past this backlog of replies, the program is not heard until it reads some."""
+
+
+class ThreadedPipes:
+    """For Windows, which cannot poll a pipe."""
+
+    def __init__(self, commands: IO[bytes], replies: IO[bytes]) -> None:
+        self._heard: queue.Queue[bytes | None] = queue.Queue(16)
+        self._unread = bytearray()
+        self._changed = threading.Condition()
+        self._closed = False
+        threading.Thread(target=self._listen, args=[commands], daemon=True).start()
+        threading.Thread(target=self._speak, args=[replies], daemon=True).start()
+
+    def read(self) -> bytes | None:
+        """What arrives within a tick, or None at the end."""
+        if len(self._unread) > MAX_UNREAD_BYTES:
+            time.sleep(TICK_S)
+            return b""
+        try:
+            return self._heard.get(timeout=TICK_S)
+        except queue.Empty:
+            return b""
+
+    def write(self, data: bytes) -> None:
+        with self._changed:
+            self._unread += data
+            self._changed.notify()
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify()
+
+    def _listen(self, commands: IO[bytes]) -> None:
+        data: bytes | None = b""
+        with commands:
+            while data is not None and not self._closed:
+                data = commands.read(CHUNK_BYTES) or None
+                while not self._closed:
+                    with suppress(queue.Full):
+                        self._heard.put(data, timeout=TICK_S)
+                        break
+
+    def _speak(self, replies: IO[bytes]) -> None:
+        with replies:
+            while not self._closed:
+                with self._changed:
+                    self._changed.wait_for(lambda: self._unread or self._closed)
+                    data = bytes(self._unread[:CHUNK_BYTES])
+                sent = len(data)
+                with suppress(OSError):  # it has closed its input, and may yet go on
+                    sent = replies.write(data)
+                with self._changed:
+                    del self._unread[:sent]
+
+
+if sys.platform == "win32":
+    Pipes = ThreadedPipes
+else:
+
+    class Pipes:
+        """The same with no thread to wake for each reply, which is several times quicker."""
+
+        def __init__(self, commands: IO[bytes], replies: IO[bytes]) -> None:
+            self._files = commands, replies
+            self._in, self._out = commands.fileno(), replies.fileno()
+            self._unread = bytearray()
+            os.set_blocking(self._out, False)
+            self._readable = select.poll()
+            self._readable.register(self._in, select.POLLIN)
+
+        def read(self) -> bytes | None:
+            if self._unread:
+                ready = self._work_off_backlog()
+            else:
+                ready = bool(self._readable.poll(TICK_S * 1000))
+            return (os.read(self._in, CHUNK_BYTES) or None) if ready else b""
+
+        def write(self, data: bytes) -> None:
+            if self._unread:
+                self._unread += data
+            elif (sent := self._send(data)) < len(data):
+                self._unread += data[sent:]
+
+        def close(self) -> None:
+            for file in self._files:
+                file.close()
+
+        def _work_off_backlog(self) -> bool:
+            """Returns whether there is also something to read."""
+            either = select.poll()
+            either.register(self._out, select.POLLOUT)
+            if len(self._unread) <= MAX_UNREAD_BYTES:
+                either.register(self._in, select.POLLIN)
+            ready = dict(either.poll(TICK_S * 1000))
+            if self._out in ready:
+                del self._unread[: self._send(self._unread)]
+            return self._in in ready
+
+        def _send(self, data: bytes | bytearray) -> int:
+            try:
+                return os.write(self._out, data)
+            except BlockingIOError:
+                return 0
+            except BrokenPipeError:  # it has closed its input, and may yet go on
+                return len(data)

@@ -1,0 +1,171 @@
+"""Hosts a solver from its start to its end, against the clock."""
+
+import math
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from time import monotonic
+
+from tremaux.mms.driven import Operator, RobotWorld
+from tremaux.mms.host import Ended, Host, InvalidLine, Rules
+from tremaux.mms.program import Program, split_command
+from tremaux.mms.protocol import shown
+from tremaux.mms.solver import Solver
+from tremaux.mms.verdict import HostedResult, verdict
+from tremaux.mms.world import MazeWorld, World
+from tremaux.robot.compass import Heading, centre
+from tremaux.robot.errors import RobotFault
+from tremaux.robot.events import Finished, Started, Watcher
+from tremaux.robot.interface import Robot
+from tremaux.robot.mission import Brief, move_allowance
+from tremaux.sim.grid import GridRobot
+from tremaux.sim.maze import Maze
+from tremaux.sim.simulated import SimulatedRobot
+from tremaux.terminal.console import warn
+
+TIME_LIMIT_S = 60.0
+IDLE_LIMIT_S = 10.0
+_LEAST_MOTIONS = 20_000
+
+
+def run_program(
+    command: str,
+    robot: Robot,
+    brief: Brief,
+    maze: Maze | None,
+    watchers: Sequence[Watcher] = (),
+    *,
+    timeout_s: float | None = None,
+) -> HostedResult:
+    """Run `command` as an explorer. It goes on past the goal, for its score, until a limit.
+
+    `timeout_s` bounds the program's own time, and None is the default limit. Ctrl-C is an
+    outcome, with the KeyboardInterrupt as its `error`. Raises InputError if it cannot start.
+    """
+    rules = Rules(
+        # Room to turn round at every move, so that the mission's own limit is the one that bites.
+        max_motions=max(_LEAST_MOTIONS, 4 * brief.max_moves),
+        max_moves=brief.max_moves,
+        time_limit_s=TIME_LIMIT_S if timeout_s is None else timeout_s,
+        idle_limit_s=IDLE_LIMIT_S,
+    )
+    start = partial(Program, split_command(command))
+    return serve(start, robot, as_in_mms(brief, robot), maze, rules, watchers, _ask_at_terminal)
+
+
+def default_motions(brief: Brief) -> int:
+    return max(_LEAST_MOTIONS, 2 * move_allowance(brief.size or (0, 0)))
+
+
+def as_in_mms(brief: Brief, robot: Robot) -> Brief:
+    """A program is never told its start, so a maze's own mark gives way to the one it assumes."""
+    if brief.size and not brief.has_goal:
+        brief = replace(brief, goals=centre(brief.size))
+    if not isinstance(robot, SimulatedRobot):
+        return brief
+    maze = robot.maze
+    if maze.solid is None and brief.start == maze.start and (0, 0) not in brief.goals:
+        brief = replace(brief, start=(0, 0))
+    if brief.start == (0, 0) and brief.heading == maze.heading:
+        brief = replace(brief, heading=Heading.NORTH)
+    return replace(brief, size=maze.size)
+
+
+def ask_operator(brief: Brief) -> bool:
+    warn(f"Reset: put the robot in cell {brief.start}, facing {brief.heading}, and press Enter.")
+    try:
+        return bool(sys.stdin and sys.stdin.readline())
+    except (OSError, ValueError):
+        return False
+
+
+def _ask_at_terminal(brief: Brief) -> bool:
+    return bool(sys.stdin) and sys.stdin.isatty() and ask_operator(brief)
+
+
+def serve(
+    start: Callable[[], Solver],
+    robot: Robot,
+    brief: Brief,
+    maze: Maze | None,
+    rules: Rules,
+    watchers: Sequence[Watcher] = (),
+    operator: Operator = ask_operator,
+    on_invalid: Callable[[InvalidLine], None] = lambda _: None,
+) -> HostedResult:
+    world: World
+    if type(robot) is GridRobot:  # a subclass may have faults of its own to show
+        world = MazeWorld(robot.maze, brief, watchers)
+    else:
+        world = RobotWorld(robot, brief, watchers, operator)
+    host = Host(world, rules, on_invalid)
+    error: BaseException | None = None
+    with closing(start()) as solver:
+        try:
+            world.emit(Started(f"mms:{solver.name}", brief, robot.capabilities))
+            world.begin()
+            end = _converse(solver, host)
+        except Ended as ended:
+            end = ended
+        except RobotFault as fault:
+            robot.halt()
+            end, error = Ended("robot_fault", str(fault)), fault
+        except KeyboardInterrupt as interrupt:
+            robot.halt()
+            end, error = Ended("interrupted", "Interrupted."), interrupt
+        except BaseException:
+            robot.halt()
+            raise
+    host.flush()
+    result = verdict(host, solver, end, error, maze)
+    world.emit(
+        Finished(
+            result.outcome,
+            result.message,
+            result.moves,
+            result.moves_to_goal,
+            result.turns,
+            None if result.route is None else tuple(result.route),
+            result.seconds,
+        )
+    )
+    return result
+
+
+def _converse(solver: Solver, host: Host) -> Ended:
+    time_limit_s = host.rules.time_limit_s or math.inf
+    idle_limit_s = host.rules.idle_limit_s or math.inf
+    began = active = answered = monotonic()
+    work = 0
+    while (data := solver.read()) is not None:
+        if data and (replies := host.feed(data)):
+            solver.write(replies)
+        now = monotonic()
+        if data:
+            answered = now
+        # A solver that has finished often polls the Reset button for ever, which is no work.
+        if work != (work := host.lines - host.reset_polls):
+            active = now
+        if now - active > idle_limit_s:
+            polling = host.reset_polls and now - answered < idle_limit_s / 2 and not host.unfinished
+            doing = "only polled wasReset" if polling else "sent no command"
+            why = f"The {solver.noun} {doing} for {idle_limit_s:g} s."
+            return Ended("idle", f"{why} {_diagnose(solver, host)}".rstrip())
+        if now - began - host.moving_s > time_limit_s:
+            why = f"The limit of {time_limit_s:g} s was reached."
+            return Ended("time_limit", f"{why} {_diagnose(solver, host)}".rstrip())
+    return Ended("exit", "")
+
+
+def _diagnose(solver: Solver, host: Host) -> str:
+    """Why a solver may have stalled."""
+    invalid = host.unanswered
+    if host.unfinished:
+        return f"Its line {host.lines + 1}, {shown(host.unfinished)!r}, lacks a line feed."
+    if invalid and invalid.line == host.lines:
+        return f"It is waiting on {invalid}, which is invalid and gets no reply. {invalid.why}"
+    if invalid and host.moves_to_goal is None:
+        return f"It may be waiting on {invalid}, which is invalid and got no reply. {invalid.why}"
+    return "" if host.lines else solver.advice_if_mute

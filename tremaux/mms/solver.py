@@ -1,0 +1,40 @@
+"""Whatever sends commands: a program, or a board on a serial port."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+KEPT_ERROR_BYTES = 2**16
+
+ErrorSink = Callable[[bytes], None]
+
+
+class Solver(ABC):
+    noun = "program"
+    advice_if_mute = "It must flush its standard output after each command."
+
+    def __init__(self, name: str, on_stderr: ErrorSink | None) -> None:
+        self.name = name
+        self.exit_code: int | None = None
+        """Known after `close`, if it ended by itself. A signal's number is negative."""
+        self._on_stderr = on_stderr
+        self._stderr = b""
+
+    @abstractmethod
+    def read(self) -> bytes | None:
+        """What arrives within a moment, or None once it has exited and all has been read."""
+
+    @abstractmethod
+    def write(self, data: bytes) -> None: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    @property
+    def stderr(self) -> str:
+        """The end of what it wrote to standard error."""
+        return self._stderr.decode(errors="replace").replace("\r\n", "\n")
+
+    def _keep_stderr(self, data: bytes) -> None:
+        self._stderr = (self._stderr + data)[-KEPT_ERROR_BYTES:]
+        if self._on_stderr:
+            self._on_stderr(data)
