@@ -38,7 +38,7 @@ def load_explorer(name: str, /, **options: Any) -> Explorer:
 
 def built_in_name(name: str) -> str:
     """`Trémaux` is `tremaux`, and `Left hand` is `left-hand`."""
-    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+    plain = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
     return "-".join(plain.lower().replace("_", " ").split())
 
 

@@ -48,6 +48,7 @@ def test_every_shipped_example_is_valid_and_the_simulated_ones_succeed(cli, path
         PLAIN.replace("\n", "  \n\n"),
         PLAIN.replace(" ", "\u00a0"),
         PLAIN.replace("  ", "\t").replace(": ", ":\t"),
+        PLAIN.replace("  start", "\tstart"),
         PLAIN.upper(),
         "".join(f"    {line}\n" for line in PLAIN.splitlines()),
         f"My maze run\n===========\n\n{PLAIN}\nSaved by the blue team, 3 May.\n",

@@ -111,3 +111,10 @@ def test_replay_from_the_command_needs_only_the_log(cli):
     assert cli("run", "--replay", "run.jsonl", "--json") == first
     changed = cli("run", "--replay", "run.jsonl", "--explorer", "left-hand")
     assert changed.code == 3 and "differs from the log at move" in changed.err
+
+
+@pytest.mark.parametrize("name", ["mms:touch made", "timeit:timeit"])
+def test_a_log_cannot_name_a_command_or_module_to_run(cli, recorded, name):
+    recorded.write_text(recorded.read_text().replace('{"name":"tremaux"}', f'{{"name":"{name}"}}'))
+    refused = cli("run", "--replay", recorded)
+    assert refused.code == 2 and "--explorer" in refused.err

@@ -15,6 +15,7 @@ from tremaux.config import Config, load_config, read_sections
 from tremaux.config.node import Node, Source
 from tremaux.config.overrides import Sections
 from tremaux.config.robots import SerialConfig
+from tremaux.explorers import MMS_PREFIX, split_name
 from tremaux.log import Log, read_log
 from tremaux.resume import check_start, next_log_name, recall
 from tremaux.robot.errors import InputError
@@ -77,6 +78,8 @@ def run(
         demo=config_file is None and earlier is None,
         reading=reading,
     )
+    if source:
+        _refuse_code_from_a_log(config, source)
     if resume and log is None:
         log = next_log_name(resume)  # a second mishap must not lose what this run learns
     output = Output(log, overwrite, as_json, watch, pace)
@@ -102,6 +105,14 @@ def _logged_sections(log: Log, path: Path) -> Sections:
     source = Source(str(path))
     wanted = (name for name in ("explorer", "robot") if isinstance(log.config.get(name), dict))
     return {name: Node.of(log.config[name], source, name) for name in wanted}
+
+
+def _refuse_code_from_a_log(config: Config, path: Path) -> None:
+    """A log is data. It may pick a built-in explorer or a file here, but no command or module."""
+    label, name = config.sections["explorer"].mapping().get("name"), config.explorer.name
+    is_file = split_name(name)[0].lower().endswith(".py") and not name.startswith(MMS_PREFIX)
+    if label and label.source.name == str(path) and not (name in BUILT_IN or is_file):
+        raise InputError(f"{path} was made by {name!r}. To run that, name it with --explorer.")
 
 
 def _ask_operator(brief: Brief) -> None:

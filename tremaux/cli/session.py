@@ -53,6 +53,7 @@ class Session:
         explorer: Explorer,
         brief_for: Callable[[Robot], Brief],
         watchers: Iterable[Watcher] = (),
+        wrap: Callable[[Robot, Brief], Robot] | None = None,
     ) -> Result:
         """A robot that cannot be reached, or Ctrl-C while it boots, is an outcome too."""
         config = self.config
@@ -72,6 +73,7 @@ class Session:
                 warn("No goal is set, so all of the maze will be explored. For a classic maze,")
                 warn("add --set mission.size=16x16; or pass --maze with the layout.")
             watchers = [*self._attach(stack, brief), *watchers]
+            robot = wrap(robot, brief) if wrap else robot
             return carry_out(explorer, config.explorer.name, robot, brief, maze, watchers)
 
     def _attach(self, stack: ExitStack, brief: Brief) -> list[Watcher]:

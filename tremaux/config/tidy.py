@@ -15,7 +15,9 @@ _ESCAPES = re.compile(r"\\(\\|/|x[0-9A-Fa-f]{2}|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8})
 
 def tidy_yaml(text: str, keys: Iterable[str]) -> str:
     """`keys` are the document's top-level keys: a line that resembles one is never passed over."""
-    lines = [_spaces_for_tabs(line.rstrip()) for line in text.split("\n")]
+    # A tab is one level, as wide as the file's other levels.
+    level = min(map(len, re.findall(r"^ +(?=[^\s#])", text, re.M)), default=4)
+    lines = [_spaces_for_tabs(line.rstrip(), level) for line in text.split("\n")]
     fences = [index for index, line in enumerate(lines) if _FENCE.match(line)]
     if len(fences) == 2:
         lines = [""] * (fences[0] + 1) + lines[fences[0] + 1 : fences[1]]
@@ -26,9 +28,9 @@ def tidy_yaml(text: str, keys: Iterable[str]) -> str:
     return _WINDOWS_PATH.sub(_keep_backslashes, textwrap.dedent(content)) + "\n"
 
 
-def _spaces_for_tabs(line: str) -> str:
+def _spaces_for_tabs(line: str, level: int) -> str:
     body = line.lstrip(" \t")
-    return line[: len(line) - len(body)].expandtabs(4) + body.replace("\t", " ")
+    return line[: len(line) - len(body)].expandtabs(min(level, 8)) + body.replace("\t", " ")
 
 
 def _blank_prose(lines: list[str], keys: list[str]) -> None:
