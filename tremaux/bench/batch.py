@@ -1,0 +1,82 @@
+"""What is to be run. Runs are numbered by maze, then by seed, then by explorer."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from tremaux.bench.entrant import Entrant
+from tremaux.bench.mazes import Mazes, Source
+from tremaux.config.robots import SimulatedConfig
+from tremaux.robot.events import Outcome
+from tremaux.robot.mission import Mission
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All that a worker must know but the mazes."""
+
+    entrants: tuple[Entrant, ...]
+    seeds: range
+    robot: SimulatedConfig
+    mission: Mission | None
+    reading: dict[str, Any]
+    think_limit_s: float
+    flags: str
+    """What gives `tremaux run` this robot and mission."""
+
+    @property
+    def runs_per_maze(self) -> int:
+        return len(self.seeds) * len(self.entrants)
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Consecutive runs, with their mazes."""
+
+    runs: range
+    sources: list[Source]
+    first_maze: int
+    lost: dict[int, tuple[Outcome, str]] = field(default_factory=dict)
+    """Runs that have cost a worker its life, and so are only to be reported."""
+    with_walks: bool = False
+
+
+@dataclass(frozen=True)
+class Batch:
+    plan: Plan
+    mazes: Mazes
+    settings: dict[str, object]
+    """The robot, mission and reading options that the user gave, as plain values."""
+    command: str
+    """What runs it again."""
+
+    @property
+    def size(self) -> int:
+        return len(self.mazes) * self.plan.runs_per_maze
+
+    def chunk(self, runs: range) -> Chunk:
+        first, last = (run // self.plan.runs_per_maze for run in (runs[0], runs[-1]))
+        return Chunk(runs, [self.mazes.source(index) for index in range(first, last + 1)], first)
+
+    def walk_of(self, run: int) -> Chunk:
+        return replace(self.chunk(range(run, run + 1)), with_walks=True)
+
+    def fingerprint(self) -> str:
+        """The same for two batches only if they have the same mazes, code and settings.
+
+        Stored results carry it, so what goes into it must stay as it is.
+        """
+        plan, digest = self.plan, hashlib.sha256()
+        entrants = [
+            (
+                e.label,
+                e.options,
+                {n: hashlib.sha256(m[1]).hexdigest() for n, m in e.modules.items()},
+            )
+            for e in plan.entrants
+        ]
+        numbers = plan.seeds.start, plan.seeds.stop, float(plan.think_limit_s)
+        for part in self.settings, entrants, numbers, *self.mazes.fingerprints():
+            digest.update(json.dumps(part, sort_keys=True).encode())
+        return f"b{digest.hexdigest()[:11]}"  # a letter first, or a spreadsheet may see a number

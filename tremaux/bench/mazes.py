@@ -1,0 +1,203 @@
+"""The mazes of a batch: files, folders, globs and generated families."""
+
+import glob
+import hashlib
+import os
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import accumulate
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tremaux.bench.shell import command
+from tremaux.robot.compass import Size
+from tremaux.robot.errors import InputError, suggest
+from tremaux.sim.formats import load_maze, parse_maze
+from tremaux.sim.formats.text import MAX_MAZE_BYTES, decode, read_bytes
+from tremaux.sim.generators import KINDS, generate_maze
+from tremaux.sim.maze import Maze
+
+_FAMILY = re.compile(
+    r"([a-z]+)(?::(\d{1,9})(?:[x×](\d{1,9}))?(?::(\d[\d_,]{0,14}))?)?(?:@(\d{1,18}))?", re.I | re.A
+)
+_FAMILY_HINT = "A family is KIND:SIZE:COUNT, such as contest:16:100 or wilson:20x12:50@1000."
+_DEFAULT_COUNT = 100
+# What lies beside mazes in a folder, and is passed over unless it is named.
+_NO_MAZE = re.compile(
+    r"\..*|__pycache__|(readme|licen[cs]e|copying|makefile)(\.\w+)?|thumbs\.db|desktop\.ini"
+    r"|.*\.(md|rst|py|pyc|ipynb|ya?ml|toml|html?|svg|pdf|jsonl|log|tsv|xlsx?|zip|gz|sh)",
+    re.I,
+)
+
+
+class Generated(NamedTuple):
+    kind: str
+    size: Size
+    seed: int
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind}:{self.size[0]}x{self.size[1]}@{self.seed}"
+
+    @property
+    def flags(self) -> str:
+        size = f"--set maze.size={self.size[0]}x{self.size[1]}"
+        return f"--set maze.generate={self.kind} {size} --set maze.seed={self.seed}"
+
+    def load(self, reading: dict[str, Any]) -> Maze:
+        return generate_maze(*self)
+
+
+class MazeFile(NamedTuple):
+    """A file with its content, so that a worker needs no access to it."""
+
+    name: str
+    flags: str
+    content: bytes | InputError
+
+    def load(self, reading: dict[str, Any]) -> Maze:
+        if isinstance(self.content, InputError):
+            raise self.content
+        return replace(parse_maze(self.content, **reading), name=Path(self.name).name)
+
+
+Source = Generated | MazeFile
+
+
+class Family(NamedTuple):
+    first: Generated
+    members: int
+
+
+class Mazes:
+    """A numbered list that holds no maze, and so can stand for millions."""
+
+    def __init__(self, parts: list[Family | str], reading_flags: str = "") -> None:
+        self._parts = parts
+        self._reading_flags = reading_flags
+        self._starts = [0, *accumulate(1 if isinstance(p, str) else p.members for p in parts)]
+        self.files = [part for part in parts if isinstance(part, str)]
+        self.families = [part for part in parts if isinstance(part, Family)]
+
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    def source(self, index: int) -> Source:
+        place = bisect_right(self._starts, index) - 1
+        part = self._parts[place]
+        if isinstance(part, Family):
+            kind, size, seed = part.first
+            return Generated(kind, size, seed + index - self._starts[place])
+        flags = f"{command('--maze', part)} {self._reading_flags}".rstrip()
+        return MazeFile(part, flags, _content(part))
+
+    def fingerprints(self) -> Iterator[object]:
+        for part in self._parts:
+            if isinstance(part, Family):
+                yield part
+            else:
+                data = _content(part)
+                yield part, isinstance(data, bytes) and hashlib.sha256(data).hexdigest()
+
+
+def find_mazes(names: Iterable[str], outputs: Iterable[Path] = ()) -> list[Family | str]:
+    """Each maze once, in the order given. A folder's or a glob's are sorted."""
+    parts: list[Family | str] = []
+    seen: set[object] = set()
+    written = {os.path.realpath(output) for output in outputs}
+    for name in names:
+        for part in _expand(name):
+            key = os.path.realpath(part) if isinstance(part, str) else part
+            if key in written and part != name and not os.path.getsize(str(key)):  # noqa: PTH202
+                continue
+            if key in written:
+                raise InputError(f"{part} is both a maze and an output. Choose another output.")
+            if key not in seen:
+                seen.add(key)
+                # To a spreadsheet or a shell, =x, -x and ~x are more than names.
+                odd = isinstance(part, str) and re.match(r"[-=+@~\s]", part)
+                parts.append(f"./{part}" if odd else part)
+    return parts
+
+
+def _expand(name: str) -> list[Family | str]:
+    path = name if os.path.lexists(name) else os.path.expanduser(name)  # noqa: PTH111
+    if os.path.isdir(path):  # noqa: PTH112 - unlike Path.is_dir, it never raises
+        matches = [path]
+    elif os.path.lexists(path):
+        return [path]
+    elif family := _family(name):
+        return [family]
+    elif re.search(r"[*?[]", path):
+        matches = sorted(glob.glob(path, recursive=True))  # noqa: PTH207 - it may be absolute
+    elif name.isalpha():
+        raise InputError(f"{name!r} is no file, folder or family. {suggest(name, KINDS)}")
+    else:
+        return [path]  # reported as unreadable in its turn
+    found: list[Family | str] = [file for match in matches for file in _mazes_in(match)]
+    if not found:
+        raise InputError(f"{name}: no maze file was found there.")
+    return found
+
+
+def _family(name: str) -> Family | None:
+    match = _FAMILY.fullmatch(name.strip())
+    kind = re.split("[:@]", name)[0].strip().lower()
+    if match and kind in KINDS:
+        _, width, height, count, seed = match.groups()
+        members = int(re.sub("[_,]", "", count)) if count else 1 if seed else _DEFAULT_COUNT
+        if members:
+            size = int(width or 16), int(height or width or 16)
+            return Family(Generated(kind, size, int(seed or 0)), members)
+    if kind in KINDS:
+        raise InputError(f"cannot make sense of the family {name!r}. {_FAMILY_HINT}")
+    if match and len(kind) > 1 and not name.isalpha():
+        raise InputError(f"there is no kind of maze called {kind!r}. {suggest(kind, KINDS)}")
+    return None
+
+
+def _mazes_in(path: str) -> Iterator[str]:
+    if not os.path.isdir(path):  # noqa: PTH112
+        if _may_be_maze(Path(path)):
+            yield path
+        return
+
+    def refuse(error: OSError) -> None:
+        raise InputError(f"{error.filename}: cannot list it: {str(error.strerror).lower()}.")
+
+    for folder, folders, files in os.walk(path, onerror=refuse):
+        folders[:] = sorted(name for name in folders if not re.match(r"\.|__", name))
+        for name in sorted(files):
+            if _may_be_maze(Path(folder, name)):
+                yield os.path.join(folder, name)  # noqa: PTH118 - spelled as the user spelled it
+
+
+def _may_be_maze(path: Path) -> bool:
+    return not _NO_MAZE.fullmatch(path.name) and not _is_other_table(path)
+
+
+def _is_other_table(path: Path) -> bool:
+    """Whether it is a CSV file of named columns and no maze, such as an index or old results."""
+    if path.suffix.lower() != ".csv" or not path.is_file():
+        return False
+    with suppress(OSError), path.open("rb") as file:
+        header = decode(file.read(400)).partition("\n")[0].lower()
+        words = re.findall(r'(?:^|[,;\t])"?([a-z_]{3,})', header)
+        if len(words) >= 3 and "cell" not in words:  # `cell` heads a table that is a maze
+            try:
+                return words[:3] == ["maze", "explorer", "outcome"] or not load_maze(path)
+            except InputError:
+                return True
+    return False
+
+
+def _content(path: str) -> bytes | InputError:
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113
+            raise InputError("it is a pipe or a device. Save the maze to a file.")
+        return read_bytes(path, MAX_MAZE_BYTES)
+    except InputError as error:
+        return InputError(str(error).removeprefix(f"{path}: "))

@@ -1,0 +1,94 @@
+"""Keeps workers supplied with chunks, and gives back their rows in order."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from queue import LifoQueue
+from typing import Any, Protocol
+
+from tremaux.bench.batch import Batch, Chunk, Plan
+from tremaux.bench.rows import Rows
+from tremaux.bench.worker import Worker
+
+_CHUNK_S = 0.2
+_LARGEST_CHUNK = 2000
+# A slow run holds back the rows after it. Past this many a worker, the other workers wait too.
+_HELD_RUNS = 10_000
+
+
+class Task(Protocol):
+    def done(self) -> bool: ...
+    def add_done_callback(self, fn: Callable[[Any], object], /) -> None: ...
+
+
+class Pool(Protocol):
+    @property
+    def workers(self) -> int: ...
+    def submit(self, chunk: Chunk) -> Task: ...
+    def result(self, task: Any) -> Rows: ...
+    def close(self) -> None: ...
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class LocalPool:
+    """A thread for each worker process, which does little but wait for it."""
+
+    def __init__(self, plan: Plan, workers: int) -> None:
+        self.workers = workers
+        self._all = [Worker(plan) for _ in range(workers)]
+        self._idle: LifoQueue[Worker] = LifoQueue()
+        for worker in self._all:
+            self._idle.put(worker)
+        self._threads = ThreadPoolExecutor(workers)
+
+    def submit(self, chunk: Chunk) -> Task:
+        return self._threads.submit(self._run, chunk)
+
+    def _run(self, chunk: Chunk) -> Rows:
+        worker = self._idle.get()
+        try:
+            return worker.run(chunk)
+        finally:
+            self._idle.put(worker)
+
+    def result(self, task: Any) -> Rows:
+        rows: Rows = task.result()
+        return rows
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        with ThreadPoolExecutor(self.workers) as closers:
+            list(closers.map(Worker.close, self._all))
+        self._threads.shutdown()
+
+
+def stream(batch: Batch, pool: Pool, first_run: int = 0) -> Iterator[tuple[range, Rows]]:
+    """Each chunk's runs and rows. Chunks grow until one takes a fraction of a second."""
+    tasks: deque[tuple[range, Task]] = deque()
+    news = threading.Event()
+    next_run, size, end = first_run, 1, batch.size
+    while tasks or next_run < end:
+        news.clear()
+        workers = max(1, pool.workers)
+        spare = 2 * workers - sum(not task.done() for _, task in tasks)
+        held = next_run - tasks[0][0].start if tasks else 0
+        while spare > 0 and next_run < end and held < _HELD_RUNS * workers:
+            # Smaller towards the end, so that the workers finish together.
+            runs = range(next_run, next_run + max(1, min(size, (end - next_run) // (2 * workers))))
+            task = pool.submit(batch.chunk(runs))
+            task.add_done_callback(lambda _: news.set())
+            tasks.append((runs, task))
+            next_run, spare, held = runs.stop, spare - 1, held + len(runs)
+        if not tasks[0][1].done():
+            news.wait(0.25)  # with no timeout, Windows would not notice Ctrl-C
+            continue
+        runs, task = tasks.popleft()
+        rows = pool.result(task)
+        fitting = int(len(runs) * _CHUNK_S / max(rows.busy_s, 1e-6))
+        size = max(1, min(fitting, 4 * len(runs), _LARGEST_CHUNK))
+        yield runs, rows

@@ -1,0 +1,49 @@
+"""What a run leaves behind."""
+
+from typing import NamedTuple
+
+from tremaux.robot.compass import Cell
+from tremaux.robot.events import Outcome
+
+
+class Row(NamedTuple):
+    """The fields are the CSV's columns, in order."""
+
+    maze: str
+    explorer: str
+    outcome: Outcome
+    moves: int | None
+    moves_to_goal: int | None
+    turns: int | None
+    route_moves: int | None
+    route_seconds: float | None
+    shortest_moves: int | None
+    seconds: float | None
+    seed: int
+    message: str
+    rerun: str
+    run: int
+
+
+class Unusable(NamedTuple):
+    """A maze that cannot be read, or that the mission does not fit. Its runs have no rows."""
+
+    maze: str
+    why: str
+
+
+class Rows(NamedTuple):
+    """A chunk's results."""
+
+    rows: list[Row]
+    unusable: list[Unusable]
+    walks: list[list[Cell]]
+    busy_s: float
+
+    def then(self, later: "Rows") -> "Rows":
+        return Rows(
+            self.rows + later.rows,
+            self.unusable + later.unusable,
+            self.walks + later.walks,
+            self.busy_s + later.busy_s,
+        )

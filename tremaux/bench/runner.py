@@ -1,0 +1,204 @@
+"""Inside a worker process: chunks in on standard input, rows out on standard output."""
+
+import os
+import pickle
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import groupby
+from time import perf_counter
+from typing import Any
+
+from tremaux.api import brief_for, carry_out
+from tremaux.bench import lifeline
+from tremaux.bench.batch import Chunk, Plan
+from tremaux.bench.chance import seed_chance
+from tremaux.bench.entrant import Entrant, Supply
+from tremaux.bench.mazes import Source
+from tremaux.bench.pulse import BEAT, RUN, open_pulse
+from tremaux.bench.rows import Row, Rows, Unusable
+from tremaux.robot.errors import InputError, RobotFault
+from tremaux.robot.events import Outcome
+from tremaux.robot.mission import Brief
+from tremaux.robot.mouse import Explorer, Mouse, does_run_on, runs_on
+from tremaux.robot.result import Result
+from tremaux.sim.grid import GridRobot
+from tremaux.sim.maze import Maze
+
+_LONGEST_MESSAGE = 500
+
+
+def serve() -> None:
+    lifeline.hold(int(sys.argv[2]))
+    pulse = open_pulse(sys.argv[3])
+    # The pipes move aside, so that an explorer's print() or input() cannot touch them.
+    orders, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for descriptor in 0, 1, 2:
+        os.dup2(nowhere, descriptor)
+
+    def answer(value: object) -> None:
+        pickle.dump(value, answers)
+        answers.flush()
+
+    try:
+        runner = Runner(pickle.load(orders), pulse)
+    except Exception as error:
+        answer(f"{error} {error.__cause__ or ''}".strip())
+        return
+    signal.signal(signal.SIGTERM, runner.stop)
+    answer(None)
+    with suppress(EOFError):
+        while True:
+            answer(runner.run(pickle.load(orders)))
+
+
+class Runner:
+    def __init__(self, plan: Plan, pulse: memoryview) -> None:
+        self._plan = plan
+        self._pulse = pulse
+        self._supplies = [Supply(entrant) for entrant in plan.entrants]
+        self._robot = plan.robot
+        self._stopping = False
+        self._last: tuple[Source, Maze, Brief] | None = None
+
+    def stop(self, *details: object) -> None:
+        """Unwind the run in hand, so that a program which it drives is ended too."""
+        self._stopping = True
+        raise KeyboardInterrupt
+
+    def run(self, chunk: Chunk) -> Rows:
+        done, began = Rows([], [], [], 0), perf_counter()
+        per_maze = self._plan.runs_per_maze
+        for index, group in groupby(chunk.runs, lambda run: run // per_maze):
+            source, runs = chunk.sources[index - chunk.first_maze], list(group)
+            try:
+                self._pulse[RUN] = runs[0]
+                maze, brief = self._load(source)
+                rows = [self._row(run, source, maze, brief, chunk, done) for run in runs]
+                done.rows.extend(rows)
+            except InputError as error:
+                if runs[0] % per_maze == 0:
+                    done.unusable.append(Unusable(source.name, str(error)))
+        return done._replace(busy_s=perf_counter() - began)
+
+    def _load(self, source: Source) -> tuple[Maze, Brief]:
+        if not self._last or self._last[0] != source:
+            maze, mission = source.load(self._plan.reading), self._plan.mission
+            brief = brief_for(mission, GridRobot(maze), maze) if mission else maze._brief
+            self._last = source, maze, brief
+        return self._last[1:]
+
+    def _row(
+        self, run: int, source: Source, maze: Maze, brief: Brief, chunk: Chunk, done: Rows
+    ) -> Row:
+        plan = self._plan
+        trial, place = divmod(run % plan.runs_per_maze, len(plan.entrants))
+        entrant, seed = plan.entrants[place], plan.seeds[trial]
+        self._pulse[RUN] = run
+        result = chunk.lost.get(run) or self._attempt(place, seed, maze, brief)
+        if self._stopping:
+            raise SystemExit
+        rerun = self._rerun(source, entrant, seed)
+        if not isinstance(result, Result):
+            # No move was made, but this is how the shortest route for a mission is measured.
+            still = replace(brief, max_moves=0)
+            shortest = carry_out(_idle, "", GridRobot(maze), still, maze, ()).shortest_moves
+            outcome, message = result
+            unknown = None, None, None, None, None, shortest, None
+            return Row(source.name, entrant.label, outcome, *unknown, seed, message, rerun, run)
+        if chunk.with_walks:
+            done.walks.append(result.path)
+        route = result.route
+        return Row(
+            source.name,
+            entrant.label,
+            "explorer_error" if result.outcome == "interrupted" else result.outcome,
+            result.moves,
+            result.moves_to_goal,
+            result.turns,
+            None if route is None else len(route) - 1,
+            _rounded(result.route_seconds),
+            result.shortest_moves,
+            _rounded(result.seconds),
+            seed,
+            "" if result.solved else result.message[:_LONGEST_MESSAGE],
+            rerun,
+            run,
+        )
+
+    def _attempt(
+        self, place: int, seed: int, maze: Maze, brief: Brief
+    ) -> Result | tuple[Outcome, str]:
+        entrant, pulse = self._plan.entrants[place], self._pulse
+        if getattr(self._robot, "seed", seed) != seed:
+            self._robot = replace(self._robot, seed=seed)  # type: ignore[type-var]
+        try:
+            if entrant.is_ours:
+                explorer = self._supplies[place].explorer(seed)
+            else:
+                seed_chance(seed)
+                pulse[BEAT] += 1
+                explorer = _with_pulse(self._supplies[place].explorer(seed), pulse)
+                pulse[BEAT] += 1
+        except BaseException as error:
+            pulse[BEAT] += pulse[BEAT] % 2
+            return "explorer_error", f"The explorer failed to load: {error}"[:_LONGEST_MESSAGE]
+        try:
+            with self._robot.simulate(maze) as robot:
+                return carry_out(explorer, entrant.label, robot, brief, maze, ())
+        except InputError:
+            raise
+        except RobotFault as fault:
+            return "robot_fault", str(fault)
+        except BaseException as error:
+            return "explorer_error", f"The run raised {type(error).__name__}."
+        finally:
+            pulse[BEAT] += pulse[BEAT] % 2
+
+    def _rerun(self, source: Source, entrant: Entrant, seed: int) -> str:
+        words = ["tremaux run", source.flags, entrant.flags, self._plan.flags]
+        if seed != self._plan.seeds[0]:
+            words.append(f"--set robot.seed={seed}")
+        if entrant.seeded and (seed or not entrant.is_ours):
+            words.append(f"--set explorer.seed={seed}")
+        return " ".join(filter(None, words))
+
+
+def _rounded(seconds: float | None) -> float | None:
+    return None if seconds is None else round(seconds, 4)
+
+
+def _idle(mouse: Mouse) -> Iterator[Any]:
+    return iter(())
+
+
+def _with_pulse(explorer: Explorer, pulse: memoryview) -> Explorer:
+    def watched(mouse: Mouse) -> Any:
+        pulse[BEAT] += 1
+        choices = explorer(mouse)
+        pulse[BEAT] += 1
+        return _each(choices, pulse) if isinstance(choices, Iterator) else choices
+
+    return runs_on(watched) if does_run_on(explorer) else watched
+
+
+def _each(choices: Any, pulse: memoryview) -> Any:
+    beat = pulse[BEAT]
+    try:
+        while True:
+            pulse[BEAT] = beat + 1
+            try:
+                choice = next(choices)
+            except StopIteration as stop:
+                return stop.value
+            pulse[BEAT] = beat = beat + 2
+            yield choice
+    finally:
+        pulse[BEAT] = beat + 3  # its clean-up code may be stuck too
+        try:
+            getattr(choices, "close", tuple)()
+        finally:
+            pulse[BEAT] = beat + 4

@@ -1,0 +1,139 @@
+"""A batch from the command line, checked by the same code that checks a run's config."""
+
+import hashlib
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+from tremaux.api import brief_for
+from tremaux.bench.batch import Batch, Plan
+from tremaux.bench.entrant import Entrant, enter
+from tremaux.bench.mazes import Mazes, find_mazes
+from tremaux.bench.shell import command
+from tremaux.config import SECTIONS, read_sections
+from tremaux.config.fill import fill
+from tremaux.config.node import Node, Source, plain_key
+from tremaux.config.overrides import Sections, apply_setting, set_value
+from tremaux.config.robots import SimulatedConfig, kind_of, read_robot
+from tremaux.config.sections import MAZE_SOURCES, load_explorer_of, read_explorer, read_mission
+from tremaux.robot.errors import InputError
+from tremaux.robot.explorers import BUILT_IN
+from tremaux.sim.formats import ReadOptions
+from tremaux.sim.grid import GridRobot
+
+_COMMAND_LINE = Source("the command line")
+
+
+def make_batch(
+    names: Sequence[str],
+    explorers: Sequence[str] = (),
+    *,
+    config: str | None = None,
+    robot: str | None = None,
+    settings: Sequence[str] = (),
+    seeds: int = 1,
+    think_limit_s: float = 10,
+    outputs: Sequence[Path] = (),
+) -> Batch:
+    """Raises InputError for whatever is wrong with every run, before the first is made."""
+    base = read_sections(config) if config else {}
+    _keep_reading_options(base)
+    if robot:
+        set_value(base, "robot.kind", Node(robot, Source("--robot")))
+    sections = _with(base, settings)
+    if (kind := kind_of(sections["robot"].mapping())) in ("serial", "replay"):
+        raise InputError(
+            f"bench needs a simulated robot, not {kind}. Pass --robot grid or physics."
+        )
+    simulated = read_robot(sections["robot"])[1]
+    assert isinstance(simulated, SimulatedConfig)
+    first_seed = getattr(simulated, "seed", 0)
+    reading = _reading_options(sections["maze"])
+    shared = [config] if config else []
+    shared += ["--robot", robot] if robot else []
+    shared += ["--think-limit", f"{think_limit_s:g}"] if think_limit_s != 10 else []
+    for_files = [s for s in settings if plain_key(s.partition("=")[0]).startswith("maze")]
+    shared += _set_flags([setting for setting in settings if setting not in for_files])
+    parts = find_mazes(names, outputs)
+    plan = Plan(
+        entrants=_entrants(base, explorers, settings),
+        seeds=range(first_seed, first_seed + seeds),
+        robot=simulated,
+        mission=read_mission(sections["mission"]) if sections["mission"].value else None,
+        reading=reading,
+        think_limit_s=think_limit_s,
+        flags=command(*shared),
+    )
+    mazes = Mazes(parts, command(*_set_flags(for_files)))
+    for family in mazes.families:
+        try:
+            maze = family.first.load({})
+            brief_for(plan.mission, GridRobot(maze), maze)
+        except InputError as error:
+            raise InputError(f"{family.first.name.partition('@')[0]}: {error}") from None
+    given = {name: _described(sections[name]) for name in ("maze", "robot", "mission")}
+    words = [*names, *(word for name in explorers for word in ("--explorer", name))]
+    words += ["--config"] * bool(config) + shared + _set_flags(for_files)
+    words += ["--seeds", str(seeds)] * (seeds > 1)
+    return Batch(plan, mazes, given, command("tremaux", "bench", *words))
+
+
+def _with(base: Sections, settings: Sequence[str]) -> Sections:
+    sections = dict(base)
+    for setting in settings:
+        apply_setting(sections, setting)
+    Node(sections, Source("--set")).mapping(SECTIONS)
+    return {name: Node({}, _COMMAND_LINE, key=name) for name in SECTIONS} | sections
+
+
+def _set_flags(settings: Sequence[str]) -> list[str]:
+    return [word for setting in settings for word in ("--set", setting)]
+
+
+def _keep_reading_options(sections: Sections) -> None:
+    """The config's own maze gives way to ours, as it does to --maze."""
+    if "maze" in sections:
+        entries = sections["maze"].mapping()
+        kept = {k: v for k, v in entries.items() if k not in MAZE_SOURCES and "file" in entries}
+        sections["maze"] = replace(sections["maze"], value=kept)
+
+
+def _reading_options(node: Node) -> dict[str, Any]:
+    given = node.mapping(option.name for option in fields(ReadOptions))
+    return {name: value for name, value in vars(fill(ReadOptions, node)).items() if name in given}
+
+
+def _described(node: Node) -> object:
+    """Its plain value, with a digest for each file that it names, such as a robot's profile."""
+    if isinstance(node.value, dict):
+        return {key: _described(entry) for key, entry in node.value.items()}
+    if (node.word() or "").endswith((".yaml", ".yml", ".json")) and node.path().is_file():
+        return node.value, hashlib.sha256(node.path().read_bytes()).hexdigest()
+    return node.plain()
+
+
+def _entrants(
+    base: Sections, explorers: Sequence[str], settings: Sequence[str]
+) -> tuple[Entrant, ...]:
+    entrants: dict[str, Entrant] = {}
+    for given in [name.strip() for name in explorers] or [None]:
+        sections, flags = dict(base), []
+        if given is not None and given.startswith("{"):
+            flags = ["--set", f"explorer={given}"]
+            apply_setting(sections, flags[1])
+        elif given is not None:
+            flags = ["--explorer", given]
+            set_value(sections, "explorer.name", Node(given, Source("--explorer")))
+        node = _with(sections, settings)["explorer"]
+        config = read_explorer(node)
+        named = node.mapping().get("name")
+        label = given or (named.text() if named else config.name)
+        if config.name in BUILT_IN and not label.startswith("{"):
+            label = config.name
+        with redirect_stdout(sys.stderr):  # the user's module may print
+            loaded = load_explorer_of(config, node)
+        entrants[label] = enter(label, command(*flags), config.name, config.options, loaded)
+    return tuple(entrants.values())

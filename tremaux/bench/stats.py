@@ -1,0 +1,90 @@
+"""Statistics that take one value at a time and keep none."""
+
+import math
+from collections import Counter
+from typing import NamedTuple
+
+_Z = 1.959964
+_STUDENT = 12.7062, 4.3027, 3.1824, 2.7764, 2.5706
+_BINS_PER_DOUBLING = 64
+
+
+class Interval(NamedTuple):
+    """A 95% confidence interval."""
+
+    low: float
+    high: float
+
+
+class Mean:
+    """A running mean and variance, by Welford's method."""
+
+    __slots__ = "_squares", "count", "value"
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.value = self._squares = 0.0
+
+    def add(self, sample: float) -> None:
+        self.count += 1
+        before = sample - self.value
+        self.value += before / self.count
+        self._squares += before * (sample - self.value)
+
+    def interval(self) -> Interval | None:
+        if self.count < 2:
+            return None
+        half = student(self.count - 1) * math.sqrt(self._squares / (self.count - 1) / self.count)
+        return Interval(self.value - half, self.value + half)
+
+
+def student(freedom: int) -> float:
+    """The 97.5th percentile of Student's t: from a table, then from Cornish and Fisher's series."""
+    if freedom <= len(_STUDENT):
+        return _STUDENT[freedom - 1]
+    terms = (
+        (_Z**3 + _Z) / 4,
+        (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
+        (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
+    )
+    return _Z + sum(term / float(freedom**power) for power, term in enumerate(terms, 1))
+
+
+def wilson(share: float, count: int) -> Interval:
+    """Wilson's interval for a share, which stays honest at 0 and at 1."""
+    weight = _Z**2 / count
+    half = math.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
+    centre = (share + weight / 2) / (1 + weight)
+    return Interval(max(0, centre - half), min(1, centre + half))
+
+
+def difference_of_shares(differences: Mean) -> Interval:
+    """For paired differences between -1 and 1. Agreement on a few mazes proves little, so one
+    win and one loss are added first, after Bonett and Price.
+    """
+    padded = Mean()
+    padded.count, padded.value = differences.count, differences.value
+    padded._squares = differences._squares
+    padded.add(1)
+    padded.add(-1)
+    half = _Z * math.sqrt(padded._squares) / padded.count
+    low, high = max(-1, padded.value - half), min(1, padded.value + half)
+    return Interval(min(low, differences.value), max(high, differences.value))
+
+
+class Spread:
+    """How ratios from 1 up are spread, to about one part in a hundred."""
+
+    def __init__(self) -> None:
+        self._bins: Counter[int] = Counter()
+
+    def add(self, ratio: float) -> None:
+        self._bins[math.ceil(math.log2(max(ratio, 1)) * _BINS_PER_DOUBLING)] += 1
+
+    def cumulative(self) -> list[tuple[float, int]]:
+        """Rising ratios, each with the number of values that do not exceed it."""
+        steps, total = [], 0
+        for index, count in sorted(self._bins.items()):
+            total += count
+            steps.append((2 ** (index / _BINS_PER_DOUBLING), total))
+        return steps

@@ -1,0 +1,187 @@
+"""The CSV file: written as rows arrive, and read again to resume.
+
+Each row is one line, and ends with the format's version, the release that ran it and the batch's
+fingerprint. So the file alone says whose rows it holds, and a line cut short is plain to see.
+"""
+
+import csv
+import io
+import math
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, get_args
+
+from tremaux.bench.rows import Row
+from tremaux.robot.errors import InputError
+from tremaux.robot.events import Outcome
+from tremaux.terminal.console import safe
+from tremaux.version import __version__
+
+FORMAT = 1
+COLUMNS = [*Row._fields, "format", "release", "batch"]
+
+_HEADER = ",".join(COLUMNS).encode()
+_LONGEST_LINE = 100_000
+_OUTCOMES = frozenset(get_args(Outcome))
+# Where lists are parted by semicolons, a spreadsheet also begins a cell after each of those.
+_FORMULA = re.compile(r"""(^|;)(?=[\s"]*[=+\-@＝＋－＠])""")
+_AFRESH = "Pass --overwrite in place of --resume to start afresh, or choose another name."
+
+
+def inert(text: str) -> str:
+    """`text` on one line, in a form that no spreadsheet takes for a formula."""
+    if not text.isprintable():
+        text = safe(text).replace("\n", "\\n").replace("\t", "\\t")
+    return text if text[:1].isalnum() and ";" not in text else _FORMULA.sub(r"\1'", text)
+
+
+class ResultFile:
+    def __init__(self, path: Path, fingerprint: str, resume: bool) -> None:
+        self.path = path
+        self._fingerprint = fingerprint
+        self._resume = resume
+        self._release = __version__
+        try:
+            self._regular = path.is_file() or not path.exists()
+            self._file = path.open("a+b" if self._regular else "wb", buffering=0)
+        except OSError as error:
+            raise self._cannot_write(error) from None
+        self._kept_bytes = 0
+        self._begun = False
+        self._lock()
+
+    def _lock(self) -> None:
+        if sys.platform != "win32" and self._regular:
+            import fcntl
+
+            try:
+                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                self._file.close()
+                raise InputError(f"another batch is writing {self.path}. Wait for it.") from None
+            except OSError:
+                pass  # some network drives have no locks
+
+    def earlier_rows(self, size: int) -> Iterator[Row]:
+        """The rows to resume from. Nothing in the file changes until the first `write`."""
+        if not (self._resume and self._regular):
+            return
+        with self.path.open("rb") as file:
+            header = file.readline(_LONGEST_LINE)
+            if (_HEADER + b"\r\n").startswith(header) and not header.endswith(b"\n"):
+                return
+            self._check_header(header, file.readline(_LONGEST_LINE))
+            self._kept_bytes = file.seek(len(header))
+            last = -1
+            for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), b""), 2):
+                if not line.endswith(b"\n") and not file.peek(1):
+                    return  # the batch was killed as it wrote this line
+                if line.strip():
+                    row = self._parse(line, number)
+                    if not last < row.run < size:
+                        raise self._edited(f"line {number} is out of order")
+                    last = row.run
+                    self._kept_bytes = file.tell()
+                    yield row
+
+    def _check_header(self, header: bytes, first_row: bytes) -> None:
+        if header.removeprefix(b"\xef\xbb\xbf").rstrip() == _HEADER:
+            return
+        names, cells = (
+            next(csv.reader([safe(b.decode("latin1").strip())]), []) for b in (header, first_row)
+        )
+        version = dict(zip(names, cells, strict=False)).get("format", "")
+        if "batch" in names and version.isdecimal() and int(version[:9]) > FORMAT:
+            raise InputError(f"{self.path} was written by a later Tremaux. Upgrade to resume it.")
+        raise InputError(
+            f"cannot resume {self.path}: it holds no bench results, or was saved again by another "
+            f"program. {_AFRESH}"
+        )
+
+    def _parse(self, line: bytes, number: int) -> Row:
+        try:
+            *cells, version, self._release, fingerprint = next(csv.reader([line.decode()]))
+            if int(version) > FORMAT:
+                raise InputError(
+                    f"{self.path} was written by a later Tremaux. Upgrade to resume it."
+                )
+            if fingerprint != self._fingerprint:
+                raise InputError(
+                    f"{self.path} holds another batch: its mazes, explorers, code, seeds or "
+                    f"settings differ from these. {_AFRESH}"
+                )
+            values: list[Any] = [
+                _READ[name](cell) for name, cell in zip(Row._fields, cells, strict=True)
+            ]
+            row = Row(*values)
+            if row.outcome not in _OUTCOMES:
+                raise ValueError
+        except InputError:
+            raise
+        except (ValueError, csv.Error):
+            raise self._edited(f"line {number} is damaged") from None
+        return row
+
+    def _edited(self, how: str) -> InputError:
+        return InputError(f"cannot resume {self.path}: {how}. {_AFRESH}")
+
+    def rows_missing(self, run: int) -> InputError:
+        return self._edited(f"the row of run {run} has been taken out")
+
+    def write(self, rows: Sequence[Row]) -> None:
+        if not rows:
+            return
+        if self._release != __version__:
+            raise InputError(
+                f"{self.path} was begun by Tremaux {self._release}, whose explorers may differ. "
+                f"Finish it with that release. {_AFRESH}"
+            )
+        text = io.StringIO()
+        writer = csv.writer(text)
+        if not (self._begun or self._kept_bytes):
+            writer.writerow(COLUMNS)
+        stamp = FORMAT, __version__, self._fingerprint
+        writer.writerows(
+            (inert(r[0]), inert(r[1]), *r[2:11], inert(r[11]), inert(r[12]), r[13], *stamp)
+            for r in rows
+        )
+        data = memoryview(text.getvalue().encode())
+        try:
+            if not self._begun and self._regular:
+                self._file.truncate(self._kept_bytes)
+            self._begun = True
+            while data:
+                data = data[self._file.write(data) :]
+        except OSError as error:
+            raise self._cannot_write(error) from None
+
+    def _cannot_write(self, error: OSError) -> InputError:
+        return InputError(f"cannot write {self.path}: {str(error.strerror).lower()}.")
+
+    def __enter__(self) -> "ResultFile":
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self._file.close()
+
+
+def _count(cell: str) -> int | None:
+    if cell and not (cell.isdecimal() and len(cell) < 19):
+        raise ValueError
+    return int(cell) if cell else None
+
+
+def _seconds(cell: str) -> float | None:
+    if cell and not 0 <= float(cell) < math.inf:
+        raise ValueError
+    return float(cell) if cell else None
+
+
+_READ: dict[str, Any] = {
+    **dict.fromkeys(Row._fields, _count),
+    **dict.fromkeys(["maze", "explorer", "outcome", "message", "rerun"], str),
+    **dict.fromkeys(["route_seconds", "seconds"], _seconds),
+    **dict.fromkeys(["seed", "run"], int),
+}

@@ -1,0 +1,169 @@
+"""All that the table and the report say, gathered row by row in a fixed amount of memory."""
+
+from bisect import insort
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from tremaux.bench.batch import Batch
+from tremaux.bench.rows import Row, Unusable
+from tremaux.bench.stats import Interval, Mean, Spread, wilson
+from tremaux.robot.events import Outcome
+
+MEASURES = ("search", "ratio", "turns", "route_ratio", "route_seconds")
+"""Of a solved run: moves to the goal, those over the shortest route's, turns, and the route
+found against the shortest and in model time. With no goal, `search` is all its moves."""
+
+Measures = tuple[float | None, ...]
+
+WORST_KEPT = 5
+UNUSABLE_KEPT = 100
+_POINTS_KEPT = 600
+_FAILURE = 1e18  # worse than any search
+
+
+@dataclass
+class Record:
+    """One explorer's results."""
+
+    label: str
+    outcomes: Counter[Outcome] = field(default_factory=Counter)
+    solvable: int = 0
+    solved: int = 0
+    totals: list[float] = field(default_factory=lambda: [0.0] * len(MEASURES))
+    counts: list[int] = field(default_factory=lambda: [0] * len(MEASURES))
+    ratios: Spread = field(default_factory=Spread)
+    failures: dict[Outcome, Row] = field(default_factory=dict)
+    """An example of each kind."""
+    failed: Counter[Outcome] = field(default_factory=Counter)
+    _worst: list[tuple[float, int, Row]] = field(default_factory=list)
+
+    def mean(self, measure: str) -> float | None:
+        index = MEASURES.index(measure)
+        return self.totals[index] / self.counts[index] if self.counts[index] else None
+
+    @property
+    def worst(self) -> list[Row]:
+        """Failures, then the longest searches for their mazes. A maze is here once at most."""
+        return [row for _, _, row in self._worst]
+
+    def rank(self, row: Row, badness: float) -> None:
+        worst = self._worst
+        if len(worst) == WORST_KEPT and badness <= -worst[-1][0]:
+            return
+        insort(worst, (-badness, row.run, row))
+        again = [entry for entry in worst if entry[2].maze == row.maze][1:]
+        self._worst = [entry for entry in worst if entry not in again][:WORST_KEPT]
+
+
+@dataclass
+class Pairing:
+    """One explorer less the first, on the same mazes with the same seeds."""
+
+    solved: Mean = field(default_factory=Mean)
+    differences: list[Mean] = field(default_factory=lambda: [Mean() for _ in MEASURES])
+    fewer: int = 0
+    more: int = 0
+    points: list[tuple[float, float]] = field(default_factory=list)
+    """The first's search and this one's, on evenly spaced mazes."""
+    _stride: int = 1
+
+    def add(self, trials: list[tuple[Measures | None, Measures | None]]) -> None:
+        """A maze's runs count as one sample, their mean, since they are far from independent."""
+        self.solved.add(sum((b is not None) - (a is not None) for a, b in trials) / len(trials))
+        both = [(a, b) for a, b in trials if a and b]
+        if not both:
+            return
+        first, other = both[0] if len(both) == 1 else map(_means, zip(*both, strict=True))
+        for mean, a, b in zip(self.differences, first, other, strict=True):
+            if a is not None and b is not None:
+                mean.add(b - a)
+        a, b = first[0] or 0, other[0] or 0
+        self.fewer += b < a
+        self.more += b > a
+        if (self.differences[0].count - 1) % self._stride == 0:
+            self.points.append((a, b))
+            if len(self.points) > _POINTS_KEPT:
+                self.points, self._stride = self.points[::2], 2 * self._stride
+
+
+def _means(runs: tuple[Measures, ...]) -> Measures:
+    columns = ([v for v in column if v is not None] for column in zip(*runs, strict=True))
+    return tuple(sum(column) / len(column) if column else None for column in columns)
+
+
+class Tally:
+    def __init__(self, batch: Batch) -> None:
+        plan = batch.plan
+        self.records = [Record(entrant.label) for entrant in plan.entrants]
+        self.pairings = [Pairing() for _ in plan.entrants[1:]]
+        self.runs = 0
+        self.routeless = 0
+        """Mazes whose goal cannot be reached. They count in no solve rate."""
+        self.unusable: list[Unusable] = []
+        self.unusable_count = 0
+        self.unit = "mazes" if len(batch.mazes) > 1 or len(plan.seeds) == 1 else "seeds"
+        """What the intervals take as independent samples."""
+        self._units = 0
+        self._per_maze = plan.runs_per_maze
+        self._per_unit = self._per_maze if self.unit == "mazes" else len(plan.entrants)
+        self._has_goal = not plan.mission or plan.mission.goal not in ("none", None)
+        self._unit: list[Measures | None] = []
+
+    def add(self, rows: Iterable[Row]) -> None:
+        """Rows come in the order of their runs."""
+        for row in rows:
+            self.runs += 1
+            record = self.records[row.run % len(self.records)]
+            record.outcomes[row.outcome] += 1
+            solvable = row.shortest_moves is not None or not self._has_goal
+            solved = row.outcome in ("goal", "explored")
+            if not solved and (solvable or row.outcome != "no_route"):
+                record.failed[row.outcome] += 1
+                # A maze that could have been solved makes the better example.
+                example = record.failures.setdefault(row.outcome, row)
+                if example.shortest_moves is None and row.shortest_moves is not None:
+                    record.failures[row.outcome] = row
+                record.rank(row, _FAILURE * (1 + solvable))
+            if not solvable:
+                self.routeless += row.run % self._per_maze == 0
+                continue
+            record.solvable += 1
+            self._unit.append(self._measure(row, record) if solved else None)
+            if (row.run + 1) % self._per_unit == 0:
+                self._close_unit()
+
+    def _measure(self, row: Row, record: Record) -> Measures:
+        search = row.moves if row.moves_to_goal is None else row.moves_to_goal
+        ratio = route_ratio = None
+        if row.shortest_moves and search is not None and row.route_moves is not None:
+            ratio, route_ratio = search / row.shortest_moves, row.route_moves / row.shortest_moves
+            record.ratios.add(ratio)
+        measures = search, ratio, row.turns, route_ratio, row.route_seconds
+        record.solved += 1
+        record.rank(row, ratio or search or 0)
+        totals, counts = record.totals, record.counts
+        for index, value in enumerate(measures):
+            if value is not None:
+                totals[index] += value
+                counts[index] += 1
+        return measures
+
+    def _close_unit(self) -> None:
+        unit, step = self._unit, len(self.records)
+        for place, pairing in enumerate(self.pairings, 1):
+            if trials := list(zip(unit[::step], unit[place::step], strict=False)):
+                pairing.add(trials)
+        self._units += 1
+        unit.clear()
+
+    def add_unusable(self, unusable: Unusable) -> None:
+        self.unusable_count += 1
+        if len(self.unusable) < UNUSABLE_KEPT:
+            self.unusable.append(unusable)
+
+    def solve_rate(self, record: Record) -> tuple[float, Interval] | None:
+        if not record.solvable:
+            return None
+        share = record.solved / record.solvable
+        return share, wilson(share, max(1, self._units))

@@ -1,0 +1,111 @@
+"""The words and figures that the terminal and the report share."""
+
+import math
+from typing import NamedTuple
+
+from tremaux.bench.batch import Batch
+from tremaux.bench.rows import Row
+from tremaux.bench.stats import Interval, difference_of_shares
+from tremaux.bench.tally import MEASURES, Pairing, Record, Tally
+
+NOTHING = "-"
+
+
+class Column(NamedTuple):
+    measure: str
+    title: str
+    decimals: int
+    unit: str = ""
+
+
+COLUMNS = (
+    Column("search", "moves", 1),
+    Column("ratio", "moves/shortest", 2),
+    Column("turns", "turns", 1),
+    Column("route_ratio", "route/shortest", 2),
+    Column("route_seconds", "route time", 2, " s"),
+)
+
+
+class Difference(NamedTuple):
+    """An explorer's mean less the first explorer's."""
+
+    value: float
+    interval: Interval | None
+    samples: int
+    decimals: int
+    unit: str
+    more_is_better: bool = False
+
+    @property
+    def verdict(self) -> str:
+        """`better`, `worse`, or nothing if the interval leaves it open."""
+        if not self.interval or self.interval.low <= 0 <= self.interval.high:
+            return ""
+        return "better" if (self.value > 0) == self.more_is_better else "worse"
+
+    @property
+    def text(self) -> str:
+        return f"{self._signed(self.value)}{self.unit}"
+
+    @property
+    def interval_text(self) -> str:
+        return " to ".join(map(self._signed, self.interval)) if self.interval else "too few to tell"
+
+    def _signed(self, value: float) -> str:
+        return f"{value:+,.{self.decimals}f}" if value else "0"
+
+
+def differences(pairing: Pairing) -> dict[str, Difference]:
+    """By the title of what is measured."""
+    found = {}
+    if pairing.solved.count:
+        low, high = difference_of_shares(pairing.solved)
+        interval = Interval(100 * low, 100 * high)
+        points = round(100 * pairing.solved.value, 9)
+        found["solved"] = Difference(points, interval, pairing.solved.count, 1, " points", True)
+    for column in COLUMNS:
+        if (mean := pairing.differences[MEASURES.index(column.measure)]).count:
+            found[column.title] = Difference(
+                mean.value, mean.interval(), mean.count, column.decimals, column.unit
+            )
+    return found
+
+
+def mean_text(record: Record, column: Column) -> str:
+    mean = record.mean(column.measure)
+    return NOTHING if mean is None else f"{mean:,.{column.decimals}f}{column.unit}"
+
+
+def percent(share: float) -> str:
+    """Only all is 100%, and only none is 0%."""
+    if share in (0, 1) or math.isclose(share, 1, abs_tol=1e-12) or share < 1e-12:
+        return f"{share:.0%}"
+    return f"{min(max(share, 0.001), 0.999):.1%}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def headline(batch: Batch, tally: Tally) -> str:
+    plan = batch.plan
+    mazes = count(len(batch.mazes) - tally.unusable_count, "maze")
+    seeds = f", {len(plan.seeds):,} seeds each" if len(plan.seeds) > 1 else ""
+    robot = type(plan.robot).__name__.removesuffix("Config").lower()
+    return f"{count(len(plan.entrants), 'explorer')} on {mazes}{seeds}, with the {robot} robot"
+
+
+def notes(tally: Tally) -> list[str]:
+    lines = ["Means are over each explorer's solved runs."]
+    if tally.routeless:
+        lines.append(f"No solve rate counts the {count(tally.routeless, 'maze')} with no route.")
+    return lines
+
+
+def how_bad(row: Row) -> str:
+    if row.outcome not in ("goal", "explored"):
+        return row.outcome
+    if row.moves_to_goal is None or not row.shortest_moves:
+        return count(row.moves or 0, "move")
+    return f"{count(row.moves_to_goal, 'move')} for a route of {row.shortest_moves:,}"

@@ -1,0 +1,199 @@
+"""A worker process as its coordinator sees it: started on demand, watched, and replaced.
+
+Workers are fresh interpreters on every platform, never forks, and each leads a process group (a
+job, on Windows), so that whatever it has started ends with it.
+"""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from tremaux.bench.batch import Chunk, Plan
+from tremaux.bench.mazes import MazeFile
+from tremaux.bench.pulse import BEAT, NO_RUN, RUN, SIZE, open_pulse
+from tremaux.bench.rows import Rows
+from tremaux.robot.errors import InputError, RobotFault
+from tremaux.robot.events import Outcome
+
+_SERVE = "import sys; sys.path.append(sys.argv[1]); from tremaux.bench.runner import serve; serve()"
+_THREADS = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
+_TICK_S = 0.05
+_GRACE_S = 1.0
+_IDLE_S = 60
+_TRIES = 3
+
+
+class _Died(Exception):
+    def __init__(self, run: int, in_explorer: bool, outcome: Outcome, why: str) -> None:
+        self.run, self.in_explorer, self.outcome, self.why = run, in_explorer, outcome, why
+
+
+class Worker:
+    """Runs chunks, one at a time. An explorer that brings its process down costs one row."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._process: _Process | None = None
+        self._lock = threading.Lock()
+        self._closed = False
+
+    def run(self, chunk: Chunk) -> Rows:
+        done = Rows([], [], [], 0)
+        pieces, lost = [chunk.runs], dict(chunk.lost)
+        deaths: dict[int, int] = {}
+        while pieces:
+            runs = pieces.pop()
+            try:
+                part: Rows = self._alive().ask(replace(chunk, runs=runs, lost=lost))
+            except _Died as death:
+                run = death.run
+                deaths[run] = deaths.get(run, 0) + 1
+                if not death.in_explorer and deaths[run] < _TRIES:
+                    pieces.append(runs)  # it may have been killed from outside
+                elif run == NO_RUN:
+                    raise RobotFault(f"a worker cannot be started. {death.why}") from None
+                elif run not in lost:
+                    lost[run] = death.outcome, death.why
+                    pieces += filter(None, [range(run + 1, runs.stop), range(runs[0], run + 1)])
+                else:  # even with no explorer, so the maze is to blame
+                    place = run // self._plan.runs_per_maze - chunk.first_maze
+                    fault = InputError("reading it ended the worker's process.")
+                    chunk.sources[place] = MazeFile(chunk.sources[place].name, "", fault)
+                    pieces.append(runs)
+            else:
+                done = done.then(part)
+        return done
+
+    def _alive(self) -> "_Process":
+        with self._lock:
+            if self._closed:
+                raise RobotFault("the batch was stopped.")
+            if self._process and not self._process.ended.is_set():
+                return self._process
+            process = self._process = _Process(self._plan.think_limit_s)
+        if problem := process.ask(self._plan):
+            process.end()
+            raise InputError(f"a worker cannot load the explorers: {problem}")
+        return process
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+        if self._process:
+            self._process.end()
+
+
+class _Process:
+    def __init__(self, think_limit_s: float) -> None:
+        self._limit_s = think_limit_s
+        self._asking = self._overdue = False
+        self._ending = threading.Lock()
+        self.ended = threading.Event()
+        try:
+            self._start()
+        except OSError as error:
+            raise RobotFault(f"a worker cannot be started: {error}. Try fewer --jobs.") from None
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def _start(self) -> None:
+        descriptor, self._pulse_path = tempfile.mkstemp(prefix="tremaux-pulse-")
+        os.write(descriptor, bytes(SIZE))
+        os.close(descriptor)
+        self._pulse = open_pulse(self._pulse_path)
+        theirs, self._lifeline = os.pipe()
+        options: dict[str, Any]
+        if sys.platform == "win32":
+            lifeline, options = os.getpid(), {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+        else:
+            lifeline, options = theirs, {"start_new_session": True, "pass_fds": [theirs]}
+        root = str(Path(__file__).parents[2])
+        # -P, or a student's random.py would stand in for the real one. A fixed hash seed gives
+        # every worker the same order in a set of strings.
+        self._child = subprocess.Popen(
+            [sys.executable, "-P", "-c", _SERVE, root, str(lifeline), self._pulse_path],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={"PYTHONHASHSEED": "0", **dict.fromkeys(_THREADS, "1"), **os.environ},
+            **options,
+        )
+        os.close(theirs)
+
+    def ask(self, order: Plan | Chunk) -> Any:
+        orders, answers = self._child.stdin, self._child.stdout
+        assert orders and answers
+        self._pulse[RUN], self._asking = NO_RUN, True
+        try:
+            pickle.dump(order, orders)
+            orders.flush()
+            answer = pickle.load(answers)
+        except (OSError, ValueError, EOFError, pickle.UnpicklingError):
+            self.end(gently=False)
+            raise self._cause_of_death() from None
+        finally:
+            self._asking = False
+        if isinstance(order, Plan):
+            self._remove_pulse_file()
+        return answer
+
+    def _cause_of_death(self) -> _Died:
+        run, in_explorer = self._pulse[RUN], self._pulse[BEAT] % 2 == 1
+        if self._overdue:
+            why = f"The explorer went {self._limit_s:g} s without yielding a move."
+            return _Died(run, in_explorer, "timeout", why)
+        code = self._child.returncode
+        names = {-number: number.name for number in signal.Signals}
+        how = f"was killed by {names[code]}" if code in names else f"exited with code {code}"
+        if in_explorer:
+            return _Died(run, True, "explorer_error", f"The explorer's process {how}.")
+        return _Died(run, False, "robot_fault", f"The worker's process {how}.")
+
+    def _watch(self) -> None:
+        """Counts ticks, and reads no clock, so that time spent suspended is no one's fault."""
+        last, ticks = None, 0
+        while not self.ended.wait(_TICK_S):
+            state = self._pulse[BEAT], self._asking
+            last, ticks = state, ticks + 1 if state == last else 0
+            if state[0] % 2 and 0 < self._limit_s < ticks * _TICK_S:
+                self._overdue = True
+                self.end(gently=False)
+            elif self._child.poll() is not None:
+                self.end(gently=False)  # a process that it forked may be holding the pipe open
+            elif not self._asking and ticks * _TICK_S > _IDLE_S:
+                self.end()  # on a cluster, the coordinator may be gone
+
+    def end(self, gently: bool = True) -> None:
+        with self._ending:
+            if self.ended.is_set():
+                return
+            child = self._child
+            if gently and self._asking:
+                child.terminate()
+            if self._asking and not self._overdue:
+                with suppress(subprocess.TimeoutExpired):
+                    child.wait(_GRACE_S)
+            if sys.platform != "win32":
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(child.pid, signal.SIGKILL)
+            child.kill()
+            child.wait()
+            os.close(self._lifeline)
+            self._remove_pulse_file()
+            self.ended.set()
+
+    def _remove_pulse_file(self) -> None:
+        with suppress(OSError):  # Windows keeps a file for as long as it is mapped
+            Path(self._pulse_path).unlink()
+
+    def __del__(self) -> None:
+        with suppress(AttributeError, OSError, ValueError):
+            self._pulse.release()
+            self._remove_pulse_file()
+            self._child.__exit__(None, None, None)

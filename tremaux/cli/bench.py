@@ -1,0 +1,178 @@
+"""`tremaux bench`."""
+
+from contextlib import ExitStack, closing
+from pathlib import Path
+from time import monotonic
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from tremaux.cli import options
+from tremaux.log import check_writable
+from tremaux.robot.errors import InputError, RobotFault
+from tremaux.terminal.console import say, warn
+
+if TYPE_CHECKING:
+    from tremaux.bench.batch import Batch
+    from tremaux.bench.coordinator import Coordinator
+    from tremaux.bench.pool import Pool
+
+_MOST_JOBS = 1024
+_NOT_KEPT = "With --csv FILE, a batch can be resumed."
+
+
+def bench(
+    mazes: Annotated[
+        list[str],
+        Argument(
+            metavar="MAZES...",
+            help="Files, folders, globs, or generated families such as contest:16:100 "
+            "(KIND:SIZE:COUNT).",
+        ),
+    ],
+    explorers: Annotated[
+        list[str] | None,
+        Option(
+            "--explorer",
+            metavar="NAME",
+            help="A built-in one, or file.py:function. Repeat it to compare others with the first.",
+        ),
+    ] = None,
+    robot: options.RobotKind = None,
+    config: Annotated[
+        str | None, Option(metavar="FILE", help="Take the robot and the mission from a config.")
+    ] = None,
+    settings: options.Settings = None,
+    seeds: Annotated[
+        int, Option(min=1, max=10**6, metavar="N", help="Run each with this many noise seeds.")
+    ] = 1,
+    think_limit: Annotated[
+        float, Option(min=0, metavar="S", help="Seconds your explorer has per move; 0 is any.")
+    ] = 10,
+    jobs: Annotated[
+        int | None,
+        Option("--jobs", "-j", min=1, metavar="N", help="Worker processes. One a core by default."),
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+    ] = None,
+    csv: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a row for each run, as it ends.")
+    ] = None,
+    html: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a report with plots and comparisons.")
+    ] = None,
+    resume: Annotated[
+        bool, Option("--resume", help="Keep the rows that --csv already has, and run the rest.")
+    ] = False,
+    overwrite: options.Overwrite = False,
+) -> None:
+    """Run explorers on many mazes, and compare them.
+
+    For example: tremaux bench contest:16:200 --explorer tremaux --explorer flood --html report.html
+    """
+    from tremaux.bench.coordinator import Coordinator
+    from tremaux.bench.settings import make_batch
+    from tremaux.bench.store import ResultFile
+    from tremaux.bench.table import print_tally
+
+    if resume and not csv:
+        raise InputError("--resume goes with --csv FILE, which holds the rows so far.")
+    if scheduler and jobs:
+        raise InputError("--jobs is for this machine. With --scheduler, Dask's workers decide.")
+    if csv and html and csv.resolve() == html.resolve():
+        raise InputError(f"--csv and --html both name {csv}. Give each a file of its own.")
+    batch = make_batch(
+        mazes,
+        explorers or (),
+        config=config,
+        robot=robot,
+        settings=settings or (),
+        seeds=seeds,
+        think_limit_s=think_limit,
+        outputs=[path for path in (csv, html) if path],
+    )
+    fingerprint = batch.fingerprint() if csv or html else ""
+    _check_outputs(csv, html, fingerprint, resume, overwrite)
+    with ExitStack() as stack:
+        pool = stack.enter_context(closing(_open_pool(batch, jobs, scheduler)))
+        file = stack.enter_context(ResultFile(csv, fingerprint, resume)) if csv else None
+        coordinator = Coordinator(batch, file, lambda bad: warn(f"error: {bad.maze}: {bad.why}"))
+        pace = _run(coordinator, pool, csv)
+        if coordinator.tally.runs:
+            if html:
+                _write_report(html, coordinator, pool, fingerprint)
+            print_tally(batch, coordinator.tally)
+            written = " and ".join(str(path) for path in (csv, html) if path)
+            say(f"\n{pace}{f' Wrote {written}.' if written else ''}")
+    if unusable := coordinator.tally.unusable_count:
+        warn(f"error: {unusable:,} of {len(batch.mazes):,} mazes could not be used; see above.")
+        raise typer.Exit(2)
+
+
+def _check_outputs(
+    csv: Path | None, html: Path | None, fingerprint: str, resume: bool, overwrite: bool
+) -> None:
+    from tremaux.bench.report import mark
+
+    if csv:
+        head = _head(csv)
+        if head.startswith("maze,explorer,") and not (resume or overwrite):
+            raise InputError(
+                f"{csv} already holds results. Pass --resume to carry on with that batch, "
+                "or --overwrite to start afresh."
+            )
+        check_writable(csv, overwrite or resume or not head)
+    if html:
+        head = _head(html)
+        check_writable(html, overwrite or not head or (resume and mark(fingerprint) in head))
+
+
+def _head(path: Path) -> str:
+    """How a file begins. An empty one has nothing to lose."""
+    try:
+        if not path.is_file():
+            return ""
+        with path.open("rb") as file:
+            return file.read(500).decode("latin1")
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {str(error.strerror).lower()}.") from None
+
+
+def _open_pool(batch: "Batch", jobs: int | None, scheduler: str | None) -> "Pool":
+    if scheduler:
+        from tremaux.bench.cluster import DaskPool
+
+        return DaskPool(batch.plan, scheduler)
+    from tremaux.bench.pool import LocalPool, usable_cores
+
+    return LocalPool(batch.plan, min(jobs or usable_cores(), batch.size, _MOST_JOBS))
+
+
+def _run(coordinator: "Coordinator", pool: "Pool", csv: Path | None) -> str:
+    """Finish the batch, and say how fast that went."""
+    from tremaux.bench.progress import progress
+    from tremaux.bench.wording import count
+
+    tally, size = coordinator.tally, coordinator.batch.size
+    coordinator.recall(pool)
+    kept, began = tally.runs, monotonic()
+    try:
+        with progress(coordinator.next_run, size) as update:
+            coordinator.finish(pool, update)
+    except (KeyboardInterrupt, RobotFault):
+        advice = f"They are in {csv}: add --resume to carry on." if csv else _NOT_KEPT
+        warn(f"Stopped after {coordinator.next_run:,} of {count(size, 'run')}. {advice}")
+        raise
+    earlier = f", after {kept:,} kept from before" if kept else ""
+    return f"{count(tally.runs - kept, 'run')} in {monotonic() - began:.1f} s{earlier}."
+
+
+def _write_report(path: Path, coordinator: "Coordinator", pool: "Pool", fingerprint: str) -> None:
+    from tremaux.bench.report import mazes_to_draw, report
+    from tremaux.sim.formats.text import write_atomically
+
+    batch, tally = coordinator.batch, coordinator.tally
+    mazes = mazes_to_draw(batch, tally)
+    write_atomically(path, report(batch, tally, fingerprint, mazes, coordinator.walks(mazes, pool)))
