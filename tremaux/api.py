@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from tremaux.explorers import load_explorer, name_of
+from tremaux.explorers import MmsProgram, load_explorer, name_of
 from tremaux.firmware_bridge.defaults import CONNECT_S, DEFAULT_BAUD, MOVE_S, SILENCE_S
 from tremaux.log import LogWriter, Replay, read_log
 from tremaux.robot.errors import InputError
@@ -103,6 +103,12 @@ def carry_out(
     watchers: Sequence[Watcher],
 ) -> Result:
     """Run with everything settled, and measure the result against the maze if there is one."""
+    if isinstance(explorer, MmsProgram):
+        from tremaux.mms import run_program
+
+        return run_program(
+            explorer.command, robot, brief, maze, watchers, timeout_s=explorer.timeout_s
+        )
     shortest = _shortest_moves(maze, brief) if maze else None
     if isinstance(robot, SimulatedRobot):
         robot.place(brief.start, brief.heading)

@@ -6,15 +6,16 @@ import inspect
 import sys
 import unicodedata
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
 from tremaux.robot.errors import InputError, suggest
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.robot.explorers.order import preference
-from tremaux.robot.mouse import Explorer
+from tremaux.robot.mouse import Explorer, Mouse
 
 MMS_PREFIX = "mms:"
 
@@ -29,8 +30,21 @@ class OptionError(InputError):
         self.option = option
 
 
+@dataclass(frozen=True)
+class MmsProgram:
+    """Stands for an explorer, though the mms host drives it and not the run loop."""
+
+    command: str
+    timeout_s: float | None = None
+
+    def __call__(self, mouse: Mouse) -> NoReturn:
+        raise InputError("an mms program cannot be part of another explorer, nor of a race.")
+
+
 def load_explorer(name: str, /, **options: Any) -> Explorer:
     """The explorer called `name`, with `options` as its keyword arguments."""
+    if name.startswith(MMS_PREFIX):
+        return _mms_program(name.removeprefix(MMS_PREFIX), options)
     function = BUILT_IN.get(built_in_name(name)) or _import_explorer(name)
     _check_options(name, function, options)
     return partial(function, **options) if options else function
@@ -43,9 +57,16 @@ def built_in_name(name: str) -> str:
 
 
 def name_of(explorer: object) -> str:
+    if isinstance(explorer, MmsProgram):
+        return MMS_PREFIX + explorer.command
     function = getattr(explorer, "func", explorer)
     known = (name for name, built_in in BUILT_IN.items() if built_in is function)
     return next(known, str(getattr(function, "__name__", type(function).__name__)))
+
+
+def short_name(name: str) -> str:
+    """The name without its file's folder."""
+    return name if name.startswith(MMS_PREFIX) else Path(name).name
 
 
 def split_name(name: str) -> tuple[str, str]:
@@ -54,6 +75,16 @@ def split_name(name: str) -> tuple[str, str]:
         return name, ""
     source, _, function = name.rpartition(":")
     return source.strip(), function.strip()
+
+
+def _mms_program(command: str, options: dict[str, Any]) -> MmsProgram:
+    from tremaux.mms import split_command
+
+    split_command(command)
+    for option, value in options.items():
+        if option != "timeout_s" or not isinstance(value, int | float) or value < 0:
+            raise OptionError(option, "an mms program's only option is timeout_s, in seconds.")
+    return MmsProgram(command, **options)
 
 
 def _import_explorer(name: str) -> Callable[..., Any]:

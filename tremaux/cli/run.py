@@ -15,7 +15,7 @@ from tremaux.config import Config, load_config, read_sections
 from tremaux.config.node import Node, Source
 from tremaux.config.overrides import Sections
 from tremaux.config.robots import SerialConfig
-from tremaux.explorers import MMS_PREFIX, split_name
+from tremaux.explorers import MMS_PREFIX, MmsProgram, split_name
 from tremaux.log import Log, read_log
 from tremaux.resume import check_start, next_log_name, recall
 from tremaux.robot.errors import InputError
@@ -85,7 +85,7 @@ def run(
     output = Output(log, overwrite, as_json, watch, pace)
     output.check(inputs=[source, maze, config_file and Path(config_file)])
     function = config.load_explorer()
-    if think_limit and config.explorer.name not in BUILT_IN:
+    if think_limit and not (config.explorer.name in BUILT_IN or isinstance(function, MmsProgram)):
         from tremaux.watchdog import with_think_limit
 
         function = with_think_limit(function, think_limit)

@@ -11,6 +11,7 @@ from tremaux.api import carry_out, maze_of
 from tremaux.cli.errors import exit_code, print_traceback
 from tremaux.config import Config
 from tremaux.config.robots import GridConfig, SerialConfig
+from tremaux.explorers import short_name
 from tremaux.log import LogWriter, check_writable
 from tremaux.log.plain import to_plain
 from tremaux.robot.errors import InputError, RobotFault
@@ -68,7 +69,7 @@ class Session:
             maze = config.maze or maze_of(robot)
             self.scene = Scene(maze)
             where = f" in {maze.name}" if maze and maze.name else ""
-            self._title = f"{Path(config.explorer.name).name} on {robot.capabilities.name}{where}"
+            self._title = f"{short_name(config.explorer.name)} on {robot.capabilities.name}{where}"
             if not brief.has_goal and not (maze or config.mission):
                 warn("No goal is set, so all of the maze will be explored. For a classic maze,")
                 warn("add --set mission.size=16x16; or pass --maze with the layout.")

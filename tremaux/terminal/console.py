@@ -32,4 +32,5 @@ def console(stderr: bool = False) -> "Console":
 
 
 def has_unicode() -> bool:
-    return (getattr(sys.stdout, "encoding", None) or "").lower().startswith("utf")
+    stream = getattr(sys.stdout, "rich_proxied_file", sys.stdout)  # as it is during an animation
+    return (getattr(stream, "encoding", None) or "").lower().startswith("utf")
