@@ -84,6 +84,8 @@ def run(
         log = next_log_name(resume)  # a second mishap must not lose what this run learns
     output = Output(log, overwrite, as_json, watch, pace)
     output.check(inputs=[source, maze, config_file and Path(config_file)])
+    if config.explorer.name not in BUILT_IN:
+        _seed_random(config, earlier)
     function = config.load_explorer()
     if think_limit and not (config.explorer.name in BUILT_IN or isinstance(function, MmsProgram)):
         from tremaux.watchdog import with_think_limit
@@ -113,6 +115,15 @@ def _refuse_code_from_a_log(config: Config, path: Path) -> None:
     is_file = split_name(name)[0].lower().endswith(".py") and not name.startswith(MMS_PREFIX)
     if label and label.source.name == str(path) and not (name in BUILT_IN or is_file):
         raise InputError(f"{path} was made by {name!r}. To run that, name it with --explorer.")
+
+
+def _seed_random(config: Config, earlier: Log | None) -> None:
+    """So that an explorer which uses `random` repeats its bench row, and replays."""
+    from tremaux.bench.chance import seed_chance
+
+    logged = earlier.config.get("robot") if earlier else None
+    seed = getattr(config.robot, "seed", logged.get("seed") if isinstance(logged, dict) else 0)
+    seed_chance(seed if isinstance(seed, int) else 0)
 
 
 def _ask_operator(brief: Brief) -> None:
