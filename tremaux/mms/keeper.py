@@ -30,7 +30,7 @@ if sys.platform != "win32":
                 arguments[0], arguments, os.environ, setpgroup=0, setsigdef=ignored_by_python
             )
         except OSError as error:
-            os.write(host, b"%d\n" % error.errno)
+            os.write(host, b"%d\n" % (error.errno or -1))
             return
         try:
             os.write(host, b"0\n")

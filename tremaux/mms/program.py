@@ -52,7 +52,7 @@ class Program(Solver):
         process = self._process = self._family.process
         assert process.stdin and process.stdout
         self._pipes = Pipes(process.stdout, process.stdin)
-        self._hung_up = False
+        self._hung_up = self._closed = False
         self._drainer = threading.Thread(target=self._drain, args=[process.stderr], daemon=True)
         self._drainer.start()
 
@@ -74,6 +74,9 @@ class Program(Solver):
         self._pipes.write(data)
 
     def close(self) -> None:
+        if self._closed:
+            return
+        self._closed = True
         self.exit_code = self._family.end()
         self._pipes.close()
         self._drainer.join(_LAST_WORDS_S)

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
-from functools import partial
 from time import monotonic
 
 from tremaux.mms.driven import Operator, RobotWorld
@@ -51,8 +50,9 @@ def run_program(
         time_limit_s=TIME_LIMIT_S if timeout_s is None else timeout_s,
         idle_limit_s=IDLE_LIMIT_S,
     )
-    start = partial(Program, split_command(command))
-    return serve(start, robot, as_in_mms(brief, robot), maze, rules, watchers, _ask_at_terminal)
+    brief = as_in_mms(brief, robot)
+    with closing(Program(split_command(command))) as program:
+        return serve(program, robot, brief, maze, rules, watchers, _ask_at_terminal)
 
 
 def default_motions(brief: Brief) -> int:
@@ -86,7 +86,7 @@ def _ask_at_terminal(brief: Brief) -> bool:
 
 
 def serve(
-    start: Callable[[], Solver],
+    solver: Solver,
     robot: Robot,
     brief: Brief,
     maze: Maze | None,
@@ -95,6 +95,7 @@ def serve(
     operator: Operator = ask_operator,
     on_invalid: Callable[[InvalidLine], None] = lambda _: None,
 ) -> HostedResult:
+    """Host `solver` to the end, and close it."""
     world: World
     if type(robot) is GridRobot:  # a subclass may have faults of its own to show
         world = MazeWorld(robot.maze, brief, watchers)
@@ -102,7 +103,7 @@ def serve(
         world = RobotWorld(robot, brief, watchers, operator)
     host = Host(world, rules, on_invalid)
     error: BaseException | None = None
-    with closing(start()) as solver:
+    with closing(solver):
         try:
             world.emit(Started(f"mms:{solver.name}", brief, robot.capabilities))
             world.begin()

@@ -27,7 +27,8 @@ class Solver(ABC):
     def write(self, data: bytes) -> None: ...
 
     @abstractmethod
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Safe to call twice."""
 
     @property
     def stderr(self) -> str:

@@ -5,15 +5,9 @@ from typing import Literal
 
 Scoring = Literal["1.2.0", "1.1.0"]
 
-_MEASURES = ("distance", "turns", "effective-distance")
-NAMES = (
-    *(
-        f"{span}-{measure}"
-        for span in ("total", "current-run", "best-run")
-        for measure in _MEASURES
-    ),
-    "score",
-)
+SPANS = ("total", "current-run", "best-run")
+MEASURES = ("distance", "turns", "effective-distance")
+NAMES = (*(f"{span}-{measure}" for span in SPANS for measure in MEASURES), "score")
 UNSOLVED_SCORE = 2000
 RESET_PENALTY = 15
 _DISTANCE, _TURNS, _EFFECTIVE = range(3)

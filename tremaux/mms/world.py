@@ -27,6 +27,11 @@ class Unable(Exception):
 class World(ABC):
     """A mouse's pose and walk, and the events that tell of them."""
 
+    x: int
+    y: int
+    direction: int
+    _last_step: Heading
+
     def __init__(self, brief: Brief, watchers: Sequence[Watcher]) -> None:
         self.brief = brief
         self.watchers = watchers
