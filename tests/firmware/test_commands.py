@@ -6,12 +6,14 @@ import pytest
 
 import tremaux
 from tests.command import finish
-from tests.firmware.bench import UKMARSBOT, corridor, needs_avr
+from tests.firmware.bench import UKMARSBOT, corridor, make_board, needs_avr
 from tremaux.firmware_bridge.device import RobotDevice
 from tremaux.firmware_bridge.emulator.build import flash_image
 from tremaux.firmware_bridge.virtual import VirtualPort
-from tremaux.physics import firmware_device
+from tremaux.physics import firmware_device, paced_device
 from tremaux.sim.formats import dump_maze
+from tremaux.sim.physics.model import Model
+from tremaux.sim.physics.profile import RobotProfile
 
 
 @needs_avr
@@ -107,3 +109,12 @@ def test_the_physics_robot_takes_a_profile(cli):
     run = cli("run", "--robot", "physics", "--set", "robot.model=worn", "--json")
     assert run.json["outcome"] == "goal"
     assert run.json["seconds"] > 0.4 * run.json["moves"]
+
+
+def test_the_firmware_passes_the_protocol_check(cli, firmware, tmp_path):
+    model = Model(corridor(3), RobotProfile())
+    with VirtualPort(paced_device(model, make_board(firmware, model, tmp_path))) as port:
+        assert cli("robot", "check", "--port", port.url).code == 0
+        assert model.counts() == (0, 0)
+        assert cli("robot", "check", "--port", port.url, "--move").code == 0
+    assert not model.touches

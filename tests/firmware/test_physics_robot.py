@@ -11,6 +11,7 @@ from tests.contract import RobotContract
 from tests.firmware.bench import corridor
 from tremaux import Motion, Side
 from tremaux.config.fill import SHIPPED, load
+from tremaux.firmware_bridge.emulator import python_board
 from tremaux.physics import physics_robot
 from tremaux.robot.events import Body, Traced
 from tremaux.sim.physics.profile import RobotProfile
@@ -103,3 +104,11 @@ def test_real_contest_mazes(shared):
         result, _, traces = watch(maze, seed=seed)
         assert result.path == tremaux.run("flood", maze).path, path.name
         assert not any(trace.touched for trace in traces), path.name
+
+
+def test_a_board_that_takes_twice_as_long_over_a_tick_still_drives(monkeypatch):
+    monkeypatch.setattr(python_board, "TICK_MS", 20)
+    monkeypatch.setattr(python_board, "_THINKING_S", 0.018)
+    result, _, traces = watch(MAZE)
+    assert result.outcome == "goal"
+    assert not any(trace.touched for trace in traces)

@@ -34,15 +34,10 @@ bool parseWhole(const char *text, int32_t low, int32_t high, int32_t &value) {
   return low <= value && value <= high;
 }
 
-void addHex4(Text &text, uint16_t value, char ten) {
-  for (uint8_t i = 0; i < 4; i++, value <<= 4) {
-    const uint8_t nibble = value >> 12;
-    const char digit[] = {char(nibble < 10 ? '0' + nibble : ten + nibble - 10), 0};
-    text.add(digit);
-  }
-}
+char hexDigit(uint8_t nibble, char ten) { return nibble < 10 ? '0' + nibble : ten + nibble - 10; }
 
-uint16_t crcOf(uint16_t crc, const char *text) {
+uint16_t crcOf(const char *text) {
+  uint16_t crc = 0xFFFF;
   while (*text) crc = crc16(crc, *text++);
   return crc;
 }
@@ -53,6 +48,11 @@ uint16_t crc16(uint16_t crc, uint8_t byte) {
   crc ^= uint16_t(byte) << 8;
   for (uint8_t i = 0; i < 8; i++) crc = crc & 0x8000 ? (crc << 1) ^ 0x1021 : crc << 1;
   return crc;
+}
+
+Text &Text::set(const char *start) {
+  length_ = 0;
+  return add(start);
 }
 
 Text &Text::add(const char *more) {
@@ -102,7 +102,7 @@ void Link::endLine() {
   uint16_t id, crc;
   if (line_[star] != '*' || !parseHex4(line_ + star + 1, crc)) return;
   line_[star] = 0;
-  if (crc != crcOf(0xFFFF, line_)) return;
+  if (crc != crcOf(line_)) return;
 
   char *space = strchr(line_ + 6, ' ');
   if (!parseHex4(line_ + 1, id) || !id || line_[5] != ' ' || !space || !space[1]) return;
@@ -119,10 +119,10 @@ void Link::answer(uint16_t id, uint8_t sequence, const char *body) {
 
   if (!strcmp(body, "STOP")) {
     board_.brake(false);
-    if (state_ != State::Idle) conclude("ERR stopped");
+    if (state_ != State::Idle) fail("stopped");
     if (ours && (step == 1 || step == 2)) {
       last_ = sequence;
-      stored_ = "OK";
+      stored_.set("OK");
     }
     send(id, sequence, "OK");
   } else if (!strcmp(body, "HELLO")) {
@@ -131,7 +131,7 @@ void Link::answer(uint16_t id, uint8_t sequence, const char *body) {
       id_ = id;
       last_ = sequence;
       state_ = State::Idle;
-      stored_ = "ERR seq";
+      stored_.set("ERR seq");
       fault_ = nullptr;
     }
     Text hello("OK v1");
@@ -162,10 +162,10 @@ void Link::start(const char *body) {
 
   Command command;
   if (fault_ && (is("SENSE") || is("MOVE"))) {
-    stored_ = Text("ERR ").add(fault_);
+    stored_.set("ERR ").add(fault_);
     fault_ = nullptr;
   } else if (!parse(command)) {
-    stored_ = "ERR args";
+    stored_.set("ERR args");
   } else {
     state_ = State::Waiting;
   }
@@ -196,22 +196,27 @@ bool Link::take(Command &command) {
 bool Link::hostIsSilent() const { return board_.nowMs() - heardMs_ >= SILENCE_MS; }
 
 void Link::report(Outcome outcome, uint8_t cells, Walls walls, bool goal) {
+  if (!running()) return;
   const char marks[] = {' ', char(walls.left), char(walls.ahead), char(walls.right),
                         char(walls.back), 0};
-  Text reply(outcome == Outcome::Blocked  ? "ERR blocked "
-             : outcome == Outcome::Silent ? "ERR silent "
-                                          : "OK ");
-  reply.addNumber(cells).add(marks).add(goal ? " goal" : "");
-  finish(reply.add(" ms=").addNumber(int32_t(board_.nowMs() - beganMs_)));
+  stored_.set(outcome == Outcome::Blocked  ? "ERR blocked "
+              : outcome == Outcome::Silent ? "ERR silent "
+                                           : "OK ");
+  stored_.addNumber(cells).add(marks).add(goal ? " goal" : "");
+  stored_.add(" ms=").addNumber(int32_t(board_.nowMs() - beganMs_));
+  conclude();
 }
 
 void Link::finish(const Text &reply) {
-  if (running()) conclude(reply);
+  if (!running()) return;
+  stored_ = reply;
+  conclude();
 }
 
 void Link::fail(const char *fault) {
   if (state_ != State::Idle) {
-    conclude(Text("ERR ").add(fault));
+    stored_.set("ERR ").add(fault);
+    conclude();
   } else if (!fault_) {
     fault_ = fault;
   }
@@ -230,25 +235,28 @@ bool Link::number(uint8_t index, int32_t low, int32_t high, int32_t &value) cons
   return parseWhole(wordAt(index), low, high, value);
 }
 
-void Link::conclude(const Text &reply) {
+void Link::conclude() {
   state_ = State::Idle;
-  stored_ = reply;
   send(id_, last_, stored_.chars());
 }
 
 void Link::send(uint16_t id, uint8_t sequence, const char *body) {
-  const auto write = [this](const char *text) {
-    while (*text) board_.write(*text++);
+  uint16_t crc = 0xFFFF;
+  const auto put = [&](char byte) {
+    crc = crc16(crc, byte);
+    board_.write(byte);
   };
-  Text text("<");
-  addHex4(text, id, 'a');
-  text.add(" ").addNumber(sequence).add(" ");
-  const uint16_t crc = crcOf(crcOf(0xFFFF, text.chars()), body);
-  write(text.chars());
-  write(body);
-  text = "*";
-  addHex4(text, crc, 'A');
-  write(text.add("\n").chars());
+  put('<');
+  for (int8_t shift = 12; shift >= 0; shift -= 4) put(hexDigit(id >> shift & 15, 'a'));
+  put(' ');
+  if (sequence >= 100) put('0' + sequence / 100);
+  if (sequence >= 10) put('0' + sequence / 10 % 10);
+  put('0' + sequence % 10);
+  put(' ');
+  while (*body) put(*body++);
+  board_.write('*');
+  for (int8_t shift = 12; shift >= 0; shift -= 4) board_.write(hexDigit(crc >> shift & 15, 'A'));
+  board_.write('\n');
 }
 
 }  // namespace tremaux

@@ -29,6 +29,7 @@ struct Command {
 class Text {
  public:
   Text(const char *start = "") { add(start); }
+  Text &set(const char *start);
   Text &add(const char *more);
   Text &addNumber(int32_t number);
   const char *chars() const { return chars_; }
@@ -91,7 +92,7 @@ class Link {
   void answer(uint16_t id, uint8_t sequence, const char *body);
   void start(const char *body);
   bool parse(Command &command) const;
-  void conclude(const Text &reply);
+  void conclude();
   void send(uint16_t id, uint8_t sequence, const char *body);
 
   Board &board_;

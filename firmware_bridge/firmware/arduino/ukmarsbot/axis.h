@@ -52,7 +52,7 @@ class Axis {
   float urgeMmS() const { return speed_mm_s + BANDWIDTH_RAD_S * error_mm; }
 
  private:
-  static constexpr float BANDWIDTH_RAD_S = 25, DAMPING = 0.8, ARRIVED_MM = 0.3;
+  static constexpr float BANDWIDTH_RAD_S = 20, DAMPING = 0.8, ARRIVED_MM = 0.3;
 
   float slip_mm_s_ = 0, was_mm_s_ = 0;
 };

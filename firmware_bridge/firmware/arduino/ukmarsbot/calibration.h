@@ -70,7 +70,8 @@ void change() {
   host.finish("OK");
 }
 
-void carryOut() {
+// Not inlined, or its replies would take stack all the while that the robot drives.
+__attribute__((noinline)) void carryOut() {
   if (host.is("RAW")) return raw();
   if (host.is("PULSE")) return pulse();
   if (host.is("GET")) return get();

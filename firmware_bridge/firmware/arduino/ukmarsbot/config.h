@@ -30,7 +30,7 @@ const uint8_t BATTERY_PIN = A7;
 const int32_t BATTERY_FULL_SCALE_MV = 10000;
 
 // What `tremaux robot calibrate` saves in the EEPROM overrides these. Keep their order.
-const Settings DEFAULTS PROGMEM = {
+constexpr Settings DEFAULTS PROGMEM = {
     .left_counts_m = -3845,  // encoder counts per metre; negative if it counts down going forward
     .right_counts_m = 3845,
     .left_motor = 1,  // -1 if the motor runs backwards

@@ -27,6 +27,14 @@ const uint8_t COUNT = sizeof LIMITS / sizeof *LIMITS;
 const uint8_t NEVER_ZERO = 4;  // the first few, which give directions
 const uint8_t VERSION = 1, HEADER_BYTES = 3, RECORD_BYTES = 5;
 
+#define X(name, low, high) \
+  static_assert(low <= DEFAULTS.name && DEFAULTS.name <= high, #name " in config.h is out of range");
+EACH_SETTING(X)
+#undef X
+static_assert(DEFAULTS.left_counts_m && DEFAULTS.right_counts_m && DEFAULTS.left_motor &&
+                  DEFAULTS.right_motor,
+              "the counts and motor directions in config.h must not be 0");
+
 bool changed[COUNT];
 
 int32_t &at(uint8_t place) { return reinterpret_cast<int32_t *>(&settings)[place]; }

@@ -5,7 +5,8 @@ Both are measured in mm at the wheels, so that they share one model of the motor
 
 from math import sqrt
 
-_BANDWIDTH_RAD_S = 25.0
+_BANDWIDTH_RAD_S = 20.0
+_MAX_RAD_PER_TICK = 0.21  # a slower loop must be gentler, or it would oscillate
 _DAMPING = 0.8
 _ARRIVED_MM = 0.3
 HARD_BRAKING = 2.5  # times the usual acceleration
@@ -52,9 +53,8 @@ class Axis:
         """What a first-order motor needs for the profile, plus PD control of the error."""
         lag_s = self._settings["motor_lag_ms"] / 1000
         accel_mm_s2 = (self.speed_mm_s - self._was_mm_s) / dt_s
-        accel_mm_s2 += _BANDWIDTH_RAD_S * (
-            _BANDWIDTH_RAD_S * self.error_mm + 2 * _DAMPING * self._slip_mm_s
-        )
+        rad_s = min(_BANDWIDTH_RAD_S, _MAX_RAD_PER_TICK / dt_s)
+        accel_mm_s2 += rad_s * (rad_s * self.error_mm + 2 * _DAMPING * self._slip_mm_s)
         actual_mm_s = self.speed_mm_s - self._slip_mm_s
         return (actual_mm_s + lag_s * accel_mm_s2) / self._settings["motor_mm_s_v"]
 
