@@ -86,6 +86,52 @@ class Board:
             dry ^= wave
         return Costs(self, waves)
 
+    def doubts(self, start: Cell, goals: int) -> int:
+        """Of the shortest routes that may exist, take those with the fewest unknown passages.
+        Returns the cells that they leave by such a passage."""
+        waves, width = self.flood(goals, True, start)._waves, self.width
+        # The passages that lead downhill, by the cell that they leave. Neighbours' costs differ
+        # by one at most, so the costs modulo 3 are enough to tell.
+        thirds = [sum(waves[first::3]) for first in range(3)]
+        east = west = north = south = 0
+        for first, high in enumerate(thirds):
+            low = thirds[first - 1]
+            east |= high & low >> 1 & self.east
+            west |= high & (low & self.east) << 1
+            north |= high & low >> width & self.north
+            south |= high & (low & self.north) << width
+        e, w = east & self.sure_east, west & self.sure_east << 1
+        n, s = north & self.sure_north, south & self.sure_north << width
+
+        # Level k holds the cells that can be reached downhill by k unknown passages at best.
+        levels: list[int] = []
+        reached, wave = 0, self.bit(start)
+        while not reached & goals:
+            if not wave:
+                return 0
+            level = 0
+            while wave := wave & ~reached:
+                level |= wave
+                reached |= wave
+                wave = (wave & e) << 1 | (wave & w) >> 1 | (wave & n) << width | (wave & s) >> width
+            levels.append(level)
+            wave = (level & east) << 1 | (level & west) >> 1
+            wave |= (level & north) << width | (level & south) >> width
+
+        # Back from the goal, keeping the cells of each level that lead on to it.
+        doubts, wave = 0, goals
+        while len(levels) > 1:
+            level, kept = levels.pop(), 0
+            while wave := wave & level:
+                kept |= wave
+                level ^= wave
+                wave = wave >> 1 & e | wave << 1 & w | wave >> width & n | wave << width & s
+            wave = (
+                kept >> 1 & east | kept << 1 & west | kept >> width & north | kept << width & south
+            )
+            doubts |= wave & levels[-1]
+        return doubts
+
 
 class Costs:
     """The result of a flood: each cell's distance in moves from the nearest target."""

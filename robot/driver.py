@@ -3,26 +3,29 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tremaux.robot.clock import Clocked
 from tremaux.robot.compass import BIT, SIDES, STEP, TURN, Heading, Side
-from tremaux.robot.errors import RobotFault
-from tremaux.robot.events import Moved, Sensed, Watcher
+from tremaux.robot.errors import PutBack, RobotFault
+from tremaux.robot.events import Moved, Placed, Sensed, Watcher
 from tremaux.robot.interface import Motion, Report, Robot
 from tremaux.robot.mapper import Mapper
 from tremaux.robot.mission import Brief
 from tremaux.robot.mouse import Mouse
 from tremaux.robot.recorder import Recorder
 
-_MAX_LOOKS = 24
+_MAX_LOOKS = 100
 _AHEAD = Side.AHEAD
 
 
 class Driver:
     """After each call, all four sides of the mouse's cell are known."""
 
-    def __init__(self, robot: Robot, brief: Brief, watchers: Sequence[Watcher]) -> None:
-        self.robot = robot
-        self.mapper = Mapper(brief.size, robot.capabilities.exact and not brief.recalled)
+    def __init__(
+        self, robot: Robot, brief: Brief, watchers: Sequence[Watcher], careful: bool = False
+    ) -> None:
+        self.mapper = Mapper(brief.size, robot.capabilities.exact and not brief.recalled, careful)
         self.mouse = Mouse(brief, self.mapper.map, bool(watchers), robot.capabilities)
+        self.robot = robot if brief.time_limit_s is None else Clocked(robot, self.mouse)
         self.recorder = Recorder(self.mouse, watchers) if watchers else None
         self.path = [brief.start]
         self.turns = 0
@@ -31,8 +34,13 @@ class Driver:
         self.mended = ""
         """Why the map that the explorer has seen no longer holds. The loop clears it."""
         self._by_marker = brief.marker
+        self._lifts = 0
         for cell, walls in brief.recalled:
             self.mapper.read(cell, Heading.NORTH, walls)
+
+    @property
+    def moves(self) -> int:
+        return len(self.path) - 1 - self._lifts
 
     def begin(self) -> None:
         if self.mouse.start in self.goals:
@@ -44,6 +52,20 @@ class Driver:
         """Read the walls again where the robot stands, that on `side` among them."""
         before = self.mapper.bits(self.mouse._cell)
         self._settle(before, self._look_at(side))
+
+    def pivot(self, side: Side) -> None:
+        before = self.mapper.bits(self.mouse._cell)
+        self._settle(before, self._take_reading(self.robot.turn(side), side))
+
+    def put_back(self, fault: PutBack) -> None:
+        mouse = self.mouse
+        mouse._cell, mouse._heading = mouse.start, mouse._brief.heading
+        self.path.append(mouse.start)
+        self._lifts += 1
+        if self.recorder:
+            self.recorder.emit(*fault.telemetry, Placed(mouse._cell, mouse._heading))
+        self.mended = "the robot was put back at the start"
+        self.look(_AHEAD)
 
     def drive(self, motion: Motion) -> None:
         """Carry out a motion that the loop has checked."""
@@ -115,6 +137,9 @@ class Driver:
         else:
             raise RobotFault("the robot cannot tell wall from passage here. Check its sensors.")
         mouse._mask = bits & 15
+        if self.mapper.grew_wary:
+            self.mapper.grew_wary = False
+            self.mended = self.mended or "the sensors err often, so each wall needs two readings"
         if before & ~bits and not self.mended:
             self.mended = f"a wall of {mouse._cell} had been misread"
         if self.recorder:
@@ -155,5 +180,5 @@ class Driver:
 
     def _reach_goal(self) -> None:
         if self.moves_to_goal is None:
-            self.moves_to_goal = len(self.path) - 1
+            self.moves_to_goal = self.moves
             self.mouse._reached_goal = True

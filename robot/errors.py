@@ -1,6 +1,12 @@
 """The error tree. Each message says what is wrong, where, and how to mend it."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tremaux.robot.events import Event, Outcome
 
 
 class TremauxError(Exception):
@@ -13,6 +19,20 @@ class InputError(TremauxError, ValueError):
 
 class RobotFault(TremauxError):
     """The robot or its link failed, so its place is unknown. The command exits with 3."""
+
+    telemetry: tuple[Event, ...] = ()
+    """What a simulated robot traced on its way to the fault."""
+
+
+class PutBack(RobotFault):
+    """The robot failed, and its handler has put it back at the start. The run goes on."""
+
+
+class End(Exception):
+    """How a run ends. It never leaves the run loop."""
+
+    def __init__(self, outcome: Outcome, why: str, error: BaseException | None = None) -> None:
+        self.outcome, self.why, self.error = outcome, why, error
 
 
 def suggest(name: str, valid: Iterable[str]) -> str:

@@ -6,28 +6,23 @@ the explorer starts afresh from where the robot stands, so it needs no error han
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from reprlib import repr as brief_repr
 from typing import Any
 
-from tremaux.robot.compass import BIT, SIDES, TURN, Cell, Heading, Side, inside, sides_along
+from tremaux.robot.choices import as_motion, cells_along
+from tremaux.robot.compass import BIT, SIDES, TURN, Cell, Side, sides_along
 from tremaux.robot.doubts import doubtful_walls, gave_up
 from tremaux.robot.driver import Driver
-from tremaux.robot.errors import RobotFault
-from tremaux.robot.events import Finished, Outcome, Restarted, Started, Watcher
+from tremaux.robot.errors import End, PutBack, RobotFault
+from tremaux.robot.events import Finished, Restarted, Started, Watcher
 from tremaux.robot.interface import Motion, Robot
 from tremaux.robot.mission import Brief
-from tremaux.robot.mouse import Choice, Explorer, does_run_on
+from tremaux.robot.mouse import Choice, Explorer, Pivot, does_run_on
 from tremaux.robot.result import Result
 from tremaux.robot.route import erase_loops, is_known_route, known_route
 
 _ONE_STEP = tuple(Motion((side,)) for side in SIDES)
 _MAX_IDLE_TRIES = 50
-
-
-class _End(Exception):
-    def __init__(self, outcome: Outcome, why: str, error: BaseException | None = None) -> None:
-        self.outcome, self.why, self.error = outcome, why, error
 
 
 def explore(
@@ -47,7 +42,7 @@ class _Run:
     ) -> None:
         self.explorer = explorer
         self.brief = brief
-        self.driver = Driver(robot, brief, watchers)
+        self.driver = Driver(robot, brief, watchers, careful=does_run_on(explorer))
         self.mouse = self.driver.mouse
         self.stops_at_goal = brief.stop_at_goal or not does_run_on(explorer)
         self.planned: list[Cell] | None = None
@@ -59,37 +54,34 @@ class _Run:
                 recorder.emit(Started(name, self.brief, robot.capabilities))
             self.driver.begin()
             end = self._search()
-        except _End as ended:
+        except End as ended:
             end = ended
+            if end.outcome == "timeout" and self.mouse.reached_goal:
+                end = End("goal", "")
         except RobotFault as fault:
             robot.halt()
-            end = _End("robot_fault", str(fault), fault)
+            if recorder:
+                recorder.emit(*fault.telemetry)
+            end = End("robot_fault", str(fault), fault)
         except KeyboardInterrupt as interrupt:
             robot.halt()
-            end = _End("interrupted", "Interrupted.", interrupt)
+            end = End("interrupted", "Interrupted.", interrupt)
         except BaseException:
             robot.halt()
             raise
         return self._finish(end)
 
-    def _search(self) -> _End:
+    def _search(self) -> End:
         driver = self.driver
         idle_tries = 0
         while True:
             moves = len(driver.path)
             self._check_goal()
-            if self.mouse.exits:
-                self._follow_explorer()
-            if not driver.mended:
-                if self.mouse.reached_goal:
-                    return _End("goal", "")
-                if gave_up(self.mouse):
-                    return _End("no_route", "The explorer stopped with passages left to explore.")
-                self._look_again()
-            if not driver.mended:
-                if self.brief.has_goal:
-                    return _End("no_route", "No route leads to the goal.")
-                return _End("explored", "Every cell within reach has been seen.")
+            try:
+                if end := self._attempt():
+                    return end
+            except PutBack as fault:
+                driver.put_back(fault)
             idle_tries = idle_tries + 1 if len(driver.path) == moves else 0
             if idle_tries > _MAX_IDLE_TRIES:
                 raise RobotFault(f"the robot is stuck: again and again {driver.mended}.")
@@ -97,6 +89,24 @@ class _Run:
                 driver.recorder.clear_notes()
                 driver.recorder.emit(Restarted(driver.mended))
             driver.mended = ""
+
+    def _attempt(self) -> End | None:
+        """None if the map was mended, so that the explorer is to start afresh."""
+        driver = self.driver
+        if self.mouse.exits:
+            self._follow_explorer()
+        if driver.mended:
+            return None
+        if self.mouse.reached_goal:
+            return End("goal", "")
+        if gave_up(self.mouse):
+            return End("no_route", "The explorer stopped with passages left to explore.")
+        self._look_again()
+        if driver.mended:
+            return None
+        if self.brief.has_goal:
+            return End("no_route", "No route leads to the goal.")
+        return End("explored", "Every cell within reach has been seen.")
 
     def _follow_explorer(self) -> None:
         """Run one generator until it returns or the map is mended."""
@@ -116,12 +126,16 @@ class _Run:
                     if recorder:
                         recorder.emit_notes()
                 # Nearly every choice is one open side, so that case takes no detour.
+                if type(choice) is list and len(choice) == 1 and type(choice[0]) is Side:
+                    choice = choice[0]
                 if (
                     type(choice) is Side
                     and not mouse._mask & BIT[TURN[mouse._heading][choice]]
                     and len(path) <= max_moves
                 ):
                     driver.drive(_ONE_STEP[choice])
+                elif isinstance(choice, Pivot):
+                    driver.pivot(choice.side)
                 else:
                     self._walk(choice)
                 if stops and mouse._reached_goal:
@@ -138,7 +152,7 @@ class _Run:
             raise _raised(error) from None
         if not isinstance(choices, Iterator):
             why = f"The explorer returned {brief_repr(choices)}. It must `yield` its moves."
-            raise _End("explorer_error", why)
+            raise End("explorer_error", why)
         return choices
 
     def _walk(self, choice: Any) -> None:
@@ -147,14 +161,14 @@ class _Run:
         Plain sides pause in each cell that has never been seen; a Motion is driven as it is.
         """
         driver = self.driver
-        motion = self._as_motion(choice)
-        cells = self._cells_along(motion)
+        motion = as_motion(choice, driver.robot.capabilities)
+        cells = cells_along(motion, self.mouse)
         pauses, visited = not isinstance(choice, Motion), self.mouse.map.visited
         done = 0
         while done < len(cells) and not driver.mended:
             allowed = self.brief.max_moves - (len(driver.path) - 1)
             if allowed <= 0:
-                raise _End("move_limit", f"The limit of {self.brief.max_moves} moves was reached.")
+                raise End("move_limit", f"The limit of {self.brief.max_moves} moves was reached.")
             end = done + 1
             while end < min(len(cells), done + allowed):
                 cell = cells[end - 1]
@@ -163,49 +177,13 @@ class _Run:
                 ):
                     break
                 end += 1
-            driver.drive(replace(motion, sides=motion.sides[done:end]))
+            driver.drive(Motion(motion.sides[done:end], motion.speed_mm_s, motion.style))
             self._check_goal()
             done = end
 
-    def _as_motion(self, choice: Any) -> Motion:
-        sides = choice.sides if isinstance(choice, Motion) else choice
-        if isinstance(sides, Side):
-            sides = (sides,)
-        if not (isinstance(sides, list | tuple) and sides and all(type(s) is Side for s in sides)):
-            hint = "Yield a Side, such as one of mouse.exits, or a list of them."
-            if isinstance(choice, Heading):
-                hint = "That is a heading; mouse.heading.side_of(heading) gives its side."
-            raise _End("explorer_error", f"The explorer yielded {brief_repr(choice)}. {hint}")
-        if not isinstance(choice, Motion):
-            return Motion(tuple(sides))
-        if choice.style not in self.driver.robot.capabilities.styles:
-            raise _End("refused_move", f"This robot cannot drive in the style {choice.style!r}.")
-        if (
-            not isinstance(choice.speed_mm_s, int | float | None)
-            or not (choice.speed_mm_s or 1) > 0
-        ):
-            raise _End("explorer_error", f"The explorer asked for speed {choice.speed_mm_s!r}.")
-        return replace(choice, sides=tuple(sides))
-
-    def _cells_along(self, motion: Motion) -> list[Cell]:
-        """The cells that a motion enters, provided that it keeps to passages known to be open."""
-        cell, heading, size = self.mouse.cell, self.mouse.heading, self.brief.size
-        cells = []
-        for side in motion.sides:
-            heading = TURN[heading][side]
-            wall, beyond = self.mouse.map.wall(cell, heading), heading.step(cell)
-            if wall is not False:
-                obstacle = "into a wall" if wall else "through a side that it has not seen"
-                if size and not inside(beyond, size):
-                    obstacle = "into the outer wall"
-                why = f"The explorer tried to go {side} ({heading}) from {cell}, {obstacle}."
-                raise _End("refused_move", why)
-            cells.append(cell := beyond)
-        return cells
-
     def _check_goal(self) -> None:
         if self.stops_at_goal and self.mouse.reached_goal:
-            raise _End("goal", "")
+            raise End("goal", "")
 
     def _take_plan(self, returned: Any) -> None:
         if returned is None or self.stops_at_goal or not self.mouse.reached_goal:
@@ -216,7 +194,7 @@ class _Run:
                 self.planned = route
                 return
         why = f"The explorer returned {brief_repr(returned)}, which is no known route to the goal."
-        raise _End("explorer_error", why)
+        raise End("explorer_error", why)
 
     def _look_again(self) -> None:
         """Visit the doubtful walls, nearest first, until one gives way or none is left."""
@@ -235,9 +213,9 @@ class _Run:
                         break
                     driver.look(mouse.heading.side_of(heading))
 
-    def _finish(self, end: _End) -> Result:
+    def _finish(self, end: End) -> Result:
         driver, mouse = self.driver, self.mouse
-        moves, to_goal = len(driver.path) - 1, driver.moves_to_goal
+        moves, to_goal = driver.moves, driver.moves_to_goal
         route = None
         if to_goal is not None and self.stops_at_goal:
             route = erase_loops(driver.path[: to_goal + 1])
@@ -279,6 +257,6 @@ class _Run:
         )
 
 
-def _raised(error: BaseException) -> _End:
+def _raised(error: BaseException) -> End:
     text = f"{type(error).__name__}: {error}" if str(error) else type(error).__name__
-    return _End("explorer_error", f"The explorer raised {text.rstrip('.')}.", error)
+    return End("explorer_error", f"The explorer raised {text.rstrip('.')}.", error)

@@ -5,13 +5,25 @@ from __future__ import annotations
 from collections.abc import Iterable, KeysView
 
 from tremaux.robot.board import Board, Costs
-from tremaux.robot.compass import BIT, HEADINGS, Cell, Heading, Size, inside
+from tremaux.robot.compass import (
+    BIT,
+    HEADINGS,
+    STEP,
+    Cell,
+    Heading,
+    Passage,
+    Size,
+    inside,
+    passage_between,
+)
+
+_STEPS_OF_MASK = [[STEP[way] for way in HEADINGS if mask & BIT[way]] for mask in range(16)]
 
 
 class Map:
     """Each side of each cell is open, a wall or unknown. Only the run loop changes it."""
 
-    __slots__ = ("_board", "_cells", "_journal", "_size")
+    __slots__ = ("_board", "_cells", "_journal", "_size", "_trusted")
 
     def __init__(self, size: Size | None) -> None:
         self._size = size
@@ -20,6 +32,8 @@ class Map:
         # Cells in the order in which they changed, so that readers can catch up lazily.
         self._journal: list[Cell] = []
         self._board: Board | None = None
+        # The passages with evidence enough for a speed run; None if the sensors never err.
+        self._trusted: set[Passage] | None = None
 
     @property
     def visited(self) -> KeysView[Cell]:
@@ -37,9 +51,19 @@ class Map:
         bit = BIT[heading]
         return True if bits & bit else False if bits >> 4 & bit else None
 
+    def trusts(self, cell: Cell, heading: Heading) -> bool:
+        """Whether that side is open for sure: walked, or read as open twice more than not."""
+        if self._trusted is None:
+            return self.wall(cell, heading) is False
+        return passage_between(cell, heading.step(cell)) in self._trusted
+
     def neighbours(self, cell: Cell) -> list[Cell]:
         """The cells joined to `cell` by a passage that is known to be open."""
-        return [heading.step(cell) for heading in HEADINGS if self.wall(cell, heading) is False]
+        bits = self._cells.get(cell)
+        if bits is None:
+            return [way.step(cell) for way in HEADINGS if self.wall(cell, way) is False]
+        x, y = cell
+        return [(x + dx, y + dy) for dx, dy in _STEPS_OF_MASK[bits >> 4]]
 
     def flood(
         self,
@@ -56,6 +80,12 @@ class Map:
         board = self._board_around(cells or ())
         sources = board.unvisited if cells is None else board.mask(cells)
         return board.flood(sources, unknown_open, until)
+
+    def _knows_all_round(self, cell: Cell) -> bool:
+        bits = self._cells.get(cell)
+        if bits is None:
+            return all(self.wall(cell, heading) is not None for heading in HEADINGS)
+        return (bits | bits >> 4) & 15 == 15
 
     def _board_around(self, cells: tuple[Cell, ...]) -> Board:
         """The map as bit masks, brought up to date and large enough to hold `cells`."""

@@ -2,6 +2,9 @@
 
 Every reading is a vote: a wall if more say so than not, unknown on a tie. A walked passage
 stays open whatever is read later, and one that blocks the robot twice stays a wall.
+
+A proof is only as good as its worst reading. So once the sensors are seen to err often, a
+careful mapper grows wary: from then on a side is unknown until one answer leads by two.
 """
 
 from tremaux.robot.compass import (
@@ -14,6 +17,7 @@ from tremaux.robot.compass import (
     Passage,
     Size,
     Walls,
+    heading_between,
     inside,
     passage_between,
 )
@@ -21,6 +25,8 @@ from tremaux.robot.map import Map
 
 SURE = 3
 """The lead in votes that puts a wall beyond doubt."""
+_TRUSTED = 2
+_CHECKS_PER_TOLERATED_LIE = 200
 _SETTLED = 10**9
 
 _BITS_OF_WALLS = {
@@ -32,12 +38,19 @@ _BITS_OF_WALLS = {
 class Mapper:
     """The only writer of a Map."""
 
-    def __init__(self, size: Size | None, exact: bool) -> None:
+    def __init__(self, size: Size | None, exact: bool, careful: bool = False) -> None:
         self.map = Map(size)
         self.size = size
         self.exact = exact
         self.voting = not exact
         """Exact sensors skip the votes until something surprises us."""
+        self.grew_wary = False
+        """Sides that were known have become unknown. The driver clears it."""
+        self._careful = careful and not exact
+        self._lead = 1
+        self._checks = self._lies = 0
+        self._trusted: set[Passage] = set()
+        self.map._trusted = None if exact else self._trusted
         self._cells = self.map._cells
         self._journal = self.map._journal
         self._votes: dict[Passage, int] = {}
@@ -66,7 +79,10 @@ class Mapper:
         self._visit(cell)
         for towards, wall in zip(TURN[heading], walls, strict=True):
             if wall is not None:
-                self._set_votes(cell, towards, self.votes(cell, towards) + (1 if wall else -1))
+                votes = self.votes(cell, towards)
+                self._set_votes(cell, towards, votes + (1 if wall else -1))
+                if votes and self._careful:
+                    self._check(lie=wall != (votes > 0))
         return self._cells[cell]
 
     def walked(self, cell: Cell, heading: Heading) -> None:
@@ -82,6 +98,8 @@ class Mapper:
         passage = passage_between(cell, heading.step(cell))
         self._set_votes(cell, heading, _SETTLED if passage in self._blocked else SURE - 1)
         self._blocked.add(passage)
+        if self._careful:
+            self._check(lie=True)
 
     def votes(self, cell: Cell, heading: Heading) -> int:
         """The lead of "wall" over "open" on that side of `cell`."""
@@ -106,6 +124,15 @@ class Mapper:
             bits = sum(bit if wall else bit << 4 for bit, wall in walls if wall is not None)
         return bits
 
+    def _check(self, lie: bool) -> None:
+        """Count a reading that could be compared with an earlier one."""
+        self._checks += 1
+        self._lies += lie
+        if self._lies * _CHECKS_PER_TOLERATED_LIE > self._checks:
+            self._careful, self._lead, self.grew_wary = False, _TRUSTED, True
+            for (cell, beyond), votes in list(self._votes.items()):
+                self._set_votes(cell, heading_between(cell, beyond), votes)
+
     def _visit(self, cell: Cell) -> None:
         if cell not in self._cells:
             self._cells[cell] = self.bits(cell)
@@ -113,11 +140,18 @@ class Mapper:
 
     def _set_votes(self, cell: Cell, heading: Heading, votes: int) -> None:
         beyond = heading.step(cell)
-        self._votes[passage_between(cell, beyond)] = votes
+        passage, lead = passage_between(cell, beyond), self._lead
+        self._votes[passage] = votes
+        if votes <= -_TRUSTED:
+            self._trusted.add(passage)
+        else:
+            self._trusted.discard(passage)
         for end, bit in (cell, BIT[heading]), (beyond, BIT[heading.opposite]):
             old = self._cells.get(end)
             if old is not None:
-                new = old & ~(bit * 17) | (bit if votes > 0 else bit << 4 if votes < 0 else 0)
+                new = old & ~(bit * 17) | (
+                    bit if votes >= lead else bit << 4 if votes <= -lead else 0
+                )
                 if new != old:
                     self._cells[end] = new
                     self._journal.append(end)

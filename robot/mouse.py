@@ -1,6 +1,7 @@
 """All that an explorer can see. It holds no reference to the robot, the loop or the maze."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import dataclass
 from typing import TypeVar
 
 from tremaux.robot.compass import (
@@ -40,6 +41,7 @@ class Mouse:
         "_map",
         "_mask",
         "_notes",
+        "_pace",
         "_reached_goal",
         "_seconds",
     )
@@ -59,6 +61,7 @@ class Mouse:
         self._mask = 15
         self._reached_goal = False
         self._seconds: float | None = None
+        self._pace = 1.0  # the time that moves have taken, over what the time model gives them
         self._notes: dict[tuple[str, Place], Note | None] | None = {} if watched else None
 
     @property
@@ -138,7 +141,14 @@ class Mouse:
         return f"<Mouse at {self._cell} facing {self._heading}>"
 
 
-Choice = Side | Sequence[Side] | Motion
+@dataclass(frozen=True, slots=True)
+class Pivot:
+    """Come to rest and turn in place, as a race does to line up for a speed run."""
+
+    side: Side
+
+
+Choice = Side | Sequence[Side] | Motion | Pivot
 Explorer = Callable[[Mouse], Iterator[Choice]]
 PlannedWalk = Generator[Choice, None, Sequence[Cell] | None]
 """An explorer that runs on may return the route that it has planned."""

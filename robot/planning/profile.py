@@ -62,7 +62,8 @@ class Profile:
     def pivot_seconds(self, side: Side) -> float:
         if side is Side.AHEAD:
             return 0.0
-        return (self.pivot_180_ms if side is Side.BACK else self.pivot_90_ms) / 1000
+        round_ms = min(self.pivot_180_ms, 2 * self.pivot_90_ms)
+        return (round_ms if side is Side.BACK else self.pivot_90_ms) / 1000
 
     def limited(self, speed_mm_s: float | None, style: Style) -> Profile:
         """This model, held to a top speed and to a style."""
@@ -108,7 +109,7 @@ def profile_for(capabilities: Capabilities, given: Profile | None) -> Profile:
     if profile.style in capabilities.styles and capabilities.max_speed_mm_s is None:
         return profile
     allowed = STYLES[: STYLES.index(profile.style) + 1]
-    style = next((s for s in reversed(allowed) if s in capabilities.styles), "pivot")
+    style = next((s for s in reversed(allowed) if s in capabilities.styles), STYLES[0])
     return profile.limited(capabilities.max_speed_mm_s, style)
 
 

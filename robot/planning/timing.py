@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tremaux.robot.compass import Cell, Heading, Side, sides_along
+from tremaux.robot.interface import Motion
 from tremaux.robot.planning.profile import CHAMPION, Profile
 from tremaux.robot.planning.turns import CENTRE, DIAGONAL, EDGE, HAND, Stance, turns_of
 
@@ -43,7 +44,18 @@ def step_seconds(side: Side, profile: Profile) -> float:
         return cell_s
     if side is not _BACK and profile.style != "pivot":
         return max(profile.small_90_ms / 1000, cell_s)
-    return cell_s + profile.pivot_seconds(side) + profile.search_mm_s / profile.accel_mm_s2
+    return cell_s + profile.pivot_seconds(side) + stop_seconds(profile)
+
+
+def stop_seconds(profile: Profile) -> float:
+    """What a searching robot loses by coming to rest and setting off again."""
+    return profile.search_mm_s / profile.accel_mm_s2
+
+
+def motion_seconds(motion: Motion, profile: Profile) -> float:
+    if motion.speed_mm_s is None:
+        return sum(step_seconds(side, profile) for side in motion.sides)
+    return total_seconds(segments(motion.sides, profile.limited(motion.speed_mm_s, motion.style)))
 
 
 def total_seconds(motions: Sequence[Segment]) -> float:

@@ -1,0 +1,54 @@
+"""The clock of a run with a time limit."""
+
+from dataclasses import replace
+
+from tremaux.robot.compass import Side
+from tremaux.robot.errors import End
+from tremaux.robot.interface import Motion, Report, Robot
+from tremaux.robot.mouse import Mouse
+from tremaux.robot.planning.timing import motion_seconds, stop_seconds
+
+
+class Clocked(Robot):
+    """Begins nothing that would overrun the limit, and times by the model a robot that does not
+    time itself."""
+
+    def __init__(self, robot: Robot, mouse: Mouse) -> None:
+        self.capabilities = robot.capabilities
+        self._robot, self._mouse, self._profile = robot, mouse, mouse.profile
+        self._modelled_s = self._taken_s = 0.0
+
+    def sense(self) -> Report:
+        at_start = self._mouse._seconds is None
+        seconds = self._allow(0.0 if at_start else stop_seconds(self._profile))
+        return self._timed(self._robot.sense(), seconds)
+
+    def turn(self, side: Side) -> Report:
+        seconds = self._allow(self._profile.pivot_seconds(side))
+        return self._timed(self._robot.turn(side), seconds)
+
+    def move(self, motion: Motion) -> Report:
+        seconds = self._allow(motion_seconds(motion, self._profile))
+        report = self._robot.move(motion)
+        if report.blocked:
+            tried = replace(motion, sides=motion.sides[: report.steps + 1])
+            seconds = motion_seconds(tried, self._profile)
+        return self._timed(report, seconds)
+
+    def halt(self) -> None:
+        self._robot.halt()
+
+    def _allow(self, seconds: float) -> float:
+        mouse = self._mouse
+        if seconds * mouse._pace > (mouse.seconds_left or 0.0):
+            raise End("timeout", f"The time limit of {mouse._brief.time_limit_s:g} s was reached.")
+        return seconds
+
+    def _timed(self, report: Report, modelled_s: float) -> Report:
+        if report.seconds is None:
+            return replace(report, seconds=round(modelled_s, 6))
+        if report.steps:
+            self._modelled_s += modelled_s
+            self._taken_s += report.seconds
+            self._mouse._pace = self._taken_s / self._modelled_s
+        return report

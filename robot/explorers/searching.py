@@ -1,0 +1,110 @@
+"""The stages of a contest search: out to the goal, round the doubts, and home."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from tremaux.robot.compass import TURN, Cell, Side
+from tremaux.robot.mouse import Mouse
+from tremaux.robot.planning import route_seconds, search_seconds
+from tremaux.robot.route import known_route
+
+_STRAIGHT_FIRST = (Side.AHEAD, Side.RIGHT, Side.LEFT, Side.BACK)
+_CAUTION = 1.1  # on every estimate of the time that we still need
+
+
+def reach_goal(mouse: Mouse) -> Iterator[list[Side]]:
+    """Flood fill, with ties going toward the goal. With no goal in sight it explores."""
+    goals = mouse.goals
+    x, y = (sum(goal[axis] for goal in goals) / (len(goals) or 1) for axis in (0, 1))
+
+    def off_course(cell: Cell) -> float:
+        return (cell[0] - x) ** 2 + (cell[1] - y) ** 2 if goals else 0
+
+    while not mouse.reached_goal and (sides := toward(mouse, goals or None, off_course)):
+        yield sides
+
+
+def settle(mouse: Mouse, doubts: Callable[[], Sequence[Cell]]) -> Iterator[list[Side]]:
+    """Head for the nearest doubt, by unvisited cells if they are no detour, until none is left."""
+    shown: Sequence[Cell] = ()
+    while cells := doubts():
+        sides = toward(mouse, cells, mouse.map._knows_all_round)
+        if not sides or not has_time(mouse, len(sides)):
+            break
+        shown = _show(mouse, shown, cells)
+        yield sides
+    _show(mouse, shown, ())
+
+
+def unseen_within(mouse: Mouse, moves: float) -> list[Cell]:
+    """Where another goal marker could lie, fewer than `moves` from the start."""
+    visited = mouse.map.visited
+    costs = mouse.map.flood([mouse.start]).items()
+    return [cell for cell, cost in costs if cost < moves and cell not in visited]
+
+
+def go_home(mouse: Mouse) -> Iterator[list[Side]]:
+    """Try for a short cut where there may be one, unless the clock is running."""
+    known, home = mouse.map, [mouse.start]
+    while mouse.cell != mouse.start:
+        sure, hoped = (
+            known.flood(home, unknown_open=hopeful, until=mouse.cell).get(mouse.cell)
+            for hopeful in (False, True)
+        )
+        safely = sure == hoped or (sure is not None and mouse.seconds_left is not None)
+        if not (sides := toward(mouse, home, lambda cell: cell not in known.visited, safely)):
+            return
+        yield sides
+
+
+def toward(
+    mouse: Mouse,
+    targets: Sequence[Cell] | None,
+    rank: Callable[[Cell], float],
+    known_only: bool = False,
+) -> list[Side]:
+    """A shortest way to the nearest target, as far as the first cell with something to learn.
+
+    Of equal ways it takes the cell of lowest `rank`, and then the straightest.
+    """
+    known, cell, heading = mouse.map, mouse.cell, mouse.heading
+    costs = known.flood(targets, unknown_open=not known_only, until=cell)
+    sides = []
+    for cost in reversed(range(costs.get(cell) or 0)):
+        ways = [
+            (side, beyond)
+            for side in _STRAIGHT_FIRST
+            if known.wall(cell, way := TURN[heading][side]) is False
+            and costs.equals(beyond := way.step(cell), cost)
+        ]
+        side, cell = min(ways, key=lambda way: rank(way[1])) if len(ways) > 1 else ways[0]
+        heading = TURN[heading][side]
+        sides.append(side)
+        if not (known_only or known._knows_all_round(cell)):
+            break
+    return sides
+
+
+def has_time(mouse: Mouse, detour_moves: int) -> bool:
+    """Whether there is time to go that far and back, and then home, and then for a speed run."""
+    left_s = mouse.seconds_left
+    if left_s is None:
+        return True
+    profile = mouse.profile
+    way_home = known_route(mouse.map, mouse.cell, [mouse.start]) or []
+    route = known_route(mouse.map, mouse.start, mouse.goals) or []
+    at_worst = [(0, move % 2) for move in range(2 * detour_moves + 3)]  # a stop in every cell
+    needed_s = (
+        search_seconds(at_worst, mouse.heading, profile)
+        + search_seconds(way_home, mouse.heading, profile)
+        + route_seconds(route, mouse._brief.heading, profile)
+    )
+    return _CAUTION * mouse._pace * needed_s < left_s
+
+
+def _show(mouse: Mouse, before: Sequence[Cell], doubts: Sequence[Cell]) -> Sequence[Cell]:
+    if mouse.watched:
+        for cell in before:
+            mouse.note("doubts", cell, None)
+        for cell in doubts:
+            mouse.note("doubts", cell, "?")
+    return doubts
