@@ -1,0 +1,145 @@
+"""Programs on robots, and boards as programs."""
+
+import socket
+import threading
+
+import pytest
+
+from tests.command import finish
+from tests.mms.helpers import HOOK, TO_THE_GOAL, mouse, quoted, talk
+from tremaux import Capabilities, GridRobot, Report, RobotFault, Side, Walls, parse_maze
+from tremaux.mms import run_program
+from tremaux.mms.driven import RobotWorld
+from tremaux.mms.host import Ended, Host, Rules
+
+MAZE = parse_maze(HOOK)
+
+
+class FrontOnly(GridRobot):
+    """It has one sensor, and must never be driven at a wall."""
+
+    capabilities = Capabilities("front only", sensors=(Side.AHEAD,))
+
+    def sense(self):
+        return Report(Walls(None, super().sense().walls.ahead, None, None))
+
+    def turn(self, side):
+        super().turn(side)
+        return self.sense()
+
+    def move(self, motion):
+        assert not super().move(motion).blocked
+        return Report(self.sense().walls, len(motion.sides))
+
+
+def driving(robot):
+    world = RobotWorld(robot, MAZE._brief, [], operator=None)
+    world.begin()
+    return Host(world, Rules())
+
+
+def test_a_robot_gives_the_replies_and_stats_of_the_simulator():
+    script = f"wallRight;wallBack;moveForward 7;wallRight;wallBack 4;ackReset;{TO_THE_GOAL}"
+    command = quoted(mouse(f"send={script};wallFrontLeft;moveForward;moveForwardHalf 2"))
+    ideal, driven = (
+        run_program(command, kind(MAZE), MAZE._brief, MAZE) for kind in (GridRobot, FrontOnly)
+    )
+    assert driven == ideal
+    assert driven.outcome == "goal"
+
+
+@pytest.mark.parametrize(
+    ("command", "why"),
+    [
+        ("turnLeft45", "only by 90 degrees"),
+        ("moveForwardHalf", "only at the centre"),
+        ("wallFront 3", "has not seen"),
+    ],
+)
+def test_what_a_robot_cannot_do_is_a_clear_error(command, why):
+    with pytest.raises(Ended, match=f"Line 2, '{command}'.*{why}"):
+        talk(driving(FrontOnly(MAZE)), f"wallLeft;{command}")
+
+
+def test_a_fault_halts_the_robot_and_keeps_the_stats():
+    class Stalling(GridRobot):
+        halted = False
+
+        def turn(self, side):
+            raise RobotFault("the robot stalled.")
+
+        def halt(self):
+            self.halted = True
+
+    robot = Stalling(MAZE)
+    result = run_program(quoted(mouse("solve")), robot, MAZE._brief, MAZE)
+    assert (result.outcome, result.stats["total-distance"]) == ("robot_fault", 4)
+    assert robot.halted
+
+
+def test_a_program_reaches_the_goal_on_the_physics_model(host):
+    result = host(mouse("solve"), "--robot", "physics", "--json").json
+    assert (result["outcome"], result["stats"]["score"]) == ("goal", 22)
+    assert result["seconds"] > 1
+
+
+@pytest.fixture
+def virtual(spawn, hook):
+    process = spawn("robot", "virtual", "--maze", hook)
+    process.port = process.stdout.readline().strip()
+    return process
+
+
+def test_a_program_reaches_the_goal_through_a_virtual_robot(host, virtual):
+    result = host(mouse("solve"), "--port", virtual.port, "--json").json
+    assert (result["outcome"], result["stats"]["score"], result["misreads"]) == ("goal", 22, [])
+
+
+def test_the_size_of_an_unknown_maze_is_not_made_up(cli, virtual):
+    done = cli("mms", "host", "--port", virtual.port, "--", *mouse("send=mazeWidth"))
+    assert done.code == 1
+    assert "mission.size" in done.err.splitlines()[-1]
+
+
+def test_on_hardware_a_reset_waits_for_the_operator(spawn, hook, virtual):
+    # It drives home first, so that this test need not pick the robot up.
+    there_and_back = "moveForward;turnLeft;turnLeft;" * 2
+    program = mouse(f"send={there_and_back}ackReset", "solve")
+    command = "mms", "host", "--maze", hook, "--port", virtual.port, "--json", "--", *program
+    process = spawn(*command)
+    assert any("put the robot in cell (0, 0), facing north" in line for line in process.stderr)
+    assert process.poll() is None
+    process.stdin.write("\n")
+    process.stdin.flush()
+    assert finish(process).json["outcome"] == "goal"
+    unattended = finish(spawn(*command))
+    assert unattended.json["outcome"] == "refused_move"
+    assert "Nobody confirmed" in unattended.err
+
+
+def test_a_board_that_is_the_solver_is_hosted(cli, hook):
+    replies = []
+
+    def be_a_board(server):
+        with server.accept()[0] as link, link.makefile("rb") as heard:
+            link.settimeout(0.2)
+            while True:  # as after a reset: what is sent while the port still opens is lost
+                link.sendall(b"\xf0\x00log Running...\r\nsetText 0 0 S\nmazeWidth\n")
+                try:
+                    link.recv(1, socket.MSG_PEEK)
+                    break
+                except TimeoutError:
+                    continue
+            link.settimeout(None)
+            link.sendall(TO_THE_GOAL.replace(";", "\r\n").encode() + b"\n")
+            replies.extend(heard)
+
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        board = threading.Thread(target=be_a_board, args=[server], daemon=True)
+        board.start()
+        url = f"socket://127.0.0.1:{server.getsockname()[1]}"
+        result = cli("mms", "host", "--maze", hook, "--board", url, "--stop-at-goal", "--json").json
+        board.join(60)
+    assert (result["outcome"], result["stats"]["score"]) == ("goal", 18.7)
+    assert result["stderr"].startswith("Running...\n")
+    assert replies[0] == b"3\n"
