@@ -1,8 +1,9 @@
 """Thousands of grid robots, each in a maze of its own, stepped together with NumPy.
 
-Whatever a cell has four of (walls, marks, distances to the goal) is one 32-bit word with a byte
-for each way out: west, north, east, south. That is left, ahead, right, back when facing north,
-so one rotation turns a word into the robot's own frame.
+A cell is two 32-bit words, each with a byte for each way out: west, north, east, south. That is
+left, ahead, right, back when facing north, so one rotation turns a word into the robot's frame.
+A byte of the `layout` word holds the wall in its lowest bit, and above that the cells to the goal
+that way. A byte of the `marks` word counts the walks along that passage.
 """
 
 from collections.abc import Sequence
@@ -14,13 +15,13 @@ from numpy.typing import NDArray
 from tremaux.robot.compass import Cell, Heading
 from tremaux.sim.maze import EAST, NORTH, SOUTH, WEST, Maze
 
-MOST = 255
-"""Marks and distances stop here, to fit a byte."""
+MOST = 127
+"""Marks and distances stop here."""
 
-_WORD = np.dtype("<u4")
-_WALL_WORDS = (
-    (np.arange(16)[:, None] & [WEST, NORTH, EAST, SOUTH] > 0).astype(np.uint8).view(_WORD).ravel()
-)
+_WORD, _TWO_WORDS = np.dtype("<u4"), np.dtype("<u8")
+_EACH_BYTE = 0x01010101
+_PADDING = 9
+"""Spare cells after each maze keep the robots out of each other's sets in the processor's cache."""
 
 Indices = NDArray[np.intp]
 Flags = NDArray[np.bool_]
@@ -31,93 +32,86 @@ class Batch:
 
     def __init__(self, mazes: Sequence[Maze], count: int) -> None:
         self.mazes = mazes
-        areas = np.array([maze.walls.size for maze in mazes])
-        self._first_cells = np.cumsum(areas) - areas
-        self._heights = np.array([maze.height for maze in mazes])
-        self._starts = np.array([maze.start[0] * maze.height + maze.start[1] for maze in mazes])
-        self._headings = np.array([maze.heading - 1 for maze in mazes], np.uint8)
-        # A cell's two fixed words lie side by side, so that one fetch from memory gets both.
-        self._fixed = np.empty((areas.sum(), 2), _WORD)
-        for maze, first in zip(mazes, self._first_cells, strict=True):
-            words = self._fixed[first : first + maze.walls.size]
-            words[:, 0], words[:, 1] = _WALL_WORDS[maze.walls.ravel()], _goal_words(maze)
+        # Every maze gets the room of the largest, so that a step is the same offset in each.
+        width, height = np.max([maze.size for maze in mazes], axis=0).tolist()
+        room = width * height + _PADDING
+        self._layouts = np.zeros((len(mazes), room), _WORD)
+        for maze, row in zip(mazes, self._layouts, strict=True):
+            row[:-_PADDING].reshape(width, height)[: maze.width, : maze.height] = _layout(maze)
+        self._starts = np.array([maze.start[0] * height + maze.start[1] for maze in mazes])
+        self._headings = np.array([8 * (maze.heading - 1) for maze in mazes], _WORD)
+        self._height, self._room = height, room
+        self._offsets = np.zeros(32, np.intp)  # by way, plus 1 if blocked
+        self._offsets[::8] = -height, 1, height, -1
 
-        self._marks = np.zeros((count, areas.max()), _WORD)
-        self._mark_words = self._marks.reshape(-1)
-        self._mark_bytes = self._mark_words.view(np.uint8)
-        self._first_marks = np.arange(count) * areas.max()
-
+        # Each robot has its own copy of its maze, so that one fetch gets both words of a cell.
+        self._cells = np.zeros((count, room), _TWO_WORDS)
         self.maze = np.zeros(count, np.intp)
         """Each robot's place in `mazes`."""
-        self._height, self._cell, self._to_fixed = np.zeros((3, count), np.intp)
-        self._heading = np.zeros(count, np.uint8)  # right turns from north
-        self._walls = np.zeros(count, _WORD)
+        self._at = np.zeros(count, np.intp)
+        # A heading is 8 bits for each right turn from north. The other two are the words of the
+        # robot's cell, whose marks are written back only when it leaves.
+        self._heading, self._layout, self._marks = np.zeros((3, count), _WORD)
         self.place(np.arange(count), self.maze)
 
     def place(self, robots: Indices, mazes: Indices) -> None:
         """Put each of `robots` at the start of its maze, with no marks."""
-        first = self._first_marks[robots]
+        starts = self._starts[mazes]
         self.maze[robots] = mazes
-        self._marks[robots] = 0
-        self._height[robots] = self._heights[mazes]
+        self._cells[robots] = self._layouts[mazes]
+        self._at[robots] = robots * self._room + starts
         self._heading[robots] = self._headings[mazes]
-        self._cell[robots] = first + self._starts[mazes]
-        self._to_fixed[robots] = self._first_cells[mazes] - first
-        self._walls[robots] = self._fixed[self._first_cells[mazes] + self._starts[mazes], 0]
+        self._layout[robots] = self._layouts[mazes, starts]
+        self._marks[robots] = 0
 
     def move(self, sides: NDArray[np.integer[Any]]) -> Flags:
-        """Turn each robot to its side and advance it. Those that a wall blocks stay as they are.
+        """Turn each robot to its side and advance it, unless a wall blocks it. Returns which were.
 
-        Returns which were blocked. Call `observe` before the next move.
+        Arithmetic on all the robots is several times quicker than selecting those that move.
         """
-        way = (self._heading + sides.astype(np.uint8)) & 3
-        blocked: Flags = (self._walls >> (way * 8)).astype(np.uint8).view(np.bool_)
-        moved = (~blocked).view(np.uint8)
-        self._mark(way, moved)
-        # Arithmetic on whole arrays is several times quicker than selecting the robots that move.
-        forward = ((((way + 1) & 2) - 1) * moved).view(np.int8)
-        along_y = (way & 1).view(np.int8)
-        self._cell += self._height * (forward * (1 - along_y))
-        self._cell += forward * along_y
-        self._mark(way ^ 2, moved)
-        self._heading = (self._heading + (way - 1 - self._heading) * moved) & 3
-        return blocked
-
-    def _mark(self, way: NDArray[np.uint8], moved: NDArray[np.uint8]) -> None:
-        at = self._cell * 4
-        at += way
-        marks = self._mark_bytes.take(at)
-        self._mark_bytes[at] = marks + (moved & (marks != MOST).view(np.uint8))
+        cells = self._cells.reshape(-1)
+        turn = sides.astype(_WORD) << 3
+        way = (self._heading + turn) & 24
+        blocked = self._layout >> way & 1
+        moved = blocked ^ 1
+        mark = np.minimum(~self._marks >> way & MOST, moved)
+        cells.view(_WORD)[1::2][self._at] = self._marks + (mark << way)
+        self._at += self._offsets.take((way | blocked).astype(np.intp), mode="wrap")
+        self._heading = (self._heading + (turn - 8) * moved) & 24
+        entered = cells.take(self._at, mode="wrap")  # nothing wraps; this skips a slow range check
+        self._layout = entered.astype(_WORD)
+        self._marks = entered.view(_WORD)[1::2] + (mark << (way ^ 16))
+        return blocked.astype(bool)
 
     def observe(self) -> tuple[NDArray[np.uint8], Flags]:
         """Each robot's walls, marks and distances to the goal by side, and whether it is there."""
-        fixed = self._fixed.view(np.uint64).take(self._cell + self._to_fixed)
-        walls, goal = fixed.view(_WORD).reshape(-1, 2).T.copy()
-        self._walls = walls
-        down = (self._heading * 8).astype(_WORD)
-        up = (32 - down) & 31
-        words = np.empty((len(down), 3), _WORD)
-        for column, word in enumerate((walls, self._mark_words.take(self._cell), goal)):
-            words[:, column] = word >> down | word << up
-        return words.view(np.uint8), goal == 0
+        down, up = self._heading, -self._heading & 24
+        layout = self._layout >> down | self._layout << up
+        distances = layout >> 1 & MOST * _EACH_BYTE
+        words = np.empty((len(layout), 3), _WORD)
+        words[:, 0] = layout & _EACH_BYTE
+        words[:, 1] = self._marks >> down | self._marks << up
+        words[:, 2] = distances
+        return words.view(np.uint8), distances == 0
 
     def pose(self, robot: int) -> tuple[Cell, Heading]:
-        x, y = divmod(self._cell[robot] - self._first_marks[robot], self._height[robot])
-        return (int(x), int(y)), Heading(int(self._heading[robot]) + 1)
+        cell = divmod(int(self._at[robot]) % self._room, self._height)
+        return cell, Heading(int(self._heading[robot]) // 8 + 1)
 
     def walked(self, robot: int) -> list[Cell]:
-        """The cells at either end of a passage that it has walked."""
-        height = int(self._height[robot])
-        return [divmod(int(cell), height) for cell in np.flatnonzero(self._marks[robot])]
+        """The cells that it has walked out of."""
+        return [divmod(int(at), self._height) for at in np.flatnonzero(self._cells[robot] >> 32)]
 
 
-def _goal_words(maze: Maze) -> NDArray[np.uint32]:
-    """How far the nearest goal lies each way from each cell, walls aside."""
-    cells = np.indices(maze.size).reshape(2, -1)
+def _layout(maze: Maze) -> NDArray[np.uint32]:
+    """Each cell's layout word. Distances are to the first of the nearest goals, walls aside."""
+    cells = np.indices(maze.size)
     offsets = np.full_like(cells, maze.width + maze.height)
     for goal in maze.goals:
-        to_goal = np.array(goal)[:, None] - cells
+        to_goal = np.reshape(goal, (2, 1, 1)) - cells
         offsets = np.where(abs(to_goal).sum(0) < abs(offsets).sum(0), to_goal, offsets)
     east, north = offsets
-    distances = np.stack([-east, north, east, -north], axis=1).clip(0, MOST)
-    return distances.astype(np.uint8).view(_WORD).ravel()
+    distances = np.dstack([-east, north, east, -north]).clip(0, MOST)
+    walls = maze.walls[..., None] & [WEST, NORTH, EAST, SOUTH] > 0
+    words: NDArray[np.uint32] = (2 * distances + walls).astype(np.uint8, order="C").view(_WORD)
+    return words[..., 0]

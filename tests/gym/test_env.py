@@ -115,13 +115,13 @@ def test_it_resets_as_gymnasiums_own_vector_environment_does(mode):
     assert goals and ours.render() == theirs.render()
 
 
-def test_marks_and_distances_stop_at_255():
+def test_marks_and_distances_stop_at_127():
     corridor = replace(Maze.from_edges(*np.zeros((2, 1, 300))), goals=((0, 299),))
     env, envs = gymnasium.make(ID, maze=corridor), gymnasium.make_vec(ID, 1, maze=corridor)
     env.reset(), envs.reset()
     for action in [AHEAD] + [BACK] * 299:
         one, many = env.step(action)[0], envs.step([action])[0]
-    assert one.tolist() == many[0].tolist() == [1, 1, 1, 0, 0, 0, 0, 255, 0, 0, 0, 255]
+    assert one.tolist() == many[0].tolist() == [1, 1, 1, 0, 0, 0, 0, 127, 0, 0, 0, 127]
 
 
 def test_each_robot_starts_in_a_different_maze_and_a_seed_repeats_the_run():

@@ -1,27 +1,37 @@
 """`tremaux init`."""
 
+import os
+import runpy
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument
 
+from tremaux.api import carry_out
 from tremaux.config.fill import SHIPPED
+from tremaux.log import LogWriter
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats import posts_text
 from tremaux.sim.formats.text import write_atomically
 from tremaux.sim.generators import generate_maze
+from tremaux.sim.grid import GridRobot
+from tremaux.sim.maze import Maze
 from tremaux.terminal.console import say
+
+_LOG = "recorded.jsonl"
 
 
 def init(
     folder: Annotated[Path, Argument(metavar="[DIR]", help="Where to put them.")] = Path(),
 ) -> None:
-    """Write a starter config, explorer, maze and test."""
+    """Write a starter config, explorer, maze, tests and recorded run."""
     starter = sorted(path for path in (SHIPPED / "starter").iterdir() if path.is_file())
     files = {path.name: path.read_text("utf-8") for path in starter}
-    files["maze.txt"] = posts_text(generate_maze("contest", 16, seed=1))
+    maze = generate_maze("contest", 16, seed=1)
+    files["maze.txt"] = posts_text(maze)
     try:
-        if taken := [name for name in files if (folder / name).exists()]:
+        if taken := [name for name in [*files, _LOG] if os.path.lexists(folder / name)]:
             raise InputError(
                 f"{folder / taken[0]} already exists, so nothing was written. Name a new folder."
             )
@@ -31,5 +41,16 @@ def init(
     for name, text in files.items():
         write_atomically(folder / name, text)
         say(f"wrote {folder / name}")
+    _record(maze, folder / _LOG)
+    say(f"wrote {folder / _LOG}")
     where = "" if folder == Path() else f", in {folder}"
-    say(f"\nNext{where}:\n  tremaux run tremaux.yaml --watch\n  pytest")
+    tests = "pytest" if find_spec("pytest") else "pip install pytest, then: pytest"
+    say(f"\nNext{where}:\n  tremaux run tremaux.yaml --watch\n  {tests}")
+
+
+def _record(maze: Maze, path: Path) -> None:
+    """Run the starter explorer, so that the starter tests have a log to replay."""
+    name = "my_mouse.py:explore"
+    explorer = runpy.run_path(str(SHIPPED / "starter" / "my_mouse.py"))["explore"]
+    with LogWriter(path, {"explorer": {"name": name}}, maze) as writer:
+        carry_out(explorer, name, GridRobot(maze), maze._brief, maze, [writer])

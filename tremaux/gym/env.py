@@ -24,7 +24,7 @@ _MASKS = {
 }
 
 
-class MazeEnv(gymnasium.Env[Observation, int]):
+class MazeEnv(gymnasium.Env[Observation, Any]):
     metadata = {"render_modes": list(FRAMES), "render_fps": 8}  # noqa: RUF012
 
     def __init__(

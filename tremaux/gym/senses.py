@@ -4,9 +4,10 @@ Trained policies depend on every byte, so a change here needs a new version of t
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from gymnasium.spaces import Box
+from gymnasium.spaces import Box, Space
 from numpy.typing import NDArray
 
 from tremaux.robot.compass import STEP, TURN, Cell, Heading, Side, Walls
@@ -15,7 +16,7 @@ from tremaux.sim.batch import MOST
 Observation = NDArray[np.uint8]
 
 
-def observation_space() -> Box:
+def observation_space() -> Space[Any]:
     return Box(0, np.repeat(np.array([1, MOST, MOST], np.uint8), 4), dtype=np.uint8)
 
 

@@ -57,10 +57,12 @@ class MazeVectorEnv(VectorEnv[Observation, Array, Array]):
         pool = self._pool = Pool(maze, size, seeds, num_envs)
         _check_memory(len(pool), num_envs, pool.maze(0).walls.size)
         mazes = [pool.maze(index) for index in range(len(pool))]
-        _check_memory(1, num_envs, max(maze.walls.size for maze in mazes))
+        _check_memory(
+            len(pool), num_envs, max(m.width for m in mazes) * max(m.height for m in mazes)
+        )
         self._batch = Batch(mazes, num_envs)
         limits = np.array([step_limit(maze, max_moves) for maze in mazes])
-        self._limits = limits.clip(max=max_episode_steps)
+        self._limits = np.minimum(limits, max_episode_steps or limits)
         self._steps_left = np.zeros(num_envs, np.int64)
         self._ended: Flags | None = None
 
@@ -110,7 +112,7 @@ class MazeVectorEnv(VectorEnv[Observation, Array, Array]):
         batch, frame = self._batch, FRAMES[self.render_mode]
         return tuple(
             frame(batch.mazes[maze], *batch.pose(robot), batch.walked(robot))
-            for robot, maze in enumerate(batch.maze)
+            for robot, maze in enumerate(batch.maze.tolist())
         )
 
     def _sides(self, actions: Array) -> Array:
@@ -159,7 +161,7 @@ class MazeVectorEnv(VectorEnv[Observation, Array, Array]):
 
 
 def _check_memory(mazes: int, robots: int, cells: int) -> None:
-    needed = mazes * (9 * cells + 1000) + robots * 4 * cells
+    needed = mazes * (5 * cells + 1000) + robots * 8 * cells
     if needed > _MOST_BYTES:
         raise InputError(
             f"{robots} environments in mazes of {cells} cells need {needed / 2**30:.0f} GB. "
