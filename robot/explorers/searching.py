@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from tremaux.robot.compass import TURN, Cell, Side
 from tremaux.robot.mouse import Mouse
 from tremaux.robot.planning import route_seconds, search_seconds
+from tremaux.robot.planning.timing import step_seconds
 from tremaux.robot.route import known_route
 
 _STRAIGHT_FIRST = (Side.AHEAD, Side.RIGHT, Side.LEFT, Side.BACK)
@@ -28,7 +29,7 @@ def settle(mouse: Mouse, doubts: Callable[[], Sequence[Cell]]) -> Iterator[list[
     shown: Sequence[Cell] = ()
     while cells := doubts():
         sides = toward(mouse, cells, mouse.map._knows_all_round)
-        if not sides or not has_time(mouse, len(sides)):
+        if not sides or not has_time(mouse, sides):
             break
         shown = _show(mouse, shown, cells)
         yield sides
@@ -84,17 +85,16 @@ def toward(
     return sides
 
 
-def has_time(mouse: Mouse, detour_moves: int) -> bool:
-    """Whether there is time to go that far and back, and then home, and then for a speed run."""
+def has_time(mouse: Mouse, detour: Sequence[Side]) -> bool:
+    """Whether there is time to make a detour and come back, and then home, and then for a speed run."""
     left_s = mouse.seconds_left
     if left_s is None:
         return True
     profile = mouse.profile
     way_home = known_route(mouse.map, mouse.cell, [mouse.start]) or []
     route = known_route(mouse.map, mouse.start, mouse.goals) or []
-    at_worst = [(0, move % 2) for move in range(2 * detour_moves + 3)]  # a stop in every cell
     needed_s = (
-        search_seconds(at_worst, mouse.heading, profile)
+        2 * sum(step_seconds(side, profile) for side in (*detour, Side.BACK))
         + search_seconds(way_home, mouse.heading, profile)
         + route_seconds(route, mouse._brief.heading, profile)
     )

@@ -91,7 +91,9 @@ class Planner:
         along = _run_up([_ticks(profile.straight_seconds(n)) for n in lengths])
         across = _run_up([_ticks(profile.diagonal_seconds(n)) for n in lengths])
         self._runs = [across if stance in HAND else along for stance in Stance]
-        self.learn((origin[0] + x, origin[1] + y) for x, y in product(*map(range, size)))
+        # Every other cell, as on a chessboard, is enough to take in every passage.
+        places = product(*map(range, size))
+        self.learn((origin[0] + x, origin[1] + y) for x, y in places if (x + y) % 2)
 
     def learn(self, cells: Iterable[Cell]) -> None:
         """Read the walls of these cells again."""
@@ -100,9 +102,8 @@ class Planner:
             for heading in HEADINGS:
                 x, y = heading.step(cell)
                 if inside((x - left, y - bottom), self._size):
-                    toll = _TOLL[self._wall(cell, heading)]
-                    self._tolls[self._state(cell, heading) >> 2] = toll
-                    self._tolls[self._state((x, y), heading.opposite) >> 2] = toll
+                    for side in (cell, heading), ((x, y), heading.opposite):
+                        self._tolls[self._state(*side) >> 2] = _TOLL[self._wall(*side)]
 
     def route(self) -> list[Cell] | None:
         tolls, to_go, goals = self._tolls, self._to_go, self._goals

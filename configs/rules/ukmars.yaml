@@ -1,0 +1,4 @@
+# UKMARS: the fastest run counts. Organisers may shorten the time.
+version: 1
+time_limit_s: 600
+max_runs: 5

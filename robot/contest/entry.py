@@ -1,0 +1,139 @@
+"""A whole contest entry as one explorer: search, return, and speed runs while they can gain.
+
+The run loop starts an explorer afresh whenever the map is mended, so what must be remembered
+lives in the Entry and not in its generator.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from tremaux.robot.compass import Cell, heading_between, sides_along
+from tremaux.robot.contest.rules import Rules
+from tremaux.robot.contest.scorecard import Scorecard
+from tremaux.robot.events import Event, Finished, Moved, Placed, Sensed
+from tremaux.robot.explorers.searching import go_home, has_time
+from tremaux.robot.interface import Motion
+from tremaux.robot.mouse import Choice, Explorer, Mouse, Pivot, PlannedWalk, does_run_on
+from tremaux.robot.planning import Profile, route_seconds
+from tremaux.robot.planning.proofs import FastestProof, fastest_known, fastest_through
+from tremaux.robot.route import known_route
+
+_AFTER_A_CRASH = 0.7  # the share of its top speed that a mouse keeps
+_WORTH_A_RUN_S = 0.001
+
+
+class Entry:
+    """Run it as the explorer of a mission with the rules' time limit, with `watch` watching."""
+
+    runs_on = True
+
+    def __init__(self, searcher: Explorer, rules: Rules) -> None:
+        self.card = Scorecard(rules)
+        self.search_s: float | None = None
+        """The clock when the search was over and the mouse was home."""
+        self._searcher = searcher
+        self._searched = False
+        self._mouse: Mouse | None = None
+        self._top_mm_s: float | None = None
+        self._modelled_s = 0.0  # of the latest speed run
+        self._pace = 1.0
+
+    def __call__(self, mouse: Mouse) -> PlannedWalk:
+        self._mouse = mouse
+        if not self._searched:
+            yield from self._search(mouse)
+        if not mouse.reached_goal:
+            return None
+        self._searched = True
+        while True:
+            yield from self._return(mouse)
+            if self.search_s is None:
+                self.search_s = round(_clock_s(mouse), 6)
+            if not self.card.has_runs_left:
+                break
+            if mouse.heading != mouse._brief.heading:
+                yield Pivot(mouse.heading.side_of(mouse._brief.heading))
+            if not (motion := self._speed_run(mouse)):
+                break
+            yield motion
+        return fastest_through(mouse, mouse.map.trusts, mouse.profile)
+
+    def is_proven(self) -> bool:
+        """Whether the map leaves no room for a route faster than the best that it holds."""
+        mouse = self._mouse
+        return bool(mouse and mouse.reached_goal and not FastestProof(mouse).doubts())
+
+    def watch(self, event: Event) -> None:
+        card, mouse = self.card, self._mouse
+        if isinstance(event, Placed):
+            if card.running and card.runs[-1].kind == "speed":
+                self._top_mm_s = round(card.runs[-1].speed_mm_s * _AFTER_A_CRASH) or 1
+            card.touches += 1
+            card.close()
+            self._searched = bool(mouse and mouse.reached_goal)
+        elif isinstance(event, Finished):
+            card.close()
+        elif mouse and card.running and isinstance(event, Moved | Sensed):
+            card.extend(event.cells if isinstance(event, Moved) else ())
+            if card.runs[-1].kind == "search":
+                if mouse.reached_goal:
+                    card.finish(_clock_s(mouse))
+            elif mouse.cell in mouse.goals:
+                card.finish(_clock_s(mouse))
+                self._pace = (card.runs[-1].seconds or 0.0) / self._modelled_s
+            else:
+                card.close()
+
+    def _search(self, mouse: Mouse) -> Iterator[Choice]:
+        if not (self.card.running or (mouse.reached_goal and self.card.runs)):
+            self.card.begin("search", mouse.start, _clock_s(mouse), mouse.profile.search_mm_s)
+            if mouse.reached_goal:
+                self.card.finish(_clock_s(mouse))
+        runs_on = does_run_on(self._searcher)
+        if mouse.reached_goal and not runs_on:
+            return
+        for choice in self._searcher(mouse):
+            if mouse.reached_goal and not has_time(mouse, ()):
+                return
+            yield choice
+            if mouse.reached_goal and not runs_on:
+                return
+
+    def _return(self, mouse: Mouse) -> Iterator[Choice]:
+        """Home; after a run, backwards along the best route if that has yet to earn our trust."""
+        if mouse.cell in mouse.goals and self.card.has_runs_left:
+            best = fastest_known(mouse, self._profile(mouse))
+            if best and not _is_trusted(mouse, best) and has_time(mouse, ()):
+                to_its_end = known_route(mouse.map, mouse.cell, best[-1:])
+                if to_its_end:
+                    yield sides_along(to_its_end[:-1] + best[::-1], mouse.heading)
+        yield from go_home(mouse)
+
+    def _speed_run(self, mouse: Mouse) -> Motion | None:
+        """The next run, entered on the card; or None if it could not finish or could not gain."""
+        card, profile, clock_s = self.card, self._profile(mouse), _clock_s(mouse)
+        route = fastest_through(mouse, mouse.map.trusts, profile)
+        if not route or len(route) < 2 or mouse.cell != mouse.start:
+            return None
+        modelled_s = route_seconds(route, mouse.heading, profile)
+        if modelled_s * mouse._pace > (mouse.seconds_left or 0.0):
+            return None
+        if card.best and any(run.kind == "speed" and run.seconds for run in card.runs):
+            hoped = card.rules.score(modelled_s * self._pace, clock_s, card.touches > 0)
+            if hoped > (card.best.score or 0.0) - _WORTH_A_RUN_S:
+                return None
+        self._modelled_s = modelled_s
+        speed_mm_s = max(profile.top_mm_s, profile.diagonal_mm_s * (profile.style == "diagonal"))
+        card.begin("speed", mouse.start, clock_s, speed_mm_s)
+        return Motion(tuple(sides_along(route, mouse.heading)), speed_mm_s, profile.style)
+
+    def _profile(self, mouse: Mouse) -> Profile:
+        return mouse.profile.limited(self._top_mm_s, mouse.profile.style)
+
+
+def _clock_s(mouse: Mouse) -> float:
+    return mouse._seconds or 0.0
+
+
+def _is_trusted(mouse: Mouse, route: list[Cell]) -> bool:
+    return all(mouse.map.trusts(a, heading_between(a, b)) for a, b in pairwise(route))

@@ -1,0 +1,42 @@
+"""How a contest limits and scores a mouse. Each contest's figures are in configs/rules/."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from tremaux.robot.errors import InputError
+
+_MOST = 1_000_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules:
+    """A run's score is its time plus what these add. The lowest score counts."""
+
+    SHIPPED_IN: ClassVar[str] = "rules"
+
+    version: int = 1
+    time_limit_s: float
+    max_runs: int | None = None
+    maze_time_divisor: float | None = None
+    """The time in the maze before a run, divided by this, is added to it."""
+    untouched_bonus_s: float = 0
+    touched_penalty_s: float = 0
+    """Added to every run once the mouse has been touched."""
+    restart_penalty_s: float = 0
+    """Added to one run only: the first after a touch."""
+
+    def __post_init__(self) -> None:
+        if self.version != 1:
+            raise InputError(f"this Tremaux reads rules version 1, not {self.version!r}.")
+        for name, value in vars(self).items():
+            least = 0 if name.endswith(("bonus_s", "penalty_s")) else 1
+            if value is not None and not least <= value <= _MOST:
+                raise InputError(f"{name} must be from {least} to {_MOST:,}, not {value:g}.")
+
+    def score(
+        self, run_s: float, maze_s: float, touched: bool = False, restart: bool = False
+    ) -> float:
+        """`maze_s` is the clock as the run begins; `restart`, that it is the first after a touch."""
+        score = run_s + (maze_s / self.maze_time_divisor if self.maze_time_divisor else 0)
+        score += self.touched_penalty_s if touched else -self.untouched_bonus_s
+        return round(score + restart * self.restart_penalty_s, 6)

@@ -1,0 +1,75 @@
+"""The judge's record of a mouse's runs."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from tremaux.robot.compass import Cell
+from tremaux.robot.contest.rules import Rules
+
+Kind = Literal["search", "speed"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    """One attempt to get from the start to the goal. One that failed has no time or score."""
+
+    kind: Kind
+    began_s: float
+    touched: bool
+    speed_mm_s: float
+    path: tuple[Cell, ...]
+    seconds: float | None = None
+    score: float | None = None
+
+
+class Scorecard:
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.runs: list[Run] = []
+        self.touches = 0
+        self._walk: list[Cell] | None = None
+
+    @property
+    def running(self) -> bool:
+        return self._walk is not None
+
+    @property
+    def has_runs_left(self) -> bool:
+        return self.rules.max_runs is None or len(self.runs) < self.rules.max_runs
+
+    @property
+    def best(self) -> Run | None:
+        scored = (run for run in self.runs if run.score is not None)
+        return min(scored, key=lambda run: run.score or 0.0, default=None)
+
+    def begin(self, kind: Kind, start: Cell, clock_s: float, speed_mm_s: float) -> None:
+        self._walk = [start]
+        self.runs.append(
+            Run(
+                kind=kind,
+                began_s=round(clock_s, 6),
+                touched=self.touches > 0,
+                speed_mm_s=speed_mm_s,
+                path=(start,),
+            )
+        )
+
+    def extend(self, cells: tuple[Cell, ...]) -> None:
+        if self._walk is not None:
+            self._walk += cells
+
+    def finish(self, clock_s: float) -> None:
+        """The mouse is in the goal. That counts only within the time limit."""
+        run = self.runs[-1]
+        if clock_s <= self.rules.time_limit_s:
+            seconds = round(clock_s - run.began_s, 6)
+            restart = run.touched and not any(earlier.touched for earlier in self.runs[:-1])
+            score = self.rules.score(seconds, run.began_s, run.touched, restart)
+            self.runs[-1] = replace(run, seconds=seconds, score=score)
+        self.close()
+
+    def close(self) -> None:
+        """End the run that is under way, if there is one."""
+        if self._walk is not None:
+            self.runs[-1] = replace(self.runs[-1], path=tuple(self._walk))
+        self._walk = None
