@@ -12,6 +12,8 @@ from typer import Argument, Option
 
 from tremaux.cli.maze_options import with_read_options
 from tremaux.cli.options import AsJson, Overwrite
+from tremaux.cli.route import ProfileName, print_routes, route_facts, timed_routes
+from tremaux.cli.route import route as route_command
 from tremaux.robot.compass import Size
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats import WRITERS, dump_maze, load_maze, losses, save_maze
@@ -34,7 +36,9 @@ Target = Annotated[
 
 @app.command()
 @with_read_options
-def info(file: Source, as_json: AsJson = False, *, reading: ReadKeywords) -> None:
+def info(
+    file: Source, profile: ProfileName = None, as_json: AsJson = False, *, reading: ReadKeywords
+) -> None:
     """Say what a file holds, and every assumption made in reading it.
 
     The format is told from the content. Thin walls: posts text (o---o, +--+), binary .maz, C
@@ -42,8 +46,9 @@ def info(file: Source, as_json: AsJson = False, *, reading: ReadKeywords) -> Non
     array literals, character art and pictures.
     """
     maze = load_maze(file, **reading)
+    routes = timed_routes(maze, profile)
     if as_json:
-        print(json.dumps(_facts(maze)))
+        print(json.dumps(_facts(maze) | route_facts(routes)))
         return
     goals = " ".join(map(str, maze.goals[:9]))
     more = f" and {len(maze.goals) - 9} more" if len(maze.goals) > 9 else ""
@@ -58,6 +63,7 @@ def info(file: Source, as_json: AsJson = False, *, reading: ReadKeywords) -> Non
     say(file)
     for label, value in rows:
         say(f"  {label:<10}{value}")
+    print_routes(routes)
 
 
 def _facts(maze: Maze) -> dict[str, object]:
@@ -194,3 +200,6 @@ def check(
         say(f"{file} keeps the {rules} rules{unchecked}.")
     if breaches:
         raise typer.Exit(1)
+
+
+app.command("route")(route_command)
