@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 
 from tremaux.robot.compass import SIDES, Side, Walls
-from tremaux.robot.interface import Capabilities
+from tremaux.robot.interface import Capabilities, Motion
 
 VERSION = 1
 LETTERS = "LARB"
@@ -64,6 +64,15 @@ class Move:
 
     def __str__(self) -> str:
         return f"MOVE {LETTERS[self.side]} {self.cells} {self.speed_mm_s}"
+
+    @staticmethod
+    def leg(motion: Motion, done: int, max_cells: int) -> Move:
+        """The next turn of a motion after `done` cells, and the straight that follows it."""
+        sides, speed = motion.sides, motion.speed_mm_s
+        cells, longest = 1, min(max_cells, len(sides) - done)
+        while cells < longest and sides[done + cells] is Side.AHEAD:
+            cells += 1
+        return Move(sides[done], cells, min(max(round(speed), 1), MAX_SPEED_MM_S) if speed else 0)
 
     @staticmethod
     def parse(body: str) -> Move:

@@ -6,7 +6,7 @@ from time import monotonic
 
 from tremaux.firmware_bridge.defaults import CONNECT_S, DEFAULT_BAUD, MOVE_S, SILENCE_S
 from tremaux.firmware_bridge.link import Link, broken_reply
-from tremaux.firmware_bridge.messages import MAX_SPEED_MM_S, Move, Reply
+from tremaux.firmware_bridge.messages import Move, Reply
 from tremaux.firmware_bridge.port import Port
 from tremaux.firmware_bridge.signals import endings_interrupt
 from tremaux.robot.compass import Side
@@ -57,20 +57,17 @@ class SerialRobot(Robot):
         sides = motion.sides
         if not sides:
             return self.sense()
-        speed = min(max(round(motion.speed_mm_s), 1), MAX_SPEED_MM_S) if motion.speed_mm_s else 0
-        steps, seconds, silent_halts, side = 0, 0.0, 0, sides[0]
+        steps, seconds, silent_halts = 0, 0.0, 0
         while True:
-            cells, longest = 1, min(self.link.hello.max_cells, len(sides) - steps)
-            while cells < longest and sides[steps + cells] is Side.AHEAD:
-                cells += 1
-            error, report = self._command(str(Move(side, cells, speed)), cells)
+            move = Move.leg(motion, steps, self.link.hello.max_cells)
+            if silent_halts:  # it halted for want of word from us, but has made this turn
+                move = replace(move, side=Side.AHEAD)
+            error, report = self._command(str(move), move.cells)
             self._may_be_rolling = error is None
             steps += report.steps
             seconds += report.seconds or 0.0
             if report.blocked or steps == len(sides):
                 return replace(report, steps=steps, seconds=seconds)
-            # A robot that halted early, for want of word from us, has already made its turn.
-            side = sides[steps] if report.steps else Side.AHEAD
             silent_halts = 0 if report.steps else silent_halts + 1
             if silent_halts > _MAX_SILENT_HALTS:
                 raise RobotFault(

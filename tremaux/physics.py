@@ -11,7 +11,7 @@ from tremaux.firmware_bridge.emulator.board import Board
 from tremaux.firmware_bridge.emulator.host import LockstepHost
 from tremaux.firmware_bridge.emulator.paced import PacedDevice
 from tremaux.firmware_bridge.emulator.python_board import PythonBoard
-from tremaux.firmware_bridge.messages import MAX_CELLS, MAX_SPEED_MM_S, Hello, Move, Reply
+from tremaux.firmware_bridge.messages import MAX_CELLS, Hello, Move, Reply
 from tremaux.robot.compass import Cell, Heading, Side
 from tremaux.robot.errors import InputError, RobotFault, suggest
 from tremaux.robot.events import Event
@@ -121,11 +121,8 @@ class PhysicsRobot(SimulatedRobot):
         sides, steps = motion.sides, 0
         if not sides:
             return self.sense()
-        speed = min(max(round(motion.speed_mm_s), 1), MAX_SPEED_MM_S) if motion.speed_mm_s else 0
         while True:
-            straight = sides[steps + 1 : steps + MAX_CELLS]
-            turns = (index for index, side in enumerate(straight) if side is not Side.AHEAD)
-            report = self._run(Move(sides[steps], 1 + next(turns, len(straight)), speed))
+            report = self._run(Move.leg(motion, steps, MAX_CELLS))
             steps += report.steps
             if report.blocked or steps == len(sides):
                 break

@@ -75,9 +75,12 @@ def test_rolling_on_saves_a_tenth_of_the_time():
 
 
 def test_a_crash_reaches_the_log():
-    result, _, traces = watch(MAZE, RobotProfile(track_error=0.5))
+    robot, events = physics_robot(MAZE), []
+    robot.model.light = lambda: [0, 0, 0, 0]
+    result = tremaux.run("flood", robot, watchers=[events.append])
     assert result.outcome == "robot_fault"
-    assert any(trace.touched for trace in traces)
+    assert "hit a wall" in result.message
+    assert [event for event in events if isinstance(event, Traced)][-1].touched
 
 
 def test_a_flat_battery_is_a_fault_that_names_its_key():
