@@ -1,5 +1,6 @@
 """Real processes, well and badly behaved."""
 
+import csv
 import os
 import pickle
 import shutil
@@ -11,7 +12,7 @@ import pytest
 
 from tests.command import finish, wait_until
 from tests.mms.helpers import HOOK, TO_THE_GOAL, mouse, quoted
-from tremaux import GridRobot, generate_maze, parse_maze
+from tremaux import GridRobot, generate_maze, parse_maze, run
 from tremaux.log import read_log
 from tremaux.mms import pipes, program, run_program
 from tremaux.mms.stats import NAMES
@@ -115,6 +116,7 @@ def test_the_marked_goal_holds_unless_the_centre_is_forced(host, hook):
     assert host(mouse("solve"), "--centre", *PATIENT).json["path"][-1] == [1, 1]
     own_start = host(mouse("solve"), "--set", "mission.start=[2,2]", *PATIENT)
     assert own_start.json["path"][0] == [2, 2]
+    assert host(mouse(), "--start", "2,0", *PATIENT).json["path"] == [[2, 0]]
 
 
 @pytest.mark.parametrize("text", ["setText 1 1 #;", "no newline", "junk #;", "setColor # 0 r;"])
@@ -245,3 +247,17 @@ def test_run_program_keeps_to_the_mission_and_its_result_can_leave_a_worker():
     maze = parse_maze(HOOK)
     hung = run_program(quoted(mouse("hang")), GridRobot(maze), maze._brief, maze, timeout_s=0.2)
     assert hung.outcome == "timeout"
+
+
+def test_a_class_is_graded_with_one_bench(spawn, hook, tmp_path):
+    pupils = {"solve": "goal", "wander": "goal", "fail": "explorer_error"}
+    names = {f"mms:{quoted(mouse(habit))}": outcome for habit, outcome in pupils.items()}
+    flags = [word for name in names for word in ("--explorer", name)]
+    assert finish(spawn("bench", hook, *flags, "--jobs", 2, "--csv", "marks.csv")).code == 0
+    with (tmp_path / "marks.csv").open(encoding="utf-8-sig", newline="") as marks:
+        outcomes = [row["outcome"] for row in csv.DictReader(marks)]
+    assert outcomes == list(names.values())
+
+
+def test_a_program_is_an_explorer_in_python():
+    assert run(f"mms:{quoted(mouse('solve'))}", parse_maze(HOOK)).stats["score"] == 22

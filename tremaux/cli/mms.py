@@ -3,6 +3,7 @@
 import math
 import sys
 from contextlib import ExitStack, closing, redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +12,7 @@ from typer import Argument, Option
 
 from tremaux.cli import options
 from tremaux.cli.errors import exit_code, print_traceback
+from tremaux.cli.maze_options import with_read_options
 from tremaux.cli.mms_session import HostSession, StderrCopy
 from tremaux.cli.session import Output
 from tremaux.config import load_config
@@ -24,6 +26,7 @@ from tremaux.robot.compass import centre
 from tremaux.robot.errors import InputError
 from tremaux.robot.loop import explore
 from tremaux.robot.mission import Brief, Mission, move_allowance
+from tremaux.sim.formats.options import ReadKeywords
 from tremaux.terminal.console import warn
 
 app = typer.Typer(
@@ -35,6 +38,7 @@ _MMS_ARDUINO_BAUD = 19200
 
 
 @app.command(context_settings={"allow_interspersed_args": False})
+@with_read_options
 def host(
     program: Annotated[
         list[str] | None,
@@ -89,6 +93,8 @@ def host(
     log: options.LogFile = None,
     overwrite: options.Overwrite = False,
     as_json: options.AsJson = False,
+    *,
+    reading: ReadKeywords,
 ) -> None:
     """Run an mms program, unchanged and with no window, in a maze or on a robot."""
     if bool(program) == bool(board):
@@ -106,9 +112,15 @@ def host(
         {},
         {"--maze": maze, "--robot": robot, "--port": port},
         [*(settings or ()), *(setting for setting, given in implied.items() if given)],
+        reading=reading,
     )
     if not (config.maze or config.resolved["robot"]["kind"] == "serial"):
         raise InputError("the program needs a maze to run in: pass --maze FILE.")
+    if config.sections["explorer"].value:
+        raise InputError("the program is the explorer here, so `--set explorer` has no effect.")
+    if config.maze and "start" in reading and not (config.mission and config.mission.start):
+        mission = replace(config.mission or Mission(), start=config.maze.start)
+        config = replace(config, mission=mission)  # asked for, and so no mere mark in the file
     output = Output(log, overwrite, as_json)
     output.check(inputs=[maze, stderr])
     Output(stderr, overwrite).check(inputs=[maze])

@@ -29,6 +29,13 @@ class _Layer:
         self.strokes.clear()
         self._wiped = True
 
+    def has_changed(self) -> bool:
+        """Most redrawing repeats what is shown, and this finds that out quickly."""
+        if self._wiped or not self.strokes.items() <= self._shown.items():
+            return True
+        self.strokes.clear()
+        return False
+
     def changes(self) -> Iterator[Event]:
         shown, strokes = self._shown, self.strokes
         if self._wiped and shown and not strokes:
@@ -57,7 +64,7 @@ class Canvas:
 
     def changes(self) -> list[Event]:
         layers = self._colours, self._texts, self._walls
-        return [event for layer in layers for event in layer.changes()]
+        return [event for layer in layers if layer.has_changed() for event in layer.changes()]
 
     def parse(self, line: bytes) -> Callable[[], None]:
         """The stroke that a drawing command asks for."""

@@ -92,11 +92,13 @@ class World(ABC):
         self.emit(Posed(self.x / 2, self.y / 2, 45 * self.direction, crashed))
 
     def emit_discoveries(self) -> None:
+        if self._asked.items() <= self._mapped.items():
+            self._asked.clear()
+            return
         new = {edge: wall for edge, wall in self._asked.items() if self._mapped.get(edge) != wall}
-        if new:
-            self._mapped |= new
-            self.emit(*self._readings())
-            self.emit(Mapped(tuple((*self._side_at(*edge), wall) for edge, wall in new.items())))
+        self._mapped |= new
+        self.emit(*self._readings())
+        self.emit(Mapped(tuple((*self._side_at(*edge), wall) for edge, wall in new.items())))
         self._asked.clear()
 
     def _readings(self) -> list[Sensed]:

@@ -1,0 +1,107 @@
+"""What hosting an mms program costs: `python benchmarks/mms.py`.
+
+The peer is a bare Python loop that answers the same program from a recording of the host's
+replies. Each time is the least of several, from starting the program to its end. The C solver
+needs `cc`.
+"""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+
+from tremaux import GridRobot, generate_maze
+from tremaux.log import LogWriter
+from tremaux.mms.host import Rules
+from tremaux.mms.program import Program
+from tremaux.mms.serve import serve
+
+REPEATS = 5
+MAZE = generate_maze("contest", 16, seed=1)
+FLOOD_C = Path(__file__).parents[1] / "tests/mms/programs/flood.c"
+
+# As in mms's own template, each line is flushed. The arguments: steps, and cells drawn at each.
+FOLLOWER = """
+import sys
+def tell(command):
+    sys.stdout.write(command + "\\n")
+    sys.stdout.flush()
+def ask(command):
+    tell(command)
+    return sys.stdin.readline().strip()
+for step in range(int(sys.argv[1])):
+    for cell in range(int(sys.argv[2])):
+        tell(f"setText {cell % 16} {cell // 16} {(step + cell) // 50}")
+        if cell % 4 == 0:
+            tell(f"setColor {cell % 16} {cell // 16} {'gb'[(step + cell) // 50 % 2]}")
+    if ask("wallLeft") == "false":
+        ask("turnLeft")
+    while ask("wallFront") == "true":
+        ask("turnRight")
+    ask("moveForward")
+"""
+
+
+class Recorded(Program):
+    replies = b""
+
+    def write(self, data: bytes) -> None:
+        self.replies += data
+        super().write(data)
+
+
+def host(program: Program, log: Path | None = None) -> None:
+    with ExitStack() as stack:
+        watchers = [stack.enter_context(LogWriter(log, {}, MAZE, True))] if log else []
+        result = serve(program, GridRobot(MAZE), MAZE._brief, MAZE, Rules(), watchers)
+    assert (result.exit_code, result.invalid) == (0, []), result.message
+
+
+def bare_loop(command: Sequence[str], replies: list[bytes]) -> None:
+    canned = iter(replies)
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        assert process.stdin and process.stdout
+        for line in process.stdout:
+            if not line.startswith((b"set", b"clear")):
+                process.stdin.write(next(canned))
+                process.stdin.flush()
+    assert process.returncode == 0
+
+
+def wall_s(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def compare(name: str, command: Sequence[str], log: Path) -> None:
+    host(recorded := Recorded(command))
+    ways = [
+        partial(bare_loop, command, recorded.replies.splitlines(keepends=True)),
+        lambda: host(Program(command)),
+        lambda: host(Program(command), log),
+    ]
+    rounds = [[wall_s(way) for way in ways] for _ in range(REPEATS)]  # turn about, to share noise
+    bare_s, hosted_s, logged_s = map(min, zip(*rounds, strict=True))
+    print(f"{name:44}{bare_s:7.2f} s{hosted_s / bare_s:7.1f} x{logged_s / bare_s:7.1f} x")
+
+
+def main() -> None:
+    print(f"{'':44}{'bare':>9}{'hosted':>9}{'logged':>9}")
+    with tempfile.TemporaryDirectory() as folder:
+        log, flood = Path(folder, "run.jsonl"), str(Path(folder, "flood.exe"))
+        follower = [sys.executable, "-c", FOLLOWER]
+        compare("Python, 10,000 moves, no drawing", [*follower, "10000", "0"], log)
+        compare("Python, 1,000 moves, 320 lines drawn at each", [*follower, "1000", "256"], log)
+        if compiler := shutil.which("cc"):
+            subprocess.run([compiler, "-O2", "-o", flood, FLOOD_C], check=True)
+            compare("C flood fill, 30 round trips, all redrawn", [flood, "30"], log)
+
+
+if __name__ == "__main__":
+    main()
