@@ -2,7 +2,8 @@
 
 import ctypes
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import wraps
 from time import process_time
 from typing import Any
@@ -19,18 +20,31 @@ def with_think_limit(explorer: Explorer, limit_s: float) -> Explorer:
 
     CPU time stands still at a breakpoint or a prompt, so debugging is safe.
     """
+    return _limited(explorer, lambda: _Watchdog(limit_s))
 
+
+@contextmanager
+def think_limit(explorer: Explorer, limit_s: float) -> Iterator[Explorer]:
+    """The same, with one thread for all the runs in the block: a thread costs more than a run."""
+    with _Watchdog(limit_s) as watchdog:
+        yield _limited(explorer, lambda: nullcontext(watchdog))
+
+
+_Watch = Callable[[], AbstractContextManager["_Watchdog"]]
+
+
+def _limited(explorer: Explorer, watch: _Watch) -> Explorer:
     @wraps(explorer)
     def limited(mouse: Mouse) -> Any:
-        with _Watchdog(limit_s) as watchdog:
+        with watch() as watchdog:
             choices = watchdog.call(explorer, mouse)
-        return _each(choices, limit_s) if isinstance(choices, Iterator) else choices
+        return _each(choices, watch) if isinstance(choices, Iterator) else choices
 
     return runs_on(limited) if does_run_on(explorer) else limited
 
 
-def _each(choices: Iterator[Any], limit_s: float) -> Any:
-    with _Watchdog(limit_s) as watchdog:
+def _each(choices: Iterator[Any], watch: _Watch) -> Any:
+    with watch() as watchdog:
         while True:
             try:
                 choice = watchdog.call(next, choices)
