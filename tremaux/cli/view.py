@@ -1,0 +1,74 @@
+"""`tremaux view`."""
+
+import os
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from tremaux.cli.options import Overwrite
+from tremaux.log import check_writable, read_log
+from tremaux.robot.errors import InputError
+from tremaux.terminal.console import say
+
+NoOpen = Annotated[bool, Option("--no-open", help="Print where the page is; open no browser.")]
+
+
+def view(
+    log: Annotated[Path, Argument(metavar="LOG", help="As `tremaux run --log` writes.")],
+    other: Annotated[
+        Path | None, Argument(metavar="[LOG2]", help="A second run, to go beside the first.")
+    ] = None,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="FILE", help="Write a .html, .svg, .png or .gif instead."),
+    ] = None,
+    move: Annotated[
+        int | None, Option("--move", min=0, metavar="N", help="Show this move, not the last.")
+    ] = None,
+    dark: Annotated[bool, Option("--dark", help="Use the dark colours.")] = False,
+    overwrite: Overwrite = False,
+    no_open: NoOpen = False,
+) -> None:
+    """Replay a log in a browser, or export it as a page, a picture or an animation."""
+    from tremaux.view.browser import open_browser
+    from tremaux.view.export import export, kind_of
+    from tremaux.view.timeline import Timeline
+
+    logs = [log] if other is None else [log, other]
+    if output:
+        kind_of(output)
+        check_writable(output, overwrite)
+        if any(path.resolve() == output.resolve() for path in logs):
+            raise InputError(f"{output} is the log itself. Choose another name.")
+    elif other and other.suffix.lower() in (".html", ".svg", ".png", ".gif"):
+        raise InputError(f"{other} is no log. To write that file, put -o before it.")
+    timelines = [Timeline.of(read_log(path)) for path in logs]
+    path = output or _page_for(logs)
+    export(timelines, path, move, dark)
+    say(f"Wrote {path}")
+    if not (output or no_open):
+        open_browser(path.resolve().as_uri())
+
+
+def _page_for(logs: list[Path]) -> Path:
+    """Beside the log, as a browser in a sandbox cannot read the temporary folder.
+
+    It replaces an earlier replay of that name, and nothing else.
+    """
+    from tremaux.view.page import SIGNATURE
+
+    path = logs[0].with_name("+".join(log.name for log in logs) + ".html")
+    try:
+        is_free = not path.exists() or (path.is_file() and SIGNATURE in _head(path))
+    except OSError:
+        is_free = False
+    if is_free and logs[0].is_file() and os.access(path.parent, os.W_OK):
+        return path
+    return Path(tempfile.mkdtemp(prefix="tremaux-"), "replay.html")
+
+
+def _head(path: Path) -> str:
+    with path.open(errors="replace") as file:
+        return file.read(300)

@@ -1,0 +1,37 @@
+"""Runs as files: a page, a still picture or an animation, side by side if there are two."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from tremaux.robot.errors import InputError
+from tremaux.sim.formats.text import write_atomically
+from tremaux.view.page import replay_page
+from tremaux.view.timeline import Timeline
+
+SUFFIXES = (".html", ".svg", ".png", ".gif")
+_STILL_PX, _GIF_PX = 720, 512
+
+
+def kind_of(path: Path) -> str:
+    suffix = path.suffix.lower()
+    if suffix not in (*SUFFIXES, ".htm"):
+        raise InputError(
+            f"{path}: the name does not tell what to write. "
+            f"End it with one of {', '.join(SUFFIXES)}."
+        )
+    return ".html" if suffix == ".htm" else suffix
+
+
+def export(timelines: Sequence[Timeline], path: Path, move: int | None, dark: bool) -> None:
+    """A page opens at `move`, a still shows it, and an animation ends on it."""
+    kind, most = kind_of(path), max(timeline.steps[-1].moves for timeline in timelines)
+    if move is not None and not 0 <= move <= most:
+        raise InputError(f"there is no move {move}: the run has moves 0 to {most}.")
+    if kind == ".html":
+        write_atomically(path, replay_page(timelines, move=move, dark=dark or None))
+        return
+    from tremaux.view.sheet import Sheet
+
+    sheet = Sheet(timelines, _GIF_PX if kind == ".gif" else _STILL_PX, dark)
+    draw = {".svg": sheet.svg, ".png": sheet.png, ".gif": sheet.gif}[kind]
+    write_atomically(path, draw(most if move is None else move))

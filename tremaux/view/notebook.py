@@ -1,0 +1,80 @@
+"""Runs shown inline in a notebook."""
+
+import os
+from collections.abc import Sequence
+from html import escape
+from pathlib import Path
+
+from tremaux.api import maze_of, run
+from tremaux.log import Log, read_log
+from tremaux.robot.errors import InputError
+from tremaux.robot.events import Event
+from tremaux.robot.interface import Robot
+from tremaux.robot.mission import Mission
+from tremaux.robot.mouse import Explorer
+from tremaux.robot.result import Result
+from tremaux.sim.maze import Maze
+from tremaux.view.export import export
+from tremaux.view.page import replay_page
+from tremaux.view.timeline import Timeline
+
+
+class View:
+    """A replay, made by `watch` or `show`. As a notebook cell's value, it appears inline."""
+
+    def __init__(self, timelines: Sequence[Timeline], result: Result | None = None) -> None:
+        self._timelines = timelines
+        self.result = result
+        """How the run ended, if `watch` made this view."""
+
+    def save(
+        self, path: str | os.PathLike[str], *, move: int | None = None, dark: bool = False
+    ) -> None:
+        """Write a .html, .svg, .png or .gif file, as at `move` or else at the end."""
+        export(self._timelines, Path(path), move, dark)
+
+    def _repr_html_(self) -> str:
+        # The frame keeps the page's styles and keys apart from the notebook's. IPython warns of
+        # HTML that begins with one.
+        return (
+            '<div><iframe title="Tremaux replay" sandbox="allow-scripts allow-downloads '
+            'allow-forms" style="width:100%;height:660px;border:0;border-radius:12px" '
+            f'srcdoc="{escape(replay_page(self._timelines))}"></iframe></div>'
+        )
+
+    def __repr__(self) -> str:
+        return f"<View of {' and '.join(timeline.title for timeline in self._timelines)}>"
+
+
+def watch(
+    explorer: Explorer | str,
+    robot: Maze | Robot,
+    mission: Mission | None = None,
+    *,
+    maze: Maze | None = None,
+) -> View:
+    """Do what `tremaux.run` does, and return the replay."""
+    events: list[Event] = []
+    result = run(explorer, robot, mission, maze=maze, watchers=[events.append])
+    maze = maze or (robot if isinstance(robot, Maze) else maze_of(robot))
+    return View([Timeline.of(Log({}, maze, events))], result)
+
+
+def show(
+    run: View | str | os.PathLike[str], other: View | str | os.PathLike[str] | None = None
+) -> View:
+    """The replay of a log file, or two runs side by side. Either may be a View from `watch`."""
+    timelines: list[Timeline] = []
+    for source in [run] if other is None else [run, other]:
+        if isinstance(source, View):
+            timelines += source._timelines
+        elif isinstance(source, str | os.PathLike):
+            timelines.append(Timeline.of(read_log(source)))
+        else:
+            raise InputError(
+                f"show takes a log's path or a View, not a {type(source).__name__}. "
+                "tremaux.view.watch(explorer, maze) makes a run and shows it."
+            )
+    if len(timelines) > 2:
+        raise InputError("at most two runs fit side by side.")
+    return View(timelines)

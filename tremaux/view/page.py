@@ -1,0 +1,50 @@
+"""Joins the files in web/ and some data into one HTML page that needs nothing else."""
+
+import base64
+import gzip
+import json
+from collections.abc import Sequence
+from html import escape
+from importlib.resources import files
+from string import Template
+from typing import Any
+
+from tremaux.terminal.console import safe
+from tremaux.version import __version__
+from tremaux.view.parcel import parcel
+from tremaux.view.timeline import Timeline
+
+SIGNATURE = '<meta name="generator" content="Tremaux'
+
+# The scripts share one scope, in this order.
+_COMMON = ("dom", "theme", "camera", "pen", "paint_maze")
+_SCRIPTS = {
+    "replay": ("run", "paint_run", "words", "panel", "scrubber", "player", "live", "replay"),
+    "editor": ("draft", "tools", "saving", "editor"),
+}
+
+
+def web_file(name: str) -> str:
+    return (files("tremaux.view") / "web" / name).read_text("utf-8")
+
+
+def to_json(data: Any) -> bytes:
+    return json.dumps(data, separators=(",", ":"), check_circular=False).encode()
+
+
+def page(kind: str, title: str, data: Any) -> str:
+    """The data travels packed, so no name or note in it can be taken for markup."""
+    return Template(web_file("page.html")).substitute(
+        version=__version__,
+        title=escape(safe(title)),
+        style="".join(web_file(f"{name}.css") for name in ("theme", "base", kind)),
+        body=web_file("icons.html") + web_file(f"{kind}.html"),
+        data=base64.b64encode(gzip.compress(to_json(data), 4, mtime=0)).decode(),
+        script="".join(web_file(f"{name}.js") for name in (*_COMMON, *_SCRIPTS[kind])),
+    )
+
+
+def replay_page(timelines: Sequence[Timeline], **opening: Any) -> str:
+    """`opening` is how the page starts: at a `move`, `dark`, or to `play` at once."""
+    title = " and ".join(timeline.title for timeline in timelines)
+    return page("replay", title, {"runs": [parcel(each) for each in timelines], **opening})

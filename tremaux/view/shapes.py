@@ -1,0 +1,50 @@
+"""Geometry that the page and the pictures share. Lengths are in cells, x east and y north."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from math import cos, radians, sin
+
+from tremaux.robot.compass import Cell
+from tremaux.robot.events import Place
+
+Point = tuple[float, float]
+Spot = tuple[int, int]
+"""A place in half cells: odd and odd is a cell's centre, odd and even the middle of a wall."""
+
+
+def spot_of(place: Place) -> Spot:
+    a, b = place
+    if isinstance(a, tuple) and isinstance(b, tuple):
+        return a[0] + b[0] + 1, a[1] + b[1] + 1
+    assert isinstance(a, int) and isinstance(b, int)
+    return 2 * a + 1, 2 * b + 1
+
+
+def racing_line(route: Sequence[Cell]) -> list[Point]:
+    """A route through the middle of each passage, so that a staircase becomes a diagonal."""
+    if not route:
+        return []
+    pairs = pairwise([route[0], *route, route[-1]])
+    return [((a[0] + b[0] + 1) / 2, (a[1] + b[1] + 1) / 2) for a, b in pairs]
+
+
+def placed(points: Sequence[Point], pose: Sequence[float], size: float = 1) -> list[Point]:
+    """Points given forward and to the left of a pose (x, y, degrees), as points in the maze."""
+    x, y, degrees = pose
+    s, c = size * sin(radians(degrees)), size * cos(radians(degrees))
+    return [(x + ahead * s - left * c, y + ahead * c + left * s) for ahead, left in points]
+
+
+def _arc(x: float, y: float, radius: float, start: int = 0, end: int = 360) -> list[Point]:
+    angles = map(radians, range(start, end + 1, 15))
+    return [(round(x + radius * cos(a), 3), round(y + radius * sin(a), 3)) for a in angles]
+
+
+_TAIL = [(-0.27, 0.025), (-0.38, 0.03), (-0.44, 0.08), (-0.45, 0.17), (-0.475, 0.07), (-0.4, -0.01)]
+MOUSE = [
+    [*_TAIL, (-0.27, -0.025)],
+    [*_arc(-0.1, 0, 0.195, 75, 285), (0.15, -0.12), *_arc(0.33, 0, 0.03, -60, 60), (0.15, 0.12)],
+    _arc(0.07, 0.165, 0.095),
+    _arc(0.07, -0.165, 0.095),
+]
+"""Tail, body and ears for a robot whose shape is not known: x forward, y to its left."""

@@ -1,0 +1,103 @@
+// Small tools for both pages. Users' text enters a page only as text nodes.
+
+const $ = (selector, root = document) => root.querySelector(selector);
+const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+const NUMBERS = new Intl.NumberFormat("en");
+const count = (number) => NUMBERS.format(number);
+const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+
+function element(tag, properties = {}, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
+}
+
+function svgElement(tag, attributes, ...children) {
+  const node = document.createElementNS($("svg").namespaceURI, tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children);
+  return node;
+}
+
+function setIcon(button, name) {
+  if ($("use", button)) return $("use", button).setAttribute("href", `#i-${name}`);
+  if (!button.textContent) button.ariaLabel = button.title;
+  const use = svgElement("use", { href: `#i-${name}` });
+  button.prepend(svgElement("svg", { class: "icon", "aria-hidden": true }, use));
+}
+
+function setBadge(badge, text, tone = "") {
+  if (badge.textContent !== text) badge.textContent = text;
+  badge.className = `badge ${tone}`;
+}
+
+/** Each row is a label, a value, and perhaps a remark in small type. */
+function setFigures(list, rows) {
+  list.replaceChildren(...rows.map(([label, value, remark = ""]) =>
+    element("div", {}, element("dt", {}, label),
+      element("dd", {}, value, element("small", {}, ` ${remark}`)))));
+}
+
+function download(blob, name) {
+  const link = element("a", { href: URL.createObjectURL(blob), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/** A function that has `draw` called before the next frame, once however often it is asked. */
+function oncePerFrame(draw) {
+  let asked = false;
+  return () => {
+    if (asked) return;
+    asked = true;
+    requestAnimationFrame((now) => {
+      asked = false;
+      draw(now);
+    });
+  };
+}
+
+/** Gives a canvas one pixel for each of the screen's, and returns its context. */
+function fitCanvas(canvas) {
+  const width = Math.max(1, Math.round(canvas.clientWidth * devicePixelRatio));
+  const height = Math.max(1, Math.round(canvas.clientHeight * devicePixelRatio));
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  return canvas.getContext("2d");
+}
+
+/** Keys are named as `event.key` in lower case, after "mod+" if Ctrl or Cmd is held. */
+function bindKeys(actions) {
+  addEventListener("keydown", (event) => {
+    const name = (event.ctrlKey || event.metaKey ? "mod+" : "") + event.key.toLowerCase();
+    const typing = event.target.matches("select, input:not([type=range])");
+    const pressing = event.target.matches("button") && [" ", "enter"].includes(name);
+    const taken = (typing && !["escape", "mod+s"].includes(name)) || pressing;
+    if (!actions[name] || taken || event.altKey || $("dialog[open]")) return;
+    event.preventDefault();
+    actions[name](event);
+  });
+}
+
+async function post(route, request = {}) {
+  const response = await fetch(route, {
+    method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(request),
+  }).catch(() => {
+    throw new Error("Tremaux is no longer running.");
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
+/** Readies what both pages have, and returns the data that came with this one. */
+async function openPage() {
+  for (const button of document.querySelectorAll("[data-icon]")) setIcon(button, button.dataset.icon);
+  // A clicked button lets go of the keyboard, so that Space stays play and pause.
+  addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
+  $("#theme").onclick = () => theme.toggle();
+  $("#help").onclick = () => $("#keys").showModal();
+  const text = atob($("#data").textContent), bytes = new Uint8Array(text.length);
+  for (let n = 0; n < text.length; n++) bytes[n] = text.charCodeAt(n);
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Response(stream).json();
+}
+

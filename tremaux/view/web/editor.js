@@ -1,0 +1,187 @@
+// The editor's page. editor.py finds the route and the breaches, so the rules are written once.
+
+let editor;
+
+class Editor {
+  tool = "walls";
+  verdict = { route: [], breaches: [] };
+  redraw = oncePerFrame(() => this.paint());
+
+  constructor(data) {
+    this.draft = new Draft(data.maze, () => this.changed());
+    this.camera = new Camera($("#maze"), this.redraw, ({ button }) => this.tool !== "pan" && button !== 1);
+    this.saving = new Saving(this.draft, data);
+    theme.onchange = this.redraw;
+    $("#explorer").append(...data.explorers.map((name) => element("option", { value: name }, name)));
+    $("#generate").append(...data.generators.map((name) => element("option", {}, name)));
+    $("#width").max = $("#height").max = data.mostSide;
+    bindPointer(this);
+    this.bindControls();
+    this.use("walls");
+    this.changed();
+  }
+
+  get usesCells() { return this.tool === "walls" ? Boolean(this.draft.maze.solid) : this.tool !== "pan"; }
+
+  bindControls() {
+    const { draft } = this, step = (change) => () => { change(); draft.commit(); };
+    for (const button of $("#tools").children) button.onclick = () => this.use(button.dataset.tool);
+    $("#clear").onclick = step(() => draft.setAll(false));
+    $("#fill").onclick = step(() => draft.setAll(true));
+    $("#width").onchange = $("#height").onchange = step(() => this.resize());
+    $("#generate").onchange = guarded(() => this.generate());
+    $("#contest").onchange = () => this.judge();
+    $("#trial").onclose = () => { $("#trial iframe").srcdoc = ""; };
+    $("#undo").onclick = () => draft.undo();
+    bindKeys({
+      w: () => this.use("walls"),
+      s: () => this.use("start"),
+      g: () => this.use("goal"),
+      p: () => this.use("pan"),
+      r: $("#explore").onclick = guarded(() => this.explore()),
+      t: () => theme.toggle(),
+      "?": () => $("#help").click(),
+      "mod+z": (event) => (event.shiftKey ? draft.redo() : draft.undo()),
+      "mod+y": $("#redo").onclick = () => draft.redo(),
+      "mod+s": () => $("#file").requestSubmit(),
+      ...cursorKeys(this),
+      ...zoomKeys(() => [this.camera]),
+    });
+  }
+
+  use(tool) {
+    this.tool = $("#maze").className = tool;
+    for (const button of $("#tools").children) button.ariaPressed = button.dataset.tool === tool;
+    this.redraw();
+  }
+
+  resize() {
+    const { maze } = this.draft;
+    const side = (input, old) => clamp(Math.round(input.valueAsNumber) || old, 1, Number(input.max));
+    this.draft.resize(side($("#width"), maze.width), side($("#height"), maze.height));
+    this.cursor = null;
+  }
+
+  async generate() {
+    const request = { maze: this.draft.stored, kind: $("#generate").value, seed: Math.floor(Math.random() * 1e6) };
+    $("#generate").value = "";
+    $("#generate").blur();
+    const made = await (await post("generate", request)).json();
+    this.draft.maze = unpackMaze({ ...made, name: request.maze.name });
+    this.draft.commit();
+  }
+
+  async explore() {
+    const request = { maze: this.draft.stored, explorer: $("#explorer").value, dark: theme.dark };
+    const frame = $("#trial iframe");
+    $("#explore").disabled = true;
+    try {
+      frame.srcdoc = await (await post("explore", request)).text();
+    } finally {
+      $("#explore").disabled = false;
+    }
+    frame.onload = () => {
+      frame.contentWindow.focus();
+      frame.contentWindow.addEventListener("keydown", ({ key }) => key === "Escape" && $("#trial").close());
+    };
+    $("#trial").showModal();
+  }
+
+  changed() {
+    const { maze, past, future } = this.draft;
+    $("#undo").disabled = !past.length;
+    $("#redo").disabled = !future.length;
+    $("#width").value = maze.width;
+    $("#height").value = maze.height;
+    this.saving.show();
+    this.redraw();
+    this.judge();
+  }
+
+  /** One request at a time, and always one more for the latest drawing. */
+  async judge() {
+    if (this.judging) return;
+    this.judging = true;
+    const question = () => JSON.stringify({ maze: this.draft.stored, contest: $("#contest").value });
+    try {
+      for (let asking = question(); asking !== this.judged; asking = question()) {
+        this.verdict = await (await post("judge", JSON.parse(asking))).json();
+        this.judged = asking;
+        this.showVerdict();
+      }
+    } catch (error) {
+      toast(sentence(error.message));
+    }
+    this.judging = false;
+  }
+
+  showVerdict() {
+    const { route, breaches, contest } = this.verdict, { maze } = this.draft;
+    const turns = route.slice(1, -2).filter(([x], n) => (x % 1 === 0) !== (route[n + 2][0] % 1 === 0)).length;
+    setFigures($("#figures"), route.length
+      ? [["Shortest", count(route.length - 2), "moves"], ["Turns", count(turns)]]
+      : [["Shortest", maze.goals.length ? "no route" : "no goal"]]);
+    $("#contest option").textContent = $("#contest").value ? "auto" : `${contest}*`;
+    $("#contest").title = "* chosen by where the goal is, at any size";
+    setBadge($("#legal"), breaches.length ? `${breaches.length} broken` : "all kept", breaches.length ? "bad" : "good");
+    $("#breaches").replaceChildren(...breaches.map(({ message }, n) =>
+      element("li", {}, element("b", {}, String(n + 1)), sentence(message))));
+    this.redraw();
+  }
+
+  paint() {
+    const { maze } = this.draft, bounds = { x0: 0, y0: 0, x1: maze.width, y1: maze.height };
+    const pen = new Pen(this.camera, bounds);
+    pen.box(0, 0, maze.width, maze.height, theme.floor);
+    paintEndFloors(pen, maze.start, maze.goals);
+    if (pen.fine) {
+      for (let x = 1; x < maze.width; x++) pen.line([[x, 0], [x, maze.height]], 0, theme.ghost, { alpha: 0.3 });
+      for (let y = 1; y < maze.height; y++) pen.line([[0, y], [maze.width, y]], 0, theme.ghost, { alpha: 0.3 });
+      if (!maze.solid) paintPosts(pen, bounds);
+    }
+    paintWalls(pen, maze, theme.wall, WALL, theme.block);
+    pen.finishGround();
+    paintAxes(pen, bounds);
+    paintGoals(pen, maze.goals);
+    paintRoute(pen, this.verdict.route);
+    const pose = { x: maze.start[0] + 0.5, y: maze.start[1] + 0.5, degrees: 90 * HEADINGS.indexOf(maze.heading) };
+    const dart = placed([[0.3, 0], [-0.26, 0.25], [-0.14, 0], [-0.26, -0.25]], pose, Math.max(1, 20 / this.camera.cellPx));
+    pen.line([...dart, dart[0]], 0.08, theme.floor);
+    pen.polygon(dart, theme.mouse);
+    this.paintBreaches(pen);
+    this.paintCursor(pen);
+  }
+
+  /** A breach's number stands in a corner of each of its cells. Posts are many, so they get rings. */
+  paintBreaches(pen) {
+    const taken = new Map(), radius = Math.max(0.17, 7 / this.camera.cellPx);
+    const number = (n, x, y) => {
+      pen.disc(x, y, radius, theme.wrong);
+      pen.text(String(n + 1), x, y, radius * 1.3, theme.page, { weight: 700 });
+    };
+    this.verdict.breaches.forEach(({ cells, posts }, n) => {
+      for (const [x, y] of pen.fine ? posts.filter((post) => this.camera.sees(...post)) : []) {
+        if (posts.length <= 12) number(n, x, y);
+        else pen.disc(x, y, 0.06, theme.wrong, 0.75);
+      }
+      for (const [x, y] of cells.slice(0, 64)) {
+        const corner = taken.get(`${x} ${y}`) ?? 0;
+        taken.set(`${x} ${y}`, corner + 1);
+        number(n, x + (corner & 1 ? 0.25 : 0.75), y + (corner & 2 ? 0.25 : 0.75));
+      }
+    });
+  }
+
+  paintCursor(pen) {
+    const { hover, cursor, draft } = this;
+    const frame = ([x, y], alpha) => pen.line([[x, y], [x + 1, y], [x + 1, y + 1], [x, y + 1], [x, y]]
+      .map(([a, b]) => [a + (a === x ? 0.13 : -0.13), b + (b === y ? 0.13 : -0.13)]), 0.05, theme.mouse, { alpha });
+    if (cursor) frame(cursor, 1);
+    if (!hover || !draft.holds(...cellAt(hover)) || this.tool === "pan") return;
+    if (this.usesCells) return frame(cellAt(hover), 0.6);
+    const [x, y] = wallAt(hover), ends = x % 1 ? [[x - 0.5, y], [x + 0.5, y]] : [[x, y - 0.5], [x, y + 0.5]];
+    pen.line(ends, 0.16, hasWall(draft.maze, x, y) ? theme.wrong : theme.mouse, { alpha: 0.6 });
+  }
+}
+
+openPage().then((data) => { editor = new Editor(data); });

@@ -1,0 +1,225 @@
+// One moment of a run. picture.py draws the same for SVG, PNG and GIF.
+
+const TAIL_STEPS = 10;
+const LETTERED_CELL_PX = 18;
+const MOST_SAMPLES_DRAWN = 20_000;
+/** Each kind of incident has its own shape, within a square from -1 to 1, and a colour. */
+const SIGNS = {
+  misread: { colour: "wrong", path: "M0-1L1 0 0 1-1 0z" },
+  crash: { colour: "wrong", path: "M-.6-1L0-.4.6-1 1-.6.4 0 1 .6.6 1 0 .4-.6 1-1 .6-.4 0-1-.6z" },
+  fault: { colour: "wrong", path: "M-.85-.85H.85V.85H-.85z" },
+  restart: { colour: "note", path: "M.8-.9V.9L-.9 0z" },
+  link: { colour: "route", path: "M.4-1L-.8.2H-.1L-.4 1 .8-.2H.1z" },
+  placed: { colour: "soft", path: "M-.9-.8H.9L0 .9z" },
+  goal: { colour: "goal", path: "M0-1A1 1 0 100 1 1 1 0 100-1zM0-.45A.45.45 0 110 .45.45.45 0 110-.45z" },
+};
+
+function paintSign(context, kind, px, py, radiusPx, halo) {
+  const sign = SIGNS[kind];
+  sign.shape ??= new Path2D(sign.path);
+  context.save();
+  context.transform(radiusPx, 0, 0, radiusPx, px, py);
+  Object.assign(context, { fillStyle: theme[sign.colour], strokeStyle: halo, lineWidth: 0.5, lineJoin: "round" });
+  context.stroke(sign.shape);
+  context.fill(sign.shape);
+  context.restore();
+}
+
+const isCell = (x, y) => x % 1 !== 0 && y % 1 !== 0;
+
+/** `shows(key)` tells whether a feature, or the notes of a layer, are switched on. */
+function paintRun(camera, run, shows) {
+  const pen = new Pen(camera, run.bounds), { bounds, facts } = run, pose = run.pose;
+  const notes = run.layers.slice(TRAIL + 1).filter(shows);
+  const named = (name) => notes.find((layer) => layer.name === name);
+  const written = notes.filter((layer) => !["wall", "color"].includes(layer.name));
+  const lettered = camera.cellPx >= LETTERED_CELL_PX && written.some((layer) => layer.name !== "marks");
+  const maps = [run.layers[MAP], named("wall")].filter((layer) => layer && shows("map"));
+
+  pen.box(bounds.x0, bounds.y0, bounds.x1, bounds.y1, theme.fog);
+  run.each(run.layers[VISITS], camera, (_, x, y) => pen.box(x - 0.5, y - 0.5, x + 0.5, y + 0.5, theme.floor));
+  const ramped = notes.find((layer) => !["marks", "wall", "color", "text"].includes(layer.name));
+  if (ramped) paintRamp(pen, run, ramped);
+  paintEndFloors(pen, facts.start, facts.goals);
+  if (named("color")) paintColours(pen, run, named("color"));
+  const routed = run.atEnd && facts.route?.length && shows("route");
+  if (shows("trail") && !run.samples.length) paintTrail(pen, run, routed, lettered);
+  if (pen.fine && !run.maze?.solid) paintPosts(pen, bounds);
+  if (run.maze && shows("maze")) {
+    const alone = !maps.some((layer) => layer.slots.length);
+    paintWalls(pen, run.maze, alone ? theme.block : theme.ghost, alone ? WALL : 0.07);
+  }
+  const errors = maps.flatMap((layer) => paintMap(pen, run, layer));
+  pen.finishGround();
+
+  for (const error of errors) paintError(pen, ...error);
+  paintAxes(pen, bounds);
+  paintGoals(pen, facts.goals, lettered);
+  if (routed) paintNotes(pen, run, written);  // the route is the answer, so it goes on top
+  if (shows("trail") && run.samples.length) paintTrajectory(pen, run, pose);
+  if (shows("shortest")) pen.line(facts.shortest, 0.07, theme.goal, { dash: [0.1, 2.2], leastPx: 2 });
+  if (routed) paintRoute(pen, facts.route);
+  else if (shows("trail") && !run.samples.length && !lettered) paintTail(pen, run, pose);
+  if (!routed) paintNotes(pen, run, written);
+  if (shows("sensors")) paintSensing(pen, run, pose);
+  if (shows("incidents")) paintIncidents(pen, run);
+  paintRobot(pen, run, pose);
+}
+
+function paintRamp(pen, run, layer) {
+  let low = Infinity, high = -Infinity;
+  run.each(layer, null, (value) => {
+    if (typeof value === "number") [low, high] = [Math.min(low, value), Math.max(high, value)];
+  });
+  run.each(layer, pen.camera, (value, x, y) => {
+    if (typeof value !== "number" || !isCell(x, y)) return;
+    const ramp = run.visits(x, y) ? theme.ramp : theme.foggyRamp;
+    const shade = Math.round(((value - low) / (high - low) || 0) * (ramp.length - 1));
+    pen.box(x - 0.5, y - 0.5, x + 0.5, y + 0.5, ramp[shade]);
+  });
+}
+
+function paintColours(pen, run, layer) {
+  const softened = {};
+  run.each(layer, pen.camera, (colour, x, y) => {
+    softened[colour] ??= mix(theme.floor, colour, 0.45);  // so that text and walls stay legible
+    if (isCell(x, y)) pen.box(x - 0.5, y - 0.5, x + 0.5, y + 0.5, softened[colour]);
+  });
+}
+
+/** A passage walked once is bold, until the route takes over; one walked again is faint.
+ *  Among text, it is only a dash from cell to cell. */
+function paintTrail(pen, run, routed, lettered) {
+  for (const once of [false, true]) {
+    let [thickness, colour] = once && !routed ? [0.3, theme.trail] : [0.16, theme.again];
+    if (lettered) [thickness, colour] = [0.08, mix(theme.trail, theme.mouse, once ? 0.7 : 0.2)];
+    run.each(run.layers[TRAIL], pen.camera, (times, x, y) => {
+      if ((times === 1) === once) pen.bar(x, y, x % 1 !== 0, thickness, colour, lettered ? 0.13 : 0.5);
+    });
+    pen.flush();
+  }
+}
+
+/** Draws the walls that the mouse believes in, and returns where the true maze disagrees. */
+function paintMap(pen, run, layer) {
+  const errors = [], { maze } = run, wall = pen.camera.scale < 2.5 ? null : theme.wall;
+  run.each(layer, pen.camera, (value, x, y) => {
+    if (isCell(x, y)) return;
+    const believed = Boolean(value), upright = x % 1 === 0;
+    if (maze && believed !== hasWall(maze, x, y)) errors.push([x, y, upright, believed]);
+    else if (believed && wall) pen.bar(x, y, upright, WALL, wall);
+  });
+  pen.flush();
+  return errors;
+}
+
+/** A false wall is dotted, and a missed one is hollow. */
+function paintError(pen, x, y, upright, believed) {
+  const ends = upright ? [[x, y - 0.42], [x, y + 0.42]] : [[x - 0.42, y], [x + 0.42, y]];
+  pen.line(ends, believed ? WALL : 0.15, theme.wrong, { dash: believed ? [0.1, 1.55] : [], leastPx: 2 });
+  if (!believed) pen.line(ends, 0.07, theme.floor);
+}
+
+function paintTail(pen, run, pose) {
+  let head = [pose.x, pose.y];
+  for (let age = 0; age < TAIL_STEPS && age <= run.index; age++) {
+    const step = run.steps[run.index - age], strength = 1 - (age + run.share) / TAIL_STEPS;
+    pen.line([head, [step.x, step.y]], 0.03 + 0.09 * strength, mix(theme.trail, theme.mouse, strength));
+    if (step.kind === "placed") break;
+    head = [step.x, step.y];
+  }
+}
+
+function paintTrajectory(pen, run, pose) {
+  const points = [];
+  for (let n = Math.max(0, pose.driven - MOST_SAMPLES_DRAWN); n < pose.driven; n++) {
+    const { x, y } = run.samples[n], last = points.at(-1);
+    if (last && Math.hypot(x - last[0], y - last[1]) > 0.9) points.push(null);  // it was carried
+    points.push([x, y]);
+  }
+  pen.line([...points, [pose.x, pose.y]], 0.035, theme.mouse, { alpha: 0.85, leastPx: 1.2 });
+}
+
+function paintNotes(pen, run, layers) {
+  const { camera } = pen, labels = new Map(), once = [], twice = [];
+  if (!pen.fine) return;
+  for (const layer of layers) {
+    run.each(layer, camera, (value, x, y) => {
+      if (layer.name === "marks" && !isCell(x, y) && (value === 1 || value === 2)) {
+        const [dx, dy] = x % 1 === 0 ? [0, 0.17] : [0.17, 0], arm = 0.085;
+        if (value === 1) once.push([x - dx, y - dy], [x + dx, y + dy], null);
+        else twice.push([x - arm, y - arm], [x + arm, y + arm], null, [x - arm, y + arm], [x + arm, y - arm], null);
+      } else if (camera.cellPx >= LETTERED_CELL_PX) {
+        if (!labels.has(keyOf(x, y))) labels.set(keyOf(x, y), { x, y, lines: [] });
+        labels.get(keyOf(x, y)).lines.push(noteText(value));
+      }
+    });
+  }
+  pen.line(once, 0.055, theme.note);
+  pen.line(twice, 0.04, theme.soft);
+  for (const { x, y, lines } of labels.values()) paintLabel(pen, run, x, y, lines);
+}
+
+/** Text shrinks and wraps to fit its cell. What is cut short shows in full under the pointer. */
+function paintLabel(pen, run, x, y, notes) {
+  const least = 8 / pen.camera.cellPx, most = Math.min(0.36, 20 / pen.camera.cellPx);
+  const across = Math.max(3, Math.floor(1.4 / least)), down = Math.max(1, Math.floor(0.8 / least));
+  const perLine = Math.min(across, Math.max(5, Math.ceil(Math.sqrt(2 * notes.join("").length))));
+  const wrapped = notes.flatMap((note) => note.slice(0, 200).match(new RegExp(`.{1,${perLine}}`, "gsu")) ?? []);
+  const lines = wrapped.slice(0, down);
+  if (wrapped.length > down) lines[down - 1] = [...lines[down - 1]].slice(0, perLine - 1).join("") + "…";
+  const longest = Math.max(...lines.map((line) => line.length));
+  const size = Math.max(least, Math.min(isCell(x, y) ? most : most * 0.75, 1.3 / longest, 0.76 / lines.length));
+  const seen = run.visits(x, y) > 0, colour = !isCell(x, y) ? theme.note : seen ? theme.ink : theme.soft;
+  const halo = isCell(x, y) ? null : theme.floor;
+  lines.forEach((line, n) => pen.text(line, x, y + ((lines.length - 1) / 2 - n) * size * 1.05, size, colour, { halo }));
+}
+
+function paintSensing(pen, run, pose) {
+  const { step } = run;
+  run.facts.beams.forEach(([ahead, left, degrees], n) => {
+    const length = pose.beams?.[n] ?? 0, angle = (degrees * Math.PI) / 180;
+    const along = (turn) => [ahead + length * Math.cos(angle + turn), left + length * Math.sin(angle + turn)];
+    const [from, tip, ...edges] = placed([[ahead, left], along(0), along(-0.07), along(0.07)], pose);
+    pen.polygon([from, ...edges], theme.route, 0.3);
+    pen.line([from, tip], 0.012, theme.route);
+    pen.disc(...tip, 0.035, theme.route);
+  });
+  if (pen.fine) paintReading(pen, step, run.maze, 1 - run.share);
+}
+
+/** A wall that was just read lights up, and an opening gets a chevron. */
+function paintReading(pen, step, maze, alpha) {
+  const x = Math.floor(step.x) + 0.5, y = Math.floor(step.y) + 0.5;
+  [...step.reading].forEach((mark, side) => {
+    if (mark === "?") return;
+    const [dx, dy] = STEPS[side], wall = mark === "1", facing = { x, y, degrees: 90 * side };
+    const colour = maze && wall !== hasWall(maze, x + dx / 2, y + dy / 2) ? theme.wrong : theme.mouse;
+    const shape = wall ? [[0.5, -0.5], [0.5, 0.5]] : [[0.5, -0.12], [0.6, 0], [0.5, 0.12]];
+    if (wall) pen.line(placed(shape, facing), 0.26, colour, { alpha: 0.22 * alpha });
+    pen.line(placed(shape, facing), wall ? 0.115 : 0.06, colour, { alpha });
+  });
+}
+
+function paintIncidents(pen, run) {
+  const { camera } = pen, radius = clamp(0.13 * camera.cellPx, 3, 9) * devicePixelRatio, drawn = new Set();
+  for (let n = run.incidentsSoFar - 1; n >= 0 && drawn.size < 2000; n--) {
+    const { kind, at } = run.incidents[n];
+    if (!at || !camera.sees(...at) || drawn.has(keyOf(...at))) continue;
+    drawn.add(keyOf(...at));
+    paintSign(pen.context, kind, camera.px(at[0]), camera.py(at[1]), radius, theme.floor);
+  }
+}
+
+function paintRobot(pen, run, pose) {
+  const size = Math.max(1, 20 / pen.camera.cellPx), real = run.samples.length > 0;
+  const parts = run.facts.body.map((part) => placed(part, pose, size)).filter((part) => part.length);
+  if (size > 1) pen.disc(pose.x, pose.y, 0.6 * size, theme.mouse, 0.25);
+  for (const part of parts) {
+    pen.line([...part, part[0]], 0.04 * size, theme.floor);
+    pen.polygon(part, theme.mouse);
+  }
+  if (real) pen.line(placed([[-0.03, -0.08], [0.08, 0], [-0.03, 0.08]], pose, size), 0.035 * size, theme.floor);
+  else for (const eye of placed([[0.21, 0.04], [0.21, -0.04]], pose, size)) pen.disc(...eye, 0.02 * size, theme.floor);
+}
+

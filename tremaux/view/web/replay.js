@@ -1,0 +1,58 @@
+// Starts the replay page, and wires its buttons and keys.
+
+let player;
+
+function begin(runs, pace) {
+  const [{ facts, maze }] = runs, isPair = runs.length > 1;
+  const size = facts.size ? facts.size.join(" × ") : "size unknown";
+  $("main").classList.toggle("pair", isPair);
+  $("#title").textContent = isPair ? runs.map((run) => run.facts.explorer).join(" vs ") : facts.explorer;
+  $("#subtitle").textContent = isPair ? "" : [maze?.name, size, facts.robot].filter(Boolean).join("  ·  ");
+  player = new Player(runs);
+  // A whole replay should take about half a minute.
+  const speed = pace ?? SPEEDS.find((speed) => speed >= Math.max(5, player.last / 40)) ?? SPEEDS.at(-1);
+  const speeds = [...new Set([...SPEEDS, speed])].sort((a, b) => a - b);
+  $("#speed").append(...speeds.map((value) => element("option", { value }, `${plural(value, "step")}/s`)));
+  $("#speed").value = speed;
+  bindControls();
+  return player;
+}
+
+function bindControls() {
+  const changeSpeed = (by) => {
+    const select = $("#speed");
+    select.selectedIndex = clamp(select.selectedIndex + by, 0, select.length - 1);
+    select.dispatchEvent(new Event("change"));
+  };
+  $("#speed").onchange = (event) => event.isTrusted && !$("#speed").matches(":focus-visible") && $("#speed").blur();
+  $("#snapshot").onclick = saveSnapshot;
+  bindKeys({
+    " ": $("#play").onclick = () => player.toggle(),
+    home: $("#first").onclick = () => player.jump(0),
+    end: $("#last").onclick = () => player.toEnd(),
+    arrowleft: $("#back").onclick = (event) => player.stepBy(event.shiftKey ? -10 : -1),
+    arrowright: $("#next").onclick = (event) => player.stepBy(event.shiftKey ? 10 : 1),
+    arrowup: () => changeSpeed(1),
+    arrowdown: () => changeSpeed(-1),
+    n: () => player.toIncident(1),
+    p: () => player.toIncident(-1),
+    t: () => theme.toggle(),
+    "?": () => $("#help").click(),
+    ...zoomKeys(() => player.panels.map((panel) => panel.camera)),
+  });
+}
+
+function saveSnapshot() {
+  const views = player.panels.map((panel) => panel.camera.canvas);
+  const width = views[0].width, height = Math.max(...views.map((view) => view.height));
+  const canvas = element("canvas", { width: width * views.length, height });
+  views.forEach((view, n) => canvas.getContext("2d").drawImage(view, n * width, 0));
+  canvas.toBlob((blob) => download(blob, `move-${player.movesAt(Math.floor(player.position))}.png`));
+}
+
+openPage().then((data) => {
+  if (typeof data.dark === "boolean") theme.use(data.dark);
+  if (data.live) return followLive(begin, data.pace);
+  begin(data.runs.map((parcel) => new Run().add(parcel))).showMove(data.move ?? Infinity);
+  if (data.play) player.play();
+});

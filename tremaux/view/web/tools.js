@@ -1,0 +1,120 @@
+// What a click or a drag does to the draft.
+
+const SNAP = 0.3;
+const cellAt = (point) => point.map(Math.floor);
+
+/** The middle of the wall nearest to a point. */
+function wallAt([x, y]) {
+  const upright = Math.abs(x - Math.round(x)) < Math.abs(y - Math.round(y));
+  return upright ? [Math.round(x), Math.floor(y) + 0.5] : [Math.floor(x) + 0.5, Math.round(y)];
+}
+
+/** A drag lays the walls that it runs along, and not those that it only passes the end of. */
+function wallStroke(draft, from) {
+  let first = wallAt(from), wall = !hasWall(draft.maze, ...first), before = from, settled = false;
+  draft.setWall(...first, wall);
+  return (point) => {
+    const [dx, dy] = [point[0] - before[0], point[1] - before[1]];
+    if (Math.hypot(dx, dy) < SNAP) return;
+    const upright = Math.abs(dy) > Math.abs(dx), [x, y] = point;
+    const along = ([x, y]) => (upright ? [Math.round(x), Math.floor(y) + 0.5] : [Math.floor(x) + 0.5, Math.round(y)]);
+    const [across, lengthwise] = upright ? [x, y] : [y, x], offPost = Math.abs(lengthwise - Math.round(lengthwise));
+    before = point;
+    if (Math.abs(across - Math.round(across)) > SNAP + 0.1) return;
+    if (!settled) {
+      // A press near a post is ambiguous until the drag shows which way it goes.
+      draft.setWall(...first, !wall);
+      first = along(offPost > 0.1 ? point : from);
+      const pressedOn = sameCell(along(from), wallAt(from)) && from.some((v) => Math.abs(v - Math.round(v)) > 0.2);
+      if (pressedOn) first = wallAt(from);
+      wall = !hasWall(draft.maze, ...first);
+      draft.setWall(...first, wall);
+      settled = true;
+    }
+    if (offPost > 0.15) draft.setWall(...along(point), wall);
+  };
+}
+
+function digStroke(draft, from) {
+  let [x, y] = cellAt(from);
+  return (point) => {
+    const [toX, toY] = cellAt(point);
+    if (draft.maze.solid) return draft.setBlock(toX, toY, false);
+    if (toX !== x) draft.setWall(Math.max(x, toX), y + 0.5, false);
+    if (toY !== y) draft.setWall(toX + 0.5, Math.max(y, toY), false);
+    [x, y] = [toX, toY];
+  };
+}
+
+/** Does what a press does, and returns what to do at each point of the drag that follows. */
+function beginStroke(draft, tool, point) {
+  if (tool === "walls" && !draft.maze.solid) return wallStroke(draft, point);
+  const cell = cellAt(point), isGoal = draft.isGoal(...cell), isBlock = draft.isBlock(...cell);
+  if (tool === "start" && sameCell(cell, draft.maze.start)) draft.turnStart();
+  const stroke = {
+    dig: digStroke(draft, point),
+    walls: (at) => draft.setBlock(...cellAt(at), !isBlock),
+    goal: (at) => draft.setGoal(...cellAt(at), !isGoal),
+    start: (at) => draft.setStart(...cellAt(at)),
+  }[tool];
+  stroke(point);
+  return stroke;
+}
+
+/** Lets pointers draw on the editor's canvas. */
+function bindPointer(editor) {
+  const { camera, draft } = editor, { canvas } = camera;
+  let stroke = null, last;
+  canvas.oncontextmenu = (event) => event.preventDefault();
+  canvas.onpointerdown = (event) => {
+    if (stroke) {  // a second finger means a pinch, so the first was not drawing
+      stroke = null;
+      return draft.revert();
+    }
+    if (!camera.isDrawing(event) || camera.pointers.size > 1) return;
+    last = camera.pointOf(event);
+    stroke = beginStroke(draft, event.button === 2 ? "dig" : editor.tool, last);
+    editor.cursor = null;
+    draft.onchange();
+  };
+  canvas.onpointermove = (event) => {
+    const point = camera.pointOf(event);
+    editor.hover = event.pointerType === "touch" || stroke ? null : point;
+    if (!stroke) return editor.redraw();
+    // A quick drag reports few points, so those between are filled in.
+    const parts = Math.ceil(Math.hypot(point[0] - last[0], point[1] - last[1]) / 0.1);
+    for (let n = 1; n <= parts; n++) stroke(last.map((value, axis) => value + ((point[axis] - value) * n) / parts));
+    last = point;
+    draft.onchange();
+  };
+  canvas.onpointerup = canvas.onpointercancel = () => {
+    if (stroke) draft.commit();
+    stroke = null;
+  };
+  canvas.onpointerleave = () => {
+    editor.hover = null;
+    editor.redraw();
+  };
+}
+
+/** The keys that draw, for those who use no pointer. */
+function cursorKeys(editor) {
+  const { draft } = editor;
+  const arrow = ([dx, dy]) => (event) => {
+    const [x, y] = editor.cursor ?? draft.maze.start, wall = [x + 0.5 + dx / 2, y + 0.5 + dy / 2];
+    if (event.shiftKey && !draft.maze.solid) draft.setWall(...wall, !hasWall(draft.maze, ...wall));
+    const stays = event.shiftKey || !editor.cursor;
+    editor.cursor = stays ? [x, y] : [clamp(x + dx, 0, draft.maze.width - 1), clamp(y + dy, 0, draft.maze.height - 1)];
+    editor.camera.follow(...editor.cursor);
+    draft.commit();
+  };
+  return {
+    ...Object.fromEntries(["up", "right", "down", "left"].map((way, n) => [`arrow${way}`, arrow(STEPS[n])])),
+    enter() {
+      if (!editor.cursor || !editor.usesCells) return;
+      beginStroke(draft, editor.tool, editor.cursor);
+      draft.commit();
+    },
+  };
+}
+

@@ -1,0 +1,69 @@
+// What the page says about a run.
+
+const SIDE_NAMES = ["ahead", "right", "behind", "left"];
+const POINTS = ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"];
+const LISTS = new Intl.ListFormat("en-GB");
+
+const cellText = ({ x, y }) => `(${Math.floor(x)}, ${Math.floor(y)})`;
+const noteText = (value) => (typeof value === "number" && value % 1 ? String(+value.toPrecision(3)) : String(value));
+
+function doingText(step) {
+  const way = POINTS[Math.round(step.degrees / 45) & 7], cell = cellText(step);
+  return {
+    start: `At ${cell}, facing ${way}`,
+    move: `Went ${way} to ${cell}`,
+    look: `Looked again at ${cell}`,
+    turn: `Turned ${way} at ${cell}`,
+    blocked: `Blocked going ${way}`,
+    placed: `Put down at ${cell}`,
+    halt: `Stopped near ${cell}`,
+  }[step.kind];
+}
+
+function readingText(step) {
+  if (!step.reading) return "No reading.";
+  const facing = Math.round(step.degrees / 90);
+  const sides = (mark) => [3, 0, 1, 2].filter((side) => step.reading[(facing + side) & 3] === mark);
+  return [["Wall", sides("1")], ["Open", sides("0")]]
+    .filter(([, found]) => found.length)
+    .map(([word, found]) => `${word} ${LISTS.format(found.map((side) => SIDE_NAMES[side]))}.`)
+    .join(" ");
+}
+
+function runFigures(run) {
+  const { step, facts, maze } = run, last = run.steps.at(-1), shortest = facts.shortest.length - 2;
+  run.area ??= maze?.solid ? maze.solid.reduce((sum, filled) => sum + !filled, 0) : facts.size?.[0] * facts.size?.[1];
+  const rows = [
+    ["Move", count(step.moves), `of ${count(last.moves)}`],
+    ["Cells seen", count(step.seen), run.area ? `of ${count(run.area)}` : ""],
+  ];
+  if (facts.route?.length) rows.push(["Route found", count(facts.route.length - 2), "moves"]);
+  if (shortest >= 0) rows.push(["Shortest", count(shortest), "moves"]);
+  if (last.seconds !== null) rows.push(["Time", (step.seconds ?? 0).toFixed(1), `of ${last.seconds.toFixed(1)} s`]);
+  if (facts.end) rows.push(["Turns", count(facts.end.turns), "in all"]);
+  return rows;
+}
+
+function linkFigures(link) {
+  return [
+    ["Round trip", count(Math.round(link.round_trip_ms)), "ms"],
+    ["Commands", count(link.commands)],
+    ["Repeated", count(link.repeats)],
+    ["Garbled", count(link.bad_lines), "lines"],
+  ];
+}
+
+/** All that is known now of a cell and of the passages round it. */
+function cellReport(run, cellX, cellY) {
+  const x = cellX + 0.5, y = cellY + 0.5, visits = run.visits(x, y);
+  const lines = [cellText({ x, y }), visits ? plural(visits, "visit") : "Not visited"];
+  for (const layer of run.layers.slice(TRAIL + 1)) {
+    run.each(layer, null, (value, noteX, noteY) => {
+      if (Math.abs(noteX - x) + Math.abs(noteY - y) > 0.5) return;
+      const side = STEPS.findIndex(([dx, dy]) => noteX === x + dx / 2 && noteY === y + dy / 2);
+      lines.push(`${layer.name}${side < 0 ? "" : ` ${HEADINGS[side]}`}: ${String(value).slice(0, 300)}`);
+    });
+  }
+  return lines.join("\n");
+}
+
