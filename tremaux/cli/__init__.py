@@ -14,7 +14,7 @@ from tremaux.robot.errors import TremauxError
 from tremaux.version import __version__
 
 # Each module has either a function of the command's name, or a Typer group called `app`.
-COMMANDS = ("run", "init", "maze", "robot", "race", "bench", "mms")
+COMMANDS = ("run", "init", "maze", "robot", "race", "bench", "mms", "view")
 
 
 def _print_version(asked: bool) -> None:

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from tremaux.cli.edit import edit
 from tremaux.cli.maze_options import with_read_options
 from tremaux.cli.options import AsJson, Overwrite
 from tremaux.cli.route import ProfileName, print_routes, route_facts, timed_routes
@@ -203,3 +204,4 @@ def check(
 
 
 app.command("route")(route_command)
+app.command()(edit)

@@ -32,5 +32,10 @@ Settings = Annotated[
 LogFile = Annotated[
     Path | None, Option("--log", metavar="FILE", help="Write the run's events as they happen.")
 ]
+HtmlFile = Annotated[
+    Path | None, Option("--html", metavar="FILE", help="Save the run as a page that replays it.")
+]
+Live = Annotated[bool, Option("--live", help="Follow the run in a browser, and pause or stop it.")]
+NoOpen = Annotated[bool, Option("--no-open", help="Print the address, and open no browser.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace output files that exist.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]

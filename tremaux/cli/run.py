@@ -35,9 +35,12 @@ def run(
     port: options.PortUrl = None,
     settings: options.Settings = None,
     log: options.LogFile = None,
+    html: options.HtmlFile = None,
     overwrite: options.Overwrite = False,
     as_json: options.AsJson = False,
     watch: Annotated[bool, Option("--watch", help="Animate the run in the terminal.")] = False,
+    live: options.Live = False,
+    no_open: options.NoOpen = False,
     pace: Annotated[
         float, Option(min=0.01, metavar="N", help="Moves a second for a watched simulation.")
     ] = 20,
@@ -82,7 +85,7 @@ def run(
         _refuse_code_from_a_log(config, source)
     if resume and log is None:
         log = next_log_name(resume)  # a second mishap must not lose what this run learns
-    output = Output(log, overwrite, as_json, watch, pace)
+    output = Output(log, overwrite, as_json, watch, pace, html, live, no_open)
     output.check(inputs=[source, maze, config_file and Path(config_file)])
     if config.explorer.name not in BUILT_IN:
         _seed_random(config, earlier)
@@ -98,9 +101,9 @@ def run(
     def brief_for(opened: Robot) -> Brief:
         return _resumed_brief(config, opened, recalled) if recalled else config.brief(opened)
 
-    session = Session(config, output)
-    result = session.run(function, brief_for)
-    raise typer.Exit(session.report(result))
+    with Session(config, output) as session:
+        code = session.report(session.run(function, brief_for))
+    raise typer.Exit(code)
 
 
 def _logged_sections(log: Log, path: Path) -> Sections:

@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Self
 
 from tremaux.api import carry_out, maze_of
 from tremaux.cli.errors import exit_code, print_traceback
 from tremaux.config import Config
 from tremaux.config.robots import GridConfig, SerialConfig
 from tremaux.explorers import short_name
-from tremaux.log import LogWriter, check_writable
+from tremaux.log import Log, LogWriter, check_writable
 from tremaux.log.plain import to_plain
 from tremaux.robot.errors import InputError, RobotFault
 from tremaux.robot.events import Watcher
@@ -33,21 +34,36 @@ class Output:
     as_json: bool = False
     watch: bool = False
     pace: float = 20
+    html: Path | None = None
+    live: bool = False
+    no_open: bool = False
 
     def check(self, inputs: Iterable[Path | str | None] = ()) -> None:
         """Fail before any robot is woken if a file cannot be written."""
-        for path in filter(None, [self.log]):
+        if self.log and self.html and self.log.resolve() == self.html.resolve():
+            raise InputError("--log and --html name the same file. Give each its own.")
+        for path in filter(None, [self.log, self.html]):
             check_writable(path, self.overwrite)
             if any(Path(other).resolve() == path.resolve() for other in inputs if other):
                 raise InputError(f"{path} is also an input of this run. Choose another name.")
 
 
 class Session:
+    """Use it in a `with` block, so that a live view outlasts the robot and the report."""
+
     def __init__(self, config: Config, output: Output) -> None:
         self.config = config
         self.output = output
         self.scene = Scene(config.maze)
         self._title = ""
+        self._recorded = Log({}, None, [])
+        self._afterwards = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: Any) -> None:
+        self._afterwards.__exit__(*details)
 
     def run(
         self,
@@ -80,8 +96,11 @@ class Session:
     def _attach(self, stack: ExitStack, brief: Brief) -> list[Watcher]:
         output, maze = self.output, self.scene.maze
         watchers: list[Watcher] = []
+        resolved = {**self.config.resolved, "mission": to_plain(_mission_section(brief))}
+        if output.html:
+            self._recorded = Log(resolved, maze, [])
+            watchers.append(self._recorded.events.append)
         if output.log:
-            resolved = {**self.config.resolved, "mission": _mission_section(brief)}
             watchers.append(
                 stack.enter_context(LogWriter(output.log, resolved, maze, output.overwrite))
             )
@@ -93,9 +112,19 @@ class Session:
         if output.watch:
             from tremaux.terminal.show import Animation
 
-            pace = float("inf") if real else output.pace
+            pace = float("inf") if real or output.live else output.pace
             watchers.append(stack.enter_context(Animation(self.scene, pace)))
+        if output.live:  # last, so that the log has each event before a pause or a stop
+            watchers.append(self._go_live(resolved, None if real else output.pace))
         return watchers
+
+    def _go_live(self, resolved: dict[str, Any], pace: float | None) -> Watcher:
+        from tremaux.view import LiveView
+
+        live = self._afterwards.enter_context(LiveView(resolved, self.scene.maze, pace))
+        live.announce(browser=not self.output.no_open)
+        self._afterwards.push(lambda kind, error, trace: None if error else live.linger())
+        return live
 
     def _never_started(self, error: RobotFault | KeyboardInterrupt) -> Result:
         return Result(
@@ -124,6 +153,10 @@ class Session:
         stopped_short = result.outcome in ("robot_fault", "interrupted") and self._title
         if stopped_short and self.output.log and isinstance(self.config.robot, SerialConfig):
             warn(f"To carry on with the map so far: tremaux run --resume {self.output.log}")
+        if self.output.html and self._recorded.events:
+            from tremaux.view import write_html
+
+            write_html(self._recorded, self.output.html)
         return exit_code(result.outcome)
 
     def _print(self, result: Result) -> None:
@@ -133,7 +166,8 @@ class Session:
         if self.scene.path:
             print_scene(self.scene)
         say()
-        print_summary(result, self.scene, {"log": self.output.log} if self.output.log else {})
+        files = {"log": self.output.log, "page": self.output.html}
+        print_summary(result, self.scene, {label: path for label, path in files.items() if path})
 
 
 def _mission_section(brief: Brief) -> dict[str, object]:
