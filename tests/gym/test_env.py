@@ -135,18 +135,20 @@ def test_each_robot_starts_in_a_different_maze_and_a_seed_repeats_the_run():
 
 def test_gymnasiums_vector_wrappers_take_it():
     wrappers = gymnasium.wrappers.vector
-    envs = gymnasium.make_vec(ID, 2, maze=MAZE)
-    envs = wrappers.DictInfoToList(wrappers.RecordEpisodeStatistics(envs))
+    envs = wrappers.DictInfoToList(gymnasium.make_vec(ID, 2, maze=MAZE))
+    assert envs.reset()[1][1]["action_mask"].tolist() == [0, 1, 0, 0]
+    envs = wrappers.RecordEpisodeStatistics(envs.unwrapped)
     envs.reset()
     for action in AHEAD, AHEAD, RIGHT, AHEAD:
         infos = envs.step(np.array([action, LEFT]))[4]
-    assert infos[0]["episode"]["l"] == 4 and "episode" not in infos[1]
+    assert infos["episode"]["l"][0] == 4 and infos["_episode"].tolist() == [True, False]
 
 
 def test_files_folders_globs_lists_and_functions(tmp_path):
     made = [tremaux.generate_maze("wilson", 4, seed) for seed in (5, 6)]
     for name, maze in zip(("a.txt", "b [1].txt"), made, strict=True):
         (tmp_path / name).write_text(str(maze))
+    (tmp_path / "README.md").write_text("Two mazes")
     (tmp_path / ".DS_Store").write_bytes(b"\0")
     for options in (
         {"maze": tmp_path},
@@ -166,8 +168,9 @@ def test_files_folders_globs_lists_and_functions(tmp_path):
     ("options", "message"),
     [
         ({"maze": "contets"}, "Did you mean 'contest'"),
-        ({"maze": "nowhere/*.txt"}, "no maze file at .nowhere"),
-        ({"maze": ""}, "no maze file"),
+        ({"maze": "nowhere/*.txt"}, "no maze file was found"),
+        ({"maze": "nowhere.txt"}, "nowhere.txt"),
+        ({"maze": "wilson:8:10"}, "with size and seeds"),
         ({"maze": []}, "no maze"),
         ({"maze": 7}, "must be a Maze"),
         ({"maze": lambda seed: None}, "must return a Maze"),

@@ -1,11 +1,9 @@
 """What the single and the vector environment share: the mazes, the limit and the rewards."""
 
-import glob
 import os
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from numbers import Integral
-from pathlib import Path
 from reprlib import repr as brief_repr
 from typing import Any
 
@@ -13,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tremaux.robot.compass import Size
-from tremaux.robot.errors import InputError, suggest
+from tremaux.robot.errors import InputError
 from tremaux.robot.mission import move_allowance
 from tremaux.sim.formats import load_maze
 from tremaux.sim.generators import KINDS, generate_maze
@@ -115,18 +113,16 @@ def _fixed(source: object) -> list[Maze]:
     )
 
 
-def _files(name: str) -> list[Path]:
-    path = Path(name).expanduser()
-    if name and path.is_dir():
-        found = [file for file in path.iterdir() if not file.name.startswith(".")]
-    elif path.is_file():
-        return [path]
-    else:
-        found = [Path(file) for file in glob.glob(str(path), recursive=True)]  # noqa: PTH207
-    if name.isalpha() and not path.exists():
-        raise InputError(f"{name!r} is neither a file nor a kind of maze. {suggest(name, KINDS)}")
-    if not (files := sorted(file for file in found if file.is_file())):
-        raise InputError(f"there is no maze file at {name!r}.")
+def _files(name: str) -> list[str]:
+    """Folders and globs mean what they do to `tremaux bench`."""
+    from tremaux.bench.mazes import find_mazes
+
+    found = find_mazes([name])
+    files = [part for part in found if isinstance(part, str)]
+    if files != found:
+        raise InputError(
+            f"for generated mazes, give the kind alone as maze, with size and seeds: not {name!r}."
+        )
     return files
 
 

@@ -2,12 +2,11 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from itertools import chain
 from reprlib import repr as brief_repr
-from time import process_time
 
 from tremaux.api import brief_for, run
 from tremaux.explorers import load_explorer
@@ -23,13 +22,11 @@ from tremaux.sim.maze import Maze
 from tremaux.terminal.console import safe
 from tremaux.testing.cases import awkward_mazes, generated_mazes, has_loop
 from tremaux.testing.report import own_frames, pasteable_test, walk_drawing
-from tremaux.testing.shrink import shrink
-from tremaux.watchdog import with_think_limit
+from tremaux.testing.trial import Extra, Failure, Trial, smallest
+from tremaux.watchdog import think_limit
 
-_SHRINKING_S = 10.0
 _THINK_LIMIT_S = 2.0
-
-Extra = Callable[[Maze, Result], object]
+_REPLAY_THINK_LIMIT_S = 60.0
 
 
 class CheckFailed(AssertionError):
@@ -63,22 +60,21 @@ def check_explorer(
     for name, value in ("count", count), ("seed", seed):
         if not isinstance(value, int) or value < 0:
             raise InputError(f"{name} must be a whole number from 0 up, not {value!r}.")
-    mission, function = mission or Mission(), _function(explorer, think_limit_s)
+    mission = mission or Mission()
     if mazes is None:
         _check_suits_any_maze(mission)
         mazes = chain(awkward_mazes(), generated_mazes(count, seed))
-    rest = replace(mission, size=mission.size and "auto", start=None, heading=None)
-    if not (mission.goal is None or mission.goal in ("marker", "none")):
-        rest = replace(rest, goal="auto")
-    trial = _Trial(function, rest, also, loops, unsolvable)
+    arguments = [f"also={_identifier(also, 'also')}"] if also else []
+    arguments += [f"think_limit_s={think_limit_s}"] * (think_limit_s != _THINK_LIMIT_S)
     tried = 0
-    for maze in filter(trial.admits, (_posed(maze, mission) for maze in _each(mazes))):
-        if failure := trial.failure(maze):
-            arguments = [f"also={_identifier(also, 'also')}"] if also else []
-            arguments += [f"think_limit_s={think_limit_s}"] * (think_limit_s != _THINK_LIMIT_S)
-            error, cause = _explain(trial, failure, _identifier(explorer, "explorer"), arguments)
-            raise error from cause
-        tried += 1
+    with _watched(explorer, think_limit_s) as function:
+        trial = Trial(function, _for_any_maze(mission), also, loops, unsolvable)
+        for maze in filter(trial.admits, (_posed(maze, mission) for maze in _each(mazes))):
+            if failure := trial.failure(maze):
+                name = _identifier(explorer, "explorer")
+                error, cause = _explain(trial, failure, name, arguments)
+                raise error from cause
+            tried += 1
     if not tried:
         raise InputError("check_explorer was left with no maze to check.")
 
@@ -91,7 +87,8 @@ def check_replay(explorer: Explorer | str, log: str | os.PathLike[str]) -> Resul
     __tracebackhide__ = True
     robot = Replay(read_log(log))
     scene = Scene(robot.maze)
-    result = run(_function(explorer, 30 * _THINK_LIMIT_S), robot, watchers=[scene])
+    with _watched(explorer, _REPLAY_THINK_LIMIT_S) as function:
+        result = run(function, robot, watchers=[scene])
     recorded = robot.ending.outcome if robot.ending else "interrupted"
     ended_alike = result.outcome == recorded or (
         recorded == "interrupted" and result.outcome not in ("explorer_error", "refused_move")
@@ -108,68 +105,12 @@ def check_replay(explorer: Explorer | str, log: str | os.PathLike[str]) -> Resul
     raise error from own_frames(result.error if result.outcome == "explorer_error" else None)
 
 
-@dataclass(frozen=True)
-class _Failure:
-    maze: Maze
-    result: Result
-    why: str
-    kind: tuple[object, ...]
-    """Shrinking keeps this the same, so as not to slip from one fault to another."""
-    cause: BaseException | None
-
-
-@dataclass(frozen=True)
-class _Trial:
-    explorer: Explorer
-    mission: Mission
-    also: Extra | None
-    loops: bool
-    unsolvable: bool
-
-    def admits(self, maze: Maze) -> bool:
-        if not self.unsolvable and self.expected(maze) == "no_route":
-            return False
-        return self.loops or not has_loop(maze)
-
-    def expected(self, maze: Maze) -> str:
-        if self.mission.goal in (None, "none") or not maze.goals:
-            return "explored"
-        return "no_route" if maze.shortest_moves is None else "goal"
-
-    def failure(self, maze: Maze) -> _Failure | None:
-        result, expected = run(self.explorer, maze, self.mission), self.expected(maze)
-        if result.outcome != expected:
-            why = f"ends in `{result.outcome}` where it should {_DUTIES[expected]}."
-            kind = expected, result.outcome, type(result.error)
-            return _Failure(maze, result, f"{why}\n{result.message}", kind, result.error)
-        cause = None
-        try:
-            verdict = self.also(maze, result) if self.also else None
-            if verdict is None or verdict:
-                return None
-        except AssertionError as error:
-            cause = error
-        why = f"fails the check `also`. {cause or ''}".strip()
-        return _Failure(maze, result, f"{why}\n{result.message}", (expected, "also"), cause)
-
-
-_DUTIES = {
-    "goal": "reach the goal",
-    "no_route": "find that there is no route, and return",
-    "explored": "visit every cell within reach, and return",
-}
-
-
-class _OutOfTime(Exception):
-    pass
-
-
 def _explain(
-    trial: _Trial, first: _Failure, name: str, arguments: list[str]
+    trial: Trial, first: Failure, name: str, arguments: list[str]
 ) -> tuple[CheckFailed, BaseException | None]:
     again = trial.failure(first.maze)
     repeats = again is not None and again.result.path == first.result.path
-    failure, finished = _smallest(trial, first)
+    failure, finished = smallest(trial, first)
     maze, found = failure.maze, first.maze
     origin = f"{found.name or 'the maze given'}, {found.width} x {found.height}"
     notes = [f"{'Shrunk from' if maze != found else 'Found in'}: {safe(origin)}."]
@@ -198,37 +139,19 @@ def _explain(
     return error, own_frames(failure.cause)
 
 
-def _smallest(trial: _Trial, failure: _Failure) -> tuple[_Failure, bool]:
-    """The failure on the smallest maze found, and whether the search for it ran to its end."""
-    until_s = process_time() + _SHRINKING_S
-
-    def fails(maze: Maze) -> bool:
-        nonlocal failure
-        if process_time() > until_s:
-            raise _OutOfTime
-        alike = trial.expected(maze) == failure.kind[0] and trial.admits(maze)
-        found = trial.failure(maze) if alike else None
-        if found and found.kind == failure.kind:
-            failure = found
-        return found is failure
-
-    with suppress(_OutOfTime):
-        shrink(failure.maze, fails)
-        return failure, True
-    return failure, False
-
-
-def _function(explorer: Explorer | str, think_limit_s: float | None) -> Explorer:
+def _watched(
+    explorer: Explorer | str, think_limit_s: float | None
+) -> AbstractContextManager[Explorer]:
     function = load_explorer(explorer) if isinstance(explorer, str) else explorer
     if not callable(function):
         raise InputError(
             f"a check needs an explorer function or its name, not {brief_repr(explorer)}."
         )
     if think_limit_s is None:
-        return function
+        return nullcontext(function)
     if not (isinstance(think_limit_s, int | float) and think_limit_s > 0):
         raise InputError(f"think_limit_s must be above 0, or None, not {think_limit_s!r}.")
-    return with_think_limit(function, think_limit_s)
+    return think_limit(function, think_limit_s)
 
 
 def _identifier(function: object, otherwise: str) -> str:
@@ -262,3 +185,15 @@ def _posed(maze: Maze, mission: Mission) -> Maze:
     """The maze with the mission's start, heading and goals, which can then shrink with it."""
     brief = brief_for(mission, GridRobot(maze), maze)
     return Maze(maze.walls, brief.start, brief.heading, brief.goals or maze.goals, name=maze.name)
+
+
+def _for_any_maze(mission: Mission) -> Mission:
+    """What is left of a mission once `_posed` has put its cells into the maze."""
+    placeless = mission.goal is None or str(mission.goal).lower() in ("marker", "none")
+    return replace(
+        mission,
+        size=None if mission.size is None else "auto",
+        start=None,
+        heading=None,
+        goal=mission.goal if placeless else "auto",
+    )

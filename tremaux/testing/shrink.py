@@ -22,7 +22,9 @@ def shrink(maze: Maze, fails: Callable[[Maze], bool]) -> Maze:
     passed: set[Maze] = set()
     while True:
         # Cutting down can get stuck, so when it does, look afresh among the smaller mazes.
-        for candidate in chain(_cut(maze), _tidied(maze), _smaller_than(maze.walls.size)):
+        for candidate in chain(
+            _cut(maze), _tidied(maze), _corridors(maze), _smaller_than(maze.walls.size)
+        ):
             if candidate not in passed and fails(candidate):
                 maze = candidate
                 break
@@ -70,6 +72,14 @@ def _tidied(maze: Maze) -> Iterator[Maze]:
     for start, heading in product(((0, 0), maze.start), HEADINGS):
         if (start, heading) < (maze.start, maze.heading):
             yield replace(maze, start=start, heading=heading)
+
+
+def _corridors(maze: Maze) -> Iterator[Maze]:
+    """For faults that need only distance."""
+    for length in range(min(max(maze.size), maze.walls.size - 1), _SAMPLED_UP_TO, -1):
+        for end in (0, length - 1), (length - 1, 0):
+            for start, goal in ((0, 0), end), (end, (0, 0)):
+                yield build((end[0] + 1, end[1] + 1), [], start, goal)
 
 
 def _smaller_than(area: int) -> Iterator[Maze]:
