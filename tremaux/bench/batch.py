@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,6 +11,8 @@ from tremaux.bench.mazes import Mazes, Source
 from tremaux.config.robots import SimulatedConfig
 from tremaux.robot.events import Outcome
 from tremaux.robot.mission import Mission
+
+_WORK_PER_RUN = 10
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,8 @@ class Chunk:
     runs: range
     sources: list[Source]
     first_maze: int
+    work: int
+    """A rough measure of how long it will take, in cells."""
     lost: dict[int, tuple[Outcome, str]] = field(default_factory=dict)
     """Runs that have cost a worker its life, and so are only to be reported."""
     with_walks: bool = False
@@ -55,9 +60,19 @@ class Batch:
     def size(self) -> int:
         return len(self.mazes) * self.plan.runs_per_maze
 
-    def chunk(self, runs: range) -> Chunk:
-        first, last = (run // self.plan.runs_per_maze for run in (runs[0], runs[-1]))
-        return Chunk(runs, [self.mazes.source(index) for index in range(first, last + 1)], first)
+    def chunk(self, runs: range, budget: float = math.inf) -> Chunk:
+        """As many of `runs` as come to `budget` of work, and one at least."""
+        per_maze = self.plan.runs_per_maze
+        sources, stop, work = [], runs.start, 0
+        while stop < runs.stop:
+            source = self.mazes.source(stop // per_maze)
+            each = source.cells + _WORK_PER_RUN
+            count = int(min(runs.stop - stop, per_maze - stop % per_maze, (budget - work) / each))
+            if count < 1 and sources:
+                break
+            sources.append(source)
+            stop, work = stop + max(count, 1), work + max(count, 1) * each
+        return Chunk(range(runs.start, stop), sources, runs.start // per_maze, work)
 
     def walk_of(self, run: int) -> Chunk:
         return replace(self.chunk(range(run, run + 1)), with_walks=True)

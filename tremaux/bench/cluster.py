@@ -29,7 +29,8 @@ class DaskPool:
             from distributed import Client
         except ImportError:
             raise InputError("--scheduler needs Dask: pip install 'tremaux[cluster]'.") from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we report what matters
+        for name in "distributed", "distributed.client":
+            logging.getLogger(name).setLevel(logging.CRITICAL)  # we report what matters
         self._address = address
         try:
             self._client: Any = Client(address, timeout=_CONNECT_S, set_as_default=False)  # type: ignore[no-untyped-call]

@@ -101,15 +101,15 @@ class Supply(MetaPathFinder, Loader):
             for name, (path, source) in entrant.modules.items()
         }
         self._explorer = self._load()
-        self._slow_loads = 0
+        # A module that reads a large model is not worth loading for every run. The second load
+        # is the one to time, since the first also imports libraries.
+        began = process_time()
+        self._explorer = self._load()
+        self._reloads = bool(self._code) and process_time() - began < _SLOW_LOAD_S
 
     def explorer(self, seed: int) -> Explorer:
-        # A module that reads a large model as it loads is not worth loading for every run.
-        if self._code and self._slow_loads < 2:
-            began = process_time()
+        if self._reloads:
             self._explorer = self._load()
-            slow = process_time() - began > _SLOW_LOAD_S
-            self._slow_loads = self._slow_loads + 1 if slow else 0
         explorer: Any = self._explorer
         return partial(explorer, seed=seed) if self._entrant.seeded else self._explorer
 

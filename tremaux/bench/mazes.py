@@ -47,6 +47,10 @@ class Generated(NamedTuple):
         size = f"--set maze.size={self.size[0]}x{self.size[1]}"
         return f"--set maze.generate={self.kind} {size} --set maze.seed={self.seed}"
 
+    @property
+    def cells(self) -> int:
+        return self.size[0] * self.size[1]
+
     def load(self, reading: dict[str, Any]) -> Maze:
         return generate_maze(*self)
 
@@ -57,6 +61,11 @@ class MazeFile(NamedTuple):
     name: str
     flags: str
     content: bytes | InputError
+
+    @property
+    def cells(self) -> int:
+        """A guess, from the size of a cell in a text drawing."""
+        return len(self.content) // 8 if isinstance(self.content, bytes) else 0
 
     def load(self, reading: dict[str, Any]) -> Maze:
         if isinstance(self.content, InputError):

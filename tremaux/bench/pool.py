@@ -62,33 +62,33 @@ class LocalPool:
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
-        with ThreadPoolExecutor(self.workers) as closers:
-            list(closers.map(Worker.close, self._all))
+        for worker in self._all:
+            worker.close()
         self._threads.shutdown()
 
 
 def stream(batch: Batch, pool: Pool, first_run: int = 0) -> Iterator[tuple[range, Rows]]:
     """Each chunk's runs and rows. Chunks grow until one takes a fraction of a second."""
-    tasks: deque[tuple[range, Task]] = deque()
+    tasks: deque[tuple[range, int, Task]] = deque()
     news = threading.Event()
-    next_run, size, end = first_run, 1, batch.size
+    next_run, budget, end = first_run, 0.0, batch.size
     while tasks or next_run < end:
         news.clear()
         workers = max(1, pool.workers)
-        spare = 2 * workers - sum(not task.done() for _, task in tasks)
+        spare = 2 * workers - sum(not task.done() for *_, task in tasks)
         held = next_run - tasks[0][0].start if tasks else 0
         while spare > 0 and next_run < end and held < _HELD_RUNS * workers:
             # Smaller towards the end, so that the workers finish together.
-            runs = range(next_run, next_run + max(1, min(size, (end - next_run) // (2 * workers))))
-            task = pool.submit(batch.chunk(runs))
+            most = max(1, min(_LARGEST_CHUNK, (end - next_run) // (2 * workers)))
+            chunk = batch.chunk(range(next_run, next_run + most), budget)
+            runs, task = chunk.runs, pool.submit(chunk)
             task.add_done_callback(lambda _: news.set())
-            tasks.append((runs, task))
+            tasks.append((runs, chunk.work, task))
             next_run, spare, held = runs.stop, spare - 1, held + len(runs)
-        if not tasks[0][1].done():
+        if not tasks[0][2].done():
             news.wait(0.25)  # with no timeout, Windows would not notice Ctrl-C
             continue
-        runs, task = tasks.popleft()
+        runs, work, task = tasks.popleft()
         rows = pool.result(task)
-        fitting = int(len(runs) * _CHUNK_S / max(rows.busy_s, 1e-6))
-        size = max(1, min(fitting, 4 * len(runs), _LARGEST_CHUNK))
+        budget = work * min(_CHUNK_S / max(rows.busy_s, 1e-6), 4)
         yield runs, rows

@@ -97,7 +97,7 @@ def _unusable(tally: Tally) -> Iterator[str]:
 
 
 def _summary(tally: Tally) -> Iterator[str]:
-    titles = "".join(f"<th>{column.title}</th>" for column in wording.COLUMNS)
+    titles = "".join(f"<th>{column.title}</th>" for column in wording.columns(tally))
     yield '<section><h2>Summary</h2><div class="scroll"><table id="summary"><thead><tr>'
     yield f"<th>explorer</th><th>solved</th><th>95% interval</th>{titles}</tr></thead><tbody>"
     for place, record in enumerate(tally.records):
@@ -106,7 +106,7 @@ def _summary(tally: Tally) -> Iterator[str]:
             bar = f'<span class="bar"><span style="width:{rate[0]:.1%}"></span></span>'
             solved = f"{bar}<span>{wording.percent(rate[0])}</span>"
             interval = " to ".join(map(wording.percent, rate[1]))
-        means = "".join(f"<td>{wording.mean_text(record, c)}</td>" for c in wording.COLUMNS)
+        means = "".join(f"<td>{wording.mean_text(record, c)}</td>" for c in wording.columns(tally))
         yield f'<tr><th>{_name(tally, place)}</th><td class="rate">{solved}</td>'
         yield f'<td class="faint">{interval}</td>{means}</tr>'
     yield f'</tbody></table></div><p class="note">{" ".join(wording.notes(tally))} <i>Moves</i> '
@@ -196,6 +196,7 @@ def _figures(
             picture = plots.maze_plot(mazes[row], walks.get(row.run, ()))
         how = wording.how_bad(row)
         how = f'<span class="outcome">{how}</span>' if how == row.outcome else how
-        yield f"<figure>{picture}<figcaption><b>{_text(row.maze)}</b>"
+        yield f"<figure>{picture}<figcaption>"
+        yield f'<b title="{_text(row.maze)}">{_text(Path(row.maze).name)}</b>'
         yield f"{how}{f', seed {row.seed}' if seeded else ''}<details><summary>rerun</summary>"
         yield f"<code>{_text(row.rerun)}</code></details></figcaption></figure>"

@@ -19,6 +19,7 @@ class Row(NamedTuple):
     route_seconds: float | None
     shortest_moves: int | None
     seconds: float | None
+    mms_score: float | None
     seed: int
     message: str
     rerun: str

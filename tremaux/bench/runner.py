@@ -2,7 +2,6 @@
 
 import os
 import pickle
-import signal
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -48,7 +47,6 @@ def serve() -> None:
     except Exception as error:
         answer(f"{error} {error.__cause__ or ''}".strip())
         return
-    signal.signal(signal.SIGTERM, runner.stop)
     answer(None)
     with suppress(EOFError):
         while True:
@@ -61,13 +59,7 @@ class Runner:
         self._pulse = pulse
         self._supplies = [Supply(entrant) for entrant in plan.entrants]
         self._robot = plan.robot
-        self._stopping = False
         self._last: tuple[Source, Maze, Brief] | None = None
-
-    def stop(self, *details: object) -> None:
-        """Unwind the run in hand, so that a program which it drives is ended too."""
-        self._stopping = True
-        raise KeyboardInterrupt
 
     def run(self, chunk: Chunk) -> Rows:
         done, began = Rows([], [], [], 0), perf_counter()
@@ -88,6 +80,8 @@ class Runner:
         if not self._last or self._last[0] != source:
             maze, mission = source.load(self._plan.reading), self._plan.mission
             brief = brief_for(mission, GridRobot(maze), maze) if mission else maze._brief
+            if mission:
+                _shortest_moves(maze, brief)  # raises if the mission starts inside a wall
             self._last = source, maze, brief
         return self._last[1:]
 
@@ -99,15 +93,10 @@ class Runner:
         entrant, seed = plan.entrants[place], plan.seeds[trial]
         self._pulse[RUN] = run
         result = chunk.lost.get(run) or self._attempt(place, seed, maze, brief)
-        if self._stopping:
-            raise SystemExit
         rerun = self._rerun(source, entrant, seed)
         if not isinstance(result, Result):
-            # No move was made, but this is how the shortest route for a mission is measured.
-            still = replace(brief, max_moves=0)
-            shortest = carry_out(_idle, "", GridRobot(maze), still, maze, ()).shortest_moves
             outcome, message = result
-            unknown = None, None, None, None, None, shortest, None
+            unknown = None, None, None, None, None, _shortest_moves(maze, brief), None, None
             return Row(source.name, entrant.label, outcome, *unknown, seed, message, rerun, run)
         if chunk.with_walks:
             done.walks.append(result.path)
@@ -123,6 +112,7 @@ class Runner:
             _rounded(result.route_seconds),
             result.shortest_moves,
             _rounded(result.seconds),
+            _rounded(getattr(result, "stats", {}).get("score")),
             seed,
             "" if result.solved else result.message[:_LONGEST_MESSAGE],
             rerun,
@@ -146,11 +136,14 @@ class Runner:
         except BaseException as error:
             pulse[BEAT] += pulse[BEAT] % 2
             return "explorer_error", f"The explorer failed to load: {error}"[:_LONGEST_MESSAGE]
+        robot = None
         try:
             with self._robot.simulate(maze) as robot:
                 return carry_out(explorer, entrant.label, robot, brief, maze, ())
-        except InputError:
-            raise
+        except InputError as error:
+            if robot is None:
+                raise  # this robot cannot be put in this maze, whatever the explorer
+            return "explorer_error", str(error)[:_LONGEST_MESSAGE]
         except RobotFault as fault:
             return "robot_fault", str(fault)
         except BaseException as error:
@@ -167,12 +160,14 @@ class Runner:
         return " ".join(filter(None, words))
 
 
-def _rounded(seconds: float | None) -> float | None:
-    return None if seconds is None else round(seconds, 4)
+def _rounded(amount: float | None) -> float | None:
+    return None if amount is None else round(amount, 4)
 
 
-def _idle(mouse: Mouse) -> Iterator[Any]:
-    return iter(())
+def _shortest_moves(maze: Maze, brief: Brief) -> int | None:
+    """As a run would measure it for this mission."""
+    still = replace(brief, max_moves=0)
+    return carry_out(lambda mouse: iter(()), "", GridRobot(maze), still, maze, ()).shortest_moves
 
 
 def _with_pulse(explorer: Explorer, pulse: memoryview) -> Explorer:

@@ -1,9 +1,11 @@
 """A batch from the command line, checked by the same code that checks a run's config."""
 
 import hashlib
+import os
+import shutil
 import sys
 from collections.abc import Sequence
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
@@ -19,6 +21,7 @@ from tremaux.config.node import Node, Source, plain_key
 from tremaux.config.overrides import Sections, apply_setting, set_value
 from tremaux.config.robots import SimulatedConfig, kind_of, read_robot
 from tremaux.config.sections import MAZE_SOURCES, load_explorer_of, read_explorer, read_mission
+from tremaux.explorers import MMS_PREFIX
 from tremaux.robot.errors import InputError
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.sim.formats import ReadOptions
@@ -37,6 +40,7 @@ def make_batch(
     seeds: int = 1,
     think_limit_s: float = 10,
     outputs: Sequence[Path] = (),
+    remote: bool = False,
 ) -> Batch:
     """Raises InputError for whatever is wrong with every run, before the first is made."""
     base = read_sections(config) if config else {}
@@ -75,6 +79,9 @@ def make_batch(
         except InputError as error:
             raise InputError(f"{family.first.name.partition('@')[0]}: {error}") from None
     given = {name: _described(sections[name]) for name in ("maze", "robot", "mission")}
+    for entrant in plan.entrants:
+        if entrant.name.startswith(MMS_PREFIX):
+            given[entrant.label] = _program_files(entrant.name, must_exist=not remote)
     words = [*names, *(word for name in explorers for word in ("--explorer", name))]
     words += ["--config"] * bool(config) + shared + _set_flags(for_files)
     words += ["--seeds", str(seeds)] * (seeds > 1)
@@ -111,15 +118,33 @@ def _described(node: Node) -> object:
     if isinstance(node.value, dict):
         return {key: _described(entry) for key, entry in node.value.items()}
     if (node.word() or "").endswith((".yaml", ".yml", ".json")) and node.path().is_file():
-        return node.value, hashlib.sha256(node.path().read_bytes()).hexdigest()
+        return node.value, _digest(node.path())
     return node.plain()
+
+
+def _program_files(name: str, must_exist: bool) -> list[str]:
+    """Digests of an mms program and of the files that its command names."""
+    from tremaux.mms import split_command
+
+    program, *arguments = split_command(name.removeprefix(MMS_PREFIX))
+    found = shutil.which(program)
+    if must_exist and not found:
+        raise InputError(f"{name}: there is no program {program} that can be run. Give its path.")
+    return [_digest(Path(word)) for word in (found or program, *arguments) if os.path.isfile(word)]  # noqa: PTH113
+
+
+def _digest(path: Path) -> str:
+    with suppress(OSError), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+    return ""
 
 
 def _entrants(
     base: Sections, explorers: Sequence[str], settings: Sequence[str]
 ) -> tuple[Entrant, ...]:
     entrants: dict[str, Entrant] = {}
-    for given in [name.strip() for name in explorers] or [None]:
+    names: list[str | None] = [name.strip() for name in explorers]
+    for given in names or [None]:
         sections, flags = dict(base), []
         if given is not None and given.startswith("{"):
             flags = ["--set", f"explorer={given}"]

@@ -144,7 +144,7 @@ class ResultFile:
             writer.writerow(COLUMNS)
         stamp = FORMAT, __version__, self._fingerprint
         writer.writerows(
-            (inert(r[0]), inert(r[1]), *r[2:11], inert(r[11]), inert(r[12]), r[13], *stamp)
+            (inert(r[0]), inert(r[1]), *r[2:-3], inert(r[-3]), inert(r[-2]), r[-1], *stamp)
             for r in rows
         )
         data = memoryview(text.getvalue().encode())
@@ -173,7 +173,7 @@ def _count(cell: str) -> int | None:
     return int(cell) if cell else None
 
 
-def _seconds(cell: str) -> float | None:
+def _amount(cell: str) -> float | None:
     if cell and not 0 <= float(cell) < math.inf:
         raise ValueError
     return float(cell) if cell else None
@@ -182,6 +182,6 @@ def _seconds(cell: str) -> float | None:
 _READ: dict[str, Any] = {
     **dict.fromkeys(Row._fields, _count),
     **dict.fromkeys(["maze", "explorer", "outcome", "message", "rerun"], str),
-    **dict.fromkeys(["route_seconds", "seconds"], _seconds),
+    **dict.fromkeys(["route_seconds", "seconds", "mms_score"], _amount),
     **dict.fromkeys(["seed", "run"], int),
 }

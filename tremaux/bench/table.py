@@ -15,14 +15,14 @@ _WORST_SHOWN = 3
 def print_tally(batch: Batch, tally: Tally) -> None:
     say(wording.headline(batch, tally))
     say()
-    rows = [["explorer", "solved", *(column.title for column in wording.COLUMNS)]]
+    rows = [["explorer", "solved", *(column.title for column in wording.columns(tally))]]
     for record in tally.records:
         rate = tally.solve_rate(record)
         solved = wording.percent(rate[0]) if rate else wording.NOTHING
         rows.append(
-            [record.label, solved, *(wording.mean_text(record, c) for c in wording.COLUMNS)]
+            [record.label, solved, *(wording.mean_text(record, c) for c in wording.columns(tally))]
         )
-    _print_aligned(rows, "<>>>>>>")
+    _print_aligned(rows, "<".ljust(len(rows[0]), ">"))
     say(" ".join(wording.notes(tally)))
     _print_pairs(tally)
     _print_worst(batch, tally)
@@ -32,8 +32,11 @@ def print_tally(batch: Batch, tally: Tally) -> None:
 def _print_pairs(tally: Tally) -> None:
     rows = []
     for record, pairing in zip(tally.records[1:], tally.pairings, strict=True):
-        if moves := wording.differences(pairing).get("moves"):
+        found = wording.differences(pairing)
+        if moves := found.get("moves"):
             verdict = moves.verdict or ("no clear difference" if moves.interval else "")
+            if solved := found["solved"].verdict:
+                verdict += f"; solves {'more' if solved == 'better' else 'fewer'} mazes"
             rows.append([f"  {record.label}", moves.text, f"({moves.interval_text})", verdict])
     if rows:
         say()

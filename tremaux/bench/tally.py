@@ -10,7 +10,7 @@ from tremaux.bench.rows import Row, Unusable
 from tremaux.bench.stats import Interval, Mean, Spread, wilson
 from tremaux.robot.events import Outcome
 
-MEASURES = ("search", "ratio", "turns", "route_ratio", "route_seconds")
+MEASURES = ("search", "ratio", "turns", "route_ratio", "route_seconds", "mms_score")
 """Of a solved run: moves to the goal, those over the shortest route's, turns, and the route
 found against the shortest and in model time. With no goal, `search` is all its moves."""
 
@@ -136,10 +136,11 @@ class Tally:
     def _measure(self, row: Row, record: Record) -> Measures:
         search = row.moves if row.moves_to_goal is None else row.moves_to_goal
         ratio = route_ratio = None
-        if row.shortest_moves and search is not None and row.route_moves is not None:
-            ratio, route_ratio = search / row.shortest_moves, row.route_moves / row.shortest_moves
+        if row.shortest_moves and search is not None:
+            ratio = search / row.shortest_moves
+            route_ratio = row.route_moves and row.route_moves / row.shortest_moves
             record.ratios.add(ratio)
-        measures = search, ratio, row.turns, route_ratio, row.route_seconds
+        measures = search, ratio, row.turns, route_ratio, row.route_seconds, row.mms_score
         record.solved += 1
         record.rank(row, ratio or search or 0)
         totals, counts = record.totals, record.counts

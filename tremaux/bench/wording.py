@@ -24,7 +24,13 @@ COLUMNS = (
     Column("turns", "turns", 1),
     Column("route_ratio", "route/shortest", 2),
     Column("route_seconds", "route time", 2, " s"),
+    Column("mms_score", "mms score", 1),
 )
+
+
+def columns(tally: Tally) -> tuple[Column, ...]:
+    """Only an mms program has a score."""
+    return COLUMNS if any(record.mean("mms_score") for record in tally.records) else COLUMNS[:-1]
 
 
 class Difference(NamedTuple):

@@ -14,6 +14,7 @@ import threading
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from time import perf_counter
 from typing import Any
 
 from tremaux.bench.batch import Chunk, Plan
@@ -50,11 +51,11 @@ class Worker:
         pieces, lost = [chunk.runs], dict(chunk.lost)
         deaths: dict[int, int] = {}
         while pieces:
-            runs = pieces.pop()
+            runs, began = pieces.pop(), perf_counter()
             try:
                 part: Rows = self._alive().ask(replace(chunk, runs=runs, lost=lost))
             except _Died as death:
-                run = death.run
+                run, done = death.run, done.then(Rows([], [], [], perf_counter() - began))
                 deaths[run] = deaths.get(run, 0) + 1
                 if not death.in_explorer and deaths[run] < _TRIES:
                     pieces.append(runs)  # it may have been killed from outside
@@ -94,7 +95,8 @@ class Worker:
 class _Process:
     def __init__(self, think_limit_s: float) -> None:
         self._limit_s = think_limit_s
-        self._asking = self._overdue = False
+        self._asking = False
+        self._overdue = NO_RUN
         self._ending = threading.Lock()
         self.ended = threading.Event()
         try:
@@ -135,7 +137,9 @@ class _Process:
             orders.flush()
             answer = pickle.load(answers)
         except (OSError, ValueError, EOFError, pickle.UnpicklingError):
-            self.end(gently=False)
+            with suppress(subprocess.TimeoutExpired):
+                self._child.wait(_GRACE_S)  # for its own exit code, not that of our kill
+            self.end()
             raise self._cause_of_death() from None
         finally:
             self._asking = False
@@ -145,9 +149,9 @@ class _Process:
 
     def _cause_of_death(self) -> _Died:
         run, in_explorer = self._pulse[RUN], self._pulse[BEAT] % 2 == 1
-        if self._overdue:
+        if self._overdue != NO_RUN:
             why = f"The explorer went {self._limit_s:g} s without yielding a move."
-            return _Died(run, in_explorer, "timeout", why)
+            return _Died(self._overdue, True, "timeout", why)
         code = self._child.returncode
         names = {-number: number.name for number in signal.Signals}
         how = f"was killed by {names[code]}" if code in names else f"exited with code {code}"
@@ -159,26 +163,21 @@ class _Process:
         """Counts ticks, and reads no clock, so that time spent suspended is no one's fault."""
         last, ticks = None, 0
         while not self.ended.wait(_TICK_S):
-            state = self._pulse[BEAT], self._asking
+            run, state = self._pulse[RUN], (self._pulse[BEAT], self._asking)
             last, ticks = state, ticks + 1 if state == last else 0
             if state[0] % 2 and 0 < self._limit_s < ticks * _TICK_S:
-                self._overdue = True
-                self.end(gently=False)
+                self._overdue = run
+                self.end()
             elif self._child.poll() is not None:
-                self.end(gently=False)  # a process that it forked may be holding the pipe open
+                self.end()  # a process that it forked may be holding the pipe open
             elif not self._asking and ticks * _TICK_S > _IDLE_S:
                 self.end()  # on a cluster, the coordinator may be gone
 
-    def end(self, gently: bool = True) -> None:
+    def end(self) -> None:
         with self._ending:
             if self.ended.is_set():
                 return
             child = self._child
-            if gently and self._asking:
-                child.terminate()
-            if self._asking and not self._overdue:
-                with suppress(subprocess.TimeoutExpired):
-                    child.wait(_GRACE_S)
             if sys.platform != "win32":
                 with suppress(ProcessLookupError, PermissionError):
                     os.killpg(child.pid, signal.SIGKILL)

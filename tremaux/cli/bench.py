@@ -92,6 +92,7 @@ def bench(
         seeds=seeds,
         think_limit_s=think_limit,
         outputs=[path for path in (csv, html) if path],
+        remote=bool(scheduler),
     )
     fingerprint = batch.fingerprint() if csv or html else ""
     _check_outputs(csv, html, fingerprint, resume, overwrite)

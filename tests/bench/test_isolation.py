@@ -1,0 +1,121 @@
+"""Whatever an explorer does, it costs one row, and nothing outlives the batch."""
+
+import os
+import signal
+import sys
+
+import pytest
+
+from tests.bench.conftest import column, lines_in, read_rows
+from tests.command import finish, wait_until
+
+posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX signals")
+
+# It misbehaves in the one maze that is 5 cells wide.
+FAULTY = """
+    import os, re, subprocess, sys, time
+
+    def explore(mouse):
+        while True:
+            if mouse.size[0] == 5:
+                {}
+            yield mouse.exits[0]
+"""
+MAZES = "wilson:4:9", "wilson:5:1", "wilson:3:9"
+SLEEPER = (
+    "child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(600)']); "
+    "open('pids', 'w').write('%d %d ' % (os.getpid(), child.pid)); "
+)
+SPIN_IN_C = "re.match('(a+)+$', 'a' * 99 + 'b')"
+
+
+def is_gone(pid):
+    psutil = pytest.importorskip("psutil")
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def wait_for_pids(folder):
+    wait_until(lambda: (folder / "pids").exists() and (folder / "pids").read_text().endswith(" "))
+    return [int(pid) for pid in (folder / "pids").read_text().split()]
+
+
+@pytest.mark.parametrize(
+    ("fault", "outcome", "said"),
+    [
+        ("1 / 0", "explorer_error", "ZeroDivisionError"),
+        ("sys.exit(4)", "explorer_error", "SystemExit"),
+        ("raise KeyboardInterrupt", "explorer_error", "Interrupted"),
+        ("raise BaseException", "explorer_error", "BaseException"),
+        ("input()", "explorer_error", "EOFError"),
+        ("os._exit(0)", "explorer_error", "exited with code 0"),
+        ("os.kill(os.getpid(), 9)", "explorer_error", "process"),
+        ("os.kill(os.getpid(), 15)", "explorer_error", "process"),
+        ("while True: pass", "timeout", "2 s without yielding"),
+        ("time.sleep(600)", "timeout", "2 s without yielding"),
+        (SPIN_IN_C, "timeout", "2 s without yielding"),
+    ],
+)
+def test_a_fault_costs_one_row(bench, write, fault, outcome, said):
+    explorer = write("faulty.py", FAULTY.format(fault))
+    ended, rows = bench(*MAZES, "--explorer", explorer, "--think-limit", 2, "--jobs", 1)
+    assert ended.code == 0
+    assert column(rows, "outcome") == ["goal"] * 9 + [outcome] + ["goal"] * 9
+    assert said in rows[9]["message"] and said in ended.out
+    assert int(rows[9]["shortest_moves"]) >= 4
+
+
+def test_the_limit_is_on_each_move_and_printing_does_no_harm(bench, write):
+    slow = FAULTY.format("print('x'); os.write(1, b'y'); time.sleep(0.2)")
+    mission = "--set", "mission.goal=none", "--set", "mission.max_moves=15"
+    ended, rows = bench(
+        "wilson:5:1", "--explorer", write("slow.py", slow), "--think-limit", 2, *mission
+    )
+    assert (ended.code, column(rows, "outcome")) == (0, ["move_limit"])
+
+
+def test_an_edit_during_a_batch_changes_nothing(bench, write):
+    explorer = write("faulty.py", FAULTY.format("open(__file__, 'w').write('?'); os._exit(1)"))
+    _, rows = bench(*MAZES, "--explorer", explorer, "--jobs", 1)
+    assert column(rows, "outcome").count("goal") == 18
+
+
+@pytest.mark.parametrize("fault", ["os._exit(1)", "time.sleep(600)"])
+def test_a_dead_worker_leaves_no_children(bench, write, tmp_path, fault):
+    bench(
+        "wilson:5:1",
+        "--explorer",
+        write("f.py", FAULTY.format(SLEEPER + fault)),
+        "--think-limit",
+        3,
+    )
+    pids = wait_for_pids(tmp_path)
+    wait_until(lambda: all(map(is_gone, pids)))
+
+
+@posix
+@pytest.mark.parametrize(("name", "code"), [("SIGINT", 130), ("SIGTERM", 130), ("SIGKILL", -9)])
+def test_a_stopped_batch_leaves_no_process(spawn, write, tmp_path, name, code):
+    spin = SPIN_IN_C if sys.platform == "linux" else "time.sleep(600)"
+    explorer = write("faulty.py", FAULTY.format(SLEEPER + spin))
+    process = spawn("bench", *MAZES, "--explorer", explorer, "--think-limit", 0)
+    pids = wait_for_pids(tmp_path)
+    process.send_signal(getattr(signal, name))
+    ended = finish(process)
+    assert ended.code == code and "Traceback" not in ended.err
+    wait_until(lambda: all(map(is_gone, pids)))
+
+
+@posix
+def test_a_worker_killed_from_outside_costs_no_row(spawn, tmp_path):
+    psutil = pytest.importorskip("psutil")
+    process = spawn("bench", "wilson:8:1500", "--jobs", 1, "--csv", "rows.csv")
+    wait_until(lambda: lines_in(tmp_path / "rows.csv") > 1)
+    (worker,) = psutil.Process(process.pid).children()
+    os.kill(worker.pid, signal.SIGKILL)
+    assert finish(process).code == 0
+    rows = read_rows(tmp_path / "rows.csv")
+    assert column(rows, "run") == [str(run) for run in range(1500)]
+    assert set(column(rows, "outcome")) == {"goal"}
