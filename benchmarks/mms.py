@@ -1,10 +1,12 @@
 """What hosting an mms program costs: `python benchmarks/mms.py`.
 
 The peer is a bare Python loop that answers the same program from a recording of the host's
-replies. Each time is the least of several, from starting the program to its end. The C solver
+replies. Each time is the least of several, from starting the program to its end. CPU time
+includes the program's, except on Windows, and is the steadier on a busy machine. The C solver
 needs `cc`.
 """
 
+import os
 import shutil
 import subprocess
 import sys
@@ -73,10 +75,11 @@ def bare_loop(command: Sequence[str], replies: list[bytes]) -> None:
     assert process.returncode == 0
 
 
-def wall_s(work: Callable[[], object]) -> float:
-    began = time.perf_counter()
+def timed(work: Callable[[], object]) -> tuple[float, float]:
+    """Seconds by the clock, and of CPU."""
+    began, used = time.perf_counter(), sum(os.times()[:4])
     work()
-    return time.perf_counter() - began
+    return time.perf_counter() - began, sum(os.times()[:4]) - used
 
 
 def compare(name: str, command: Sequence[str], log: Path) -> None:
@@ -86,13 +89,14 @@ def compare(name: str, command: Sequence[str], log: Path) -> None:
         lambda: host(Program(command)),
         lambda: host(Program(command), log),
     ]
-    rounds = [[wall_s(way) for way in ways] for _ in range(REPEATS)]  # turn about, to share noise
-    bare_s, hosted_s, logged_s = map(min, zip(*rounds, strict=True))
-    print(f"{name:44}{bare_s:7.2f} s{hosted_s / bare_s:7.1f} x{logged_s / bare_s:7.1f} x")
+    rounds = [[timed(way) for way in ways] for _ in range(REPEATS)]  # turn about, to share noise
+    for index, label in enumerate([f"{name:46}clock", f"{'':46}CPU"]):
+        bare_s, hosted_s, logged_s = (min(row[way][index] for row in rounds) for way in range(3))
+        print(f"{label:51}{bare_s:7.2f} s{hosted_s / bare_s:7.1f} x{logged_s / bare_s:7.1f} x")
 
 
 def main() -> None:
-    print(f"{'':44}{'bare':>9}{'hosted':>9}{'logged':>9}")
+    print(f"{'':51}{'bare':>9}{'hosted':>9}{'logged':>9}")
     with tempfile.TemporaryDirectory() as folder:
         log, flood = Path(folder, "run.jsonl"), str(Path(folder, "flood.exe"))
         follower = [sys.executable, "-c", FOLLOWER]
