@@ -8,20 +8,28 @@ from typing import NamedTuple
 
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats.grids import read_table
-from tremaux.sim.formats.masks import masks_of, read_masks
+from tremaux.sim.formats.lines import read_lines
+from tremaux.sim.formats.masks import look_like_masks, masks_of, read_masks
+from tremaux.sim.formats.notes import legend_in, stated_in
 from tremaux.sim.formats.reading import HEAD, Line, Reading, line_at, no_maze, too_large
-from tremaux.sim.formats.rows import NO_SYMBOL, split
-from tremaux.sim.formats.stated import declared_wall, stated_in
+from tremaux.sim.formats.rows import NO_SYMBOL, spell, split
 from tremaux.sim.formats.table import Table
 from tremaux.sim.maze import MAX_SIDE, Maze
 
-_OPENING = re.compile(r"""[\[{(]\s*+(?:[-\d"'/#]|true|false|\w\s*,)""", re.IGNORECASE)
+_OPENING = re.compile(r"""[\[{(]\s*+(?:[-\d"'/#]|true|false|\w{1,5}\s*,)""", re.IGNORECASE)
 _CODE_THEN_COMMENT = re.compile(
-    r"""((?:[^"'#/]++|"[^"\n]*+"|'[^'\n]*+'|["']|/(?![/*]))*+)((?://|#)[^\n]*+|/\*.*?(?:\*/|\Z))?""",
+    r"""((?:[^"'#/]++|"[^"\n]*+"|'[^'\n]*+'|["']|/(?![/*])|#define)*+)"""
+    r"((?://|#)[^\n]*+|/\*.*?(?:\*/|\Z))?",
     re.DOTALL,
 )
 _LIST = re.compile(r"[\[{(]([^\[\]{}()]*+)(?:[\]})]|\Z)")
-_BETWEEN = re.compile(r"[\s,]*+(?:new \w+\s*\[\]\s*|list|\.split\(\)[\s,]*)?")
+_BETWEEN = re.compile(r"[\s,]*+(?:- |new \w+\s*\[\]\s*|vec!|\w+Of|Arrays\.asList|\w+\.of)?")
+# A row that is a string in a wrapper: `list("#.#")`, `["#.#"]` or `"#.#".toCharArray()`.
+_ROW = r"""("[^"\n]{3,}+"|'[^'\n]{3,}+')"""
+_WRAPPED_ROW = re.compile(
+    rf"""\blist\({_ROW}\)|(?<![\w\])])\[{_ROW}\]|{_ROW}\.(?:toCharArray|split)\(["' ]*\)"""
+)
+_SHAPE = re.compile(r"\[(\d{1,4})\]\s*\[(\d{1,4})\][\w\s]*=\s*$")
 _STRING = re.compile(r""""([^"\n]*)"|'([^'\n]*)'""")
 _MOST_LISTS = 20 * MAX_SIDE
 
@@ -36,7 +44,18 @@ class Array(NamedTuple):
 
     @property
     def is_nested(self) -> bool:
-        return self.code[: self.lists[0].start()].rstrip()[-1:] in ("[", "{")
+        return self.before.rstrip()[-1:] in ("[", "{")
+
+    @property
+    def before(self) -> str:
+        start = self.lists[0].start()
+        return self.code[max(0, start - HEAD) : start].removesuffix("vec!")
+
+    @property
+    def shape(self) -> tuple[int, int] | None:
+        """The rows and columns that a declaration such as `m[3][4] =` gives to one long list."""
+        found = _SHAPE.search(self.before[-80:])
+        return (int(found[1]), int(found[2])) if found else None
 
     @property
     def length(self) -> int:
@@ -60,15 +79,17 @@ class Array(NamedTuple):
         rows, offset = [], 0
         for found in _STRING.finditer(inside):
             first += inside.count("\n", offset, found.start())
-            rows.append(Line(first, found[1] or found[2] or ""))
+            rows.append(Line(first, (found[1] or found[2] or "").removesuffix("\\n")))
             offset = found.start()
+        if len({row.number for row in rows}) < len(rows):  # they share lines, so count rows
+            return [Line(number, row.text) for number, row in enumerate(rows, 1)]
         return rows
 
 
 def find_array(text: str) -> Array | None:
     """The array that holds the maze, if there is one."""
     head = text[:HEAD]
-    if not any(bracket in head for bracket in "[{(") or not _OPENING.search(head):
+    if not _OPENING.search(head):
         return None
     if sum(map(text.count, "[{(")) > _MOST_LISTS:
         raise too_large(f"it has over {_MOST_LISTS} brackets")
@@ -77,6 +98,8 @@ def find_array(text: str) -> Array | None:
     code = text
     if "#" in text or "/" in text:
         code = _CODE_THEN_COMMENT.sub(lambda m: m[1] + "\n" * (m[2] or "").count("\n"), text)
+    if _WRAPPED_ROW.search(head[: 1 << 16]):
+        code = _WRAPPED_ROW.sub(r"\1\2\3", code)
     arrays: list[Array] = []
     for found in _LIST.finditer(code):
         if not found[1] or found[1].isspace():
@@ -89,6 +112,7 @@ def find_array(text: str) -> Array | None:
     whole = len(text if is_hidden else code.strip())
     longest = sorted(arrays, key=lambda array: -array.length)[:8]
     mazes = [array for array in longest if _may_be_maze(array, whole)]
+    mazes = [array for array in mazes if not _is_scaffolding(array)] or mazes[:1]
     if len(mazes) > 1 and mazes[1].length > mazes[0].length / 2:
         first, second = sorted(array.numbers()[0] for array in mazes[:2])
         raise InputError(
@@ -101,6 +125,14 @@ def find_array(text: str) -> Array | None:
 def _symbols(items: str) -> str:
     items = items.strip().removesuffix(",")
     return split(items.replace(", ", ","), ",") if "," in items else split(items, " ")
+
+
+def _is_scaffolding(array: Array) -> bool:
+    """Whether it is a program's table of steps, or its blank grid of visited squares."""
+    rows = [_symbols(found[1][:2000]) for found in array.lists[:100]]
+    symbols = set("".join(rows))
+    is_steps = max(map(len, rows)) == 2 and spell("-1") in symbols
+    return is_steps or (symbols == {"0"} and array.length < 2000)
 
 
 def _may_be_maze(array: Array, whole: int) -> bool:
@@ -118,11 +150,14 @@ def _may_be_maze(array: Array, whole: int) -> bool:
     if first[0][0] == "(" and len(sample) <= 2:  # coordinates
         return False
     if array.is_nested:
-        return len(sample) > 2 or "0x" in first[1] or array.length > whole / 4
-    return array.length > whole / 2 or len(sample) >= 64
+        is_plain = all(set(_symbols(row[1][:200])) <= set("01sg") for row in array.lists)
+        return len(sample) > 2 or is_plain or "0x" in first[1] or array.length > whole / 4
+    rows = [len(_symbols(row)) for row in items.strip().split("\n")]
+    is_laid_out = len(rows) > 2 and min(rows) == max(rows) > 2 and "=" in array.before[-8:]
+    return array.length > whole / 2 or len(sample) >= 64 or is_laid_out or bool(array.shape)
 
 
-def check_closed(array: Array) -> None:
+def _check_closed(array: Array) -> None:
     code, first, last = array.code, array.lists[0], array.lists[-1]
     after = code[last.end() :].lstrip(" \t\n,")[:1]
     if last.end(1) == len(code) or (array.is_nested and after not in ("]", "}")):
@@ -134,18 +169,26 @@ def check_closed(array: Array) -> None:
 
 
 def read_array(array: Array, reading: Reading) -> Maze:
-    code, first, last = array.code, array.lists[0], array.lists[-1]
-    is_hex = "0x" in first[1][:200].lower()
+    first = array.lists[0]
+    _check_closed(array)
+    if strings := array.strings():
+        return read_lines(strings, reading)
     if len(array.lists) == 1 and not array.is_nested:
         return _read_flat(array, reading)
     if len(array.lists) > MAX_SIDE or first[1].count(",") > MAX_SIDE:
         raise too_large(f"the array has {len(array.lists)} rows of {first[1].count(',') + 1}")
     table = Table.from_rows([_symbols(found[1]) for found in array.lists], array.numbers())
-    before, after = code[: first.start()][:HEAD], code[last.end() :][:HEAD]
-    notes = [*enumerate(before.split("\n"), 1), *enumerate(after.split("\n"), table.numbers[-1])]
-    table.stated = stated_in([Line(*note) for note in notes if re.search("[a-zA-Z]", note[1])])
-    table.legend = declared_wall(array.head[:4096])
-    return read_table(table, "block-array", "c-array" if is_hex else "mask-table", reading)
+    return _read_with_notes(table, array, reading)
+
+
+def _read_with_notes(table: Table, array: Array, reading: Reading) -> Maze:
+    code, first, last = array.code, array.lists[0], array.lists[-1]
+    above = enumerate(code[: min(first.start(), HEAD)].split("\n"), 1)
+    below = enumerate(code[last.end() : last.end() + HEAD].split("\n"), line_at(code, last.end()))
+    notes = [Line(*note) for note in (*above, *below) if re.search("[a-zA-Z]", note[1])]
+    table.stated, table.legend = stated_in(notes), legend_in(array.head[: 1 << 16])
+    mask_format = "c-array" if "0x" in first[1][:200].lower() else "mask-table"
+    return read_table(table, "block-array", mask_format, reading)
 
 
 def _read_flat(array: Array, reading: Reading) -> Maze:
@@ -161,14 +204,18 @@ def _read_flat(array: Array, reading: Reading) -> Maze:
     lines = [line for line in lines if line.text]
     symbols = "".join(line.text for line in lines)
     side = isqrt(len(symbols))
-    if len(set(symbols)) <= 5 and "0x" not in inside[:200].lower():
-        if len(lines) == 1 and side**2 == len(symbols) > 4:
-            reading.assume(f"the one long list is {side} rows of {side}")
-            lines = [Line(first, symbols[n : n + side]) for n in range(0, len(symbols), side)]
-        elif len(lines) == 1:
+    is_blocks = len(set(symbols)) <= 5 and "0x" not in inside[:200].lower()
+    height, width = array.shape or (side, side)
+    if (is_blocks and len(lines) == 1) or (array.shape and height * width == len(symbols)):
+        if height * width != len(symbols) or (side < 3 and not array.shape):
             raise no_maze("it is one list, with nothing to show where its rows end")
+        reading.assume(f"the one long list is {height} rows of {width}")
+        if is_blocks or height != width:
+            rows = [symbols[n : n + width] for n in range(0, len(symbols), width)]
+            return _read_with_notes(Table.from_rows(rows), array, reading)
+    if is_blocks:
         table = Table.from_rows([line.text for line in lines], [line.number for line in lines])
-        return read_table(table, "block-array", "c-array", reading)
+        return _read_with_notes(table, array, reading)
 
     def place(index: int) -> str:
         for number, text in lines:
@@ -185,6 +232,6 @@ def _read_flat(array: Array, reading: Reading) -> Maze:
             "maze. A 16 x 16 maze has 256."
         )
     masks = masks_of(Table.from_rows([symbols[n : n + side] for n in range(0, side**2, side)]))
-    if masks is None:
+    if masks is None or not (reading.options.bits or look_like_masks(masks)):
         raise no_maze("its array holds neither blocks nor wall masks")
     return read_masks(masks, "c-array", reading, lambda at: place(at[0] * side + at[1]))

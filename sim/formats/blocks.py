@@ -129,9 +129,12 @@ def _check_polarity(
     is_roomy, ring = min(solid.shape) >= 5, _ring(solid)
     if not is_marked and solid[0, 0] and solid[-1, -1] and min(solid.shape) > 1:
         has_doors = is_walled(solid) and _count_gaps(ring) <= 2
-        if has_doors or ring.mean() >= 0.85:
+        if not has_doors and ring.mean() < 0.85:
+            why = f"the corners where it would start and end are {wall}, and it has no outer wall"
+        elif is_roomy and solid[1:-1, 1:-1].mean() > 0.65 and not _has_passage(solid):
+            why = f"each {legend.rival} stands apart, like an obstacle in a field"
+        else:
             return
-        why = f"the corners where it would start and end are {wall}, and it has no outer wall"
     elif is_roomy and _is_fenced(inverse) and _is_solvable(inverse, marks):
         why = f"{legend.rival} runs all round it like an outer wall"
     elif (
@@ -153,6 +156,10 @@ def _check_polarity(
     )
 
 
+def _has_passage(solid: Flags) -> bool:
+    return bool(_corner_to_corner(solid).shortest_moves)
+
+
 def _is_fenced(solid: Flags) -> bool:
     """Whether `solid` makes an outer wall, with passages that run up to it on every side."""
     if not is_walled(solid) or _count_gaps(_ring(solid)) > 4:
@@ -171,22 +178,32 @@ def _check_whole(table: Table, solid: Flags, marks: tuple[Flags, Flags], reading
     if min(solid.shape) < 3:
         return
     marked = marks[0] | marks[1]
-    closed = solid | marked
+    closed, has_both = solid | marked, marks[0].any() and marks[1].any()
+    _refuse_second(table, closed, reading)
     for near, far, side in (-1, 0, "bottom"), (0, -1, "top"):
         others = np.concatenate([closed[:, 0], closed[far], closed[:, -1]])
         edge = closed[near]
         is_open = _count_gaps(edge) > 2 or ((~edge).sum() > 2 and (~edge).mean() > 0.4)
-        ends_in_corner = marked[near, 0] or marked[near, -1]
-        if is_open and not ends_in_corner and others.mean() >= 0.85 and _count_gaps(others) <= 2:
+        # A row from the middle of a maze would begin with the side wall, or with its one door.
+        is_inner = not marked[near, [0, -1]].any() and (solid[near, 0] or not has_both)
+        if is_open and is_inner and others.mean() >= 0.85 and _count_gaps(others) <= 2:
             reading.doubt(
                 "blocks",
                 f"{table.place(near)}: the maze has an outer wall on three sides but none along "
                 f"the {side}, so the file looks cut off.",
             )
-    if len(table.padded) == 1 and marks[0].any() and marks[1].any():
+    if len(table.padded) == 1 and has_both:
         row = table.padded[0]
         if _count_gaps(_ring(closed)) == 1 and not marked[row, -2:].any():
             reading.doubt("blocks", f"{table.place(row)}: this row is shorter than the others.")
+
+
+def _refuse_second(table: Table, closed: Flags, reading: Reading) -> None:
+    steps = np.diff(table.numbers)
+    for row in np.flatnonzero(steps > steps.min()).tolist():
+        above, below = closed[: row + 1], closed[row + 1 :]
+        if (~closed[row : row + 2]).sum() <= 2 and is_walled(above) and is_walled(below):
+            reading.doubt("blocks", f"{table.place(row + 1)}: a second maze begins here.")
 
 
 def _check_ends_differ(

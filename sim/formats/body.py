@@ -10,18 +10,19 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
-from string import ascii_lowercase
+from string import ascii_lowercase, hexdigits
 
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats.legend import MARKS
+from tremaux.sim.formats.notes import BARE, legend_in, side_in, stated_in
 from tremaux.sim.formats.reading import Line, Reading, no_maze, quote
-from tremaux.sim.formats.rows import Row, name_of
+from tremaux.sim.formats.rows import FENCE, LAST_HEX_ROW, Row, name_of
 from tremaux.sim.formats.squaring import square_up
-from tremaux.sim.formats.stated import BARE, declared_wall, stated_in
 from tremaux.sim.formats.table import Table
 
 _SIZE = re.compile(r"\s*([1-9]\d{0,8})(?:(?:\s*[x×,;]\s*|\s+)([1-9]\d{0,8}))?[\s,;]*", re.I)
 _SIZE_AND_LEGEND = re.compile(r"\s*([1-9]\d{0,8})x([1-9]\d{0,8})([^\dx].{3}\S)\s*", re.I)
+_BANNER = re.compile(r"\s*+(\S)\1{2,}\s*+")
 _RULE = re.compile(r"""\s*([-=~_`"'])\1{2,}\s*""")
 
 
@@ -42,22 +43,16 @@ def find_table(rows: Sequence[Row], delimiter: str, reading: Reading) -> Table:
     first, last = body.rows[0].number, body.rows[-1].number
     above = [row for row in rows if row.number < first and not _is_blank(row)]
     below = [row for row in rows if row.number > last and not _is_blank(row)]
-    if len(above + below) > (20 + 5 * len(body.rows) if len(body.rows) > 1 else 2):
-        raise no_maze("it is mostly other text")
-    if sum(not row.is_prose and bool(re.search(r"\d\W+\d", row.text)) for row in above + below) > 8:
-        raise no_maze("it holds lists of numbers that make no grid")
-    if len(body.rows) == 1 and not delimiter and MARKS.isdisjoint(body.rows[0].symbols.lower()):
-        raise no_maze("only one line looks like a row of walls and floor")
+    body.refuse_if_no_maze([row for row in above + below if not FENCE.match(row.text)])
     size = body.size_line(above)
     notes = [row for row in above + below if row is not size]
     lines = [Line(row.number, row.text) for row in notes]
-    is_hex = not delimiter and set("".join(body.bulk).lower()) > set("ac")
-    stated = stated_in(lines, "x, y" if is_hex else None)
+    stated = stated_in(lines, "x, y" if body.is_hex else None)
     used = {end.where for end in stated}
     notes = [row for row in notes if f"line {row.number}" not in used]
     for row in notes:
         body.refuse_if_row(row, is_next=row in above[-1:] + below[:1])
-        if is_hex and not stated and row in below and re.fullmatch(r"\s*\d+,\d*\s*", row.text):
+        if body.is_hex and not stated and row in below and re.fullmatch(r"\s*\d+,\d*\s*", row.text):
             raise InputError(f"line {row.number}: the entry has no exit. The file is cut off.")
     reading.skip(Line(row.number, row.text) for row in notes)
 
@@ -65,7 +60,10 @@ def find_table(rows: Sequence[Row], delimiter: str, reading: Reading) -> Table:
     blanks = [row for row in run if _is_blank(row)]
     table = square_up(kept, blanks, delimiter, reading)
     table.stated = stated
-    table.legend = declared_wall("\n".join(row.text[:200] for row in notes))
+    words = "\n".join(row.text[:200] for row in notes)
+    table.legend = legend_in(words)
+    if side_in(words, "width|cols|columns") == table.codes.shape[1]:
+        _check_height(table, side_in(words, "height|rows") or 0, "a note", reading)
     if size is not None:
         _apply_header(size, table, reading)
     return table
@@ -99,6 +97,21 @@ class _Body:
         while end - first > 1 and self._is_note(rows[end - 1], rows[end - 2]):
             end -= 1
         self.rows = rows[first:end]
+        self.is_hex = (
+            not delimiter
+            and self.bulk <= set(hexdigits + " \t")
+            and bool(LAST_HEX_ROW.fullmatch(self.rows[-1].text))
+        )
+
+    def refuse_if_no_maze(self, others: Sequence[Row]) -> None:
+        is_one_row = len(self.rows) == 1 and not self.is_hex
+        is_marked = (MARKS & set(self.rows[0].symbols.lower())) in ({"s", "g"}, {"s", "f"})
+        if len(others) > (2 if is_one_row and not is_marked else 20 + 5 * len(self.rows)):
+            raise no_maze("it is mostly other text")
+        if sum(not row.is_prose and bool(re.search(r"\d\W+\d", row.text)) for row in others) > 8:
+            raise no_maze("it holds lists of numbers that make no grid")
+        if is_one_row and not self.delimiter and MARKS.isdisjoint(self.rows[0].symbols.lower()):
+            raise no_maze("only one line looks like a row of walls and floor")
 
     def _is_note(self, row: Row, inner: Row) -> bool:
         is_above, fits = row.number < inner.number, _length(row) == self.width
@@ -111,7 +124,7 @@ class _Body:
         if self.width > 3 and row.text.strip() == "#":  # an empty comment
             return True
         marks = MARKS if "0" in self.bulk else MARKS - set("0123456789")
-        is_banner = is_above and inner.number > row.number + 1 and len(set(row.text.strip())) == 1
+        is_banner = is_above and inner.number > row.number + 1 and bool(_BANNER.fullmatch(row.text))
         strange = {name_of(symbol) for symbol in set(row.symbols) - self.bulk} - marks - {" "}
         return bool(strange) or is_banner or row in self.pairs
 
@@ -131,6 +144,8 @@ class _Body:
         is_above = row.number < self.rows[0].number
         is_line = len(set(symbols)) == 1 and not self.delimiter
         is_heading = not self.delimiter and re.search(r"\s[^\W\d_]{3,}\s", row.text[:400])
+        if FENCE.match(row.text) or re.match(r"\s*(#|//).*\w ?= ?\w", row.text[:400]):
+            return
         if _RULE.fullmatch(row.text) or (is_line and is_above) or (is_heading and row.is_prose):
             return
         if known == 1 and overhang == 0 and not row.is_prose:
@@ -174,14 +189,17 @@ def _apply_header(header: Row, table: Table, reading: Reading) -> None:
     sides = [int(found[1]), int(found[2] or found[1])]
     if width in sides and height not in sides:
         sides.remove(width)
-        if sides[0] > height and reading.options.format is None:
-            raise InputError(
-                f"{table.place(-1)}: the maze ends after {height} rows, but line {header.number} "
-                f"promises {sides[0]}. The file is cut off."
-            )
+        _check_height(table, sides[0], f"line {header.number}", reading)
+    table.has_size_line = True
+    reading.assume(f"line {header.number} gives the size" + " and legend" * (found.re != _SIZE))
     if found.re is _SIZE_AND_LEGEND:
-        wall, _, _, start, goal = list(found[3].lower()[:5])
-        table.legend = {"wall": wall, "start": start, "goal": goal}
-    reading.assume(
-        f"line {header.number} gives the size" + " and legend" * ("goal" in table.legend)
-    )
+        roles = "wall", "floor", "route", "start", "goal"
+        table.legend = dict(zip(roles, found[3].lower(), strict=False))
+
+
+def _check_height(table: Table, promised: int, source: str, reading: Reading) -> None:
+    if promised > len(table.codes) and reading.options.format is None:
+        raise InputError(
+            f"{table.place(-1)}: the maze ends after {len(table.codes)} rows, but {source} "
+            f"promises {promised}. The file is cut off."
+        )

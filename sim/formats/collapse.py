@@ -47,10 +47,10 @@ def changes(rows: NDArray[np.generic]) -> NDArray[np.intp]:
     return np.flatnonzero((rows[1:] != rows[:-1]).any(axis=1)) + 1
 
 
-def on_lines(places: NDArray[np.intp], pitch: float) -> Flags:
+def on_lines(places: NDArray[np.intp], pitch: float, least_slack: float = 0) -> Flags:
     """Which places are multiples of `pitch`, or as near as a resized picture would have them."""
     slack = max(min(2.5, pitch / 7), pitch / 14) if pitch >= 7 else 0
-    return np.abs((places + pitch / 2) % pitch - pitch / 2) <= slack
+    return np.abs((places + pitch / 2) % pitch - pitch / 2) <= max(slack, least_slack)
 
 
 def _rulings(solid: Flags) -> list[Ruling]:

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import re
+from codecs import BOM_UTF8
 from math import isqrt
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tremaux.robot.errors import InputError
-from tremaux.sim.formats.drawing import find_drawing
+from tremaux.sim.formats.lines import numbered_lines, read_lines
 from tremaux.sim.formats.options import ReadOptions
-from tremaux.sim.formats.posts import read_posts
-from tremaux.sim.formats.reading import Line, Reading, no_maze, too_large
+from tremaux.sim.formats.reading import Reading, no_maze
 from tremaux.sim.formats.text import decode, tidy
-from tremaux.sim.maze import MAX_SIDE, Maze
+from tremaux.sim.maze import Maze
 
-_MOST_LINES = 8 * MAX_SIDE
+_MOST_DECODED_BYTES = 80_000_000
 _PICTURE = re.compile(rb"\x89PNG|GIF8[79]a|BM....\0\0\0\0|\xff\xd8\xff", re.DOTALL)
 _OTHER_FILES = {
     b"PK\3\4": "a zip archive or a spreadsheet. Unpack it, or save the sheet as CSV",
@@ -35,6 +35,7 @@ def read(data: str | bytes, options: ReadOptions) -> Maze:
     elif maze := _read_binary(data, reading):
         return maze
     else:
+        _refuse_before_decoding(data)
         data = decode(data)  # under the same name, so that a large file's bytes are freed
     return _read_text(data, reading)
 
@@ -49,7 +50,6 @@ def _read_binary(data: bytes, reading: Reading) -> Maze | None:
             raise InputError(f"this is not a maze but {kind}.")
     is_bare = 0 < len(data) <= 4096 and max(data) < 16 and bool(data.strip(b"\0\t\n\r"))
     if not is_bare and len(data) not in (256, 1024):
-        _refuse_from_head(data)
         return None
     from tremaux.sim.formats.masks import look_like_masks, read_masks
 
@@ -65,11 +65,25 @@ def _read_binary(data: bytes, reading: Reading) -> Maze | None:
     return read_masks(masks, "maz-binary", reading, lambda at: f"byte {at[0] * side + at[1]}")
 
 
-def _refuse_from_head(data: bytes) -> None:
-    """Decoding megabytes of what is no text would take a great deal of memory."""
+def _refuse_before_decoding(data: bytes) -> None:
     head = decode(data[:4096])
     if "\0" in head or len(re.findall("[\1-\x08\x0e-\x19]", head)) > 40:
         raise no_maze("it is neither text nor a picture")
+    if len(data) * 4 <= _MOST_DECODED_BYTES:
+        return
+    # Python stores every character of a text at the width of its widest one.
+    if b"\0" in data[:4096]:  # UTF-16
+        length, is_wide, has_emoji = len(data) // 2, True, b"\xd8" in data
+    else:
+        length = len(data.translate(None, bytes(range(0x80, 0xC0))))
+        wide = data.removeprefix(BOM_UTF8).translate(None, bytes(range(0xC4)))
+        is_wide, has_emoji = bool(wide), b"\xf0" in wide
+    width, kind = (4, "emoji") if has_emoji else (2, "special characters")
+    if is_wide and length > (limit := _MOST_DECODED_BYTES // width):
+        raise InputError(
+            f"it has {length:,} characters, and the limit for text with {kind} is {limit:,}. "
+            "Save it as plain ASCII."
+        )
 
 
 def _has_outer_wall(masks: NDArray[np.uint8]) -> bool:
@@ -89,7 +103,8 @@ def _read_text(text: str, reading: Reading) -> Maze:
         raise no_maze("it is neither text nor a picture")
     if re.match(r"\s*<(\?xml|svg|!doctype|html)", head, re.IGNORECASE):
         raise no_maze("it is a web page or an SVG drawing")
-    if family != "posts" and any(bracket in text for bracket in "{[(") and family != "num":
+    has_brackets = any(bracket in text for bracket in "{[(")
+    if has_brackets and family != "num":
         from tremaux.sim.formats import json_mazes
 
         if (start := json_mazes.find_json(text)) is not None:
@@ -99,49 +114,10 @@ def _read_text(text: str, reading: Reading) -> Maze:
 
         if family == "num" or cell_lists.is_cell_list(text):
             return cell_lists.read_cell_list(text, reading)
-    if any(bracket in text for bracket in "{[("):
+    if has_brackets:
         from tremaux.sim.formats import arrays
 
         array = arrays.find_array(text)
-        if array and (strings := array.strings()):
-            arrays.check_closed(array)
-            return _read_lines(_numbered_apart(strings), reading)
-        if array and family != "posts":
-            arrays.check_closed(array)
+        if array and (family != "posts" or array.strings()):
             return arrays.read_array(array, reading)
-    if (count := text.count("\n")) > _MOST_LINES:
-        count = (text := text.rstrip()).count("\n")
-    if count > _MOST_LINES:
-        raise too_large(f"it has {count + 1:,} lines")
-    return _read_lines([Line(*line) for line in enumerate(text.split("\n"), 1)], reading)
-
-
-def _numbered_apart(lines: list[Line]) -> list[Line]:
-    """Rows that share a line of the file are numbered as rows."""
-    if len({line.number for line in lines}) == len(lines):
-        return lines
-    return [Line(number, line.text) for number, line in enumerate(lines, 1)]
-
-
-def _read_lines(lines: list[Line], reading: Reading) -> Maze:
-    may_be_posts = reading.options.format in (None, "posts")
-    if may_be_posts and (drawing := find_drawing(lines, reading)):
-        return read_posts(drawing, reading)
-    from tremaux.sim.formats.body import find_table
-    from tremaux.sim.formats.grids import read_table
-    from tremaux.sim.formats.rows import find_delimiter, split_rows
-
-    delimiter = find_delimiter(lines)
-    rows = split_rows(lines, delimiter)
-    if may_be_posts and delimiter:  # a drawing with a character in each cell of a spreadsheet
-        undone = [Line(row.number, row.text if row.is_prose else row.symbols) for row in rows]
-        if drawing := find_drawing(undone, reading):
-            return read_posts(drawing, reading)
-    if reading.options.format == "posts":
-        raise InputError("no line looks like the northern wall of a drawing: `o---o` or `+---+`.")
-    table = find_table(rows, delimiter, reading)
-    if not delimiter:
-        return read_table(table, "block-chars", "hex-grid", reading)
-    has_size = any("gives the size" in assumption for assumption in reading.assumptions)
-    block_format = "block-spaced" if delimiter == " " else "block-csv"
-    return read_table(table, block_format, "udacity-mask" if has_size else "mask-table", reading)
+    return read_lines(numbered_lines(text), reading)

@@ -4,33 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from math import gcd
 
 from tremaux.robot.errors import InputError
+from tremaux.sim.formats.dialects import redrawn
 from tremaux.sim.formats.reading import Line, Reading, quote, too_large
 from tremaux.sim.maze import MAX_SIDE
 
-_GLYPHS = {
-    "+": "•●┌┬┐├┼┤└┴┘╔╦╗╠╬╣╚╩╝┏┳┓┣╋┫┗┻┛╭╮╰╯╴╵╶╷╸╹╺╻",
-    "-": "─━═–—−",
-    "|": "│┃║¦",
-    ".": "·…",
-}
-_PLAIN = {ord(glyph): plain for plain, glyphs in _GLYPHS.items() for glyph in glyphs}
-_ANY_GLYPH = re.compile(f"[{''.join(_GLYPHS.values())}]")
-_LONGEST = 64 * MAX_SIDE
 # Before the corner post may come a row number, or the mark of a comment or quotation.
 _TOP = re.compile(
     r"([\s\d/*#>]*+)([o+O](?=.*?[-=])[-=o+O .#SsAaGgEeVv*]*[o+O])(?:\s[^|+]{0,200})?\s*+"
 )
 _POST_LINE = re.compile(r"[o+O](?![a-z]{2})|\|.*(?:--|\+)")
-_UNDERSCORES = re.compile(r"\s*[ .,]?[_ .]*_[_ .]*")
 
 
-def find_drawing(lines: Sequence[Line], reading: Reading) -> list[Line] | None:
+def find_drawing(lines: list[Line], reading: Reading) -> list[Line] | None:
     """The lines from the northern wall to the southern, cut free of their margins."""
-    plain = [Line(n, _plain(text)) for n, text in lines if text and not text.isspace()]
-    plain = _from_underscores(plain)
+    plain = redrawn(lines)
     drawings, index = [], 0
     while index < len(plain):
         drawing = _drawing_at(plain, index)
@@ -54,14 +43,6 @@ def find_drawing(lines: Sequence[Line], reading: Reading) -> list[Line] | None:
             raise InputError(f"line {line.number}: this row of cells lies outside the outer wall.")
     reading.skip(before + after)
     return drawing
-
-
-def _plain(text: str) -> str:
-    text = text[:_LONGEST]
-    if not text.isascii() and _ANY_GLYPH.search(text):
-        text = text.translate(_PLAIN)
-    # Tabs that stand for runs of spaces are few; those that part a spreadsheet's cells are not.
-    return text if "\t-\t" in text else text.expandtabs()
 
 
 def _bare(text: str) -> bool:
@@ -119,33 +100,3 @@ def _without_margins(text: str, indent: int, width: int) -> str:
     beyond = text[width:]
     has_remark = beyond[:1].isspace() and not re.search(r"[|+]|--o|^\s*o\s*$", beyond)
     return text[:width] if has_remark else text
-
-
-def _from_underscores(lines: list[Line]) -> list[Line]:
-    """Redraw with posts a maze whose rows look like `|_  |_|`."""
-    for first, line in enumerate(lines[:-1]):
-        below = lines[first + 1].text
-        if "|" in below and _UNDERSCORES.fullmatch(line.text[:200]):
-            break
-    else:
-        return lines
-    rows = []
-    for row in lines[first + 1 :]:
-        if not re.fullmatch(r"[ _|.]*\|[ _|.]*", row.text):
-            break
-        rows.append(row)
-    if not any("_" in row.text for row in rows):
-        return lines
-    indent = min(row.text.index("|") for row in rows)
-    width = max(row.text.rindex("|") for row in rows) + 1 - indent
-    pitch = gcd(*{bar.start() - indent for row in rows for bar in re.finditer(r"\|", row.text)})
-    if pitch < 2:
-        return lines
-    redrawn = []
-    for number, text in [line, *rows]:
-        text = text[indent:].ljust(width)[:width]
-        if number != line.number:
-            redrawn.append(Line(number, re.sub("[_.]", " ", text)))
-        walls = (("-" if mark == "_" else " ") * (pitch - 1) for mark in text[1::pitch])
-        redrawn.append(Line(number, f"+{'+'.join(walls)}+"))
-    return lines[:first] + redrawn + lines[first + 1 + len(rows) :]

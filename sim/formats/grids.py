@@ -35,6 +35,7 @@ def _as_masks(table: Table, reading: Reading) -> Masks | None:
     # The four corners of a maze differ, unless it is narrow or its cells are mostly shut.
     beyond_blocks = [symbol for symbol in table.symbols if symbol not in ("0", "1")]
     is_varied = len(beyond_blocks) >= 4 or len(beyond_blocks) == len(table.symbols)
+    is_varied |= any(symbol.isdigit() and len(symbol) > 1 for symbol in beyond_blocks)
     if masks is None or not is_varied or masks.max() < 5:
         return None
     return masks if look_like_masks(masks) else None

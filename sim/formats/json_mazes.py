@@ -11,10 +11,12 @@ import numpy as np
 
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats.grids import read_table
+from tremaux.sim.formats.lines import numbered_lines, read_lines
 from tremaux.sim.formats.masks import ROWS, read_masks
-from tremaux.sim.formats.reading import HEAD, Reading, check_size, no_maze, quote, too_large
+from tremaux.sim.formats.notes import BARE, END_NAME, role_of, stated_in
+from tremaux.sim.formats.reading import HEAD, Line, Reading, check_size, no_maze, quote, too_large
 from tremaux.sim.formats.rows import NO_SYMBOL, spell
-from tremaux.sim.formats.stated import GOAL_WORDS, START_WORDS, Order, Stated, role_of
+from tremaux.sim.formats.stated import Order, Stated
 from tremaux.sim.formats.table import Table
 from tremaux.sim.maze import MAX_SIDE, Maze
 
@@ -30,9 +32,8 @@ _SIDE_NAMES = (
     ("west", "w", "left", "l"),
 )
 _BITS = {name: 1 << bit for bit, names in enumerate(_SIDE_NAMES) for name in names}
-_END_KEY = re.compile(
-    rf"({'|'.join(START_WORDS + GOAL_WORDS)})s?_?(?:pos|position|point|cell|node)?s?"
-)
+_END_KEY = re.compile(END_NAME)
+_WALL_LIST_KEY = re.compile(r"horiz|vertical|^[hv]_?walls|^walls_?[hv]$")
 _COORDINATES: dict[tuple[str, str], Order] = {
     ("row", "col"): "row, column",
     ("row", "column"): "row, column",
@@ -55,6 +56,9 @@ def read_json(text: str, start: int, reading: Reading) -> Maze:
     if not grids:
         raise no_maze("it is JSON, but holds no list of rows or cells")
     key, grid, parent = min(grids, key=_preference)
+    is_pairs = key in ("walls", "obstacles") and isinstance(grid[0], list) and len(grid[0]) == 2
+    if is_pairs or _WALL_LIST_KEY.search(key):
+        raise no_maze(f"the JSON key {quote(key)} lists walls, and not rows of cells")
     if len(grids) > 1:
         reading.assume(f"the maze is under the key {quote(key)}")
     stated = _stated(parent) or (_stated(_lowered(document)) if isinstance(document, dict) else [])
@@ -65,6 +69,8 @@ def read_json(text: str, start: int, reading: Reading) -> Maze:
     check_size(max(map(len, grid)), len(grid))
     if isinstance(grid[0][0], dict | list):
         return _read_cells(grid, stated, reading)
+    if all(isinstance(row, str) for row in grid) and "|" in "".join(grid[:2]):
+        return read_lines(numbered_lines("\n".join(grid)), reading)
     table = Table.from_rows([row if isinstance(row, str) else _spelt(row) for row in grid])
     table.stated = stated
     return read_table(table, "json-blocks", "json-mask", reading)
@@ -100,10 +106,24 @@ def _grids(value: Any, key: str, parent: dict[str, Any], depth: int) -> Iterator
         is_words = isinstance(value[0], str) and key not in _GRID_KEYS and value[0].isalpha()
         if not _END_KEY.fullmatch(key) and not is_words:
             yield key, value, parent
+    elif isinstance(value, list) and (width := _width(parent)) and len(value) > max(width, 2):
+        yield key, _in_rows(value, width), parent
+    elif isinstance(value, str) and key in _GRID_KEYS and "\n" in value.strip():
+        yield key, [line.text for line in numbered_lines(value) if line.text], parent
     elif isinstance(value, dict) and depth < 3:
         lowered = _lowered(value)
         for name, item in lowered.items():
             yield from _grids(item, name, lowered, depth + 1)
+
+
+def _width(mapping: dict[str, Any]) -> int | None:
+    width = next((mapping[key] for key in ("cols", "columns", "width") if key in mapping), None)
+    return width if type(width) is int and width > 0 else None
+
+
+def _in_rows(items: list[Any], width: int) -> list[list[Any]]:
+    check_size(width, len(items) // width)
+    return [items[first : first + width] for first in range(0, len(items), width)]
 
 
 def _preference(grid: Grid) -> tuple[int, int]:
@@ -125,6 +145,8 @@ def _pair(value: Any) -> tuple[tuple[int, int], Order | None] | None:
     candidates: list[tuple[Any, Any, Order | None]] = []
     if isinstance(value, list) and len(value) == 2:
         candidates = [(value[0], value[1], None)]
+    elif isinstance(value, str) and (found := BARE.fullmatch(value[:40])):
+        candidates = [(found[1], found[2], None)]
     elif isinstance(value, dict):
         keys = _lowered(value)
         candidates = [(keys.get(a), keys.get(b), order) for (a, b), order in _COORDINATES.items()]
@@ -137,12 +159,13 @@ def _pair(value: Any) -> tuple[tuple[int, int], Order | None] | None:
 def _stated(mapping: dict[str, Any]) -> list[Stated]:
     stated = []
     for key, value in mapping.items():
-        if _END_KEY.fullmatch(key) and isinstance(value, list | dict):
+        if _END_KEY.fullmatch(key) and (isinstance(value, list | dict) or _pair(value)):
             for item in [value] if _pair(value) or isinstance(value, dict) else value:
                 if (found := _pair(item)) is None:
                     raise InputError(f"the key {quote(key)} should hold a row and a column.")
                 stated.append(Stated(role_of(key), found[0], f"the key {quote(key)}", found[1]))
-    return stated
+    numbers = [Line(0, f"{key} = {value}") for key, value in mapping.items() if type(value) is int]
+    return stated or [end._replace(where="the JSON") for end in stated_in(numbers)]
 
 
 def _rows_of_cells(cells: list[Any], parent: dict[str, Any]) -> list[list[Any]]:
@@ -152,10 +175,9 @@ def _rows_of_cells(cells: list[Any], parent: dict[str, Any]) -> list[list[Any]]:
         if found := _pair(cell):
             placed[found[0][::-1] if found[1] == "x, y" else found[0]] = cell
     if not placed:
-        width = next((parent[key] for key in ("cols", "columns", "width") if key in parent), None)
-        if type(width) is not int or width < 1:
+        if (width := _width(parent)) is None:
             raise no_maze("its JSON objects have no row and column")
-        return [cells[first : first + width] for first in range(0, len(cells), width)]
+        return _in_rows(cells, width)
     height, width = (max(axis) + 1 for axis in zip(*placed, strict=True))
     check_size(width, height)
     if height * width != len(placed) or len(placed) != len(cells) or min(map(min, placed)) < 0:

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 _WALLS = [*"#█▓■⬛🧱%▒1xw*|+@", "-1", "black"]
 _LINES = set("+-|")
 _FLOORS = {*" .0o_-·░□⬜", "white"}
-_STARTS = [*"sap2@^>v<", "green"]
-_GOALS = [*"gfeb34t9x$d", "red"]
+_STARTS = [*"sap2@^>v<🟩", "green"]
+_GOALS = [*"gfeb34t9x$d🟥", "red"]
 MARKS = frozenset("sapgfeb234")
 _MOST_GOALS = 16
 
@@ -42,7 +42,11 @@ def find_legend(table: Table, reading: Reading) -> Legend:
     for role, symbols in chosen.items():
         if symbols is not None and not _named(symbols, table) and role != "wall":
             raise InputError(f"no square holds the {role} mark {quote(symbols)}.")
-    declared = {role: symbol for role, symbol in table.legend.items() if symbol in counts}
+    declared = {
+        role: symbol
+        for role, symbol in table.legend.items()
+        if symbol in counts and (role == "wall" or counts[symbol] <= _MOST_GOALS)
+    }
     told = declared | {role: text.lower() for role, text in chosen.items() if text}
     free = [symbol for symbol in counts if symbol not in (told.get("start"), told.get("goal"))]
     walls = _named(told["wall"], table) if "wall" in told else _usual_walls(table, free)
@@ -64,7 +68,7 @@ def find_legend(table: Table, reading: Reading) -> Legend:
         goal = "."
     floors -= {start, goal}
     unknown = [symbol for symbol in spare if symbol not in (start, goal)]
-    if not options.wall and "goal" not in table.legend:
+    if not options.wall and "route" not in table.legend:
         _refuse_unknown(table, walls, floors, unknown, start, goal)
 
     meanings = [f"{listed([_shown(s) for s in sorted(walls)])} is wall"] if walls else []
@@ -81,7 +85,7 @@ def _named(text: str, table: Table) -> set[str]:
     text = {"true": "1", "false": "0", "space": " ", "blank": " "}.get(text.lower(), text.lower())
     if text in table.symbols or text in ("black", "white"):
         return {text} & set(table.counts)
-    return (set(text) | set(text.split(","))) & set(table.counts)
+    return set(text.split(",") if "," in text[1:-1] else text) & set(table.counts)
 
 
 def _usual_walls(table: Table, symbols: list[str]) -> set[str]:
@@ -105,7 +109,7 @@ def _usual_walls(table: Table, symbols: list[str]) -> set[str]:
 def _marks(table: Table, spare: list[str], told: dict[str, str]) -> tuple[str | None, str | None]:
     counts = table.counts
     starts, goals = _STARTS, _GOALS
-    if "1" in spare and "2" in spare:  # with neither wall nor floor a digit, they are in order
+    if "1" in spare and "2" in spare and counts["1"] == 1:  # the two marks are numbered
         starts, goals = ["1"], ["2"]
     goals = [s for s in goals if s in ("g", "red") or counts.get(s, 0) <= _MOST_GOALS]
     start = told.get("start") or next((symbol for symbol in starts if symbol in spare), None)
@@ -124,7 +128,7 @@ def _refuse_unknown(
     is_numbers = not floors and all(symbol.isdigit() for symbol in table.counts)
     if (
         len(unknown) > 3
-        or not (walls or floors or (start, goal) == ("s", "g"))
+        or not (walls or floors or (start in ("s", "a") and goal and not unknown))
         or (is_numbers and min(table.codes.shape) < 3)
     ):
         symbols = listed([_shown(symbol) for symbol in table.counts], 6)
@@ -133,9 +137,10 @@ def _refuse_unknown(
         choices = sorted(unknown) + sorted(floors - {" "})
         raise InputError(f"no symbol is a usual one for a wall. {settle('wall', *choices[:3])}")
     for symbol in unknown:
-        wall = "".join(sorted(walls))
+        comma = "," if max(map(len, [*walls, symbol])) > 1 else ""
+        wall = comma.join(sorted(walls))
         problem = f"{table.place_of(symbol)}: {_shown(symbol)} is no usual wall, floor or mark."
-        advice = settle("wall", wall, f"{wall},{symbol}" if len(symbol) > 1 else wall + symbol)
+        advice = settle("wall", wall, wall + comma + symbol)
         advice = f"{advice} All else is then floor."
         if table.counts[symbol] <= _MOST_GOALS:
             role = "start" if start is None and table.counts[symbol] == 1 else "goal"

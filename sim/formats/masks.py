@@ -116,7 +116,7 @@ def look_like_masks(masks: Masks) -> bool:
     fitter = _Fitter(masks)
     if fitter.best_named(USUAL_BITS, _USUAL_LAYOUTS, (True, False))[0].faults == 0:
         return True
-    return fitter.best().faults <= fitter.edges / 6
+    return masks.size > 2 and fitter.best().faults <= fitter.edges / 6
 
 
 def masks_of(table: Table) -> Masks | None:

@@ -160,5 +160,10 @@ def _rough_side(solid: Flags) -> float:
     edges = np.concatenate([changes(solid), changes(solid.T), solid.shape])
     if (side := int(np.gcd.reduce(edges))) > 1:
         return side
-    sides = (len(solid) / blocks for blocks in range(3, len(solid) // 7 + 1))
-    return next((side for side in sides if on_lines(edges, side).all()), 1)
+    # A block is about as thick as the outer wall. Anything larger would lose thin walls.
+    thickness, length = int(edges[0]), max(solid.shape)
+    for blocks in range(3, length // 4 + 1):
+        size = length / blocks
+        if size <= thickness * 1.25 + 1 and on_lines(edges, size, min(1.5, size / 4)).all():
+            return size
+    return 1

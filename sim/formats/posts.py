@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from string import ascii_lowercase
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from tremaux.robot.compass import Cell, Heading, centre
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats.drawing import is_post_line
+from tremaux.sim.formats.notes import stated_in
 from tremaux.sim.formats.options import flag
 from tremaux.sim.formats.reading import (
     Flags,
@@ -20,14 +22,16 @@ from tremaux.sim.formats.reading import (
     cells_where,
     check_size,
     close_border,
+    listed,
     no_maze,
     quote,
 )
+from tremaux.sim.formats.stated import refuse_if_stated
 from tremaux.sim.maze import Maze
 
 Glyphs = NDArray[np.uint8]
 
-_STARTS, _GOALS = "sa", "gbfe"
+_STARTS, _GOALS = "sa@", "gbfet"
 _ARROWS = {"^": Heading.NORTH, ">": Heading.EAST, "v": Heading.SOUTH, "<": Heading.WEST}
 _UNKNOWN = ".:?"
 _WORD = re.compile(r"([a-z])(?!\1)[a-z]{2}")
@@ -129,7 +133,21 @@ def read_posts(lines: Sequence[Line], reading: Reading) -> Maze:
     maze, gaps = close_border(across, upright, reading)
     if heading != maze.heading:
         maze = replace(maze, heading=heading)
+    if not gaps:
+        stated = stated_in([note for note in reading.notes if re.search("[a-zA-Z]", note.text)])
+        unmarked = [end for end in stated if not (starts if end.role == "start" else goals)]
+        refuse_if_stated(unmarked, maze, reading)
+        if not (starts and goals):
+            _mention_other_marks(page, reading)
     return reading.finish(maze, "posts-text", starts, goals, gaps)
+
+
+def _mention_other_marks(page: _Page, reading: Reading) -> None:
+    options = reading.options
+    used = f"{_STARTS}{_GOALS}ovx{options.start_mark or ''}{options.goal_mark or ''}".lower()
+    marks = [mark for mark in ascii_lowercase + "$" if mark not in used]
+    if lone := [quote(mark.upper()) for mark in marks if page.text.count(mark.encode()) == 1]:
+        reading.assume(f"nothing is marked by {listed(lone)} (or use --start-mark, --goal-mark)")
 
 
 def _walls(page: _Page, reading: Reading) -> tuple[Flags, Flags]:
@@ -144,10 +162,12 @@ def _walls(page: _Page, reading: Reading) -> tuple[Flags, Flags]:
     page.refuse(~_among(page.at(0, 0), "o+-|." + clear + solid), 0, 0, "is not a post")
     across, upright = page.at(0, middle), page.at(1, 0)
     is_across, is_upright = _among(across, "-=_" + solid), _among(upright, "|" + solid)
+    is_door = np.zeros_like(is_across)  # a mark set into the outer wall, as in `+-S-+`
+    is_door[[0, -1]] = _among(across[[0, -1]], _STARTS + _GOALS + marks)
     for column in range(1, page.wide):
         glyphs = page.at(0, column)
         fits = _among(glyphs, clear + unknown) | (_among(glyphs, "-=_" + solid) & is_across)
-        page.refuse(~fits, 0, column, "is neither part of a whole wall nor a gap")
+        page.refuse(~fits & ~is_door, 0, column, "is neither part of a whole wall nor a gap")
     for line in range(1, page.tall):
         glyphs = page.at(line, 0)
         fits = np.where(is_upright, _among(glyphs, "|" + solid), _among(glyphs, clear + unknown))

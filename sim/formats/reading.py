@@ -71,6 +71,7 @@ class Reading:
 
     options: ReadOptions
     assumptions: list[str] = field(default_factory=list)
+    notes: list[Line] = field(default_factory=list)
 
     def assume(self, assumption: str) -> None:
         self.assumptions.append(assumption)
@@ -78,6 +79,7 @@ class Reading:
     def skip(self, lines: Iterable[Line]) -> None:
         """Own up to the lines that were taken for titles and notes."""
         notes = [line for line in lines if line.text.strip(' \t,;"')]
+        self.notes += notes
         if len(notes) == 1:
             self.assume(f"line {notes[0].number} is a note: {quote(notes[0].text.strip())}")
         elif notes:

@@ -13,8 +13,8 @@ from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 
+from tremaux.sim.formats.notes import LABELLED
 from tremaux.sim.formats.reading import Line, too_large
-from tremaux.sim.formats.stated import LABELLED
 from tremaux.sim.maze import MAX_SIDE
 
 NO_SYMBOL = "\uffff"
@@ -26,6 +26,10 @@ _WORDS = {
     "start": "s",
     "": " ",
 }
+FENCE = re.compile(r"\s*(?:```|~~~(?=[a-z]))")
+# The south-west cell of a hex grid has walls 4 and 8, so its digit is c or more.
+LAST_HEX_ROW = re.compile(r"\s*[c-f][0-9a-f]*\s*", re.IGNORECASE)
+_PAIR = re.compile(r"[\s(]*\d+, ?\d+[\s)]*")
 _MAZE_LETTERS = frozenset("xwocsgabefpt")
 
 
@@ -89,16 +93,20 @@ def _row(line: Line, delimiter: str) -> Row:
     if delimiter:
         is_prose = NO_SYMBOL in symbols or (delimiter not in line.text and symbols.strip() != "")
     else:
-        is_prose = _has_words(line.text) or bool(re.fullmatch(r"[\s(]*\d+, ?\d+[\s)]*", line.text))
+        is_prose = _has_words(line.text) or bool(_PAIR.fullmatch(line.text))
         if not line.text.strip(" \t,;"):
             symbols = symbols.replace(",", "").replace(";", "")
-    return Row(*line, symbols, is_prose or bool(LABELLED.match(line.text[:80])))
+    is_note = LABELLED.match(line.text[:80]) or FENCE.match(line.text)
+    return Row(*line, symbols, is_prose or bool(is_note))
 
 
 def find_delimiter(lines: Sequence[Line]) -> str:
     """What sets the symbols apart: a comma, a semicolon, a tab, spaces, or nothing."""
     filled = [line for line in lines if line.text[:400].strip(' \t,;"')]
     sample = [Line(n, _clipped(text)) for n, text in filled[:: len(filled) // 200 + 1]]
+    pairs = [index for index, line in enumerate(sample) if _PAIR.fullmatch(line.text)]
+    if len(pairs) == 2 and pairs[0] and LAST_HEX_ROW.fullmatch(sample[pairs[0] - 1].text):
+        return ""  # a hex grid's entry and exit, which may outweigh a small grid
     drawn = [line for line in sample if not _has_words(line.text)]
     total = sum(len(line.text.strip(" \t=-~`")) for line in drawn)
     for delimiter in ";", "\t", ",", " ":

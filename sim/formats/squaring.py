@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
@@ -24,7 +25,8 @@ def square_up(
     symbols = {symbol.lower() for symbol in set("".join(stripped))}
     gapped = sum(" " in text for text in stripped)
     has_other_floor = not symbols.isdisjoint("0.") and len(symbols - MARKS - {" "}) > 1
-    if gapped and has_other_floor and "0" in symbols and (delimiter or gapped == 1):
+    is_digits = symbols - MARKS == set("01 ")
+    if gapped and has_other_floor and "0" in symbols and (delimiter or gapped == 1 or is_digits):
         index = next(index for index, text in enumerate(stripped) if " " in text)
         item = stripped[index].index(" ") + 1
         raise InputError(f"line {numbers[index]}: item {item} is empty. Fill it in.")
@@ -51,18 +53,31 @@ def square_up(
 
 
 def _spacing(rows: Sequence[Row], reading: Reading) -> int:
-    """2 if the art has a space after each square, and otherwise 1."""
-    unspaced = [row.number for row in rows if row.symbols.strip()[1::2].strip()]
-    if len(unspaced) == 1 and len(rows) >= 5:
-        reading.doubt("blocks", f"line {unspaced[0]}: this row alone is not evenly spaced.")
-    return 2 if not unspaced and any(len(row.symbols.strip()) > 2 for row in rows) else 1
+    """How many characters a square takes: more than 1 if the art has spaces between them."""
+    texts = [row.symbols.strip() for row in rows]
+    runs = [run for text in texts if (run := re.match(r"\S( {1,3})\S(?:\1\S|$)", text))]
+    if not any(len(run[0]) > len(run[1]) + 2 for run in runs) and len(runs) < max(2, len(rows)):
+        return 1
+    step = min(len(run[1]) for run in runs) + 1
+    uneven = [
+        row.number
+        for row, text in zip(rows, texts, strict=True)
+        if any(text[offset::step].strip() for offset in range(1, step))
+    ]
+    if len(uneven) == 1 and len(rows) >= 5:
+        reading.doubt("blocks", f"line {uneven[0]}: this row alone is not evenly spaced.")
+    # Wider gaps may be floor, unless there is other floor.
+    if uneven or (step > 2 and len({s for text in texts for s in text.lower()} - MARKS) < 3):
+        return 1
+    reading.assume("the spaces between the symbols only set them apart")
+    return step
 
 
 def _check_ends(texts: dict[int, str], width: int, reading: Reading) -> None:
     """Editors strip the floor from the end of a line, but that cannot explain these."""
     lengths = {number: len(text.rstrip()) for number, text in texts.items()}
     usual, count = Counter(lengths.values()).most_common(1)[0]
-    if len(texts) < 3:
+    if len(texts) < 3 or all(len(text) == width for text in texts.values()):
         return
     *_, before_last, last = texts
     if count < max(2, len(texts) - 2):

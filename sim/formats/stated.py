@@ -1,32 +1,15 @@
-"""What a file says in so many words, such as `Start: 0,0` or `0 = wall`."""
+"""A start or goal that a file gives in numbers, and the cell that it means."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-from tremaux.robot.compass import Cell
+from tremaux.robot.compass import Cell, inside
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats.options import settle
-from tremaux.sim.formats.reading import Line, Reading
+from tremaux.sim.formats.reading import Reading
 from tremaux.sim.maze import Maze
-
-START_WORDS = ("start", "entry", "entrance", "source", "begin")
-GOAL_WORDS = ("goal", "end", "exit", "finish", "target", "destination")
-
-_PAIR = r"(-?\d{1,9})(?:\s*[,;]\s*|\s+)(-?\d{1,9})(?![.\d]*\d)"
-LABELLED = re.compile(
-    rf"""[\s#/*"]*\b({"|".join(START_WORDS + GOAL_WORDS)})(?:[ _]?(?:pos|position|point|cell))?"""
-    rf"""[\s:=,;"(\[{{]+{_PAIR}(?![,;\s]+\d)""",
-    re.IGNORECASE,
-)
-BARE = re.compile(rf"[\s(\[]*{_PAIR}[\s)\],;]*")
-_WALL_IS = re.compile(
-    r"""(?<![\w.])([01])['"]? ?(?:=|->|:|is|are|means|represents) ?(?:an? )?"""
-    r"(?:walls?|blocked|obstacles?)\b",
-    re.IGNORECASE,
-)
 
 Order = Literal["row, column", "x, y"]
 Square = tuple[int, int]
@@ -38,33 +21,6 @@ class Stated(NamedTuple):
     pair: tuple[int, int]
     where: str
     order: Order | None = None
-
-
-def role_of(word: str) -> str:
-    return "start" if word.lower().startswith(START_WORDS) else "goal"
-
-
-def declared_wall(notes: str) -> dict[str, str]:
-    """A legend with the digit that the notes call the wall, if they call only one that."""
-    digits = set(_WALL_IS.findall(notes))
-    return {"wall": digits.pop()} if len(digits) == 1 else {}
-
-
-def stated_in(notes: Sequence[Line], order: Order | None = None) -> list[Stated]:
-    """Labelled pairs, or failing those the two bare pairs among the notes."""
-    labelled = [
-        Stated(role_of(found[1]), (int(found[2]), int(found[3])), f"line {number}", order)
-        for number, text in notes
-        if LABELLED.match(text[:200])
-        for found in LABELLED.finditer(text[:200])
-    ]
-    bare = [(number, found) for number, text in notes if (found := BARE.fullmatch(text[:200]))]
-    if labelled or len(bare) != 2:
-        return labelled
-    return [
-        Stated(role, (int(found[1]), int(found[2])), f"line {number}", order)
-        for role, (number, found) in zip(("start", "goal"), bare, strict=True)
-    ]
 
 
 def locate(
@@ -107,6 +63,22 @@ def locate(
         order = end.order or possible[0]
         reading.assume(f"{end.where} gives the {end.role} as {order}, counted from 0: {found}")
     return cells["start"], cells["goal"]
+
+
+def refuse_if_stated(stated: Sequence[Stated], maze: Maze, reading: Reading) -> None:
+    """Numbers beside a drawing may count from its top or its bottom, so they cannot be used."""
+    if all(end.pair in (maze.goals if end.role == "goal" else [maze.start]) for end in stated):
+        return
+    for role, (first, second), where, _ in stated:
+        if getattr(reading.options, role) is None:
+            top = maze.height - 1
+            ways = (first, second), (second, top - first), (first, top - second)
+            cells = [cell for cell in dict.fromkeys(ways) if inside(cell, maze.size)]
+            problem = "may count from the top or from the bottom"
+            if not cells:
+                problem = f"is outside the {maze.width} x {maze.height} maze"
+            advice = settle(role, *cells) if cells else settle(role, "X,Y")
+            raise InputError(f"{where}: the {role} {first},{second} {problem}. {advice}")
 
 
 def _lower(sentence: str) -> str:

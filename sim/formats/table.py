@@ -26,6 +26,7 @@ class Table:
     stated: Sequence[Stated] = ()
     legend: dict[str, str] = field(default_factory=dict)
     """The symbols that the file itself names as the wall, the start and the goal."""
+    has_size_line: bool = False
     padded: Sequence[int] = ()
     """The rows that were short, and were filled with spaces."""
 

@@ -77,3 +77,9 @@ def test_pictures_of_other_things_are_refused():
 def test_a_vast_picture_is_refused():
     with pytest.raises(InputError, match="20,000,000 pixels"):
         read(Image.new("1", (5000, 5000)))
+
+
+@pytest.mark.parametrize("side", [4.5, 5.3, 7.7])
+@pytest.mark.parametrize("way", [Image.Resampling.NEAREST, Image.Resampling.BICUBIC])
+def test_a_picture_that_was_made_smaller(side, way):
+    assert read(LARGE.resize((round(11 * side), round(7 * side)), way)) == EXPECTED

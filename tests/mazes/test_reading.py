@@ -81,7 +81,7 @@ def test_the_maps_that_ukmarsbot_prints(top, bottom, goals):
     assert (maze.walls.tolist(), maze.start, maze.goals) == (SMALL.walls.tolist(), (0, 0), goals)
 
 
-@pytest.mark.parametrize(("across", "upright"), [(" . ", "."), ("···", ":")])
+@pytest.mark.parametrize(("across", "upright"), [(" . ", "."), ("···", ":"), ("Â·Â·Â·", ":")])
 def test_unknown_walls_are_walls_unless_told(across, upright):
     drawing = f"+---+---+\n| G     |\n+{across}+---+\n| S {upright}   |\n+---+---+"
     assert parse_maze(drawing).shortest_moves is None
