@@ -170,6 +170,23 @@ def test_the_log_holds_the_walk_and_the_drawing(host, tmp_path):
     }
 
 
+def test_the_run_can_be_saved_as_a_page(host, tmp_path):
+    assert host(mouse("solve"), "--html", "run.html").code == 0
+    assert "<html" in (tmp_path / "run.html").read_text(encoding="utf-8")
+
+
+def test_time_in_a_watcher_is_not_the_programs(monkeypatch):
+    clock = [0.0]
+    for module in "host", "serve":
+        monkeypatch.setattr(f"tremaux.mms.{module}.monotonic", lambda: clock[0])
+
+    def pause(event):
+        clock[0] += 1000
+
+    maze, command = parse_maze(HOOK), quoted(mouse("solve"))
+    assert run_program(command, GridRobot(maze), maze._brief, maze, [pause]).ended == "exit"
+
+
 def test_it_runs_in_the_folder_given(host, tmp_path):
     (tmp_path / "my mouse").mkdir()
     shutil.copy(mouse()[1], tmp_path / "my mouse" / "Main.py")

@@ -91,6 +91,9 @@ def host(
         Path | None, Option(metavar="FILE", help="Write its standard error here, not to ours.")
     ] = None,
     log: options.LogFile = None,
+    html: options.HtmlFile = None,
+    live: options.Live = False,
+    no_open: options.NoOpen = False,
     overwrite: options.Overwrite = False,
     as_json: options.AsJson = False,
     *,
@@ -121,7 +124,7 @@ def host(
     if config.maze and "start" in reading and not (config.mission and config.mission.start):
         mission = replace(config.mission or Mission(), start=config.maze.start)
         config = replace(config, mission=mission)  # asked for, and so no mere mark in the file
-    output = Output(log, overwrite, as_json)
+    output = Output(log, overwrite, as_json, html=html, live=live, no_open=no_open)
     output.check(inputs=[maze, stderr])
     Output(stderr, overwrite).check(inputs=[maze])
     rules = Rules(
@@ -143,9 +146,11 @@ def host(
             solver = Program(program or [], folder, copy.write)
         stack.enter_context(closing(solver))
         copy.begin()
-        session = HostSession(config, output, solver)
-        result = session.host(rules, max_motions)
-    raise typer.Exit(session.report(result))
+        with HostSession(config, output, solver) as session:
+            result = session.host(rules, max_motions)
+            stack.close()  # the last of its standard error goes before the report
+            code = session.report(result)
+    raise typer.Exit(code)
 
 
 @app.command()

@@ -87,7 +87,7 @@ class Host:
         self.lines = self.motions = self.crashes = 0
         self.reset_polls = 0
         self.moving_s = 0.0
-        """Time spent by the robot, its operator or an animation, and so not by the program."""
+        """Time spent by the robot, its operator or a paused viewer, and so not by the program."""
         self.moves_to_goal: int | None = None
         self.best_walk: slice | None = None
         self.invalid: list[InvalidLine] = []
@@ -205,8 +205,8 @@ class Host:
         rules, world = self.rules, self.world
         if self.motions >= rules.max_motions > 0:
             raise Ended("motion_limit", f"The limit of {rules.max_motions} motions was reached.")
-        self.flush()
         began = monotonic()
+        self.flush()
         done = act(amount)
         self.motions += 1
         if not done:

@@ -3,7 +3,7 @@
 import math
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from time import monotonic
 
@@ -119,7 +119,8 @@ def serve(
         except BaseException:
             robot.halt()
             raise
-    host.flush()
+    with suppress(KeyboardInterrupt):  # the run is over, so Stop in a live view comes too late
+        host.flush()
     result = verdict(host, solver, end, error, maze)
     world.emit(
         Finished(
