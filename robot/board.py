@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from tremaux.robot.compass import Cell, Size
 
 _MARGIN = 8  # spare cells round a map of unknown size, so that it is seldom rebuilt
+_NORTH_OPEN, _EAST_OPEN = (bytes(b"10"[bool(mask & bit)] for mask in range(256)) for bit in (1, 2))
 
 
 class Board:
@@ -28,6 +29,15 @@ class Board:
         xs, ys = zip(*cells or [(0, 0)], strict=True)
         left, bottom = min(xs) - _MARGIN, min(ys) - _MARGIN
         return cls((left, bottom), (max(xs) + _MARGIN - left + 1, max(ys) + _MARGIN - bottom + 1))
+
+    @classmethod
+    def of_masks(cls, masks: bytes, size: Size) -> Board:
+        """A whole maze, from a wall mask for each cell, row by row from the south-west."""
+        board = cls((0, 0), size)
+        board.north = board.sure_north = int(masks.translate(_NORTH_OPEN)[::-1], 2)
+        board.east = board.sure_east = int(masks.translate(_EAST_OPEN)[::-1], 2)
+        board.unvisited = 0
+        return board
 
     def surrounds(self, cells: list[Cell]) -> bool:
         """Whether a route could pass on every side of these cells."""

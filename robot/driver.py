@@ -69,8 +69,10 @@ class Driver:
 
     def drive(self, motion: Motion) -> None:
         """Carry out a motion that the loop has checked."""
+        self.take_in(motion, self.robot.move(motion))
+
+    def take_in(self, motion: Motion, report: Report) -> None:
         mouse, mapper = self.mouse, self.mapper
-        report = self.robot.move(motion)
         sides = motion.sides
         if report.steps != len(sides) or report.blocked:
             sides = self._steps_done(motion, report)

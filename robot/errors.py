@@ -35,6 +35,11 @@ class End(Exception):
         self.outcome, self.why, self.error = outcome, why, error
 
 
+def explorer_raised(error: BaseException) -> End:
+    text = f"{type(error).__name__}: {error}" if str(error) else type(error).__name__
+    return End("explorer_error", f"The explorer raised {text.rstrip('.')}.", error)
+
+
 def suggest(name: str, valid: Iterable[str]) -> str:
     """A sentence that points from a wrong name to the nearest valid one."""
     from difflib import get_close_matches

@@ -13,13 +13,14 @@ from tremaux.robot.choices import as_motion, cells_along
 from tremaux.robot.compass import BIT, SIDES, TURN, Cell, Side, sides_along
 from tremaux.robot.doubts import doubtful_walls, gave_up
 from tremaux.robot.driver import Driver
-from tremaux.robot.errors import End, PutBack, RobotFault
+from tremaux.robot.errors import End, PutBack, RobotFault, explorer_raised
 from tremaux.robot.events import Finished, Restarted, Started, Watcher
 from tremaux.robot.interface import Motion, Robot
 from tremaux.robot.mission import Brief
 from tremaux.robot.mouse import Choice, Explorer, Pivot, does_run_on
 from tremaux.robot.result import Result
 from tremaux.robot.route import erase_loops, is_known_route, known_route
+from tremaux.robot.stride import DRIVEN, stride
 
 _ONE_STEP = tuple(Motion((side,)) for side in SIDES)
 _MAX_IDLE_TRIES = 50
@@ -116,16 +117,13 @@ class _Run:
         try:
             while not driver.mended:
                 try:
-                    choice = next(choices)
+                    if recorder or driver.mapper.voting:
+                        choice = self._ask(choices)
+                    else:
+                        choice = stride(driver, choices, max_moves)
                 except StopIteration as stop:
                     self._take_plan(stop.value)
                     return
-                except (Exception, SystemExit) as error:
-                    raise _raised(error) from None
-                finally:
-                    if recorder:
-                        recorder.emit_notes()
-                # Nearly every choice is one open side, so that case takes no detour.
                 if type(choice) is list and len(choice) == 1 and type(choice[0]) is Side:
                     choice = choice[0]
                 if (
@@ -136,7 +134,7 @@ class _Run:
                     driver.drive(_ONE_STEP[choice])
                 elif isinstance(choice, Pivot):
                     driver.pivot(choice.side)
-                else:
+                elif choice is not DRIVEN:
                     self._walk(choice)
                 if stops and mouse._reached_goal:
                     self._check_goal()
@@ -145,11 +143,22 @@ class _Run:
             with suppress(Exception):
                 choices.close()  # type: ignore[attr-defined]
 
+    def _ask(self, choices: Iterator[Choice]) -> Any:
+        try:
+            return next(choices)
+        except StopIteration:
+            raise
+        except (Exception, SystemExit) as error:
+            raise explorer_raised(error) from None
+        finally:
+            if self.driver.recorder:
+                self.driver.recorder.emit_notes()
+
     def _start_explorer(self) -> Iterator[Choice]:
         try:
             choices = self.explorer(self.mouse)
         except (Exception, SystemExit) as error:
-            raise _raised(error) from None
+            raise explorer_raised(error) from None
         if not isinstance(choices, Iterator):
             why = f"The explorer returned {brief_repr(choices)}. It must `yield` its moves."
             raise End("explorer_error", why)
@@ -255,8 +264,3 @@ class _Run:
             error=end.error,
             _timed_as=(self.brief.heading, mouse.profile),
         )
-
-
-def _raised(error: BaseException) -> End:
-    text = f"{type(error).__name__}: {error}" if str(error) else type(error).__name__
-    return End("explorer_error", f"The explorer raised {text.rstrip('.')}.", error)

@@ -29,7 +29,7 @@ _TRUSTED = 2
 _CHECKS_PER_TOLERATED_LIE = 200
 _SETTLED = 10**9
 
-_BITS_OF_WALLS = {
+BITS_OF_WALLS = {
     heading: {walls: mask | (mask ^ 15) << 4 for mask, walls in enumerate(by_mask)}
     for heading, by_mask in WALLS_OF_MASK.items()
 }
@@ -58,7 +58,7 @@ class Mapper:
 
     def read_exact(self, cell: Cell, heading: Heading, walls: Walls) -> int:
         """The quick way for exact sensors. Returns the cell's bits, or 0 if `read` must do it."""
-        bits = _BITS_OF_WALLS[heading].get(walls, 0)
+        bits = BITS_OF_WALLS[heading].get(walls, 0)
         known = self._cells.get(cell)
         if known == bits:
             return bits

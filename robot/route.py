@@ -17,6 +17,8 @@ def erase_loops(walk: Iterable[Cell]) -> list[Cell]:
             trail.pop()
         else:
             trail.append(cell)
+    if len(set(trail)) == len(trail):
+        return trail
     last_visit = {cell: index for index, cell in enumerate(trail)}
     route, index = [], 0
     while index < len(trail):

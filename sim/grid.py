@@ -1,6 +1,7 @@
 """The ideal robot: it jumps from cell to cell and, unless told to err, reads every wall truly."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from tremaux.robot.compass import BIT, STEP, TURN, WALLS_OF_MASK, Cell, Heading, Side
 from tremaux.robot.interface import Capabilities, Motion, Report
@@ -14,6 +15,15 @@ _ONE_STEP = {
     heading: tuple(Report(walls[bits & 15], 1, goal=bits >= _GOAL) for bits in range(2 * _GOAL))
     for heading, walls in WALLS_OF_MASK.items()
 }
+
+
+@lru_cache(maxsize=16)
+def _ways(height: int) -> dict[Heading, list[tuple[Heading, int, int, tuple[Report, ...]]]]:
+    """By heading and side: the new heading, its wall bit, its step in the cells, its reports."""
+    return {
+        heading: [(to, BIT[to], STEP[to][0] * height + STEP[to][1], _ONE_STEP[to]) for to in turns]
+        for heading, turns in TURN.items()
+    }
 
 
 class GridRobot(SimulatedRobot):
@@ -45,7 +55,7 @@ class GridRobot(SimulatedRobot):
         self._cells = bytearray(maze.walls.tobytes())
         for x, y in maze.goals:
             self._cells[x * height + y] |= _GOAL
-        self._offsets = {heading: dx * height + dy for heading, (dx, dy) in STEP.items()}
+        self._ways = _ways(height)
         self.place(maze.start, maze.heading)
 
     def place(self, cell: Cell, heading: Heading) -> None:
@@ -62,13 +72,13 @@ class GridRobot(SimulatedRobot):
     def move(self, motion: Motion) -> Report:
         steps = 0
         for side in motion.sides:
-            heading = self._heading = TURN[self._heading][side]
-            if self._cells[self._index] & BIT[heading]:
+            self._heading, bit, offset, reports = self._ways[self._heading][side]
+            if self._cells[self._index] & bit:
                 return self._report(steps, blocked=True)
-            self._index += self._offsets[heading]
+            self._index += offset
             steps += 1
         if steps == 1 and self._flaws is None:
-            return _ONE_STEP[self._heading][self._cells[self._index]]
+            return reports[self._cells[self._index]]
         return self._report(steps)
 
     def _report(self, steps: int, blocked: bool = False) -> Report:

@@ -36,7 +36,7 @@ class Rules:
     def score(
         self, run_s: float, maze_s: float, touched: bool = False, restart: bool = False
     ) -> float:
-        """`maze_s` is the clock as the run begins; `restart`, that it is the first after a touch."""
+        """`maze_s` is the clock as the run begins. A `restart` is the first run after a touch."""
         score = run_s + (maze_s / self.maze_time_divisor if self.maze_time_divisor else 0)
         score += self.touched_penalty_s if touched else -self.untouched_bonus_s
         return round(score + restart * self.restart_penalty_s, 6)

@@ -86,7 +86,7 @@ def toward(
 
 
 def has_time(mouse: Mouse, detour: Sequence[Side]) -> bool:
-    """Whether there is time to make a detour and come back, and then home, and then for a speed run."""
+    """Whether there is time for a detour and back, then the way home, then a speed run."""
     left_s = mouse.seconds_left
     if left_s is None:
         return True
