@@ -23,7 +23,9 @@ _CODE_THEN_COMMENT = re.compile(
     re.DOTALL,
 )
 _LIST = re.compile(r"[\[{(]([^\[\]{}()]*+)(?:[\]})]|\Z)")
-_BETWEEN = re.compile(r"[\s,]*+(?:- |new \w+\s*\[\]\s*|vec!|\w+Of|Arrays\.asList|\w+\.of)?")
+_ROW_MAKER = r"(?:new \w+\s*\[\]\s*|vec!|\w+Of|Arrays\.asList|\w+\.of)"
+_BETWEEN = re.compile(rf"[\s,]*+(?:- |{_ROW_MAKER})?")
+_OUTER_BRACKET = re.compile(rf"[\[{{(]\s*{_ROW_MAKER}?$")
 # A row that is a string in a wrapper: `list("#.#")`, `["#.#"]` or `"#.#".toCharArray()`.
 _ROW = r"""("[^"\n]{3,}+"|'[^'\n]{3,}+')"""
 _WRAPPED_ROW = re.compile(
@@ -44,12 +46,14 @@ class Array(NamedTuple):
 
     @property
     def is_nested(self) -> bool:
+        if len(self.lists) > 1 and _OUTER_BRACKET.search(self.before[-200:]):
+            return True
         return self.before.rstrip()[-1:] in ("[", "{")
 
     @property
     def before(self) -> str:
         start = self.lists[0].start()
-        return self.code[max(0, start - HEAD) : start].removesuffix("vec!")
+        return self.code[max(0, start - HEAD) : start]
 
     @property
     def shape(self) -> tuple[int, int] | None:
@@ -160,7 +164,7 @@ def _may_be_maze(array: Array, whole: int) -> bool:
 def _check_closed(array: Array) -> None:
     code, first, last = array.code, array.lists[0], array.lists[-1]
     after = code[last.end() :].lstrip(" \t\n,")[:1]
-    if last.end(1) == len(code) or (array.is_nested and after not in ("]", "}")):
+    if last.end(1) == len(code) or (array.is_nested and after not in ("]", "}", ")")):
         line = line_at(code, len(code[: last.end()].rstrip()))
         raise InputError(f"line {line}: the array is not closed. The file is cut off or damaged.")
     before = code[: first.start()].rstrip(" \t\n,")[-1:]

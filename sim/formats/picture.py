@@ -161,7 +161,7 @@ def _rough_side(solid: Flags) -> float:
     if (side := int(np.gcd.reduce(edges))) > 1:
         return side
     # A block is about as thick as the outer wall. Anything larger would lose thin walls.
-    thickness, length = int(edges[0]), max(solid.shape)
+    thickness, length = int(edges[0]), int(max(solid.shape))
     for blocks in range(3, length // 4 + 1):
         size = length / blocks
         if size <= thickness * 1.25 + 1 and on_lines(edges, size, min(1.5, size / 4)).all():

@@ -156,6 +156,7 @@ def test_a_doubt_names_its_option(text, cause, moves):
         (json.dumps({"size": 4, "walls": [[0, 1], [1, 1], [1, 0]]}), "lists walls"),
         (json.dumps({"horizontal": ROWS, "vertical": ROWS}), "lists walls"),
         ("01001000 01100101\n01101100 01101111", "line 1: item 9"),
+        ("val maze = arrayOf(\n" + each_row("intArrayOf({}),"), "line 4: .* not closed"),
         ("#" * 300_000, "the limit is 4096"),
     ],
     ids=lambda value: value[:24],
