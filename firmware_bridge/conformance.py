@@ -73,13 +73,13 @@ class _Probe:
         while monotonic() < until:
             self.link.receive()
 
-    def answers(self, frame: Frame) -> bool:
-        until = monotonic() + _LISTEN_S
+    def answer(self, frame: Frame, listen_s: float = _LISTEN_S) -> str | None:
+        until = monotonic() + listen_s
         while monotonic() < until:
             reply = self.link.receive()
             if reply and (reply.link, reply.sequence) == (frame.link, frame.sequence):
-                return True
-        return False
+                return reply.body
+        return None
 
     def face(self, wall: bool) -> None:
         for _ in SIDES:
@@ -109,7 +109,7 @@ def _bad_crc(probe: _Probe) -> None:
     frame = probe.frame("SENSE")
     line = frame.encode(FROM_HOST)
     probe.link.port.write(line[:-2] + (b"1" if line[-2:-1] == b"0" else b"0") + b"\n")
-    if probe.answers(frame):
+    if probe.answer(frame):
         raise _Wrong("it answered a frame with a wrong CRC")
 
 
@@ -127,7 +127,7 @@ def _noise(probe: _Probe) -> None:
         ):
             probe.link.port.write(piece)
             sleep(0.02)
-        if probe.answers(frame):
+        if probe.answer(frame):
             return
     raise _Wrong("it missed a good frame, sent in pieces and ended by CR LF, after some junk")
 
@@ -191,7 +191,8 @@ def _turns(probe: _Probe) -> None:
 
 def _blocked(probe: _Probe) -> None:
     probe.face(wall=True)
-    probe.report(probe.command(str(Move(Side.AHEAD, 1))), 0, "ERR blocked")
+    for cells in sorted({1, probe.link.hello.max_cells}):
+        probe.report(probe.command(str(Move(Side.AHEAD, cells))), 0, "ERR blocked")
 
 
 def _there_and_back(probe: _Probe) -> None:
@@ -204,8 +205,18 @@ def _there_and_back(probe: _Probe) -> None:
 
 
 def _stop_in_motion(probe: _Probe) -> None:
-    probe.link.port.write(probe.command(str(Move(Side.BACK, 0))).encode(FROM_HOST))
-    probe.expect(probe.command("STOP"), "OK")
+    turn = probe.command(str(Move(Side.BACK, 0)))
+    for _ in range(4):  # the line itself may lose a frame
+        probe.link.port.write(turn.encode(FROM_HOST))
+        if first := probe.answer(turn, _LISTEN_S / 4):
+            break
+    if first is None:
+        raise _Wrong("it did not say BUSY during a turn, so it would not hear STOP either")
+    if first != "BUSY":
+        raise _NotHere("its turns take no time")
+    # A STOP out of sequence leaves the turn as the last command, so we can ask how it ended.
+    probe.link.exchange(probe.frame("STOP", 9), SILENCE_S, SILENCE_S)
+    probe.expect(turn, "ERR stopped")
     probe.report(probe.command("SENSE"))
 
 

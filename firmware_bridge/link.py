@@ -1,5 +1,6 @@
 """The host's end of the protocol: one command in flight, repeated until it has a final reply."""
 
+import logging
 import secrets
 from collections import deque
 from contextlib import suppress
@@ -57,14 +58,18 @@ class Link:
             )
         return reply
 
-    def stop(self) -> bool:
-        """Brake, and say whether the robot confirmed it. Never raises."""
+    def stop(self) -> None:
+        """Brake, and log a warning if the robot does not confirm it. Never raises."""
         self.sequence = (self.sequence + 1) % SEQUENCES
+        frame, until = Frame(self.id, self.sequence, "STOP"), monotonic() + _STOP_S
         with suppress(RobotFault):
-            return (
-                self.exchange(Frame(self.id, self.sequence, "STOP"), _STOP_S, _STOP_S) is not None
-            )
-        return False
+            while (left_s := until - monotonic()) > 0:
+                with suppress(KeyboardInterrupt):  # a second Ctrl-C must not cancel the braking
+                    if self.exchange(frame, left_s, left_s):
+                        return
+        logging.getLogger("tremaux").warning(
+            "warning: the robot did not confirm the stop. If it is still moving, switch it off."
+        )
 
     def exchange(self, frame: Frame, silence_s: float, timeout_s: float) -> str | None:
         """Repeat a frame until its final reply. None if the robot is silent for `silence_s`."""
@@ -114,7 +119,7 @@ class Link:
         try:
             return Hello.parse(reply)
         except ValueError as error:
-            raise RobotFault(broken_reply("HELLO", reply, error)) from None
+            raise RobotFault(f"the robot answered HELLO with {reply!r}: {error}.") from None
 
     def _advise_on_silence(self, waited_s: float) -> str:
         url, baud, heard = self.port.url, self.port.baud, self._heard

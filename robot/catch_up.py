@@ -18,12 +18,11 @@ def catching_up(explorer: Explorer) -> Explorer:
     """An explorer that runs on plans from the map already, and is left as it is."""
 
     def caught_up(mouse: Mouse) -> Iterator[Choice]:
-        ghost, steps = copy(mouse), 0
+        ghost = copy(mouse)
         choices = iter(explorer(ghost))
-        for choice in choices:
+        for steps, choice in enumerate(choices):
             if steps == mouse._brief.max_moves or not _step_in_thought(ghost, choice):
                 break
-            steps += 1
         else:
             return
         route = known_route(mouse.map, mouse.cell, [ghost.cell]) or []

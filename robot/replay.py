@@ -64,7 +64,8 @@ class ReplayRobot(Robot):
 
     def _past_the_end(self, asked: Command) -> RobotFault:
         if self.ending and self.ending.outcome == "robot_fault":
-            return RobotFault(f"the recorded run failed here: {self.ending.message}")
+            why = self.ending.message.rpartition(" The run ended")[0] or self.ending.message
+            return RobotFault(f"the recorded run failed here: {why}")
         if self.ending is None or self.ending.outcome == "interrupted":
             return RobotFault(f"the recorded run was cut short after move {self._moves}.")
         return Diverged(

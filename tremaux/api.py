@@ -2,16 +2,17 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
 from tremaux.explorers import MmsProgram, load_explorer, name_of
 from tremaux.firmware_bridge.defaults import CONNECT_S, DEFAULT_BAUD, MOVE_S, SILENCE_S
 from tremaux.log import LogWriter, Replay, read_log
+from tremaux.robot.catch_up import catching_up
+from tremaux.robot.compass import inside
 from tremaux.robot.errors import InputError
 from tremaux.robot.events import Watcher
-from tremaux.robot.interface import Robot
+from tremaux.robot.interface import Capabilities, Robot
 from tremaux.robot.loop import explore
 from tremaux.robot.mission import Brief, Mission
 from tremaux.robot.mouse import Explorer
@@ -45,16 +46,19 @@ def run(
         raise InputError(f"run needs a Maze or a Robot, not {robot!r}. load_maze reads a file.")
     if not (isinstance(explorer, str) or callable(explorer)):
         raise InputError(f"run needs an explorer function or its name, not {explorer!r}.")
+    if not (isinstance(mission, Mission | None) and isinstance(maze, Maze | None)):
+        raise InputError("run's mission must be a Mission, and its maze a Maze from load_maze.")
     name = explorer if isinstance(explorer, str) else name_of(explorer)
     function = load_explorer(explorer) if isinstance(explorer, str) else explorer
     maze = maze or maze_of(robot)
     brief = brief_for(mission, robot, maze)
-    with ExitStack() as stack:
-        watchers = list(watchers)
-        if log is not None:
-            writer = LogWriter(Path(log), {"explorer": {"name": name}}, maze)
-            watchers.insert(0, stack.enter_context(writer))
-        result = carry_out(function, name, robot, brief, maze, watchers)
+    if log is None:
+        result = carry_out(function, name, robot, brief, maze, list(watchers))
+    else:
+        config = {"explorer": {**getattr(function, "keywords", {}), "name": name}}
+        with LogWriter(Path(log), config, maze) as writer:
+            result = carry_out(function, name, robot, brief, maze, [writer, *watchers])
+        writer.check()
     if isinstance(result.error, KeyboardInterrupt):
         raise result.error
     return result
@@ -89,9 +93,20 @@ def maze_of(robot: Robot) -> Maze | None:
 def brief_for(mission: Mission | None, robot: Robot, maze: Maze | None) -> Brief:
     if isinstance(robot, Replay):
         return mission.brief(robot.brief, robot.capabilities) if mission else robot.brief
+    return brief_in(maze, mission, robot.capabilities)
+
+
+def brief_in(maze: Maze | None, mission: Mission | None, capabilities: Capabilities) -> Brief:
     if maze and not mission:
         return maze._brief
-    return (mission or Mission()).brief(maze._brief if maze else Brief(), robot.capabilities)
+    brief = (mission or Mission()).brief(maze._brief if maze else Brief(), capabilities)
+    if maze and maze.solid is not None:
+        for role, cells in ("start", {brief.start}), ("goal", set(brief.goals) - set(maze.goals)):
+            if cells and all(inside(cell, maze.size) and maze.solid[cell] for cell in cells):
+                raise InputError(f"the {role} {min(cells)} is a filled square. Choose floor.")
+    if maze and not inside(brief.start, maze.size):
+        raise InputError(f"the start {brief.start} is outside the maze.")
+    return brief
 
 
 def carry_out(
@@ -112,6 +127,8 @@ def carry_out(
     shortest = _shortest_moves(maze, brief) if maze else None
     if isinstance(robot, SimulatedRobot):
         robot.place(brief.start, brief.heading)
+    if brief.recalled:
+        explorer = catching_up(explorer)
     result = explore(explorer, robot, brief, watchers, name)
     if isinstance(robot, Replay) and not result.error and (shortfall := robot.shortfall()):
         message = f"{result.message} But {shortfall}"
@@ -120,9 +137,7 @@ def carry_out(
 
 
 def _shortest_moves(maze: Maze, brief: Brief) -> int | None:
-    goals = maze.goals if brief.marker else brief.goals
+    goals = maze.goals if brief.marker else tuple(g for g in brief.goals if inside(g, maze.size))
     if (brief.start, goals) != (maze.start, maze.goals):
         maze = replace(maze, start=brief.start, goals=goals)
-    if maze.solid is not None and maze.solid[maze.start]:
-        raise InputError(f"the start {maze.start} is a filled square. Set mission.start to floor.")
     return maze.shortest_moves

@@ -150,6 +150,8 @@ def _search_in(folder: Path) -> None:
 
 
 def _check_options(name: str, function: Callable[..., Any], options: dict[str, Any]) -> None:
+    if not options and function in BUILT_IN.values():
+        return  # reading a signature costs as much as twenty moves
     try:
         signature = inspect.signature(function)
     except ValueError:

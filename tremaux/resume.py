@@ -32,7 +32,7 @@ def recall(log: Log) -> Brief:
     looked = any(isinstance(event, Sensed) for event in log.events)
     cells = dict.fromkeys([*(cell for cell, _ in brief.recalled), *(scene.path if looked else [])])
     known = dict(brief.recalled) | {c: w for c in cells if set(w := walls_of(c)) != {None}}
-    return replace(brief, recalled=tuple(known.items()))
+    return replace(brief, goals=tuple(sorted(scene.goals)), recalled=tuple(known.items()))
 
 
 def check_start(robot: Robot, brief: Brief) -> None:

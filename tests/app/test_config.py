@@ -50,6 +50,9 @@ def test_every_shipped_example_is_valid_and_the_simulated_ones_succeed(cli, path
         PLAIN.replace("  ", "\t").replace(": ", ":\t"),
         PLAIN.replace("  start", "\tstart"),
         PLAIN.upper(),
+        f"Maze settings\n{PLAIN}https://example.org/notes\n",
+        PLAIN.replace("centre", "[(3, 3), (3, 4), (4, 3), (4, 4)]"),
+        PLAIN.replace("centre", "(3,3) (3,4) (4,3) (4,4)"),
         "".join(f"    {line}\n" for line in PLAIN.splitlines()),
         f"My maze run\n===========\n\n{PLAIN}\nSaved by the blue team, 3 May.\n",
         f"Try this:\n```yaml\n{PLAIN}```\nNote: it works.\n",
@@ -86,6 +89,11 @@ def test_a_config_means_the_same_however_it_was_saved(run, saved):
         ("1000", "1000\n  Max_moves: 5", ["line 8", "repeated from line 7"]),
         ("[1, 2]", "[1, 2", ["line 4", "not valid YAML"]),
         ("1000", "1000\nrobot serial", ["line 8"]),
+        ("1000", "1000\nseed = 3", ["line 8"]),
+        ("1000", "1000\ngoal:none", ["line 8"]),
+        ("1000", "1000\nheading east", ["line 8"]),
+        ("1000", "1000\nport: COM3", ["line 8", "under `robot:`"]),
+        ("{generate: contest, size: 8, seed: 7}", "\n  grid:\n    0 1\n    0 0", ["Put |"]),
         ("1000", "1000\nrobot: serial", ["line 8", "needs a port"]),
         ("1000", "1000\nrobot: {port: x, baud: 0}", ["line 8", "robot.baud"]),
         ("1000", "1000\nrobot: {kind: grid, baud: 5}", ["line 8", "robot.baud", "unknown key"]),
@@ -162,6 +170,8 @@ def test_flags_override_the_file(run):
     flags = "--explorer", "flood", "--set", "maze.seed=2", "--set", "mission.start=[0, 0]"
     expected = tremaux.run("flood", tremaux.generate_maze("contest", 8, 2))
     assert run(ordered, *flags).json["moves"] == expected.moves
+    for goals in "[[1,1],[1,2]]", "1,1 1,2":
+        assert run(PLAIN, "--goal", goals).json["moves"] == 0
     assert run(PLAIN, "--start", "3,3").json["moves"] == 0
 
 

@@ -1,13 +1,18 @@
 import json
+from dataclasses import replace
+from functools import partial
 
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 import tremaux
-from tests.command import wait_until
+from tests.command import finish, wait_until
 from tests.contract import AHEAD, MAZE, RIGHT
 from tests.strategies import mazes
+from tremaux.api import carry_out
 from tremaux.log import read_log
+from tremaux.resume import recall
 from tremaux.robot.events import Finished, Moved
 
 
@@ -118,3 +123,36 @@ def test_a_log_cannot_name_a_command_or_module_to_run(cli, recorded, name):
     recorded.write_text(recorded.read_text().replace('{"name":"tremaux"}', f'{{"name":"{name}"}}'))
     refused = cli("run", "--replay", recorded)
     assert refused.code == 2 and "--explorer" in refused.err
+
+
+def test_a_log_from_python_keeps_the_explorers_options(cli):
+    tremaux.run(tremaux.load_explorer("stack", order="W N E S"), MAZE, log="run.jsonl")
+    assert cli("run", "--replay", "run.jsonl").code == 0
+
+
+def test_a_log_cannot_replace_the_configs_maze_nor_outlive_a_bad_mission(cli, tmp_path):
+    (tmp_path / "m.csv").write_text("0,1\n0,0")
+    (tmp_path / "c.yaml").write_text("maze: m.csv")
+    assert cli("run", "c.yaml", "--log", "m.csv", "--overwrite").code == 2
+    for key in "start", "goal":
+        assert "filled" in cli("run", "c.yaml", "--log", "r", "--set", f"mission.{key}=1,1").err
+    assert sorted(path.read_text() for path in tmp_path.iterdir()) == ["0,1\n0,0", "maze: m.csv"]
+
+
+def test_a_full_disk_spoils_the_log_and_not_the_run(spawn):
+    resource = pytest.importorskip("resource", reason="needs POSIX resource limits")
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (5000, 5000))
+    ended = finish(spawn("run", "--log", "r", "--json", preexec_fn=limit))
+    assert (ended.code, ended.json["outcome"]) == (
+        2,
+        "goal",
+    ) and "cannot write the log" in ended.err
+
+
+@given(mazes(), st.sampled_from(["tremaux", "stack", "flood"]), st.integers(0, 30))
+def test_a_resumed_run_ends_as_an_unbroken_one(tmp_path_factory, maze, name, moves):
+    path = tmp_path_factory.mktemp("log") / "run.jsonl"
+    tremaux.run(name, maze, tremaux.Mission(max_moves=moves), log=path)
+    brief = replace(recall(read_log(path)), max_moves=1000)
+    resumed = carry_out(tremaux.load_explorer(name), name, tremaux.GridRobot(maze), brief, maze, [])
+    assert resumed.outcome == tremaux.run(name, maze).outcome

@@ -122,3 +122,16 @@ def test_help_lists_every_command(cli):
     listed = cli("--help").out
     assert [name for name in COMMANDS if f"\n  {name} " not in listed] == []
     assert cli("--version").out == f"tremaux {tremaux.__version__}\n"
+
+
+def test_json_stays_one_object_whatever_an_explorer_prints(spawn, tmp_path):
+    noisy = "import os\nprint('a')\ndef go(mouse):\n    os.write(1, b'b')\n    yield mouse.exits[0]"
+    (tmp_path / "noisy.py").write_text(noisy)
+    ended = finish(spawn("run", "--explorer", "noisy.py", "--json"))
+    assert (ended.json["moves"], ended.err) == (1, "a\nb")
+
+
+def test_html_and_live(cli, tmp_path):
+    shown = cli("run", "stack", "--html", "run.html", "--live", "--no-open", "--pace", "1000")
+    assert shown.code == 0 and "http://127.0.0.1:" in shown.err
+    assert "inline grid" in (tmp_path / "run.html").read_text("utf-8")

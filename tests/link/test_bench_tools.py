@@ -28,7 +28,7 @@ def test_ports_puts_likely_robots_first(cli, monkeypatch):
 
 
 def test_check_passes_sound_firmware_and_moves_it_only_when_told(cli):
-    with VirtualPort(device := Rigged()) as port:
+    with VirtualPort(device := Rigged(cell_s=0.4)) as port:
         assert cli("robot", "check", "--port", port.url).code == 0
         assert "MOVE" not in device.verbs
         checked = cli("robot", "check", "--port", port.url, "--move", "--json")
@@ -57,8 +57,17 @@ def test_check_names_the_broken_rule_and_keeps_faulty_firmware_still(cli, rig, r
     assert "MOVE" not in device.verbs
 
 
+def test_check_catches_firmware_that_says_ok_to_stop_and_drives_on(cli):
+    def rig(device, frame):
+        return "OK" if frame.body == "STOP" and device._drive else None
+
+    with VirtualPort(Rigged(rig=rig, cell_s=0.2)) as port:
+        checked = cli("robot", "check", "--port", port.url, "--move", "--json")
+    assert wrong(checked) == ["STOP ends a turn in progress"]
+
+
 def test_drive_follows_the_keys_and_will_not_hit_a_wall(cli, monkeypatch):
-    monkeypatch.setattr(sys, "stdin", io.StringIO("wwwd\nwwq w"))
+    monkeypatch.setattr(sys, "stdin", io.StringIO("w\x1b[1;5Awd\n\x1b[Awq w"))
     with VirtualPort(Rigged()) as port:
         lines = cli("robot", "drive", "--port", port.url).out.splitlines()
     assert lines[-4].endswith("wall ahead")
@@ -79,7 +88,7 @@ class TestResume:
 
         tremaux.save_maze(self.MAZE, tmp_path / "maze.txt")
         with VirtualPort(device := Rigged(self.MAZE, reboot_once), stay=True) as port:
-            arguments = "--port", port.url, "--maze", "maze.txt", "--explorer", "flood"
+            arguments = "--port", port.url, "--maze", "maze.txt", "--explorer", "tremaux"
             ended = cli("run", *arguments, "--log", "run.jsonl", "--json")
             assert (ended.code, ended.json["moves"]) == (3, 79) and "--resume" in ended.err
             assert device.verbs.count("MOVE") == 80
@@ -90,7 +99,9 @@ class TestResume:
         crashed.port.place()
         resumed = cli("run", "--resume", "run.jsonl", "--placed", "--json")
         assert resumed.code == 0
-        assert resumed.json["moves"] != tremaux.run("flood", self.MAZE).moves
+        afresh = tremaux.run("tremaux", self.MAZE)
+        assert resumed.json["moves"] < afresh.moves - 20
+        assert resumed.json["path"][-200:] == [list(cell) for cell in afresh.path[-200:]]
         assert (tmp_path / "run.jsonl").read_bytes() == before
         recalled = dict(read_log("run.2.jsonl").started.brief.recalled)
         assert recalled.keys() == set(map(tuple, crashed.seen))
@@ -103,3 +114,10 @@ class TestResume:
         misplaced = cli("run", "--resume", "run.jsonl", "--placed")
         assert misplaced.code == 3 and "does not seem to be at the start" in misplaced.err
         assert crashed.device.verbs.count("MOVE") == 80
+
+    def test_flags_that_contradict_the_log_are_refused(self, cli, crashed):
+        tremaux.save_maze(tremaux.generate_maze(seed=1), "other.txt")
+        for flags in ["--start", "3,3"], ["--maze", "other.txt"], ["--replay", "run.jsonl"]:
+            assert cli("run", "--resume", "run.jsonl", "--placed", *flags).code == 2
+        tremaux.run("stack", MAZE, log="python.jsonl")
+        assert "--port" in cli("run", "--resume", "python.jsonl", "--placed").err

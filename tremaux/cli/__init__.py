@@ -1,5 +1,6 @@
 """The `tremaux` command. Only the module of the command in hand is imported, to start quickly."""
 
+import errno
 import io
 import os
 import sys
@@ -10,7 +11,7 @@ import typer
 
 from tremaux.cli.errors import report
 from tremaux.firmware_bridge.signals import endings_interrupt
-from tremaux.robot.errors import TremauxError
+from tremaux.robot.errors import InputError, TremauxError
 from tremaux.version import __version__
 
 # Each module has either a function of the command's name, or a Typer group called `app`.
@@ -68,6 +69,8 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(report(error))
     except KeyboardInterrupt:
         sys.exit(130)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
+    except OSError as error:  # such as a full disk behind standard output
+        if error.errno in (errno.EPIPE, errno.ENOSPC):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would fail again as it exits
+        where = f"{error.filename}: " if error.filename else ""
+        sys.exit(report(InputError(f"{where}{error.strerror or error}.")))

@@ -13,10 +13,11 @@ from tremaux.cli.calibrate import calibrate
 from tremaux.cli.drive import drive
 from tremaux.cli.firmware import firmware
 from tremaux.cli.virtual import virtual
-from tremaux.firmware_bridge.conformance import check_firmware
+from tremaux.firmware_bridge.conformance import Finding, check_firmware
 from tremaux.firmware_bridge.defaults import DEFAULT_BAUD
 from tremaux.firmware_bridge.discovery import find_ports
 from tremaux.firmware_bridge.serial_robot import SerialRobot
+from tremaux.robot.errors import RobotFault
 from tremaux.terminal.console import say
 
 app = typer.Typer(help="Hardware, real or emulated.", no_args_is_help=True)
@@ -49,7 +50,14 @@ def check(
 ) -> None:
     """Test firmware against the protocol. The robot stays still without --move."""
     findings = []
-    with closing(SerialRobot(port, baud)) as robot:
+    try:
+        robot = SerialRobot(port, baud)
+    except RobotFault as fault:
+        if as_json:
+            failed = Finding("HELLO is answered", "wrong", str(fault))
+            print(json.dumps({"name": None, "ok": False, "checks": [asdict(failed)]}))
+        raise
+    with closing(robot):
         hello = robot.link.hello
         if not as_json:
             say(f"{hello.capabilities.name} on {port}: {' '.join(hello.words)}")

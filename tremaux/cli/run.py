@@ -1,7 +1,7 @@
 """`tremaux run`."""
 
 import sys
-from dataclasses import replace
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -21,9 +21,9 @@ from tremaux.resume import check_start, next_log_name, recall
 from tremaux.robot.errors import InputError
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.robot.interface import Robot
-from tremaux.robot.mission import Brief
+from tremaux.robot.mission import Brief, Mission
 from tremaux.sim.formats.options import ReadKeywords
-from tremaux.terminal.console import warn
+from tremaux.terminal.console import stdout_to_stderr, warn
 
 
 @with_read_options
@@ -63,6 +63,8 @@ def run(
     """Explore a maze, simulated or real. With no arguments, a demo."""
     if placed and not resume:
         raise InputError("--placed goes with --resume LOG.")
+    if resume and replay:
+        raise InputError("--resume drives a robot, and --replay stands in for one. Give one.")
     if watch and as_json:
         raise InputError("--watch and --json both need standard output. Give one of them.")
     earlier = read_log(source) if (source := resume or replay) else None
@@ -81,20 +83,23 @@ def run(
         demo=config_file is None and earlier is None,
         reading=reading,
     )
+    if resume and not config.sections["robot"].value:
+        raise InputError(f"{resume} does not say which robot made it. Pass --port or --robot.")
     if source:
         _refuse_code_from_a_log(config, source)
     if resume and log is None:
         log = next_log_name(resume)  # a second mishap must not lose what this run learns
     output = Output(log, overwrite, as_json, watch, pace, html, live, no_open)
-    output.check(inputs=[source, maze, config_file and Path(config_file)])
+    output.check(inputs=[source, config_file, *config.files])
     if config.explorer.name not in BUILT_IN:
         _seed_random(config, earlier)
-    function = config.load_explorer()
+    with stdout_to_stderr() if as_json else nullcontext():
+        function = config.load_explorer()
     if think_limit and not (config.explorer.name in BUILT_IN or isinstance(function, MmsProgram)):
         from tremaux.watchdog import with_think_limit
 
         function = with_think_limit(function, think_limit)
-    recalled = recall(earlier) if earlier and resume else None
+    recalled = _recall(earlier, config) if earlier and resume else None
     if recalled and isinstance(config.robot, SerialConfig) and not placed:
         _ask_operator(recalled)
 
@@ -129,6 +134,17 @@ def _seed_random(config: Config, earlier: Log | None) -> None:
     seed_chance(seed if isinstance(seed, int) else 0)
 
 
+def _recall(earlier: Log, config: Config) -> Brief:
+    brief, mission = recall(earlier), config.mission or Mission()
+    if earlier.maze and config.maze and earlier.maze.walls.tobytes() != config.maze.walls.tobytes():
+        raise InputError("the log was made in another maze, so its map is of no use in this one.")
+    if mission.start not in (None, brief.start) or mission.heading not in (None, brief.heading):
+        raise InputError(
+            f"a resumed run starts as its log did: {brief.start}, facing {brief.heading}."
+        )
+    return brief
+
+
 def _ask_operator(brief: Brief) -> None:
     place = f"Put the robot back in cell {brief.start}, facing {brief.heading}"
     if not sys.stdin.isatty():
@@ -140,7 +156,6 @@ def _ask_operator(brief: Brief) -> None:
 
 def _resumed_brief(config: Config, robot: Robot, recalled: Brief) -> Brief:
     brief = config.mission.brief(recalled, robot.capabilities) if config.mission else recalled
-    brief = replace(brief, start=recalled.start, heading=recalled.heading)  # the map's frame
     if isinstance(config.robot, SerialConfig):
         check_start(robot, brief)
     return brief

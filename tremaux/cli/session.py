@@ -1,11 +1,13 @@
 """One run from the command line: the robot opened, the watchers attached, the result shown."""
 
 import json
-import sys
+import os
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import ExitStack, redirect_stdout
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
+from shlex import quote
+from subprocess import list2cmdline
 from typing import Any, Self
 
 from tremaux.api import carry_out, maze_of
@@ -22,7 +24,7 @@ from tremaux.robot.mission import Brief
 from tremaux.robot.mouse import Explorer
 from tremaux.robot.result import Result
 from tremaux.scene import Scene
-from tremaux.terminal.console import say, warn
+from tremaux.terminal.console import say, stdout_to_stderr, warn
 
 _MOST_CELLS_DRAWN = 256 * 256  # past this, keeping a scene costs more than the run itself
 
@@ -52,11 +54,13 @@ class Session:
     """Use it in a `with` block, so that a live view outlasts the robot and the report."""
 
     def __init__(self, config: Config, output: Output) -> None:
+        output.check(config.files)
         self.config = config
         self.output = output
         self.scene = Scene(config.maze)
         self._title = ""
         self._recorded = Log({}, None, [])
+        self._writer: LogWriter | None = None
         self._afterwards = ExitStack()
 
     def __enter__(self) -> Self:
@@ -76,7 +80,7 @@ class Session:
         config = self.config
         with ExitStack() as stack:
             if self.output.as_json:
-                stack.enter_context(redirect_stdout(sys.stderr))  # an explorer may print
+                stack.enter_context(stdout_to_stderr())  # an explorer may print
             try:
                 robot = stack.enter_context(config.robot.open(config.maze))
                 brief = brief_for(robot)
@@ -101,9 +105,8 @@ class Session:
             self._recorded = Log(resolved, maze, [])
             watchers.append(self._recorded.events.append)
         if output.log:
-            watchers.append(
-                stack.enter_context(LogWriter(output.log, resolved, maze, output.overwrite))
-            )
+            self._writer = LogWriter(output.log, resolved, maze, output.overwrite)
+            watchers.append(stack.enter_context(self._writer))
         real = isinstance(self.config.robot, SerialConfig)
         small = not maze or maze.width * maze.height <= _MOST_CELLS_DRAWN
         ideal = self.config.robot == GridConfig()  # it has no misreads or touches to report
@@ -152,11 +155,16 @@ class Session:
             warn(f"error: {result.message}")
         stopped_short = result.outcome in ("robot_fault", "interrupted") and self._title
         if stopped_short and self.output.log and isinstance(self.config.robot, SerialConfig):
-            warn(f"To carry on with the map so far: tremaux run --resume {self.output.log}")
+            log = (
+                list2cmdline([self.output.log]) if os.name == "nt" else quote(str(self.output.log))
+            )
+            warn(f"To carry on with the map so far: tremaux run --resume {log}")
         if self.output.html and self._recorded.events:
             from tremaux.view import write_html
 
             write_html(self._recorded, self.output.html)
+        if self._writer:
+            self._writer.check()
         return exit_code(result.outcome)
 
     def _print(self, result: Result) -> None:

@@ -1,14 +1,15 @@
 """A run's settings, from a YAML file and the flags that override it. See docs/configuration.md."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tremaux.api import brief_for, maze_of
+from tremaux.api import brief_for, brief_in, maze_of
 from tremaux.config.document import read_document
 from tremaux.config.fill import locate
-from tremaux.config.node import Node, Source
+from tremaux.config.node import Node, Source, plain_key
 from tremaux.config.overrides import Sections, apply_setting, set_value, spell_out
 from tremaux.config.robots import RobotConfig, SimulatedConfig, read_robot
 from tremaux.config.sections import (
@@ -18,6 +19,7 @@ from tremaux.config.sections import (
     read_maze,
     read_mission,
 )
+from tremaux.explorers import split_name
 from tremaux.log.plain import to_plain
 from tremaux.robot.errors import InputError
 from tremaux.robot.interface import Capabilities, Robot
@@ -28,6 +30,11 @@ from tremaux.sim.maze import Maze
 SECTIONS = ("maze", "explorer", "robot", "mission")
 DEMO = "demo"
 
+_HOMES = {
+    **dict.fromkeys(("file", "generate", "grid"), "maze"),
+    **dict.fromkeys(("kind", "port", "baud", "false_wall", "missed_wall", "model"), "robot"),
+    **dict.fromkeys(Mission.__dataclass_fields__, "mission"),
+}
 _FLAGS = {
     "--maze": "maze.file",
     "--explorer": "explorer.name",
@@ -48,6 +55,12 @@ class Config:
     """The settings in full, as a log records them."""
     sections: Sections
 
+    @property
+    def files(self) -> list[str]:
+        """The maze's and the explorer's, which no output may replace."""
+        maze = (self.resolved["maze"] or {}).get("file")
+        return [name for name in (maze, split_name(self.explorer.name)[0]) if name]
+
     def load_explorer(self) -> Explorer:
         return load_explorer_of(self.explorer, self.sections["explorer"])
 
@@ -61,7 +74,10 @@ class Config:
 
 def read_sections(path: Path | str) -> Sections:
     """From a user's file, or from the name of a config that ships."""
-    root = read_document(locate(Node(str(path), Source("CONFIG")), "."), SECTIONS)
+    root = read_document(locate(Node(str(path), Source("CONFIG")), "."), [*SECTIONS, *_HOMES])
+    for key, node in root.mapping().items():
+        if home := _HOMES.get(plain_key(key)):
+            raise node.error(f"unknown key here. It belongs, indented, under `{home}:`.")
     return {name: spell_out(name, node) for name, node in root.mapping(SECTIONS).items()}
 
 
@@ -82,6 +98,9 @@ def load_config(
     _apply_flags(sections, flags)
     _apply_reading(sections, reading)
     for setting in settings:
+        key = plain_key(setting.partition("=")[0])
+        if key in _HOMES:
+            raise InputError(f"--set: unknown key {key!r}. Did you mean '{_HOMES[key]}.{key}'?")
         apply_setting(sections, setting)
     source = next((node.source for node in sections.values()), Source("the command line"))
     Node(sections, source).mapping(SECTIONS)
@@ -102,7 +121,7 @@ def load_config(
     if mission and kind != "replay":
         # Find what is wrong with the mission before any robot is woken.
         try:
-            mission.brief(maze._brief if maze else Brief(), Capabilities(marker=True))
+            brief_in(maze, mission, Capabilities(marker=True))
         except InputError as error:
             raise _blame_mission(sections["mission"], error) from None
     resolved = {
@@ -133,7 +152,7 @@ def _apply_reading(sections: Sections, reading: Mapping[str, object]) -> None:
         # A start or goal settles an ambiguous file, and is the mission's with or without one.
         if option in ("start", "goal"):
             set_value(sections, f"mission.{option}", node)
-            if from_file and not str(value).isalpha():
+            if from_file and re.fullmatch(r"\W*\d+\W+\d+\W*", str(value)):
                 set_value(sections, f"maze.{option}", node)
         elif from_file:
             set_value(sections, f"maze.{option}", node)
@@ -144,4 +163,6 @@ def _apply_reading(sections: Sections, reading: Mapping[str, object]) -> None:
 def _blame_mission(section: Node, error: InputError) -> InputError:
     entries = section.mapping()
     named = sorted((str(error).find(key), key) for key in entries if key in str(error))
-    return (entries[named[0][1]] if named else entries.get("size", section)).error(str(error))
+    if not named and "size" in entries:
+        return entries["size"].error(f"{error} Set the mission's start and goal too, or drop size.")
+    return (entries[named[0][1]] if named else section).error(str(error))

@@ -16,15 +16,18 @@ MAX_VALUES = 100_000
 MAX_DEPTH = 32
 VERSION = 1
 
+_DRAWN = ("maze", "maze.grid")
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 def read_document(path: Path, keys: Iterable[str]) -> Node:
-    """The mapping in a file whose top-level keys are `keys`, less its optional `version`."""
+    """The mapping in a file, less its optional `version`. `keys` tell settings from prose."""
     source = Source(str(path), path.parent)
     root = parse(tidy_yaml(decode(read_bytes(path, MAX_BYTES)), [*keys, "version"]), source)
     if root.value is None:
         raise root.error("it holds no settings. `tremaux init` writes an example config.")
+    if isinstance(root.value, str):
+        raise root.error("this is no YAML config: it has no keys. A maze file goes after --maze.")
     entries = root.mapping()
     for key in [key for key in entries if plain_key(key) == "version"]:
         if (node := entries.pop(key)).integer(1) > VERSION:
@@ -45,6 +48,11 @@ def parse(text: str, source: Source, key: str = "") -> Node:
         raise Node(None, source, line, key).error(why) from None
     except (yaml.YAMLError, UnicodeError):
         raise PlacedError(f"{source.name}: this is no YAML file: it holds binary data.") from None
+
+
+def _spans_lines(event: yaml.Event) -> bool:
+    assert event.start_mark and event.end_mark
+    return bool(event.end_mark.line > event.start_mark.line)
 
 
 class _Builder:
@@ -78,6 +86,9 @@ class _Builder:
         if (tag := getattr(event, "tag", None)) and not re.fullmatch(r"tag:yaml.org,2002:\w+", tag):
             raise node.error(f"the tag {tag} has no meaning here. Give a plain value.")
         if isinstance(event, yaml.ScalarEvent):
+            folded = event.style not in ("|", '"', "'") and " " in event.value.strip()
+            if folded and key.lower() in _DRAWN and _spans_lines(event):
+                raise node.error("YAML would join these rows into one. Put | after the colon.")
             blank = not event.style and event.value.lower() in ("", "~", "null")
             node = Node(
                 None if blank else event.value, node.source, node.line, key, bool(event.style)

@@ -1,5 +1,6 @@
 """The `maze`, `explorer` and `mission` sections."""
 
+import re
 import sys
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
@@ -18,6 +19,7 @@ from tremaux.sim.generators import KINDS, generate_maze
 from tremaux.sim.maze import Maze
 
 MAZE_SOURCES = ("file", "generate", "grid")
+_CELL = r"\(?(-?\d{1,9}), ?(-?\d{1,9})\)?"
 _READ_OPTIONS = [option.name for option in fields(ReadOptions)]
 
 
@@ -135,4 +137,12 @@ def _goal(node: Node) -> tuple[Cell, ...] | str:
     first = node.value[0] if isinstance(node.value, list) and node.value else None
     if first and not isinstance(first.value, str):
         return tuple(cell.pair() for cell in node.items())
+    # To YAML, [(7, 7), (8, 8)] is a list of four words.
+    words = ",".join(cell.word() or "" for cell in node.items()) if first else node.word() or ""
+    if not first:
+        words = re.sub(r"[\[\]]", "", words.replace("],", ");"))
+    if re.fullmatch(rf"{_CELL}([,;\s]+{_CELL})*", words) and not re.fullmatch(
+        r"(\d+,){3,}\d+", words
+    ):
+        return tuple((int(x), int(y)) for x, y in re.findall(_CELL, words))
     return (node.pair("centre, marker, none, a cell such as [7, 7], or a list of cells"),)

@@ -10,11 +10,11 @@ _SETTING = re.compile(
     r"""[\w"'<&*][\w"'<.&*-]*( \w+)?\s*:(\s|$)|[{}\[\]?%]|---\s*$|\.\.\.\s*$|- """
 )
 _WINDOWS_PATH = re.compile(r'(?<=[\s\[{,])"([^"\n\\]*\\[^"\n]*)"')
-_ESCAPES = re.compile(r"\\(\\|/|x[0-9A-Fa-f]{2}|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8})")
+_ESCAPES = re.compile(r"\\(\\|/|x[A-Fa-f][0-9A-Fa-f]|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8})")
 
 
 def tidy_yaml(text: str, keys: Iterable[str]) -> str:
-    """`keys` are the document's top-level keys: a line that resembles one is never passed over."""
+    """`keys` are the document's keys: a line that resembles one is never passed over."""
     # A tab is one level, as wide as the file's other levels.
     level = min(map(len, re.findall(r"^ +(?=[^\s#])", text, re.M)), default=4)
     lines = [_spaces_for_tabs(line.rstrip(), level) for line in text.split("\n")]
@@ -57,10 +57,12 @@ def _indent(line: str) -> int:
 
 
 def _resembles_setting(line: str, keys: list[str]) -> bool:
-    """Such as `explorer stack` or `explorer=stack`, which deserve an error."""
-    first, *rest = re.split(r"[\s=:.]+", line.strip().lower()[:200])
-    setting_like = len(rest) < 2 or bool(re.match(r"\s*[\w.]+(\s*=|:|\s+(\S+$|[{\[]))", line))
-    return setting_like and bool(get_close_matches(first, keys, 1, 0.8))
+    """Such as `explorer stack` or `seed=3`, which deserve an error. `Maze settings` does not."""
+    line = line.strip()[:200]
+    if re.match(r"[\w.-]+\s*(=|:(?!//))", line):
+        return True
+    word_and_value = re.match(r"([a-z][\w-]*)(\s+(\S+|[{\[(].*))?$", line)
+    return bool(word_and_value and get_close_matches(word_and_value[1], keys, 1, 0.8))
 
 
 def _keep_backslashes(match: re.Match[str]) -> str:

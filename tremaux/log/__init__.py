@@ -72,18 +72,25 @@ def check_writable(path: Path, overwrite: bool) -> None:
 
 
 class LogWriter:
-    """A watcher that puts each event in the file before the run goes on."""
+    """A watcher that puts each event in the file before the run goes on.
+
+    A full disk does not end a run: `check` raises afterwards.
+    """
 
     def __init__(
         self, path: Path, config: dict[str, Any], maze: Maze | None, overwrite: bool = False
     ) -> None:
         self._path = path
+        self._failure: OSError | None = None
         check_writable(path, overwrite)
         try:
             self._file = path.open("wb" if overwrite or path.exists() else "xb", buffering=0)
         except OSError as error:
             raise self._cannot_write(error) from None
         self._write(encode_header(config, maze))
+        if self._failure:
+            self._file.close()
+            self.check()
 
     def __call__(self, event: Event) -> None:
         self._write(encode_event(event))
@@ -91,10 +98,14 @@ class LogWriter:
     def _write(self, record: dict[str, Any]) -> None:
         line = json.dumps(record, separators=(",", ":")).encode() + b"\n"
         try:
-            while line:
+            while line and not self._failure:
                 line = line[self._file.write(line) :]
         except OSError as error:
-            raise self._cannot_write(error) from None
+            self._failure = error
+
+    def check(self) -> None:
+        if self._failure:
+            raise self._cannot_write(self._failure)
 
     def _cannot_write(self, error: OSError) -> InputError:
         return InputError(f"cannot write the log {self._path}: {error.strerror}.")

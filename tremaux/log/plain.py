@@ -11,23 +11,33 @@ from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_
 from tremaux.robot.compass import Heading, Side, Walls
 
 _T = TypeVar("_T")
+_PLAIN = frozenset((int, str, bool, float, NoneType))
 _Reader = Callable[[Any], Any]
 
 
 def to_plain(value: Any) -> Any:
     """A field that is None, False or empty by default is left out while it is so."""
-    if type(value) in (int, str, bool, float, NoneType):
-        return value
-    if isinstance(value, Heading | Side | Walls | PurePath):
-        return str(value)
-    if isinstance(value, tuple | list):
-        return [to_plain(item) for item in value]
-    if isinstance(value, dict):
-        return {str(key): to_plain(item) for key, item in value.items()}
-    if dataclasses.is_dataclass(value):
-        items = ((name, blank, getattr(value, name)) for name, blank in _fields(type(value)))  # type: ignore[arg-type]
-        return {name: to_plain(item) for name, blank, item in items if item is not blank}
-    return value.item() if hasattr(value, "item") else repr(value)  # NumPy's numbers have item()
+    return value if type(value) in _PLAIN else _writer(type(value))(value)  # type: ignore[arg-type]
+
+
+@cache
+def _writer(kind: type) -> Callable[[Any], Any]:
+    if issubclass(kind, Heading | Side | Walls):
+        return cache(str)
+    if issubclass(kind, tuple | list):
+        return lambda items: [item if type(item) in _PLAIN else to_plain(item) for item in items]
+    if issubclass(kind, dict):
+        return lambda items: {str(key): to_plain(item) for key, item in items.items()}
+    if dataclasses.is_dataclass(kind):
+        fields = _fields(kind)
+        return lambda value: {
+            name: to_plain(item)
+            for name, blank in fields
+            if (item := getattr(value, name)) is not blank
+        }
+    if hasattr(kind, "item"):  # NumPy's numbers
+        return lambda number: number.tolist()
+    return str if issubclass(kind, PurePath) else repr
 
 
 def from_plain(kind: type[_T], value: Any) -> _T:

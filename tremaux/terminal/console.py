@@ -1,7 +1,10 @@
 """Printing that treats users' text as text."""
 
+import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -22,6 +25,20 @@ def say(text: object = "") -> None:
 
 def warn(text: object) -> None:
     print(safe(text), file=sys.stderr, flush=True)
+
+
+@contextmanager
+def stdout_to_stderr() -> Iterator[None]:
+    """Keeps standard output clear of what users' code, and the programs that it starts, print."""
+    sys.stdout.flush()
+    saved = os.dup(1)
+    try:
+        os.dup2(2, 1)
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        os.dup2(saved, 1)
+        os.close(saved)
 
 
 def console(stderr: bool = False) -> "Console":

@@ -15,10 +15,17 @@ ReadKey = Callable[[float], str | None]
 def keyboard() -> Iterator[ReadKey]:
     """Arrow keys read as w, a, s and d. A terminal's type-ahead is dropped, not queued."""
     if not sys.stdin.isatty():
-        yield lambda timeout_s: sys.stdin.read(1).lower()
+        keys = (key for line in sys.stdin for key in _plain(line))
+        yield lambda timeout_s: next(keys, "")
     else:
         with _terminal() as read:
             yield read
+
+
+def _plain(typed: str) -> str:
+    """An escape sequence ends in a letter, which must not pass for a key that steers."""
+    arrows = dict(zip("ADBC", "wasd", strict=True))
+    return re.sub(r"\x1b[\[O]?[\d;]*(.?)", lambda m: arrows.get(m[1], "?"), typed).lower()
 
 
 if sys.platform == "win32":
@@ -46,13 +53,12 @@ else:
     @contextmanager
     def _terminal() -> Iterator[ReadKey]:
         terminal = sys.stdin.fileno()
-        arrows = dict(zip("ADBC", "wasd", strict=True))
 
         def read(timeout_s: float) -> str | None:
             if not select.select([terminal], [], [], timeout_s)[0]:
                 return None
             typed = os.read(terminal, 1024).decode(errors="replace")
-            return re.sub(r"\x1b[\[O]([A-D])", lambda m: arrows[m[1]], typed)[-1:].lower()
+            return _plain(typed)[-1:]
 
         saved = termios.tcgetattr(terminal)
         try:

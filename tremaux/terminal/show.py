@@ -71,11 +71,12 @@ def _route_against_shortest(result: Result, scene: Scene) -> str:
             return f"none found; the shortest has {shortest} moves"
         return "the maze has none" if scene.maze and scene.goals else ""
     found = len(result.route) - 1
+    moves = f"{found} move{'s' * (found != 1)}"
     if shortest is None:
-        return f"{found} moves"
+        return moves
     if found <= shortest:
-        return f"{found} moves, {'the' if found == shortest else 'under the'} shortest"
-    return f"{found} moves, {found - shortest} more than the shortest ({shortest})"
+        return f"{moves}, {'the' if found == shortest else 'under the'} shortest"
+    return f"{moves}, {found - shortest} more than the shortest ({shortest})"
 
 
 def _misreads(scene: Scene) -> str:
