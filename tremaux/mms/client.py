@@ -157,4 +157,4 @@ class Painter:
 
 
 def _cells_of(place: Place) -> tuple[Cell, ...]:
-    return (place,) if isinstance(place[0], int) else place  # type: ignore[return-value]
+    return (place,) if isinstance(place[0], int) else place
