@@ -133,10 +133,9 @@ def main() -> int:
         ("single environment", "Minigrid", 15),
         ("batch simulator", "Jumanji", 1),
     ):
-        # A peer is taken at its best.
-        if peer_rates := [rate for key, rate in measured.items() if key.startswith(peer_name)]:
-            ratio = measured[name] / max(peer_rates)
-            print(f"{name}: {ratio:.2f} x {peer_name} (target {target})")
+        for rival in (key for key in measured if key.startswith(peer_name)):
+            ratio = measured[name] / measured[rival]
+            print(f"{name}: {ratio:.2f} x {rival} (target {target})")
             missed |= ratio < target
     return int(missed)
 

@@ -19,8 +19,11 @@ MOST = 127
 """Marks and distances stop here."""
 
 _WORD, _TWO_WORDS = np.dtype("<u4"), np.dtype("<u8")
-_EACH_BYTE = 0x01010101
-_PADDING = 9
+# As arrays, since NumPy would convert a plain number anew at every use.
+_QUARTER_TURN, _HALF_TURN, _ANY_TURN = (np.array(bits, _WORD) for bits in (8, 16, 24))
+_ONE, _MOST = np.array(1, _WORD), np.array(MOST, _WORD)
+_WALLS, _DISTANCES = np.array(0x01010101, _WORD), np.array(0x7F7F7F7F, _WORD)
+_PADDING = 8
 """Spare cells after each maze keep the robots out of each other's sets in the processor's cache."""
 
 Indices = NDArray[np.intp]
@@ -70,26 +73,26 @@ class Batch:
         Arithmetic on all the robots is several times quicker than selecting those that move.
         """
         cells = self._cells.reshape(-1)
-        turn = sides.astype(_WORD) << 3
-        way = (self._heading + turn) & 24
-        blocked = self._layout >> way & 1
-        moved = blocked ^ 1
-        mark = np.minimum(~self._marks >> way & MOST, moved)
+        turn = sides.astype(_WORD) * _QUARTER_TURN
+        way = (self._heading + turn) & _ANY_TURN
+        blocked = self._layout >> way & _ONE
+        moved = blocked ^ _ONE
+        mark = np.minimum(~self._marks >> way & _MOST, moved)
         cells.view(_WORD)[1::2][self._at] = self._marks + (mark << way)
         self._at += self._offsets.take((way | blocked).astype(np.intp), mode="wrap")
-        self._heading = (self._heading + (turn - 8) * moved) & 24
+        self._heading = (self._heading + (turn - _QUARTER_TURN) * moved) & _ANY_TURN
         entered = cells.take(self._at, mode="wrap")  # nothing wraps; this skips a slow range check
         self._layout = entered.astype(_WORD)
-        self._marks = entered.view(_WORD)[1::2] + (mark << (way ^ 16))
+        self._marks = entered.view(_WORD)[1::2] + (mark << (way ^ _HALF_TURN))
         return blocked.astype(bool)
 
     def observe(self) -> tuple[NDArray[np.uint8], Flags]:
         """Each robot's walls, marks and distances to the goal by side, and whether it is there."""
-        down, up = self._heading, -self._heading & 24
+        down, up = self._heading, -self._heading & _ANY_TURN
         layout = self._layout >> down | self._layout << up
-        distances = layout >> 1 & MOST * _EACH_BYTE
+        distances = layout >> _ONE & _DISTANCES
         words = np.empty((len(layout), 3), _WORD)
-        words[:, 0] = layout & _EACH_BYTE
+        words[:, 0] = layout & _WALLS
         words[:, 1] = self._marks >> down | self._marks << up
         words[:, 2] = distances
         return words.view(np.uint8), distances == 0
