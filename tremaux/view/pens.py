@@ -81,7 +81,8 @@ class PixelPen:
         radius = pixels // 2
         for line in lines:
             points = self._scaled(line)
-            self._draw.line(points, colour, pixels)
+            if len(points) > 1:
+                self._draw.line(points, colour, pixels)
             for x, y in points if radius > 1 else ():
                 self._draw.ellipse((x - radius, y - radius, x + radius, y + radius), colour)
 

@@ -13,7 +13,7 @@ from tremaux.robot.events import Note
 from tremaux.sim.maze import EAST, NORTH, Maze
 from tremaux.view.layers import MAP, TRAIL, VISITS
 from tremaux.view.moment import Moment
-from tremaux.view.palette import mix, palette
+from tremaux.view.palette import mix, palette, softened
 from tremaux.view.pens import Pen
 from tremaux.view.shapes import Point, Spot, placed, racing_line, spot_of
 from tremaux.view.timeline import Timeline
@@ -47,14 +47,17 @@ class Picture:
             for name, layer in list(zip(names, layers, strict=True))[TRAIL + 1 :]
         }
         lettered = self._scale >= _LETTERED_CELL_PX and bool(notes.keys() - _UNLETTERED)
+        self._line = racing_line(self._timeline.scene.route or ()) if self.moment.at_end else []
+        middles = ((a[0] + b[0], a[1] + b[1]) for a, b in pairwise(self._line))
+        self._on_route = {*middles, *((2 * x, 2 * y) for x, y in self._line)}
         self._caption(left_px + min(self._inset, _MARGIN_PX))
         self._floors(notes)
         if not self._timeline.samples:
             self._trail(lettered)
         self._walls({**layers[MAP], **notes.pop("wall", {})})
         self._path(lettered)
-        self._notes({name: layer for name, layer in notes.items() if name != "color"})
         self._route()
+        self._notes({name: layer for name, layer in notes.items() if name != "color"})
         self._incidents()
         self._robot()
 
@@ -87,7 +90,7 @@ class Picture:
             fills[spot] = (ramp if spot in seen else foggy)[shade]
         fills[spot_of(scene.brief.start)] = mix(c["floor"], c["mouse"], 0.22)
         fills |= dict.fromkeys(map(spot_of, scene.goals), mix(c["floor"], c["goal"], 0.3))
-        fills |= {s: mix(c["floor"], str(n), 0.45) for s, n in notes.get("color", {}).items()}
+        fills |= {s: softened(str(n), c["floor"]) for s, n in notes.get("color", {}).items()}
         by_colour = defaultdict(list)
         for spot, colour in fills.items():
             by_colour[colour].append(spot)
@@ -95,12 +98,12 @@ class Picture:
             self._squares(filter(_is_cell, spots), colour)
 
     def _trail(self, lettered: bool) -> None:
-        trail, c = self.moment.layers[TRAIL], self._colour
-        routed = self.moment.at_end and self._timeline.scene.route
+        trail = {s: n for s, n in self.moment.layers[TRAIL].items() if s not in self._on_route}
+        c = self._colour
         for once in False, True:
-            style = (0.3, "trail") if once and not routed else (0.16, "again")
+            style = (0.3, "trail") if once and not self._line else (0.16, "again")
             style = (0.08, mix(c["trail"], c["mouse"], 0.2 + once / 2)) if lettered else style
-            walked = (spot for spot, times in trail.items() if (times == 1) == once)
+            walked = (spot for spot in trail if (trail[spot] == 1) == once)
             self._lines((_bar(spot, 0.13 if lettered else 0.5, True) for spot in walked), *style)
 
     def _walls(self, believed: dict[Spot, Note]) -> None:
@@ -134,7 +137,7 @@ class Picture:
                 strokes.append([])
             strokes[-1].append((x, y))
         self._lines(strokes, 0.035, "mouse")
-        if not (timeline.samples or lettered or (moment.at_end and timeline.scene.route)):
+        if not (timeline.samples or lettered or self._line):
             recent = timeline.steps[max(0, moment.index - _TAIL_STEPS) : moment.index + 1]
             for n, (a, b) in enumerate(pairwise(recent), _TAIL_STEPS + 2 - len(recent)):
                 colour = mix(c["trail"], c["mouse"], strength := n / _TAIL_STEPS)
@@ -142,9 +145,8 @@ class Picture:
                     self._lines([[a[:2], b[:2]]], 0.03 + 0.09 * strength, colour)
 
     def _route(self) -> None:
-        if self.moment.at_end and (line := racing_line(self._timeline.scene.route or ())):
-            self._lines([line], 0.12, "route", least_px=1.5)
-            self._lines([line[:1] * 2], 0.3, "route")
+        self._lines([self._line], 0.12, "route", least_px=1.5)
+        self._lines([self._line[:1] * 2], 0.3, "route")
 
     def _notes(self, notes: dict[str, dict[Spot, Note]]) -> None:
         labels: dict[Spot, list[str]] = defaultdict(list)
@@ -154,7 +156,7 @@ class Picture:
                 if name == "marks" and note in (1, 2) and not _is_cell(spot):
                     x, y = spot[0] / 2, spot[1] / 2
                     cross = [[(x - 0.085, y - d), (x + 0.085, y + d)] for d in (0.085, -0.085)]
-                    once += [_bar(spot, 0.17)] * (note == 1)
+                    once += [_bar(spot, 0.17)] * (note == 1 and spot not in self._on_route)
                     twice += cross * (note == 2)
                 elif self._scale >= _LETTERED_CELL_PX:
                     text = f"{note:.3g}" if isinstance(note, float) and note % 1 else str(note)
@@ -162,11 +164,14 @@ class Picture:
         if self._scale >= 9:
             self._lines(once, 0.055, "note")
             self._lines(twice, 0.04, "soft")
+        beads = [_bar(spot, 0) for spot in labels if spot in self._on_route and _is_cell(spot)]
+        for thickness, colour in (0.7, "route"), (0.62, "floor"):
+            self._lines(beads, thickness, colour)
         for spot, lines in labels.items():
             lines, seen = lines[:3], spot in self.moment.layers[VISITS]
             colour = self._colour["ink" if seen else "soft" if _is_cell(spot) else "note"]
             for n, line in enumerate(lines):
-                size = min(0.36, 1.3 / max(map(len, lines)), 0.76 / len(lines))
+                size = min(0.36, 1.2 / max(map(len, lines)), 0.76 / len(lines))
                 at = spot[0] / 2, spot[1] / 2 + ((len(lines) - 1) / 2 - n) * size * 1.05
                 self._pen.text(line, self._px(at), size * self._scale, colour)
 

@@ -125,7 +125,7 @@ class Timeline:
                 if len(self.samples) > self.steps[-1].samples:
                     self._step(*self.steps[-1][:3], "halt")
                 if event.outcome not in ("goal", "explored"):
-                    self._mark("fault", event.message.partition("\n")[0])
+                    self._mark("fault", f"Ended: {event.outcome.replace('_', ' ')}")
         if self._touched:
             self._mark("crash", "Touched a wall", self._touched)
             self._touched = None

@@ -70,9 +70,12 @@ class Camera {
     this.y = clamp(this.y, y - reachY, y + reachY);
   }
 
-  zoomBy(factor, [x, y] = this.focus ?? [this.x, this.y]) {
+  /** Zooms about a point, or else towards `focus`. */
+  zoomBy(factor, point) {
+    const [x, y] = point ?? this.focus ?? [this.x, this.y];
     const zoom = clamp(this.zoom * factor, 1, this.mostZoom), shrink = this.zoom / zoom;
     Object.assign(this, { zoom, x: x + (this.x - x) * shrink, y: y + (this.y - y) * shrink });
+    if (!point) Object.assign(this, { x, y });
     this.onchange();
   }
 

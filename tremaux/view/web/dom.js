@@ -5,6 +5,8 @@ const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 const NUMBERS = new Intl.NumberFormat("en");
 const count = (number) => NUMBERS.format(number);
 const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+/** Text in which no line breaks within a cell's coordinates. */
+const unbroken = (text) => text.replace(/(\d,) (-?\d+\))/g, "$1\u00a0$2");
 
 function element(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -35,7 +37,7 @@ function setBadge(badge, text, tone = "") {
 function setFigures(list, rows) {
   list.replaceChildren(...rows.map(([label, value, remark = ""]) =>
     element("div", {}, element("dt", {}, label),
-      element("dd", {}, value, element("small", {}, ` ${remark}`)))));
+      element("dd", { className: remark.length > 8 ? "long" : "" }, value, element("small", {}, ` ${remark}`)))));
 }
 
 function download(blob, name) {

@@ -121,11 +121,10 @@ class Editor {
     setFigures($("#figures"), route.length
       ? [["Shortest", count(route.length - 2), "moves"], ["Turns", count(turns)]]
       : [["Shortest", maze.goals.length ? "no route" : "no goal"]]);
-    $("#contest option").textContent = $("#contest").value ? "auto" : `${contest}*`;
-    $("#contest").title = "* chosen by where the goal is, at any size";
+    $("#contest option").textContent = $("#contest").value ? "auto" : `auto: ${contest}`;
     setBadge($("#legal"), breaches.length ? `${breaches.length} broken` : "all kept", breaches.length ? "bad" : "good");
     $("#breaches").replaceChildren(...breaches.map(({ message }, n) =>
-      element("li", {}, element("b", {}, String(n + 1)), sentence(message))));
+      element("li", {}, element("b", {}, String(n + 1)), unbroken(sentence(message)))));
     this.redraw();
   }
 

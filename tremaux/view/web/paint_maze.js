@@ -46,7 +46,7 @@ function paintPosts(pen, bounds) {
   if (cellPx < 16) return;
   for (let x = Math.max(bounds.x0, view.x0); x <= Math.min(bounds.x1, view.x1); x++) {
     for (let y = Math.max(bounds.y0, view.y0); y <= Math.min(bounds.y1, view.y1); y++) {
-      pen.disc(x, y, 0.04, theme.ghost);
+      pen.disc(x, y, 0.033, theme.ghost);
     }
   }
 }
@@ -77,7 +77,7 @@ function paintRoute(pen, points) {
 /** Cell numbers along the south and the west. */
 function paintAxes(pen, bounds) {
   const { view, cellPx } = pen.camera, size = 10.5 / cellPx, gap = 12 / cellPx + WALL / 2;
-  const every = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((n) => n * cellPx >= 20) ?? Infinity;
+  const every = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((n) => n * cellPx >= (bounds.x1 > 100 ? 34 : 20)) ?? Infinity;
   const each = (low, high, label) => {
     for (let n = Math.ceil(low / every) * every; n < high; n += every) label(n + 0, n + 0.5);
   };

@@ -43,7 +43,8 @@ function paintRun(camera, run, shows) {
   paintEndFloors(pen, facts.start, facts.goals);
   if (named("color")) paintColours(pen, run, named("color"));
   const routed = run.atEnd && facts.route?.length && shows("route");
-  if (shows("trail") && !run.samples.length) paintTrail(pen, run, routed, lettered);
+  const onRoute = routed && pen.fine ? spotsAlong(facts.route) : new Set();
+  if (shows("trail") && !run.samples.length) paintTrail(pen, run, onRoute, lettered);
   if (pen.fine && !run.maze?.solid) paintPosts(pen, bounds);
   if (run.maze && shows("maze")) {
     const alone = !maps.some((layer) => layer.slots.length);
@@ -55,15 +56,20 @@ function paintRun(camera, run, shows) {
   for (const error of errors) paintError(pen, ...error);
   paintAxes(pen, bounds);
   paintGoals(pen, facts.goals, lettered);
-  if (routed) paintNotes(pen, run, written);  // the route is the answer, so it goes on top
   if (shows("trail") && run.samples.length) paintTrajectory(pen, run, pose);
   if (shows("shortest")) pen.line(facts.shortest, 0.07, theme.goal, { dash: [0.1, 2.2], leastPx: 2 });
   if (routed) paintRoute(pen, facts.route);
   else if (shows("trail") && !run.samples.length && !lettered) paintTail(pen, run, pose);
-  if (!routed) paintNotes(pen, run, written);
+  paintNotes(pen, run, written, onRoute);
   if (shows("sensors")) paintSensing(pen, run, pose);
   if (shows("incidents")) paintIncidents(pen, run);
   paintRobot(pen, run, pose);
+}
+
+/** The passages, and the centres of cells, that a racing line passes through. */
+function spotsAlong(line) {
+  const middles = line.slice(1).map(([x, y], n) => keyOf((x + line[n][0]) / 2, (y + line[n][1]) / 2));
+  return new Set([...line.map((point) => keyOf(...point)), ...middles]);
 }
 
 function paintRamp(pen, run, layer) {
@@ -80,21 +86,22 @@ function paintRamp(pen, run, layer) {
 }
 
 function paintColours(pen, run, layer) {
-  const softened = {};
+  const floors = {};
   run.each(layer, pen.camera, (colour, x, y) => {
-    softened[colour] ??= mix(theme.floor, colour, 0.45);  // so that text and walls stay legible
-    if (isCell(x, y)) pen.box(x - 0.5, y - 0.5, x + 0.5, y + 0.5, softened[colour]);
+    floors[colour] ??= softened(colour);
+    if (isCell(x, y)) pen.box(x - 0.5, y - 0.5, x + 0.5, y + 0.5, floors[colour]);
   });
 }
 
 /** A passage walked once is bold, until the route takes over; one walked again is faint.
  *  Among text, it is only a dash from cell to cell. */
-function paintTrail(pen, run, routed, lettered) {
+function paintTrail(pen, run, onRoute, lettered) {
   for (const once of [false, true]) {
-    let [thickness, colour] = once && !routed ? [0.3, theme.trail] : [0.16, theme.again];
+    let [thickness, colour] = once && !onRoute.size ? [0.3, theme.trail] : [0.16, theme.again];
+    if (once && !pen.fine) colour = mix(theme.trail, theme.mouse, 0.6);
     if (lettered) [thickness, colour] = [0.08, mix(theme.trail, theme.mouse, once ? 0.7 : 0.2)];
     run.each(run.layers[TRAIL], pen.camera, (times, x, y) => {
-      if ((times === 1) === once) pen.bar(x, y, x % 1 !== 0, thickness, colour, lettered ? 0.13 : 0.5);
+      if ((times === 1) === once && !onRoute.has(keyOf(x, y))) pen.bar(x, y, x % 1 !== 0, thickness, colour, lettered ? 0.13 : 0.5);
     });
     pen.flush();
   }
@@ -140,13 +147,14 @@ function paintTrajectory(pen, run, pose) {
   pen.line([...points, [pose.x, pose.y]], 0.035, theme.mouse, { alpha: 0.85, leastPx: 1.2 });
 }
 
-function paintNotes(pen, run, layers) {
+function paintNotes(pen, run, layers, onRoute) {
   const { camera } = pen, labels = new Map(), once = [], twice = [];
   if (!pen.fine) return;
   for (const layer of layers) {
     run.each(layer, camera, (value, x, y) => {
       if (layer.name === "marks" && !isCell(x, y) && (value === 1 || value === 2)) {
         const [dx, dy] = x % 1 === 0 ? [0, 0.17] : [0.17, 0], arm = 0.085;
+        if (onRoute.has(keyOf(x, y))) return;
         if (value === 1) once.push([x - dx, y - dy], [x + dx, y + dy], null);
         else twice.push([x - arm, y - arm], [x + arm, y + arm], null, [x - arm, y + arm], [x + arm, y - arm], null);
       } else if (camera.cellPx >= LETTERED_CELL_PX) {
@@ -157,7 +165,13 @@ function paintNotes(pen, run, layers) {
   }
   pen.line(once, 0.055, theme.note);
   pen.line(twice, 0.04, theme.soft);
-  for (const { x, y, lines } of labels.values()) paintLabel(pen, run, x, y, lines);
+  for (const [key, { x, y, lines }] of labels) {
+    if (onRoute.has(key) && isCell(x, y)) {  // text on the route sits in a bead
+      pen.disc(x, y, 0.35, theme.route);
+      pen.disc(x, y, 0.31, theme.floor);
+    }
+    paintLabel(pen, run, x, y, lines);
+  }
 }
 
 /** Text shrinks and wraps to fit its cell. What is cut short shows in full under the pointer. */
@@ -169,7 +183,7 @@ function paintLabel(pen, run, x, y, notes) {
   const lines = wrapped.slice(0, down);
   if (wrapped.length > down) lines[down - 1] = [...lines[down - 1]].slice(0, perLine - 1).join("") + "…";
   const longest = Math.max(...lines.map((line) => line.length));
-  const size = Math.max(least, Math.min(isCell(x, y) ? most : most * 0.75, 1.3 / longest, 0.76 / lines.length));
+  const size = Math.max(least, Math.min(isCell(x, y) ? most : most * 0.75, 1.2 / longest, 0.76 / lines.length));
   const seen = run.visits(x, y) > 0, colour = !isCell(x, y) ? theme.note : seen ? theme.ink : theme.soft;
   const halo = isCell(x, y) ? null : theme.floor;
   lines.forEach((line, n) => pen.text(line, x, y + ((lines.length - 1) / 2 - n) * size * 1.05, size, colour, { halo }));

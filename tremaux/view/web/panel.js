@@ -125,7 +125,7 @@ class Panel {
     const shape = svgElement("path", { d: SIGNS[kind].path, fill: `var(--${SIGNS[kind].colour})` });
     return element("li", {}, element("button", { onclick: () => this.player.showStep(this.run, step) },
       svgElement("svg", { viewBox: "-1 -1 2 2" }, shape),
-      element("span", { className: "grow" }, text),
+      element("span", { className: "grow" }, unbroken(text)),
       element("span", { className: "soft", title: "Move" }, count(this.run.steps[step].moves))));
   }
 

@@ -48,7 +48,7 @@ class Scrubber {
       graph.lineTo(end, base);
       const taken = new Set();
       for (const incident of run.incidents) {
-        const x = this.xOf(player.tickOf(run, incident.step)), key = incident.kind + Math.round(x / 4);
+        const x = this.xOf(player.tickOf(run, incident.step)), key = incident.kind + Math.round(x / 7);
         if (!taken.has(key)) this.signs.push({ run, incident, x, y: top + 6, base });
         taken.add(key);
       }
@@ -80,7 +80,7 @@ class Scrubber {
     context.fill();
     for (const { incident, x, y, base } of this.signs) {
       context.fillStyle = theme[SIGNS[incident.kind].colour] + "40";
-      context.fillRect(x - 0.5, y, 1, base - y);
+      if (this.signs.length < 40) context.fillRect(x - 0.5, y, 1, base - y);
       paintSign(context, incident.kind, x, y, 5, theme.card);
     }
     input.max = player.last;

@@ -10,6 +10,12 @@ function mix(from, to, share) {
   return "#" + blend.map((value) => value.toString(16).padStart(2, "0")).join("");
 }
 
+/** A user's colour as a floor: the more it is like the ink, the more it is softened. */
+function softened(colour) {
+  const brightness = (hex) => channels(hex).reduce((sum, value, n) => sum + value * [0.3, 0.59, 0.11][n], 0) / 255;
+  return mix(theme.floor, colour, 0.9 - 0.65 * Math.abs(brightness(colour) - brightness(theme.floor)));
+}
+
 const theme = {
   system: matchMedia("(prefers-color-scheme: dark)"),
   onchange() {},

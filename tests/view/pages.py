@@ -1,0 +1,33 @@
+"""Reading a page as its user would."""
+
+from tremaux.view.palette import palette
+
+LIGHT, DARK = palette(False), palette(True)
+REPLAY, EDITOR = "player.panels[0].camera", "editor.camera"
+
+
+def settle(page):
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
+def figure(page, label):
+    return page.locator(f".figures div:has(dt:text-is('{label}')) dd")
+
+
+def colour_at(page, x, y, camera=REPLAY):
+    """The canvas's pixel at a point given in cells."""
+    settle(page)
+    script = f"""([x, y]) => {{
+        const camera = {camera}, context = camera.canvas.getContext("2d");
+        return [...context.getImageData(camera.px(x), camera.py(y), 1, 1).data];
+    }}"""
+    return "#" + bytes(page.evaluate(script, [x, y])[:3]).hex()
+
+
+def screen_point(page, x, y, camera=REPLAY):
+    settle(page)
+    script = f"""([x, y]) => {{
+        const camera = {camera}, box = camera.canvas.getBoundingClientRect();
+        return [box.x + camera.px(x) / devicePixelRatio, box.y + camera.py(y) / devicePixelRatio];
+    }}"""
+    return page.evaluate(script, [x, y])

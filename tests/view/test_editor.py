@@ -1,0 +1,206 @@
+import json
+import os
+import signal
+import sys
+from contextlib import ExitStack
+from dataclasses import replace
+
+import pytest
+
+import tremaux
+from tests.command import finish
+from tests.view.client import ask, post
+from tests.view.pages import EDITOR, LIGHT, colour_at, figure, screen_point
+from tests.view.samples import HTML, MAZE, NAMED
+from tremaux import Heading
+from tremaux.log.maze import StoredMaze
+from tremaux.log.plain import from_plain, to_plain
+from tremaux.sim.formats import WRITERS, dump_maze, save_maze
+from tremaux.view.editor import Editor
+
+STORED = to_plain(StoredMaze.of(MAZE))
+EMPTY = tremaux.Maze.from_edges([[0] * 4] * 4, [[0] * 4] * 4)
+
+
+@pytest.fixture
+def serve(tmp_path):
+    with ExitStack() as stack:
+        yield (
+            lambda maze=MAZE, name="maze.txt", explorers=(): (
+                stack.enter_context(Editor(maze, tmp_path / name, list(explorers)).server()).url
+            )
+        )
+
+
+@pytest.fixture
+def edit(serve, visit):
+    def open_editor(*arguments):
+        page = visit(serve(*arguments))
+        page.wait_for_selector("#figures dd")
+        return page
+
+    return open_editor
+
+
+def drag(page, *points, button="left"):
+    page.mouse.move(*screen_point(page, *points[0], EDITOR))
+    page.mouse.down(button=button)
+    for point in points[1:]:
+        page.mouse.move(*screen_point(page, *point, EDITOR))
+    page.mouse.up(button=button)
+
+
+def drawn(page):
+    return from_plain(StoredMaze, page.evaluate("editor.draft.stored")).maze()
+
+
+def inner_walls(maze):
+    cells = [(x, y) for x in range(maze.width) for y in range(maze.height)]
+    east = {(x + 1, y + 0.5) for x, y in cells if maze.wall((x, y), Heading.EAST)}
+    north = {(x + 0.5, y + 1) for x, y in cells if maze.wall((x, y), Heading.NORTH)}
+    return {(x, y) for x, y in east | north if x < maze.width and y < maze.height}
+
+
+def test_the_route_and_the_breaches_follow_the_drawing(edit, expect):
+    page = edit(NAMED)
+    expect(figure(page, "Shortest")).to_have_text("4 moves")
+    expect(page.locator("#breaches")).to_contain_text("has 2 walls, not 3")
+    drag(page, (1.04, 0.5))
+    expect(page.locator("#breaches")).not_to_contain_text("has 2 walls")
+    drag(page, (1.5, 2))
+    expect(figure(page, "Shortest")).to_have_text("no route")
+    assert colour_at(page, 1.5, 1, EDITOR) == LIGHT["wall"]
+    page.keyboard.press("Control+z")
+    expect(figure(page, "Shortest")).to_have_text("4 moves")
+    assert colour_at(page, 0.75, 1.25, EDITOR) == LIGHT["route"]
+    page.click("#undo")
+    assert drawn(page) == MAZE
+    page.keyboard.press("Control+Shift+z")
+    assert drawn(page).wall((0, 0), Heading.EAST)
+
+
+def test_a_drag_lays_only_the_walls_that_it_runs_along(edit):
+    page = edit(EMPTY)
+    drag(page, (1.01, 1.05), (3, 0.95), (3.06, 3.03))
+    assert inner_walls(drawn(page)) == {(1.5, 1), (2.5, 1), (3, 1.5), (3, 2.5)}
+    drag(page, (3, 2.7), (3, 1.1))
+    assert inner_walls(drawn(page)) == {(1.5, 1), (2.5, 1)}
+    drag(page, (1.5, 0.5), (1.5, 1.5), button="right")
+    drag(page, (0, 2.5))  # the outer wall stays
+    assert inner_walls(drawn(page)) == {(2.5, 1)}
+    for key in "ArrowUp", "ArrowUp", "Shift+ArrowRight":
+        page.keyboard.press(key)
+    assert inner_walls(drawn(page)) == {(2.5, 1), (1, 1.5)}
+
+
+def test_start_goals_size_and_generating(edit, expect):
+    page = edit()
+    page.click("[data-tool=start]")
+    for _ in range(2):
+        drag(page, (2.5, 0.5))
+    page.keyboard.press("g")
+    drag(page, (0.5, 2.5), (0.5, 1.5))
+    drag(page, (2.5, 2.5))
+    changed = replace(MAZE, start=(2, 0), heading=Heading.EAST, goals=((0, 1), (0, 2)))
+    assert drawn(page) == changed
+    for side, length in ("#width", "2"), ("#height", "5"):
+        page.fill(side, length)
+        page.press(side, "Tab")
+    maze = drawn(page)
+    assert (maze.size, maze.start, inner_walls(maze)) == ((2, 5), (1, 0), {(1, 2.5), (1.5, 1)})
+    page.select_option("#generate", "contest")
+    expect(page.locator("#toast")).to_be_visible()  # none is so narrow
+    page.select_option("#generate", "wilson")
+    page.wait_for_function("editor.draft.past.length === 7")
+    assert len(inner_walls(drawn(page))) == 4
+
+
+def test_a_block_maze_is_edited_by_the_square(edit, expect, tmp_path):
+    page = edit(tremaux.Maze.from_blocks([[0, 0, 0], [0, 1, 0], [0, 0, 0]]), "blocks.csv")
+    drag(page, (1.5, 2.5))
+    drag(page, (1.5, 0.5))
+    expect(figure(page, "Shortest")).to_have_text("no route")
+    drag(page, (1.5, 1.5))
+    page.keyboard.press("Control+s")
+    expect(page.locator("#dirty")).to_have_text("saved")
+    assert tremaux.load_maze(tmp_path / "blocks.csv").solid[1].tolist() == [True, False, True]
+
+
+def test_it_runs_the_users_explorer_as_it_now_stands(edit, expect, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    source = tmp_path / "mine.py"
+    source.write_text("def mine(:")
+    page = edit(NAMED, "maze.txt", [str(source)])
+    page.click("#explore")
+    expect(page.locator("#toast")).to_contain_text("SyntaxError")
+    source.write_text("def mine(mouse):\n    while True:\n        yield mouse.exits[0]\n")
+    page.click("#explore")
+    trial = page.frame_locator("#trial iframe")
+    expect(trial.locator("#subtitle")).to_contain_text(HTML)
+    expect(trial.locator(".verdict")).to_contain_text("Reached the goal at (2, 2) in 6 moves")
+
+
+def test_it_saves_and_downloads_every_format(edit, expect, tmp_path):
+    maze = tremaux.generate_maze("contest", 16, 3)
+    page = edit(maze)
+    for format, writer in WRITERS.items():
+        name = f"maze{writer.suffixes[0]}"
+        page.select_option("#format", format)
+        page.click("#save")
+        if format == "csv":
+            expect(page.locator("#question")).to_contain_text("33 x 33 squares")
+            page.click("#sure")
+        expect(page.locator("#toast")).to_have_text(f"Saved {name}")
+        assert (tmp_path / name).read_bytes() == dump_maze(maze, format)
+    with page.expect_download() as download:
+        page.click("#download")
+    assert tremaux.load_maze(download.value.path()) == maze
+
+
+def test_it_asks_before_it_replaces_anybodys_work(serve, tmp_path):
+    def question(name, **more):
+        return post(url + "save", maze=STORED, name=name, format="text", **more).get("question")
+
+    save_maze(MAZE, tmp_path / "maze.txt")
+    (tmp_path / "notes.txt").write_text("mine")
+    url = serve()
+    assert question("maze.txt") is None
+    assert "notes.txt exists" in question("notes.txt")
+    (tmp_path / "maze.txt").write_text("changed")
+    assert "changed on disk" in question("maze.txt")
+    assert [path.read_text() for path in sorted(tmp_path.iterdir())] == ["changed", "mine"]
+    assert question("maze.txt", sure=True) is None
+    assert tremaux.load_maze(tmp_path / "maze.txt") == MAZE
+
+
+def test_it_writes_only_mazes_in_its_own_folder_and_only_for_its_page(serve, tmp_path):
+    (tmp_path / "inner").mkdir()
+    url = serve(name="inner/maze.txt")
+    request = {"maze": STORED, "format": "text", "sure": True}
+    for name in "../up.txt", "..\\up.txt", str(tmp_path / "up.txt"), "mouse.py", ".hidden.txt", "":
+        assert ask(url + "save", json.dumps({**request, "name": name})).status == 400
+    body = json.dumps({**request, "name": "maze.txt"})
+    assert ask(url + "save", body, {"Origin": "http://elsewhere.test"}).status == 403
+    explore = json.dumps({"maze": STORED, "explorer": "mine.py:mine", "dark": False})
+    assert b"--explorer" in ask(url + "explore", explore).body
+    assert list(tmp_path.rglob("*")) == [tmp_path / "inner"]
+
+
+def test_the_command_serves_a_new_maze_until_it_is_ended(spawn, visit, expect, tmp_path):
+    (tmp_path / "maze.txt").write_text("mine")
+    process = spawn("maze", "edit", "--no-open")
+    page = visit(process.stdout.readline().strip())
+    expect(figure(page, "Shortest")).to_have_text("14 moves")
+    page.click("#save")
+    expect(page.locator("#dirty")).to_have_text("saved")
+    assert tremaux.load_maze(tmp_path / "maze-2.txt").size == (16, 16)
+    process.send_signal(signal.SIGTERM)
+    assert finish(process).code == 0 or os.name == "nt"
+    drag(page, (4, 4.5))
+    expect(page.locator("#toast")).to_contain_text("no longer running")
+
+
+def test_the_command_refuses_what_is_no_maze(cli, tmp_path):
+    (tmp_path / "notes.txt").write_text("Buy cheese.")
+    for arguments in ["notes.txt"], ["nowhere/maze.txt"], ["--explorer", "flod"]:
+        assert cli("maze", "edit", *arguments, "--no-open").code == 2

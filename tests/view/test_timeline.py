@@ -1,0 +1,115 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import tremaux
+from tests.view.samples import MAZE, Misreading, record, scribbler
+from tremaux import Heading, Motion, Side
+from tremaux.log import Log
+from tremaux.physics import physics_robot
+from tremaux.robot.compass import UNSEEN
+from tremaux.robot.events import Cleared, LinkHealth, Moved, Noted, Placed, Posed, Traced
+from tremaux.scene import Scene
+from tremaux.view.layers import MAP, TRAIL
+from tremaux.view.moment import Moment
+from tremaux.view.shapes import racing_line, spot_of
+from tremaux.view.timeline import Timeline
+
+
+def after_start(*events):
+    return Timeline.of(Log({}, MAZE, [record("tremaux").started, *events]))
+
+
+def test_each_move_is_a_step_with_its_reading():
+    steps = Timeline.of(record("tremaux")).steps
+    assert [(step.x - 0.5, step.y - 0.5) for step in steps] == tremaux.run("tremaux", MAZE).path
+    assert [step.moves for step in steps] == list(range(len(steps)))
+    assert [step.reading for step in steps[:3]] == ["0011", "0001", "1101"]
+
+
+@given(st.sampled_from(["tremaux", "stack", "flood"]), st.integers(0, 99), st.floats(0, 1))
+def test_any_moment_shows_what_the_mouse_knew_then(explorer, seed, share):
+    maze = tremaux.generate_maze("braided", 5, seed)
+    log = record(explorer, tremaux.GridRobot(maze, false_wall=0.05, seed=seed))
+    timeline, scene = Timeline.of(log), Scene(maze)
+    move = round(share * timeline.steps[-1].moves)
+    moment = Moment(timeline)
+    moment.wind_to(timeline.steps[-1].moves)
+    moment.wind_to(move)
+    for event in log.events:
+        if isinstance(event, Moved) and len(scene.path) - 1 + len(event.cells) > move:
+            break
+        scene(event)
+    assert moment.layers[MAP] == {spot_of(p): w for p, w in scene.walls.items() if w is not None}
+    for name, layer in list(zip(timeline.layers.names, moment.layers, strict=True))[TRAIL + 1 :]:
+        assert layer == {spot_of(p): note for p, note in scene.notes.get(name, {}).items()}
+
+
+def test_a_misread_is_marked_where_and_when_it_happened():
+    misread = Timeline.of(record("tremaux", Misreading(MAZE))).incidents[0]
+    assert misread == (2, "misread", "False wall south of (0, 2)", (0.5, 2))
+
+
+def test_crashes_and_link_trouble_are_marked():
+    timeline = after_start(
+        Moved(Motion((Side.LEFT,)), (), Heading.WEST, UNSEEN, blocked=True),
+        Posed(0.5, 0.5, 270, crashed=True),
+        LinkHealth(5, 0, 0, 2.0),
+        LinkHealth(6, 2, 1, 2.0),
+        Traced(((0, 90, 90, 0), (1, 90, 135, 0)), touched=True),
+        Placed((0, 0), Heading.NORTH),
+    )
+    assert [(each.kind, each.at) for each in timeline.incidents] == [
+        ("crash", (0, 0.5)),
+        ("link", None),
+        ("placed", None),
+        ("crash", (0.5, 0.75)),
+    ]
+
+
+def test_an_mms_diagonal_is_driven_straight():
+    timeline = after_start(
+        Moved(Motion((Side.AHEAD,)), ((0, 1),), Heading.NORTH, UNSEEN),
+        Posed(0.5, 1, 0),
+        Posed(0.5, 1, 45),
+        Moved(Motion((Side.RIGHT, Side.LEFT)), ((1, 1), (1, 2)), Heading.NORTH, UNSEEN),
+        Posed(1.5, 2, 45),
+    )
+    poses = [step[:3] for step in timeline.steps[1:]]
+    assert poses == [(0.5, 1, 0), (0.5, 1, 45), (1, 1.5, 45), (1.5, 2, 45)]
+
+
+def test_a_long_motion_shares_its_trajectory_among_its_cells():
+    @tremaux.runs_on
+    def up_and_down(mouse):
+        yield from (Side.AHEAD, Side.AHEAD, Motion((Side.BACK, Side.AHEAD)))
+
+    timeline = Timeline.of(record(up_and_down, physics_robot(MAZE)))
+    moves = [step for step in timeline.steps if step.kind == "move"]
+    for step in moves[:4]:
+        assert timeline.samples[step.samples - 1][:2] == pytest.approx(step[:2], abs=0.6)
+    assert moves[1].seconds < moves[2].seconds < moves[3].seconds
+
+
+def test_rewriting_a_layer_costs_nothing():
+    notes = Noted("text", (((0, 0), "a"), ((1, 1), "b")))
+    moves = [event for n in range(9) for event in (Posed(0.5, 0.5, n + 1), Cleared(), notes)]
+    assert len(after_start(notes, *moves).layers.changes) == 1 + 2  # a visit, and two notes
+
+
+def test_only_colours_get_into_the_colour_layer():
+    moment = Moment(timeline := Timeline.of(record(scribbler)))
+    moment.wind_to(99)
+    assert moment.layers[timeline.layers.names.index("color")] == {(1, 3): "#ff0000"}
+
+
+def test_a_staircase_becomes_a_diagonal():
+    line = racing_line([(0, 0), (0, 1), (1, 1), (1, 2)])
+    assert line == [(0.5, 0.5), (0.5, 1), (1, 1.5), (1.5, 2), (1.5, 2.5)]
+
+
+def test_a_title_leaves_out_the_explorers_folder():
+    started = replace(record("tremaux").started, explorer="/home/ann/my work/mouse.py:explore")
+    assert Timeline.of(Log({}, None, [started])).title == "mouse.py:explore"
