@@ -7,7 +7,7 @@ def left_hand(mouse):
 result = tremaux.run(left_hand, tremaux.load_maze("maze.txt"))
 """
 
-from tremaux.api import connect, replay, run
+from tremaux.api import connect, replay, run, simulate_physics
 from tremaux.explorers import load_explorer
 from tremaux.robot.compass import Heading, Side, Walls
 from tremaux.robot.errors import InputError, RobotFault, TremauxError
@@ -48,4 +48,5 @@ __all__ = [
     "run",
     "runs_on",
     "save_maze",
+    "simulate_physics",
 ]

@@ -1,7 +1,7 @@
 """`run`, and the robots that it can be given."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -79,6 +79,18 @@ def connect(
     from tremaux.firmware_bridge.serial_robot import SerialRobot
 
     return SerialRobot(os.fspath(port), baud, connect_timeout_s, reply_timeout_s, move_timeout_s)
+
+
+def simulate_physics(
+    maze: Maze, model: str | os.PathLike[str] | Mapping[str, object] = "ukmarsbot", seed: int = 0
+) -> Robot:
+    """The shipped firmware on the physics model. `model` is a profile's name, file or keys."""
+    from tremaux.config.fill import fill
+    from tremaux.config.node import Node, Source
+    from tremaux.config.robots import PhysicsConfig
+
+    keys = {"model": dict(model) if isinstance(model, Mapping) else os.fspath(model), "seed": seed}
+    return fill(PhysicsConfig, Node.of(keys, Source("simulate_physics"))).open(maze)
 
 
 def replay(log: str | os.PathLike[str]) -> Robot:

@@ -135,3 +135,13 @@ def test_html_and_live(cli, tmp_path):
     shown = cli("run", "stack", "--html", "run.html", "--live", "--no-open", "--pace", "1000")
     assert shown.code == 0 and "http://127.0.0.1:" in shown.err
     assert "inline grid" in (tmp_path / "run.html").read_text("utf-8")
+
+
+def test_physics_from_python_is_the_commands(cli, tmp_path):
+    tremaux.save_maze(MAZE, tmp_path / "maze.txt")
+    flags = "--set", "robot.model.slip=2e-2", "--set", "robot.seed=3"
+    driven = cli("run", "--maze", "maze.txt", *flags, "--json").json
+    with tremaux.simulate_physics(MAZE, {"slip": 0.02}, seed=3) as robot:
+        assert tremaux.run("tremaux", robot).seconds == driven["seconds"]
+    with pytest.raises(tremaux.InputError, match="'worn'"):
+        tremaux.simulate_physics(MAZE, "wonr")
