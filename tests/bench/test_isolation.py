@@ -76,6 +76,15 @@ def test_the_limit_is_on_each_move_and_printing_does_no_harm(bench, write):
     assert (ended.code, column(rows, "outcome")) == (0, ["move_limit"])
 
 
+def test_a_run_that_crawls_is_ended_too(bench, write):
+    explorer = write("slow.py", FAULTY.format("time.sleep(0.2)"))
+    _, rows = bench(
+        *MAZES[:2], "--explorer", explorer, "--timeout", 2, "--set", "mission.goal=none"
+    )
+    assert column(rows, "outcome") == ["move_limit"] * 9 + ["timeout"]
+    assert "took over 2 s" in rows[9]["message"]
+
+
 def test_an_edit_during_a_batch_changes_nothing(bench, write):
     explorer = write("faulty.py", FAULTY.format("open(__file__, 'w').write('?'); os._exit(1)"))
     _, rows = bench(*MAZES, "--explorer", explorer, "--jobs", 1)

@@ -18,9 +18,9 @@ FORMAT_1 = (
     "maze,explorer,outcome,moves,moves_to_goal,turns,route_moves,route_seconds,"
     "shortest_moves,seconds,mms_score,seed,message,rerun,run,format,release,batch\n"
     "wilson:3x3@0,tremaux,goal,2,2,2,2,0.625,2,,,0,,tremaux run --set maze.generate=wilson "
-    "--set maze.size=3x3 --set maze.seed=0,0,1,0.1.0,badeaf10cc87\n"
+    "--set maze.size=3x3 --set maze.seed=0,0,1,0.1.0,b9942429cbbc\n"
     "wilson:3x3@1,tremaux,goal,2,2,1,2,0.375,2,,,0,,tremaux run --set maze.generate=wilson "
-    "--set maze.size=3x3 --set maze.seed=1,1,1,0.1.0,badeaf10cc87\n"
+    "--set maze.size=3x3 --set maze.seed=1,1,1,0.1.0,b9942429cbbc\n"
 )
 
 

@@ -77,6 +77,11 @@ def test_a_maze_that_the_mission_does_not_fit_is_reported(bench, write):
     assert "tiny.txt: the start (4, 4) is outside" in ended.err
 
 
+def test_reading_options_apply_to_every_file(bench, write):
+    ended, rows = bench(write("m.csv", "1,1,1\n0,0,1\n"), "--wall", 0, "--goal", "2,1")
+    assert (ended.code, column(rows, "shortest_moves")) == (0, ["2"])
+
+
 def test_a_maze_with_no_route_is_run_and_counts_in_no_solve_rate(bench, write):
     ended, rows = bench(write("shut.txt", WALLED_OFF), save("a.txt"))
     assert (ended.code, column(rows, "outcome")) == (0, ["no_route", "goal"])
@@ -118,6 +123,7 @@ def test_rows_do_not_depend_on_the_number_of_workers(bench, write):
         ["braided:6:1", "--explorer", "{name: stack, order: random}", "--seeds", 3],
         ["braided:6:1", "--seeds", 3, "--set", "robot.false_wall=0.1", "--set", "robot.seed=5"],
         ["my maze's.txt", "wilson:6@3", "--config", "c.yaml", "--set", "maze.start=1,1"],
+        ["my maze's.txt", "--goal", "4,4", "--unknown", "open", "--seeds", 2],
         ["wilson:2:1", "--robot", "physics", "--seeds", 2, "--jobs", 1],
     ],
 )
@@ -218,6 +224,7 @@ def test_a_shell_reads_a_recipes_words_back():
         (["wilson", "--set", "robot.false_wal=1"], "false_wall"),
         (["wilson", "--set", "misson.goal=none"], "mission"),
         (["wilson:4", "--set", "mission.start=9,9"], "outside"),
+        (["wilson", "--goal", "1,1"], "mission.goal"),
         (["wilson", "--resume"], "--csv"),
         (["wilson", "--csv", "a", "--html", "a"], "both name"),
         (["wilson", "--html", "no/where.html"], "no folder"),

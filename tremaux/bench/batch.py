@@ -25,6 +25,9 @@ class Plan:
     mission: Mission | None
     reading: dict[str, Any]
     think_limit_s: float
+    """For one move of a user's explorer. Here and below, 0 is no limit."""
+    timeout_s: float
+    """For a whole run."""
     flags: str
     """What gives `tremaux run` this robot and mission."""
 
@@ -63,7 +66,8 @@ class Batch:
     def chunk(self, runs: range, budget: float = math.inf) -> Chunk:
         """As many of `runs` as come to `budget` of work, and one at least."""
         per_maze = self.plan.runs_per_maze
-        sources, stop, work = [], runs.start, 0
+        sources: list[Source] = []
+        stop, work = runs.start, 0
         while stop < runs.stop:
             source = self.mazes.source(stop // per_maze)
             each = source.cells + _WORK_PER_RUN
@@ -91,7 +95,12 @@ class Batch:
             )
             for e in plan.entrants
         ]
-        numbers = plan.seeds.start, plan.seeds.stop, float(plan.think_limit_s)
+        numbers = (
+            plan.seeds.start,
+            plan.seeds.stop,
+            float(plan.think_limit_s),
+            float(plan.timeout_s),
+        )
         for part in self.settings, entrants, numbers, *self.mazes.fingerprints():
             digest.update(json.dumps(part, sort_keys=True).encode())
         return f"b{digest.hexdigest()[:11]}"  # a letter first, or a spreadsheet may see a number

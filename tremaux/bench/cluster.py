@@ -20,7 +20,7 @@ from tremaux.terminal.console import warn
 from tremaux.version import __version__
 
 _CONNECT_S = 10
-_INSTALL = f"Install tremaux[cluster]=={__version__} on the scheduler and on every worker."
+_INSTALL = f"The scheduler and every worker need Tremaux {__version__}."
 
 
 class DaskPool:
@@ -28,7 +28,9 @@ class DaskPool:
         try:
             from distributed import Client
         except ImportError:
-            raise InputError("--scheduler needs Dask: pip install 'tremaux[cluster]'.") from None
+            raise InputError(
+                '--scheduler needs Dask. In the Tremaux checkout, run: pip install ".[cluster]"'
+            ) from None
         for name in "distributed", "distributed.client":
             logging.getLogger(name).setLevel(logging.CRITICAL)  # we report what matters
         self._address = address

@@ -147,7 +147,7 @@ def _pairs(tally: Tally) -> Iterator[str]:
             yield f'<td class="verdict">{found.verdict}</td>'
             yield f'<td class="faint">{found.samples:,}</td></tr>'
         yield "</tbody></table></div></div>"
-        if pairing.points:
+        if len(pairing.points) > 1:
             both = pairing.differences[0].count
             yield f"<figure>{plots.scatter_plot(pairing.points, place)}<figcaption>Its moves (up) "
             yield f"against those of {first} (across). Of {wording.count(both, unit)}, it took "

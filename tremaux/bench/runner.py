@@ -16,7 +16,7 @@ from tremaux.bench.batch import Chunk, Plan
 from tremaux.bench.chance import seed_chance
 from tremaux.bench.entrant import Entrant, Supply
 from tremaux.bench.mazes import Source
-from tremaux.bench.pulse import BEAT, RUN, open_pulse
+from tremaux.bench.pulse import BEAT, RUN, open_pulse, remove_pulse_file
 from tremaux.bench.rows import Row, Rows, Unusable
 from tremaux.robot.errors import InputError, RobotFault
 from tremaux.robot.events import Outcome
@@ -30,8 +30,9 @@ _LONGEST_MESSAGE = 500
 
 
 def serve() -> None:
-    lifeline.hold(int(sys.argv[2]))
     pulse = open_pulse(sys.argv[3])
+    remove_pulse_file(sys.argv[3])
+    lifeline.hold(int(sys.argv[2]))
     # The pipes move aside, so that an explorer's print() or input() cannot touch them.
     orders, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)

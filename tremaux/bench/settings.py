@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from tremaux.api import brief_for
+from tremaux.bench import THINK_LIMIT_S, TIMEOUT_S
 from tremaux.bench.batch import Batch, Plan
 from tremaux.bench.entrant import Entrant, enter
 from tremaux.bench.mazes import Mazes, find_mazes
@@ -38,7 +39,8 @@ def make_batch(
     robot: str | None = None,
     settings: Sequence[str] = (),
     seeds: int = 1,
-    think_limit_s: float = 10,
+    think_limit_s: float = THINK_LIMIT_S,
+    timeout_s: float = TIMEOUT_S,
     outputs: Sequence[Path] = (),
     remote: bool = False,
 ) -> Batch:
@@ -58,7 +60,7 @@ def make_batch(
     reading = _reading_options(sections["maze"])
     shared = [config] if config else []
     shared += ["--robot", robot] if robot else []
-    shared += ["--think-limit", f"{think_limit_s:g}"] if think_limit_s != 10 else []
+    shared += ["--think-limit", f"{think_limit_s:g}"] if think_limit_s != THINK_LIMIT_S else []
     for_files = [s for s in settings if plain_key(s.partition("=")[0]).startswith("maze")]
     shared += _set_flags([setting for setting in settings if setting not in for_files])
     parts = find_mazes(names, outputs)
@@ -69,9 +71,15 @@ def make_batch(
         mission=read_mission(sections["mission"]) if sections["mission"].value else None,
         reading=reading,
         think_limit_s=think_limit_s,
+        timeout_s=timeout_s,
         flags=command(*shared),
     )
     mazes = Mazes(parts, command(*_set_flags(for_files)))
+    if for_files and not mazes.files:
+        raise InputError(
+            "options for reading maze files do nothing to generated mazes. "
+            "For another start or goal, use --set mission.start=X,Y or mission.goal=X,Y."
+        )
     for family in mazes.families:
         try:
             maze = family.first.load({})
@@ -84,6 +92,7 @@ def make_batch(
             given[entrant.label] = _program_files(entrant.name, must_exist=not remote)
     words = [*names, *(word for name in explorers for word in ("--explorer", name))]
     words += ["--config"] * bool(config) + shared + _set_flags(for_files)
+    words += ["--timeout", f"{timeout_s:g}"] * (timeout_s != TIMEOUT_S)
     words += ["--seeds", str(seeds)] * (seeds > 1)
     return Batch(plan, mazes, given, command("tremaux", "bench", *words))
 

@@ -36,7 +36,8 @@ def _print_pairs(tally: Tally) -> None:
         if moves := found.get("moves"):
             verdict = moves.verdict or ("no clear difference" if moves.interval else "")
             if solved := found["solved"].verdict:
-                verdict += f"; solves {'more' if solved == 'better' else 'fewer'} mazes"
+                rate = f"solves {'more' if solved == 'better' else 'fewer'} mazes"
+                verdict = f"{verdict}; {rate}" if verdict else rate
             rows.append([f"  {record.label}", moves.text, f"({moves.interval_text})", verdict])
     if rows:
         say()

@@ -139,7 +139,8 @@ class Tally:
         if row.shortest_moves and search is not None:
             ratio = search / row.shortest_moves
             route_ratio = row.route_moves and row.route_moves / row.shortest_moves
-            record.ratios.add(ratio)
+        if row.shortest_moves is not None:
+            record.ratios.add(ratio or 1)
         measures = search, ratio, row.turns, route_ratio, row.route_seconds, row.mms_score
         record.solved += 1
         record.rank(row, ratio or search or 0)

@@ -19,7 +19,7 @@ from typing import Any
 
 from tremaux.bench.batch import Chunk, Plan
 from tremaux.bench.mazes import MazeFile
-from tremaux.bench.pulse import BEAT, NO_RUN, RUN, SIZE, open_pulse
+from tremaux.bench.pulse import BEAT, NO_RUN, RUN, SIZE, open_pulse, remove_pulse_file
 from tremaux.bench.rows import Rows
 from tremaux.robot.errors import InputError, RobotFault
 from tremaux.robot.events import Outcome
@@ -33,8 +33,8 @@ _TRIES = 3
 
 
 class _Died(Exception):
-    def __init__(self, run: int, in_explorer: bool, outcome: Outcome, why: str) -> None:
-        self.run, self.in_explorer, self.outcome, self.why = run, in_explorer, outcome, why
+    def __init__(self, run: int, run_to_blame: bool, outcome: Outcome, why: str) -> None:
+        self.run, self.run_to_blame, self.outcome, self.why = run, run_to_blame, outcome, why
 
 
 class Worker:
@@ -57,7 +57,7 @@ class Worker:
             except _Died as death:
                 run, done = death.run, done.then(Rows([], [], [], perf_counter() - began))
                 deaths[run] = deaths.get(run, 0) + 1
-                if not death.in_explorer and deaths[run] < _TRIES:
+                if not death.run_to_blame and deaths[run] < _TRIES:
                     pieces.append(runs)  # it may have been killed from outside
                 elif run == NO_RUN:
                     raise RobotFault(f"a worker cannot be started. {death.why}") from None
@@ -66,7 +66,7 @@ class Worker:
                     pieces += filter(None, [range(run + 1, runs.stop), range(runs[0], run + 1)])
                 else:  # even with no explorer, so the maze is to blame
                     place = run // self._plan.runs_per_maze - chunk.first_maze
-                    fault = InputError("reading it ended the worker's process.")
+                    fault = InputError(f"it could not be loaded. {death.why}")
                     chunk.sources[place] = MazeFile(chunk.sources[place].name, "", fault)
                     pieces.append(runs)
             else:
@@ -79,7 +79,7 @@ class Worker:
                 raise RobotFault("the batch was stopped.")
             if self._process and not self._process.ended.is_set():
                 return self._process
-            process = self._process = _Process(self._plan.think_limit_s)
+            process = self._process = _Process(self._plan)
         if problem := process.ask(self._plan):
             process.end()
             raise InputError(f"a worker cannot load the explorers: {problem}")
@@ -93,10 +93,10 @@ class Worker:
 
 
 class _Process:
-    def __init__(self, think_limit_s: float) -> None:
-        self._limit_s = think_limit_s
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
         self._asking = False
-        self._overdue = NO_RUN
+        self._overdue: _Died | None = None
         self._ending = threading.Lock()
         self.ended = threading.Event()
         try:
@@ -135,23 +135,17 @@ class _Process:
         try:
             pickle.dump(order, orders)
             orders.flush()
-            answer = pickle.load(answers)
+            return pickle.load(answers)
         except (OSError, ValueError, EOFError, pickle.UnpicklingError):
             with suppress(subprocess.TimeoutExpired):
                 self._child.wait(_GRACE_S)  # for its own exit code, not that of our kill
             self.end()
-            raise self._cause_of_death() from None
+            raise self._overdue or self._cause_of_death() from None
         finally:
             self._asking = False
-        if isinstance(order, Plan):
-            self._remove_pulse_file()
-        return answer
 
     def _cause_of_death(self) -> _Died:
         run, in_explorer = self._pulse[RUN], self._pulse[BEAT] % 2 == 1
-        if self._overdue != NO_RUN:
-            why = f"The explorer went {self._limit_s:g} s without yielding a move."
-            return _Died(self._overdue, True, "timeout", why)
         code = self._child.returncode
         names = {-number: number.name for number in signal.Signals}
         how = f"was killed by {names[code]}" if code in names else f"exited with code {code}"
@@ -161,17 +155,25 @@ class _Process:
 
     def _watch(self) -> None:
         """Counts ticks, and reads no clock, so that time spent suspended is no one's fault."""
-        last, ticks = None, 0
+        plan = self._plan
+        last_run = last_beat = None
+        run_s = beat_s = idle_s = 0.0
         while not self.ended.wait(_TICK_S):
-            run, state = self._pulse[RUN], (self._pulse[BEAT], self._asking)
-            last, ticks = state, ticks + 1 if state == last else 0
-            if state[0] % 2 and 0 < self._limit_s < ticks * _TICK_S:
-                self._overdue = run
+            run, beat = self._pulse[RUN], self._pulse[BEAT]
+            running = self._asking and run != NO_RUN
+            run_s = run_s + _TICK_S if running and run == last_run else 0
+            beat_s = beat_s + _TICK_S if beat % 2 and beat == last_beat else 0
+            idle_s = 0 if self._asking or run != last_run else idle_s + _TICK_S
+            last_run, last_beat = run, beat
+            if 0 < plan.think_limit_s < beat_s:
+                why = f"The explorer went {plan.think_limit_s:g} s without yielding a move."
+                self._overdue = _Died(run, True, "timeout", why)
+            elif 0 < plan.timeout_s < run_s:
+                why = f"The run took over {plan.timeout_s:g} s. --timeout sets this limit."
+                self._overdue = _Died(run, True, "timeout", why)
+            # A dead worker's fork may hold its pipe open, and an idle one's batch may be gone.
+            if self._overdue or self._child.poll() is not None or idle_s > _IDLE_S:
                 self.end()
-            elif self._child.poll() is not None:
-                self.end()  # a process that it forked may be holding the pipe open
-            elif not self._asking and ticks * _TICK_S > _IDLE_S:
-                self.end()  # on a cluster, the coordinator may be gone
 
     def end(self) -> None:
         with self._ending:
@@ -184,15 +186,11 @@ class _Process:
             child.kill()
             child.wait()
             os.close(self._lifeline)
-            self._remove_pulse_file()
+            remove_pulse_file(self._pulse_path)
             self.ended.set()
-
-    def _remove_pulse_file(self) -> None:
-        with suppress(OSError):  # Windows keeps a file for as long as it is mapped
-            Path(self._pulse_path).unlink()
 
     def __del__(self) -> None:
         with suppress(AttributeError, OSError, ValueError):
             self._pulse.release()
-            self._remove_pulse_file()
+            remove_pulse_file(self._pulse_path)
             self._child.__exit__(None, None, None)

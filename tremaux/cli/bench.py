@@ -1,5 +1,6 @@
 """`tremaux bench`."""
 
+import json
 from contextlib import ExitStack, closing
 from pathlib import Path
 from time import monotonic
@@ -8,9 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
+from tremaux.bench import THINK_LIMIT_S, TIMEOUT_S
 from tremaux.cli import options
+from tremaux.cli.maze_options import with_read_options
 from tremaux.log import check_writable
 from tremaux.robot.errors import InputError, RobotFault
+from tremaux.sim.formats.options import ReadKeywords
 from tremaux.terminal.console import say, warn
 
 if TYPE_CHECKING:
@@ -22,6 +26,7 @@ _MOST_JOBS = 1024
 _NOT_KEPT = "With --csv FILE, a batch can be resumed."
 
 
+@with_read_options
 def bench(
     mazes: Annotated[
         list[str],
@@ -49,7 +54,10 @@ def bench(
     ] = 1,
     think_limit: Annotated[
         float, Option(min=0, metavar="S", help="Seconds your explorer has per move; 0 is any.")
-    ] = 10,
+    ] = THINK_LIMIT_S,
+    timeout: Annotated[
+        float, Option(min=0, metavar="S", help="Seconds that a whole run may take; 0 is any.")
+    ] = TIMEOUT_S,
     jobs: Annotated[
         int | None,
         Option("--jobs", "-j", min=1, metavar="N", help="Worker processes. One a core by default."),
@@ -67,6 +75,8 @@ def bench(
         bool, Option("--resume", help="Keep the rows that --csv already has, and run the rest.")
     ] = False,
     overwrite: options.Overwrite = False,
+    *,
+    reading: ReadKeywords,
 ) -> None:
     """Run explorers on many mazes, and compare them.
 
@@ -88,9 +98,13 @@ def bench(
         explorers or (),
         config=config,
         robot=robot,
-        settings=settings or (),
+        settings=[
+            *(f"maze.{key}={json.dumps(v, ensure_ascii=False)}" for key, v in reading.items()),
+            *(settings or ()),
+        ],
         seeds=seeds,
         think_limit_s=think_limit,
+        timeout_s=timeout,
         outputs=[path for path in (csv, html) if path],
         remote=bool(scheduler),
     )
