@@ -37,4 +37,4 @@ def test_the_checks_need_neither_pytest_nor_gymnasium():
         "check_explorer('flood', count=2); print('checked')\n"
         "import tremaux.gym",
     )
-    assert ended.stdout == "checked\n" and 'pip install "tremaux[rl]"' in ended.stderr
+    assert ended.stdout == "checked\n" and 'pip install ".[rl]"' in ended.stderr

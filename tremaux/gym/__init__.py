@@ -4,7 +4,7 @@ try:
     import gymnasium
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        'tremaux.gym needs Gymnasium: pip install "tremaux[rl]"', name=error.name
+        'tremaux.gym needs Gymnasium. In the Tremaux checkout: pip install ".[rl]"', name=error.name
     ) from None
 
 from tremaux.gym.policy import as_explorer
