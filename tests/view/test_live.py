@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 
 import tremaux
-from tests.command import wait_until
+from tests.command import finish, wait_until
 from tests.view.client import ask, post
 from tests.view.pages import LIGHT, colour_at, figure
 from tests.view.samples import HTML, MAZE, NAMED
@@ -73,6 +73,9 @@ def test_the_page_follows_pauses_steps_and_stops(start, visit, expect):
     assert run.moves == held + 1
     page.click("#hold")
     wait_until(lambda: run.moves > held + 3)
+    page.keyboard.press("Home")
+    page.click("#rejoin")
+    expect(page.locator("#rejoin")).to_be_hidden()
     page.click("#stop")
     assert run.outcome == "interrupted"
     expect(page.locator(".verdict")).to_contain_text("interrupted")
@@ -164,6 +167,18 @@ def test_only_its_own_page_may_command_the_robot(start):
         assert ask(run.url + "command", body).status == 400
     post(run.url + "command", name="resume")
     assert run.outcome == "goal"
+
+
+def test_the_command_is_stopped_from_its_page_and_leaves_a_replay(spawn, visit, expect, tmp_path):
+    process = spawn("run", "--live", "--no-open", "--pace", 0.05, "--html", "run.html", "--json")
+    page = visit(process.stderr.readline().split()[-1])
+    expect(figure(page, "Move")).to_be_visible()
+    page.keyboard.press("Escape")
+    ended = finish(process)
+    assert (ended.code, ended.json["outcome"]) == (130, "interrupted")
+    expect(visit((tmp_path / "run.html").as_uri()).locator(".verdict")).to_contain_text(
+        "interrupted"
+    )
 
 
 def test_a_script_does_not_wait_for_anybody():

@@ -81,6 +81,12 @@ def test_an_mms_diagonal_is_driven_straight():
     assert poses == [(0.5, 1, 0), (0.5, 1, 45), (1, 1.5, 45), (1.5, 2, 45)]
 
 
+def test_a_speed_run_keeps_to_the_racing_line():
+    motion = Motion((Side.AHEAD, Side.RIGHT, Side.LEFT), style="diagonal")
+    steps = after_start(Moved(motion, ((0, 1), (1, 1), (1, 2)), Heading.NORTH, UNSEEN)).steps
+    assert [step[:3] for step in steps[1:]] == [(0.75, 1.25, 45), (1.25, 1.75, 45), (1.5, 2.5, 0)]
+
+
 def test_a_long_motion_shares_its_trajectory_among_its_cells():
     @tremaux.runs_on
     def up_and_down(mouse):

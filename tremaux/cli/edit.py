@@ -10,8 +10,7 @@ from typing import Annotated
 from typer import Argument
 
 from tremaux.cli.maze_options import with_read_options
-from tremaux.cli.options import ExplorerName
-from tremaux.cli.view import NoOpen
+from tremaux.cli.options import ExplorerName, NoOpen
 from tremaux.explorers import load_explorer
 from tremaux.log import check_writable
 from tremaux.sim.formats import load_maze

@@ -1,5 +1,6 @@
 """`tremaux view`."""
 
+import gc
 import os
 import tempfile
 from pathlib import Path
@@ -7,12 +8,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from tremaux.cli.options import Overwrite
+from tremaux.cli.options import NoOpen, Overwrite
 from tremaux.log import check_writable, read_log
 from tremaux.robot.errors import InputError
 from tremaux.terminal.console import say
-
-NoOpen = Annotated[bool, Option("--no-open", help="Print where the page is; open no browser.")]
 
 
 def view(
@@ -33,7 +32,7 @@ def view(
 ) -> None:
     """Replay a log in a browser, or export it as a page, a picture or an animation."""
     from tremaux.view.browser import open_browser
-    from tremaux.view.export import export, kind_of
+    from tremaux.view.export import SUFFIXES, export, kind_of
     from tremaux.view.timeline import Timeline
 
     logs = [log] if other is None else [log, other]
@@ -42,11 +41,15 @@ def view(
         check_writable(output, overwrite)
         if any(path.resolve() == output.resolve() for path in logs):
             raise InputError(f"{output} is the log itself. Choose another name.")
-    elif other and other.suffix.lower() in (".html", ".svg", ".png", ".gif"):
+    elif other and other.suffix.lower() in SUFFIXES:
         raise InputError(f"{other} is no log. To write that file, put -o before it.")
-    timelines = [Timeline.of(read_log(path)) for path in logs]
-    path = output or _page_for(logs)
-    export(timelines, path, move, dark)
+    gc.disable()  # a long log is millions of objects, none of them garbage
+    try:
+        timelines = [Timeline.of(read_log(path)) for path in logs]
+        path = output or _page_for(logs)
+        export(timelines, path, move, dark)
+    finally:
+        gc.enable()
     say(f"Wrote {path}")
     if not (output or no_open):
         open_browser(path.resolve().as_uri())

@@ -56,12 +56,9 @@ class LiveView:
             open_browser(self.url)
 
     def __call__(self, event: Event) -> None:
-        if isinstance(event, Finished):
-            self._queue.append(event)
-            self._gate.end()
-            self._note_news()
-            return
         self._queue.append(event)
+        if isinstance(event, Finished):
+            self._gate.end()
         self._note_news()
         if isinstance(event, Started):
             self._gate.runner = threading.current_thread()
@@ -111,6 +108,7 @@ class LiveView:
                 self._timeline(self._queue.popleft())
             part = parcel(self._timeline, request["cursor"]) if self._timeline.steps else None
             content = Content.json({"seen": news, "state": state, "parcel": part})
+        gate.heard_at = time.monotonic()
         if state == "ended":
             self._told_end.set()
         return content

@@ -22,8 +22,8 @@ _MARGIN_PX, _CAPTION_PX, _LEAST_WIDTH_PX, _LARGEST_CELL_PX = 22, 52, 380, 64
 _WALL = 0.1
 _TAIL_STEPS = 10
 _SHADES = 24
+_FAR_PX = 5000  # off any sheet, and near enough for Pillow
 _LETTERED_CELL_PX = 18
-_UNLETTERED = {"marks", "wall", "color"}
 
 
 class Picture:
@@ -37,6 +37,9 @@ class Picture:
         self._scale = int(fit) if fit > 3 else fit
         self.width = max(_LEAST_WIDTH_PX, round(across * self._scale) + 2 * _MARGIN_PX)
         self.height = round(down * self._scale) + _CAPTION_PX + _MARGIN_PX
+        names, slots = timeline.layers.names, timeline.layers.slots
+        on_cells = sorted({layer for layer, i, j in slots if layer > TRAIL and _is_cell((i, j))})
+        self._written = [names[n] for n in on_cells if names[n] not in ("wall", "color")]
         self._inset = (self.width - round(across * self._scale)) // 2
 
     def draw(self, pen: Pen, left_px: int) -> None:
@@ -46,7 +49,7 @@ class Picture:
             name: {spot: note for spot, note in layer.items() if self._holds(spot)}
             for name, layer in list(zip(names, layers, strict=True))[TRAIL + 1 :]
         }
-        lettered = self._scale >= _LETTERED_CELL_PX and bool(notes.keys() - _UNLETTERED)
+        lettered = self._scale >= _LETTERED_CELL_PX and bool(self._written)
         self._line = racing_line(self._timeline.scene.route or ()) if self.moment.at_end else []
         middles = ((a[0] + b[0], a[1] + b[1]) for a, b in pairwise(self._line))
         self._on_route = {*middles, *((2 * x, 2 * y) for x, y in self._line)}
@@ -79,7 +82,7 @@ class Picture:
         corners = self._px((self._x0, self._y1)), self._px((self._x1, self._y0))
         self._pen.boxes([corners], c["fog"])
         fills = dict.fromkeys(seen, c["floor"])
-        ramped = (notes[name] for name in notes if name not in {*_UNLETTERED, "text"})
+        ramped = (notes[name] for name in self._written if name != "text")
         numbers = {s: n for s, n in next(ramped, {}).items() if not isinstance(n, str)}
         numbers = {spot: number for spot, number in numbers.items() if abs(number) < 1e300}
         low, high = min(numbers.values(), default=0), max(numbers.values(), default=0)
@@ -205,8 +208,9 @@ class Picture:
         return 2 * self._x0 <= spot[0] <= 2 * self._x1 and 2 * self._y0 <= spot[1] <= 2 * self._y1
 
     def _px(self, point: Point) -> Point:
-        east, south = point[0] - self._x0, self._y1 - point[1]
-        return self._left + east * self._scale, _CAPTION_PX + south * self._scale
+        x = self._left + (point[0] - self._x0) * self._scale
+        y = _CAPTION_PX + (self._y1 - point[1]) * self._scale
+        return max(-_FAR_PX, min(x, _FAR_PX)), max(-_FAR_PX, min(y, _FAR_PX))
 
     def _squares(self, spots: Iterable[Spot], colour: str) -> None:
         corners = (((i - 1) / 2, (j + 1) / 2, (i + 1) / 2, (j - 1) / 2) for i, j in spots)

@@ -14,7 +14,7 @@ from tremaux.robot.errors import InputError
 from tremaux.scene import Scene
 from tremaux.sim.maze import Maze
 from tremaux.view.layers import MAP, TRAIL, VISITS, Layers
-from tremaux.view.shapes import MOUSE, Point, Spot, placed, spot_of
+from tremaux.view.shapes import MOUSE, Point, Spot, placed, racing_line, spot_of
 
 
 class Step(NamedTuple):
@@ -70,8 +70,13 @@ class Timeline:
     @staticmethod
     def of(log: Log) -> "Timeline":
         timeline = Timeline(log.maze)
-        for event in log.events:
-            timeline(event)
+        try:
+            for event in log.events:
+                timeline(event)
+        except OverflowError:
+            raise InputError(
+                "the log is damaged: it holds a number that is far too large."
+            ) from None
         timeline.layers.settle()
         return timeline
 
@@ -152,18 +157,28 @@ class Timeline:
 
     def _move(self, event: e.Moved) -> None:
         parts = len(event.cells) + event.blocked
+        line = racing_line([self._cell, *event.cells]) if parts > 1 else []
         for number, cell in enumerate(event.cells, 1):
-            bearing = degrees(atan2(cell[0] - self._cell[0], cell[1] - self._cell[1])) % 360
+            bearing = _bearing_of(cell[0] - self._cell[0], cell[1] - self._cell[1])
             self._pass(event.seconds and event.seconds / parts)
             self._moves += 1
             driven = self._samples_until(cell) if number < parts else None
-            self._enter(cell, round(bearing), "move", driven)
+            self._enter(cell, bearing, "move", driven)
+            if number < len(event.cells) and event.motion.style != "pivot":
+                self._cut_corner(*line[number : number + 2])
         if event.blocked:
             self._pass(event.seconds and event.seconds / parts)
             self._step(*_point(spot_of(self._cell)), _bearing(event.heading), "blocked")
             ahead = _point(spot_of((self._cell, event.heading.step(self._cell))))
             self._mark("crash", f"Blocked going {event.heading} from {self._cell}", ahead)
         self._amend(reading=_reading(event.heading, event.walls))
+
+    def _cut_corner(self, entry: Point, leaving: Point) -> None:
+        """A speed run keeps to the racing line."""
+        dx, dy = leaving[0] - entry[0], leaving[1] - entry[1]
+        if dx or dy:
+            x, y, bearing = entry[0] + dx / 2, entry[1] + dy / 2, _bearing_of(dx, dy)
+            self.steps[-1] = self.steps[-1]._replace(x=x, y=y, degrees=bearing)
 
     def _pose(self, event: e.Posed) -> None:
         """The pose ends a motion, which a Moved or a Sensed may have told of already."""
@@ -251,6 +266,10 @@ def _point(spot: Spot) -> Point:
 
 def _bearing(heading: Heading) -> int:
     return 90 * (heading - Heading.NORTH)
+
+
+def _bearing_of(east: float, north: float) -> int:
+    return round(degrees(atan2(east, north))) % 360
 
 
 @lru_cache(maxsize=512)

@@ -13,7 +13,7 @@ function showState(state) {
   setBadge($("#state"), ...STATES[state]);
   $("#robot").hidden = state === "ended";
   $("#hold").dataset.command = state === "paused" ? "resume" : "pause";
-  $("#hold span").textContent = state === "paused" ? "Resume" : "Pause";
+  $("#hold span").textContent = state === "paused" ? "Resume" : "Pause robot";
   setIcon($("#hold"), state === "paused" ? "play" : "pause");
 }
 

@@ -25,20 +25,18 @@ function paintSign(context, kind, px, py, radiusPx, halo) {
   context.restore();
 }
 
-const isCell = (x, y) => x % 1 !== 0 && y % 1 !== 0;
-
 /** `shows(key)` tells whether a feature, or the notes of a layer, are switched on. */
 function paintRun(camera, run, shows) {
   const pen = new Pen(camera, run.bounds), { bounds, facts } = run, pose = run.pose;
   const notes = run.layers.slice(TRAIL + 1).filter(shows);
   const named = (name) => notes.find((layer) => layer.name === name);
   const written = notes.filter((layer) => !["wall", "color"].includes(layer.name));
-  const lettered = camera.cellPx >= LETTERED_CELL_PX && written.some((layer) => layer.name !== "marks");
+  const lettered = camera.cellPx >= LETTERED_CELL_PX && written.some((layer) => layer.onCells);
   const maps = [run.layers[MAP], named("wall")].filter((layer) => layer && shows("map"));
 
   pen.box(bounds.x0, bounds.y0, bounds.x1, bounds.y1, theme.fog);
   run.each(run.layers[VISITS], camera, (_, x, y) => pen.box(x - 0.5, y - 0.5, x + 0.5, y + 0.5, theme.floor));
-  const ramped = notes.find((layer) => !["marks", "wall", "color", "text"].includes(layer.name));
+  const ramped = written.find((layer) => layer.onCells && layer.name !== "text");
   if (ramped) paintRamp(pen, run, ramped);
   paintEndFloors(pen, facts.start, facts.goals);
   if (named("color")) paintColours(pen, run, named("color"));

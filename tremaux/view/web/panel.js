@@ -76,7 +76,7 @@ class Panel {
   drawChips() {
     const { run } = this, { facts } = run, notes = run.layers.slice(TRAIL + 1);
     const ramp = "linear-gradient(135deg, var(--low), var(--high))";
-    const hues = new Map([["marks", "var(--note)"], ["wall", "var(--wall)"], ["text", "var(--soft)"]]);
+    const hues = new Map([["wall", "var(--wall)"], ["text", "var(--soft)"]]);
     const chips = [
       run.maze && ["maze", "True maze", "var(--ghost)"],
       run.layers[MAP].slots.length && ["map", "Mouse's map", "var(--wall)"],
@@ -85,7 +85,7 @@ class Panel {
       facts.route?.length && ["route", "Route", "var(--route)"],
       facts.shortest.length && ["shortest", "Shortest", "var(--goal)"],
       run.incidents.some(({ at }) => at) && ["incidents", "Mishaps", "var(--wrong)"],
-      ...notes.map((layer) => [layer, layer.name, hues.get(layer.name) ?? ramp]),
+      ...notes.map((layer) => [layer, layer.name, hues.get(layer.name) ?? (layer.onCells ? ramp : "var(--note)")]),
     ].filter(Boolean);
     const list = $(".chips", this.root);
     if (list.children.length === chips.length) return;

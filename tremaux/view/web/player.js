@@ -101,6 +101,7 @@ class Player {
     }
     for (const panel of this.panels) panel.draw();
     this.scrubber.draw();
+    $("#rejoin").hidden = !this.growing || this.following;
     setIcon($("#play"), this.playing ? "pause" : "play");
     $("#play").ariaLabel = this.playing ? "Pause" : "Play";
   }

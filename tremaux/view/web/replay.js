@@ -24,12 +24,13 @@ function bindControls() {
     select.selectedIndex = clamp(select.selectedIndex + by, 0, select.length - 1);
     select.dispatchEvent(new Event("change"));
   };
-  $("#speed").onchange = (event) => event.isTrusted && !$("#speed").matches(":focus-visible") && $("#speed").blur();
+  // Chosen by pointer, the list lets go of the keyboard, as a clicked button does.
+  $("#speed").onpointerdown = ({ target }) => target.addEventListener("change", () => target.blur(), { once: true });
   $("#snapshot").onclick = saveSnapshot;
   bindKeys({
     " ": $("#play").onclick = () => player.toggle(),
     home: $("#first").onclick = () => player.jump(0),
-    end: $("#last").onclick = () => player.toEnd(),
+    end: $("#last").onclick = $("#rejoin").onclick = () => player.toEnd(),
     arrowleft: $("#back").onclick = (event) => player.stepBy(event.shiftKey ? -10 : -1),
     arrowright: $("#next").onclick = (event) => player.stepBy(event.shiftKey ? 10 : 1),
     arrowup: () => changeSpeed(1),

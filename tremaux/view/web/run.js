@@ -2,6 +2,7 @@
 // costs no more than the changes between two moments, and never reads an event again.
 
 const [MAP, VISITS, TRAIL] = [0, 1, 2];
+const isCell = (x, y) => x % 1 !== 0 && y % 1 !== 0;
 const keyOf = (x, y) => x * 2 ** 24 + y * 2;
 
 /** How many of a sorted list pass `test`, given that those come first. */
@@ -70,6 +71,7 @@ class Run {
     this.journal.latest.push(null);
     this.xs.push(x);
     this.ys.push(y);
+    this.layers[layer].onCells ||= isCell(x, y);
     if (layer !== VISITS) return;
     this.cellSlots.set(keyOf(x, y), slot);
     // With no size known, there is a rim of unexplored ground round what has been seen.
@@ -121,7 +123,8 @@ class Run {
     }
     if (next.kind === "placed") return step;
     if (next.x === step.x && next.y === step.y) return between(step, next, share);
-    if (next.degrees === step.degrees) return between(step, next, share);
+    if (Math.abs(between(step, next, 1).degrees - step.degrees) < 60) return between(step, next, share);
+    // At a sharp corner it turns first.
     return between(step, next, Math.max(0, share - 0.2) / 0.8, Math.min(1, share / 0.35));
   }
 

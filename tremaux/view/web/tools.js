@@ -1,6 +1,6 @@
 // What a click or a drag does to the draft.
 
-const SNAP = 0.3;
+const LEAST_DRAG = 0.3;
 const cellAt = (point) => point.map(Math.floor);
 
 /** The middle of the wall nearest to a point. */
@@ -11,27 +11,22 @@ function wallAt([x, y]) {
 
 /** A drag lays the walls that it runs along, and not those that it only passes the end of. */
 function wallStroke(draft, from) {
-  let first = wallAt(from), wall = !hasWall(draft.maze, ...first), before = from, settled = false;
-  draft.setWall(...first, wall);
-  return (point) => {
-    const [dx, dy] = [point[0] - before[0], point[1] - before[1]];
-    if (Math.hypot(dx, dy) < SNAP) return;
-    const upright = Math.abs(dy) > Math.abs(dx), [x, y] = point;
-    const along = ([x, y]) => (upright ? [Math.round(x), Math.floor(y) + 0.5] : [Math.floor(x) + 0.5, Math.round(y)]);
-    const [across, lengthwise] = upright ? [x, y] : [y, x], offPost = Math.abs(lengthwise - Math.round(lengthwise));
-    before = point;
-    if (Math.abs(across - Math.round(across)) > SNAP + 0.1) return;
-    if (!settled) {
-      // A press near a post is ambiguous until the drag shows which way it goes.
-      draft.setWall(...first, !wall);
-      first = along(offPost > 0.1 ? point : from);
-      const pressedOn = sameCell(along(from), wallAt(from)) && from.some((v) => Math.abs(v - Math.round(v)) > 0.2);
-      if (pressedOn) first = wallAt(from);
-      wall = !hasWall(draft.maze, ...first);
-      draft.setWall(...first, wall);
-      settled = true;
+  const offLine = (value) => Math.abs(value - Math.round(value)), pressed = wallAt(from);
+  let wall = !hasWall(draft.maze, ...pressed), before = from, unsure = true;
+  draft.setWall(...pressed, wall);
+  return ([x, y]) => {
+    const [dx, dy] = [x - before[0], y - before[1]], upright = Math.abs(dy) > Math.abs(dx);
+    if (Math.hypot(dx, dy) < LEAST_DRAG) return;
+    before = [x, y];
+    if (offLine(upright ? x : y) > 0.4 || offLine(upright ? y : x) < 0.15) return;
+    const alongside = upright ? [Math.round(x), Math.floor(y) + 0.5] : [Math.floor(x) + 0.5, Math.round(y)];
+    // Which wall a press near a post meant shows only once the drag has a direction.
+    if (unsure && (from.every((value) => offLine(value) < 0.2) || upright !== (pressed[0] % 1 === 0))) {
+      draft.setWall(...pressed, !wall);
+      wall = !hasWall(draft.maze, ...alongside);
     }
-    if (offPost > 0.15) draft.setWall(...along(point), wall);
+    unsure = false;
+    draft.setWall(...alongside, wall);
   };
 }
 
