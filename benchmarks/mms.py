@@ -25,6 +25,7 @@ from tremaux.mms.serve import serve
 
 REPEATS = 5
 MAZE = generate_maze("contest", 16, seed=1)
+NO_LIMITS = Rules(max_motions=0, time_limit_s=0, idle_limit_s=0)
 FLOOD_C = Path(__file__).parents[1] / "tests/mms/programs/flood.c"
 
 # As in mms's own template, each line is flushed. The arguments: steps, and cells drawn at each.
@@ -60,7 +61,7 @@ class Recorded(Program):
 def host(program: Program, log: Path | None = None) -> None:
     with ExitStack() as stack:
         watchers = [stack.enter_context(LogWriter(log, {}, MAZE, True))] if log else []
-        result = serve(program, GridRobot(MAZE), MAZE._brief, MAZE, Rules(), watchers)
+        result = serve(program, GridRobot(MAZE), MAZE._brief, MAZE, NO_LIMITS, watchers)
     assert (result.exit_code, result.invalid) == (0, []), result.message
 
 

@@ -15,6 +15,9 @@ from tests.mms.helpers import HOOK, TO_THE_GOAL, mouse, quoted
 from tremaux import GridRobot, generate_maze, parse_maze, run
 from tremaux.log import read_log
 from tremaux.mms import pipes, program, run_program
+from tremaux.mms.host import Rules
+from tremaux.mms.serve import serve
+from tremaux.mms.solver import Solver
 from tremaux.mms.stats import NAMES
 from tremaux.scene import Scene
 
@@ -73,10 +76,39 @@ def test_a_hang_after_an_invalid_command_names_the_line(host):
 
 @pytest.mark.parametrize(
     ("habits", "advice"),
-    [(["hang"], "must flush"), (["write=wallLeft", "hang"], "lacks a line feed")],
+    [
+        (["hang"], "must first flush"),
+        (["send=wallLeft", "hang"], "must first flush"),
+        (["write=wallLeft", "hang"], "lacks a line feed"),
+        (["send=setWall 0 0 n", "hang"], "Line 1, 'setWall 0 0 n', draws and gets no reply"),
+    ],
 )
 def test_a_mute_program_gets_advice(host, habits, advice):
     assert advice in host(mouse(*habits), *HASTY).json["message"]
+
+
+def test_a_busy_program_is_not_said_to_wait(monkeypatch):
+    class Busy(Solver):
+        def read(self):
+            clock[0] += 0.1
+            return b"\nwallLeft\nwallLe" if clock[0] < 0.15 else b"ft\nwallLe"
+
+        def write(self, data):
+            pass
+
+        def close(self):
+            pass
+
+    clock, maze = [0.0], parse_maze(HOOK)
+    monkeypatch.setattr("tremaux.mms.serve.monotonic", lambda: clock[0])
+    result = serve(Busy("busy", None), GridRobot(maze), maze._brief, maze, Rules())
+    assert result.message.startswith("The limit of 60 s was reached. Its line 1, '', was invalid.")
+
+
+def test_invalid_lines_are_told_of_wherever_a_program_is_an_explorer():
+    command = quoted(mouse("send=setColor 0 0 red;setWall 0 0", "solve"))
+    message = run(f"mms:{command}", parse_maze(HOOK)).message
+    assert "2 of its lines were invalid, beginning with line 1, 'setColor 0 0 red'" in message
 
 
 def test_closing_its_output_is_not_exiting(host, either_pipes):
@@ -170,6 +202,18 @@ def test_the_log_holds_the_walk_and_the_drawing(host, tmp_path):
     }
 
 
+def test_a_log_made_on_the_grid_is_not_mistaken_for_a_robot(cli, host):
+    host(mouse("solve"), "--log", "run.jsonl")
+    done = cli("run", "--replay", "run.jsonl", "--explorer", f"mms:{quoted(mouse('solve'))}")
+    assert done.code == 2
+    assert "Run the program again" in done.err
+
+
+def test_the_motion_limit_leaves_room_for_the_missions_moves(host):
+    flags = "--set", "mission.max_moves=6000", *PATIENT
+    assert host(mouse("flood=turnLeft;"), *flags).json["motions"] == 24_000
+
+
 def test_the_run_can_be_saved_as_a_page(host, tmp_path):
     assert host(mouse("solve"), "--html", "run.html").code == 0
     assert "<html" in (tmp_path / "run.html").read_text(encoding="utf-8")
@@ -206,6 +250,7 @@ def test_it_runs_in_the_folder_given(host, tmp_path):
         (mouse(), ["--timeout", "nan"], "seconds"),
         (mouse(), ["--stderr", "hook.txt"], "also an input"),
         (mouse(), ["--stderr", "old.jsonl"], "also an input"),
+        ([sys.executable, "Main.py"], ["--stderr", "Main.py"], "also an input"),
     ],
 )
 def test_bad_input_is_explained_and_loses_nothing(host, tmp_path, command, flags, advice):

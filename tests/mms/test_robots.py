@@ -61,6 +61,36 @@ def test_what_a_robot_cannot_do_is_a_clear_error(command, why):
         talk(driving(FrontOnly(MAZE)), f"wallLeft;{command}")
 
 
+def test_time_spent_turning_to_look_is_not_the_programs(monkeypatch):
+    class Slow(FrontOnly):
+        def turn(self, side):
+            clock[0] += 1000
+            return super().turn(side)
+
+    clock = [0.0]
+    for module in "host", "serve", "driven":
+        monkeypatch.setattr(f"tremaux.mms.{module}.monotonic", lambda: clock[0])
+    assert run_program(quoted(mouse("solve")), Slow(MAZE), MAZE._brief, MAZE).ended == "exit"
+
+
+def test_the_grids_flawed_sensors_are_not_ignored(host):
+    result = host(mouse("wander"), "--set", "robot.false_wall=0.3", "--max-motions", 50, "--json")
+    assert result.json["misreads"]
+
+
+def test_a_log_made_on_a_robot_replays(cli, host):
+    host(mouse("solve"), "--set", "robot.rear_sensor=false", "--log", "run.jsonl")
+    name = f"mms:{quoted(mouse('solve'))}"
+    assert cli("run", "--replay", "run.jsonl", "--explorer", name).code == 0
+
+
+@pytest.mark.parametrize(("flag", "program"), [("--port", mouse("solve")), ("--board", [])])
+def test_a_missing_port_still_gives_the_promised_json(host, tmp_path, flag, program):
+    done = host(program, flag, tmp_path / "unplugged", "--json")
+    assert (done.code, done.json["outcome"]) == (3, "robot_fault")
+    assert done.json["stats"]["score"] == 2000
+
+
 def test_a_fault_halts_the_robot_and_keeps_the_stats():
     class Stalling(GridRobot):
         halted = False

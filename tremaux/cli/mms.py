@@ -1,8 +1,9 @@
 """`tremaux mms`: the simulator's protocol, in both roles."""
 
 import math
+import os
 import sys
-from contextlib import ExitStack, closing, redirect_stdout
+from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -13,14 +14,13 @@ from typer import Argument, Option
 from tremaux.cli import options
 from tremaux.cli.errors import exit_code, print_traceback
 from tremaux.cli.maze_options import with_read_options
-from tremaux.cli.mms_session import HostSession, StderrCopy
+from tremaux.cli.mms_session import HostSession
 from tremaux.cli.session import Output
 from tremaux.config import load_config
 from tremaux.explorers import MMS_PREFIX
 from tremaux.mms.host import Rules
 from tremaux.mms.program import Program
-from tremaux.mms.serve import IDLE_LIMIT_S, TIME_LIMIT_S
-from tremaux.mms.solver import Solver
+from tremaux.mms.solver import ErrorSink, Solver
 from tremaux.mms.stats import Scoring
 from tremaux.robot.compass import centre
 from tremaux.robot.errors import InputError
@@ -37,36 +37,10 @@ _SCORINGS: dict[str, Scoring] = {"1.2.0": "1.2.0", "1.1.0": "1.1.0"}
 _MMS_ARDUINO_BAUD = 19200
 
 
-@app.command(context_settings={"allow_interspersed_args": False})
-@with_read_options
-def host(
-    program: Annotated[
-        list[str] | None,
-        Argument(metavar="PROGRAM", help="After --, the Run Command, such as: python Main.py"),
-    ] = None,
-    maze: options.MazeFile = None,
-    robot: options.RobotKind = None,
-    port: options.PortUrl = None,
-    settings: options.Settings = None,
-    folder: Annotated[
-        Path | None, Option("--dir", metavar="DIR", help="The folder to run the program in.")
-    ] = None,
-    board: Annotated[
-        str | None,
-        Option(metavar="PORT", help="In place of a program: a board that is itself the solver."),
-    ] = None,
-    board_baud: Annotated[
-        int, Option(min=1, metavar="RATE", help="That board's baud rate.")
-    ] = _MMS_ARDUINO_BAUD,
-    force_centre: Annotated[
-        bool, Option("--centre", "--center", help="The goal is the centre, whatever is marked.")
-    ] = False,
+def _rules(
     scoring: Annotated[
         str, Option(metavar="VERSION", help="Score as mms 1.2.0, or in whole cells as 1.1.0.")
-    ] = "1.2.0",
-    stop_at_goal: Annotated[
-        bool, Option("--stop-at-goal", help="End the program when it first stops at the goal.")
-    ] = False,
+    ] = Rules.scoring,
     reset_on_crash: Annotated[
         bool, Option("--reset-on-crash", help="Press Reset after each crash.")
     ] = False,
@@ -83,20 +57,61 @@ def host(
     ] = None,
     timeout: Annotated[
         float, Option(min=0, metavar="S", help="Seconds that the program has in all; 0 is any.")
-    ] = TIME_LIMIT_S,
+    ] = Rules.time_limit_s,
     idle_timeout: Annotated[
         float, Option(min=0, metavar="S", help="Seconds that it may send nothing; 0 is any.")
-    ] = IDLE_LIMIT_S,
+    ] = Rules.idle_limit_s,
+) -> Rules:
+    if (version := _SCORINGS.get(scoring.lower().removeprefix("v"))) is None:
+        raise InputError(f"--scoring is 1.2.0 or 1.1.0, not {scoring!r}.")
+    if math.isnan(timeout + idle_timeout):
+        raise InputError("--timeout and --idle-timeout are numbers of seconds.")
+    return Rules(
+        max_motions=max_motions,
+        time_limit_s=timeout,
+        idle_limit_s=idle_timeout,
+        scoring=version,
+        reset_on_crash=reset_on_crash,
+        reset_at_moves=tuple(reset_at or ()),
+        allow_stats=not forbid_stats,
+    )
+
+
+@app.command(context_settings={"allow_interspersed_args": False})
+@with_read_options
+@options.with_output
+@options.with_flags("rules", _rules)
+def host(
+    program: Annotated[
+        list[str] | None,
+        Argument(metavar="PROGRAM", help="After --, the Run Command, such as: python Main.py"),
+    ] = None,
+    maze: options.MazeFile = None,
+    robot: options.RobotKind = None,
+    port: options.PortUrl = None,
+    settings: options.Settings = None,
+    folder: Annotated[
+        Path | None, Option("--dir", metavar="DIR", help="The folder to run the program in.")
+    ] = None,
     stderr: Annotated[
         Path | None, Option(metavar="FILE", help="Write its standard error here, not to ours.")
     ] = None,
-    log: options.LogFile = None,
-    html: options.HtmlFile = None,
-    live: options.Live = False,
-    no_open: options.NoOpen = False,
-    overwrite: options.Overwrite = False,
-    as_json: options.AsJson = False,
+    board: Annotated[
+        str | None,
+        Option(metavar="PORT", help="In place of a program: a board that is itself the solver."),
+    ] = None,
+    board_baud: Annotated[
+        int, Option(min=1, metavar="RATE", help="That board's baud rate.")
+    ] = _MMS_ARDUINO_BAUD,
+    force_centre: Annotated[
+        bool, Option("--centre", "--center", help="The goal is the centre, whatever is marked.")
+    ] = False,
+    stop_at_goal: Annotated[
+        bool, Option("--stop-at-goal", help="End the program when it first stops at the goal.")
+    ] = False,
     *,
+    rules: Rules,
+    output: Output,
     reading: ReadKeywords,
 ) -> None:
     """Run an mms program, unchanged and with no window, in a maze or on a robot."""
@@ -106,10 +121,6 @@ def host(
             "  tremaux mms host --maze maze.txt -- python Main.py\n"
             "or a board that speaks the protocol, with --board PORT."
         )
-    if (version := _SCORINGS.get(scoring.lower().removeprefix("v"))) is None:
-        raise InputError(f"--scoring is 1.2.0 or 1.1.0, not {scoring!r}.")
-    if math.isnan(timeout + idle_timeout):
-        raise InputError("--timeout and --idle-timeout are numbers of seconds.")
     implied = {"mission.goal=centre": force_centre, "mission.stop_at_goal=true": stop_at_goal}
     config = load_config(
         {},
@@ -118,38 +129,25 @@ def host(
         reading=reading,
     )
     if not (config.maze or config.resolved["robot"]["kind"] == "serial"):
-        raise InputError("the program needs a maze to run in: pass --maze FILE.")
+        raise InputError("the program needs a maze to run in: pass --maze FILE, before the --.")
     if config.sections["explorer"].value:
         raise InputError("the program is the explorer here, so `--set explorer` has no effect.")
     if config.maze and "start" in reading and not (config.mission and config.mission.start):
         mission = replace(config.mission or Mission(), start=config.maze.start)
         config = replace(config, mission=mission)  # asked for, and so no mere mark in the file
-    output = Output(log, overwrite, as_json, html=html, live=live, no_open=no_open)
-    output.check(inputs=[maze, stderr])
-    Output(stderr, overwrite).check(inputs=[maze])
-    rules = Rules(
-        time_limit_s=timeout,
-        idle_limit_s=idle_timeout,
-        scoring=version,
-        reset_on_crash=reset_on_crash,
-        reset_at_moves=tuple(reset_at or ()),
-        allow_stats=not forbid_stats,
-    )
-    with ExitStack() as stack:
-        copy = stack.enter_context(closing(StderrCopy(stderr)))
-        solver: Solver
-        if board:
-            from tremaux.mms.board import Board
+    inputs = [maze, *filter(os.path.isfile, (Path(folder or "", word) for word in program or ()))]
+    output.check([*inputs, stderr])
+    Output(stderr, output.overwrite).check(inputs)
 
-            solver = Board(board, board_baud, copy.write)
-        else:
-            solver = Program(program or [], folder, copy.write)
-        stack.enter_context(closing(solver))
-        copy.begin()
-        with HostSession(config, output, solver) as session:
-            result = session.host(rules, max_motions)
-            stack.close()  # the last of its standard error goes before the report
-            code = session.report(result)
+    def start(on_stderr: ErrorSink) -> Solver:
+        if not board:
+            return Program(program or [], folder, on_stderr)
+        from tremaux.mms.board import Board
+
+        return Board(board, board_baud, on_stderr)
+
+    with HostSession(config, output) as session:
+        code = session.report(session.host(start, rules, stderr))
     raise typer.Exit(code)
 
 

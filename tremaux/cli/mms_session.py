@@ -3,19 +3,18 @@
 import codecs
 import sys
 import threading
-from contextlib import ExitStack
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
-from tremaux.cli.session import Output, Session
-from tremaux.config import Config
-from tremaux.config.sections import ExplorerConfig
+from tremaux.cli.session import Session
 from tremaux.explorers import MMS_PREFIX
 from tremaux.mms.host import INVALID_LINES_KEPT, InvalidLine, Rules
-from tremaux.mms.serve import as_in_mms, default_motions, serve
-from tremaux.mms.solver import Solver
-from tremaux.mms.stats import MEASURES, SPANS
+from tremaux.mms.serve import as_in_mms, serve
+from tremaux.mms.solver import ErrorSink, Solver
+from tremaux.mms.stats import MEASURES, SPANS, Stats
 from tremaux.mms.verdict import HostedResult
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.interface import Robot
@@ -29,29 +28,31 @@ _LAST_BYTES = 2**14
 
 
 class HostSession(Session):
-    def __init__(self, config: Config, output: Output, solver: Solver) -> None:
-        explorer = ExplorerConfig(MMS_PREFIX + solver.name)
-        resolved = {**config.resolved, "explorer": explorer.plain()}
-        super().__init__(replace(config, explorer=explorer, resolved=resolved), output)
-        self._solver = solver
-
-    def host(self, rules: Rules, max_motions: int | None) -> Result:
+    def host(
+        self, start: Callable[[ErrorSink], Solver], rules: Rules, stderr: Path | None
+    ) -> Result:
         config, maze = self.config, self.config.maze
         with ExitStack() as stack:
+            copy = stack.enter_context(closing(StderrCopy(stderr)))
             try:
+                solver = stack.enter_context(closing(start(copy.write)))
                 robot = stack.enter_context(config.robot.open(maze))
             except (RobotFault, KeyboardInterrupt) as error:
                 return self._never_started(error)
+            copy.begin()
+            explorer = {"name": MMS_PREFIX + solver.name}
+            self.config = replace(config, resolved={**config.resolved, "explorer": explorer})
             brief = self._brief(robot)
-            rules = replace(
-                rules,
-                max_motions=default_motions(brief) if max_motions is None else max_motions,
-                max_moves=config.mission.max_moves if config.mission else None,
-            )
+            rules = replace(rules, max_moves=config.mission.max_moves if config.mission else None)
             where = f" in {maze.name}" if maze and maze.name else ""
-            self._title = f"{self._solver.name} on {robot.capabilities.name}{where}"
+            self._title = f"{solver.name} on {robot.capabilities.name}{where}"
             watchers = self._attach(stack, brief)
-            return serve(self._solver, robot, brief, maze, rules, watchers, on_invalid=_tell_of)
+            return serve(solver, robot, brief, maze, rules, watchers, on_invalid=_tell_of)
+
+    def report(self, result: Result, more: Mapping[str, object] = {}) -> int:
+        if not isinstance(result, HostedResult):  # it never started
+            more = {"stats": Stats().numbers(), "ended": result.outcome, **more}
+        return super().report(result, more)
 
     def _brief(self, robot: Robot) -> Brief:
         asked, mission = self.config.brief(robot), self.config.mission or Mission()

@@ -1,9 +1,17 @@
 """The arguments that several commands share."""
 
+import inspect
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from tremaux.cli.session import Output
+
+_Command = Callable[..., None]
 
 ConfigFile = Annotated[
     str | None,
@@ -39,3 +47,41 @@ Live = Annotated[bool, Option("--live", help="Follow the run in a browser, and p
 NoOpen = Annotated[bool, Option("--no-open", help="Print the address, and open no browser.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace output files that exist.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
+
+
+def with_flags(name: str, gather: Callable[..., object]) -> Callable[[_Command], _Command]:
+    """Give a command the flags of `gather`, and what that returns as its keyword `name`."""
+    flags = inspect.signature(gather).parameters
+
+    def decorate(command: _Command) -> _Command:
+        @wraps(command)
+        def collect(**arguments: Any) -> None:
+            gathered = gather(**{flag: arguments.pop(flag) for flag in flags})
+            command(**arguments, **{name: gathered})
+
+        parameters = [
+            parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+            for own in inspect.signature(command).parameters.values()
+            for parameter in (flags.values() if own.name == name else [own])
+        ]
+        collect.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        collect.__annotations__ = {p.name: p.annotation for p in parameters}
+        return collect
+
+    return decorate
+
+
+def _output(
+    log: LogFile = None,
+    html: HtmlFile = None,
+    live: Live = False,
+    no_open: NoOpen = False,
+    overwrite: Overwrite = False,
+    as_json: AsJson = False,
+) -> "Output":
+    from tremaux.cli.session import Output
+
+    return Output(log, overwrite, as_json, html=html, live=live, no_open=no_open)
+
+
+with_output = with_flags("output", _output)

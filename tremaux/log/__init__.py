@@ -7,18 +7,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+from tremaux.explorers import MMS_PREFIX
 from tremaux.log.lines import numbered_lines
 from tremaux.log.maze import StoredMaze
 from tremaux.log.plain import from_plain, to_plain
 from tremaux.robot.errors import InputError
 from tremaux.robot.events import Event, Started
 from tremaux.robot.replay import ReplayRobot
+from tremaux.sim.grid import GridRobot
 from tremaux.sim.maze import Maze
 from tremaux.version import __version__
 
 FORMAT = "tremaux-log"
 VERSION = 1
 _MAX_LINE_BYTES = 256 * 2**20
+_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 # slots=True makes each class twice; the later, real one wins here.
 _EVENTS = {re.sub(r"\B([A-Z])", r"_\1", k.__name__).lower(): k for k in Event.__subclasses__()}
@@ -45,6 +48,12 @@ class Replay(ReplayRobot):
 
     def __init__(self, log: Log) -> None:
         super().__init__(log.events)
+        started = log.started
+        if started.explorer.startswith(MMS_PREFIX) and self.capabilities == GridRobot.capabilities:
+            raise InputError(
+                "the log is of an mms program on the grid, so it holds no robot's answers to "
+                "replay. Run the program again, or watch it with `tremaux view LOG`."
+            )
         self.maze = log.maze
 
 
@@ -96,7 +105,7 @@ class LogWriter:
         self._write(encode_event(event))
 
     def _write(self, record: dict[str, Any]) -> None:
-        line = json.dumps(record, separators=(",", ":")).encode() + b"\n"
+        line = _to_json(record).encode() + b"\n"
         try:
             while line and not self._failure:
                 line = line[self._file.write(line) :]

@@ -11,7 +11,7 @@ class Board(Solver):
     """Its `log` lines are its standard error."""
 
     noun = "board"
-    advice_if_mute = "Check the baud rate, and press its reset button once the host has started."
+    advice_if_silent = "Check the baud rate, and press its reset button once the host has started."
 
     def __init__(self, port: str, baud: int, on_stderr: ErrorSink | None = None) -> None:
         super().__init__(port, on_stderr)

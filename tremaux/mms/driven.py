@@ -5,6 +5,7 @@ driven at a side that is not known to be open.
 """
 
 from collections.abc import Callable, Sequence
+from time import monotonic
 
 from tremaux.mms.world import Unable, World
 from tremaux.robot.compass import SIDES, Cell, Heading, Side, inside
@@ -34,6 +35,12 @@ class RobotWorld(World):
         if isinstance(self._robot, SimulatedRobot):
             self._robot.place(self.brief.start, self.brief.heading)
         self._take_reading(self._robot.sense())
+
+    def sees_wall(self, eighths: int, halves: int) -> bool:
+        began = monotonic()
+        wall = super().sees_wall(eighths, halves)  # the robot may have to turn and look
+        self.waited_s += monotonic() - began
+        return wall
 
     def is_blocked(self, x: int, y: int) -> bool:
         if not (x + y) & 1:

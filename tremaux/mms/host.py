@@ -15,11 +15,13 @@ from tremaux.mms.protocol import (
     WALL_QUERIES,
     Invalid,
     integer,
+    is_drawing,
     shown,
     words,
 )
 from tremaux.mms.stats import NAMES, Scoring, Stats
 from tremaux.mms.world import Unable, World
+from tremaux.robot.mission import move_allowance
 
 Ending = Literal[
     "exit",
@@ -35,6 +37,7 @@ Ending = Literal[
 _Action = Callable[[], bytes | None]
 
 INVALID_LINES_KEPT = 10
+_LEAST_MOTIONS = 20_000
 _MAX_LINE_BYTES = 2**16
 _MAX_CACHED_LINES = 50_000
 _MAX_CACHED_LINE_BYTES = 100
@@ -42,20 +45,21 @@ _ACK, _CRASH, _TRUE, _FALSE = b"ack\n", b"crash\n", b"true\n", b"false\n"
 
 
 class Ended(Exception):
-    def __init__(self, ending: Ending, why: str) -> None:
-        self.ending, self.why = ending, why
+    def __init__(self, ending: Ending, why: str, stalled: bool = False) -> None:
+        """`stalled` says that the solver had fallen silent."""
+        self.ending, self.why, self.stalled = ending, why, stalled
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
     """What mms leaves to the person at its window. A limit of 0 is no limit."""
 
-    max_motions: int = 0
-    """Commands that move, turn or reset the mouse, those that crash included."""
+    max_motions: int | None = None
+    """Commands that move, turn or reset the mouse, crashes included. None suits the maze."""
     max_moves: int | None = None
     """Cells entered."""
-    time_limit_s: float = 0
-    idle_limit_s: float = 0
+    time_limit_s: float = 60
+    idle_limit_s: float = 10
     scoring: Scoring = "1.2.0"
     reset_on_crash: bool = False
     reset_at_moves: tuple[int, ...] = ()
@@ -86,17 +90,17 @@ class Host:
         self.stats = Stats(rules.scoring)
         self.lines = self.motions = self.crashes = 0
         self.reset_polls = 0
-        self.moving_s = 0.0
-        """Time spent by the robot, its operator or a paused viewer, and so not by the program."""
         self.moves_to_goal: int | None = None
         self.best_walk: slice | None = None
         self.invalid: list[InvalidLine] = []
         self.invalid_count = 0
         self.unanswered: InvalidLine | None = None
         """The latest invalid line to which the program may expect a reply."""
+        self.last_line = b""
         self.unfinished = b""
         """The line that is still arriving."""
         self.was_reset = 0 in rules.reset_at_moves
+        self._max_motions = _motions_allowed(rules, world)
         self._on_invalid = on_invalid
         self._canvas = Canvas(world.brief.size)
         self._actions: dict[bytes, _Action] = {}
@@ -113,7 +117,7 @@ class Host:
         lines = (self.unfinished + data).replace(b"\r", b"").split(b"\n")
         self.unfinished = lines.pop()[:_MAX_LINE_BYTES]
         actions, texts, text_cells = self._actions, self._canvas.texts, self._canvas.text_cells
-        replies, number = b"", self.lines
+        replies, number, line = b"", self.lines, self.last_line
         try:
             for line in lines:
                 number += 1
@@ -129,7 +133,7 @@ class Host:
             why = f"Line {number}, {shown(line)!r}, cannot be carried out. {unable}"
             raise Ended("unsupported", why) from None
         finally:
-            self.lines = number
+            self.lines, self.last_line = number, line
         return replies
 
     def flush(self) -> None:
@@ -144,7 +148,7 @@ class Host:
         except Invalid as error:
             invalid = InvalidLine(number, shown(line), str(error))
             self.invalid_count += 1
-            if not line.lstrip().startswith((b"set", b"clear")):
+            if not is_drawing(line):
                 self.unanswered = invalid
             if len(self.invalid) < INVALID_LINES_KEPT:
                 self.invalid.append(invalid)
@@ -203,8 +207,8 @@ class Host:
 
     def _motion(self, act: Callable[[int], bool], amount: int) -> bytes:
         rules, world = self.rules, self.world
-        if self.motions >= rules.max_motions > 0:
-            raise Ended("motion_limit", f"The limit of {rules.max_motions} motions was reached.")
+        if self.motions >= self._max_motions > 0:
+            raise Ended("motion_limit", f"The limit of {self._max_motions} motions was reached.")
         began = monotonic()
         self.flush()
         done = act(amount)
@@ -216,7 +220,7 @@ class Host:
             world.emit_pose(crashed=not done)
         if self.moves_to_goal is not None and world.brief.stop_at_goal:
             raise Ended("goal", "The program was stopped at the goal.")
-        self.moving_s += monotonic() - began
+        world.waited_s += monotonic() - began
         return _ACK if done else _CRASH
 
     def _move(self, halves: int) -> bool:
@@ -257,3 +261,11 @@ class Host:
                 self.moves_to_goal = world.moves
         elif cell == world.brief.start:
             self.stats.abandon_run()
+
+
+def _motions_allowed(rules: Rules, world: World) -> int:
+    if rules.max_motions is not None:
+        return rules.max_motions
+    if rules.max_moves is not None:  # room to turn round at each, so that this limit bites first
+        return max(_LEAST_MOTIONS, 4 * rules.max_moves)
+    return max(_LEAST_MOTIONS, 2 * move_allowance(world.brief.size or (0, 0)))

@@ -68,6 +68,11 @@ def words(line: bytes) -> list[bytes]:
     return [word for word in line.split(b" ") if word]
 
 
+def is_drawing(line: bytes) -> bool:
+    """Valid or not, so its sender expects no reply."""
+    return line.lstrip().startswith((b"set", b"clear"))
+
+
 def integer(word: bytes) -> int | None:
     """A decimal number that fits in 32 bits, or None."""
     match = _INTEGER.fullmatch(word)

@@ -5,12 +5,12 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
+from pathlib import Path
 from time import monotonic
 
 from tremaux.mms.driven import Operator, RobotWorld
 from tremaux.mms.host import Ended, Host, InvalidLine, Rules
 from tremaux.mms.program import Program, split_command
-from tremaux.mms.protocol import shown
 from tremaux.mms.solver import Solver
 from tremaux.mms.verdict import HostedResult, verdict
 from tremaux.mms.world import MazeWorld, World
@@ -18,15 +18,13 @@ from tremaux.robot.compass import Heading, centre
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.events import Finished, Started, Watcher
 from tremaux.robot.interface import Robot
-from tremaux.robot.mission import Brief, move_allowance
+from tremaux.robot.mission import Brief
 from tremaux.sim.grid import GridRobot
 from tremaux.sim.maze import Maze
 from tremaux.sim.simulated import SimulatedRobot
 from tremaux.terminal.console import warn
 
-TIME_LIMIT_S = 60.0
-IDLE_LIMIT_S = 10.0
-_LEAST_MOTIONS = 20_000
+_STALL_S = 1
 
 
 def run_program(
@@ -37,26 +35,18 @@ def run_program(
     watchers: Sequence[Watcher] = (),
     *,
     timeout_s: float | None = None,
+    folder: Path | None = None,
 ) -> HostedResult:
     """Run `command` as an explorer. It goes on past the goal, for its score, until a limit.
 
     `timeout_s` bounds the program's own time, and None is the default limit. Ctrl-C is an
     outcome, with the KeyboardInterrupt as its `error`. Raises InputError if it cannot start.
     """
-    rules = Rules(
-        # Room to turn round at every move, so that the mission's own limit is the one that bites.
-        max_motions=max(_LEAST_MOTIONS, 4 * brief.max_moves),
-        max_moves=brief.max_moves,
-        time_limit_s=TIME_LIMIT_S if timeout_s is None else timeout_s,
-        idle_limit_s=IDLE_LIMIT_S,
-    )
+    time_limit_s = Rules.time_limit_s if timeout_s is None else timeout_s
+    rules = Rules(max_moves=brief.max_moves, time_limit_s=time_limit_s)
     brief = as_in_mms(brief, robot)
-    with closing(Program(split_command(command))) as program:
+    with closing(Program(split_command(command), folder)) as program:
         return serve(program, robot, brief, maze, rules, watchers, _ask_at_terminal)
-
-
-def default_motions(brief: Brief) -> int:
-    return max(_LEAST_MOTIONS, 2 * move_allowance(brief.size or (0, 0)))
 
 
 def as_in_mms(brief: Brief, robot: Robot) -> Brief:
@@ -97,7 +87,8 @@ def serve(
 ) -> HostedResult:
     """Host `solver` to the end, and close it."""
     world: World
-    if type(robot) is GridRobot:  # a subclass may have faults of its own to show
+    # Flawed sensors, or a subclass, have faults of their own to show.
+    if type(robot) is GridRobot and robot.capabilities == GridRobot.capabilities:
         world = MazeWorld(robot.maze, brief, watchers)
     else:
         world = RobotWorld(robot, brief, watchers, operator)
@@ -153,21 +144,8 @@ def _converse(solver: Solver, host: Host) -> Ended:
         if now - active > idle_limit_s:
             polling = host.reset_polls and now - answered < idle_limit_s / 2 and not host.unfinished
             doing = "only polled wasReset" if polling else "sent no command"
-            why = f"The {solver.noun} {doing} for {idle_limit_s:g} s."
-            return Ended("idle", f"{why} {_diagnose(solver, host)}".rstrip())
-        if now - began - host.moving_s > time_limit_s:
-            why = f"The limit of {time_limit_s:g} s was reached."
-            return Ended("time_limit", f"{why} {_diagnose(solver, host)}".rstrip())
+            return Ended("idle", f"The {solver.noun} {doing} for {idle_limit_s:g} s.", not polling)
+        if now - began - host.world.waited_s > time_limit_s:
+            stalled = now - active > min(_STALL_S, time_limit_s / 2)
+            return Ended("time_limit", f"The limit of {time_limit_s:g} s was reached.", stalled)
     return Ended("exit", "")
-
-
-def _diagnose(solver: Solver, host: Host) -> str:
-    """Why a solver may have stalled."""
-    invalid = host.unanswered
-    if host.unfinished:
-        return f"Its line {host.lines + 1}, {shown(host.unfinished)!r}, lacks a line feed."
-    if invalid and invalid.line == host.lines:
-        return f"It is waiting on {invalid}, which is invalid and gets no reply. {invalid.why}"
-    if invalid and host.moves_to_goal is None:
-        return f"It may be waiting on {invalid}, which is invalid and got no reply. {invalid.why}"
-    return "" if host.lines else solver.advice_if_mute

@@ -10,7 +10,7 @@ ErrorSink = Callable[[bytes], None]
 
 class Solver(ABC):
     noun = "program"
-    advice_if_mute = "It must flush its standard output after each command."
+    advice_if_silent = "If it waits for a reply, it must first flush its standard output."
 
     def __init__(self, name: str, on_stderr: ErrorSink | None) -> None:
         self.name = name

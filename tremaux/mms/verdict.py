@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from tremaux.mms.host import Ended, Ending, Host
+from tremaux.mms.protocol import is_drawing, shown
 from tremaux.mms.solver import Solver
 from tremaux.robot.events import Outcome
 from tremaux.robot.result import Result
@@ -45,6 +46,8 @@ def verdict(
     world, to_goal, why = host.world, host.moves_to_goal, end.why
     if end.ending == "exit":
         why = _how_it_exited(solver, solved=to_goal is not None)
+    if advice := (end.stalled and _why_it_stalled(host, solver)) or _invalid_lines(host):
+        why += f" {advice}"
     if end.ending in _EVEN_AFTER_THE_GOAL:
         outcome = _EVEN_AFTER_THE_GOAL[end.ending]
     elif to_goal is not None:
@@ -77,6 +80,30 @@ def verdict(
         invalid=[asdict(line) for line in host.invalid],
         stderr=solver.stderr,
     )
+
+
+def _why_it_stalled(host: Host, solver: Solver) -> str:
+    invalid = host.unanswered
+    if host.unfinished:
+        return f"Its line {host.lines + 1}, {shown(host.unfinished)!r}, lacks a line feed."
+    if invalid and invalid.line == host.lines:
+        return f"It is waiting on {invalid}, which is invalid and gets no reply. {invalid.why}"
+    if host.moves_to_goal is not None:
+        return ""
+    advice = solver.advice_if_silent
+    if invalid:
+        advice = f"It may be waiting on {invalid}, which is invalid and got no reply. {invalid.why}"
+    if is_drawing(host.last_line):
+        return f"Line {host.lines}, {shown(host.last_line)!r}, draws and gets no reply. {advice}"
+    return advice
+
+
+def _invalid_lines(host: Host) -> str:
+    if not host.invalid:
+        return ""
+    if host.invalid_count == 1:
+        return f"Its {host.invalid[0]}, was invalid."
+    return f"{host.invalid_count} of its lines were invalid, beginning with {host.invalid[0]}."
 
 
 def _how_it_exited(solver: Solver, solved: bool) -> str:

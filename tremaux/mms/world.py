@@ -39,6 +39,8 @@ class World(ABC):
         self.path: list[Cell] = []
         self.moves = self.turns = 0
         self.seconds: float | None = None
+        self.waited_s = 0.0
+        """Time spent by the robot, its operator or a paused viewer, and so not by the program."""
         self._asked: dict[Point, bool] = {}
         """The edges that queries have touched since the last motion."""
         self._mapped: dict[Point, bool] = {}
