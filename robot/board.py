@@ -96,6 +96,15 @@ class Board:
             dry ^= wave
         return Costs(self, waves)
 
+    def frontier(self, start: Cell, moves: float) -> int:
+        waves = self.flood(self.bit(start), True)._waves
+        near = sum(wave for cost, wave in enumerate(waves) if cost < moves)
+        seen, east, north, width = ~self.unvisited, self.east, self.north, self.width
+        beside = (
+            (seen & east) << 1 | seen >> 1 & east | (seen & north) << width | seen >> width & north
+        )
+        return near & beside & self.unvisited
+
     def doubts(self, start: Cell, goals: int) -> int:
         """Of the shortest routes that may exist, take those with the fewest unknown passages.
         Returns the cells that they leave by such a passage."""

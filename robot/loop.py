@@ -146,9 +146,9 @@ class _Run:
     def _ask(self, choices: Iterator[Choice]) -> Any:
         try:
             return next(choices)
-        except StopIteration:
+        except (StopIteration, KeyboardInterrupt):
             raise
-        except (Exception, SystemExit) as error:
+        except BaseException as error:
             raise explorer_raised(error) from None
         finally:
             if self.driver.recorder:
@@ -157,7 +157,9 @@ class _Run:
     def _start_explorer(self) -> Iterator[Choice]:
         try:
             choices = self.explorer(self.mouse)
-        except (Exception, SystemExit) as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
             raise explorer_raised(error) from None
         if not isinstance(choices, Iterator):
             why = f"The explorer returned {brief_repr(choices)}. It must `yield` its moves."

@@ -87,6 +87,11 @@ class Map:
             return all(self.wall(cell, heading) is not None for heading in HEADINGS)
         return (bits | bits >> 4) & 15 == 15
 
+    def _frontier(self, start: Cell, moves: float) -> list[Cell]:
+        """The unvisited cells next to visited ones that may be fewer than `moves` from `start`."""
+        board = self._board_around(())
+        return list(board.cells(board.frontier(start, moves)))
+
     def _board_around(self, cells: tuple[Cell, ...]) -> Board:
         """The map as bit masks, brought up to date and large enough to hold `cells`."""
         board = self._board

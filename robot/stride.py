@@ -35,9 +35,9 @@ def stride(driver: Driver, choices: Iterator[Any], max_moves: int) -> Any:
     while True:
         try:
             choice = next(choices)
-        except StopIteration:
+        except (StopIteration, KeyboardInterrupt):
             raise
-        except (Exception, SystemExit) as error:
+        except BaseException as error:
             raise explorer_raised(error) from None
         if type(choice) is not Side:
             return choice

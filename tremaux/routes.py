@@ -38,11 +38,15 @@ class TimedRoute:
     def motions(self) -> list[Segment]:
         return segments(self.sides, self.profile)
 
+    @property
+    def seconds(self) -> float:
+        return total_seconds(self.motions)
+
     def facts(self) -> dict[str, Any]:
         return {
             "moves": len(self.sides),
             "turns": sum(side is not Side.AHEAD for side in self.sides),
-            "seconds": total_seconds(self.motions),
+            "seconds": self.seconds,
             "route": self.cells,
         }
 
@@ -77,7 +81,7 @@ class TimedRoute:
             f"   From the centre of cell {self.cells[0]}, facing {self.maze.heading}. */\n"
             "#ifndef TREMAUX_ROUTE_H\n#define TREMAUX_ROUTE_H\n\n#include <stdint.h>\n\n"
             f"enum {{\n{names}}};\n\n"
-            "/* A kind of motion, then the half cells of a straight or the cells of a diagonal. */\n"
+            "/* Each motion, with the half cells of a straight or the cells of a diagonal. */\n"
             f"static const uint16_t ROUTE[][2] = {{\n{rows}  {{ROUTE_END, 0}}\n}};\n\n#endif\n"
         )
 

@@ -38,9 +38,7 @@ def settle(mouse: Mouse, doubts: Callable[[], Sequence[Cell]]) -> Iterator[list[
 
 def unseen_within(mouse: Mouse, moves: float) -> list[Cell]:
     """Where another goal marker could lie, fewer than `moves` from the start."""
-    visited = mouse.map.visited
-    costs = mouse.map.flood([mouse.start]).items()
-    return [cell for cell, cost in costs if cost < moves and cell not in visited]
+    return mouse.map._frontier(mouse.start, moves)
 
 
 def go_home(mouse: Mouse) -> Iterator[list[Side]]:

@@ -58,6 +58,16 @@ def test_raising_is_an_explorer_error(fail):
     assert type(result.error).__name__ in result.message
 
 
+@pytest.mark.parametrize("watchers", [[], [lambda event: None]])
+@pytest.mark.parametrize("kind", [GeneratorExit, BaseException])
+def test_so_is_raising_what_is_no_exception(kind, watchers):
+    def explorer(mouse):
+        yield AHEAD
+        raise kind
+
+    assert tremaux.run(explorer, MAZE, watchers=watchers).outcome == "explorer_error"
+
+
 def test_a_function_that_returns_is_told_to_yield():
     result = tremaux.run(lambda mouse: mouse.exits[0], MAZE)
     assert result.outcome == "explorer_error" and "yield" in result.message
@@ -264,3 +274,14 @@ def test_a_robot_that_is_blocked_for_ever_on_a_walked_passage_is_a_fault():
 def test_a_bad_mission_names_its_fault(mission, why):
     with pytest.raises(tremaux.InputError, match=why):
         tremaux.run("stack", MAZE, mission)
+
+
+@given(mazes(), st.sampled_from(sorted(BUILT_IN)), st.integers(0, 60), st.data())
+def test_the_unwatched_short_cut_gives_what_the_long_way_does(maze, name, moves, data):
+    smaller = tuple(max(pair) + 1 for pair in zip(maze.start, *maze.goals, strict=True))
+    size = data.draw(st.sampled_from(["auto", None, smaller]))
+    mission = Mission(
+        size=size, goal=data.draw(st.sampled_from(["auto", "marker"])), max_moves=moves
+    )
+    watched = tremaux.run(name, maze, mission, watchers=[lambda event: None])
+    assert tremaux.run(name, maze, mission) == watched

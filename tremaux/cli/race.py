@@ -54,9 +54,12 @@ def race(
     port: options.PortUrl = None,
     settings: options.Settings = None,
     log: options.LogFile = None,
+    html: options.HtmlFile = None,
     overwrite: options.Overwrite = False,
     as_json: options.AsJson = False,
     watch: Annotated[bool, Option("--watch", help="Animate the race in the terminal.")] = False,
+    live: options.Live = False,
+    no_open: options.NoOpen = False,
     *,
     reading: ReadKeywords,
 ) -> None:
@@ -77,19 +80,20 @@ def race(
     config = load_config(sections, flags, settings or (), demo=config_file is None, reading=reading)
     if config.mission and config.mission.time_limit_s is not None:
         contest = replace(contest, time_limit_s=config.mission.time_limit_s)
-    output = Output(log, overwrite, as_json, watch)
+    output = Output(log, overwrite, as_json, watch, html=html, live=live, no_open=no_open)
     output.check(inputs=[maze, config_file, rules, profile])
 
-    entry, session = Entry(_searcher(config), contest), Session(config, output)
+    entry, name = Entry(_searcher(config), contest), Path(rules).stem
 
     def handled(opened: Robot, brief: Brief) -> Robot:
         return Handled(opened, brief, entry.card, lambda fault: _is_back(fault, brief))
 
-    result = session.run(entry, lambda it: _brief(config, it, contest), [entry.watch], handled)
-    facts = _facts(entry, Path(rules).stem, modelled=isinstance(config.robot, GridConfig))
-    code = session.report(result, facts)
-    if not as_json and entry.card.runs:
-        _print_card(entry, result, Path(rules).stem)
+    with Session(config, output) as session:
+        result = session.run(entry, lambda it: _brief(config, it, contest), [entry.watch], handled)
+        facts = _facts(entry, name, modelled=isinstance(config.robot, GridConfig))
+        code = session.report(result, facts)
+        if not as_json and entry.card.runs:
+            _print_card(entry, result, name)
     raise typer.Exit(code or int(entry.card.best is None))
 
 
@@ -113,6 +117,8 @@ def _brief(config: Config, robot: Robot, rules: Rules) -> Brief:
             "a race needs a goal. For a classic maze, add --set mission.size=16x16; "
             "or set mission.goal; or pass --maze with the layout."
         )
+    if brief.start in brief.goals:
+        raise InputError(f"the start {brief.start} is in the goal, so there is nothing to race.")
     return replace(brief, time_limit_s=rules.time_limit_s, stop_at_goal=False)
 
 

@@ -1,0 +1,82 @@
+"""How fast Trémaux's method runs, and how it scales: `python benchmarks/speed.py`.
+
+It is set against mazelib's Trémaux solver (`pip install mazelib`) in the same mazes. A move is
+from one cell to the next, and times are CPU seconds. The memory figures need Linux or macOS.
+"""
+
+import random
+import subprocess
+import sys
+import time
+from importlib.util import find_spec
+
+import numpy as np
+from numpy.typing import NDArray
+
+import tremaux
+
+ROUNDS = 3
+
+
+def as_blocks(maze: tremaux.Maze) -> NDArray[np.int8]:
+    grid = np.ones((2 * maze.width + 1, 2 * maze.height + 1), np.int8)
+    grid[1::2, 1::2] = 0
+    grid[1::2, 2::2], grid[2::2, 1::2] = maze.walls & 1, maze.walls >> 1 & 1
+    return grid
+
+
+def against_mazelib() -> None:
+    from mazelib.solve.Tremaux import Tremaux
+
+    print("\nmoves per CPU second      tremaux    mazelib  ratio")
+    for kind, side, count in ("contest", 16, 100), ("backtracker", 16, 100), ("wilson", 50, 10):
+        moves, cpu_s = [0, 0], [0.0, 0.0]
+        random.seed(0)
+        np.random.seed(0)
+        for seed in range(count * ROUNDS):
+            maze = tremaux.generate_maze(kind, side, seed)  # a new one, with nothing cached
+            grid, (x, y) = as_blocks(maze), maze.goals[0]
+            began = time.process_time()
+            moves[0] += tremaux.run("tremaux", maze).moves
+            between = time.process_time()
+            moves[1] += len(Tremaux().solve(grid, (1, 1), (2 * x + 1, 2 * y + 1))[0]) // 2
+            cpu_s[0] += between - began
+            cpu_s[1] += time.process_time() - between
+        ours, theirs = moves[0] / cpu_s[0], moves[1] / cpu_s[1]
+        print(f"{f'{kind} {side} x {side}':22}{ours:11,.0f}{theirs:11,.0f}{ours / theirs:7.2f}")
+
+
+def tour(side: int) -> None:
+    """Walk every passage twice. It runs in a process of its own, so that the peak is its own."""
+    import resource
+
+    def peak_bytes() -> int:
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        return peak if sys.platform == "darwin" else 1024 * peak
+
+    # Each cell opens north or east. Such a maze takes next to no memory to make.
+    east = np.random.default_rng(0).integers(0, 2, (side, side), np.uint8).astype(bool)
+    east[:, -1], east[-1, :] = False, True
+    maze = tremaux.Maze.from_edges(east, ~east)
+    before, began = peak_bytes(), time.process_time()
+    moves = tremaux.run("tremaux", maze, tremaux.Mission(goal=None)).moves
+    cpu_us, grown = 1e6 * (time.process_time() - began), peak_bytes() - before
+    row = f"{f'{side} x {side}':14}{moves:10,}{cpu_us / moves:11.2f}{grown / moves:14.0f}"
+    print(f"{row}{peak_bytes() / 2**20:9.0f}")
+
+
+def main() -> None:
+    print("whole maze         moves  us a move  bytes a move  peak MB", flush=True)
+    for side in 100, 300, 1000:
+        subprocess.run([sys.executable, __file__, str(side)], check=True)
+    if find_spec("mazelib"):  # last, since a new process inherits this one's peak
+        against_mazelib()
+    else:
+        print("mazelib is not installed, so there is no peer to compare with.")
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        tour(int(sys.argv[1]))
+    else:
+        main()
