@@ -103,6 +103,8 @@ class ResultFile:
     def _parse(self, line: bytes, number: int) -> Row:
         try:
             *cells, version, self._release, fingerprint = next(csv.reader([line.decode()]))
+            if not re.fullmatch(r"b[0-9a-f]+", fingerprint):
+                raise ValueError
             if int(version) > FORMAT:
                 raise InputError(
                     f"{self.path} was written by a later Tremaux. Upgrade to resume it."
@@ -121,7 +123,7 @@ class ResultFile:
         except InputError:
             raise
         except (ValueError, csv.Error):
-            raise self._edited(f"line {number} is damaged") from None
+            raise self._edited(f"line {number} is damaged, or has been edited") from None
         return row
 
     def _edited(self, how: str) -> InputError:
