@@ -108,6 +108,14 @@ def test_mistakes_are_explained_and_lose_nothing(cli, log, tmp_path, arguments, 
     assert (tmp_path / "taken.svg").read_text() == "mine"
 
 
+@pytest.mark.parametrize("field", ['"cells":[[', '"route":[['])
+def test_an_impossible_number_in_a_log_is_bad_input(cli, log, tmp_path, field):
+    path = tmp_path / log
+    path.write_text(path.read_text().replace(field, field + "9" * 400))
+    code, _, err = cli("view", log, "-o", "run.svg")
+    assert code == 2 and "damaged" in err
+
+
 def test_show_explains_what_it_takes():
     with pytest.raises(tremaux.InputError, match=r"watch\(explorer, maze\)"):
         show(tremaux.run("flood", MAZE))

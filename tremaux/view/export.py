@@ -6,7 +6,7 @@ from pathlib import Path
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats.text import write_atomically
 from tremaux.view.page import replay_page
-from tremaux.view.timeline import Timeline
+from tremaux.view.timeline import Timeline, refusing_overflow
 
 SUFFIXES = (".html", ".svg", ".png", ".gif")
 _STILL_PX, _GIF_PX = 720, 512
@@ -27,11 +27,13 @@ def export(timelines: Sequence[Timeline], path: Path, move: int | None, dark: bo
     kind, most = kind_of(path), max(timeline.steps[-1].moves for timeline in timelines)
     if move is not None and not 0 <= move <= most:
         raise InputError(f"there is no move {move}: the run has moves 0 to {most}.")
-    if kind == ".html":
-        write_atomically(path, replay_page(timelines, move=move, dark=dark or None))
-        return
-    from tremaux.view.sheet import Sheet
+    with refusing_overflow():
+        if kind == ".html":
+            content = replay_page(timelines, move=move, dark=dark or None).encode()
+        else:
+            from tremaux.view.sheet import Sheet
 
-    sheet = Sheet(timelines, _GIF_PX if kind == ".gif" else _STILL_PX, dark)
-    draw = {".svg": sheet.svg, ".png": sheet.png, ".gif": sheet.gif}[kind]
-    write_atomically(path, draw(most if move is None else move))
+            sheet = Sheet(timelines, _GIF_PX if kind == ".gif" else _STILL_PX, dark)
+            draw = {".svg": sheet.svg, ".png": sheet.png, ".gif": sheet.gif}[kind]
+            content = draw(most if move is None else move)
+    write_atomically(path, content)

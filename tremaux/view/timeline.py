@@ -1,7 +1,8 @@
 """A run's events as steps to look at. The page and the pictures both draw from this."""
 
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache
 from math import atan2, degrees, floor
@@ -70,13 +71,9 @@ class Timeline:
     @staticmethod
     def of(log: Log) -> "Timeline":
         timeline = Timeline(log.maze)
-        try:
+        with refusing_overflow():
             for event in log.events:
                 timeline(event)
-        except OverflowError:
-            raise InputError(
-                "the log is damaged: it holds a number that is far too large."
-            ) from None
         timeline.layers.settle()
         return timeline
 
@@ -258,6 +255,14 @@ class Timeline:
 
     def _mark(self, kind: str, text: str, at: Point | None = None) -> None:
         self.incidents.append(Incident(max(0, len(self.steps) - 1), kind, text, at))
+
+
+@contextmanager
+def refusing_overflow() -> Iterator[None]:
+    try:
+        yield
+    except OverflowError:
+        raise InputError("the log is damaged: it holds a number that is far too large.") from None
 
 
 def _point(spot: Spot) -> Point:
