@@ -41,6 +41,17 @@ def test_a_solver_gets_its_stats_and_route(host, either_pipes):
     assert len(result["route"]) - 1 == result["shortest_moves"] == result["moves_to_goal"] == 8
 
 
+def test_the_route_is_timed_as_any_explorers_is():
+    maze = parse_maze(HOOK)
+    hosted = run(f"mms:{quoted(mouse('solve'))}", maze)
+    assert hosted.route_seconds == run("flood", maze).route_seconds > 0
+
+
+def test_a_goal_beyond_the_maze_is_never_reached(host):
+    result = host(mouse("send=moveForward"), "--set", "mission.size=9x9", "--centre", "--json").json
+    assert (result["outcome"], result["shortest_moves"]) == ("no_route", None)
+
+
 def test_the_summary_shows_the_score(host):
     out = host(mouse("solve")).out
     assert "scored 22." in out

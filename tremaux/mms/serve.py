@@ -112,7 +112,7 @@ def serve(
             raise
     with suppress(KeyboardInterrupt):  # the run is over, so Stop in a live view comes too late
         host.flush()
-    result = verdict(host, solver, end, error, maze)
+    result = verdict(host, solver, end, error, maze, robot.capabilities)
     world.emit(
         Finished(
             result.outcome,

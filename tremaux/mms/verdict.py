@@ -1,13 +1,16 @@
 """How a hosted run ended."""
 
 import signal
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from tremaux.api import _shortest_moves
 from tremaux.mms.host import Ended, Ending, Host
 from tremaux.mms.protocol import is_drawing, shown
 from tremaux.mms.solver import Solver
 from tremaux.robot.events import Outcome
+from tremaux.robot.interface import Capabilities
+from tremaux.robot.planning.profile import profile_for
 from tremaux.robot.result import Result
 from tremaux.robot.route import erase_loops
 from tremaux.sim.maze import Maze
@@ -41,7 +44,12 @@ class HostedResult(Result):
 
 
 def verdict(
-    host: Host, solver: Solver, end: Ended, error: BaseException | None, maze: Maze | None
+    host: Host,
+    solver: Solver,
+    end: Ended,
+    error: BaseException | None,
+    maze: Maze | None,
+    capabilities: Capabilities,
 ) -> HostedResult:
     world, to_goal, why = host.world, host.moves_to_goal, end.why
     if end.ending == "exit":
@@ -56,10 +64,6 @@ def verdict(
     else:
         outcome = _OUTCOMES.get(end.ending, "explorer_error" if solver.exit_code else "no_route")
     where = f"The run ended at cell {world.cell} after {world.moves} move{'s' * (world.moves != 1)}"
-    if maze:
-        goals = maze.goals if world.brief.marker else world.brief.goals
-        if (maze.start, maze.goals) != (world.brief.start, goals):
-            maze = replace(maze, start=world.brief.start, goals=goals)
     return HostedResult(
         outcome=outcome,
         message=f"{why[0].upper()}{why[1:]} {where}.",
@@ -68,9 +72,10 @@ def verdict(
         turns=world.turns,
         path=world.path,
         route=erase_loops(world.path[host.best_walk]) if host.best_walk else None,
-        shortest_moves=maze.shortest_moves if maze else None,
+        shortest_moves=_shortest_moves(maze, world.brief) if maze else None,
         seconds=world.seconds,
         error=error,
+        _timed_as=(world.brief.heading, profile_for(capabilities, world.brief.profile)),
         stats=host.stats.numbers(),
         ended=end.ending,
         exit_code=solver.exit_code,
