@@ -133,8 +133,9 @@ def carry_out(
     if isinstance(explorer, MmsProgram):
         from tremaux.mms import run_program
 
+        command, timeout_s, folder = explorer.command, explorer.timeout_s, Path(explorer.dir)
         return run_program(
-            explorer.command, robot, brief, maze, watchers, timeout_s=explorer.timeout_s
+            command, robot, brief, maze, watchers, timeout_s=timeout_s, folder=folder
         )
     shortest = _shortest_moves(maze, brief) if maze else None
     if isinstance(robot, SimulatedRobot):

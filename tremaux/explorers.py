@@ -36,6 +36,7 @@ class MmsProgram:
 
     command: str
     timeout_s: float | None = None
+    dir: str = "."
 
     def __call__(self, mouse: Mouse) -> NoReturn:
         raise InputError("an mms program cannot be part of another explorer, nor of a race.")
@@ -82,8 +83,11 @@ def _mms_program(command: str, options: dict[str, Any]) -> MmsProgram:
 
     split_command(command)
     for option, value in options.items():
-        if option != "timeout_s" or not isinstance(value, int | float) or value < 0:
-            raise OptionError(option, "an mms program's only option is timeout_s, in seconds.")
+        is_seconds = isinstance(value, int | float) and value >= 0
+        if not {"timeout_s": is_seconds, "dir": isinstance(value, str)}.get(option):
+            raise OptionError(
+                option, "an mms program's options are timeout_s, in seconds, and dir, a folder."
+            )
     return MmsProgram(command, **options)
 
 

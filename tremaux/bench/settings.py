@@ -89,7 +89,7 @@ def make_batch(
     given = {name: _described(sections[name]) for name in ("maze", "robot", "mission")}
     for entrant in plan.entrants:
         if entrant.name.startswith(MMS_PREFIX):
-            given[entrant.label] = _program_files(entrant.name, must_exist=not remote)
+            given[entrant.label] = _program_files(entrant, must_exist=not remote)
     words = [*names, *(word for name in explorers for word in ("--explorer", name))]
     words += ["--config"] * bool(config) + shared + _set_flags(for_files)
     words += ["--timeout", f"{timeout_s:g}"] * (timeout_s != TIMEOUT_S)
@@ -131,15 +131,17 @@ def _described(node: Node) -> object:
     return node.plain()
 
 
-def _program_files(name: str, must_exist: bool) -> list[str]:
+def _program_files(entrant: Entrant, must_exist: bool) -> list[str]:
     """Digests of an mms program and of the files that its command names."""
     from tremaux.mms import split_command
 
+    name, folder = entrant.name, Path(entrant.options.get("dir", "")).absolute()
     program, *arguments = split_command(name.removeprefix(MMS_PREFIX))
-    found = shutil.which(program)
+    found = shutil.which(program if Path(program).name == program else folder / program)
     if must_exist and not found:
         raise InputError(f"{name}: there is no program {program} that can be run. Give its path.")
-    return [_digest(Path(word)) for word in (found or program, *arguments) if os.path.isfile(word)]  # noqa: PTH113
+    files = [folder / word for word in (found or program, *arguments)]
+    return [_digest(file) for file in filter(os.path.isfile, files)]
 
 
 def _digest(path: Path) -> str:

@@ -1,11 +1,11 @@
 """The flags that settle how a maze file is read, for any command that reads one."""
 
 import inspect
-from collections.abc import Callable
-from functools import wraps
 from typing import Annotated, Any
 
 from typer import Option
+
+from tremaux.cli.options import with_flags
 
 _FLAGS = {
     "format": ("FAMILY", "Read as posts, blocks, masks or num, even if it looks cut off."),
@@ -20,30 +20,21 @@ _FLAGS = {
 }
 
 
-def with_read_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command a flag for each of `ReadOptions`, in place of its parameter `reading`.
+def _given(**flags: Any) -> dict[str, Any]:
+    return {name: value for name, value in flags.items() if value not in (None, False)}
 
-    `reading` receives the flags that were given, as keywords for `load_maze`.
-    """
 
-    @wraps(command)
-    def collect(**arguments: Any) -> None:
-        flags = {name: arguments.pop(name) for name in _FLAGS}
-        given = {name: value for name, value in flags.items() if value not in (None, False)}
-        command(**arguments, reading=given)
+def _flag(name: str, metavar: str | None, text: str) -> inspect.Parameter:
+    option = Option(f"--{name.replace('_', '-')}", metavar=metavar, help=text)
+    return inspect.Parameter(
+        name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=None if metavar else False,
+        annotation=Annotated[str | None, option] if metavar else Annotated[bool, option],
+    )
 
-    signature = inspect.signature(command)
-    parameters = [p for p in signature.parameters.values() if p.name != "reading"]
-    for name, (metavar, text) in _FLAGS.items():
-        option = Option(f"--{name.replace('_', '-')}", metavar=metavar, help=text)
-        parameters.append(
-            inspect.Parameter(
-                name,
-                inspect.Parameter.KEYWORD_ONLY,
-                default=None if metavar else False,
-                annotation=Annotated[str | None, option] if metavar else Annotated[bool, option],
-            )
-        )
-    collect.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
-    collect.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return collect
+
+_given.__signature__ = inspect.Signature([_flag(k, *v) for k, v in _FLAGS.items()])  # type: ignore[attr-defined]
+
+with_read_options = with_flags("reading", _given)
+"""Gives a command a flag for each of `ReadOptions`. Its `reading` gets keywords for `load_maze`."""

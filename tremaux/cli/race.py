@@ -33,6 +33,7 @@ _THINK_LIMIT_S = 10
 
 
 @with_read_options
+@options.with_output
 def race(
     config_file: options.ConfigFile = None,
     rules: Annotated[
@@ -53,18 +54,13 @@ def race(
     robot: options.RobotKind = None,
     port: options.PortUrl = None,
     settings: options.Settings = None,
-    log: options.LogFile = None,
-    html: options.HtmlFile = None,
-    overwrite: options.Overwrite = False,
-    as_json: options.AsJson = False,
     watch: Annotated[bool, Option("--watch", help="Animate the race in the terminal.")] = False,
-    live: options.Live = False,
-    no_open: options.NoOpen = False,
     *,
+    output: Output,
     reading: ReadKeywords,
 ) -> None:
     """A whole contest entry: search, return, speed runs and score."""
-    if watch and as_json:
+    if watch and output.as_json:
         raise InputError("--watch and --json both need standard output. Give one of them.")
     contest = load(Rules, rules, "--rules")
     sections = read_sections(config_file) if config_file else {}
@@ -80,7 +76,7 @@ def race(
     config = load_config(sections, flags, settings or (), demo=config_file is None, reading=reading)
     if config.mission and config.mission.time_limit_s is not None:
         contest = replace(contest, time_limit_s=config.mission.time_limit_s)
-    output = Output(log, overwrite, as_json, watch, html=html, live=live, no_open=no_open)
+    output = replace(output, watch=watch)
     output.check(inputs=[maze, config_file, rules, profile])
 
     entry, name = Entry(_searcher(config), contest), Path(rules).stem
@@ -92,7 +88,7 @@ def race(
         result = session.run(entry, lambda it: _brief(config, it, contest), [entry.watch], handled)
         facts = _facts(entry, name, modelled=isinstance(config.robot, GridConfig))
         code = session.report(result, facts)
-        if not as_json and entry.card.runs:
+        if not output.as_json and entry.card.runs:
             _print_card(entry, result, name)
     raise typer.Exit(code or int(entry.card.best is None))
 

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -27,6 +28,7 @@ from tremaux.terminal.console import stdout_to_stderr, warn
 
 
 @with_read_options
+@options.with_output
 def run(
     config_file: options.ConfigFile = None,
     maze: options.MazeFile = None,
@@ -34,13 +36,7 @@ def run(
     robot: options.RobotKind = None,
     port: options.PortUrl = None,
     settings: options.Settings = None,
-    log: options.LogFile = None,
-    html: options.HtmlFile = None,
-    overwrite: options.Overwrite = False,
-    as_json: options.AsJson = False,
     watch: Annotated[bool, Option("--watch", help="Animate the run in the terminal.")] = False,
-    live: options.Live = False,
-    no_open: options.NoOpen = False,
     pace: Annotated[
         float, Option(min=0.01, metavar="N", help="Moves a second for a watched simulation.")
     ] = 20,
@@ -58,6 +54,7 @@ def run(
         float, Option(min=0, metavar="S", help="CPU seconds your explorer has per move; 0 is any.")
     ] = 10,
     *,
+    output: Output,
     reading: ReadKeywords,
 ) -> None:
     """Explore a maze, simulated or real. With no arguments, a demo."""
@@ -65,7 +62,7 @@ def run(
         raise InputError("--placed goes with --resume LOG.")
     if resume and replay:
         raise InputError("--resume drives a robot, and --replay stands in for one. Give one.")
-    if watch and as_json:
+    if watch and output.as_json:
         raise InputError("--watch and --json both need standard output. Give one of them.")
     earlier = read_log(source) if (source := resume or replay) else None
     sections = _logged_sections(earlier, source) if earlier and source else {}
@@ -87,13 +84,14 @@ def run(
         raise InputError(f"{resume} does not say which robot made it. Pass --port or --robot.")
     if source:
         _refuse_code_from_a_log(config, source)
+    log = output.log
     if resume and log is None:
         log = next_log_name(resume)  # a second mishap must not lose what this run learns
-    output = Output(log, overwrite, as_json, watch, pace, html, live, no_open)
+    output = replace(output, log=log, watch=watch, pace=pace)
     output.check(inputs=[source, config_file, *config.files])
     if config.explorer.name not in BUILT_IN:
         _seed_random(config, earlier)
-    with stdout_to_stderr() if as_json else nullcontext():
+    with stdout_to_stderr() if output.as_json else nullcontext():
         function = config.load_explorer()
     if think_limit and not (config.explorer.name in BUILT_IN or isinstance(function, MmsProgram)):
         from tremaux.watchdog import with_think_limit

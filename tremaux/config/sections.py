@@ -3,6 +3,7 @@
 import re
 import sys
 from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
 from typing import Any
 
 from tremaux.config.fill import fill, heading
@@ -88,15 +89,18 @@ def read_explorer(node: Node) -> ExplorerConfig:
     label = entries.pop("name", Node("tremaux", node.source))
     name = label.text().strip()
     source, function = split_name(name)
+    options = {key: entry.plain() for key, entry in entries.items()}
     if built_in_name(name) in BUILT_IN:
         name = built_in_name(name)
     elif name.startswith(MMS_PREFIX):
-        pass
+        folder = entries["dir"].path() if "dir" in entries else label.source.folder
+        if "dir" in entries or folder != Path():
+            options["dir"] = str(folder.absolute())
     elif source.lower().endswith(".py"):
         name = f"{label.path(source).absolute()}:{function}".removesuffix(":")
     elif source and str(folder := label.source.folder.absolute()) not in sys.path:
         sys.path.append(str(folder))
-    return ExplorerConfig(name, {key: entry.plain() for key, entry in entries.items()})
+    return ExplorerConfig(name, options)
 
 
 def load_explorer_of(config: ExplorerConfig, node: Node) -> Explorer:

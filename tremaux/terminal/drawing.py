@@ -38,7 +38,7 @@ UNICODE = Glyphs("·╵╶└╷│┌├╴┘─┴┐┤┬┼", "─", "│"
 ASCII = Glyphs("+" * 16, "-", "|", "#", "^>v<", "@@@@", ".", "*x")
 
 _ROUTE, _NOTE, _UNSEEN = "bold cyan", "yellow", "bright_black"
-_HIDDEN_LAYERS = ("color",)
+_HIDDEN_LAYERS = ("color", "wall")  # an mms program's; only the viewer can show them
 
 
 def point_of(place: Place) -> Point:
