@@ -40,7 +40,7 @@ class Hello:
             raise ValueError("it should begin with OK v1")
         words = body.split()[2:]
         values = _values(words)
-        see, max_cells = values.get("see", "LAR"), int(values.get("run", 1))
+        see, max_cells = values.get("see", "LAR"), _whole(values, "run", 1)
         if not see or see.strip(LETTERS):
             raise ValueError("see= should hold some of L, A, R and B")
         if not 1 <= max_cells <= MAX_CELLS:
@@ -50,9 +50,9 @@ class Hello:
             sensors=tuple(side for side in SIDES if LETTERS[side] in see),
             exact="exact" in words,
             marker="marker" in words,
-            max_speed_mm_s=int(values.get("speed", 0)) or None,
+            max_speed_mm_s=_whole(values, "speed") or None,
         )
-        battery_mv = int(values["mv"]) if "mv" in values else None
+        battery_mv = _whole(values, "mv") if "mv" in values else None
         return Hello(capabilities, max_cells, battery_mv, tuple(words))
 
 
@@ -117,6 +117,13 @@ class Reply:
             "goal" in words,
             None if milliseconds is None else max(0, int(milliseconds)),
         )
+
+
+def _whole(values: dict[str, str], name: str, default: int = 0) -> int:
+    text = values.get(name, str(default))
+    if not text.isdecimal():
+        raise ValueError(f"{name}= should be a whole number from 0 up, not {text!r}")
+    return int(text)
 
 
 def _values(words: list[str]) -> dict[str, str]:

@@ -8,7 +8,9 @@ import tremaux
 from tests.command import finish
 from tests.firmware.bench import UKMARSBOT, corridor, make_board, needs_avr
 from tremaux.firmware_bridge.device import RobotDevice
+from tremaux.firmware_bridge.emulator.avr_board import AvrBoard
 from tremaux.firmware_bridge.emulator.build import flash_image
+from tremaux.firmware_bridge.firmware.export import sources
 from tremaux.firmware_bridge.virtual import VirtualPort
 from tremaux.physics import firmware_device, paced_device
 from tremaux.sim.formats import dump_maze
@@ -118,3 +120,10 @@ def test_the_firmware_passes_the_protocol_check(cli, firmware, tmp_path):
         assert model.counts() == (0, 0)
         assert cli("robot", "check", "--port", port.url, "--move").code == 0
     assert not model.touches
+
+
+@needs_avr
+def test_the_skeleton_passes_the_protocol_check_as_it_ships(cli):
+    model = Model(corridor(3), RobotProfile())
+    with VirtualPort(paced_device(model, AvrBoard(model, {}, sources("skeleton")))) as port:
+        assert cli("robot", "check", "--port", port.url, "--move").code == 0

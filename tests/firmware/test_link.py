@@ -109,3 +109,9 @@ def test_a_flood_of_junk_does_not_disturb_a_move(bench):
         bench.run(0, junk.randbytes(50) + b"\x03\x04")
     assert reply == "OK 5 1110"
     assert bench.rests_in((0, 5))
+
+
+@pytest.mark.parametrize("word", ["mv=7.9", "speed=-5", "run=", "speed=fast"])
+def test_a_malformed_number_in_hello_is_named(word):
+    with pytest.raises(ValueError, match=f"{word.split('=')[0]}= should be a whole number"):
+        Hello.parse(f"OK v1 {word}")
