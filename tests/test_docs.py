@@ -1,8 +1,8 @@
 """The manual's examples run, and its links lead somewhere.
 
 A page's blocks run in order, in a folder made by `tremaux init`. A block under
-`<!-- not run -->`, and a command that needs a port or serves until stopped, has only its
-command and flags checked.
+`<!-- not run -->`, and a command that needs a port or a program or serves until stopped, has only
+its command and flags checked.
 """
 
 import re
@@ -20,7 +20,7 @@ from tremaux.config import SECTIONS, load_config, read_sections
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(<!-- not run -->\n)?^```(\w+)\n(.*?)^```", re.M | re.S)
-NEEDS_MORE = re.compile(r"--port|--live|--scheduler|robot virtual|maze edit|mms client|[|<>]")
+NEEDS_MORE = re.compile(r"--port|--live|--scheduler|robot virtual|maze edit|mms[ :]|[|<>]")
 EXTRAS = {"learning.md": "gymnasium"}
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -32,9 +32,9 @@ def blocks(page, language):
 
 
 def commands(page):
-    for code, runs in blocks(page, "sh"):
+    for code, runs in blocks(page, "sh") + blocks(page, "console"):
         for line in code.replace("\\\n", " ").splitlines():
-            if line.startswith("tremaux "):
+            if (line := line.removeprefix("$ ")).startswith("tremaux "):
                 words = shlex.split(line, comments=True)[1:]
                 yield words, runs and not NEEDS_MORE.search(" ".join(words))
 

@@ -1,0 +1,17 @@
+version: 1
+cell_mm: 180
+style: curve
+turn_mm_s: 500
+top_mm_s: 2500
+accel_mm_s2: 2000
+small_90_ms: 320
+long_90_ms: 570
+turn_180_ms: 930
+diagonal_mm_s: 1000
+diagonal_accel_mm_s2: 2000
+turn_45_ms: 425
+turn_135_ms: 680
+diagonal_90_ms: 470
+search_mm_s: 400
+pivot_90_ms: 350
+pivot_180_ms: 600

@@ -1,0 +1,77 @@
+"""What each release stored still opens, whole. Never edit a sample: add a folder for a release."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import tremaux
+from tremaux.config import load_config, read_sections
+from tremaux.config.fill import load
+from tremaux.log import encode_event, read_log
+from tremaux.robot.contest.rules import Rules
+
+STORED = Path(__file__).parent / "stored"
+
+
+def each(pattern):
+    paths = sorted(STORED.glob(f"*/{pattern}"))
+    assert paths
+    return pytest.mark.parametrize(
+        "path", paths, ids=lambda path: f"{path.parent.name}/{path.name}"
+    )
+
+
+def holds(now, then):
+    """Later releases may add fields."""
+    if isinstance(then, dict):
+        return all(key in now and holds(now[key], value) for key, value in then.items())
+    return now == then
+
+
+@each("*.jsonl")
+def test_a_log_keeps_every_event_and_can_be_viewed(cli, path):
+    lines = path.read_text("utf-8").splitlines()[1:]
+    for event, line in zip(read_log(path).events, lines, strict=True):
+        assert holds(encode_event(event), json.loads(line)), line
+    assert cli("view", path, "-o", "run.html").code == 0
+
+
+@each("serial.jsonl")
+def test_a_hardware_log_replays(cli, path):
+    replayed = cli("run", "--replay", path, "--json").json
+    assert (replayed["outcome"], replayed["moves"]) == ("goal", read_log(path).events[-1].moves)
+
+
+@each("maze.*")
+def test_a_maze_in_each_format(path):
+    assert tremaux.load_maze(path) == tremaux.generate_maze("contest", 16, seed=7)
+
+
+@each("blocks.png")
+def test_a_block_maze(path):
+    maze = tremaux.load_maze(path)
+    assert maze == tremaux.load_maze(path.with_suffix(".csv")) and maze.shortest_moves
+
+
+@each("config.yaml")
+def test_a_config_with_its_profiles(path):
+    config = load_config(read_sections(path))
+    assert config.load_explorer() and config.explorer.options["order"][0] == "north"
+    assert (config.robot.seed, config.mission.profile.cell_mm) == (2, 180)
+    assert config.robot.model != type(config.robot.model)()
+
+
+@each("rules.yaml")
+def test_contest_rules(path):
+    assert load(Rules, path, "--rules").time_limit_s == 420
+
+
+@each("bench.csv")
+def test_bench_results_make_a_report(cli, tmp_path, path):
+    shutil.copy(path, tmp_path)
+    batch = "braided:4:2", "--explorer", "stack", "--explorer", "flood", "--csv", "bench.csv"
+    assert cli("bench", *batch, "--resume", "--html", "report.html").code == 0
+    assert (tmp_path / "bench.csv").read_bytes() == path.read_bytes()
+    assert "flood" in (tmp_path / "report.html").read_text("utf-8")
