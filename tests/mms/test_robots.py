@@ -147,7 +147,15 @@ def test_on_hardware_a_reset_waits_for_the_operator(spawn, hook, virtual):
     assert "Nobody confirmed" in unattended.err
 
 
-def test_a_board_that_is_the_solver_is_hosted(cli, hook):
+@pytest.mark.parametrize(
+    ("script", "ended", "outcome", "score"),
+    [
+        (TO_THE_GOAL, "goal", "goal", 18.7),
+        (TO_THE_GOAL, "disconnected", "goal", 18.7),
+        ("turnLeft", "disconnected", "robot_fault", 2000),
+    ],
+)
+def test_a_board_that_is_the_solver_is_hosted(cli, hook, script, ended, outcome, score):
     replies = []
 
     def be_a_board(server):
@@ -161,15 +169,19 @@ def test_a_board_that_is_the_solver_is_hosted(cli, hook):
                 except TimeoutError:
                     continue
             link.settimeout(None)
-            link.sendall(TO_THE_GOAL.replace(";", "\r\n").encode() + b"\n")
-            replies.extend(heard)
+            link.sendall(script.replace(";", "\r\n").encode() + b"\n")
+            for reply in heard:
+                replies.append(reply)
+                if replies.count(b"ack\n") == len(script.split(";")):
+                    break
 
     with socket.create_server(("127.0.0.1", 0)) as server:
         board = threading.Thread(target=be_a_board, args=[server], daemon=True)
         board.start()
         url = f"socket://127.0.0.1:{server.getsockname()[1]}"
-        result = cli("mms", "host", "--maze", hook, "--board", url, "--stop-at-goal", "--json").json
+        flags = ["--stop-at-goal"] * (ended == "goal")
+        result = cli("mms", "host", "--maze", hook, "--board", url, *flags, "--json").json
         board.join(60)
-    assert (result["outcome"], result["stats"]["score"]) == ("goal", 18.7)
+    assert (result["ended"], result["outcome"], result["stats"]["score"]) == (ended, outcome, score)
     assert result["stderr"].startswith("Running...\n")
     assert replies[0] == b"3\n"

@@ -1,7 +1,12 @@
 """A board that is itself the solver, and speaks the protocol over serial as mms-arduino does."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from tremaux.firmware_bridge.port import Port
+from tremaux.mms.host import Ended
 from tremaux.mms.solver import ErrorSink, Solver
+from tremaux.robot.errors import RobotFault
 
 _LOG = b"log "
 _MAX_LINE_BYTES = 4096
@@ -19,7 +24,8 @@ class Board(Solver):
         self._unfinished = b""
 
     def read(self) -> bytes:
-        *lines, rest = (self._unfinished + self._port.read()).split(b"\n")
+        with _until_unplugged():
+            *lines, rest = (self._unfinished + self._port.read()).split(b"\n")
         self._unfinished = rest[:_MAX_LINE_BYTES]
         commands = b""
         for line in lines:
@@ -32,7 +38,17 @@ class Board(Solver):
         return commands
 
     def write(self, data: bytes) -> None:
-        self._port.write(data)
+        with _until_unplugged():
+            self._port.write(data)
 
     def close(self) -> None:
         self._port.close()
+
+
+@contextmanager
+def _until_unplugged() -> Iterator[None]:
+    """A board cannot exit, so this is how its turn ends, and a goal that it reached stands."""
+    try:
+        yield
+    except RobotFault as fault:
+        raise Ended("disconnected", str(fault)) from None

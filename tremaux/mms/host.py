@@ -30,6 +30,7 @@ Ending = Literal[
     "time_limit",
     "idle",
     "forbidden",
+    "disconnected",
     "unsupported",
     "robot_fault",
     "interrupted",

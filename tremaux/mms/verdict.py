@@ -20,6 +20,7 @@ _OUTCOMES: dict[Ending, Outcome] = {
     "time_limit": "timeout",
     "idle": "timeout",
     "forbidden": "explorer_error",
+    "disconnected": "robot_fault",
 }
 _EVEN_AFTER_THE_GOAL: dict[Ending, Outcome] = {
     "unsupported": "refused_move",
