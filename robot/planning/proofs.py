@@ -13,6 +13,7 @@ from tremaux.robot.mouse import Mouse
 from tremaux.robot.planning.planner import Planner, WallFinder
 from tremaux.robot.planning.profile import Profile
 
+_FAR_SHORTER = 0.8
 _ROOM = 4  # cells round a map of unknown size, for routes that swing wide of what has been seen
 
 
@@ -32,10 +33,12 @@ class FastestProof:
         self._synced = 0
         self._steps: list[tuple[Cell, Heading]] = []
         self.route: list[Cell] | None = None
-        """The fastest route that the map allowed at the last call of `doubts`."""
+        """Once `doubts` has found none, the route that is proven fastest."""
 
     def doubts(self) -> list[Cell]:
         mouse, wall = self._mouse, self._mouse.map.wall
+        if _may_be_far_shorter(mouse):
+            return shortest_doubts(mouse)  # as good a guide so early on, and far cheaper
         walls = [wall(*step) for step in self._steps]
         if self.route is None or True in walls or (mouse.size is None and self._outgrown()):
             self.route = self._plan()
@@ -55,6 +58,14 @@ class FastestProof:
             self._planner.learn(journal[self._synced :])
         self._synced = len(journal)
         return self._planner.route()
+
+
+def _may_be_far_shorter(mouse: Mouse) -> bool:
+    sure, hoped = (
+        mouse.map.flood(mouse.goals, unknown_open=hopeful, until=mouse.start).get(mouse.start) or 0
+        for hopeful in (False, True)
+    )
+    return hoped < _FAR_SHORTER * sure
 
 
 def fastest_through(
