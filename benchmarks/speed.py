@@ -26,20 +26,21 @@ def as_blocks(maze: tremaux.Maze) -> NDArray[np.int8]:
 
 
 def against_mazelib() -> None:
-    from mazelib.solve.Tremaux import Tremaux
+    from mazelib.solve.Tremaux import Tremaux  # type: ignore
 
     print("\nmoves per CPU second      tremaux    mazelib  ratio")
     for kind, side, count in ("contest", 16, 100), ("backtracker", 16, 100), ("wilson", 50, 10):
         moves, cpu_s = [0, 0], [0.0, 0.0]
         random.seed(0)
         np.random.seed(0)
-        for seed in range(count * ROUNDS):
-            maze = tremaux.generate_maze(kind, side, seed)  # a new one, with nothing cached
-            grid, (x, y) = as_blocks(maze), maze.goals[0]
+        for first in range(0, count * ROUNDS, count):
+            # New mazes each round, so that nothing about them is cached.
+            mazes = [tremaux.generate_maze(kind, side, first + n) for n in range(count)]
+            tasks = [(as_blocks(m), (1, 1), tuple(2 * n + 1 for n in m.goals[0])) for m in mazes]
             began = time.process_time()
-            moves[0] += tremaux.run("tremaux", maze).moves
+            moves[0] += sum(tremaux.run("tremaux", maze).moves for maze in mazes)
             between = time.process_time()
-            moves[1] += len(Tremaux().solve(grid, (1, 1), (2 * x + 1, 2 * y + 1))[0]) // 2
+            moves[1] += sum(len(Tremaux().solve(*task)[0]) // 2 for task in tasks)
             cpu_s[0] += between - began
             cpu_s[1] += time.process_time() - between
         ours, theirs = moves[0] / cpu_s[0], moves[1] / cpu_s[1]
@@ -58,9 +59,10 @@ def tour(side: int) -> None:
     east = np.random.default_rng(0).integers(0, 2, (side, side), np.uint8).astype(bool)
     east[:, -1], east[-1, :] = False, True
     maze = tremaux.Maze.from_edges(east, ~east)
-    before, began = peak_bytes(), time.process_time()
-    moves = tremaux.run("tremaux", maze, tremaux.Mission(goal=None)).moves
-    cpu_us, grown = 1e6 * (time.process_time() - began), peak_bytes() - before
+    repeats, before, began = max(1, 300_000 // side**2), peak_bytes(), time.process_time()
+    for _ in range(repeats):
+        moves = tremaux.run("tremaux", maze, tremaux.Mission(goal=None)).moves
+    cpu_us, grown = 1e6 * (time.process_time() - began) / repeats, peak_bytes() - before
     row = f"{f'{side} x {side}':14}{moves:10,}{cpu_us / moves:11.2f}{grown / moves:14.0f}"
     print(f"{row}{peak_bytes() / 2**20:9.0f}")
 

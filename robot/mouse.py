@@ -92,7 +92,9 @@ class Mouse:
         """A name for the passage on that side, which is the same from both of its ends."""
         x, y = cell = self._cell
         dx, dy = _OFFSETS[self._heading][side]
-        return (cell, (x + dx, y + dy)) if dx + dy > 0 else ((x + dx, y + dy), cell)
+        if dx:
+            return (cell, (x + 1, y)) if dx > 0 else ((x - 1, y), cell)
+        return (cell, (x, y + 1)) if dy > 0 else ((x, y - 1), cell)
 
     @property
     def map(self) -> Map:

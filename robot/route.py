@@ -12,11 +12,15 @@ def erase_loops(walk: Iterable[Cell]) -> list[Cell]:
     """The walk less its detours: the stack of a stack search, and Trémaux's singly marked trail."""
     # Steps that were walked back go first, so that a probe into a known cell leaves no trace.
     trail: list[Cell] = []
+    here = before = None
     for cell in walk:
-        if len(trail) > 1 and trail[-2] == cell:
+        if cell == before:
             trail.pop()
+            before = trail[-2] if len(trail) > 1 else None
         else:
             trail.append(cell)
+            before = here
+        here = cell
     if len(set(trail)) == len(trail):
         return trail
     last_visit = {cell: index for index, cell in enumerate(trail)}

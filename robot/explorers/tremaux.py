@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tremaux.robot.compass import Cell, Passage, Side
+from tremaux.robot.compass import Cell, Side
 from tremaux.robot.explorers.order import Order, preference
 from tremaux.robot.mouse import Mouse
 
@@ -12,7 +12,8 @@ _TURN_BACK = (Side.BACK,)
 def tremaux(mouse: Mouse, order: Order = None, seed: int = 0) -> Iterator[Side]:
     """Needs neither the maze's size nor its goal. Ties go left, ahead, right, back."""
     exits, watched = preference(order, seed), mouse.watched
-    marks: dict[Passage, int] = {}
+    # By a passage's ends, joined: a million nested tuples would slow the garbage collector.
+    marks: dict[tuple[int, ...], int] = {}
     seen: set[Cell] = set()
     marks_behind = 0
     while True:
@@ -21,7 +22,8 @@ def tremaux(mouse: Mouse, order: Order = None, seed: int = 0) -> Iterator[Side]:
         seen.add(cell)
         fewest = 2
         for side in _TURN_BACK if looped else exits(mouse):
-            passage = mouse.passage(side)
+            one_end, other_end = mouse.passage(side)
+            passage = one_end + other_end
             if (count := marks.get(passage, 0)) < fewest:
                 fewest, best_side, best_passage = count, side, passage
                 if not count:
@@ -30,5 +32,5 @@ def tremaux(mouse: Mouse, order: Order = None, seed: int = 0) -> Iterator[Side]:
             return
         marks[best_passage] = marks_behind = fewest + 1
         if watched:
-            mouse.note("marks", best_passage, marks_behind)
+            mouse.note("marks", mouse.passage(best_side), marks_behind)
         yield best_side
