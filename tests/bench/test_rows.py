@@ -217,6 +217,7 @@ def test_a_shell_reads_a_recipes_words_back():
         (["contest:16:0"], "KIND:SIZE:COUNT"),
         (["wilson:99999:1"], "cells a side"),
         (["*.maz"], "no maze file"),
+        ([""], "name is empty"),
         (["wilson", "--explorer", "flod"], "Did you mean 'flood'"),
         (["wilson", "--explorer", "gone.py"], "no explorer file"),
         (["wilson", "--explorer", "mms:./gone"], "no program"),

@@ -153,6 +153,7 @@ def test_files_folders_globs_lists_and_functions(tmp_path):
     for options in (
         {"maze": tmp_path},
         {"maze": str(tmp_path / "*.txt")},
+        {"maze": str(tmp_path / "**")},
         {"maze": [made[0], tmp_path / "b [1].txt"]},
         {"maze": "wilson", "size": 4, "seeds": [5, 6]},
         {"maze": lambda seed: made[seed % 2], "seeds": range(10**12)},
@@ -172,6 +173,7 @@ def test_files_folders_globs_lists_and_functions(tmp_path):
         ({"maze": "nowhere.txt"}, "nowhere.txt"),
         ({"maze": "wilson:8:10"}, "with size and seeds"),
         ({"maze": []}, "no maze"),
+        ({"maze": ""}, "name is empty"),
         ({"maze": 7}, "must be a Maze"),
         ({"maze": lambda seed: None}, "must return a Maze"),
         ({"maze": replace(MAZE, goals=())}, "has no goal"),

@@ -7,19 +7,12 @@ import threading
 
 if sys.platform == "win32":
     import _winapi
-    import ctypes
+
+    from tremaux.job_object import THIS_PROCESS, JobObject
 
     def hold(lifeline: int) -> None:
         """`lifeline` is the coordinator's process id."""
-        kernel = ctypes.WinDLL("kernel32")
-        kernel.CreateJobObjectW.restype = ctypes.c_void_p
-        # Never closed: when this process ends, so does the job, and all that is in it.
-        job = ctypes.c_void_p(kernel.CreateJobObjectW(None, None))
-        # JOBOBJECT_EXTENDED_LIMIT_INFORMATION, with LimitFlags set to KILL_ON_JOB_CLOSE.
-        limits = (ctypes.c_uint32 * (36 if sys.maxsize > 2**32 else 28))()
-        limits[4] = 0x2000
-        kernel.SetInformationJobObject(job, 9, limits, ctypes.sizeof(limits))
-        kernel.AssignProcessToJobObject(job, ctypes.c_void_p(-1))
+        JobObject(THIS_PROCESS)  # never closed: it ends, with all that is in it, when we do
         coordinator = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, lifeline)
 
         def wait() -> None:

@@ -1,22 +1,21 @@
 """The mazes of a batch: files, folders, globs and generated families."""
 
-import glob
 import hashlib
 import os
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tremaux.bench.shell import command
+from tremaux.maze_files import maze_files
 from tremaux.robot.compass import Size
 from tremaux.robot.errors import InputError, suggest
-from tremaux.sim.formats import load_maze, parse_maze
-from tremaux.sim.formats.text import MAX_MAZE_BYTES, decode, read_bytes
+from tremaux.sim.formats import parse_maze
+from tremaux.sim.formats.text import MAX_MAZE_BYTES, read_bytes
 from tremaux.sim.generators import KINDS, generate_maze
 from tremaux.sim.maze import Maze
 
@@ -25,12 +24,6 @@ _FAMILY = re.compile(
 )
 _FAMILY_HINT = "A family is KIND:SIZE:COUNT, such as contest:16:100 or wilson:20x12:50@1000."
 _DEFAULT_COUNT = 100
-# What lies beside mazes in a folder, and is passed over unless it is named.
-_NO_MAZE = re.compile(
-    r"\..*|__pycache__|(readme|licen[cs]e|copying|makefile)(\.\w+)?|thumbs\.db|desktop\.ini"
-    r"|.*\.(md|rst|py|pyc|ipynb|ya?ml|toml|html?|svg|pdf|jsonl|log|tsv|xlsx?|zip|gz|sh)",
-    re.I,
-)
 
 
 class Generated(NamedTuple):
@@ -132,24 +125,13 @@ def find_mazes(names: Iterable[str], outputs: Iterable[Path] = ()) -> list[Famil
     return parts
 
 
-def _expand(name: str) -> list[Family | str]:
-    path = name if os.path.lexists(name) else os.path.expanduser(name)  # noqa: PTH111
-    if os.path.isdir(path):  # noqa: PTH112 - unlike Path.is_dir, it never raises
-        matches = [path]
-    elif os.path.lexists(path):
-        return [path]
-    elif family := _family(name):
-        return [family]
-    elif re.search(r"[*?[]", path):
-        matches = sorted(glob.glob(path, recursive=True))  # noqa: PTH207 - it may be absolute
-    elif name.isalpha():
-        raise InputError(f"{name!r} is no file, folder or family. {suggest(name, KINDS)}")
-    else:
-        return [path]  # reported as unreadable in its turn
-    found: list[Family | str] = [file for match in matches for file in _mazes_in(match)]
-    if not found:
-        raise InputError(f"{name}: no maze file was found there.")
-    return found
+def _expand(name: str) -> Sequence[Family | str]:
+    if not os.path.lexists(name):
+        if family := _family(name):
+            return [family]
+        if name.isalpha():
+            raise InputError(f"{name!r} is no file, folder or family. {suggest(name, KINDS)}")
+    return maze_files(name)
 
 
 def _family(name: str) -> Family | None:
@@ -166,41 +148,6 @@ def _family(name: str) -> Family | None:
     if match and len(kind) > 1 and not name.isalpha():
         raise InputError(f"there is no kind of maze called {kind!r}. {suggest(kind, KINDS)}")
     return None
-
-
-def _mazes_in(path: str) -> Iterator[str]:
-    if not os.path.isdir(path):  # noqa: PTH112
-        if _may_be_maze(Path(path)):
-            yield path
-        return
-
-    def refuse(error: OSError) -> None:
-        raise InputError(f"{error.filename}: cannot list it: {str(error.strerror).lower()}.")
-
-    for folder, folders, files in os.walk(path, onerror=refuse):
-        folders[:] = sorted(name for name in folders if not re.match(r"\.|__", name))
-        for name in sorted(files):
-            if _may_be_maze(Path(folder, name)):
-                yield os.path.join(folder, name)  # noqa: PTH118 - spelled as the user spelled it
-
-
-def _may_be_maze(path: Path) -> bool:
-    return not _NO_MAZE.fullmatch(path.name) and not _is_other_table(path)
-
-
-def _is_other_table(path: Path) -> bool:
-    """Whether it is a CSV file of named columns and no maze, such as an index or old results."""
-    if path.suffix.lower() != ".csv" or not path.is_file():
-        return False
-    with suppress(OSError), path.open("rb") as file:
-        header = decode(file.read(400)).partition("\n")[0].lower()
-        words = re.findall(r'(?:^|[,;\t])"?([a-z_]{3,})', header)
-        if len(words) >= 3 and "cell" not in words:  # `cell` heads a table that is a maze
-            try:
-                return words[:3] == ["maze", "explorer", "outcome"] or not load_maze(path)
-            except InputError:
-                return True
-    return False
 
 
 def _content(path: str) -> bytes | InputError:

@@ -13,11 +13,11 @@ from typing import Any
 from tremaux.api import brief_for, carry_out
 from tremaux.bench import lifeline
 from tremaux.bench.batch import Chunk, Plan
-from tremaux.bench.chance import seed_chance
 from tremaux.bench.entrant import Entrant, Supply
 from tremaux.bench.mazes import Source
 from tremaux.bench.pulse import BEAT, RUN, open_pulse, remove_pulse_file
 from tremaux.bench.rows import Row, Rows, Unusable
+from tremaux.chance import seed_chance
 from tremaux.robot.errors import InputError, RobotFault
 from tremaux.robot.events import Outcome
 from tremaux.robot.mission import Brief

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from tremaux.bench.rows import Row
+from tremaux.bench.wording import one_line
 from tremaux.robot.errors import InputError
 from tremaux.robot.events import Outcome
 from tremaux.terminal.console import safe
@@ -33,7 +34,7 @@ _AFRESH = "Pass --overwrite in place of --resume to start afresh, or choose anot
 def inert(text: str) -> str:
     """`text` on one line, in a form that no spreadsheet takes for a formula."""
     if not text.isprintable():
-        text = safe(text).replace("\n", "\\n").replace("\t", "\\t")
+        text = one_line(text)
     return text if text[:1].isalnum() and ";" not in text else _FORMULA.sub(r"\1'", text)
 
 
@@ -94,7 +95,7 @@ class ResultFile:
         )
         version = dict(zip(names, cells, strict=False)).get("format", "")
         if "batch" in names and version.isdecimal() and int(version[:9]) > FORMAT:
-            raise InputError(f"{self.path} was written by a later Tremaux. Upgrade to resume it.")
+            raise self._too_new()
         raise InputError(
             f"cannot resume {self.path}: it holds no bench results, or was saved again by another "
             f"program. {_AFRESH}"
@@ -106,9 +107,7 @@ class ResultFile:
             if not re.fullmatch(r"b[0-9a-f]+", fingerprint):
                 raise ValueError
             if int(version) > FORMAT:
-                raise InputError(
-                    f"{self.path} was written by a later Tremaux. Upgrade to resume it."
-                )
+                raise self._too_new()
             if fingerprint != self._fingerprint:
                 raise InputError(
                     f"{self.path} holds another batch: its mazes, explorers, code, seeds or "
@@ -125,6 +124,9 @@ class ResultFile:
         except (ValueError, csv.Error):
             raise self._edited(f"line {number} is damaged, or has been edited") from None
         return row
+
+    def _too_new(self) -> InputError:
+        return InputError(f"{self.path} was written by a later Tremaux. Upgrade to resume it.")
 
     def _edited(self, how: str) -> InputError:
         return InputError(f"cannot resume {self.path}: {how}. {_AFRESH}")

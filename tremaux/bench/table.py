@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from tremaux.bench import wording
 from tremaux.bench.batch import Batch
 from tremaux.bench.tally import Tally
-from tremaux.terminal.console import safe, say
+from tremaux.terminal.console import say
 
 _WORST_SHOWN = 3
 
@@ -51,7 +51,7 @@ def _print_worst(batch: Batch, tally: Tally) -> None:
         for record in tally.records
         for place, row in enumerate(record.worst[:_WORST_SHOWN])
     ]
-    if rows and len(batch.mazes) > 1:
+    if rows and len(batch.mazes) - tally.unusable_count > 1:
         say()
         say("Worst mazes")
         _print_aligned(rows, "<<<")
@@ -62,20 +62,16 @@ def _print_failures(tally: Tally) -> None:
         for outcome, row in record.failures.items():
             runs = wording.count(record.failed[outcome], "run")
             say()
-            say(f"{_one_line(record.label)}: {runs} ended in {outcome}. For example:")
-            say(f"  {_one_line(row.message)}")
+            say(f"{wording.one_line(record.label)}: {runs} ended in {outcome}. For example:")
+            say(f"  {wording.one_line(row.message)}")
             say(f"  {row.rerun}")
 
 
 def _print_aligned(rows: Sequence[Sequence[str]], sides: str) -> None:
     """Never cut short or wrapped, so that a name can be copied from it."""
-    cells = [[_one_line(cell) for cell in row] for row in rows]
+    cells = [[wording.one_line(cell) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         pads = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
         padded = (c + p if s == "<" else p + c for c, p, s in zip(row, pads, sides, strict=True))
         say("  ".join(padded).rstrip())
-
-
-def _one_line(text: str) -> str:
-    return safe(text).replace("\n", "\\n").replace("\t", "\\t")

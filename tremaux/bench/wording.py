@@ -7,6 +7,7 @@ from tremaux.bench.batch import Batch
 from tremaux.bench.rows import Row
 from tremaux.bench.stats import Interval, difference_of_shares
 from tremaux.bench.tally import MEASURES, Pairing, Record, Tally
+from tremaux.terminal.console import safe
 
 NOTHING = "-"
 
@@ -88,6 +89,10 @@ def percent(share: float) -> str:
     if share in (0, 1) or math.isclose(share, 1, abs_tol=1e-12) or share < 1e-12:
         return f"{share:.0%}"
     return f"{min(max(share, 0.001), 0.999):.1%}"
+
+
+def one_line(text: str) -> str:
+    return safe(text).replace("\n", "\\n").replace("\t", "\\t")
 
 
 def count(number: int, noun: str) -> str:

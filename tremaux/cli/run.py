@@ -125,7 +125,7 @@ def _refuse_code_from_a_log(config: Config, path: Path) -> None:
 
 def _seed_random(config: Config, earlier: Log | None) -> None:
     """So that an explorer which uses `random` repeats its bench row, and replays."""
-    from tremaux.bench.chance import seed_chance
+    from tremaux.chance import seed_chance
 
     logged = earlier.config.get("robot") if earlier else None
     seed = getattr(config.robot, "seed", logged.get("seed") if isinstance(logged, dict) else 0)

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tremaux.maze_files import maze_files
 from tremaux.robot.compass import Size
-from tremaux.robot.errors import InputError
+from tremaux.robot.errors import InputError, suggest
 from tremaux.robot.mission import move_allowance
 from tremaux.sim.formats import load_maze
 from tremaux.sim.generators import KINDS, generate_maze
@@ -114,16 +115,15 @@ def _fixed(source: object) -> list[Maze]:
 
 
 def _files(name: str) -> list[str]:
-    """Folders and globs mean what they do to `tremaux bench`."""
-    from tremaux.bench.mazes import find_mazes
-
-    found = find_mazes([name])
-    files = [part for part in found if isinstance(part, str)]
-    if files != found:
-        raise InputError(
-            f"for generated mazes, give the kind alone as maze, with size and seeds: not {name!r}."
-        )
-    return files
+    if not os.path.lexists(name):
+        if name.partition(":")[0].lower() in KINDS:
+            raise InputError(
+                "for generated mazes, give the kind alone as maze, with size and seeds: "
+                f"not {name!r}."
+            )
+        if name.isalpha():
+            raise InputError(f"{name!r} is no file, folder or kind of maze. {suggest(name, KINDS)}")
+    return maze_files(name)
 
 
 def _playable(maze: object) -> Maze:

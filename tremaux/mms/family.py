@@ -13,20 +13,16 @@ _END_S = 10
 
 if sys.platform == "win32":
     import ctypes
-    import struct
     from ctypes.wintypes import HANDLE
 
+    from tremaux.job_object import JobObject
+
     _CREATE_SUSPENDED = 0x4
-    _EXTENDED_LIMIT_INFORMATION = 9
-    _DIE_ON_UNHANDLED_EXCEPTION = 0x400  # or a crash would wait on a dialogue box
-    _KILL_ON_JOB_CLOSE = 0x2000
 
     class Family:
         """A job object, which Windows ends when its last handle closes."""
 
         def __init__(self, arguments: Sequence[str], folder: Path | None) -> None:
-            self._kernel = kernel = ctypes.WinDLL("kernel32", use_last_error=True)
-            kernel.CreateJobObjectW.restype = HANDLE
             if folder and (folder / arguments[0]).is_file():  # Windows would look in our folder
                 arguments = [str((folder / arguments[0]).absolute()), *arguments[1:]]
             self.process = subprocess.Popen(
@@ -39,21 +35,14 @@ if sys.platform == "win32":
                 # Suspended, it can start nothing before it has joined the job.
                 creationflags=_CREATE_SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP,
             )
-            self._job = HANDLE(kernel.CreateJobObjectW(None, None))
-            limits = ctypes.create_string_buffer(144 if sys.maxsize > 2**32 else 112)
-            struct.pack_into("I", limits, 16, _KILL_ON_JOB_CLOSE | _DIE_ON_UNHANDLED_EXCEPTION)
-            handle = HANDLE(int(self.process._handle))  # type: ignore[attr-defined]
-            kernel.SetInformationJobObject(
-                self._job, _EXTENDED_LIMIT_INFORMATION, limits, len(limits)
-            )
-            kernel.AssignProcessToJobObject(self._job, handle)
-            ctypes.WinDLL("ntdll").NtResumeProcess(handle)
+            handle = int(self.process._handle)  # type: ignore[attr-defined]
+            self._job = JobObject(handle)
+            ctypes.WinDLL("ntdll").NtResumeProcess(HANDLE(handle))
 
         def end(self) -> int | None:
             """Returns the exit code, if the program had exited by itself."""
             code = self.process.poll()
-            self._kernel.TerminateJobObject(self._job, 1)
-            self._kernel.CloseHandle(self._job)
+            self._job.end()
             self.process.kill()  # in case it could not join the job
             with suppress(subprocess.TimeoutExpired):
                 self.process.wait(_END_S)
