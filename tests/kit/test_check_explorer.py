@@ -189,3 +189,9 @@ def test_shrinking_reaches_the_known_minimum(seed):
 def test_bad_arguments(arguments, options, message):
     with pytest.raises(InputError, match=message):
         check_explorer(*arguments, **options)
+
+
+def test_under_pytest_the_test_to_paste_is_also_printed_bare(capsys):
+    failure(always_ahead)
+    with pytest.raises(CheckFailed, match="refused_move"):
+        run_pasted(capsys.readouterr().out, always_ahead=always_ahead)

@@ -9,8 +9,9 @@ from itertools import chain
 from reprlib import repr as brief_repr
 
 from tremaux.api import brief_for, run
+from tremaux.chance import seeded_chance
 from tremaux.explorers import load_explorer
-from tremaux.log import Replay, read_log
+from tremaux.log import Log, Replay, read_log
 from tremaux.robot.errors import InputError
 from tremaux.robot.mission import Mission
 from tremaux.robot.mouse import Explorer
@@ -52,7 +53,8 @@ def check_explorer(
 
     It runs on `mazes`, or else on awkward mazes and `count` generated ones. `loops=False` leaves
     out those with loops, and `unsolvable=False` those with no route. `also(maze, result)` is a
-    further check of your own, which fails by an assertion or by returning False.
+    further check of your own, which fails by an assertion or by returning False. `seed`
+    chooses the generated mazes, and seeds the global random generators for each run.
 
     Raises CheckFailed, with the smallest maze found that fails in the same way.
     """
@@ -66,9 +68,10 @@ def check_explorer(
         mazes = chain(awkward_mazes(), generated_mazes(count, seed))
     arguments = [f"also={_identifier(also, 'also')}"] if also else []
     arguments += [f"think_limit_s={think_limit_s}"] * (think_limit_s != _THINK_LIMIT_S)
+    arguments += [f"seed={seed}"] * (seed != 0)
     tried = 0
     with _watched(explorer, think_limit_s) as function:
-        trial = Trial(function, _for_any_maze(mission), also, loops, unsolvable)
+        trial = Trial(function, _for_any_maze(mission), also, loops, unsolvable, seed)
         for maze in filter(trial.admits, (_posed(maze, mission) for maze in _each(mazes))):
             if failure := trial.failure(maze):
                 name = _identifier(explorer, "explorer")
@@ -85,9 +88,10 @@ def check_replay(explorer: Explorer | str, log: str | os.PathLike[str]) -> Resul
     A run that ended in a robot fault or was cut short is checked as far as it went.
     """
     __tracebackhide__ = True
-    robot = Replay(read_log(log))
+    stored = read_log(log)
+    robot = Replay(stored)
     scene = Scene(robot.maze)
-    with _watched(explorer, _REPLAY_THINK_LIMIT_S) as function:
+    with _chance_as_in(stored), _watched(explorer, _REPLAY_THINK_LIMIT_S) as function:
         result = run(function, robot, watchers=[scene])
     recorded = robot.ending.outcome if robot.ending else "interrupted"
     ended_alike = result.outcome == recorded or (
@@ -105,6 +109,15 @@ def check_replay(explorer: Explorer | str, log: str | os.PathLike[str]) -> Resul
     raise error from own_frames(result.error if result.outcome == "explorer_error" else None)
 
 
+def _chance_as_in(log: Log) -> AbstractContextManager[None]:
+    """`tremaux run` seeds the global random generators, and only its logs describe the robot."""
+    robot = log.config.get("robot")
+    if not isinstance(robot, dict):
+        return nullcontext()
+    seed = robot.get("seed")
+    return seeded_chance(seed if isinstance(seed, int) else 0)
+
+
 def _explain(
     trial: Trial, first: Failure, name: str, arguments: list[str]
 ) -> tuple[CheckFailed, BaseException | None]:
@@ -119,22 +132,17 @@ def _explain(
     if not repeats:
         notes.append(
             "It walked differently when run again. Does it keep state outside its own locals, "
-            "or draw random numbers without a seed?"
+            "or make a random generator without a seed?"
         )
     if failure.result.outcome == "move_limit" and trial.loops and has_loop(maze):
         notes.append("If it is not meant for mazes with loops, pass loops=False.")
     if failure.kind[0] == "no_route" != failure.result.outcome:
         notes.append("If it is not meant for mazes with no route, pass unsolvable=False.")
-    error = CheckFailed(
-        "\n\n".join(
-            [
-                f"{name} {failure.why}",
-                walk_drawing(Scene(maze), failure.result.path),
-                "\n".join(notes),
-                pasteable_test(name, maze, trial.mission, arguments),
-            ]
-        )
-    )
+    test = pasteable_test(name, maze, trial.mission, arguments)
+    if "PYTEST_CURRENT_TEST" in os.environ:
+        print(test)  # pytest begins each line of an error with "E", but shows output as it is
+    drawing = walk_drawing(Scene(maze), failure.result.path)
+    error = CheckFailed("\n\n".join([f"{name} {failure.why}", drawing, "\n".join(notes), test]))
     error.maze, error.result = maze, failure.result
     return error, own_frames(failure.cause)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from time import process_time
 
 from tremaux.api import run
+from tremaux.chance import seeded_chance
 from tremaux.robot.mission import Mission
 from tremaux.robot.mouse import Explorer
 from tremaux.robot.result import Result
@@ -35,6 +36,7 @@ class Trial:
     also: Extra | None
     loops: bool
     unsolvable: bool
+    seed: int
 
     def admits(self, maze: Maze) -> bool:
         if not self.unsolvable and self.expected(maze) == "no_route":
@@ -47,7 +49,9 @@ class Trial:
         return "no_route" if maze.shortest_moves is None else "goal"
 
     def failure(self, maze: Maze) -> Failure | None:
-        result, expected = run(self.explorer, maze, self.mission), self.expected(maze)
+        with seeded_chance(self.seed):
+            result = run(self.explorer, maze, self.mission)
+        expected = self.expected(maze)
         if result.outcome != expected:
             why = f"ends in `{result.outcome}` where it should {_DUTIES[expected]}."
             kind = expected, result.outcome, type(result.error)
