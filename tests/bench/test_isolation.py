@@ -67,6 +67,22 @@ def test_a_fault_costs_one_row(bench, write, fault, outcome, said):
     assert int(rows[9]["shortest_moves"]) >= 4
 
 
+@pytest.mark.parametrize(
+    ("fault", "think_limit_s", "said"),
+    [
+        ("os._exit(0)", 0, "ended its process as it loaded, with code 0"),
+        ("sys.exit(0)", 0, "failed to load: SystemExit"),
+        ("while True: pass", 0.5, "still loading after 1.5 s"),
+        ("time.sleep(600)", 0.5, "still loading after 1.5 s"),
+    ],
+)
+def test_a_file_that_never_loads_is_named_before_any_run(bench, write, fault, think_limit_s, said):
+    explorer = write("faulty.py", f"import os, sys, time\n{fault}\n")
+    ended, rows = bench(*MAZES, "--explorer", explorer, "--think-limit", think_limit_s)
+    assert (ended.code, rows) == (2, [])
+    assert "faulty.py" in ended.err and said in ended.err
+
+
 def test_the_limit_is_on_each_move_and_printing_does_no_harm(bench, write):
     slow = FAULTY.format("print('x'); os.write(1, b'y'); time.sleep(0.2)")
     mission = "--set", "mission.goal=none", "--set", "mission.max_moves=15"

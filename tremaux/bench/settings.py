@@ -15,6 +15,7 @@ from tremaux.bench import THINK_LIMIT_S, TIMEOUT_S
 from tremaux.bench.batch import Batch, Plan
 from tremaux.bench.entrant import Entrant, enter
 from tremaux.bench.mazes import Mazes, find_mazes
+from tremaux.bench.probe import check_loads
 from tremaux.bench.shell import command
 from tremaux.config import SECTIONS, read_sections
 from tremaux.config.fill import fill
@@ -29,6 +30,7 @@ from tremaux.sim.formats import ReadOptions
 from tremaux.sim.grid import GridRobot
 
 _COMMAND_LINE = Source("the command line")
+_MOVES_PER_LOAD = 3  # importing a large library takes longer than a move should
 
 
 def make_batch(
@@ -65,7 +67,7 @@ def make_batch(
     shared += _set_flags([setting for setting in settings if setting not in for_files])
     parts = find_mazes(names, outputs)
     plan = Plan(
-        entrants=_entrants(base, explorers, settings),
+        entrants=_entrants(base, explorers, settings, _MOVES_PER_LOAD * think_limit_s),
         seeds=range(first_seed, first_seed + seeds),
         robot=simulated,
         mission=read_mission(sections["mission"]) if sections["mission"].value else None,
@@ -151,7 +153,7 @@ def _digest(path: Path) -> str:
 
 
 def _entrants(
-    base: Sections, explorers: Sequence[str], settings: Sequence[str]
+    base: Sections, explorers: Sequence[str], settings: Sequence[str], load_limit_s: float
 ) -> tuple[Entrant, ...]:
     entrants: dict[str, Entrant] = {}
     names: list[str | None] = [name.strip() for name in explorers]
@@ -169,6 +171,8 @@ def _entrants(
         label = given or (named.text() if named else config.name)
         if config.name in BUILT_IN and not label.startswith("{"):
             label = config.name
+        if config.name not in BUILT_IN and not config.name.startswith(MMS_PREFIX):
+            check_loads(config.name, load_limit_s)
         with redirect_stdout(sys.stderr):  # the user's module may print
             loaded = load_explorer_of(config, node)
         entrants[label] = enter(label, command(*flags), config.name, config.options, loaded)
