@@ -152,6 +152,12 @@ def test_a_crash_on_the_last_run_is_a_fault_and_the_score_stands():
     assert (result.outcome, entry.card.best.kind) == ("robot_fault", "search")
 
 
+def test_a_race_is_not_mistaken_for_a_run_that_no_longer_replays(cli):
+    assert cli("race", *SMALL, "--log", "race.jsonl").code == 0
+    ran = cli("run", "--replay", "race.jsonl")
+    assert ran.code == 2 and "is of a race" in ran.err
+
+
 def test_the_command_prints_a_card_and_logs(cli):
     ran = cli("race", *SMALL, "--rules", "APEC", "--log", "race.jsonl", "--html", "race.html")
     assert ran.code == 0 and "speed" in ran.out and "is proven fastest" in ran.out

@@ -17,6 +17,7 @@ from tremaux.config.node import Node, Source
 from tremaux.config.overrides import set_value
 from tremaux.config.robots import GridConfig, ReplayConfig
 from tremaux.explorers import MmsProgram
+from tremaux.log import RACING
 from tremaux.race import Handled
 from tremaux.robot.contest.entry import Entry
 from tremaux.robot.contest.rules import Rules
@@ -85,7 +86,9 @@ def race(
         return Handled(opened, brief, entry.card, lambda fault: _is_back(fault, brief))
 
     with Session(config, output) as session:
-        result = session.run(entry, lambda it: _brief(config, it, contest), [entry.watch], handled)
+        result = session.run(
+            entry, lambda it: _brief(config, it, contest), [entry.watch], handled, RACING
+        )
         facts = _facts(entry, name, modelled=isinstance(config.robot, GridConfig))
         code = session.report(result, facts)
         if not output.as_json and entry.card.runs:

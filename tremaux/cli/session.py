@@ -75,6 +75,7 @@ class Session:
         brief_for: Callable[[Robot], Brief],
         watchers: Iterable[Watcher] = (),
         wrap: Callable[[Robot, Brief], Robot] | None = None,
+        suffix: str = "",
     ) -> Result:
         """A robot that cannot be reached, or Ctrl-C while it boots, is an outcome too."""
         config = self.config
@@ -95,7 +96,7 @@ class Session:
                 warn("add --set mission.size=16x16; or pass --maze with the layout.")
             watchers = [*self._attach(stack, brief), *watchers]
             robot = wrap(robot, brief) if wrap else robot
-            return carry_out(explorer, config.explorer.name, robot, brief, maze, watchers)
+            return carry_out(explorer, config.explorer.name + suffix, robot, brief, maze, watchers)
 
     def _attach(self, stack: ExitStack, brief: Brief) -> list[Watcher]:
         output, maze = self.output, self.scene.maze

@@ -20,6 +20,8 @@ from tremaux.version import __version__
 
 FORMAT = "tremaux-log"
 VERSION = 1
+RACING = " (race)"
+"""Follows the name of an explorer that searched in a race."""
 _MAX_LINE_BYTES = 256 * 2**20
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -53,6 +55,11 @@ class Replay(ReplayRobot):
             raise InputError(
                 "the log is of an mms program on the grid, so it holds no robot's answers to "
                 "replay. Run the program again, or watch it with `tremaux view LOG`."
+            )
+        if started.explorer.endswith(RACING):
+            raise InputError(
+                "the log is of a race, whose speed runs no explorer would repeat. "
+                "Watch it with `tremaux view LOG`."
             )
         self.maze = log.maze
 
