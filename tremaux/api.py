@@ -137,7 +137,7 @@ def carry_out(
         return run_program(
             command, robot, brief, maze, watchers, timeout_s=timeout_s, folder=folder
         )
-    shortest = _shortest_moves(maze, brief) if maze else None
+    shortest = shortest_for(maze, brief) if maze else None
     if isinstance(robot, SimulatedRobot):
         robot.place(brief.start, brief.heading)
     if brief.recalled:
@@ -149,7 +149,8 @@ def carry_out(
     return replace(result, shortest_moves=shortest)
 
 
-def _shortest_moves(maze: Maze, brief: Brief) -> int | None:
+def shortest_for(maze: Maze, brief: Brief) -> int | None:
+    """The moves of the shortest route from this mission's start to its goal."""
     goals = maze.goals if brief.marker else tuple(g for g in brief.goals if inside(g, maze.size))
     if (brief.start, goals) != (maze.start, maze.goals):
         maze = replace(maze, start=brief.start, goals=goals)

@@ -10,7 +10,7 @@ from itertools import groupby
 from time import perf_counter
 from typing import Any
 
-from tremaux.api import brief_for, carry_out
+from tremaux.api import brief_for, carry_out, shortest_for
 from tremaux.bench import lifeline
 from tremaux.bench.batch import Chunk, Plan
 from tremaux.bench.entrant import Entrant, Supply
@@ -81,8 +81,6 @@ class Runner:
         if not self._last or self._last[0] != source:
             maze, mission = source.load(self._plan.reading), self._plan.mission
             brief = brief_for(mission, GridRobot(maze), maze) if mission else maze._brief
-            if mission:
-                _shortest_moves(maze, brief)  # raises if the mission starts inside a wall
             self._last = source, maze, brief
         return self._last[1:]
 
@@ -97,7 +95,7 @@ class Runner:
         rerun = self._rerun(source, entrant, seed)
         if not isinstance(result, Result):
             outcome, message = result
-            unknown = None, None, None, None, None, _shortest_moves(maze, brief), None, None
+            unknown = None, None, None, None, None, shortest_for(maze, brief), None, None
             return Row(source.name, entrant.label, outcome, *unknown, seed, message, rerun, run)
         if chunk.with_walks:
             done.walks.append(result.path)
@@ -163,12 +161,6 @@ class Runner:
 
 def _rounded(amount: float | None) -> float | None:
     return None if amount is None else round(amount, 4)
-
-
-def _shortest_moves(maze: Maze, brief: Brief) -> int | None:
-    """As a run would measure it for this mission."""
-    still = replace(brief, max_moves=0)
-    return carry_out(lambda mouse: iter(()), "", GridRobot(maze), still, maze, ()).shortest_moves
 
 
 def _with_pulse(explorer: Explorer, pulse: memoryview) -> Explorer:

@@ -4,7 +4,7 @@ import signal
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from tremaux.api import _shortest_moves
+from tremaux.api import shortest_for
 from tremaux.mms.host import Ended, Ending, Host
 from tremaux.mms.protocol import is_drawing, shown
 from tremaux.mms.solver import Solver
@@ -73,7 +73,7 @@ def verdict(
         turns=world.turns,
         path=world.path,
         route=erase_loops(world.path[host.best_walk]) if host.best_walk else None,
-        shortest_moves=_shortest_moves(maze, world.brief) if maze else None,
+        shortest_moves=shortest_for(maze, world.brief) if maze else None,
         seconds=world.seconds,
         error=error,
         _timed_as=(world.brief.heading, profile_for(capabilities, world.brief.profile)),
