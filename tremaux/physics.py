@@ -23,10 +23,12 @@ from tremaux.sim.physics.profile import RobotProfile
 from tremaux.sim.simulated import SimulatedRobot
 
 _MAX_SETTLING_S = 20.0
+_LETTING_GO_S = 0.2
 
 _FAULTS = {
     "stall": "the simulated robot stalled: its wheels did not follow the motors.",
     "battery": "the simulated robot's battery is flat. Raise battery_v in its profile.",
+    "dazzled": "the simulated robot's sensors are dazzled. Lower ambient_reading in its profile.",
     "obstacle": "the simulated robot saw a wall where it expected none, and braked.",
 }
 
@@ -178,9 +180,12 @@ _BOARDS = {"ukmarsbot": _avr_board, "micropython": _python_board}
 
 
 def _put_down(model: Model, board: Board, cell: Cell, heading: Heading) -> None:
-    """As an operator would: wait for the robot to stop, then pick it up."""
+    """As an operator would: wait for the robot to stop, move it, and let its sensors settle."""
     _settle(board, lambda: model.powered)
     model.place(cell, heading)
+    until_s = board.seconds + _LETTING_GO_S
+    while board.seconds < until_s:
+        board.step()
 
 
 def _settle(board: Board, moving: Callable[[], bool]) -> None:

@@ -52,6 +52,9 @@ class _Pins:
     def light(self) -> list[int]:
         return self._hardware.light()
 
+    def dark(self) -> list[int]:
+        return [self._hardware.ambient] * 4
+
     def battery_mv(self) -> int:
         return self._hardware.battery_mv()
 

@@ -37,11 +37,11 @@ class Infrared:
             for (x, y, aim), gain in zip(self.beams, (side, front, front, side), strict=True)
         ]
 
-    def read(self, x_mm: float, y_mm: float, angle_rad: float) -> list[int]:
+    def read(self, x_mm: float, y_mm: float, angle_rad: float, ambient: int) -> list[int]:
         """Each sensor's lit reading less its dark one, in counts of a 10-bit converter."""
         p, cast, gauss = self._profile, self._cast, self._gauss
         c, s = cos(angle_rad), sin(angle_rad)
-        headroom = FULL_SCALE - p.ambient_reading
+        headroom = FULL_SCALE - ambient
         readings = []
         for index, (x, y, rays, gain) in enumerate(self._sensors):
             x, y = x_mm + c * x - s * y, y_mm + s * x + c * y

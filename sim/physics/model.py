@@ -53,7 +53,7 @@ class Model:
         return self._wheels.counts()
 
     def light(self) -> list[int]:
-        return self._infrared.read(self.x_mm, self.y_mm, self.angle_rad)
+        return self._infrared.read(self.x_mm, self.y_mm, self.angle_rad, self.ambient)
 
     def battery_mv(self) -> int:
         load = abs(self._duties[0]) + abs(self._duties[1])

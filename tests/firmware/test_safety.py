@@ -120,6 +120,24 @@ def test_a_flat_battery_stops_it_and_keeps_it_still(rolling):
     assert rolling.model.counts() == counts
 
 
+def test_glare_stops_it_and_is_not_taken_for_open_floor(rolling):
+    rolling.model.ambient = 950
+    assert rolling.poll(1) == "ERR dazzled"
+    rolling.run(1)
+    counts = rolling.model.counts()
+    assert rolling.ask("MOVE A 1 0") == rolling.ask("SENSE") == "ERR dazzled"
+    assert rolling.model.counts() == counts and rolling.ask("RAW").startswith("OK")
+    rolling.model.ambient = 600  # bright, but a wall still shows
+    assert rolling.ask("SENSE") == "OK 0 101?"
+
+
+def test_a_flash_is_no_glare(rolling):
+    rolling.model.ambient = 1000
+    assert rolling.poll(0.02) is None
+    rolling.model.ambient = 40
+    assert rolling.poll(1) is None
+
+
 def test_a_brief_dip_is_no_flat_battery(rolling):
     rolling.model.battery_v = 5.5
     assert rolling.poll(0.1) is None

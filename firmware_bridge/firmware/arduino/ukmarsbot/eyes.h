@@ -17,6 +17,8 @@ const float MAX_SURPRISE_MM = 35;  // more than this is not the wall or post tha
 const float MAX_SKEW_RAD = 0.35;
 const float NEAR_FRONT_MM = 50;
 const float FAR_MM = 999;
+const int FULL_SCALE = 1023;
+const float GLARE_S = 0.1;  // anything briefer is a camera's flash, or a timing gate
 
 float gapMm(float reading, int32_t centred, int32_t range_mm) {
   return range_mm * (sqrt(centred / max(reading, 0.1f)) - 1);
@@ -74,9 +76,14 @@ class SideEye {
   float lit_at_mm_ = FAR_MM, post_gap_mm_ = FAR_MM;
 };
 
-int readings[4];  // left side, left front, right front, right side
+int readings[4], dark[4];  // left side, left front, right front, right side
 SideEye left(settings.left_side, 1), right(settings.right_side, -1);
-float front_level = 0, front_gap_mm = FAR_MM;
+float front_level = 0, front_gap_mm = FAR_MM, glare_s = GLARE_S;
+
+// In glare a sensor has no range left for the light from a wall, and sees an opening.
+bool inGlare(uint8_t sensor, int centred) { return FULL_SCALE - dark[sensor] < centred * 3 / 4; }
+
+bool dazzled() { return glare_s >= GLARE_S; }
 
 // Call this when `readings` are fresh.
 void update(float dt_s) {
@@ -86,6 +93,9 @@ void update(float dt_s) {
   right.level += share * (readings[3] - right.level);
   front_gap_mm =
       gapMm(front_level, settings.left_front + settings.right_front, settings.front_range_mm);
+  const bool glare = inGlare(0, settings.left_side) || inGlare(1, settings.left_front) ||
+                     inGlare(2, settings.right_front) || inGlare(3, settings.right_side);
+  glare_s = glare ? glare_s + dt_s : 0;
 }
 
 bool seeWallAhead() { return front_gap_mm < settings.front_wall_mm; }

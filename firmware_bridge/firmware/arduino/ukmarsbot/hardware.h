@@ -69,15 +69,15 @@ void cut() {
 }
 
 // Lit less dark, so that the room's light cancels out.
-void readLight(int (&readings)[4]) {
-  for (uint8_t i = 0; i < 4; i++) readings[i] = analogRead(SENSOR_PINS[i]);
+void readLight(int (&readings)[4], int (&dark)[4]) {
+  for (uint8_t i = 0; i < 4; i++) dark[i] = analogRead(SENSOR_PINS[i]);
   for (uint8_t left = 0; left < 2; left++) {  // the side pair, then the front pair
     const uint8_t pair[] = {left, uint8_t(3 - left)};
     for (uint8_t i : pair) digitalWrite(EMITTER_PINS[i], HIGH);
     delayMicroseconds(EMITTER_US);
     for (uint8_t i : pair) {
       const int lit = analogRead(SENSOR_PINS[i]);
-      readings[i] = max(lit - readings[i], 0);
+      readings[i] = max(lit - dark[i], 0);
     }
     for (uint8_t i : pair) digitalWrite(EMITTER_PINS[i], LOW);
   }

@@ -106,6 +106,7 @@ void drive(int cells, float speed_mm_s) {
 // A robot that is already at rest at a centre does not stir.
 void sense() {
   const bool cutShort = underWay && !robot::placed;
+  if (eyes::dazzled()) return robot::fail("dazzled");
   if (!begin()) return;
   if ((cutShort || fabs(pose.along_mm) > settings.cell_mm / 8) && !centre()) return;
   if (!comeToRest()) return;
@@ -118,6 +119,7 @@ void sense() {
 void move(const tremaux::Command &command) {
   const int8_t quarters = QUARTERS_LEFT[uint8_t(command.side)];
   if (robot::batteryIsFlat()) return robot::fail("battery");
+  if (eyes::dazzled()) return robot::fail("dazzled");
   if (!begin()) return;
   if (quarters || !command.cells) {
     if (!centre()) return;

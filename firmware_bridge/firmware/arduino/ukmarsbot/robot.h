@@ -63,7 +63,7 @@ void sense() {
   const int32_t left_was = left_count, right_was = right_count;
   left_count = hardware::leftEncoder.count();
   right_count = hardware::rightEncoder.count();
-  hardware::readLight(eyes::readings);
+  hardware::readLight(eyes::readings, eyes::dark);
   eyes::update(dt_s);
   // Wheels that are turned by hand tell us nothing.
   if (motion::state == motion::OFF || motion::state == motion::PULSING) return;
@@ -86,6 +86,8 @@ void keepSafe() {
     fail("stall");
   } else if (batteryIsFlat() && (state == DRIVING || state == TURNING || state == PULSING)) {
     fail("battery");
+  } else if (eyes::dazzled() && (state == DRIVING || state == TURNING)) {
+    fail("dazzled");
   }
   wasPressed = pressed;
 }

@@ -84,6 +84,7 @@ class Board:
             (pin(emitter, pin.OUT, value=0), [i for i in range(4) if sensors[i][1] == emitter])
             for emitter in sorted({emitter for _, emitter in sensors})
         ]
+        self._dark = [0, 0, 0, 0]
         battery, self._battery_mv = config.BATTERY
         self._battery = None if battery is None else machine.ADC(pin(battery))
         self._uart = None
@@ -114,14 +115,19 @@ class Board:
 
     def light(self) -> "list[int]":
         """Lit less dark, so that the room's light cancels out, from 0 to 1023."""
-        readings = [detector.read_u16() for detector in self._detectors]
+        self._dark = dark = [detector.read_u16() >> 6 for detector in self._detectors]
+        readings = [0, 0, 0, 0]
         for emitter, sensors in self._emitters:
             emitter.value(1)
             time.sleep_us(_EMITTER_US)
             for i in sensors:
-                readings[i] = max(self._detectors[i].read_u16() - readings[i], 0) >> 6
+                readings[i] = max((self._detectors[i].read_u16() >> 6) - dark[i], 0)
             emitter.value(0)
         return readings
+
+    def dark(self) -> "list[int]":
+        """What `light` last read with the emitters off."""
+        return self._dark
 
     def battery_mv(self) -> int:
         share = self._battery.read_u16() / _FULL if self._battery else 1

@@ -16,6 +16,9 @@ _SQUARE_VARIANCE = 0.002
 _MAX_SURPRISE_MM = 35  # more than this is not the wall or post that we took it for
 _MAX_SKEW_RAD = 0.35
 _NEAR_FRONT_MM = 50
+_FULL_SCALE = 1023
+_GLARE_S = 0.1  # anything briefer is a camera's flash, or a timing gate
+_SENSORS = ("left_side", "left_front", "right_front", "right_side")
 
 
 def _gap_mm(reading: float, centred: int, range_mm: int) -> float:
@@ -77,6 +80,7 @@ class Eyes:
         self._left_front = self._right_front = 0.0
         self.readings = [0, 0, 0, 0]  # left side, left front, right front, right side
         self.front_gap_mm = 999.0
+        self._glare_s = _GLARE_S
 
     def update(self, readings: "list[int]", dt_s: float) -> None:
         self.readings, settings = readings, self._settings
@@ -90,6 +94,17 @@ class Eyes:
             settings["left_front"] + settings["right_front"],
             settings["front_range_mm"],
         )
+
+    def check_glare(self, dark: "list[int]", dt_s: float) -> None:
+        """In glare a sensor has no range left for the light from a wall, and sees an opening."""
+        for i in range(4):
+            if _FULL_SCALE - dark[i] < self._settings[_SENSORS[i]] * 3 // 4:
+                self._glare_s += dt_s
+                return
+        self._glare_s = 0.0
+
+    def dazzled(self) -> bool:
+        return self._glare_s >= _GLARE_S
 
     def sees_wall_ahead(self) -> bool:
         return self.front_gap_mm < self._settings["front_wall_mm"]

@@ -3,7 +3,7 @@
 from .axis import clamp
 from .eyes import Eyes
 from .link import Link, whole
-from .motion import BRAKING, DRIVING, HOLDING, MAX_VOLTS, OFF, Motion
+from .motion import BRAKING, DRIVING, HOLDING, MAX_VOLTS, OFF, TURNING, Motion
 from .pilot import Pilot
 from .pose import Pose
 from .settings import Settings
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         def write(self, data: bytes) -> None: ...
         def counts(self) -> tuple[int, int]: ...
         def light(self) -> list[int]: ...
+        def dark(self) -> list[int]: ...
         def battery_mv(self) -> int: ...
         def button(self) -> bool: ...
         def drive(self, left_duty: float, right_duty: float) -> None: ...
@@ -81,6 +82,7 @@ class Firmware:
     def _sense(self, dt_s: float) -> None:
         was, self._counts = self._counts, self._board.counts()
         self._eyes.update(self._board.light(), dt_s)
+        self._eyes.check_glare(self._board.dark(), dt_s)
         if self._motion.state != OFF:  # wheels that are turned by hand tell us nothing
             left_mm = (self._counts[0] - was[0]) * 1000 / self._settings["left_counts_m"]
             right_mm = (self._counts[1] - was[1]) * 1000 / self._settings["right_counts_m"]
@@ -100,6 +102,8 @@ class Firmware:
         elif self._battery_mv < self._settings["flat_mv"] and self._powered():
             if motion.state not in (BRAKING, HOLDING):
                 self._fail("battery")
+        elif self._eyes.dazzled() and motion.state in (DRIVING, TURNING):
+            self._fail("dazzled")
         elif not self._command and self._pilot.heading_for_obstacle():
             self._fail("obstacle")
 
@@ -126,6 +130,8 @@ class Firmware:
         try:
             if verb in ("MOVE", "PULSE") and self._battery_mv < self._settings["flat_mv"]:
                 self._fail("battery")
+            elif verb in ("MOVE", "SENSE") and self._eyes.dazzled():
+                self._fail("dazzled")
             elif verb == "SENSE" and count == 0:
                 self._command = self._pilot.sense()
             elif verb == "MOVE" and count == 3:
