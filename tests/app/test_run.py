@@ -145,3 +145,13 @@ def test_physics_from_python_is_the_commands(cli, tmp_path):
         assert tremaux.run("tremaux", robot).seconds == driven["seconds"]
     with pytest.raises(tremaux.InputError, match="'worn'"):
         tremaux.simulate_physics(MAZE, "wonr")
+
+
+@pytest.mark.parametrize("command", [["run"], ["race"], ["mms", "host"]])
+def test_baud_reaches_the_port(cli, monkeypatch, command):
+    def refuse(url, baudrate, **_):
+        raise ValueError(f"asked for {baudrate}")
+
+    monkeypatch.setattr("serial.serial_for_url", refuse)
+    ran = cli(*command, "--port", "COM9", "--baud", 9600, *["--", "x"] * ("mms" in command))
+    assert ran.code == 2 and "asked for 9600" in ran.err

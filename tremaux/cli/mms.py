@@ -89,6 +89,7 @@ def host(
     maze: options.MazeFile = None,
     robot: options.RobotKind = None,
     port: options.PortUrl = None,
+    baud: options.PortBaud = None,
     settings: options.Settings = None,
     folder: Annotated[
         Path | None, Option("--dir", metavar="DIR", help="The folder to run the program in.")
@@ -124,7 +125,7 @@ def host(
     implied = {"mission.goal=centre": force_centre, "mission.stop_at_goal=true": stop_at_goal}
     config = load_config(
         {},
-        {"--maze": maze, "--robot": robot, "--port": port},
+        {"--maze": maze, "--robot": robot, "--port": port, "--baud": baud},
         [*(settings or ()), *(setting for setting, given in implied.items() if given)],
         reading=reading,
     )

@@ -33,6 +33,9 @@ RequiredPort = Annotated[
     str, Option("--port", metavar="PORT", help="The robot's device or pyserial URL.")
 ]
 Baud = Annotated[int, Option("--baud", min=1, metavar="RATE", help="The port's baud rate.")]
+PortBaud = Annotated[
+    int | None, Option("--baud", min=1, metavar="RATE", help="That port's rate, if not 115200.")
+]
 Settings = Annotated[
     list[str] | None,
     Option("--set", metavar="KEY=VALUE", help="Override a config key: mission.heading=east."),

@@ -54,6 +54,7 @@ def race(
     ] = None,
     robot: options.RobotKind = None,
     port: options.PortUrl = None,
+    baud: options.PortBaud = None,
     settings: options.Settings = None,
     watch: Annotated[bool, Option("--watch", help="Animate the race in the terminal.")] = False,
     *,
@@ -73,7 +74,13 @@ def race(
     ):
         if value is not None:
             set_value(sections, f"mission.{key}", Node(str(value), Source(flag)))
-    flags = {"--maze": maze, "--explorer": explorer, "--robot": robot, "--port": port}
+    flags = {
+        "--maze": maze,
+        "--explorer": explorer,
+        "--robot": robot,
+        "--port": port,
+        "--baud": baud,
+    }
     config = load_config(sections, flags, settings or (), demo=config_file is None, reading=reading)
     if config.mission and config.mission.time_limit_s is not None:
         contest = replace(contest, time_limit_s=config.mission.time_limit_s)

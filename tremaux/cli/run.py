@@ -35,6 +35,7 @@ def run(
     explorer: options.ExplorerName = None,
     robot: options.RobotKind = None,
     port: options.PortUrl = None,
+    baud: options.PortBaud = None,
     settings: options.Settings = None,
     watch: Annotated[bool, Option("--watch", help="Animate the run in the terminal.")] = False,
     pace: Annotated[
@@ -73,6 +74,7 @@ def run(
             "--explorer": explorer,
             "--robot": robot,
             "--port": port,
+            "--baud": baud,
             "--replay": replay,
         },
         settings or (),

@@ -40,9 +40,10 @@ _FLAGS = {
     "--explorer": "explorer.name",
     "--robot": "robot.kind",
     "--port": "robot.port",
+    "--baud": "robot.baud",
     "--replay": "robot.log",
 }
-_IMPLIED_KIND = {"--port": "serial", "--replay": "replay"}
+_IMPLIED_KIND = {"--port": "serial", "--baud": "serial", "--replay": "replay"}
 
 
 @dataclass(frozen=True)
