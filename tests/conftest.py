@@ -35,12 +35,17 @@ def shared():
     return SHARED
 
 
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    """Where git makes no symlinks, a Python started in the checkout would import half a package."""
+    monkeypatch.chdir(tmp_path)
+
+
 @pytest.fixture
-def cli(capsys, tmp_path, monkeypatch):
-    """Runs the command in this process, in an empty folder."""
+def cli(capsys, monkeypatch):
+    """Runs the command in this process."""
     from tremaux.cli import main
 
-    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
 
     def run(*arguments):
