@@ -16,6 +16,7 @@ from tremaux.robot.events import LinkHealth
 _POLL_S = 0.05
 _STOP_S = 1.0
 _EAGER_REPEATS = 10
+_LONGEST_ROUND_S = 0.25
 
 
 class Link:
@@ -74,9 +75,9 @@ class Link:
     def exchange(self, frame: Frame, silence_s: float, timeout_s: float) -> str | None:
         """Repeat a frame until its final reply. None if the robot is silent for `silence_s`."""
         line = frame.encode(FROM_HOST)
-        began = heard = next_send = monotonic()
+        began = heard = next_send = now = monotonic()
         sends, busy = 0, False
-        while (now := monotonic()) - heard < silence_s:
+        while now - heard < silence_s:
             if busy and now - began > timeout_s:
                 raise RobotFault(
                     f"the robot is still busy with {frame.body} after {timeout_s:g} s.\n"
@@ -97,6 +98,10 @@ class Link:
                 if reply.body.split()[:1] != ["BUSY"]:
                     return reply.body
                 busy = True
+            before, now = now, monotonic()
+            # Time in which we were suspended, as by Ctrl-Z, is not the robot's silence.
+            away_s = max(0.0, now - before - _LONGEST_ROUND_S)
+            began, heard = began + away_s, min(heard + away_s, now)
         return None
 
     def receive(self) -> Frame | None:

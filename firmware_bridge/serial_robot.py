@@ -19,6 +19,8 @@ _FAULTS = {
     "stall": "the robot stalled: its wheels did not follow the motors.\n"
     "Free it. If nothing was in its way, run `tremaux robot calibrate`.",
     "battery": "the robot's battery is flat.\nChange it, and check the power switch.",
+    "dazzled": "the robot's wall sensors are dazzled, so it cannot tell a wall from an opening.\n"
+    "Shade the maze from sunlight and spotlights.",
     "button": "the robot's stop button was pressed.",
     "hung": "the robot's main loop hung, and its watchdog cut the motors.",
     "obstacle": "the robot braked for something that came into its way between two cells.",
@@ -39,12 +41,13 @@ class SerialRobot(Robot):
         reply_timeout_s: float = SILENCE_S,
         move_timeout_s: float = MOVE_S,
     ) -> None:
-        self.link = Link(Port(port, baud), connect_timeout_s, reply_timeout_s)
+        self._waits_s = connect_timeout_s, reply_timeout_s
+        self.link = Link(Port(port, baud), *self._waits_s)
         self.capabilities = self.link.hello.capabilities
         self._move_timeout_s = move_timeout_s
         self._may_be_rolling = self._halted = self._closed = False
         self._cleanup = ExitStack()
-        self._cleanup.callback(self.link.port.close)
+        self._cleanup.callback(lambda: self.link.port.close())
         self._cleanup.enter_context(endings_interrupt())
 
     def sense(self) -> Report:
@@ -89,6 +92,14 @@ class SerialRobot(Robot):
             finally:
                 self.halt()
                 self._closed = True
+
+    def _put_down(self) -> None:
+        """A new link tells the firmware so, and also outlives a reboot or a pulled cable."""
+        port = self.link.port
+        try:
+            self.link = Link(port, *self._waits_s)
+        except RobotFault:
+            self.link = Link(Port(port.url, port.baud), *self._waits_s)
 
     def _at_rest(self, command: str) -> Report:
         return self._command(command, 0)[1]

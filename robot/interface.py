@@ -89,6 +89,9 @@ class Robot(ABC):
     def close(self) -> None:  # noqa: B027
         """Leave the motors off and let go of the robot. Safe to call twice."""
 
+    def _put_down(self) -> None:  # noqa: B027
+        """Someone has stood it at a cell's centre, so it must forget where it thought it was."""
+
     def __enter__(self) -> Self:
         return self
 

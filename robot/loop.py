@@ -75,14 +75,19 @@ class _Run:
     def _search(self) -> End:
         driver = self.driver
         idle_tries = 0
+        put_back = None
         while True:
             moves = len(driver.path)
             self._check_goal()
             try:
-                if end := self._attempt():
+                if put_back:  # within the `try`, since its first look may fail too
+                    driver.put_back(put_back)
+                    put_back = None
+                elif end := self._attempt():
                     return end
             except PutBack as fault:
-                driver.put_back(fault)
+                put_back = fault
+                continue
             idle_tries = idle_tries + 1 if len(driver.path) == moves else 0
             if idle_tries > _MAX_IDLE_TRIES:
                 raise RobotFault(f"the robot is stuck: again and again {driver.mended}.")

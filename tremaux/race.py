@@ -70,7 +70,16 @@ class Handled(Robot):
         if not card.runs or not card.has_runs_left or card.touches == MAX_TOUCHES:
             return False
         if not isinstance(self._robot, SimulatedRobot):
-            return self._is_back(fault)
+            return self._fetched(fault)
         self._robot.place(self._brief.start, self._brief.heading)
         self._handling_s = HANDLING_S
         return True
+
+    def _fetched(self, fault: RobotFault) -> bool:
+        while self._is_back(fault):
+            try:
+                self._robot._put_down()
+                return True
+            except RobotFault as still:
+                fault = still
+        return False

@@ -3,6 +3,7 @@ import json
 import signal
 import socket
 import sys
+import time
 
 import pytest
 import serial
@@ -13,6 +14,7 @@ from tests.contract import AHEAD, MAZE, RIGHT
 from tests.faulty import FaultyLine
 from tests.link.devices import Babbler, Rigged
 from tremaux import Motion, RobotFault
+from tremaux.firmware_bridge import link
 from tremaux.firmware_bridge.device import RobotDevice
 from tremaux.firmware_bridge.port import advise_on_opening
 from tremaux.firmware_bridge.virtual import VirtualPort
@@ -122,6 +124,20 @@ def test_a_robot_that_falls_silent():
         device.exchange = lambda data, wait_s: b""
         with pytest.raises(RobotFault, match="has not answered"):
             robot.sense()
+
+
+def test_a_suspended_host_does_not_blame_the_robot(monkeypatch):
+    with VirtualPort(Rigged()) as port, tremaux.connect(port.url) as robot:
+        slept = []
+        read = robot.link.port.read
+        monkeypatch.setattr(robot.link.port, "read", lambda: read() if slept else nap(slept))
+        monkeypatch.setattr(link, "monotonic", lambda: time.monotonic() + sum(slept))
+        assert str(robot.sense().walls) == "1011" and slept
+
+
+def nap(slept):
+    slept.append(3600)
+    return b""
 
 
 def test_straights_are_cut_to_the_robots_longest_and_go_on_after_a_silence():

@@ -8,10 +8,12 @@ from hypothesis import strategies as st
 import tremaux
 from tests.agent.test_proofs import is_true_route
 from tests.command import finish
+from tests.link.devices import Rigged
 from tests.strategies import mazes
 from tremaux import GridRobot, Mission, RobotFault, routes
 from tremaux.api import brief_for, carry_out
 from tremaux.config.fill import load
+from tremaux.firmware_bridge.virtual import VirtualPort
 from tremaux.race import HANDLING_S, Handled
 from tremaux.robot.compass import heading_between
 from tremaux.robot.contest.entry import Entry
@@ -23,11 +25,13 @@ MAZE = tremaux.generate_maze("contest", 8, 3)
 SMALL = "--set", "maze.size=8"
 
 
-def race(robot, rules="all-japan", searcher="fastest", events=None, mission=None, **changes):
+def race(
+    robot, rules="all-japan", searcher="fastest", events=None, mission=None, is_back=None, **changes
+):
     entry = Entry(tremaux.load_explorer(searcher), replace(load(Rules, rules, "test"), **changes))
     mission = replace(mission or Mission(), time_limit_s=entry.card.rules.time_limit_s)
     brief = brief_for(mission, robot, robot.maze)
-    handled = Handled(robot, brief, entry.card, lambda fault: False)
+    handled = Handled(robot, brief, entry.card, is_back or (lambda fault: False))
     watchers = [entry.watch, ([] if events is None else events).append]
     return entry, carry_out(entry, searcher, handled, brief, robot.maze, watchers)
 
@@ -145,6 +149,44 @@ def test_after_a_crash_the_mouse_is_put_back_penalised_and_slowed():
     assert penalised.score == pytest.approx(clean.score + 30) and entry.card.best == clean
     assert result.outcome == "goal" and sum(isinstance(e, Placed) for e in events) == 1
     assert result.moves == sum(len(e.cells) for e in events if isinstance(e, Moved))
+
+
+def test_a_fault_in_the_first_look_after_a_crash_costs_only_another_touch():
+    class Dazed(Skids):
+        dazed = False
+
+        def move(self, motion):
+            self.dazed = (motion.speed_mm_s or 0) > self.limit_mm_s
+            return super().move(motion)
+
+        def sense(self):
+            if self.dazed:
+                self.dazed = False
+                raise RobotFault("it is dazed.")
+            return super().sense()
+
+    entry, result = race(Dazed(MAZE))
+    assert (result.outcome, entry.card.touches, entry.card.best.kind) == ("goal", 2, "speed")
+
+
+@pytest.mark.parametrize("mishap", ["reboot", "lost port"])
+def test_a_real_robot_gets_a_new_link_when_it_is_put_back(mishap):
+    links, faults = set(), []
+
+    def rig(device, frame):
+        links.add(frame.link)
+        if len(device.heard) == 6 and not faults:
+            device.reset() if mishap == "reboot" else robot.link.port.close()
+
+    def is_back(fault):
+        faults.append(fault)
+        return True
+
+    with VirtualPort(Rigged(MAZE, rig)) as port, tremaux.connect(port.url) as robot:
+        robot.maze = MAZE
+        entry, result = race(robot, is_back=is_back)
+    assert (len(faults), len(links), result.outcome) == (1, 2, "goal")
+    assert is_true_route(MAZE, entry.card.best.path) and entry.card.best.touched
 
 
 def test_a_crash_on_the_last_run_is_a_fault_and_the_score_stands():

@@ -80,6 +80,7 @@ class RobotWorld(World):
                 raise Unable(
                     "Nobody confirmed that the robot is back at the start. Run from a terminal."
                 )
+            self._robot._put_down()
         super().put_back()
         self.begin()
 
