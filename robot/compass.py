@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 Cell = tuple[int, int]
 Size = tuple[int, int]
@@ -16,7 +16,37 @@ Passage = tuple[Cell, Cell]
 """Two neighbouring cells, the southern or western one first."""
 
 
-class Side(IntEnum):
+class _Direction(IntEnum):
+    """Sides and headings share some numbers, so mixing them up would give quiet nonsense."""
+
+    __hash__ = int.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not type(self):
+            refuse_mix_up(other)
+        return int.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}.{self.name}"
+
+
+def refuse_mix_up(value: object) -> None:
+    """Call it with what is not of the kind expected. Plain numbers pass."""
+    if isinstance(value, _Direction):
+        raise TypeError(
+            f"{value!r} cannot be used here: a side is relative to the robot, and a heading is "
+            "fixed. mouse.heading.side_of(heading) gives a side, and mouse.heading.turn(side) a "
+            "heading"
+        )
+
+
+class Side(_Direction):
     """A direction as the robot sees it, in the order in which it scans."""
 
     LEFT = 0
@@ -27,14 +57,8 @@ class Side(IntEnum):
     def __bool__(self) -> bool:
         return True  # so that `if side:` does not mistake LEFT for None
 
-    def __str__(self) -> str:
-        return self.name.lower()
 
-    def __repr__(self) -> str:
-        return f"Side.{self.name}"
-
-
-class Heading(IntEnum):
+class Heading(_Direction):
     """A compass direction. Right adds 1 and left takes 1 away, wrapping both ways."""
 
     NORTH = 1
@@ -44,10 +68,14 @@ class Heading(IntEnum):
 
     def turn(self, side: Side) -> Heading:
         """The heading after turning to face `side`."""
+        if type(side) is not Side:
+            refuse_mix_up(side)
         return TURN[self][side]
 
     def side_of(self, heading: Heading) -> Side:
         """The side on which `heading` lies when facing this way."""
+        if type(heading) is not Heading:
+            refuse_mix_up(heading)
         return SIDES[(heading - self + 1) % 4]
 
     def step(self, cell: Cell) -> Cell:
@@ -59,12 +87,6 @@ class Heading(IntEnum):
     def opposite(self) -> Heading:
         return TURN[self][Side.BACK]
 
-    def __str__(self) -> str:
-        return self.name.lower()
-
-    def __repr__(self) -> str:
-        return f"Heading.{self.name}"
-
 
 class Walls(NamedTuple):
     """What lies on each side: True is a wall, False is open, None is unknown."""
@@ -73,6 +95,11 @@ class Walls(NamedTuple):
     ahead: bool | None
     right: bool | None
     back: bool | None
+
+    def __getitem__(self, side: Any) -> Any:
+        if type(side) is not Side:
+            refuse_mix_up(side)
+        return tuple.__getitem__(self, side)
 
     def __str__(self) -> str:
         """The form used on the wire and in logs, such as `10?0`."""

@@ -15,6 +15,7 @@ from tremaux.robot.compass import (
     Size,
     inside,
     passage_between,
+    refuse_mix_up,
 )
 
 _STEPS_OF_MASK = [[STEP[way] for way in HEADINGS if mask & BIT[way]] for mask in range(16)]
@@ -42,6 +43,8 @@ class Map:
 
     def wall(self, cell: Cell, heading: Heading) -> bool | None:
         """True if there is a wall on that side of `cell`, False if open, None if unknown."""
+        if type(heading) is not Heading:
+            refuse_mix_up(heading)
         bits = self._cells.get(cell)
         if bits is None:
             beyond = heading.step(cell)

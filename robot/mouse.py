@@ -16,6 +16,7 @@ from tremaux.robot.compass import (
     Side,
     Size,
     Walls,
+    refuse_mix_up,
 )
 from tremaux.robot.events import Note, Place
 from tremaux.robot.interface import Capabilities, Motion, Robot
@@ -84,12 +85,16 @@ class Mouse:
 
     def neighbour(self, side: Side) -> Cell:
         """The cell on that side."""
+        if type(side) is not Side:
+            refuse_mix_up(side)
         x, y = self._cell
         dx, dy = _OFFSETS[self._heading][side]
         return x + dx, y + dy
 
     def passage(self, side: Side) -> Passage:
         """A name for the passage on that side, which is the same from both of its ends."""
+        if type(side) is not Side:
+            refuse_mix_up(side)
         x, y = cell = self._cell
         dx, dy = _OFFSETS[self._heading][side]
         if dx:

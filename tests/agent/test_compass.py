@@ -1,5 +1,6 @@
 import pytest
 
+import tremaux
 from tremaux import Heading, Side, Walls
 from tremaux.robot.compass import centre, sides_along
 
@@ -41,3 +42,31 @@ def test_walls_as_text():
     assert str(Walls.parse("10?0")) == "10?0"
     with pytest.raises(ValueError, match="four"):
         Walls.parse("1x00")
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        lambda mouse: Heading.NORTH in mouse.exits,
+        lambda mouse: mouse.exits[0] != Heading.WEST,
+        lambda mouse: mouse.heading == Side.AHEAD,
+        lambda mouse: mouse.walls[Heading.NORTH],
+        lambda mouse: mouse.neighbour(Heading.WEST),
+        lambda mouse: mouse.passage(Heading.EAST),
+        lambda mouse: mouse.heading.turn(Heading.EAST),
+        lambda mouse: mouse.heading.side_of(Side.LEFT),
+        lambda mouse: mouse.map.wall(mouse.cell, Side.AHEAD),
+    ],
+)
+def test_a_heading_for_a_side_or_the_reverse_is_an_error_that_says_so(slip):
+    def explorer(mouse):
+        slip(mouse)
+        yield mouse.exits[0]
+
+    result = tremaux.run(explorer, tremaux.generate_maze(size=5))
+    assert isinstance(result.error, TypeError) and "side_of(heading)" in result.message
+
+
+def test_directions_still_compare_with_numbers_and_other_things():
+    assert Side.AHEAD == 1 == Heading.NORTH and Side.LEFT != Side.BACK != 2
+    assert Side.LEFT not in (None, "left") and Side.LEFT != "left" and {1: "a"}[Side.AHEAD] == "a"
