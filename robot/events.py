@@ -23,6 +23,8 @@ Outcome = Literal[
     "interrupted",
     "timeout",
 ]
+FAULTS = ("robot_fault", "explorer_error", "refused_move")
+"""The outcomes whose message is an error, with advice."""
 Place = Cell | Passage
 Note = str | int | float
 
@@ -144,6 +146,16 @@ class LinkHealth(Event):
     repeats: int
     bad_lines: int
     round_trip_ms: float
+
+
+@dataclass(frozen=True, slots=True)
+class Scored(Event):
+    """A run of a race has reached the goal in time. Runs count from 1."""
+
+    run: int
+    kind: str
+    seconds: float
+    score: float
 
 
 @dataclass(frozen=True, slots=True)

@@ -109,6 +109,8 @@ def _import_explorer(name: str) -> Callable[..., Any]:
     }
     if not wanted and len(own) == 1:
         return next(iter(own.values()))
+    if not wanted and not own:
+        raise InputError(f"{source} has no explorer: none of its functions has a `yield`.")
     function: Callable[..., Any] | None = getattr(module, wanted, None)
     if not callable(function):
         problem = f"has no function {wanted!r}" if wanted else "needs :function after it"

@@ -10,7 +10,7 @@ from itertools import pairwise
 from tremaux.robot.compass import Cell, heading_between, sides_along
 from tremaux.robot.contest.rules import Rules
 from tremaux.robot.contest.scorecard import Scorecard
-from tremaux.robot.events import Event, Finished, Moved, Placed, Sensed
+from tremaux.robot.events import Event, Finished, Moved, Placed, Scored, Sensed, Watcher
 from tremaux.robot.explorers.searching import go_home, has_time
 from tremaux.robot.interface import Motion
 from tremaux.robot.mouse import Choice, Explorer, Mouse, Pivot, PlannedWalk, does_run_on
@@ -31,6 +31,8 @@ class Entry:
         self.card = Scorecard(rules)
         self.search_s: float | None = None
         """The clock when the search was over and the mouse was home."""
+        self.announce: Watcher = lambda event: None
+        """Hears of each run that scores."""
         self._searcher = searcher
         self._searched = False
         self._mouse: Mouse | None = None
@@ -77,18 +79,24 @@ class Entry:
             card.extend(event.cells if isinstance(event, Moved) else ())
             if card.runs[-1].kind == "search":
                 if mouse.reached_goal:
-                    card.finish(_clock_s(mouse))
+                    self._finish_run(mouse)
             elif mouse.cell in mouse.goals:
-                card.finish(_clock_s(mouse))
+                self._finish_run(mouse)
                 self._pace = (card.runs[-1].seconds or 0.0) / self._modelled_s
             else:
                 card.close()
+
+    def _finish_run(self, mouse: Mouse) -> None:
+        self.card.finish(_clock_s(mouse))
+        run = self.card.runs[-1]
+        if run.seconds is not None and run.score is not None:
+            self.announce(Scored(len(self.card.runs), run.kind, run.seconds, run.score))
 
     def _search(self, mouse: Mouse) -> Iterator[Choice]:
         if not (self.card.running or (mouse.reached_goal and self.card.runs)):
             self.card.begin("search", mouse.start, _clock_s(mouse), mouse.profile.search_mm_s)
             if mouse.reached_goal:
-                self.card.finish(_clock_s(mouse))
+                self._finish_run(mouse)
         runs_on = does_run_on(self._searcher)
         if mouse.reached_goal and not runs_on:
             return

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 import tremaux
@@ -153,5 +155,13 @@ def test_baud_reaches_the_port(cli, monkeypatch, command):
         raise ValueError(f"asked for {baudrate}")
 
     monkeypatch.setattr("serial.serial_for_url", refuse)
-    ran = cli(*command, "--port", "COM9", "--baud", 9600, *["--", "x"] * ("mms" in command))
+    program = ["--", sys.executable] if "mms" in command else []
+    ran = cli(*command, "--port", "COM9", "--baud", 9600, *program)
     assert ran.code == 2 and "asked for 9600" in ran.err
+
+
+def test_a_beginners_slips_are_named(cli, tmp_path):
+    (tmp_path / "mine.py").write_text("def explore(mouse):\n    return mouse.exits[0]\n")
+    for arguments, advice in (["--explorer", "mine.py"], "`yield`"), (["mine.py"], "--explorer"):
+        ran = cli("run", *arguments)
+        assert ran.code == 2 and advice in ran.err

@@ -12,7 +12,7 @@ import typer
 from typer import Argument, Option
 
 from tremaux.cli import options
-from tremaux.cli.errors import exit_code, print_traceback
+from tremaux.cli.errors import exit_code
 from tremaux.cli.maze_options import with_read_options
 from tremaux.cli.mms_session import HostSession
 from tremaux.cli.session import Output
@@ -28,6 +28,7 @@ from tremaux.robot.loop import explore
 from tremaux.robot.mission import Brief, Mission, move_allowance
 from tremaux.sim.formats.options import ReadKeywords
 from tremaux.terminal.console import warn
+from tremaux.terminal.traces import print_traceback
 
 app = typer.Typer(
     help="Run programs written for the mms simulator, or run inside it.", no_args_is_help=True

@@ -93,6 +93,7 @@ def race(
         return Handled(opened, brief, entry.card, lambda fault: _is_back(fault, brief))
 
     with Session(config, output) as session:
+        entry.announce = session.emit
         result = session.run(
             entry, lambda it: _brief(config, it, contest), [entry.watch], handled, RACING
         )

@@ -11,20 +11,21 @@ from subprocess import list2cmdline
 from typing import Any, Self
 
 from tremaux.api import carry_out, maze_of
-from tremaux.cli.errors import exit_code, print_traceback
+from tremaux.cli.errors import exit_code
 from tremaux.config import Config
 from tremaux.config.robots import GridConfig, SerialConfig
 from tremaux.explorers import short_name
 from tremaux.log import Log, LogWriter, check_writable
 from tremaux.log.plain import to_plain
 from tremaux.robot.errors import InputError, RobotFault
-from tremaux.robot.events import Watcher
+from tremaux.robot.events import FAULTS, Event, Watcher
 from tremaux.robot.interface import Robot
 from tremaux.robot.mission import Brief
 from tremaux.robot.mouse import Explorer
 from tremaux.robot.result import Result
 from tremaux.scene import Scene
 from tremaux.terminal.console import say, stdout_to_stderr, warn
+from tremaux.terminal.traces import print_traceback
 
 _MOST_CELLS_DRAWN = 256 * 256  # past this, keeping a scene costs more than the run itself
 
@@ -61,6 +62,7 @@ class Session:
         self._title = ""
         self._recorded = Log({}, None, [])
         self._writer: LogWriter | None = None
+        self._attached: list[Watcher] = []
         self._afterwards = ExitStack()
 
     def __enter__(self) -> Self:
@@ -90,13 +92,21 @@ class Session:
             maze = config.maze or maze_of(robot)
             self.scene = Scene(maze)
             where = f" in {maze.name}" if maze and maze.name else ""
+            if isinstance(config.robot, SerialConfig):
+                where = f" at {config.robot.port}{where}"
             self._title = f"{short_name(config.explorer.name)} on {robot.capabilities.name}{where}"
             if not brief.has_goal and not (maze or config.mission):
                 warn("No goal is set, so all of the maze will be explored. For a classic maze,")
                 warn("add --set mission.size=16x16; or pass --maze with the layout.")
-            watchers = [*self._attach(stack, brief), *watchers]
+            self._attached = self._attach(stack, brief)
+            watchers = [*self._attached, *watchers]
             robot = wrap(robot, brief) if wrap else robot
             return carry_out(explorer, config.explorer.name + suffix, robot, brief, maze, watchers)
+
+    def emit(self, event: Event) -> None:
+        """Add an event that the run loop knows nothing of."""
+        for watcher in self._attached:
+            watcher(event)
 
     def _attach(self, stack: ExitStack, brief: Brief) -> list[Watcher]:
         output, maze = self.output, self.scene.maze
@@ -152,7 +162,7 @@ class Session:
             self._print(result)
         if result.outcome == "explorer_error" and result.error:
             print_traceback(result.error)
-        if result.outcome in ("robot_fault", "explorer_error", "refused_move") or not self._title:
+        if result.outcome in FAULTS or not self._title:
             warn(f"error: {result.message}")
         stopped_short = result.outcome in ("robot_fault", "interrupted") and self._title
         if stopped_short and self.output.log and isinstance(self.config.robot, SerialConfig):

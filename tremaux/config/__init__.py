@@ -75,6 +75,8 @@ class Config:
 
 def read_sections(path: Path | str) -> Sections:
     """From a user's file, or from the name of a config that ships."""
+    if split_name(str(path))[0].lower().endswith(".py"):
+        raise InputError(f"{path} is Python, not a YAML config. An explorer goes after --explorer.")
     root = read_document(locate(Node(str(path), Source("CONFIG")), "."), [*SECTIONS, *_HOMES])
     for key, node in root.mapping().items():
         if home := _HOMES.get(plain_key(key)):

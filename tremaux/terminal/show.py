@@ -7,7 +7,7 @@ from typing import Self
 from rich.console import Console
 from rich.text import Text
 
-from tremaux.robot.events import Event, Moved, Started
+from tremaux.robot.events import FAULTS, Event, Moved, Started
 from tremaux.robot.result import Result
 from tremaux.scene import Scene
 from tremaux.terminal.console import console, has_unicode, safe
@@ -58,8 +58,9 @@ def print_summary(result: Result, scene: Scene, details: Mapping[str, object] = 
         rows["misreads"] = _misreads(scene)
     out = console()
     headline = Text(result.outcome, "bold green" if result.solved else "bold red")
-    # The message of a fault holds advice, and goes to standard error instead.
-    out.print(headline + Text(f"  {safe(result.message.splitlines()[0])}", "not bold default"))
+    if not (result.outcome in FAULTS and out.is_terminal):  # there it would show twice
+        headline += Text(f"  {safe(result.message.splitlines()[0])}", "not bold default")
+    out.print(headline)
     for label, value in {**rows, **details}.items():
         out.print(Text.assemble((f"  {label:<11}", "dim"), safe(value)))
 
