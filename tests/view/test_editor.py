@@ -115,6 +115,33 @@ def test_start_goals_size_and_generating(edit, expect):
     assert len(inner_walls(drawn(page))) == 4
 
 
+def test_a_resize_is_undone_from_within_its_field(edit):
+    page = edit()
+    page.fill("#width", "2")
+    page.press("#width", "Enter")
+    assert drawn(page).width == 2
+    page.keyboard.press("Control+z")
+    page.click("#title")
+    assert drawn(page) == MAZE
+
+
+def test_a_drawing_does_not_count_as_saving(edit, expect):
+    page = edit()
+    page.click("#clear")
+    page.select_option("#format", "svg")
+    page.click("#save")
+    expect(page.locator("#toast")).to_contain_text("another format")
+    expect(page.locator("#dirty")).to_have_text("edited")
+
+
+def test_an_explorers_traceback_goes_to_the_terminal(serve, tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    (tmp_path / "mine.py").write_text("def mine(mouse):\n    yield mouse.neighbor\n")
+    request = json.dumps({"maze": STORED, "explorer": "mine.py", "dark": False})
+    assert ask(serve(explorers=["mine.py"]) + "explore", request).status == 200
+    assert 'mine.py", line 2' in capsys.readouterr().err
+
+
 def test_a_block_maze_is_edited_by_the_square(edit, expect, tmp_path):
     page = edit(tremaux.Maze.from_blocks([[0, 0, 0], [0, 1, 0], [0, 0, 0]]), "blocks.csv")
     drag(page, (1.5, 2.5))
@@ -150,7 +177,7 @@ def test_it_saves_and_downloads_every_format(edit, expect, tmp_path):
         if format == "csv":
             expect(page.locator("#question")).to_contain_text("33 x 33 squares")
             page.click("#sure")
-        expect(page.locator("#toast")).to_have_text(f"Saved {name}")
+        expect(page.locator("#toast")).to_contain_text(name)
         assert (tmp_path / name).read_bytes() == dump_maze(maze, format)
     with page.expect_download() as download:
         page.click("#download")

@@ -5,7 +5,7 @@ from PIL import Image
 import tremaux
 from tests.view.pages import DARK, LIGHT, colour_at, figure, screen_point, settle
 from tests.view.samples import HTML, MAZE, NAMED, Misreading, record, scribbler
-from tremaux.log import Log
+from tremaux.log import Log, read_log
 from tremaux.physics import physics_robot
 from tremaux.robot.events import Mapped
 from tremaux.view import show, watch, write_html
@@ -55,6 +55,33 @@ def test_keys_and_buttons_step_scrub_and_play(replay, expect):
     page.keyboard.press("Space")
     expect(move).to_have_text("6 of 6")
     expect(page.locator("#play")).to_have_attribute("aria-label", "Play")
+
+
+def test_keys_work_after_the_speed_list_and_the_help(replay, expect):
+    page = replay(record("tremaux"))
+    page.focus("#speed")
+    page.keyboard.press("ArrowLeft")
+    expect(figure(page, "Move")).to_have_text("5 of 6")
+    page.click("#help")
+    page.keyboard.press("Escape")
+    page.keyboard.press("Space")
+    expect(figure(page, "Move")).to_have_text("6 of 6")
+
+
+def test_a_race_lists_its_runs_and_score(cli, replay, expect):
+    facts = cli("race", "--set", "maze.size=6", "--rules", "apec", "--log", "log", "--json").json
+    page = replay(read_log("log"))
+    expect(figure(page, "Best score")).to_have_text(f"{facts['score']:.3f}")
+    listed = [f"{run['kind']}: {run['seconds']:.3f} s" for run in facts["runs"]]
+    expect(page.locator(".incidents li")).to_contain_text(listed)
+
+
+def test_a_marker_is_not_shown_before_it_is_found(replay):
+    mission = tremaux.Mission(goal="marker")
+    page = replay(record("tremaux", tremaux.GridRobot(MAZE), mission, known=False))
+    assert colour_at(page, 2.85, 2.85) not in (LIGHT["fog"], LIGHT["floor"])
+    page.keyboard.press("Home")
+    assert colour_at(page, 2.85, 2.85) == LIGHT["fog"]
 
 
 def test_a_misread_is_listed_and_drawn(replay, expect):

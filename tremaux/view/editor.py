@@ -17,6 +17,7 @@ from tremaux.sim.generators import KINDS, generate_maze
 from tremaux.sim.maze import Maze
 from tremaux.sim.rules import check_maze, contest_of
 from tremaux.terminal.console import say
+from tremaux.terminal.traces import print_traceback
 from tremaux.view.notebook import watch
 from tremaux.view.page import page, replay_page
 from tremaux.view.server import Content, Server
@@ -84,11 +85,15 @@ class Editor:
         try:
             explorer = load_explorer(name)
         except InputError as error:
+            if error.__cause__:
+                print_traceback(error.__cause__)
             raise InputError(f"{error} {error.__cause__ or ''}".strip()) from None
         if name not in BUILT_IN:
             explorer = with_think_limit(explorer, _THINK_LIMIT_S)
-        timelines = watch(explorer, maze)._timelines
-        return Content.text(replay_page(timelines, play=True, dark=request["dark"]), "html")
+        view = watch(explorer, maze)
+        if view.result and view.result.error:
+            print_traceback(view.result.error)
+        return Content.text(replay_page(view._timelines, play=True, dark=request["dark"]), "html")
 
     def download(self, request: dict[str, Any]) -> Content:
         format = choose_format("", request["format"])
@@ -107,7 +112,8 @@ class Editor:
                 return Content.json({"question": "\n\n".join(doubts)})
             save_maze(maze, path, format)
             self._ours[path] = dump_maze(maze, format)
-            self._maze, self._path = maze, path
+            if format != "svg":  # a drawing, which cannot be opened again
+                self._maze, self._path = maze, path
         say(f"Wrote {path}: {maze.width} x {maze.height}.")
         return Content.json({})
 

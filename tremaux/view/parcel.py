@@ -30,6 +30,7 @@ def parcel(timeline: Timeline, cursor: Sequence[int] = START) -> dict[str, Any]:
             "beams": timeline.beams,
             "goals": sorted(scene.goals),
             "link": to_plain(timeline.link),
+            "score": timeline.score,
         },
     }
     facts: Any = content["facts"]
@@ -40,6 +41,7 @@ def parcel(timeline: Timeline, cursor: Sequence[int] = START) -> dict[str, Any]:
             "robot": timeline.robot,
             "maze": timeline.maze and to_plain(StoredMaze.of(timeline.maze)),
             "size": timeline.maze.size if timeline.maze else scene.brief.size,
+            "findsGoals": timeline.finds_goals,
             "start": scene.brief.start,
             "shortest": racing_line(timeline.shortest or ()),
         }

@@ -39,7 +39,7 @@ class Picture:
         self.height = round(down * self._scale) + _CAPTION_PX + _MARGIN_PX
         names, slots = timeline.layers.names, timeline.layers.slots
         on_cells = sorted({layer for layer, i, j in slots if layer > TRAIL and _is_cell((i, j))})
-        self._written = [names[n] for n in on_cells if names[n] not in ("wall", "color")]
+        self._written = [names[n] for n in on_cells if names[n] not in ("wall", "color", "doubts")]
         self._inset = (self.width - round(across * self._scale)) // 2
 
     def draw(self, pen: Pen, left_px: int) -> None:
@@ -50,6 +50,8 @@ class Picture:
             for name, layer in list(zip(names, layers, strict=True))[TRAIL + 1 :]
         }
         lettered = self._scale >= _LETTERED_CELL_PX and bool(self._written)
+        goals, seen = self._timeline.scene.goals, layers[VISITS]
+        self._goals = [g for g in goals if spot_of(g) in seen or not self._timeline.finds_goals]
         self._line = racing_line(self._timeline.scene.route or ()) if self.moment.at_end else []
         middles = ((a[0] + b[0], a[1] + b[1]) for a, b in pairwise(self._line))
         self._on_route = {*middles, *((2 * x, 2 * y) for x, y in self._line)}
@@ -92,7 +94,7 @@ class Picture:
             shade = round(_SHADES * ((number - low) / (high - low or 1)))
             fills[spot] = (ramp if spot in seen else foggy)[shade]
         fills[spot_of(scene.brief.start)] = mix(c["floor"], c["mouse"], 0.22)
-        fills |= dict.fromkeys(map(spot_of, scene.goals), mix(c["floor"], c["goal"], 0.3))
+        fills |= dict.fromkeys(map(spot_of, self._goals), mix(c["floor"], c["goal"], 0.3))
         fills |= {s: softened(str(n), c["floor"]) for s, n in notes.get("color", {}).items()}
         by_colour = defaultdict(list)
         for spot, colour in fills.items():
@@ -129,7 +131,7 @@ class Picture:
 
     def _path(self, lettered: bool) -> None:
         timeline, moment, c = self._timeline, self.moment, self._colour
-        goals = [[(x + 0.5, y + 0.5)] * 2 for x, y in timeline.scene.goals]
+        goals = [[(x + 0.5, y + 0.5)] * 2 for x, y in self._goals]
         inside = mix(c["floor"], c["goal"], 0.3)
         rings = [(0.53, "goal"), (0.44, inside), (0.16, "goal")]
         for thickness, colour in [(0.7, "goal"), (0.61, inside)] if lettered else rings:
@@ -167,6 +169,9 @@ class Picture:
         if self._scale >= 9:
             self._lines(once, 0.055, "note")
             self._lines(twice, 0.04, "soft")
+        if self._timeline.samples:  # so that the trajectory does not strike through the text
+            crossed = (_bar(spot, 0) for spot in labels if spot in self.moment.layers[VISITS])
+            self._lines(crossed, 0.5, "floor")
         beads = [_bar(spot, 0) for spot in labels if spot in self._on_route and _is_cell(spot)]
         for thickness, colour in (0.7, "route"), (0.62, "floor"):
             self._lines(beads, thickness, colour)

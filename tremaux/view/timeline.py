@@ -8,7 +8,7 @@ from functools import lru_cache
 from math import atan2, degrees, floor
 from typing import Any, NamedTuple
 
-from tremaux.log import Log
+from tremaux.log import RACING, Log
 from tremaux.robot import events as e
 from tremaux.robot.compass import HEADINGS, Cell, Heading, Walls
 from tremaux.robot.errors import InputError
@@ -59,6 +59,8 @@ class Timeline:
         self.beams: list[tuple[float, float, float]] = []
         self.shortest: list[Cell] | None = None
         self.link: e.LinkHealth | None = None
+        self.score: float | None = None
+        """The best of a race."""
         self.scene = Scene(maze)
         self._cell = self.scene.brief.start
         self._cell_mm = 180.0
@@ -80,6 +82,11 @@ class Timeline:
     @property
     def title(self) -> str:
         return self.explorer + (f" in {self.maze.name}" if self.maze and self.maze.name else "")
+
+    @property
+    def finds_goals(self) -> bool:
+        """Nobody knows where a goal is until the robot has stood on its marker."""
+        return self.scene.brief.marker and not self.maze
 
     def __call__(self, event: e.Event) -> None:
         match event:
@@ -104,6 +111,10 @@ class Timeline:
                 self._link(event)
             case e.Restarted():
                 self._mark("restart", f"Explorer restarted: {event.reason}")
+            case e.Scored():
+                self.score = event.score if self.score is None else min(self.score, event.score)
+                score = "" if event.score == event.seconds else f", score {event.score:.3f}"
+                self._mark("goal", f"Run {event.run}, {event.kind}: {event.seconds:.3f} s{score}")
             case _:
                 self._act(event)
                 self._previous = event
@@ -123,14 +134,13 @@ class Timeline:
                 self._mark("placed", f"Put down at {event.cell}")
             case e.Posed():
                 self._pose(event)
-            case e.Finished():
-                if len(self.samples) > self.steps[-1].samples:
-                    self._step(*self.steps[-1][:3], "halt")
-                if event.outcome not in ("goal", "explored"):
-                    self._mark("fault", f"Ended: {event.outcome.replace('_', ' ')}")
+            case e.Finished() if len(self.samples) > self.steps[-1].samples:
+                self._step(*self.steps[-1][:3], "halt")
         if self._touched:
             self._mark("crash", "Touched a wall", self._touched)
             self._touched = None
+        if isinstance(event, e.Finished) and event.outcome not in ("goal", "explored"):
+            self._mark("fault", f"Ended: {event.outcome.replace('_', ' ')}")
         for cell, heading, wall in self.scene.misreads[misreads:]:
             text = f"{'False' if wall else 'Missed'} wall {heading} of {cell}"
             self._mark("misread", text, _point(spot_of((cell, heading.step(cell)))))
@@ -222,7 +232,7 @@ class Timeline:
         self._cell = cell
         if self.steps[-1].seen != self.layers.size(VISITS):
             self.steps[-1] = self.steps[-1]._replace(seen=self.layers.size(VISITS))
-        if self._seeking and cell in self.scene.goals:
+        if self._seeking and cell in self.scene.goals and not self.explorer.endswith(RACING):
             self._mark("goal", f"Reached the goal at {cell}")
             self._seeking = False
         elif cell == self.scene.brief.start:

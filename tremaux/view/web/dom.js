@@ -71,7 +71,8 @@ function fitCanvas(canvas) {
 function bindKeys(actions) {
   addEventListener("keydown", (event) => {
     const name = (event.ctrlKey || event.metaKey ? "mod+" : "") + event.key.toLowerCase();
-    const typing = event.target.matches("select, input:not([type=range])");
+    // A field keeps its plain keys, and a text field its own undo too. The speed has keys of its own.
+    const typing = event.target.matches(name.startsWith("mod+") ? "#name" : "select:not(#speed), input:not([type=range])");
     const pressing = event.target.matches("button") && [" ", "enter"].includes(name);
     const taken = (typing && !["escape", "mod+s"].includes(name)) || pressing;
     if (!actions[name] || taken || event.altKey || $("dialog[open]")) return;
@@ -94,7 +95,7 @@ async function post(route, request = {}) {
 async function openPage() {
   for (const button of document.querySelectorAll("[data-icon]")) setIcon(button, button.dataset.icon);
   // A clicked button lets go of the keyboard, so that Space stays play and pause.
-  addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
+  addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur(), true);
   $("#theme").onclick = () => theme.toggle();
   $("#help").onclick = () => $("#keys").showModal();
   const text = atob($("#data").textContent), bytes = new Uint8Array(text.length);

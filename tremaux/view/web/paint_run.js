@@ -31,14 +31,14 @@ function paintRun(camera, run, shows) {
   const notes = run.layers.slice(TRAIL + 1).filter(shows);
   const named = (name) => notes.find((layer) => layer.name === name);
   const written = notes.filter((layer) => !["wall", "color"].includes(layer.name));
-  const lettered = camera.cellPx >= LETTERED_CELL_PX && written.some((layer) => layer.onCells);
+  const lettered = camera.cellPx >= LETTERED_CELL_PX && written.some((layer) => layer.onCells && layer.name !== "doubts");
   const maps = [run.layers[MAP], named("wall")].filter((layer) => layer && shows("map"));
 
   pen.box(bounds.x0, bounds.y0, bounds.x1, bounds.y1, theme.fog);
   run.each(run.layers[VISITS], camera, (_, x, y) => pen.box(x - 0.5, y - 0.5, x + 0.5, y + 0.5, theme.floor));
   const ramped = written.find((layer) => layer.onCells && layer.name !== "text");
   if (ramped) paintRamp(pen, run, ramped);
-  paintEndFloors(pen, facts.start, facts.goals);
+  paintEndFloors(pen, facts.start, run.goals);
   if (named("color")) paintColours(pen, run, named("color"));
   const routed = run.atEnd && facts.route?.length && shows("route");
   const onRoute = routed && pen.fine ? spotsAlong(facts.route) : new Set();
@@ -53,7 +53,7 @@ function paintRun(camera, run, shows) {
 
   for (const error of errors) paintError(pen, ...error);
   paintAxes(pen, bounds);
-  paintGoals(pen, facts.goals, lettered);
+  paintGoals(pen, run.goals, lettered);
   if (shows("trail") && run.samples.length) paintTrajectory(pen, run, pose);
   if (shows("shortest")) pen.line(facts.shortest, 0.07, theme.goal, { dash: [0.1, 2.2], leastPx: 2 });
   if (routed) paintRoute(pen, facts.route);
@@ -167,7 +167,7 @@ function paintNotes(pen, run, layers, onRoute) {
     if (onRoute.has(key) && isCell(x, y)) {  // text on the route sits in a bead
       pen.disc(x, y, 0.35, theme.route);
       pen.disc(x, y, 0.31, theme.floor);
-    }
+    } else if (run.samples.length && run.visits(x, y)) pen.disc(x, y, 0.25, theme.floor);  // or the trajectory strikes it out
     paintLabel(pen, run, x, y, lines);
   }
 }

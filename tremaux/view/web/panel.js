@@ -7,7 +7,7 @@ class Panel {
     Object.assign(this, { run, player, off: new Set(["shortest"]) });
     this.root = $("#panel").content.firstElementChild.cloneNode(true);
     $("main").append(this.root);
-    $(".name", this.root).textContent = run.facts.title;
+    $(".name", this.root).textContent = $(".side", this.root).ariaLabel = run.facts.title;
     const canvas = $(".stage canvas", this.root);
     this.camera = new Camera(canvas, player.redraw);
     canvas.onpointermove = (event) => this.inspect(event.buttons ? null : event);

@@ -7,7 +7,7 @@ function begin(runs, pace) {
   const size = facts.size ? facts.size.join(" × ") : "size unknown";
   $("main").classList.toggle("pair", isPair);
   $("#title").textContent = isPair ? runs.map((run) => run.facts.explorer).join(" vs ") : facts.explorer;
-  $("#subtitle").textContent = isPair ? "" : [maze?.name, size, facts.robot].filter(Boolean).join("  ·  ");
+  $("#subtitle").textContent = isPair ? "" : [maze?.name, size, facts.robot, facts.link && "serial link"].filter(Boolean).join("  ·  ");
   player = new Player(runs);
   // A whole replay should take about half a minute.
   const speed = pace ?? SPEEDS.find((speed) => speed >= Math.max(5, player.last / 40)) ?? SPEEDS.at(-1);
@@ -24,8 +24,6 @@ function bindControls() {
     select.selectedIndex = clamp(select.selectedIndex + by, 0, select.length - 1);
     select.dispatchEvent(new Event("change"));
   };
-  // Chosen by pointer, the list lets go of the keyboard, as a clicked button does.
-  $("#speed").onpointerdown = ({ target }) => target.addEventListener("change", () => target.blur(), { once: true });
   $("#snapshot").onclick = saveSnapshot;
   bindKeys({
     " ": $("#play").onclick = () => player.toggle(),

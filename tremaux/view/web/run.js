@@ -110,6 +110,8 @@ class Run {
 
   visits(x, y) { return this.values[this.cellSlots.get(keyOf(x, y))] ?? 0; }
 
+  get goals() { return this.facts.goals.filter(([x, y]) => !this.facts.findsGoals || this.visits(x + 0.5, y + 0.5)); }
+
   /** The incidents up to now are the first so many. */
   get incidentsSoFar() { return leading(this.incidents, (incident) => incident.step <= this.index); }
 

@@ -57,6 +57,7 @@ class Saving {
     const { question } = await (await post("save", request)).json();
     if (question && !(await ask(question))) return;
     if (question) await post("save", { ...request, sure: true });
+    if (request.format === "svg") return toast(`Drew ${request.name}. To keep the maze, save it in another format too.`);
     Object.assign(this, { saved: text, name: request.name, exists: true });
     this.show();
     toast(`Saved ${request.name}`);

@@ -40,14 +40,15 @@ function runFigures(run) {
   if (facts.route?.length) rows.push(["Route found", count(facts.route.length - 2), "moves"]);
   if (shortest >= 0) rows.push(["Shortest", count(shortest), "moves"]);
   if (last.seconds !== null) rows.push(["Time", (step.seconds ?? 0).toFixed(1), `of ${last.seconds.toFixed(1)} s`]);
-  if (facts.end) rows.push(["Turns", count(facts.end.turns), "in all"]);
+  if (facts.score !== null) rows.push(["Best score", facts.score.toFixed(3)]);
+  else if (facts.end) rows.push(["Turns", count(facts.end.turns), "in all"]);
   return rows;
 }
 
 function linkFigures(link) {
   return [
     ["Round trip", count(Math.round(link.round_trip_ms)), "ms"],
-    ["Commands", count(link.commands)],
+    ["Commands", count(link.commands), "in all"],
     ["Repeated", count(link.repeats)],
     ["Garbled", count(link.bad_lines), "lines"],
   ];
