@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 import tremaux
 
-ROUNDS = 3
+ROUNDS = 50  # short turns, so that the machine's moods fall on both alike
 
 
 def as_blocks(maze: tremaux.Maze) -> NDArray[np.int8]:
@@ -29,7 +29,7 @@ def against_mazelib() -> None:
     from mazelib.solve.Tremaux import Tremaux  # type: ignore
 
     print("\nmoves per CPU second      tremaux    mazelib  ratio")
-    for kind, side, count in ("contest", 16, 100), ("backtracker", 16, 100), ("wilson", 50, 10):
+    for kind, side, count in ("contest", 16, 20), ("backtracker", 16, 20), ("wilson", 50, 2):
         moves, cpu_s = [0, 0], [0.0, 0.0]
         random.seed(0)
         np.random.seed(0)

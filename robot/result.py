@@ -1,5 +1,6 @@
 """How a run ended."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -24,13 +25,18 @@ class Result:
     """Every cell walked, the start included."""
     route: list[Cell] | None = field(repr=False)
     """The route found from the start to the goal."""
-    shortest_moves: int | None = None
-    """The length of the maze's shortest route, if the maze is known and has one."""
     seconds: float | None = None
     """The robot's driving time, if it tells."""
     error: BaseException | None = field(default=None, repr=False, compare=False)
     """What the explorer or the robot raised."""
     _timed_as: tuple[Heading, Profile] | None = field(default=None, repr=False, compare=False)
+    _shortest: Callable[[], int | None] | None = field(default=None, repr=False, compare=False)
+
+    # These two can cost as much as a short run, so they are worked out only if asked for.
+    @cached_property
+    def shortest_moves(self) -> int | None:
+        """The length of the maze's shortest route, if the maze is known and has one."""
+        return self._shortest() if self._shortest else None
 
     @cached_property
     def route_seconds(self) -> float | None:
@@ -43,5 +49,5 @@ class Result:
 
     def to_json(self) -> dict[str, Any]:
         """What `tremaux run --json` prints."""
-        shown = {k: v for k, v in vars(self).items() if k not in ("error", "_timed_as")}
-        return {**shown, "route_seconds": self.route_seconds}
+        shown = {k: v for k, v in vars(self).items() if k != "error" and k[0] != "_"}
+        return {**shown, "shortest_moves": self.shortest_moves, "route_seconds": self.route_seconds}

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from tremaux.explorers import MmsProgram, load_explorer, name_of
@@ -137,7 +138,6 @@ def carry_out(
         return run_program(
             command, robot, brief, maze, watchers, timeout_s=timeout_s, folder=folder
         )
-    shortest = shortest_for(maze, brief) if maze else None
     if isinstance(robot, SimulatedRobot):
         robot.place(brief.start, brief.heading)
     if brief.recalled:
@@ -146,7 +146,7 @@ def carry_out(
     if isinstance(robot, Replay) and not result.error and (shortfall := robot.shortfall()):
         message = f"{result.message} But {shortfall}"
         result = replace(result, outcome="robot_fault", message=message, error=Diverged(shortfall))
-    return replace(result, shortest_moves=shortest)
+    return replace(result, _shortest=partial(shortest_for, maze, brief)) if maze else result
 
 
 def shortest_for(maze: Maze, brief: Brief) -> int | None:

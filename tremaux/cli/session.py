@@ -149,7 +149,7 @@ class Session:
             turns=0,
             path=[self.scene.brief.start],
             route=None,
-            shortest_moves=self.config.maze.shortest_moves if self.config.maze else None,
+            _shortest=lambda: self.config.maze.shortest_moves if self.config.maze else None,
             error=error,
         )
 

@@ -2,6 +2,7 @@
 
 import signal
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from typing import Any
 
 from tremaux.api import shortest_for
@@ -73,7 +74,7 @@ def verdict(
         turns=world.turns,
         path=world.path,
         route=erase_loops(world.path[host.best_walk]) if host.best_walk else None,
-        shortest_moves=shortest_for(maze, world.brief) if maze else None,
+        _shortest=partial(shortest_for, maze, world.brief) if maze else None,
         seconds=world.seconds,
         error=error,
         _timed_as=(world.brief.heading, profile_for(capabilities, world.brief.profile)),
