@@ -73,7 +73,8 @@ function bindKeys(actions) {
     const name = (event.ctrlKey || event.metaKey ? "mod+" : "") + event.key.toLowerCase();
     // A field keeps its plain keys, and a text field its own undo too. The speed has keys of its own.
     const typing = event.target.matches(name.startsWith("mod+") ? "#name" : "select:not(#speed), input:not([type=range])");
-    const pressing = event.target.matches("button") && [" ", "enter"].includes(name);
+    // A dialog's button keeps the focus for a frame after the dialog has closed.
+    const pressing = event.target.matches("button:not(dialog button)") && [" ", "enter"].includes(name);
     const taken = (typing && !["escape", "mod+s"].includes(name)) || pressing;
     if (!actions[name] || taken || event.altKey || $("dialog[open]")) return;
     event.preventDefault();
