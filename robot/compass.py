@@ -150,6 +150,13 @@ def sides_along(route: Sequence[Cell], heading: Heading) -> list[Side]:
     return sides
 
 
+def turns_to_see(side: Side, sensors: Sequence[Side]) -> tuple[Side, Side]:
+    """The quickest turn that brings one of `sensors` to bear on `side`, and the turn back."""
+    turns = (SIDES[(side - sensor + 1) % 4] for sensor in sensors)
+    turn = min(turns, key=lambda turn: turn is Side.BACK)
+    return turn, SIDES[(2 - turn) % 4]
+
+
 def inside(cell: Cell, size: Size) -> bool:
     return 0 <= cell[0] < size[0] and 0 <= cell[1] < size[1]
 

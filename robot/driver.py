@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tremaux.robot.clock import Clocked
-from tremaux.robot.compass import BIT, SIDES, STEP, TURN, Heading, Side
+from tremaux.robot.compass import BIT, SIDES, STEP, TURN, Heading, Side, turns_to_see
 from tremaux.robot.errors import PutBack, RobotFault
 from tremaux.robot.events import Moved, Placed, Sensed, Watcher
 from tremaux.robot.interface import Motion, Report, Robot
@@ -152,11 +152,8 @@ class Driver:
         sensors = self.robot.capabilities.sensors
         if side in sensors:
             return self._take_reading(self.robot.sense(), None)
-        # Turning to face `turn` brings `sensor` to bear on `side`. A quarter turn is quickest.
-        turns = [SIDES[(side - sensor + 1) % 4] for sensor in sensors]
-        turn = min(turns, key=lambda turn: turn is Side.BACK)
+        turn, back = turns_to_see(side, sensors)
         self._take_reading(self.robot.turn(turn), turn)
-        back = SIDES[(2 - turn) % 4]
         return self._take_reading(self.robot.turn(back), back)
 
     def _take_reading(self, report: Report, turn: Side | None) -> int:

@@ -14,11 +14,11 @@ from tremaux.robot.compass import BIT, SIDES, TURN, Cell, Side, sides_along
 from tremaux.robot.doubts import doubtful_walls, gave_up
 from tremaux.robot.driver import Driver
 from tremaux.robot.errors import End, PutBack, RobotFault, explorer_raised
-from tremaux.robot.events import Finished, Restarted, Started, Watcher
+from tremaux.robot.events import Restarted, Started, Watcher
 from tremaux.robot.interface import Motion, Robot
 from tremaux.robot.mission import Brief
 from tremaux.robot.mouse import Choice, Explorer, Pivot, does_run_on
-from tremaux.robot.result import Result
+from tremaux.robot.result import Result, as_event
 from tremaux.robot.route import erase_loops, is_known_route, known_route
 from tremaux.robot.stride import DRIVEN, stride
 
@@ -247,19 +247,7 @@ class _Run:
             message = (
                 f"Reached the goal at move {to_goal}, and ended at {mouse.cell} after {count}."
             )
-        if driver.recorder:
-            driver.recorder.emit(
-                Finished(
-                    end.outcome,
-                    message,
-                    moves,
-                    to_goal,
-                    driver.turns,
-                    None if route is None else tuple(route),
-                    mouse._seconds,
-                )
-            )
-        return Result(
+        result = Result(
             outcome=end.outcome,
             message=message,
             moves=moves,
@@ -271,3 +259,6 @@ class _Run:
             error=end.error,
             _timed_as=(self.brief.heading, mouse.profile),
         )
+        if driver.recorder:
+            driver.recorder.emit(as_event(result))
+        return result

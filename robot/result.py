@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from tremaux.robot.compass import Cell, Heading
-from tremaux.robot.events import Outcome
+from tremaux.robot.events import Finished, Outcome
 from tremaux.robot.planning import Profile, route_seconds
 
 
@@ -51,3 +51,9 @@ class Result:
         """What `tremaux run --json` prints."""
         shown = {k: v for k, v in vars(self).items() if k != "error" and k[0] != "_"}
         return {**shown, "shortest_moves": self.shortest_moves, "route_seconds": self.route_seconds}
+
+
+def as_event(result: Result) -> Finished:
+    route = None if result.route is None else tuple(result.route)
+    counts = result.moves, result.moves_to_goal, result.turns
+    return Finished(result.outcome, result.message, *counts, route, result.seconds)

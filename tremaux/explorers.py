@@ -18,6 +18,7 @@ from tremaux.robot.explorers.order import preference
 from tremaux.robot.mouse import Explorer, Mouse
 
 MMS_PREFIX = "mms:"
+THINK_LIMIT_S = 10
 
 
 class ExplorerImportError(InputError):
@@ -49,6 +50,20 @@ def load_explorer(name: str, /, **options: Any) -> Explorer:
     function = BUILT_IN.get(built_in_name(name)) or _import_explorer(name)
     _check_options(name, function, options)
     return partial(function, **options) if options else function
+
+
+def is_users_code(name: str) -> bool:
+    """Whether it is a user's Python, which runs in this process and may do anything."""
+    return name not in BUILT_IN and not name.startswith(MMS_PREFIX)
+
+
+def guarded(name: str, explorer: Explorer, limit_s: float = THINK_LIMIT_S) -> Explorer:
+    """A user's explorer with a limit on each move, unless that is 0; any other as it is."""
+    if not (limit_s and is_users_code(name)):
+        return explorer
+    from tremaux.watchdog import with_think_limit
+
+    return with_think_limit(explorer, limit_s)
 
 
 def built_in_name(name: str) -> str:

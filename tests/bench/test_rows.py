@@ -9,9 +9,9 @@ import pytest
 
 import tremaux
 from tests.bench.conftest import column
-from tremaux.bench.shell import command
 from tremaux.bench.store import inert
 from tremaux.sim.formats import save_maze
+from tremaux.terminal.shell import command
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX names and quoting")
 

@@ -4,5 +4,4 @@ A batch's runs are numbered. The coordinator hands chunks of them to worker proc
 the rows back in order, so that neither the results nor its memory depend on who ran what.
 """
 
-THINK_LIMIT_S = 10
 TIMEOUT_S = 300

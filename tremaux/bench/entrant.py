@@ -17,8 +17,7 @@ from time import process_time
 from types import ModuleType
 from typing import Any
 
-from tremaux.explorers import MMS_PREFIX, load_explorer, split_name
-from tremaux.robot.explorers import BUILT_IN
+from tremaux.explorers import is_users_code, load_explorer, split_name
 from tremaux.robot.mouse import Explorer
 
 _MAIN = "_explorer"
@@ -42,7 +41,7 @@ class Entrant:
 
     @property
     def is_ours(self) -> bool:
-        return self.name in BUILT_IN or self.name.startswith(MMS_PREFIX)
+        return not is_users_code(self.name)
 
 
 def enter(label: str, flags: str, name: str, options: dict[str, Any], loaded: Explorer) -> Entrant:
@@ -50,7 +49,7 @@ def enter(label: str, flags: str, name: str, options: dict[str, Any], loaded: Ex
     seeded = False
     with suppress(ValueError, TypeError):
         seeded = "seed" in inspect.signature(loaded).parameters and "seed" not in options
-    if name in BUILT_IN or name.startswith(MMS_PREFIX):
+    if not is_users_code(name):
         return Entrant(label, flags, name, options, seeded)
     source, function = split_name(name)
     is_file = source.lower().endswith(".py")

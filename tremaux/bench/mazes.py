@@ -10,7 +10,6 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tremaux.bench.shell import command
 from tremaux.maze_files import maze_files
 from tremaux.robot.compass import Size
 from tremaux.robot.errors import InputError, suggest
@@ -18,6 +17,7 @@ from tremaux.sim.formats import parse_maze
 from tremaux.sim.formats.text import MAX_MAZE_BYTES, read_bytes
 from tremaux.sim.generators import KINDS, generate_maze
 from tremaux.sim.maze import Maze
+from tremaux.terminal.shell import command
 
 _FAMILY = re.compile(
     r"([a-z]+)(?::(\d{1,9})(?:[x×](\d{1,9}))?(?::(\d[\d_,]{0,14}))?)?(?:@(\d{1,18}))?", re.I | re.A

@@ -6,28 +6,31 @@ import shutil
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout, suppress
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from tremaux.api import brief_for
-from tremaux.bench import THINK_LIMIT_S, TIMEOUT_S
+from tremaux.bench import TIMEOUT_S
 from tremaux.bench.batch import Batch, Plan
 from tremaux.bench.entrant import Entrant, enter
 from tremaux.bench.mazes import Mazes, find_mazes
 from tremaux.bench.probe import check_loads
-from tremaux.bench.shell import command
 from tremaux.config import SECTIONS, read_sections
-from tremaux.config.fill import fill
 from tremaux.config.node import Node, Source, plain_key
 from tremaux.config.overrides import Sections, apply_setting, set_value
 from tremaux.config.robots import SimulatedConfig, kind_of, read_robot
-from tremaux.config.sections import MAZE_SOURCES, load_explorer_of, read_explorer, read_mission
-from tremaux.explorers import MMS_PREFIX
+from tremaux.config.sections import (
+    MAZE_SOURCES,
+    load_explorer_of,
+    read_explorer,
+    read_mission,
+    read_options,
+)
+from tremaux.explorers import MMS_PREFIX, THINK_LIMIT_S, is_users_code
 from tremaux.robot.errors import InputError
 from tremaux.robot.explorers import BUILT_IN
-from tremaux.sim.formats import ReadOptions
 from tremaux.sim.grid import GridRobot
+from tremaux.terminal.shell import command
 
 _COMMAND_LINE = Source("the command line")
 _MOVES_PER_LOAD = 3  # importing a large library takes longer than a move should
@@ -59,7 +62,7 @@ def make_batch(
     simulated = read_robot(sections["robot"])[1]
     assert isinstance(simulated, SimulatedConfig)
     first_seed = getattr(simulated, "seed", 0)
-    reading = _reading_options(sections["maze"])
+    reading = read_options(sections["maze"])
     shared = [config] if config else []
     shared += ["--robot", robot] if robot else []
     shared += ["--think-limit", f"{think_limit_s:g}"] if think_limit_s != THINK_LIMIT_S else []
@@ -119,11 +122,6 @@ def _keep_reading_options(sections: Sections) -> None:
         sections["maze"] = replace(sections["maze"], value=kept)
 
 
-def _reading_options(node: Node) -> dict[str, Any]:
-    given = node.mapping(option.name for option in fields(ReadOptions))
-    return {name: value for name, value in vars(fill(ReadOptions, node)).items() if name in given}
-
-
 def _described(node: Node) -> object:
     """Its plain value, with a digest for each file that it names, such as a robot's profile."""
     if isinstance(node.value, dict):
@@ -171,7 +169,7 @@ def _entrants(
         label = given or (named.text() if named else config.name)
         if config.name in BUILT_IN and not label.startswith("{"):
             label = config.name
-        if config.name not in BUILT_IN and not config.name.startswith(MMS_PREFIX):
+        if is_users_code(config.name):
             check_loads(config.name, load_limit_s)
         with redirect_stdout(sys.stderr):  # the user's module may print
             loaded = load_explorer_of(config, node)

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from tremaux.bench import THINK_LIMIT_S, TIMEOUT_S
+from tremaux.bench import TIMEOUT_S
 from tremaux.cli import options
 from tremaux.cli.maze_options import with_read_options
+from tremaux.explorers import THINK_LIMIT_S
 from tremaux.log import check_writable
 from tremaux.robot.errors import InputError, RobotFault
 from tremaux.sim.formats.options import ReadKeywords

@@ -13,9 +13,7 @@ from tremaux.terminal.console import say
 
 
 def calibrate(
-    port: Annotated[
-        str, Option("--port", metavar="PORT", help="The robot's device or pyserial URL.")
-    ],
+    port: options.RequiredPort,
     baud: options.Baud = DEFAULT_BAUD,
     only: Annotated[
         list[str] | None,

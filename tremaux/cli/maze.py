@@ -12,7 +12,7 @@ from typer import Argument, Option
 
 from tremaux.cli.edit import edit
 from tremaux.cli.maze_options import with_read_options
-from tremaux.cli.options import AsJson, Overwrite
+from tremaux.cli.options import AsJson, NewFile, Overwrite, SourceMaze
 from tremaux.cli.route import ProfileName, print_routes, route_facts, timed_routes
 from tremaux.cli.route import route as route_command
 from tremaux.robot.compass import Size
@@ -24,7 +24,6 @@ from tremaux.terminal.console import say, warn
 
 app = typer.Typer(help="Read, draw, convert, make and check maze files.", no_args_is_help=True)
 
-Source = Annotated[Path, Argument(metavar="FILE", help="A maze in any known format.")]
 Target = Annotated[
     str | None,
     Option(
@@ -38,7 +37,7 @@ Target = Annotated[
 @app.command()
 @with_read_options
 def info(
-    file: Source, profile: ProfileName = None, as_json: AsJson = False, *, reading: ReadKeywords
+    file: SourceMaze, profile: ProfileName = None, as_json: AsJson = False, *, reading: ReadKeywords
 ) -> None:
     """Say what a file holds, and every assumption made in reading it.
 
@@ -88,7 +87,7 @@ def _shortest(maze: Maze) -> str:
 @app.command()
 @with_read_options
 def show(
-    file: Source,
+    file: SourceMaze,
     route: Annotated[bool, Option("--route", help="Draw a shortest route too.")] = False,
     *,
     reading: ReadKeywords,
@@ -109,7 +108,7 @@ def show(
 @app.command()
 @with_read_options
 def convert(
-    file: Source,
+    file: SourceMaze,
     output: Annotated[str, Argument(metavar="OUTPUT", help="The new file, or - to print it.")],
     to: Target = None,
     overwrite: Overwrite = False,
@@ -129,9 +128,7 @@ def generate(
     ] = "contest",
     size: Annotated[str, Option("--size", metavar="N|WxH", help="In cells.")] = "16",
     seed: Annotated[int, Option("--seed", metavar="N", help="Each gives its own maze.")] = 0,
-    output: Annotated[
-        str, Option("--output", "-o", metavar="FILE", help="The new file, or - to print it.")
-    ] = "-",
+    output: NewFile = "-",
     to: Target = None,
     overwrite: Overwrite = False,
 ) -> None:
@@ -166,7 +163,7 @@ def _write(maze: Maze, output: str, to: str | None, overwrite: bool) -> None:
 @app.command()
 @with_read_options
 def check(
-    file: Source,
+    file: SourceMaze,
     contest: Annotated[
         str | None,
         Option("--contest", metavar="NAME", help="classic or halfsize. Checks the size as well."),

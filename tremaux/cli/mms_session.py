@@ -44,8 +44,7 @@ class HostSession(Session):
             self.config = replace(config, resolved={**config.resolved, "explorer": explorer})
             brief = self._brief(robot)
             rules = replace(rules, max_moves=config.mission.max_moves if config.mission else None)
-            where = f" in {maze.name}" if maze and maze.name else ""
-            self._title = f"{solver.name} on {robot.capabilities.name}{where}"
+            self._name_run(solver.name, robot)
             watchers = self._attach(stack, brief)
             return serve(solver, robot, brief, maze, rules, watchers, on_invalid=_tell_of)
 

@@ -21,6 +21,10 @@ MazeFile = Annotated[
     Path | None,
     Option("--maze", metavar="FILE", help="The maze; with --port, the layout on the table."),
 ]
+SourceMaze = Annotated[Path, Argument(metavar="FILE", help="A maze in any known format.")]
+NewFile = Annotated[
+    str, Option("--output", "-o", metavar="FILE", help="The new file, or - to print it.")
+]
 ExplorerName = Annotated[
     str | None,
     Option("--explorer", metavar="NAME", help="A built-in one, or file.py:function."),

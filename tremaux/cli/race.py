@@ -16,21 +16,18 @@ from tremaux.config.fill import load
 from tremaux.config.node import Node, Source
 from tremaux.config.overrides import set_value
 from tremaux.config.robots import GridConfig, ReplayConfig
-from tremaux.explorers import MmsProgram
+from tremaux.explorers import MmsProgram, guarded
 from tremaux.log import RACING
 from tremaux.race import Handled
 from tremaux.robot.contest.entry import Entry
 from tremaux.robot.contest.rules import Rules
 from tremaux.robot.errors import InputError, RobotFault
-from tremaux.robot.explorers import BUILT_IN
 from tremaux.robot.interface import Robot
 from tremaux.robot.mission import Brief
 from tremaux.robot.mouse import Explorer
 from tremaux.robot.result import Result
 from tremaux.sim.formats.options import ReadKeywords
 from tremaux.terminal.console import say, warn
-
-_THINK_LIMIT_S = 10
 
 
 @with_read_options
@@ -110,11 +107,7 @@ def _searcher(config: Config) -> Explorer:
     function = config.load_explorer()
     if isinstance(function, MmsProgram):
         raise InputError("an mms program makes its own runs. Use `tremaux mms host` for it.")
-    if config.explorer.name in BUILT_IN:
-        return function
-    from tremaux.watchdog import with_think_limit
-
-    return with_think_limit(function, _THINK_LIMIT_S)
+    return guarded(config.explorer.name, function)
 
 
 def _brief(config: Config, robot: Robot, rules: Rules) -> Brief:

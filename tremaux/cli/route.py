@@ -4,14 +4,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
 from tremaux.cli.maze_options import with_read_options
-from tremaux.cli.options import Overwrite
+from tremaux.cli.options import NewFile, Overwrite, SourceMaze
 from tremaux.robot.errors import InputError, suggest
 from tremaux.robot.planning import Profile
 from tremaux.sim.formats import load_maze
 from tremaux.sim.formats.options import ReadKeywords
+from tremaux.sim.formats.text import write_atomically
 from tremaux.sim.maze import Maze
 from tremaux.terminal.console import say, warn
 
@@ -25,14 +26,12 @@ _FORMATS = {"json": "json", "c": "c", "h": "c", "cpp": "c", "hpp": "c", "ino": "
 
 @with_read_options
 def route(
-    file: Annotated[Path, Argument(metavar="FILE", help="A maze in any known format.")],
+    file: SourceMaze,
     profile: Annotated[str, Option("--profile", metavar="NAME", help=_HELP)] = "champion",
     shortest: Annotated[
         bool, Option("--shortest", help="The quickest of the routes with fewest moves.")
     ] = False,
-    output: Annotated[
-        str, Option("--output", "-o", metavar="FILE", help="The new file, or - to print it.")
-    ] = "-",
+    output: NewFile = "-",
     to: Annotated[
         str | None,
         Option("--to", metavar="FORMAT", help="json or c. By default the file's suffix decides."),
@@ -61,10 +60,7 @@ def route(
     if output == "-":
         say(text.rstrip())
         return
-    try:
-        Path(output).write_text(text, encoding="ascii")
-    except OSError as error:
-        raise InputError(f"cannot write {output}: {error.strerror}.") from None
+    write_atomically(output, text)
     say(f"Wrote {output}: {found}.")
 
 

@@ -16,7 +16,7 @@ from tremaux.config import Config, load_config, read_sections
 from tremaux.config.node import Node, Source
 from tremaux.config.overrides import Sections
 from tremaux.config.robots import SerialConfig
-from tremaux.explorers import MMS_PREFIX, MmsProgram, split_name
+from tremaux.explorers import MMS_PREFIX, THINK_LIMIT_S, guarded, split_name
 from tremaux.log import Log, read_log
 from tremaux.resume import check_start, next_log_name, recall
 from tremaux.robot.errors import InputError
@@ -53,7 +53,7 @@ def run(
     ] = False,
     think_limit: Annotated[
         float, Option(min=0, metavar="S", help="CPU seconds your explorer has per move; 0 is any.")
-    ] = 10,
+    ] = THINK_LIMIT_S,
     *,
     output: Output,
     reading: ReadKeywords,
@@ -94,11 +94,7 @@ def run(
     if config.explorer.name not in BUILT_IN:
         _seed_random(config, earlier)
     with stdout_to_stderr() if output.as_json else nullcontext():
-        function = config.load_explorer()
-    if think_limit and not (config.explorer.name in BUILT_IN or isinstance(function, MmsProgram)):
-        from tremaux.watchdog import with_think_limit
-
-        function = with_think_limit(function, think_limit)
+        function = guarded(config.explorer.name, config.load_explorer(), think_limit)
     recalled = _recall(earlier, config) if earlier and resume else None
     if recalled and isinstance(config.robot, SerialConfig) and not placed:
         _ask_operator(recalled)

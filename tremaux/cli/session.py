@@ -1,13 +1,10 @@
 """One run from the command line: the robot opened, the watchers attached, the result shown."""
 
 import json
-import os
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from shlex import quote
-from subprocess import list2cmdline
 from typing import Any, Self
 
 from tremaux.api import carry_out, maze_of
@@ -25,6 +22,7 @@ from tremaux.robot.mouse import Explorer
 from tremaux.robot.result import Result
 from tremaux.scene import Scene
 from tremaux.terminal.console import say, stdout_to_stderr, warn
+from tremaux.terminal.shell import command
 from tremaux.terminal.traces import print_traceback
 
 _MOST_CELLS_DRAWN = 256 * 256  # past this, keeping a scene costs more than the run itself
@@ -91,10 +89,7 @@ class Session:
                 return self._never_started(error)
             maze = config.maze or maze_of(robot)
             self.scene = Scene(maze)
-            where = f" in {maze.name}" if maze and maze.name else ""
-            if isinstance(config.robot, SerialConfig):
-                where = f" at {config.robot.port}{where}"
-            self._title = f"{short_name(config.explorer.name)} on {robot.capabilities.name}{where}"
+            self._name_run(short_name(config.explorer.name), robot)
             if not brief.has_goal and not (maze or config.mission):
                 warn("No goal is set, so all of the maze will be explored. For a classic maze,")
                 warn("add --set mission.size=16x16; or pass --maze with the layout.")
@@ -107,6 +102,12 @@ class Session:
         """Add an event that the run loop knows nothing of."""
         for watcher in self._attached:
             watcher(event)
+
+    def _name_run(self, explorer: str, robot: Robot) -> None:
+        maze, settings = self.scene.maze, self.config.robot
+        at = f" at {settings.port}" if isinstance(settings, SerialConfig) else ""
+        where = f" in {maze.name}" if maze and maze.name else ""
+        self._title = f"{explorer} on {robot.capabilities.name}{at}{where}"
 
     def _attach(self, stack: ExitStack, brief: Brief) -> list[Watcher]:
         output, maze = self.output, self.scene.maze
@@ -166,10 +167,8 @@ class Session:
             warn(f"error: {result.message}")
         stopped_short = result.outcome in ("robot_fault", "interrupted") and self._title
         if stopped_short and self.output.log and isinstance(self.config.robot, SerialConfig):
-            log = (
-                list2cmdline([self.output.log]) if os.name == "nt" else quote(str(self.output.log))
-            )
-            warn(f"To carry on with the map so far: tremaux run --resume {log}")
+            resume = command("tremaux", "run", "--resume", str(self.output.log))
+            warn(f"To carry on with the map so far: {resume}")
         if self.output.html and self._recorded.events:
             from tremaux.view import write_html
 

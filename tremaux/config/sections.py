@@ -41,11 +41,7 @@ def read_maze(node: Node) -> tuple[Maze, dict[str, Any]]:
         seed = entries["seed"].integer(0) if "seed" in entries else 0
         with entries.get("size", source).blamed():
             return generate_maze(kind, size, seed), {"generate": kind, "size": size, "seed": seed}
-    options = {
-        k: v
-        for k, v in vars(fill(ReadOptions, replace(node, value=entries))).items()
-        if k in entries
-    }
+    options = read_options(replace(node, value=entries))
     with source.blamed():
         if sources == ["file"]:
             return load_maze(source.path(), **options), {
@@ -54,6 +50,12 @@ def read_maze(node: Node) -> tuple[Maze, dict[str, Any]]:
             }
         text = _grid_text(source)
         return replace(parse_maze(text, **options), name="inline grid"), {"grid": text, **options}
+
+
+def read_options(node: Node) -> dict[str, Any]:
+    """The keywords for `load_maze` that it gives."""
+    given = node.mapping(_READ_OPTIONS)
+    return {name: value for name, value in vars(fill(ReadOptions, node)).items() if name in given}
 
 
 def _grid_text(node: Node) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from time import monotonic
 
 from tremaux.mms.world import Unable, World
-from tremaux.robot.compass import SIDES, Cell, Heading, Side, inside
+from tremaux.robot.compass import Cell, Heading, Side, inside, turns_to_see
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.events import Moved, Sensed, Watcher
 from tremaux.robot.interface import Motion, Report, Robot
@@ -99,10 +99,8 @@ class RobotWorld(World):
             if side in sensors:
                 self._take_reading(self._robot.sense())
                 continue
-            turns = (SIDES[(side - sensor + 1) % 4] for sensor in sensors)
-            turn = min(turns, key=lambda turn: turn is Side.BACK)
-            self._turn(turn)
-            self._turn(SIDES[(2 - turn) % 4])
+            for turn in turns_to_see(side, sensors):
+                self._turn(turn)
         raise RobotFault("the robot cannot tell wall from passage here. Check its sensors.")
 
     def _turn(self, side: Side) -> None:

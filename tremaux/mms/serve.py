@@ -16,9 +16,10 @@ from tremaux.mms.verdict import HostedResult, verdict
 from tremaux.mms.world import MazeWorld, World
 from tremaux.robot.compass import Heading, centre
 from tremaux.robot.errors import RobotFault
-from tremaux.robot.events import Finished, Started, Watcher
+from tremaux.robot.events import Started, Watcher
 from tremaux.robot.interface import Robot
 from tremaux.robot.mission import Brief
+from tremaux.robot.result import as_event
 from tremaux.sim.grid import GridRobot
 from tremaux.sim.maze import Maze
 from tremaux.sim.simulated import SimulatedRobot
@@ -113,17 +114,7 @@ def serve(
     with suppress(KeyboardInterrupt):  # the run is over, so Stop in a live view comes too late
         host.flush()
     result = verdict(host, solver, end, error, maze, robot.capabilities)
-    world.emit(
-        Finished(
-            result.outcome,
-            result.message,
-            result.moves,
-            result.moves_to_goal,
-            result.turns,
-            None if result.route is None else tuple(result.route),
-            result.seconds,
-        )
-    )
+    world.emit(as_event(result))
     return result
 
 

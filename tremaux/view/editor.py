@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from tremaux.explorers import load_explorer
+from tremaux.explorers import guarded, load_explorer
 from tremaux.log.maze import StoredMaze
 from tremaux.log.plain import from_plain, to_plain
 from tremaux.robot.errors import InputError
@@ -22,10 +22,8 @@ from tremaux.view.notebook import watch
 from tremaux.view.page import page, replay_page
 from tremaux.view.server import Content, Server
 from tremaux.view.shapes import racing_line
-from tremaux.watchdog import with_think_limit
 
 MOST_CELLS_A_SIDE = 256
-_THINK_LIMIT_S = 10
 _NOT_IN_A_NAME = re.compile(r'[\0-\x1f/\\:*?"<>|]|^\.')
 
 
@@ -88,9 +86,7 @@ class Editor:
             if error.__cause__:
                 print_traceback(error.__cause__)
             raise InputError(f"{error} {error.__cause__ or ''}".strip()) from None
-        if name not in BUILT_IN:
-            explorer = with_think_limit(explorer, _THINK_LIMIT_S)
-        view = watch(explorer, maze)
+        view = watch(guarded(name, explorer), maze)
         if view.result and view.result.error:
             print_traceback(view.result.error)
         return Content.text(replay_page(view._timelines, play=True, dark=request["dark"]), "html")
