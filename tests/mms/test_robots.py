@@ -8,9 +8,11 @@ import pytest
 from tests.command import finish
 from tests.mms.helpers import HOOK, TO_THE_GOAL, mouse, quoted, talk
 from tremaux import Capabilities, GridRobot, Report, RobotFault, Side, Walls, parse_maze
+from tremaux.log import read_log
 from tremaux.mms import run_program
 from tremaux.mms.driven import RobotWorld
 from tremaux.mms.host import Ended, Host, Rules
+from tremaux.robot.events import Finished, Traced
 
 MAZE = parse_maze(HOOK)
 
@@ -129,6 +131,14 @@ def test_the_size_of_an_unknown_maze_is_not_made_up(cli, virtual):
     done = cli("mms", "host", "--port", virtual.port, "--", *mouse("send=mazeWidth"))
     assert done.code == 1
     assert "mission.size" in done.err.splitlines()[-1]
+
+
+def test_a_physics_robots_way_to_a_fault_is_logged(host):
+    flat = "--robot", "physics", "--set", "robot.model.battery_v=5"
+    assert host(mouse("solve"), *flat, "--log", "run.jsonl").code == 3
+    assert [type(event) for event in read_log("run.jsonl").events[-2:]] == [Traced, Finished]
+    traces = [event for event in read_log("run.jsonl").events if isinstance(event, Traced)]
+    assert len(traces) == 2  # that of its first look, and that of the move that failed
 
 
 def test_on_hardware_a_reset_waits_for_the_operator(spawn, hook, virtual):

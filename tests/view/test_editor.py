@@ -1,5 +1,8 @@
+import base64
+import gzip
 import json
 import os
+import re
 import signal
 import sys
 from contextlib import ExitStack
@@ -9,6 +12,7 @@ import pytest
 
 import tremaux
 from tests.command import finish
+from tests.mms.helpers import mouse, quoted
 from tests.view.client import ask, post
 from tests.view.pages import EDITOR, LIGHT, colour_at, figure, screen_point
 from tests.view.samples import HTML, MAZE, NAMED
@@ -132,6 +136,15 @@ def test_a_drawing_does_not_count_as_saving(edit, expect):
     page.click("#save")
     expect(page.locator("#toast")).to_contain_text("another format")
     expect(page.locator("#dirty")).to_have_text("edited")
+
+
+def test_it_runs_an_mms_program(serve):
+    name = f"mms:{quoted(mouse('send=moveForward'))}"
+    request = json.dumps({"maze": STORED, "explorer": name, "dark": False})
+    page = ask(serve(explorers=[name]) + "explore", request).body.decode()
+    data = re.search(r'id="data"[^>]*>([^<]*)', page)[1]
+    (run,) = json.loads(gzip.decompress(base64.b64decode(data)))["runs"]
+    assert "(0, 1) after 1 move" in run["facts"]["end"]["message"]
 
 
 def test_an_explorers_traceback_goes_to_the_terminal(serve, tmp_path, capsys, monkeypatch):

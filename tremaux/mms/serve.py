@@ -104,6 +104,7 @@ def serve(
             end = ended
         except RobotFault as fault:
             robot.halt()
+            world.emit(*fault.telemetry)
             end, error = Ended("robot_fault", str(fault)), fault
         except KeyboardInterrupt as interrupt:
             robot.halt()
