@@ -1,6 +1,6 @@
 """The UKMARSBOT sketch in simavr, behind a port: `python -m benchmarks.firmware`.
 
-These are the trials of tests/firmware at full length. For its searches of whole mazes, run
+These are the trials of the firmware tests at full length. For its searches of whole mazes, run
 `python -m benchmarks.physics --firmware ukmarsbot --count 5 --sweep 5`.
 """
 
@@ -9,12 +9,12 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from tests.firmware.bench import Bench, corridor
-from tests.firmware.trials import reset_and_resume, walk_through_faults
+from tests.firmware_bridge.firmware.bench import Bench, corridor
+from tests.firmware_bridge.firmware.trials import reset_and_resume, walk_through_faults
+from tremaux.backends.physics import firmware_settings
 from tremaux.firmware_bridge.emulator.avr_board import AvrBoard
 from tremaux.firmware_bridge.emulator.build import flash_image
 from tremaux.firmware_bridge.firmware.export import sources
-from tremaux.physics import firmware_settings
 from tremaux.sim.physics.model import Model
 from tremaux.sim.physics.profile import RobotProfile
 

@@ -19,14 +19,14 @@ from pathlib import Path
 
 from tremaux import GridRobot, generate_maze
 from tremaux.log import LogWriter
-from tremaux.mms.host import Rules
-from tremaux.mms.program import Program
-from tremaux.mms.serve import serve
+from tremaux.programs.mms.host import Rules
+from tremaux.programs.mms.program import Program
+from tremaux.programs.mms.serve import serve
 
 REPEATS = 5
 MAZE = generate_maze("contest", 16, seed=1)
 NO_LIMITS = Rules(max_motions=0, time_limit_s=0, idle_limit_s=0)
-FLOOD_C = Path(__file__).parents[1] / "tests/mms/programs/flood.c"
+FLOOD_C = Path(__file__).parents[1] / "tests/programs/mms/programs/flood.c"
 
 # As in mms's own template, each line is flushed. The arguments: steps, and cells drawn at each.
 FOLLOWER = """

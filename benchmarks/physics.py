@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import tremaux
-from tremaux.physics import PhysicsRobot, firmware_board
+from tremaux.backends.physics import PhysicsRobot, firmware_board
 from tremaux.sim.physics.model import Model
 from tremaux.sim.physics.profile import RobotProfile
 

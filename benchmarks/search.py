@@ -13,9 +13,9 @@ from statistics import quantiles
 from contest_mazes import contest_mazes
 
 import tremaux
-from tremaux import routes
 from tremaux.robot.mouse import Choice, Explorer, PlannedWalk
 from tremaux.robot.planning.profile import BUILT_IN, CHAMPION
+from tremaux.sim import routes
 
 
 def plain_flood(maze: tremaux.Maze) -> int:

@@ -7,8 +7,7 @@ def left_hand(mouse):
 result = tremaux.run(left_hand, tremaux.load_maze("maze.txt"))
 """
 
-from tremaux.api import connect, replay, run, simulate_physics
-from tremaux.explorers import load_explorer
+from tremaux.programs.explorers import load_explorer
 from tremaux.robot.compass import Heading, Side, Walls
 from tremaux.robot.errors import InputError, RobotFault, TremauxError
 from tremaux.robot.interface import Capabilities, Motion, Report, Robot
@@ -16,6 +15,7 @@ from tremaux.robot.mission import Mission
 from tremaux.robot.mouse import Mouse, runs_on
 from tremaux.robot.planning import Profile
 from tremaux.robot.result import Result
+from tremaux.runtime.api import connect, replay, run, simulate_physics
 from tremaux.sim.formats import load_maze, parse_maze, save_maze
 from tremaux.sim.generators import generate_maze
 from tremaux.sim.grid import GridRobot

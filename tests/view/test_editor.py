@@ -12,7 +12,7 @@ import pytest
 
 import tremaux
 from tests.command import finish
-from tests.mms.helpers import mouse, quoted
+from tests.programs.mms.helpers import mouse, quoted
 from tests.view.client import ask, post
 from tests.view.pages import EDITOR, LIGHT, colour_at, figure, screen_point
 from tests.view.samples import HTML, MAZE, NAMED

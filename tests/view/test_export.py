@@ -9,8 +9,8 @@ import tremaux
 from tests.command import wait_until
 from tests.view.pages import DARK, LIGHT
 from tests.view.samples import HTML, MAZE, NAMED, Misreading, record, scribbler
+from tremaux.backends.physics import physics_robot
 from tremaux.log import Log
-from tremaux.physics import physics_robot
 from tremaux.view import View, show, watch
 from tremaux.view.browser import open_browser
 from tremaux.view.timeline import Timeline

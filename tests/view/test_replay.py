@@ -5,8 +5,8 @@ from PIL import Image
 import tremaux
 from tests.view.pages import DARK, LIGHT, colour_at, figure, screen_point, settle
 from tests.view.samples import HTML, MAZE, NAMED, Misreading, record, scribbler
+from tremaux.backends.physics import physics_robot
 from tremaux.log import Log, read_log
-from tremaux.physics import physics_robot
 from tremaux.robot.events import Mapped
 from tremaux.view import show, watch, write_html
 

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 import tremaux
 from tests.view.samples import MAZE, Misreading, record, scribbler
 from tremaux import Heading, Motion, Side
+from tremaux.backends.physics import physics_robot
 from tremaux.log import Log
-from tremaux.physics import physics_robot
+from tremaux.log.scene import Scene
 from tremaux.robot.compass import UNSEEN
 from tremaux.robot.events import Cleared, LinkHealth, Moved, Noted, Placed, Posed, Traced
-from tremaux.scene import Scene
 from tremaux.view.layers import MAP, TRAIL
 from tremaux.view.moment import Moment
 from tremaux.view.shapes import racing_line, spot_of

@@ -17,7 +17,7 @@ from time import process_time
 from types import ModuleType
 from typing import Any
 
-from tremaux.explorers import is_users_code, load_explorer, split_name
+from tremaux.programs.explorers import is_users_code, load_explorer, split_name
 from tremaux.robot.mouse import Explorer
 
 _MAIN = "_explorer"

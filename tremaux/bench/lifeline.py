@@ -8,7 +8,7 @@ import threading
 if sys.platform == "win32":
     import _winapi
 
-    from tremaux.job_object import THIS_PROCESS, JobObject
+    from tremaux.process.job_object import THIS_PROCESS, JobObject
 
     def hold(lifeline: int) -> None:
         """`lifeline` is the coordinator's process id."""

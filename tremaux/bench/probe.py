@@ -11,7 +11,7 @@ _CAME_BACK = 77
 _LOAD = f"""
 import os, sys
 sys.path.append(sys.argv[1])
-from tremaux.explorers import load_explorer
+from tremaux.programs.explorers import load_explorer
 try:
     load_explorer(sys.argv[2])
 finally:

@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from tremaux.api import brief_for
 from tremaux.bench import plots, wording
 from tremaux.bench.batch import Batch
 from tremaux.bench.rows import Row
 from tremaux.bench.tally import Record, Tally
 from tremaux.robot.compass import Cell
 from tremaux.robot.errors import InputError
+from tremaux.runtime.api import brief_for
 from tremaux.sim.grid import GridRobot
 from tremaux.sim.maze import Maze
 from tremaux.terminal.console import safe

@@ -10,19 +10,19 @@ from itertools import groupby
 from time import perf_counter
 from typing import Any
 
-from tremaux.api import brief_for, carry_out, shortest_for
 from tremaux.bench import lifeline
 from tremaux.bench.batch import Chunk, Plan
 from tremaux.bench.entrant import Entrant, Supply
 from tremaux.bench.mazes import Source
 from tremaux.bench.pulse import BEAT, RUN, open_pulse, remove_pulse_file
 from tremaux.bench.rows import Row, Rows, Unusable
-from tremaux.chance import seed_chance
 from tremaux.robot.errors import InputError, RobotFault
 from tremaux.robot.events import Outcome
 from tremaux.robot.mission import Brief
 from tremaux.robot.mouse import Explorer, Mouse, does_run_on, runs_on
 from tremaux.robot.result import Result
+from tremaux.runtime.api import brief_for, carry_out, shortest_for
+from tremaux.runtime.seeding import seed_chance
 from tremaux.sim.grid import GridRobot
 from tremaux.sim.maze import Maze
 

@@ -9,7 +9,6 @@ from contextlib import redirect_stdout, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from tremaux.api import brief_for
 from tremaux.bench import TIMEOUT_S
 from tremaux.bench.batch import Batch, Plan
 from tremaux.bench.entrant import Entrant, enter
@@ -26,9 +25,10 @@ from tremaux.config.sections import (
     read_mission,
     read_options,
 )
-from tremaux.explorers import MMS_PREFIX, THINK_LIMIT_S, is_users_code
+from tremaux.programs.explorers import MMS_PREFIX, THINK_LIMIT_S, is_users_code
 from tremaux.robot.errors import InputError
 from tremaux.robot.explorers import BUILT_IN
+from tremaux.runtime.api import brief_for
 from tremaux.sim.grid import GridRobot
 from tremaux.terminal.shell import command
 
@@ -133,7 +133,7 @@ def _described(node: Node) -> object:
 
 def _program_files(entrant: Entrant, must_exist: bool) -> list[str]:
     """Digests of an mms program and of the files that its command names."""
-    from tremaux.mms import split_command
+    from tremaux.programs.mms import split_command
 
     name, folder = entrant.name, Path(entrant.options.get("dir", "")).absolute()
     program, *arguments = split_command(name.removeprefix(MMS_PREFIX))

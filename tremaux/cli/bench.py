@@ -12,8 +12,8 @@ from typer import Argument, Option
 from tremaux.bench import TIMEOUT_S
 from tremaux.cli import options
 from tremaux.cli.maze_options import with_read_options
-from tremaux.explorers import THINK_LIMIT_S
 from tremaux.log import check_writable
+from tremaux.programs.explorers import THINK_LIMIT_S
 from tremaux.robot.errors import InputError, RobotFault
 from tremaux.sim.formats.options import ReadKeywords
 from tremaux.terminal.console import say, warn

@@ -2,11 +2,11 @@
 
 import sys
 
-from tremaux.api import connect
 from tremaux.cli import options
 from tremaux.firmware_bridge.defaults import DEFAULT_BAUD
 from tremaux.robot.compass import SIDES, Heading, Side, Walls
 from tremaux.robot.interface import Motion
+from tremaux.runtime.api import connect
 from tremaux.terminal.console import say
 from tremaux.terminal.keys import keyboard
 

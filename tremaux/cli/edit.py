@@ -11,8 +11,8 @@ from typer import Argument
 
 from tremaux.cli.maze_options import with_read_options
 from tremaux.cli.options import ExplorerName, NoOpen
-from tremaux.explorers import load_explorer
 from tremaux.log import check_writable
+from tremaux.programs.explorers import load_explorer
 from tremaux.sim.formats import load_maze
 from tremaux.sim.formats.options import ReadKeywords
 from tremaux.sim.maze import Maze

@@ -14,7 +14,7 @@ def exit_code(outcome: Outcome) -> int:
 
 def report(error: TremauxError) -> int:
     """Print the error, and return its exit code."""
-    from tremaux.explorers import ExplorerImportError
+    from tremaux.programs.explorers import ExplorerImportError
 
     if isinstance(error, ExplorerImportError) and error.__cause__:
         print_traceback(error.__cause__)

@@ -8,10 +8,10 @@ from typing import Annotated
 
 from typer import Argument
 
-from tremaux.api import carry_out
 from tremaux.config.fill import SHIPPED
 from tremaux.log import LogWriter
 from tremaux.robot.errors import InputError
+from tremaux.runtime.api import carry_out
 from tremaux.sim.formats import posts_text
 from tremaux.sim.formats.text import write_atomically
 from tremaux.sim.generators import generate_maze

@@ -93,7 +93,7 @@ def show(
     reading: ReadKeywords,
 ) -> None:
     """Draw a maze."""
-    from tremaux.scene import Scene
+    from tremaux.log.scene import Scene
     from tremaux.terminal.show import print_scene
 
     maze = load_maze(file, **reading)
@@ -173,7 +173,7 @@ def check(
     reading: ReadKeywords,
 ) -> None:
     """Test a maze against contest rules and point at each breach. Exits with 1 if there is any."""
-    from tremaux.scene import Scene
+    from tremaux.log.scene import Scene
     from tremaux.sim.rules import check_maze, contest_of
     from tremaux.terminal.drawing import Mark, Point, point_of
     from tremaux.terminal.show import print_scene

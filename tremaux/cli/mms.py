@@ -17,11 +17,11 @@ from tremaux.cli.maze_options import with_read_options
 from tremaux.cli.mms_session import HostSession
 from tremaux.cli.session import Output
 from tremaux.config import load_config
-from tremaux.explorers import MMS_PREFIX
-from tremaux.mms.host import Rules
-from tremaux.mms.program import Program
-from tremaux.mms.solver import ErrorSink, Solver
-from tremaux.mms.stats import Scoring
+from tremaux.programs.explorers import MMS_PREFIX
+from tremaux.programs.mms.host import Rules
+from tremaux.programs.mms.program import Program
+from tremaux.programs.mms.solver import ErrorSink, Solver
+from tremaux.programs.mms.stats import Scoring
 from tremaux.robot.compass import centre
 from tremaux.robot.errors import InputError
 from tremaux.robot.loop import explore
@@ -144,7 +144,7 @@ def host(
     def start(on_stderr: ErrorSink) -> Solver:
         if not board:
             return Program(program or [], folder, on_stderr)
-        from tremaux.mms.board import Board
+        from tremaux.programs.mms.board import Board
 
         return Board(board, board_baud, on_stderr)
 
@@ -163,7 +163,7 @@ def client(
     settings: options.Settings = None,
 ) -> None:
     """Run an explorer inside mms: make this its Run Command."""
-    from tremaux.mms.client import MmsRobot, Painter, ResetPressed, Simulator
+    from tremaux.programs.mms.client import MmsRobot, Painter, ResetPressed, Simulator
 
     config = load_config({}, {"--explorer": explorer, "--maze": maze}, settings or ())
     name = config.explorer.name

@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import BinaryIO
 
 from tremaux.cli.session import Session
-from tremaux.explorers import MMS_PREFIX
-from tremaux.mms.host import INVALID_LINES_KEPT, InvalidLine, Rules
-from tremaux.mms.serve import as_in_mms, serve
-from tremaux.mms.solver import ErrorSink, Solver
-from tremaux.mms.stats import MEASURES, SPANS, Stats
-from tremaux.mms.verdict import HostedResult
+from tremaux.programs.explorers import MMS_PREFIX
+from tremaux.programs.mms.host import INVALID_LINES_KEPT, InvalidLine, Rules
+from tremaux.programs.mms.serve import as_in_mms, serve
+from tremaux.programs.mms.solver import ErrorSink, Solver
+from tremaux.programs.mms.stats import MEASURES, SPANS, Stats
+from tremaux.programs.mms.verdict import HostedResult
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.interface import Robot
 from tremaux.robot.mission import Brief, Mission

@@ -16,9 +16,8 @@ from tremaux.config.fill import load
 from tremaux.config.node import Node, Source
 from tremaux.config.overrides import set_value
 from tremaux.config.robots import GridConfig, ReplayConfig
-from tremaux.explorers import MmsProgram, guarded
 from tremaux.log import RACING
-from tremaux.race import Handled
+from tremaux.programs.explorers import MmsProgram, guarded
 from tremaux.robot.contest.entry import Entry
 from tremaux.robot.contest.rules import Rules
 from tremaux.robot.errors import InputError, RobotFault
@@ -26,6 +25,7 @@ from tremaux.robot.interface import Robot
 from tremaux.robot.mission import Brief
 from tremaux.robot.mouse import Explorer
 from tremaux.robot.result import Result
+from tremaux.runtime.referee import Handled
 from tremaux.sim.formats.options import ReadKeywords
 from tremaux.terminal.console import say, warn
 

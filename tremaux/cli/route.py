@@ -17,7 +17,7 @@ from tremaux.sim.maze import Maze
 from tremaux.terminal.console import say, warn
 
 if TYPE_CHECKING:
-    from tremaux.routes import TimedRoute
+    from tremaux.sim.routes import TimedRoute
 
 _HELP = "The time model: champion, ukmarsbot, or a YAML file."
 ProfileName = Annotated[str | None, Option("--profile", metavar="NAME", help=_HELP)]
@@ -41,8 +41,8 @@ def route(
     reading: ReadKeywords,
 ) -> None:
     """Export the fastest route as a motion list, in JSON or as a C array."""
-    from tremaux import routes
     from tremaux.cli.session import Output
+    from tremaux.sim import routes
 
     wanted = (to or Path(output).suffix[1:] or "json").lower()
     if wanted not in _FORMATS:
@@ -68,7 +68,7 @@ def timed_routes(maze: Maze, profile: str | None) -> "dict[str, TimedRoute | Non
     """The shortest and the fastest route, or nothing if no profile is named."""
     if profile is None:
         return {}
-    from tremaux import routes
+    from tremaux.sim import routes
 
     model = _load(profile)
     return {"shortest": routes.shortest(maze, model), "fastest": routes.fastest(maze, model)}
@@ -79,7 +79,7 @@ def route_facts(found: "dict[str, TimedRoute | None]") -> dict[str, object]:
 
 
 def print_routes(found: "dict[str, TimedRoute | None]") -> None:
-    from tremaux.scene import Scene
+    from tremaux.log.scene import Scene
     from tremaux.terminal.show import print_scene
 
     for name, timed in found.items():

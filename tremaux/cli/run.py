@@ -16,13 +16,13 @@ from tremaux.config import Config, load_config, read_sections
 from tremaux.config.node import Node, Source
 from tremaux.config.overrides import Sections
 from tremaux.config.robots import SerialConfig
-from tremaux.explorers import MMS_PREFIX, THINK_LIMIT_S, guarded, split_name
 from tremaux.log import Log, read_log
-from tremaux.resume import check_start, next_log_name, recall
+from tremaux.programs.explorers import MMS_PREFIX, THINK_LIMIT_S, guarded, split_name
 from tremaux.robot.errors import InputError
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.robot.interface import Robot
 from tremaux.robot.mission import Brief, Mission
+from tremaux.runtime.resume import check_start, next_log_name, recall
 from tremaux.sim.formats.options import ReadKeywords
 from tremaux.terminal.console import stdout_to_stderr, warn
 
@@ -123,7 +123,7 @@ def _refuse_code_from_a_log(config: Config, path: Path) -> None:
 
 def _seed_random(config: Config, earlier: Log | None) -> None:
     """So that an explorer which uses `random` repeats its bench row, and replays."""
-    from tremaux.chance import seed_chance
+    from tremaux.runtime.seeding import seed_chance
 
     logged = earlier.config.get("robot") if earlier else None
     seed = getattr(config.robot, "seed", logged.get("seed") if isinstance(logged, dict) else 0)

@@ -7,20 +7,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from tremaux.api import carry_out, maze_of
 from tremaux.cli.errors import exit_code
 from tremaux.config import Config
 from tremaux.config.robots import GridConfig, SerialConfig
-from tremaux.explorers import short_name
 from tremaux.log import Log, LogWriter, check_writable
 from tremaux.log.plain import to_plain
+from tremaux.log.scene import Scene
+from tremaux.programs.explorers import short_name
 from tremaux.robot.errors import InputError, RobotFault
 from tremaux.robot.events import FAULTS, Event, Watcher
 from tremaux.robot.interface import Robot
 from tremaux.robot.mission import Brief
 from tremaux.robot.mouse import Explorer
 from tremaux.robot.result import Result
-from tremaux.scene import Scene
+from tremaux.runtime.api import carry_out, maze_of
 from tremaux.terminal.console import say, stdout_to_stderr, warn
 from tremaux.terminal.shell import command
 from tremaux.terminal.traces import print_traceback

@@ -69,7 +69,7 @@ def _device(config: Config, firmware: str | None, cell_s: float) -> Device:
     assert isinstance(robot, SimulatedRobot)
     brief = config.brief(robot)
     if firmware and isinstance(config.robot, PhysicsConfig):
-        from tremaux.physics import firmware_device
+        from tremaux.backends.physics import firmware_device
 
         robot.close()
         maze = replace(robot.maze, start=brief.start, heading=brief.heading)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tremaux.api import brief_for, brief_in, maze_of
 from tremaux.config.document import read_document
 from tremaux.config.fill import locate
 from tremaux.config.node import Node, Source, plain_key
@@ -19,12 +18,13 @@ from tremaux.config.sections import (
     read_maze,
     read_mission,
 )
-from tremaux.explorers import split_name
 from tremaux.log.plain import to_plain
+from tremaux.programs.explorers import split_name
 from tremaux.robot.errors import InputError
 from tremaux.robot.interface import Capabilities, Robot
 from tremaux.robot.mission import Brief, Mission
 from tremaux.robot.mouse import Explorer
+from tremaux.runtime.api import brief_for, brief_in, maze_of
 from tremaux.sim.maze import Maze
 
 SECTIONS = ("maze", "explorer", "robot", "mission")

@@ -6,7 +6,7 @@ from tremaux.config.document import parse
 from tremaux.config.node import Node, Source, plain_key
 from tremaux.config.robots import kind_of
 from tremaux.config.sections import MAZE_SOURCES
-from tremaux.explorers import built_in_name
+from tremaux.programs.explorers import built_in_name
 from tremaux.robot.errors import InputError
 
 Sections = dict[str, Node]

@@ -4,12 +4,12 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tremaux.api import connect, replay
 from tremaux.config.fill import fill
 from tremaux.config.node import Node
 from tremaux.firmware_bridge.defaults import CONNECT_S, DEFAULT_BAUD, MOVE_S, SILENCE_S
 from tremaux.robot.errors import InputError
 from tremaux.robot.interface import Robot
+from tremaux.runtime.api import connect, replay
 from tremaux.sim.grid import GridRobot
 from tremaux.sim.maze import Maze
 from tremaux.sim.noise import check_rates
@@ -55,7 +55,7 @@ class PhysicsConfig(SimulatedConfig):
             raise InputError(f"seed must be 0 or more, not {self.seed}.")
 
     def simulate(self, maze: Maze) -> Robot:
-        from tremaux.physics import physics_robot
+        from tremaux.backends.physics import physics_robot
 
         return physics_robot(maze, self.model, self.seed)
 

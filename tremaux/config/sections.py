@@ -8,8 +8,14 @@ from typing import Any
 
 from tremaux.config.fill import fill, heading
 from tremaux.config.node import Node
-from tremaux.explorers import MMS_PREFIX, OptionError, built_in_name, load_explorer, split_name
 from tremaux.log.plain import to_plain
+from tremaux.programs.explorers import (
+    MMS_PREFIX,
+    OptionError,
+    built_in_name,
+    load_explorer,
+    split_name,
+)
 from tremaux.robot.compass import Cell
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.robot.mission import Mission

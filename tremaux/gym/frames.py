@@ -28,7 +28,7 @@ def check_mode(mode: str | None, metadata: dict[str, Any]) -> None:
 
 
 def text_frame(maze: Maze, cell: Cell, heading: Heading, walked: Iterable[Cell]) -> str:
-    from tremaux.scene import Scene
+    from tremaux.log.scene import Scene
     from tremaux.terminal.console import has_unicode
     from tremaux.terminal.drawing import ASCII, UNICODE, draw
 

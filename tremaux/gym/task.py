@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tremaux.maze_files import maze_files
 from tremaux.robot.compass import Size
 from tremaux.robot.errors import InputError, suggest
 from tremaux.robot.mission import move_allowance
 from tremaux.sim.formats import load_maze
+from tremaux.sim.formats.folders import maze_files
 from tremaux.sim.generators import KINDS, generate_maze
 from tremaux.sim.maze import Maze
 

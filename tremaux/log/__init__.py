@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from tremaux.explorers import MMS_PREFIX
 from tremaux.log.lines import numbered_lines
 from tremaux.log.maze import StoredMaze
 from tremaux.log.plain import from_plain, to_plain
+from tremaux.programs.explorers import MMS_PREFIX
 from tremaux.robot.errors import InputError
 from tremaux.robot.events import Event, Started
 from tremaux.robot.replay import ReplayRobot

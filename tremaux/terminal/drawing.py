@@ -11,9 +11,9 @@ from itertools import pairwise
 from rich.cells import cell_len
 from rich.text import Text
 
+from tremaux.log.scene import Scene
 from tremaux.robot.compass import BIT, HEADINGS, Cell, Heading, heading_between, inside
 from tremaux.robot.events import Note, Place
-from tremaux.scene import Scene
 from tremaux.terminal.console import safe
 
 Point = tuple[int, int]

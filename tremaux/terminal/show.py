@@ -7,9 +7,9 @@ from typing import Self
 from rich.console import Console
 from rich.text import Text
 
+from tremaux.log.scene import Scene
 from tremaux.robot.events import FAULTS, Event, Moved, Started
 from tremaux.robot.result import Result
-from tremaux.scene import Scene
 from tremaux.terminal.console import console, has_unicode, safe
 from tremaux.terminal.drawing import ASCII, UNICODE, Mark, Point, draw, legend
 

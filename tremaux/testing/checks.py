@@ -8,23 +8,23 @@ from dataclasses import replace
 from itertools import chain
 from reprlib import repr as brief_repr
 
-from tremaux.api import brief_for, run
-from tremaux.chance import seeded_chance
-from tremaux.explorers import load_explorer
 from tremaux.log import Log, Replay, read_log
+from tremaux.log.scene import Scene
+from tremaux.programs.explorers import load_explorer
+from tremaux.programs.think_limit import think_limit
 from tremaux.robot.errors import InputError
 from tremaux.robot.mission import Mission
 from tremaux.robot.mouse import Explorer
 from tremaux.robot.replay import Diverged
 from tremaux.robot.result import Result
-from tremaux.scene import Scene
+from tremaux.runtime.api import brief_for, run
+from tremaux.runtime.seeding import seeded_chance
 from tremaux.sim.grid import GridRobot
 from tremaux.sim.maze import Maze
 from tremaux.terminal.console import safe
 from tremaux.testing.cases import awkward_mazes, generated_mazes, has_loop
 from tremaux.testing.report import own_frames, pasteable_test, walk_drawing
 from tremaux.testing.trial import Extra, Failure, Trial, smallest
-from tremaux.watchdog import think_limit
 
 _THINK_LIMIT_S = 2.0
 _REPLAY_THINK_LIMIT_S = 60.0

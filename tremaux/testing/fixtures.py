@@ -8,11 +8,11 @@ from contextlib import ExitStack
 
 import pytest
 
-from tremaux.api import connect
 from tremaux.firmware_bridge.device import Device, RobotDevice
 from tremaux.firmware_bridge.virtual import VirtualPort
 from tremaux.robot.errors import InputError
 from tremaux.robot.interface import Robot
+from tremaux.runtime.api import connect
 from tremaux.sim.grid import GridRobot
 from tremaux.sim.maze import Maze
 
@@ -52,7 +52,7 @@ def _device(maze: Maze, firmware: str | None) -> Device:
     if not isinstance(maze, Maze):
         raise InputError(f"a virtual robot needs a Maze, not {maze!r:.60}. load_maze reads a file.")
     if firmware is not None:
-        from tremaux.physics import firmware_device
+        from tremaux.backends.physics import firmware_device
 
         return firmware_device(firmware, maze)
     robot = GridRobot(maze)

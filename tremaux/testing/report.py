@@ -3,9 +3,9 @@
 from dataclasses import fields, replace
 from textwrap import indent
 
+from tremaux.log.scene import Scene
 from tremaux.robot.compass import Cell, Heading
 from tremaux.robot.mission import Mission
-from tremaux.scene import Scene
 from tremaux.sim.maze import Maze
 from tremaux.terminal.drawing import ASCII, Mark, Point, draw, point_of
 

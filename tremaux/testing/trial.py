@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from time import process_time
 
-from tremaux.api import run
-from tremaux.chance import seeded_chance
 from tremaux.robot.mission import Mission
 from tremaux.robot.mouse import Explorer
 from tremaux.robot.result import Result
+from tremaux.runtime.api import run
+from tremaux.runtime.seeding import seeded_chance
 from tremaux.sim.maze import Maze
 from tremaux.testing.cases import has_loop
 from tremaux.testing.shrink import shrink

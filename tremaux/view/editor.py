@@ -6,9 +6,9 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from tremaux.explorers import guarded, load_explorer
 from tremaux.log.maze import StoredMaze
 from tremaux.log.plain import from_plain, to_plain
+from tremaux.programs.explorers import guarded, load_explorer
 from tremaux.robot.errors import InputError
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.sim.formats import WRITERS, dump_maze, losses, save_maze

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-from tremaux.api import maze_of, run
 from tremaux.log import Log, read_log
 from tremaux.robot.errors import InputError
 from tremaux.robot.events import Event
@@ -13,6 +12,7 @@ from tremaux.robot.interface import Robot
 from tremaux.robot.mission import Mission
 from tremaux.robot.mouse import Explorer
 from tremaux.robot.result import Result
+from tremaux.runtime.api import maze_of, run
 from tremaux.sim.maze import Maze
 from tremaux.view.export import export
 from tremaux.view.page import replay_page

@@ -9,10 +9,10 @@ from math import atan2, degrees, floor
 from typing import Any, NamedTuple
 
 from tremaux.log import RACING, Log
+from tremaux.log.scene import Scene
 from tremaux.robot import events as e
 from tremaux.robot.compass import HEADINGS, Cell, Heading, Walls
 from tremaux.robot.errors import InputError
-from tremaux.scene import Scene
 from tremaux.sim.maze import Maze
 from tremaux.view.layers import MAP, TRAIL, VISITS, Layers
 from tremaux.view.shapes import MOUSE, Point, Spot, placed, racing_line, spot_of

@@ -1,0 +1,167 @@
+"""What is peculiar to the Arduino sketches, or to a MicroPython board."""
+
+import json
+import shutil
+import subprocess
+from contextlib import closing
+
+import pytest
+
+import tremaux
+from tests.firmware_bridge.firmware.bench import Bench, corridor, needs_avr, needs_micropython
+from tests.firmware_bridge.firmware.interpreter import InterpreterBoard
+from tremaux.backends.physics import PhysicsRobot, firmware_device, firmware_settings
+from tremaux.firmware_bridge.emulator import build
+from tremaux.firmware_bridge.emulator.avr_board import BASIC, AvrBoard
+from tremaux.firmware_bridge.firmware.export import sources, write_firmware
+from tremaux.firmware_bridge.firmware.micropython import config
+from tremaux.firmware_bridge.firmware.micropython.mouse.settings import LIMITS, Settings
+from tremaux.sim.physics.model import Model
+from tremaux.sim.physics.profile import RobotProfile
+
+MAZE = tremaux.generate_maze("contest", size=5, seed=1)
+
+
+def solves(model, board):
+    with closing(board):
+        result = tremaux.run("flood", PhysicsRobot(model, board))
+    return result.outcome == "goal" and not model.touches
+
+
+def on_bench(board, model):
+    bench = Bench(board, model)
+    bench.greet()
+    return bench
+
+
+@pytest.fixture
+def model():
+    return Model(corridor(8), RobotProfile())
+
+
+@needs_avr
+def test_the_sketch_fits_the_atmega328p_with_room_to_spare(model):
+    assert len(build.flash_image(sources("ukmarsbot"))) <= 28 * 1024
+    with closing(AvrBoard(model, firmware_settings(model.profile))) as board:
+        bench = on_bench(board, model)
+        for command in "MOVE A 9 800", "MOVE B 1 0", "SENSE", "RAW", "PULSE 0 0 50", "SAVE":
+            bench.start(command)
+            bench.send("HELLO")
+            bench.poll()
+        assert 500 < board.ram_used() <= 1536
+
+
+@needs_avr
+def test_both_firmwares_have_the_same_settings_and_limits(model):
+    assert firmware_settings(RobotProfile()) == config.SETTINGS
+    with closing(AvrBoard(model, {})) as board:
+        bench = on_bench(board, model)
+        for name, (low, high) in LIMITS.items():
+            assert abs(int(bench.ask(f"GET {name}")[3:])) == config.SETTINGS[name]
+            replies = [bench.ask(f"SET {name} {value}") for value in (low - 1, low, high, high + 1)]
+            assert replies == ["ERR args", "OK", "OK", "ERR args"], name
+
+
+@needs_avr
+def test_the_sketch_drives_as_it_ships_with_an_empty_eeprom():
+    model = Model(MAZE, RobotProfile())
+    assert solves(model, AvrBoard(model, {}))
+
+
+@needs_avr
+def test_the_sketch_drives_with_the_three_sensor_board():
+    sketch = sources("ukmarsbot")
+    sketch["config.h"] = sketch["config.h"].replace(b"SENSOR_BOARD 0", b"SENSOR_BOARD 1")
+    model = Model(MAZE, RobotProfile(front_sensor_mm=(56, 0)))
+    assert solves(model, AvrBoard(model, {}, sketch, BASIC))
+
+
+@needs_avr
+def test_the_skeleton_keeps_the_protocol_and_touches_no_motor(model):
+    with closing(AvrBoard(model, {}, sources("skeleton"))) as board:
+        bench = on_bench(board, model)
+        assert bench.ask("SENSE") == "OK 0 000?"
+        assert bench.ask("MOVE L 3 0") == "OK 3 000?"
+        assert bench.ask("RAW") == "ERR unsupported"
+        bench.start("MOVE A 200 0")
+        assert bench.run(1)[0].body.startswith("ERR silent 5 000?")
+        bench.start("MOVE A 200 0")
+        assert bench.send("STOP") == ["ERR stopped", "OK"]
+    assert model.counts() == (0, 0)
+
+
+@pytest.mark.skipif(not shutil.which("c++"), reason="needs a C++ compiler")
+def test_the_link_library_is_plain_cpp_with_no_heap(tmp_path):
+    write_firmware("skeleton", tmp_path / "sketch")
+    flags = ["-std=c++11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-O2", "-S", "-o-"]
+    assembly = subprocess.check_output(["c++", *flags, tmp_path / "sketch" / "TremauxLink.cpp"])
+    assert b"crc16" in assembly
+    assert not any(name in assembly for name in (b"alloc", b"_Znw", b"_Zna"))
+
+
+def test_missing_packages_are_named(monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(tremaux.InputError, match=r"apt install gcc gcc-avr.* arduino-builder"):
+        firmware_device("ukmarsbot", MAZE)
+
+
+def test_an_unknown_firmware_gets_a_suggestion():
+    with pytest.raises(tremaux.InputError, match="Did you mean 'ukmarsbot'"):
+        firmware_device("ukmars", MAZE)
+
+
+@needs_micropython
+@pytest.mark.parametrize(
+    "changes", ["MOTOR_DRIVER = 'two_pwm'", "UART = (0, 0, 1, 115200)", "BATTERY = (None, 8000)"]
+)
+def test_micropython_drives_with_each_kind_of_wiring(tmp_path, changes):
+    model = Model(MAZE, RobotProfile())
+    assert solves(model, InterpreterBoard(model, tmp_path, changes))
+
+
+@needs_micropython
+@pytest.mark.parametrize("driver", ["pwm_dir", "two_pwm"])
+def test_micropython_cuts_the_motors_and_restores_ctrl_c_when_it_crashes(tmp_path, model, driver):
+    with closing(InterpreterBoard(model, tmp_path, f"MOTOR_DRIVER = {driver!r}")) as board:
+        bench = on_bench(board, model)
+        bench.start("MOVE A 7 0")
+        bench.poll(0.5)
+        assert model.powered
+        assert board.interrupt_byte == -1
+        board.order = "crash"
+        bench.run(0.02)
+        assert board.process.wait(30) != 0
+        assert not model.powered
+        assert board.interrupt_byte == 3
+
+
+@needs_micropython
+def test_micropython_reports_a_hang_once_it_is_over(tmp_path, model):
+    with closing(InterpreterBoard(model, tmp_path)) as board:
+        bench = on_bench(board, model)
+        bench.start("MOVE A 7 0")
+        board.hang()
+        bench.poll(0.3)
+        board.order = "run"
+        assert bench.poll() == "ERR hung"
+        assert not model.powered
+
+
+@needs_micropython
+def test_micropython_leaves_the_prompt_free_if_the_button_is_held(tmp_path, model):
+    model.button = True
+    with closing(InterpreterBoard(model, tmp_path)) as board:
+        assert board.process.wait(30) == 0
+        assert board.interrupt_byte == 3
+
+
+@pytest.mark.parametrize(
+    "saved", ["", "{", "[]", '{"settings": 3}', '{"settings": {"cell_mm": 1}}']
+)
+def test_a_damaged_settings_file_gives_the_config(saved):
+    assert Settings(config.SETTINGS, saved).values == config.SETTINGS
+
+
+def test_a_settings_file_from_a_later_release_gives_what_is_known():
+    saved = json.dumps({"version": 2, "settings": {"gyro": 1, "cell_mm": 200}})
+    assert Settings(config.SETTINGS, saved).values == config.SETTINGS | {"cell_mm": 200}

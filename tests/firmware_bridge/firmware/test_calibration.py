@@ -1,0 +1,180 @@
+"""Calibration of a robot that is nothing like its config, by an operator who does as asked."""
+
+from math import degrees
+
+import pytest
+
+import tremaux
+from tests.firmware_bridge.firmware.bench import Bench, corridor
+from tremaux import Heading
+from tremaux.backends.physics import PhysicsRobot, firmware_settings
+from tremaux.firmware_bridge.calibration.rig import Rig
+from tremaux.firmware_bridge.calibration.steps import STEPS, run_steps
+from tremaux.firmware_bridge.emulator.host import LockstepHost
+from tremaux.firmware_bridge.firmware.micropython.config import SETTINGS
+from tremaux.sim.physics.profile import RobotProfile
+
+WORKSHOP = tremaux.parse_maze("""
+    o---o---o---o---o---o---o---o---o
+    |                               |
+    o   o   o   o   o   o   o   o   o
+    |                               |
+    o   o   o   o   o   o   o   o   o
+    |                               |
+    o   o   o   o   o   o   o   o   o
+    |                             G |
+    o   o   o   o   o   o---o---o   o
+    |                   |           |
+    o   o   o   o   o   o   o---o---o
+    |                   |   |       |
+    o   o   o   o   o   o   o   o   o
+    |                       |       |
+    o   o---o   o   o   o---o   o   o
+    |   | S |                       |
+    o   o   o   o   o   o   o   o   o
+    |   |                           |
+    o---o---o---o---o---o---o---o---o
+""")
+DEAD_END, FLOOR = (1, 1), (2, 4)
+ODD = {
+    "counts_per_mm": 2.35,
+    "track_mm": 72,
+    "motor_mm_s_v": 330,
+    "spin_mm_s_v": 350,
+    "motor_lag_s": 0.12,
+    "spin_lag_s": 0.13,
+    "friction_v": 0.15,
+    "side_reading": 90,
+    "front_reading": 620,
+    "side_sensor_mm": (48, 14),
+    "side_sensor_deg": 62,
+    "sensor_error": 0.2,
+    "start_error_mm": 1,
+    "start_error_deg": 0.5,
+}
+
+
+class Hands:
+    def __init__(self, model, host):
+        self.model, self.host = model, host
+        self.told, self.rolling_mm = [], 0
+
+    def tell(self, text):
+        self.told.append(text)
+        self.rolling_mm = -1 if "slowly back" in text else 1 if "slowly straight" in text else 0
+
+    def pause(self, seconds):
+        self.model.push(self.rolling_mm)
+        self.host.wait(seconds)
+
+    def wait_for(self, request):
+        model = self.model
+        self.host.wait(0.5)
+        if "ruler" in request or "open floor" in request:
+            model.place(FLOOR, Heading.NORTH)
+            model.y_mm += 90  # so that the side beams pass between the posts
+            self.mark_rad = model.angle_rad
+        elif "dead end" in request:
+            model.place(DEAD_END, Heading.NORTH)
+        elif "wall on its left" in request:
+            model.place((1, 1), Heading.SOUTH)
+        elif "Slide" in request:
+            model.x_mm = 180 + 6 + 41
+        else:
+            for _ in range(100):
+                model.push(5 if "forward" in request else -0.4)
+                self.host.wait(0.01)
+        self.host.wait(0.1)
+
+    def number(self, question, default, low, high):
+        if "degrees" in question:
+            self.host.wait(0.5)
+            return round(720 - degrees(self.model.angle_rad - self.mark_rad))
+        return 82 if "wide" in question else default
+
+
+def at_the_bench(bench):
+    host = LockstepHost(bench.board)
+    host.greet()
+    return Rig(host.ask), Hands(bench.model, host)
+
+
+def test_a_miswired_robot_of_another_build_is_calibrated_and_solves_the_maze(bench_in):
+    bench = bench_in(WORKSHOP, **ODD)
+    rig, hands = at_the_bench(bench)
+    signs = {name: 1 if value > 0 else -1 for name, value in rig.settings.items()}
+    wrong = {name: value * signs[name] for name, value in SETTINGS.items()}
+    rig.save(wrong | {name: -wrong[name] for name in ("left_motor", "right_counts_m")})
+
+    run_steps(rig, hands, STEPS)
+    bench.board.reset()
+    found = at_the_bench(bench)[0].settings
+
+    truth = firmware_settings(RobotProfile(**ODD))
+    assert [found[name] for name in ("left_motor", "right_motor")] == [1, signs["right_motor"]]
+    assert found["left_counts_m"] == pytest.approx(signs["left_counts_m"] * 2350 / 1.013, rel=0.003)
+    assert found["right_counts_m"] == pytest.approx(2350 / 0.993, rel=0.003)
+    assert found["track_um"] == pytest.approx(72000 * 1.01, rel=0.01)
+    assert found["motor_mm_s_v"] == pytest.approx(350, rel=0.1)
+    assert found["motor_lag_ms"] == pytest.approx(130, rel=0.2)
+    assert found["friction_mv"] == pytest.approx(150, abs=50)
+    assert found["side_reach_mm"] == pytest.approx(truth["side_reach_mm"], abs=5)
+    for name in "side_range_mm", "front_range_mm":
+        assert found[name] == pytest.approx(truth[name], rel=0.1)
+
+    bench.model.touches = 0
+    result = tremaux.run("flood", PhysicsRobot(bench.model, bench.board))
+    assert result.outcome == "goal"
+    assert not bench.model.touches
+
+
+def test_only_what_is_saved_survives_a_reboot_until_it_is_forgotten(bench_in):
+    bench = bench_in(corridor(2))
+    replies = [bench.ask(c) for c in ("SET search_mm_s 250", "SAVE", "SET top_mm_s 500")]
+    assert replies == ["OK"] * 3
+    for forget, search in (False, "OK 250"), (True, "OK 400"):
+        assert not forget or bench.ask("FORGET") == "OK"
+        bench.board.reset()
+        bench.greet()
+        assert (bench.ask("GET search_mm_s"), bench.ask("GET top_mm_s")) == (search, "OK 800")
+
+
+def test_settings_do_not_change_under_a_rolling_robot(bench_in):
+    bench = bench_in(corridor(3))
+    bench.ask("MOVE A 1 0")
+    assert bench.ask("SET cell_mm 400") == "ERR moving"
+    assert bench.rests_in((0, 1))
+
+
+def test_stop_ends_a_pulse(bench_in):
+    bench = bench_in(corridor(3))
+    bench.start("PULSE 1000 1000 500")
+    assert bench.model.powered
+    bench.send("STOP")
+    assert not bench.model.powered
+
+
+@pytest.mark.parametrize(
+    ("step", "damage", "message"),
+    [
+        ("wheels", {"counts": lambda real: (real[0], 0)}, "right encoder counted 0"),
+        ("wheels", {"counts": lambda real: (real[0], real[1] // 2)}, "misses counts"),
+        ("motors", {"counts": lambda real: real[::-1]}, "turned the other wheel's encoder"),
+        ("motors", {"counts": lambda real: (0, 0)}, "left wheel did not turn"),
+        ("motors", {"battery_mv": lambda real: 4500}, "power switch"),
+        ("sensors", {"light": lambda real: [0, *real[1:]]}, "left side sensor reads only 0"),
+        ("sensors", {"light": lambda real: [3 * n for n in real]}, "blinded"),
+        ("sensors", {"light": lambda real: real[::-1]}, "order of the sensors' pins"),
+        ("sensors", {"light": lambda real: [n + 80 for n in real]}, "Light leaks"),
+        ("beams", {"light": lambda real: [180] * 4}, "never saw the wall end"),
+    ],
+)
+def test_a_hardware_fault_is_named_and_nothing_is_saved(tmp_path, step, damage, message):
+    bench = Bench.build("micropython", WORKSHOP, tmp_path)
+    ((part, spoil),) = damage.items()
+    real = getattr(bench.model, part)
+    setattr(bench.model, part, lambda: spoil(real()))
+    rig, hands = at_the_bench(bench)
+    with pytest.raises(tremaux.RobotFault, match=message):
+        run_steps(rig, hands, [step])
+    assert at_the_bench(bench)[0].settings == SETTINGS

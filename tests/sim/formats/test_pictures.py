@@ -1,0 +1,85 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageOps
+
+from tests.sim.formats.samples import SQUARE, with_gaps
+from tremaux.robot.errors import InputError
+from tremaux.sim.formats import dump_maze, parse_maze
+
+PLAIN = Image.fromarray(np.where(with_gaps(), 0, 255).astype(np.uint8))
+LARGE = PLAIN.resize((110, 70), Image.Resampling.NEAREST)
+EXPECTED = parse_maze(str(with_gaps().tolist()))
+
+
+def read(image, format="PNG", **options):
+    image.save(file := io.BytesIO(), format)
+    return parse_maze(file.getvalue(), **options)
+
+
+def with_white_first_in_its_palette():
+    image = Image.fromarray(with_gaps().astype(np.uint8))
+    image.putpalette([255, 255, 255, 0, 0, 0])
+    return image
+
+
+def on_clear_paper():
+    image = Image.new("RGBA", PLAIN.size)
+    image.putalpha(ImageOps.invert(PLAIN))
+    return image
+
+
+PICTURES = {
+    **{mode: PLAIN.convert(mode) for mode in ("1", "L", "P", "RGB", "RGBA")},
+    "palette": with_white_first_in_its_palette(),
+    "clear": on_clear_paper(),
+    "16-bit": Image.fromarray(np.asarray(PLAIN).astype(np.uint16) * 257),
+    "large": LARGE,
+    "margin": ImageOps.expand(LARGE, 7, 255),
+    "resized": LARGE.resize((259, 165)),
+    "blue": ImageOps.colorize(LARGE, "blue", "white"),
+    "pale": ImageOps.colorize(LARGE, "#aaa", "#fff"),
+}
+
+
+@pytest.mark.parametrize("name", PICTURES)
+def test_a_picture_gives_the_same_maze_however_it_is_coloured_or_scaled(name):
+    assert read(PICTURES[name]) == EXPECTED
+
+
+@pytest.mark.parametrize("format", ["GIF", "BMP", "JPEG"])
+def test_other_picture_formats(format):
+    assert read(LARGE, format) == EXPECTED
+
+
+def test_light_walls_need_saying():
+    with pytest.raises(InputError, match="--wall white"):
+        read(ImageOps.invert(PLAIN))
+    assert read(ImageOps.invert(PLAIN), wall="white") == EXPECTED
+
+
+@pytest.mark.parametrize("side", [516, 400, 700, 1111])
+def test_a_screenshot_of_thin_walls_collapses_to_its_cells(side):
+    drawing = Image.open(io.BytesIO(dump_maze(SQUARE, "png"))).convert("RGB")
+    screenshot = ImageOps.expand(drawing.resize((side, side)), 9, "white")
+    assert read(screenshot, collapse=True) == SQUARE
+
+
+def test_pictures_of_other_things_are_refused():
+    words = Image.new("L", (200, 60), 255)
+    ImageDraw.Draw(words).line([(5, 5), (150, 40), (20, 50)], 0)
+    for image in Image.new("L", (50, 50), 255), Image.linear_gradient("L"), words:
+        with pytest.raises(InputError, match=r"not a maze|not look like a maze"):
+            read(image)
+
+
+def test_a_vast_picture_is_refused():
+    with pytest.raises(InputError, match="20,000,000 pixels"):
+        read(Image.new("1", (5000, 5000)))
+
+
+@pytest.mark.parametrize("side", [4.5, 5.3, 7.7])
+@pytest.mark.parametrize("way", [Image.Resampling.NEAREST, Image.Resampling.BICUBIC])
+def test_a_picture_that_was_made_smaller(side, way):
+    assert read(LARGE.resize((round(11 * side), round(7 * side)), way)) == EXPECTED

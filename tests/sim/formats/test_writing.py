@@ -1,0 +1,136 @@
+import os
+import shutil
+import subprocess
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from tests.sim.formats.samples import SQUARE, THIN, cells
+from tremaux.robot.compass import Heading, centre
+from tremaux.robot.errors import InputError
+from tremaux.sim.formats import WRITERS, dump_maze, load_maze, losses, parse_maze, save_maze
+from tremaux.sim.formats.text import decode, read_bytes, write_atomically
+from tremaux.sim.maze import Maze
+
+seeded = settings(derandomize=True, deadline=None, max_examples=80, database=None)
+sizes = st.tuples(st.integers(1, 9), st.integers(1, 9))
+
+
+@st.composite
+def with_ends(draw, maze, places):
+    cell = st.sampled_from(places)
+    return replace(maze, start=draw(cell), goals=draw(st.lists(cell, min_size=1, max_size=4)))
+
+
+@st.composite
+def thin_mazes(draw, sizes=sizes):
+    size = draw(sizes)
+    maze = Maze.from_edges(draw(arrays(bool, size)), draw(arrays(bool, size)))
+    return draw(with_ends(maze, cells(maze)))
+
+
+@st.composite
+def block_mazes(draw):
+    maze = Maze.from_blocks(draw(arrays(bool, draw(sizes))))
+    floor = [cell for cell in cells(maze) if not maze.solid[cell]]
+    assume(len(floor) > 2)
+    return draw(with_ends(maze, floor))
+
+
+@pytest.mark.parametrize("format", sorted(set(WRITERS) - {"svg"}))
+@seeded
+@given(data=st.data())
+def test_thin_walls_come_back_but_for_what_the_warnings_name(format, data):
+    maze = data.draw(thin_mazes(st.just((16, 16))) if format == "maz" else thin_mazes())
+    assume(format not in ("csv", "png") or maze.start not in maze.goals)
+    back = parse_maze(dump_maze(maze, format), collapse=format == "csv")
+    if WRITERS[format].has_marks:
+        assert back == maze
+    else:
+        assert back == replace(maze, start=(0, 0), goals=centre(maze.size))
+        assert bool(losses(maze, format)) == (back != maze)
+
+
+@pytest.mark.parametrize("format", ["text", "csv", "png"])
+@seeded
+@given(maze=block_mazes())
+def test_blocks_come_back_or_raise_a_doubt_that_an_option_settles(format, maze):
+    assume(maze.start not in maze.goals)
+    try:
+        back = parse_maze(dump_maze(maze, format))
+    except InputError as error:
+        assert format == "csv" and "Settle it with" in str(error)
+        back = parse_maze(dump_maze(maze, format), wall="1", format="blocks")
+    assert back == maze
+
+
+def test_each_loss_is_named(tmp_path):
+    maze = replace(SQUARE, start=(1, 2), goals=((3, 4),), heading=Heading.EAST)
+    start, goal, heading = save_maze(maze, tmp_path / "m.MAZ")
+    assert "start (1, 2)" in start and "goal (3, 4)" in goal and "heading east" in heading
+    assert load_maze(tmp_path / "m.MAZ") == SQUARE
+    assert "--collapse" in save_maze(SQUARE, tmp_path / "m.csv")[0]
+    assert save_maze(SQUARE, tmp_path / "m.dat", "num") == []
+
+
+@pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
+@pytest.mark.parametrize("maze", [SQUARE, THIN])
+def test_a_c_array_compiles_whatever_the_maze_is_called(maze, tmp_path):
+    save_maze(replace(maze, name="1st */ finals é.txt"), tmp_path / "m.c")
+    assert subprocess.run(["cc", "-fsyntax-only", tmp_path / "m.c"]).returncode == 0
+
+
+def test_a_notebook_and_print_draw_the_maze():
+    maze = replace(THIN, name="<b>&\0")
+    texts = [element.text for element in ElementTree.fromstring(maze._repr_svg_())]
+    assert [text for text in texts if text] == ["<b>&", "G", "G", "G", "G", "S"]
+    assert parse_maze(str(maze)) == maze
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("m.maz", "16 x 16"), ("m.doc", "which format"), ("no/m.txt", "folder does not exist")],
+)
+def test_a_refused_write_leaves_nothing(name, message, tmp_path):
+    with pytest.raises(InputError, match=message):
+        save_maze(THIN, tmp_path / name)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_failed_write_keeps_the_old_file(tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    (path := tmp_path / "m.txt").write_text("old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(InputError, match="no space left"):
+        write_atomically(path, "new")
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("m.txt", "old")]
+
+
+def test_a_file_that_cannot_be_read_is_explained(tmp_path):
+    (tmp_path / "finals.txt").write_bytes(b"0" * 101)
+    for name, message in (
+        ("final.txt", "Did you mean .*finals"),
+        ("", "folder"),
+        ("finals.txt", "limit"),
+    ):
+        with pytest.raises(InputError, match=message):
+            read_bytes(tmp_path / name, 100)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/zero"), reason="needs an endless device")  # noqa: PTH110
+def test_an_endless_file_is_refused():
+    with pytest.raises(InputError, match="limit"):
+        read_bytes("/dev/zero", 100)
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_text_is_decoded_however_it_was_saved(encoding):
+    assert decode("Trémaux:\u00a01\r\nb\rc\n".encode(encoding)) == "Trémaux: 1\nb\nc\n"

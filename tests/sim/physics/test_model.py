@@ -1,0 +1,160 @@
+"""The physics, against answers worked out by hand."""
+
+from dataclasses import fields, replace
+from math import cos, exp, pi, sin
+from statistics import fmean, stdev
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import tremaux
+from tests.firmware_bridge.firmware.bench import corridor, field
+from tremaux import Heading
+from tremaux.config.document import read_document
+from tremaux.config.fill import SHIPPED, load
+from tremaux.sim.physics.arena import Arena
+from tremaux.sim.physics.model import Model
+from tremaux.sim.physics.profile import RobotProfile
+
+FLAWS = "wheel_mismatch wheel_error track_error motor_mismatch slip sensor_noise sensor_error"
+FLAWS += " dark_noise start_error_mm start_error_deg battery_sag"
+IDEAL = RobotProfile(**dict.fromkeys(FLAWS.split(), 0))
+OPEN = replace(field(9, 9), start=(4, 0))
+
+
+def driven(left_v, right_v, seconds, maze=OPEN, **changes):
+    model = Model(maze, replace(IDEAL, **changes))
+    model.drive(left_v / 8, right_v / 8)
+    for _ in range(round(seconds / 0.005)):
+        model.step(0.005)
+    return model
+
+
+def test_speed_follows_a_first_order_lag_less_friction():
+    steady = 475 * (2 - 0.34)
+    model = driven(2, 2, 0.19)
+    assert model.speed_mm_s == pytest.approx(steady * (1 - exp(-1)), rel=1e-3)
+    assert model.y_mm - 90 == pytest.approx(steady * 0.19 * exp(-1), rel=1e-3)
+    assert model.counts() == (int((model.y_mm - 90) * 3.845),) * 2
+
+
+def test_friction_holds_it_against_a_small_voltage_and_stops_it_dead():
+    assert driven(0.3, -0.3, 1).counts() == (0, 0)
+    model = driven(2, 2, 0.3)
+    model.drive(0, 0)
+    for _ in range(100):
+        model.step(0.01)
+    assert model.speed_mm_s == 0
+
+
+def test_opposite_wheels_spin_it_on_the_spot():
+    model = driven(-1, 1, 0.5)
+    assert (model.x_mm, model.y_mm) == pytest.approx((810, 90))
+    assert model.angle_rad - pi / 2 == pytest.approx(model.counts()[1] / 3.845 / 38.7, rel=0.01)
+
+
+def test_a_larger_left_wheel_curves_it_right_unknown_to_the_encoders():
+    model = driven(1, 1, 1, wheel_mismatch=0.02)
+    left, right = model.counts()
+    assert left == right
+    assert pi / 2 - model.angle_rad == pytest.approx(0.02 * left / 3.845 / 77.4, rel=0.01)
+
+
+def test_slip_loses_ground_under_acceleration():
+    slipping, gripping = driven(4, 4, 0.15, slip=0.05), driven(4, 4, 0.15)
+    assert slipping.counts() == gripping.counts()
+    assert slipping.y_mm < gripping.y_mm - 2
+
+
+def test_the_nose_stops_at_a_wall():
+    model = driven(3, 3, 2, corridor(2))
+    assert model.y_mm == pytest.approx(360 - 6 - 62, abs=0.01)
+    assert model.touches
+    assert model.trace().touched
+
+
+def test_the_body_hits_a_lone_post_that_its_axle_would_miss():
+    for off_mm, touches in (42, False), (44, True):
+        model = Model(OPEN, IDEAL)
+        model.x_mm += off_mm
+        for _ in range(40):
+            model.push(5)
+        assert bool(model.touches) == touches
+
+
+def test_a_corner_hits_the_wall_in_a_turn_off_centre():
+    for off_mm, touches in (17, False), (20, True):
+        model = Model(corridor(1), IDEAL)
+        model.x_mm += off_mm
+        model.drive(-0.1, 0.1)
+        for _ in range(300):
+            model.step(0.005)
+        assert bool(model.touches) == touches
+
+
+def test_readings_match_the_profile_at_the_centre_and_fall_with_the_square_of_distance():
+    model = Model(corridor(1), IDEAL)
+    assert model.light() == pytest.approx([180, 400, 400, 180], abs=2)
+    model.push(-47)
+    assert model.light()[1] == pytest.approx(100, abs=1)
+
+
+def test_noise_is_the_share_that_the_profile_gives():
+    model = Model(corridor(1), replace(IDEAL, sensor_noise=0.05))
+    readings = [model.light()[1] for _ in range(2000)]
+    assert stdev(readings) / fmean(readings) == pytest.approx(0.05, rel=0.1)
+
+
+@pytest.mark.parametrize("heading", Heading)
+def test_it_is_put_down_as_far_off_as_the_profile_says(heading):
+    model = Model(OPEN, RobotProfile(), seed=heading)
+    model.place((2, 3), heading)
+    _, x_mm, y_mm, bearing, *_ = model.trace().samples[-1]
+    assert abs(complex(x_mm - 450, y_mm - 630)) == pytest.approx(3, abs=0.1)
+    assert abs((bearing - 90 * (heading - 1) + 180) % 360 - 180) == pytest.approx(2)
+
+
+@given(st.integers(0, 50), st.floats(-80, 80), st.floats(-80, 80), st.floats(0, 2 * pi))
+def test_a_ray_ends_where_marching_along_it_first_meets_something(seed, x, y, angle):
+    maze = tremaux.generate_maze("contest", size=5, seed=seed)
+    x, y, dx, dy = x + 450, y + 450, cos(angle), sin(angle)
+
+    def solid(distance, slack):
+        px, py = x + distance * dx, y + distance * dy
+        i, j = round(px / 180), round(py / 180)
+        on_x, on_y = abs(px - 180 * i) < 6 + slack, abs(py - 180 * j) < 6 + slack
+        return (
+            (on_x and on_y)
+            or (on_x and maze.wall((i, int(py // 180)), Heading.WEST))
+            or (on_y and maze.wall((int(px // 180), j), Heading.SOUTH))
+        )
+
+    distance, squareness = Arena(maze, 180, 12).cast(x, y, dx, dy, 400)
+    assert not any(solid(step / 2, -0.01) for step in range(int(2 * distance)))
+    assert solid(distance, 0.01) if squareness else distance == 400
+
+
+def test_the_shipped_profile_spells_out_every_default():
+    names = [field.name for field in fields(RobotProfile)]
+    assert load(RobotProfile, "ukmarsbot", "test") == RobotProfile()
+    given = read_document(SHIPPED / "robots" / "ukmarsbot.yaml", names).mapping(names)
+    assert set(given) == set(names)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"sensor_noise": 5}, "0.02 is 2%"),
+        ({"slip": float("nan")}, "slip must be from"),
+        ({"search_mm_s": 900}, "must not exceed top_mm_s"),
+        ({"cell_mm": 90}, "cannot turn in a cell"),
+        ({"outline": ()}, "convex"),
+        ({"outline": ((0, 0), (10, 10), (20, 20))}, "convex"),
+        ({"outline": ((50, 30), (-30, -30), (-30, 30), (50, -30))}, "convex"),
+        ({"front_sensor_mm": (90, 0)}, "front_sensor_mm"),
+    ],
+)
+def test_an_impossible_profile_is_refused(changes, message):
+    with pytest.raises(tremaux.InputError, match=message):
+        RobotProfile(**changes)

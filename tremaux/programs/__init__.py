@@ -1,0 +1,1 @@
+"""What can drive a robot: explorers and mms programs."""

@@ -1,0 +1,106 @@
+"""A solver that is a process."""
+
+import errno
+import shlex
+import subprocess
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+from tremaux.process.family import Family
+from tremaux.process.pipes import CHUNK_BYTES, TICK_S, Pipes
+from tremaux.programs.mms.solver import ErrorSink, Solver
+from tremaux.robot.errors import InputError
+
+_LAST_WORDS_S = 2
+_INTERPRETERS = {".py": "python", ".js": "node", ".java": "java", ".jar": "java -jar", ".sh": "sh"}
+
+
+def split_command(command: str) -> list[str]:
+    """Spaces separate and quotes group. A backslash, and an apostrophe with no pair, are plain."""
+    for quotes in "\"'", '"':
+        lexer = shlex.shlex(command, posix=True)
+        lexer.whitespace_split, lexer.commenters, lexer.escape, lexer.quotes = True, "", "", quotes
+        try:
+            arguments = list(lexer)
+        except ValueError:
+            continue
+        if not arguments:
+            raise InputError("mms: needs a command after it, as in 'mms:python Main.py'.")
+        return arguments
+    raise InputError(f"the command {command!r} has a quote that is never closed.")
+
+
+class Program(Solver):
+    def __init__(
+        self,
+        arguments: Sequence[str],
+        folder: Path | None = None,
+        on_stderr: ErrorSink | None = None,
+    ) -> None:
+        super().__init__(" ".join(f'"{a}"' if " " in a else a for a in arguments), on_stderr)
+        if not arguments[0] or "\0" in self.name:
+            raise InputError(f"{self.name!r} is no command.")
+        if folder and not folder.is_dir():
+            raise InputError(f"there is no folder {folder} to run the program in.")
+        try:
+            self._family = Family(arguments, folder)
+        except OSError as error:
+            raise InputError(_advise_on_starting(arguments[0], folder, error)) from None
+        process = self._process = self._family.process
+        assert process.stdin and process.stdout
+        self._pipes = Pipes(process.stdout, process.stdin)
+        self._hung_up = self._closed = False
+        self._drainer = threading.Thread(target=self._drain, args=[process.stderr], daemon=True)
+        self._drainer.start()
+
+    def read(self) -> bytes | None:
+        if not self._hung_up:
+            data = self._pipes.read()
+            if data == b"" and self._process.poll() is not None:
+                data = self._pipes.read() or None  # a child may be holding the pipe open
+            if data is not None:
+                return data
+            self._hung_up = True
+        try:
+            self._process.wait(TICK_S)
+        except subprocess.TimeoutExpired:
+            return b""
+        return None
+
+    def write(self, data: bytes) -> None:
+        self._pipes.write(data)
+
+    def close(self) -> None:
+        if self._closed:
+            return
+        self._closed = True
+        self.exit_code = self._family.end()
+        self._pipes.close()
+        self._drainer.join(_LAST_WORDS_S)
+
+    def _drain(self, stderr: IO[bytes]) -> None:
+        with stderr:
+            while data := stderr.read(CHUNK_BYTES):
+                with suppress(OSError):  # a full disk must not block the program
+                    self._keep_stderr(data)
+
+
+def _advise_on_starting(name: str, folder: Path | None, error: OSError) -> str:
+    path = Path(folder or "", name)
+    is_file = False
+    with suppress(OSError):
+        is_file = path.is_file()
+    if is_file and path.suffix in _INTERPRETERS:
+        hint = f"Name its interpreter too: {_INTERPRETERS[path.suffix]} {name}"
+    elif is_file and error.errno == errno.ENOENT and Path(name).name == name:
+        hint = f"For the one in this folder, write ./{name}"
+    elif is_file:
+        hint = "Build it first, make it executable, or name its interpreter before it."
+    elif " " in name:
+        hint = "No shell is used, so give the program and each argument as a word of its own."
+    else:
+        hint = "Check its name, and build it first if it is compiled."
+    return f"cannot start the program {name!r}: {error.strerror}.\n{hint}"

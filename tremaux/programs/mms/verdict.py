@@ -1,0 +1,123 @@
+"""How a hosted run ended."""
+
+import signal
+from dataclasses import asdict, dataclass, field
+from functools import partial
+from typing import Any
+
+from tremaux.programs.mms.host import Ended, Ending, Host
+from tremaux.programs.mms.protocol import is_drawing, shown
+from tremaux.programs.mms.solver import Solver
+from tremaux.robot.events import Outcome
+from tremaux.robot.interface import Capabilities
+from tremaux.robot.planning.profile import profile_for
+from tremaux.robot.result import Result
+from tremaux.robot.route import erase_loops
+from tremaux.runtime.api import shortest_for
+from tremaux.sim.maze import Maze
+
+_OUTCOMES: dict[Ending, Outcome] = {
+    "motion_limit": "move_limit",
+    "time_limit": "timeout",
+    "idle": "timeout",
+    "forbidden": "explorer_error",
+    "disconnected": "robot_fault",
+}
+_EVEN_AFTER_THE_GOAL: dict[Ending, Outcome] = {
+    "unsupported": "refused_move",
+    "robot_fault": "robot_fault",
+    "interrupted": "interrupted",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class HostedResult(Result):
+    """Many solvers never exit, so the outcome is `goal` whatever `ended` says came after."""
+
+    stats: dict[str, float]
+    ended: Ending
+    exit_code: int | None
+    motions: int
+    crashes: int
+    invalid_count: int
+    invalid: list[dict[str, Any]] = field(repr=False)
+    """The first few invalid lines."""
+    stderr: str = field(repr=False)
+
+
+def verdict(
+    host: Host,
+    solver: Solver,
+    end: Ended,
+    error: BaseException | None,
+    maze: Maze | None,
+    capabilities: Capabilities,
+) -> HostedResult:
+    world, to_goal, why = host.world, host.moves_to_goal, end.why
+    if end.ending == "exit":
+        why = _how_it_exited(solver, solved=to_goal is not None)
+    if advice := (end.stalled and _why_it_stalled(host, solver)) or _invalid_lines(host):
+        why += f" {advice}"
+    if end.ending in _EVEN_AFTER_THE_GOAL:
+        outcome = _EVEN_AFTER_THE_GOAL[end.ending]
+    elif to_goal is not None:
+        outcome = "goal"
+        why = f"Reached the goal at move {to_goal}, and scored {host.stats.text('score')}. {why}"
+    else:
+        outcome = _OUTCOMES.get(end.ending, "explorer_error" if solver.exit_code else "no_route")
+    where = f"The run ended at cell {world.cell} after {world.moves} move{'s' * (world.moves != 1)}"
+    return HostedResult(
+        outcome=outcome,
+        message=f"{why[0].upper()}{why[1:]} {where}.",
+        moves=world.moves,
+        moves_to_goal=to_goal,
+        turns=world.turns,
+        path=world.path,
+        route=erase_loops(world.path[host.best_walk]) if host.best_walk else None,
+        _shortest=partial(shortest_for, maze, world.brief) if maze else None,
+        seconds=world.seconds,
+        error=error,
+        _timed_as=(world.brief.heading, profile_for(capabilities, world.brief.profile)),
+        stats=host.stats.numbers(),
+        ended=end.ending,
+        exit_code=solver.exit_code,
+        motions=host.motions,
+        crashes=host.crashes,
+        invalid_count=host.invalid_count,
+        invalid=[asdict(line) for line in host.invalid],
+        stderr=solver.stderr,
+    )
+
+
+def _why_it_stalled(host: Host, solver: Solver) -> str:
+    invalid = host.unanswered
+    if host.unfinished:
+        return f"Its line {host.lines + 1}, {shown(host.unfinished)!r}, lacks a line feed."
+    if invalid and invalid.line == host.lines:
+        return f"It is waiting on {invalid}, which is invalid and gets no reply. {invalid.why}"
+    if host.moves_to_goal is not None:
+        return ""
+    advice = solver.advice_if_silent
+    if invalid:
+        advice = f"It may be waiting on {invalid}, which is invalid and got no reply. {invalid.why}"
+    if is_drawing(host.last_line):
+        return f"Line {host.lines}, {shown(host.last_line)!r}, draws and gets no reply. {advice}"
+    return advice
+
+
+def _invalid_lines(host: Host) -> str:
+    if not host.invalid:
+        return ""
+    if host.invalid_count == 1:
+        return f"Its {host.invalid[0]}, was invalid."
+    return f"{host.invalid_count} of its lines were invalid, beginning with {host.invalid[0]}."
+
+
+def _how_it_exited(solver: Solver, solved: bool) -> str:
+    code = solver.exit_code
+    if not code:
+        return f"The program exited{'' if solved else ' without stopping at the goal'}."
+    names = {-number: number.name for number in signal.Signals}
+    how = f"was ended by {names[code]}" if code in names else f"exited with code {code}"
+    last_words = solver.stderr.strip().rpartition("\n")[2].strip()[-200:]
+    return f"The program {how}{f', after writing {last_words!r}' if last_words else ''}."

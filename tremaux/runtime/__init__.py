@@ -1,0 +1,1 @@
+"""The one place that wires a run: load, seed, open the robot, watch, run, judge, write."""
