@@ -2,6 +2,8 @@ import json
 import time
 from typing import NamedTuple
 
+import psutil
+
 
 class Outcome(NamedTuple):
     code: int
@@ -23,3 +25,10 @@ def wait_until(condition, timeout=60):
     while not condition():
         assert time.monotonic() < deadline, "it never came to pass"
         time.sleep(0.01)
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True

@@ -4,10 +4,11 @@ import os
 import signal
 import sys
 
+import psutil
 import pytest
 
 from tests.bench.conftest import column, lines_in, read_rows
-from tests.command import finish, wait_until
+from tests.command import finish, is_gone, wait_until
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX signals")
 
@@ -27,14 +28,6 @@ SLEEPER = (
     "open('pids', 'w').write('%d %d ' % (os.getpid(), child.pid)); "
 )
 SPIN_IN_C = "re.match('(a+)+$', 'a' * 99 + 'b')"
-
-
-def is_gone(pid):
-    psutil = pytest.importorskip("psutil")
-    try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def wait_for_pids(folder):
@@ -70,7 +63,7 @@ def test_a_fault_costs_one_row(bench, write, fault, outcome, said):
 @pytest.mark.parametrize(
     ("fault", "think_limit_s", "said"),
     [
-        ("os._exit(0)", 0, "ended its process as it loaded, with code 0"),
+        ("os._exit(0)", 0, "exited with code 0 as it loaded"),
         ("sys.exit(0)", 0, "failed to load: SystemExit"),
         ("while True: pass", 0.5, "still loading after 1.5 s"),
         ("time.sleep(600)", 0.5, "still loading after 1.5 s"),
@@ -134,11 +127,11 @@ def test_a_stopped_batch_leaves_no_process(spawn, write, tmp_path, name, code):
 
 
 @posix
-def test_a_worker_killed_from_outside_costs_no_row(spawn, tmp_path):
-    psutil = pytest.importorskip("psutil")
+@pytest.mark.parametrize("which", [0, 1], ids=["subreaper", "worker"])
+def test_a_worker_killed_from_outside_costs_no_row(spawn, tmp_path, which):
     process = spawn("bench", "wilson:8:1500", "--jobs", 1, "--csv", "rows.csv")
     wait_until(lambda: lines_in(tmp_path / "rows.csv") > 1)
-    (worker,) = psutil.Process(process.pid).children()
+    worker = psutil.Process(process.pid).children(recursive=True)[which]
     os.kill(worker.pid, signal.SIGKILL)
     assert finish(process).code == 0
     rows = read_rows(tmp_path / "rows.csv")

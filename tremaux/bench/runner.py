@@ -10,12 +10,11 @@ from itertools import groupby
 from time import perf_counter
 from typing import Any
 
-from tremaux.bench import lifeline
 from tremaux.bench.batch import Chunk, Plan
 from tremaux.bench.entrant import Entrant, Supply
 from tremaux.bench.mazes import Source
-from tremaux.bench.pulse import BEAT, RUN, open_pulse, remove_pulse_file
 from tremaux.bench.rows import Row, Rows, Unusable
+from tremaux.process.heartbeat import BEAT, RUN, open_heartbeat, remove_heartbeat_file
 from tremaux.robot.errors import InputError, RobotFault
 from tremaux.robot.events import Outcome
 from tremaux.robot.mission import Brief
@@ -30,9 +29,8 @@ _LONGEST_MESSAGE = 500
 
 
 def serve() -> None:
-    pulse = open_pulse(sys.argv[3])
-    remove_pulse_file(sys.argv[3])
-    lifeline.hold(int(sys.argv[2]))
+    heartbeat, path = open_heartbeat(sys.argv[1])
+    remove_heartbeat_file(path)
     # The pipes move aside, so that an explorer's print() or input() cannot touch them.
     orders, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)
@@ -44,7 +42,7 @@ def serve() -> None:
         answers.flush()
 
     try:
-        runner = Runner(pickle.load(orders), pulse)
+        runner = Runner(pickle.load(orders), heartbeat)
     except Exception as error:
         answer(f"{error} {error.__cause__ or ''}".strip())
         return
@@ -55,9 +53,9 @@ def serve() -> None:
 
 
 class Runner:
-    def __init__(self, plan: Plan, pulse: memoryview) -> None:
+    def __init__(self, plan: Plan, heartbeat: memoryview) -> None:
         self._plan = plan
-        self._pulse = pulse
+        self._heartbeat = heartbeat
         self._supplies = [Supply(entrant) for entrant in plan.entrants]
         self._robot = plan.robot
         self._last: tuple[Source, Maze, Brief] | None = None
@@ -68,7 +66,7 @@ class Runner:
         for index, group in groupby(chunk.runs, lambda run: run // per_maze):
             source, runs = chunk.sources[index - chunk.first_maze], list(group)
             try:
-                self._pulse[RUN] = runs[0]
+                self._heartbeat[RUN] = runs[0]
                 maze, brief = self._load(source)
                 rows = [self._row(run, source, maze, brief, chunk, done) for run in runs]
                 done.rows.extend(rows)
@@ -90,7 +88,7 @@ class Runner:
         plan = self._plan
         trial, place = divmod(run % plan.runs_per_maze, len(plan.entrants))
         entrant, seed = plan.entrants[place], plan.seeds[trial]
-        self._pulse[RUN] = run
+        self._heartbeat[RUN] = run
         result = chunk.lost.get(run) or self._attempt(place, seed, maze, brief)
         rerun = self._rerun(source, entrant, seed)
         if not isinstance(result, Result):
@@ -121,7 +119,7 @@ class Runner:
     def _attempt(
         self, place: int, seed: int, maze: Maze, brief: Brief
     ) -> Result | tuple[Outcome, str]:
-        entrant, pulse = self._plan.entrants[place], self._pulse
+        entrant, heartbeat = self._plan.entrants[place], self._heartbeat
         if getattr(self._robot, "seed", seed) != seed:
             self._robot = replace(self._robot, seed=seed)  # type: ignore[type-var]
         try:
@@ -129,11 +127,11 @@ class Runner:
                 explorer = self._supplies[place].explorer(seed)
             else:
                 seed_chance(seed)
-                pulse[BEAT] += 1
-                explorer = _with_pulse(self._supplies[place].explorer(seed), pulse)
-                pulse[BEAT] += 1
+                heartbeat[BEAT] += 1
+                explorer = _with_heartbeat(self._supplies[place].explorer(seed), heartbeat)
+                heartbeat[BEAT] += 1
         except BaseException as error:
-            pulse[BEAT] += pulse[BEAT] % 2
+            heartbeat[BEAT] += heartbeat[BEAT] % 2
             return "explorer_error", f"The explorer failed to load: {error}"[:_LONGEST_MESSAGE]
         robot = None
         try:
@@ -148,7 +146,7 @@ class Runner:
         except BaseException as error:
             return "explorer_error", f"The run raised {type(error).__name__}."
         finally:
-            pulse[BEAT] += pulse[BEAT] % 2
+            heartbeat[BEAT] += heartbeat[BEAT] % 2
 
     def _rerun(self, source: Source, entrant: Entrant, seed: int) -> str:
         words = ["tremaux run", source.flags, entrant.flags, self._plan.flags]
@@ -163,30 +161,30 @@ def _rounded(amount: float | None) -> float | None:
     return None if amount is None else round(amount, 4)
 
 
-def _with_pulse(explorer: Explorer, pulse: memoryview) -> Explorer:
+def _with_heartbeat(explorer: Explorer, heartbeat: memoryview) -> Explorer:
     def watched(mouse: Mouse) -> Any:
-        pulse[BEAT] += 1
+        heartbeat[BEAT] += 1
         choices = explorer(mouse)
-        pulse[BEAT] += 1
-        return _each(choices, pulse) if isinstance(choices, Iterator) else choices
+        heartbeat[BEAT] += 1
+        return _each(choices, heartbeat) if isinstance(choices, Iterator) else choices
 
     return runs_on(watched) if does_run_on(explorer) else watched
 
 
-def _each(choices: Any, pulse: memoryview) -> Any:
-    beat = pulse[BEAT]
+def _each(choices: Any, heartbeat: memoryview) -> Any:
+    beat = heartbeat[BEAT]
     try:
         while True:
-            pulse[BEAT] = beat + 1
+            heartbeat[BEAT] = beat + 1
             try:
                 choice = next(choices)
             except StopIteration as stop:
                 return stop.value
-            pulse[BEAT] = beat = beat + 2
+            heartbeat[BEAT] = beat = beat + 2
             yield choice
     finally:
-        pulse[BEAT] = beat + 3  # its clean-up code may be stuck too
+        heartbeat[BEAT] = beat + 3  # its clean-up code may be stuck too
         try:
             getattr(choices, "close", tuple)()
         finally:
-            pulse[BEAT] = beat + 4
+            heartbeat[BEAT] = beat + 4

@@ -1,30 +1,24 @@
 """A worker process as its coordinator sees it: started on demand, watched, and replaced.
 
-Workers are fresh interpreters on every platform, never forks, and each leads a process group (a
-job, on Windows), so that whatever it has started ends with it.
+Workers are fresh interpreters on every platform, never forks.
 """
 
 import os
 import pickle
-import signal
-import subprocess
-import sys
-import tempfile
 import threading
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from time import perf_counter
 from typing import Any
 
 from tremaux.bench.batch import Chunk, Plan
 from tremaux.bench.mazes import MazeFile
-from tremaux.bench.pulse import BEAT, NO_RUN, RUN, SIZE, open_pulse, remove_pulse_file
 from tremaux.bench.rows import Rows
+from tremaux.process.heartbeat import BEAT, NO_RUN, RUN, open_heartbeat, remove_heartbeat_file
+from tremaux.process.tree import ProcessTree, describe_exit, python_command
 from tremaux.robot.errors import InputError, RobotFault
 from tremaux.robot.events import Outcome
 
-_SERVE = "import sys; sys.path.append(sys.argv[1]); from tremaux.bench.runner import serve; serve()"
 _THREADS = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
 _TICK_S = 0.05
 _GRACE_S = 1.0
@@ -38,7 +32,7 @@ class _Died(Exception):
 
 
 class Worker:
-    """Runs chunks, one at a time. An explorer that brings its process down costs one row."""
+    """Runs chunks, one at a time. An explorer that kills its process costs one row."""
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
@@ -99,67 +93,44 @@ class _Process:
         self._overdue: _Died | None = None
         self._ending = threading.Lock()
         self.ended = threading.Event()
+        self._heartbeat, self._heartbeat_path = open_heartbeat()
+        command = [*python_command("tremaux.bench.runner", "serve"), self._heartbeat_path]
+        # A fixed hash seed gives every worker the same order in a set of strings.
+        env = {"PYTHONHASHSEED": "0", **dict.fromkeys(_THREADS, "1"), **os.environ}
         try:
-            self._start()
+            self._tree = ProcessTree(command, bufsize=-1, stderr=None, env=env)
         except OSError as error:
             raise RobotFault(f"a worker cannot be started: {error}. Try fewer --jobs.") from None
         threading.Thread(target=self._watch, daemon=True).start()
 
-    def _start(self) -> None:
-        descriptor, self._pulse_path = tempfile.mkstemp(prefix="tremaux-pulse-")
-        os.write(descriptor, bytes(SIZE))
-        os.close(descriptor)
-        self._pulse = open_pulse(self._pulse_path)
-        theirs, self._lifeline = os.pipe()
-        options: dict[str, Any]
-        if sys.platform == "win32":
-            lifeline, options = os.getpid(), {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
-        else:
-            lifeline, options = theirs, {"start_new_session": True, "pass_fds": [theirs]}
-        root = str(Path(__file__).parents[2])
-        # -P, or a student's random.py would stand in for the real one. A fixed hash seed gives
-        # every worker the same order in a set of strings.
-        self._child = subprocess.Popen(
-            [sys.executable, "-P", "-c", _SERVE, root, str(lifeline), self._pulse_path],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={"PYTHONHASHSEED": "0", **dict.fromkeys(_THREADS, "1"), **os.environ},
-            **options,
-        )
-        os.close(theirs)
-
     def ask(self, order: Plan | Chunk) -> Any:
-        orders, answers = self._child.stdin, self._child.stdout
+        orders, answers = self._tree.process.stdin, self._tree.process.stdout
         assert orders and answers
-        self._pulse[RUN], self._asking = NO_RUN, True
+        self._heartbeat[RUN], self._asking = NO_RUN, True
         try:
             pickle.dump(order, orders)
             orders.flush()
             return pickle.load(answers)
         except (OSError, ValueError, EOFError, pickle.UnpicklingError):
-            with suppress(subprocess.TimeoutExpired):
-                self._child.wait(_GRACE_S)  # for its own exit code, not that of our kill
-            self.end()
-            raise self._overdue or self._cause_of_death() from None
+            raise self._cause_of_death(self.end(_GRACE_S)) from None
         finally:
             self._asking = False
 
-    def _cause_of_death(self) -> _Died:
-        run, in_explorer = self._pulse[RUN], self._pulse[BEAT] % 2 == 1
-        code = self._child.returncode
-        names = {-number: number.name for number in signal.Signals}
-        how = f"was killed by {names[code]}" if code in names else f"exited with code {code}"
-        if in_explorer:
+    def _cause_of_death(self, exit_code: int | None) -> _Died:
+        run, how = self._heartbeat[RUN], describe_exit(exit_code)
+        if self._overdue:
+            return self._overdue
+        if self._heartbeat[BEAT] % 2:
             return _Died(run, True, "explorer_error", f"The explorer's process {how}.")
         return _Died(run, False, "robot_fault", f"The worker's process {how}.")
 
     def _watch(self) -> None:
-        """Counts ticks, and reads no clock, so that time spent suspended is no one's fault."""
+        """Counts ticks instead of reading a clock, so that time spent suspended does not count."""
         plan = self._plan
         last_run = last_beat = None
         run_s = beat_s = idle_s = 0.0
         while not self.ended.wait(_TICK_S):
-            run, beat = self._pulse[RUN], self._pulse[BEAT]
+            run, beat = self._heartbeat[RUN], self._heartbeat[BEAT]
             running = self._asking and run != NO_RUN
             run_s = run_s + _TICK_S if running and run == last_run else 0
             beat_s = beat_s + _TICK_S if beat % 2 and beat == last_beat else 0
@@ -171,26 +142,19 @@ class _Process:
             elif 0 < plan.timeout_s < run_s:
                 why = f"The run took over {plan.timeout_s:g} s. --timeout sets this limit."
                 self._overdue = _Died(run, True, "timeout", why)
-            # A dead worker's fork may hold its pipe open, and an idle one's batch may be gone.
-            if self._overdue or self._child.poll() is not None or idle_s > _IDLE_S:
+            # An idle worker is ended because, on a cluster, its coordinator may have gone.
+            if self._overdue or self._tree.process.poll() is not None or idle_s > _IDLE_S:
                 self.end()
 
-    def end(self) -> None:
+    def end(self, grace_s: float = 0) -> int | None:
         with self._ending:
-            if self.ended.is_set():
-                return
-            child = self._child
-            if sys.platform != "win32":
-                with suppress(ProcessLookupError, PermissionError):
-                    os.killpg(child.pid, signal.SIGKILL)
-            child.kill()
-            child.wait()
-            os.close(self._lifeline)
-            remove_pulse_file(self._pulse_path)
+            exit_code = self._tree.end(grace_s)
             self.ended.set()
+            remove_heartbeat_file(self._heartbeat_path)
+            return exit_code
 
     def __del__(self) -> None:
         with suppress(AttributeError, OSError, ValueError):
-            self._pulse.release()
-            remove_pulse_file(self._pulse_path)
-            self._child.__exit__(None, None, None)
+            self._heartbeat.release()
+            remove_heartbeat_file(self._heartbeat_path)
+            self._tree.__exit__()

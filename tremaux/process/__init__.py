@@ -1,1 +1,1 @@
-"""Child processes and their limits."""
+"""Child processes and their limits. Every one is started as a `tree.ProcessTree`."""

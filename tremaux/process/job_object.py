@@ -6,8 +6,9 @@ if sys.platform == "win32":
     import ctypes
     import struct
     from ctypes.wintypes import HANDLE
+    from typing import Any
 
-    THIS_PROCESS = -1
+    CREATE_SUSPENDED = 0x4
 
     _EXTENDED_LIMIT_INFORMATION = 9
     _LIMIT_FLAGS_OFFSET = 16
@@ -15,9 +16,9 @@ if sys.platform == "win32":
     _KILL_ON_JOB_CLOSE = 0x2000
 
     class JobObject:
-        """A process and all that it starts. They end at `end`, or else when this process does."""
+        """Takes a suspended Popen, which has had no time to start anything, and resumes it."""
 
-        def __init__(self, process_handle: int) -> None:
+        def __init__(self, process: Any) -> None:
             self._kernel = kernel = ctypes.WinDLL("kernel32")
             kernel.CreateJobObjectW.restype = HANDLE
             self._job = job = HANDLE(kernel.CreateJobObjectW(None, None))
@@ -25,7 +26,8 @@ if sys.platform == "win32":
             flags = _KILL_ON_JOB_CLOSE | _DIE_ON_UNHANDLED_EXCEPTION
             struct.pack_into("I", limits, _LIMIT_FLAGS_OFFSET, flags)
             kernel.SetInformationJobObject(job, _EXTENDED_LIMIT_INFORMATION, limits, len(limits))
-            kernel.AssignProcessToJobObject(job, HANDLE(process_handle))
+            kernel.AssignProcessToJobObject(job, handle := HANDLE(int(process._handle)))
+            ctypes.WinDLL("ntdll").NtResumeProcess(handle)
 
         def end(self) -> None:
             self._kernel.TerminateJobObject(self._job, 1)

@@ -1,4 +1,4 @@
-"""Talking to a program with no wait that it can prolong, and no buffer that it can swell."""
+"""Pipes to a child process, with bounded waits and bounded buffers whatever the child does."""
 
 import os
 import queue
@@ -12,19 +12,19 @@ from typing import IO
 CHUNK_BYTES = 2**16
 TICK_S = 0.05
 MAX_UNREAD_BYTES = 2**22
-"""Past this backlog of replies, the program is not heard until it reads some."""
+"""Past this backlog of replies, nothing is read from the child until it has read some."""
 
 
 class ThreadedPipes:
     """For Windows, which cannot poll a pipe."""
 
     def __init__(self, commands: IO[bytes], replies: IO[bytes]) -> None:
-        self._heard: queue.Queue[bytes | None] = queue.Queue(16)
+        self._received: queue.Queue[bytes | None] = queue.Queue(16)
         self._unread = bytearray()
         self._changed = threading.Condition()
         self._closed = False
-        threading.Thread(target=self._listen, args=[commands], daemon=True).start()
-        threading.Thread(target=self._speak, args=[replies], daemon=True).start()
+        threading.Thread(target=self._read_forever, args=[commands], daemon=True).start()
+        threading.Thread(target=self._write_forever, args=[replies], daemon=True).start()
 
     def read(self) -> bytes | None:
         """What arrives within a tick, or None at the end."""
@@ -32,7 +32,7 @@ class ThreadedPipes:
             time.sleep(TICK_S)
             return b""
         try:
-            return self._heard.get(timeout=TICK_S)
+            return self._received.get(timeout=TICK_S)
         except queue.Empty:
             return b""
 
@@ -46,17 +46,17 @@ class ThreadedPipes:
             self._closed = True
             self._changed.notify()
 
-    def _listen(self, commands: IO[bytes]) -> None:
+    def _read_forever(self, commands: IO[bytes]) -> None:
         data: bytes | None = b""
         with commands:
             while data is not None and not self._closed:
                 data = commands.read(CHUNK_BYTES) or None
                 while not self._closed:
                     with suppress(queue.Full):
-                        self._heard.put(data, timeout=TICK_S)
+                        self._received.put(data, timeout=TICK_S)
                         break
 
-    def _speak(self, replies: IO[bytes]) -> None:
+    def _write_forever(self, replies: IO[bytes]) -> None:
         with replies:
             while not self._closed:
                 with self._changed:

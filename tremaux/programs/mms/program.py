@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from tremaux.process.family import Family
 from tremaux.process.pipes import CHUNK_BYTES, TICK_S, Pipes
+from tremaux.process.tree import ProcessTree
 from tremaux.programs.mms.solver import ErrorSink, Solver
 from tremaux.robot.errors import InputError
 
@@ -46,10 +46,10 @@ class Program(Solver):
         if folder and not folder.is_dir():
             raise InputError(f"there is no folder {folder} to run the program in.")
         try:
-            self._family = Family(arguments, folder)
+            self._tree = ProcessTree(arguments, folder)
         except OSError as error:
             raise InputError(_advise_on_starting(arguments[0], folder, error)) from None
-        process = self._process = self._family.process
+        process = self._process = self._tree.process
         assert process.stdin and process.stdout
         self._pipes = Pipes(process.stdout, process.stdin)
         self._hung_up = self._closed = False
@@ -77,7 +77,7 @@ class Program(Solver):
         if self._closed:
             return
         self._closed = True
-        self.exit_code = self._family.end()
+        self.exit_code = self._tree.end()
         self._pipes.close()
         self._drainer.join(_LAST_WORDS_S)
 

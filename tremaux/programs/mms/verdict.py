@@ -1,10 +1,10 @@
 """How a hosted run ended."""
 
-import signal
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from typing import Any
 
+from tremaux.process.tree import describe_exit
 from tremaux.programs.mms.host import Ended, Ending, Host
 from tremaux.programs.mms.protocol import is_drawing, shown
 from tremaux.programs.mms.solver import Solver
@@ -117,7 +117,6 @@ def _how_it_exited(solver: Solver, solved: bool) -> str:
     code = solver.exit_code
     if not code:
         return f"The program exited{'' if solved else ' without stopping at the goal'}."
-    names = {-number: number.name for number in signal.Signals}
-    how = f"was ended by {names[code]}" if code in names else f"exited with code {code}"
+    how = describe_exit(code)
     last_words = solver.stderr.strip().rpartition("\n")[2].strip()[-200:]
     return f"The program {how}{f', after writing {last_words!r}' if last_words else ''}."
