@@ -33,6 +33,7 @@ class ProcessTree:
     """
 
     process: "subprocess.Popen[bytes]"
+    _socket: socket.socket
 
     def __init__(self, arguments: Sequence[str], folder: Path | None = None, **options: Any):
         options = {**_PIPES, "cwd": folder, **options}
@@ -47,8 +48,8 @@ class ProcessTree:
         else:
             self._socket, theirs = socket.socketpair()
             psutil = find_spec("psutil")
-            libraries = Path(psutil.origin).parents[1] if psutil and psutil.origin else ""
-            script = Path(__file__).absolute().with_name("subreaper.py")
+            libraries = str(Path(psutil.origin).parents[1]) if psutil and psutil.origin else ""
+            script = str(Path(__file__).absolute().with_name("subreaper.py"))
             command = [sys.executable, "-I", "-S", script, str(theirs.fileno()), libraries]
             options.update(pass_fds=[theirs.fileno()], start_new_session=True)
             try:
