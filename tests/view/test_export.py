@@ -35,7 +35,7 @@ def test_a_png_shows_the_move_that_was_asked_for(cli, log):
     cli("view", log, "-o", "start.PNG", "--move", 0, "--dark")
     assert {LIGHT["route"], LIGHT["wall"], LIGHT["mouse"]} <= colours(Image.open("end.png"))
     start = colours(Image.open("start.PNG"))
-    assert {DARK["ghost"], DARK["note"]} <= start and DARK["route"] not in start
+    assert {DARK["faint"], DARK["note"]} <= start and DARK["route"] not in start
 
 
 def test_a_gif_has_a_frame_for_each_move_and_rests_on_the_last(cli, log):

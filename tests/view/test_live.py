@@ -16,7 +16,7 @@ from tests.view.samples import HTML, MAZE, NAMED
 from tremaux.firmware_bridge.device import RobotDevice
 from tremaux.firmware_bridge.virtual import VirtualPort
 from tremaux.robot.events import Finished, Moved
-from tremaux.view import LiveView, gate
+from tremaux.view import LiveView, control
 
 FOREVER = tremaux.Mission(goal=None, max_moves=10**7)
 
@@ -44,7 +44,7 @@ class Live:
 
 @pytest.fixture
 def start(monkeypatch):
-    monkeypatch.setattr(gate, "ABSENCE_S", 600)  # a loaded machine must not end a pause
+    monkeypatch.setattr(control, "PAGE_TIMEOUT_S", 600)  # a loaded machine must not end a pause
 
     def start_run(explorer, robot, mission=None, maze=None, pace=None, paused=False):
         view = stack.enter_context(LiveView({"explorer": {"name": HTML}}, maze, pace))
@@ -65,7 +65,7 @@ def test_the_page_follows_pauses_steps_and_stops(start, visit, expect):
     expect(page.locator("#subtitle")).to_contain_text(HTML)
     page.click("#hold")
     expect(page.locator("#state")).to_have_text("paused")
-    wait_until(lambda: run.view._gate._holding)
+    wait_until(lambda: run.view._control._holding)
     held = run.moves
     expect(figure(page, "Move")).to_have_text(f"{held} of {held}")
     page.click("#step")
@@ -135,7 +135,7 @@ def test_a_stalled_browser_holds_up_nothing(start):
 def test_a_pause_lapses_when_its_page_has_gone(start, monkeypatch, capsys):
     run = start("tremaux", MAZE, paused=True)
     wait_until(lambda: run.moves == 1)
-    monkeypatch.setattr(gate, "ABSENCE_S", 0)
+    monkeypatch.setattr(control, "PAGE_TIMEOUT_S", 0)
     assert run.outcome == "goal"
     assert "the run goes on" in capsys.readouterr().err
 

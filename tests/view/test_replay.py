@@ -28,7 +28,7 @@ def test_it_shows_the_truth_against_what_the_mouse_knew(replay):
     assert colour_at(page, 0.75, 1.25) == LIGHT["route"]  # the diagonal across (0, 1)
     assert colour_at(page, 1, 2.5) == LIGHT["wall"]
     page.keyboard.press("Home")
-    assert colour_at(page, 1, 2.5) == LIGHT["ghost"]
+    assert colour_at(page, 1, 2.5) == LIGHT["faint"]
     assert colour_at(page, 0.75, 1.25) == LIGHT["fog"]
     assert colour_at(page, 0, 0.5) == LIGHT["mouse"]  # just sensed
     page.click(".chips >> text=Sensors")
@@ -151,15 +151,15 @@ def test_a_phone_in_the_dark(replay, expect):
     for control in "#play", "#seek", "#speed", ".stage canvas":
         expect(page.locator(control)).to_be_in_viewport(ratio=1)
     page.tap("#first")
-    assert colour_at(page, 1, 2.5) == DARK["ghost"]
+    assert colour_at(page, 1, 2.5) == DARK["faint"]
     page.tap("#theme")
-    assert colour_at(page, 1, 2.5) == LIGHT["ghost"]
+    assert colour_at(page, 1, 2.5) == LIGHT["faint"]
 
 
 def test_zooming_keeps_the_mouse_in_a_large_maze_in_view(replay):
     maze = tremaux.generate_maze("wilson", 120, 1)
     page = replay(record("stack", maze, tremaux.Mission(max_moves=300)))
-    assert colour_at(page, 120, 100.5) == LIGHT["ghost"]
+    assert colour_at(page, 120, 100.5) == LIGHT["faint"]
     for _ in range(6):
         page.keyboard.press("+")
         settle(page)

@@ -12,8 +12,8 @@ from tremaux.log import Log
 from tremaux.log.scene import Scene
 from tremaux.robot.compass import UNSEEN
 from tremaux.robot.events import Cleared, LinkHealth, Moved, Noted, Placed, Posed, Traced
+from tremaux.view.frame import Frame
 from tremaux.view.layers import MAP, TRAIL
-from tremaux.view.moment import Moment
 from tremaux.view.shapes import racing_line, spot_of
 from tremaux.view.timeline import Timeline
 
@@ -35,15 +35,15 @@ def test_any_moment_shows_what_the_mouse_knew_then(explorer, seed, share):
     log = record(explorer, tremaux.GridRobot(maze, false_wall=0.05, seed=seed))
     timeline, scene = Timeline.of(log), Scene(maze)
     move = round(share * timeline.steps[-1].moves)
-    moment = Moment(timeline)
-    moment.wind_to(timeline.steps[-1].moves)
-    moment.wind_to(move)
+    frame = Frame(timeline)
+    frame.seek(timeline.steps[-1].moves)
+    frame.seek(move)
     for event in log.events:
         if isinstance(event, Moved) and len(scene.path) - 1 + len(event.cells) > move:
             break
         scene(event)
-    assert moment.layers[MAP] == {spot_of(p): w for p, w in scene.walls.items() if w is not None}
-    for name, layer in list(zip(timeline.layers.names, moment.layers, strict=True))[TRAIL + 1 :]:
+    assert frame.layers[MAP] == {spot_of(p): w for p, w in scene.walls.items() if w is not None}
+    for name, layer in list(zip(timeline.layers.names, frame.layers, strict=True))[TRAIL + 1 :]:
         assert layer == {spot_of(p): note for p, note in scene.notes.get(name, {}).items()}
 
 
@@ -106,9 +106,9 @@ def test_rewriting_a_layer_costs_nothing():
 
 
 def test_only_colours_get_into_the_colour_layer():
-    moment = Moment(timeline := Timeline.of(record(scribbler)))
-    moment.wind_to(99)
-    assert moment.layers[timeline.layers.names.index("color")] == {(1, 3): "#ff0000"}
+    frame = Frame(timeline := Timeline.of(record(scribbler)))
+    frame.seek(99)
+    assert frame.layers[timeline.layers.names.index("color")] == {(1, 3): "#ff0000"}
 
 
 def test_a_staircase_becomes_a_diagonal():

@@ -31,9 +31,9 @@ def export(timelines: Sequence[Timeline], path: Path, move: int | None, dark: bo
         if kind == ".html":
             content = replay_page(timelines, move=move, dark=dark or None).encode()
         else:
-            from tremaux.view.sheet import Sheet
+            from tremaux.view.figure import Figure
 
-            sheet = Sheet(timelines, _GIF_PX if kind == ".gif" else _STILL_PX, dark)
-            draw = {".svg": sheet.svg, ".png": sheet.png, ".gif": sheet.gif}[kind]
+            figure = Figure(timelines, _GIF_PX if kind == ".gif" else _STILL_PX, dark)
+            draw = {".svg": figure.svg, ".png": figure.png, ".gif": figure.gif}[kind]
             content = draw(most if move is None else move)
     write_atomically(path, content)

@@ -42,8 +42,8 @@ class Layers:
             if name in (None, other):
                 self._pending.update(dict.fromkeys(self._slot_at[layer].values()))
 
-    def settle(self) -> int:
-        """Journal what differs now, so that wiping and rewriting a layer costs nothing."""
+    def commit(self) -> int:
+        """Journal only what has changed, so that wiping and rewriting a layer costs nothing."""
         for slot, value in self._pending.items():
             if self._values[slot] != value:
                 self._values[slot] = value

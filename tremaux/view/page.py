@@ -11,13 +11,13 @@ from typing import Any
 
 from tremaux.terminal.console import safe
 from tremaux.version import __version__
-from tremaux.view.parcel import parcel
+from tremaux.view.payload import payload
 from tremaux.view.timeline import Timeline
 
 SIGNATURE = '<meta name="generator" content="Tremaux'
 
 # The scripts share one scope, in this order.
-_COMMON = ("dom", "theme", "camera", "pen", "paint_maze")
+_COMMON = ("dom", "theme", "camera", "painter", "paint_maze")
 _SCRIPTS = {
     "replay": ("run", "paint_run", "words", "panel", "scrubber", "player", "live", "replay"),
     "editor": ("draft", "tools", "saving", "editor"),
@@ -47,4 +47,4 @@ def page(kind: str, title: str, data: Any) -> str:
 def replay_page(timelines: Sequence[Timeline], **opening: Any) -> str:
     """`opening` is how the page starts: at a `move`, `dark`, or to `play` at once."""
     title = " and ".join(timeline.title for timeline in timelines)
-    return page("replay", title, {"runs": [parcel(each) for each in timelines], **opening})
+    return page("replay", title, {"runs": [payload(each) for each in timelines], **opening})

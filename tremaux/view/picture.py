@@ -11,10 +11,10 @@ import numpy as np
 from tremaux.robot.compass import Heading
 from tremaux.robot.events import Note
 from tremaux.sim.maze import EAST, NORTH, Maze
+from tremaux.view.frame import Frame
 from tremaux.view.layers import MAP, TRAIL, VISITS
-from tremaux.view.moment import Moment
+from tremaux.view.painters import Painter
 from tremaux.view.palette import mix, palette, softened
-from tremaux.view.pens import Pen
 from tremaux.view.shapes import Point, Spot, placed, racing_line, spot_of
 from tremaux.view.timeline import Timeline
 
@@ -22,15 +22,15 @@ _MARGIN_PX, _CAPTION_PX, _LEAST_WIDTH_PX, _LARGEST_CELL_PX = 22, 52, 380, 64
 _WALL = 0.1
 _TAIL_STEPS = 10
 _SHADES = 24
-_FAR_PX = 5000  # off any sheet, and near enough for Pillow
-_LETTERED_CELL_PX = 18
+_FAR_PX = 5000  # off any figure, and near enough for Pillow
+_LABELLED_CELL_PX = 18
 
 
 class Picture:
     """Sized for a whole run, so that the frames of an animation match."""
 
     def __init__(self, timeline: Timeline, side_px: int, dark: bool) -> None:
-        self.moment, self._timeline, self._colour = Moment(timeline), timeline, palette(dark)
+        self.frame, self._timeline, self._colour = Frame(timeline), timeline, palette(dark)
         self._x0, self._y0, self._x1, self._y1 = _bounds(timeline)
         across, down = self._x1 - self._x0, self._y1 - self._y0
         fit = min(_LARGEST_CELL_PX, side_px / max(across, down))
@@ -42,47 +42,47 @@ class Picture:
         self._written = [names[n] for n in on_cells if names[n] not in ("wall", "color", "doubts")]
         self._inset = (self.width - round(across * self._scale)) // 2
 
-    def draw(self, pen: Pen, left_px: int) -> None:
-        self._pen, self._left = pen, left_px + self._inset
-        names, layers = self._timeline.layers.names, self.moment.layers
+    def draw(self, painter: Painter, left_px: int) -> None:
+        self._painter, self._left = painter, left_px + self._inset
+        names, layers = self._timeline.layers.names, self.frame.layers
         notes = {
             name: {spot: note for spot, note in layer.items() if self._holds(spot)}
             for name, layer in list(zip(names, layers, strict=True))[TRAIL + 1 :]
         }
-        lettered = self._scale >= _LETTERED_CELL_PX and bool(self._written)
+        labelled = self._scale >= _LABELLED_CELL_PX and bool(self._written)
         goals, seen = self._timeline.scene.goals, layers[VISITS]
         self._goals = [g for g in goals if spot_of(g) in seen or not self._timeline.finds_goals]
-        self._line = racing_line(self._timeline.scene.route or ()) if self.moment.at_end else []
+        self._line = racing_line(self._timeline.scene.route or ()) if self.frame.at_end else []
         middles = ((a[0] + b[0], a[1] + b[1]) for a, b in pairwise(self._line))
         self._on_route = {*middles, *((2 * x, 2 * y) for x, y in self._line)}
         self._caption(left_px + min(self._inset, _MARGIN_PX))
         self._floors(notes)
         if not self._timeline.samples:
-            self._trail(lettered)
+            self._trail(labelled)
         self._walls({**layers[MAP], **notes.pop("wall", {})})
-        self._path(lettered)
+        self._path(labelled)
         self._route()
         self._notes({name: layer for name, layer in notes.items() if name != "color"})
         self._incidents()
         self._robot()
 
     def _caption(self, left_px: int) -> None:
-        timeline, step, end = self._timeline, self.moment.step, self._timeline.scene.finished
+        timeline, step, end = self._timeline, self.frame.step, self._timeline.scene.finished
         facts = [f"move {step.moves:,} of {timeline.steps[-1].moves:,}"]
-        if end and self.moment.at_end:
+        if end and self.frame.at_end:
             facts = [end.outcome.replace("_", " "), f"{step.moves:,} move{'s' * (step.moves != 1)}"]
             facts += [f"route {len(end.route) - 1:,}"] if end.route else []
             facts += [f"shortest {len(timeline.shortest) - 1:,}"] if timeline.shortest else []
         facts += [] if step.seconds is None else [f"{step.seconds:.1f} s"]
         room = (self.width - 2 * _MARGIN_PX) // 9
         title = timeline.title[: room - 1] + "…" if len(timeline.title) > room else timeline.title
-        self._pen.text(title, (left_px, 17), 15, self._colour["ink"], "start")
-        self._pen.text(" · ".join(facts), (left_px, 36), 11.5, self._colour["soft"], "start")
+        self._painter.text(title, (left_px, 17), 15, self._colour["ink"], "start")
+        self._painter.text(" · ".join(facts), (left_px, 36), 11.5, self._colour["soft"], "start")
 
     def _floors(self, notes: dict[str, dict[Spot, Note]]) -> None:
-        c, scene, seen = self._colour, self._timeline.scene, self.moment.layers[VISITS]
+        c, scene, seen = self._colour, self._timeline.scene, self.frame.layers[VISITS]
         corners = self._px((self._x0, self._y1)), self._px((self._x1, self._y0))
-        self._pen.boxes([corners], c["fog"])
+        self._painter.boxes([corners], c["fog"])
         fills = dict.fromkeys(seen, c["floor"])
         ramped = (notes[name] for name in self._written if name != "text")
         numbers = {s: n for s, n in next(ramped, {}).items() if not isinstance(n, str)}
@@ -102,19 +102,19 @@ class Picture:
         for colour, spots in by_colour.items():
             self._squares(filter(_is_cell, spots), colour)
 
-    def _trail(self, lettered: bool) -> None:
-        trail = {s: n for s, n in self.moment.layers[TRAIL].items() if s not in self._on_route}
+    def _trail(self, labelled: bool) -> None:
+        trail = {s: n for s, n in self.frame.layers[TRAIL].items() if s not in self._on_route}
         c = self._colour
         for once in False, True:
             style = (0.3, "trail") if once and not self._line else (0.16, "again")
-            style = (0.08, mix(c["trail"], c["mouse"], 0.2 + once / 2)) if lettered else style
+            style = (0.08, mix(c["trail"], c["mouse"], 0.2 + once / 2)) if labelled else style
             walked = (spot for spot in trail if (trail[spot] == 1) == once)
-            self._lines((_bar(spot, 0.13 if lettered else 0.5, True) for spot in walked), *style)
+            self._lines((_bar(spot, 0.13 if labelled else 0.5, True) for spot in walked), *style)
 
     def _walls(self, believed: dict[Spot, Note]) -> None:
         maze = self._timeline.maze
         if maze and self._scale >= 1:
-            colour = "ghost" if believed else "block"
+            colour = "faint" if believed else "block"
             if maze.solid is not None:
                 blocks = np.argwhere(maze.solid).tolist()
                 self._squares(((2 * x + 1, 2 * y + 1) for x, y in blocks), self._colour[colour])
@@ -129,21 +129,21 @@ class Picture:
         for thickness, colour in (0.15, "wrong"), (0.07, "floor"):
             self._lines((_bar(spot, 0.42) for spot in kinds[False, True]), thickness, colour)
 
-    def _path(self, lettered: bool) -> None:
-        timeline, moment, c = self._timeline, self.moment, self._colour
+    def _path(self, labelled: bool) -> None:
+        timeline, frame, c = self._timeline, self.frame, self._colour
         goals = [[(x + 0.5, y + 0.5)] * 2 for x, y in self._goals]
         inside = mix(c["floor"], c["goal"], 0.3)
         rings = [(0.53, "goal"), (0.44, inside), (0.16, "goal")]
-        for thickness, colour in [(0.7, "goal"), (0.61, inside)] if lettered else rings:
+        for thickness, colour in [(0.7, "goal"), (0.61, inside)] if labelled else rings:
             self._lines(goals, thickness, colour)
         strokes: list[list[Point]] = []
-        for x, y, *_ in timeline.samples[: moment.step.samples]:
+        for x, y, *_ in timeline.samples[: frame.step.samples]:
             if not strokes or dist((x, y), strokes[-1][-1]) > 0.9:  # it was carried
                 strokes.append([])
             strokes[-1].append((x, y))
         self._lines(strokes, 0.035, "mouse")
-        if not (timeline.samples or lettered or self._line):
-            recent = timeline.steps[max(0, moment.index - _TAIL_STEPS) : moment.index + 1]
+        if not (timeline.samples or labelled or self._line):
+            recent = timeline.steps[max(0, frame.index - _TAIL_STEPS) : frame.index + 1]
             for n, (a, b) in enumerate(pairwise(recent), _TAIL_STEPS + 2 - len(recent)):
                 colour = mix(c["trail"], c["mouse"], strength := n / _TAIL_STEPS)
                 if b.kind != "placed":
@@ -163,29 +163,29 @@ class Picture:
                     cross = [[(x - 0.085, y - d), (x + 0.085, y + d)] for d in (0.085, -0.085)]
                     once += [_bar(spot, 0.17)] * (note == 1 and spot not in self._on_route)
                     twice += cross * (note == 2)
-                elif self._scale >= _LETTERED_CELL_PX:
+                elif self._scale >= _LABELLED_CELL_PX:
                     text = f"{note:.3g}" if isinstance(note, float) and note % 1 else str(note)
                     labels[spot] += wrap(text[:40], 6)
         if self._scale >= 9:
             self._lines(once, 0.055, "note")
             self._lines(twice, 0.04, "soft")
         if self._timeline.samples:  # so that the trajectory does not strike through the text
-            crossed = (_bar(spot, 0) for spot in labels if spot in self.moment.layers[VISITS])
+            crossed = (_bar(spot, 0) for spot in labels if spot in self.frame.layers[VISITS])
             self._lines(crossed, 0.5, "floor")
         beads = [_bar(spot, 0) for spot in labels if spot in self._on_route and _is_cell(spot)]
         for thickness, colour in (0.7, "route"), (0.62, "floor"):
             self._lines(beads, thickness, colour)
         for spot, lines in labels.items():
-            lines, seen = lines[:3], spot in self.moment.layers[VISITS]
+            lines, seen = lines[:3], spot in self.frame.layers[VISITS]
             colour = self._colour["ink" if seen else "soft" if _is_cell(spot) else "note"]
             for n, line in enumerate(lines):
                 size = min(0.36, 1.2 / max(map(len, lines)), 0.76 / len(lines))
                 at = spot[0] / 2, spot[1] / 2 + ((len(lines) - 1) / 2 - n) * size * 1.05
-                self._pen.text(line, self._px(at), size * self._scale, colour)
+                self._painter.text(line, self._px(at), size * self._scale, colour)
 
     def _incidents(self) -> None:
         reach = max(0.13, 3 / self._scale)
-        so_far = (each for each in self._timeline.incidents if each.step <= self.moment.index)
+        so_far = (each for each in self._timeline.incidents if each.step <= self.frame.index)
         for kind, (x, y) in dict.fromkeys((each.kind, each.at) for each in so_far if each.at):
             if kind == "misread":
                 diamond = [(x, y + reach), (x + reach, y), (x, y - reach), (x - reach, y)]
@@ -195,7 +195,7 @@ class Picture:
                 self._lines(cross, reach * 0.6, "wrong")
 
     def _robot(self) -> None:
-        timeline, step = self._timeline, self.moment.step
+        timeline, step = self._timeline, self.frame.step
         real = timeline.samples[step.samples - 1] if step.samples else None
         pose, lengths = (real[:3], real[3:]) if real else (step[:3], ())
         for (ahead, left, degrees), length in zip(timeline.beams, lengths, strict=False):
@@ -219,10 +219,10 @@ class Picture:
 
     def _squares(self, spots: Iterable[Spot], colour: str) -> None:
         corners = (((i - 1) / 2, (j + 1) / 2, (i + 1) / 2, (j - 1) / 2) for i, j in spots)
-        self._pen.boxes(((self._px(box[:2]), self._px(box[2:])) for box in corners), colour)
+        self._painter.boxes(((self._px(box[:2]), self._px(box[2:])) for box in corners), colour)
 
     def _polygon(self, points: Sequence[Point], colour: str) -> None:
-        self._pen.polygon([self._px(point) for point in points], self._colour[colour])
+        self._painter.polygon([self._px(point) for point in points], self._colour[colour])
 
     def _lines(
         self, lines: Iterable[Sequence[Point]], thickness: float, colour: str, least_px: float = 0
@@ -230,7 +230,7 @@ class Picture:
         """`colour` is a name in the palette, or #rrggbb."""
         width_px = max(least_px, thickness * self._scale, min(1, self._scale / 4))
         in_pixels = ([self._px(point) for point in line] for line in lines)
-        self._pen.lines(in_pixels, width_px, self._colour.get(colour, colour))
+        self._painter.lines(in_pixels, width_px, self._colour.get(colour, colour))
 
 
 def _bounds(timeline: Timeline) -> tuple[int, int, int, int]:

@@ -76,7 +76,7 @@ class Timeline:
         with refusing_overflow():
             for event in log.events:
                 timeline(event)
-        timeline.layers.settle()
+        timeline.layers.commit()
         return timeline
 
     @property
@@ -241,7 +241,7 @@ class Timeline:
     def _step(
         self, x: float, y: float, bearing: float, kind: str, driven: int | None = None
     ) -> None:
-        first = self.layers.settle() if self.steps else 0
+        first = self.layers.commit() if self.steps else 0
         samples = len(self.samples) if driven is None else driven
         totals = self._moves, self.layers.size(VISITS), self._seconds
         self.steps.append(Step(x, y, bearing, kind, "", *totals, first, samples))

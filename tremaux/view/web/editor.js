@@ -130,38 +130,38 @@ class Editor {
 
   paint() {
     const { maze } = this.draft, bounds = { x0: 0, y0: 0, x1: maze.width, y1: maze.height };
-    const pen = new Pen(this.camera, bounds);
-    pen.box(0, 0, maze.width, maze.height, theme.floor);
-    paintEndFloors(pen, maze.start, maze.goals);
-    if (pen.fine) {
-      for (let x = 1; x < maze.width; x++) pen.line([[x, 0], [x, maze.height]], 0, theme.ghost, { alpha: 0.3 });
-      for (let y = 1; y < maze.height; y++) pen.line([[0, y], [maze.width, y]], 0, theme.ghost, { alpha: 0.3 });
-      if (!maze.solid) paintPosts(pen, bounds);
+    const painter = new Painter(this.camera, bounds);
+    painter.box(0, 0, maze.width, maze.height, theme.floor);
+    paintEndFloors(painter, maze.start, maze.goals);
+    if (painter.fine) {
+      for (let x = 1; x < maze.width; x++) painter.line([[x, 0], [x, maze.height]], 0, theme.faint, { alpha: 0.3 });
+      for (let y = 1; y < maze.height; y++) painter.line([[0, y], [maze.width, y]], 0, theme.faint, { alpha: 0.3 });
+      if (!maze.solid) paintPosts(painter, bounds);
     }
-    paintWalls(pen, maze, theme.wall, WALL, theme.block);
-    pen.finishGround();
-    paintAxes(pen, bounds);
-    paintGoals(pen, maze.goals);
-    paintRoute(pen, this.verdict.route);
+    paintWalls(painter, maze, theme.wall, WALL, theme.block);
+    painter.finishGround();
+    paintAxes(painter, bounds);
+    paintGoals(painter, maze.goals);
+    paintRoute(painter, this.verdict.route);
     const pose = { x: maze.start[0] + 0.5, y: maze.start[1] + 0.5, degrees: 90 * HEADINGS.indexOf(maze.heading) };
     const dart = placed([[0.3, 0], [-0.26, 0.25], [-0.14, 0], [-0.26, -0.25]], pose, Math.max(1, 20 / this.camera.cellPx));
-    pen.line([...dart, dart[0]], 0.08, theme.floor);
-    pen.polygon(dart, theme.mouse);
-    this.paintBreaches(pen);
-    this.paintCursor(pen);
+    painter.line([...dart, dart[0]], 0.08, theme.floor);
+    painter.polygon(dart, theme.mouse);
+    this.paintBreaches(painter);
+    this.paintCursor(painter);
   }
 
   /** A breach's number stands in a corner of each of its cells. Posts are many, so they get rings. */
-  paintBreaches(pen) {
+  paintBreaches(painter) {
     const taken = new Map(), radius = Math.max(0.17, 7 / this.camera.cellPx);
     const number = (n, x, y) => {
-      pen.disc(x, y, radius, theme.wrong);
-      pen.text(String(n + 1), x, y, radius * 1.3, theme.page, { weight: 700 });
+      painter.disc(x, y, radius, theme.wrong);
+      painter.text(String(n + 1), x, y, radius * 1.3, theme.page, { weight: 700 });
     };
     this.verdict.breaches.forEach(({ cells, posts }, n) => {
-      for (const [x, y] of pen.fine ? posts.filter((post) => this.camera.sees(...post)) : []) {
+      for (const [x, y] of painter.fine ? posts.filter((post) => this.camera.sees(...post)) : []) {
         if (posts.length <= 12) number(n, x, y);
-        else pen.disc(x, y, 0.06, theme.wrong, 0.75);
+        else painter.disc(x, y, 0.06, theme.wrong, 0.75);
       }
       for (const [x, y] of cells.slice(0, 64)) {
         const corner = taken.get(`${x} ${y}`) ?? 0;
@@ -171,15 +171,15 @@ class Editor {
     });
   }
 
-  paintCursor(pen) {
+  paintCursor(painter) {
     const { hover, cursor, draft } = this;
-    const frame = ([x, y], alpha) => pen.line([[x, y], [x + 1, y], [x + 1, y + 1], [x, y + 1], [x, y]]
+    const frame = ([x, y], alpha) => painter.line([[x, y], [x + 1, y], [x + 1, y + 1], [x, y + 1], [x, y]]
       .map(([a, b]) => [a + (a === x ? 0.13 : -0.13), b + (b === y ? 0.13 : -0.13)]), 0.05, theme.mouse, { alpha });
     if (cursor) frame(cursor, 1);
     if (!hover || !draft.holds(...cellAt(hover)) || this.tool === "pan") return;
     if (this.usesCells) return frame(cellAt(hover), 0.6);
     const [x, y] = wallAt(hover), ends = x % 1 ? [[x - 0.5, y], [x + 0.5, y]] : [[x, y - 0.5], [x, y + 0.5]];
-    pen.line(ends, 0.16, hasWall(draft.maze, x, y) ? theme.wrong : theme.mouse, { alpha: 0.6 });
+    painter.line(ends, 0.16, hasWall(draft.maze, x, y) ? theme.wrong : theme.mouse, { alpha: 0.6 });
   }
 }
 

@@ -40,7 +40,7 @@ async function followLive(begin, pace) {
       // The server answers when there is news. No timer paces this, as a hidden tab's would stall.
       const news = await (await post("feed", { cursor: run.cursor, seen })).json();
       ({ seen, state } = news);
-      if (news.parcel) run.add(news.parcel);
+      if (news.payload) run.add(news.payload);
     } catch {
       showState("lost");
       await new Promise((resolve) => setTimeout(resolve, 1000));

@@ -25,65 +25,65 @@ function hasWall(maze, x, y) {
   return (maze.walls[cellX * maze.height + cellY] & (x === cellX ? WEST : SOUTH)) > 0;
 }
 
-function paintWalls(pen, maze, colour, thickness = WALL, blockColour = colour) {
-  const { view, scale } = pen.camera, { width, height, walls, solid } = maze;
+function paintWalls(painter, maze, colour, thickness = WALL, blockColour = colour) {
+  const { view, scale } = painter.camera, { width, height, walls, solid } = maze;
   if (scale < (solid ? 0.7 : 2.5)) return;  // any finer, and they would be one smear
   for (let x = Math.max(0, view.x0); x < Math.min(width, view.x1); x++) {
     for (let y = Math.max(0, view.y0); y < Math.min(height, view.y1); y++) {
       const mask = walls[x * height + y];
-      if (solid?.[x * height + y]) pen.box(x, y, x + 1, y + 1, blockColour);
-      if (solid ? y === height - 1 : mask & NORTH) pen.bar(x + 0.5, y + 1, false, thickness, colour);
-      if (solid ? x === width - 1 : mask & EAST) pen.bar(x + 1, y + 0.5, true, thickness, colour);
-      if (y === 0) pen.bar(x + 0.5, 0, false, thickness, colour);
-      if (x === 0) pen.bar(0, y + 0.5, true, thickness, colour);
+      if (solid?.[x * height + y]) painter.box(x, y, x + 1, y + 1, blockColour);
+      if (solid ? y === height - 1 : mask & NORTH) painter.bar(x + 0.5, y + 1, false, thickness, colour);
+      if (solid ? x === width - 1 : mask & EAST) painter.bar(x + 1, y + 0.5, true, thickness, colour);
+      if (y === 0) painter.bar(x + 0.5, 0, false, thickness, colour);
+      if (x === 0) painter.bar(0, y + 0.5, true, thickness, colour);
     }
   }
-  pen.flush();
+  painter.flush();
 }
 
-function paintPosts(pen, bounds) {
-  const { view, cellPx } = pen.camera;
+function paintPosts(painter, bounds) {
+  const { view, cellPx } = painter.camera;
   if (cellPx < 16) return;
   for (let x = Math.max(bounds.x0, view.x0); x <= Math.min(bounds.x1, view.x1); x++) {
     for (let y = Math.max(bounds.y0, view.y0); y <= Math.min(bounds.y1, view.y1); y++) {
-      pen.disc(x, y, 0.033, theme.ghost);
+      painter.disc(x, y, 0.033, theme.faint);
     }
   }
 }
 
-function paintEndFloors(pen, start, goals) {
+function paintEndFloors(painter, start, goals) {
   const goalFloor = mix(theme.floor, theme.goal, 0.3);
-  pen.box(start[0], start[1], start[0] + 1, start[1] + 1, mix(theme.floor, theme.mouse, 0.22));
-  for (const [x, y] of goals) pen.box(x, y, x + 1, y + 1, goalFloor);
+  painter.box(start[0], start[1], start[0] + 1, start[1] + 1, mix(theme.floor, theme.mouse, 0.22));
+  for (const [x, y] of goals) painter.box(x, y, x + 1, y + 1, goalFloor);
 }
 
 /** Rings, so that a goal is told by its shape as well as its colour. Hollow ones leave room for text. */
-function paintGoals(pen, goals, hollow = false) {
-  const radius = Math.max(hollow ? 0.33 : 0.24, 5 / pen.camera.cellPx);
-  for (const [x, y] of goals.filter(([x, y]) => pen.camera.sees(x, y))) {
+function paintGoals(painter, goals, hollow = false) {
+  const radius = Math.max(hollow ? 0.33 : 0.24, 5 / painter.camera.cellPx);
+  for (const [x, y] of goals.filter(([x, y]) => painter.camera.sees(x, y))) {
     const ring = Array.from({ length: 33 }, (_, n) => (n * Math.PI) / 16)
       .map((angle) => [x + 0.5 + radius * Math.cos(angle), y + 0.5 + radius * Math.sin(angle)]);
-    pen.line(ring, 0.045, theme.goal, { leastPx: 1.5 });
-    if (!hollow) pen.disc(x + 0.5, y + 0.5, radius / 3, theme.goal);
+    painter.line(ring, 0.045, theme.goal, { leastPx: 1.5 });
+    if (!hollow) painter.disc(x + 0.5, y + 0.5, radius / 3, theme.goal);
   }
 }
 
-function paintRoute(pen, points) {
-  if (pen.fine) pen.line(points, 0.3, theme.route, { alpha: 0.2 });
-  pen.line(points, 0.12, theme.route, { leastPx: 1.5 });
-  if (points.length) pen.disc(...points[0], 0.15, theme.route);
+function paintRoute(painter, points) {
+  if (painter.fine) painter.line(points, 0.3, theme.route, { alpha: 0.2 });
+  painter.line(points, 0.12, theme.route, { leastPx: 1.5 });
+  if (points.length) painter.disc(...points[0], 0.15, theme.route);
 }
 
 /** Cell numbers along the south and the west. */
-function paintAxes(pen, bounds) {
-  const { view, cellPx } = pen.camera, size = 10.5 / cellPx, gap = 12 / cellPx + WALL / 2;
+function paintAxes(painter, bounds) {
+  const { view, cellPx } = painter.camera, size = 10.5 / cellPx, gap = 12 / cellPx + WALL / 2;
   const every = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((n) => n * cellPx >= (bounds.x1 > 100 ? 34 : 20)) ?? Infinity;
   const each = (low, high, label) => {
     for (let n = Math.ceil(low / every) * every; n < high; n += every) label(n + 0, n + 0.5);
   };
   each(Math.max(bounds.x0, view.x0), Math.min(bounds.x1, view.x1),
-    (n, x) => pen.text(String(n), x, bounds.y0 - gap, size, theme.soft, { weight: 400 }));
+    (n, x) => painter.text(String(n), x, bounds.y0 - gap, size, theme.soft, { weight: 400 }));
   each(Math.max(bounds.y0, view.y0), Math.min(bounds.y1, view.y1),
-    (n, y) => pen.text(String(n), bounds.x0 - gap, y, size, theme.soft, { weight: 400 }));
+    (n, y) => painter.text(String(n), bounds.x0 - gap, y, size, theme.soft, { weight: 400 }));
 }
 

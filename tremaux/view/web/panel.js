@@ -62,15 +62,15 @@ class Panel {
   drawReading() {
     const canvas = $(".now canvas", this.root), { step, maze, facts } = this.run, context = fitCanvas(canvas);
     const x = Math.floor(step.x) + 0.5, y = Math.floor(step.y) + 0.5, scale = canvas.width / 1.36;
-    const pen = new Pen({
+    const painter = new Painter({
       canvas, scale, cellPx: 44, frame: () => context,
       px: (east) => canvas.width / 2 + (east - x) * scale,
       py: (north) => canvas.height / 2 - (north - y) * scale,
     });
     context.clearRect(0, 0, canvas.width, canvas.height);
-    pen.box(x - 0.5, y - 0.5, x + 0.5, y + 0.5, theme.fog);
-    paintReading(pen, step, maze, 1);
-    for (const part of facts.body) pen.polygon(placed(part, { x, y, degrees: step.degrees }, 0.85), theme.soft);
+    painter.box(x - 0.5, y - 0.5, x + 0.5, y + 0.5, theme.fog);
+    paintReading(painter, step, maze, 1);
+    for (const part of facts.body) painter.polygon(placed(part, { x, y, degrees: step.degrees }, 0.85), theme.soft);
   }
 
   drawChips() {
@@ -78,7 +78,7 @@ class Panel {
     const ramp = "linear-gradient(135deg, var(--low), var(--high))";
     const hues = new Map([["wall", "var(--wall)"], ["text", "var(--soft)"]]);
     const chips = [
-      run.maze && ["maze", "True maze", "var(--ghost)"],
+      run.maze && ["maze", "True maze", "var(--faint)"],
       run.layers[MAP].slots.length && ["map", "Mouse's map", "var(--wall)"],
       ["sensors", "Sensors", facts.beams.length ? "var(--route)" : "var(--mouse)"],
       ["trail", "Trail", run.samples.length ? "var(--mouse)" : "var(--trail)"],

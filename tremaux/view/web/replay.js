@@ -52,6 +52,6 @@ function saveSnapshot() {
 openPage().then((data) => {
   if (typeof data.dark === "boolean") theme.use(data.dark);
   if (data.live) return followLive(begin, data.pace);
-  begin(data.runs.map((parcel) => new Run().add(parcel))).showMove(data.move ?? Infinity);
+  begin(data.runs.map((payload) => new Run().add(payload))).showMove(data.move ?? Infinity);
   if (data.play) player.play();
 });

@@ -1,4 +1,4 @@
-// One run, as parcel.py sends it. Seeking plays its journal of changes forward or back, so it
+// One run, as payload.py sends it. Seeking plays its journal of changes forward or back, so it
 // costs no more than the changes between two moments, and never reads an event again.
 
 const [MAP, VISITS, TRAIL] = [0, 1, 2];
@@ -42,24 +42,24 @@ class Run {
     return [this.steps, this.values, this.journal.slots, this.incidents, this.samples].map((list) => list.length);
   }
 
-  add(parcel) {
-    Object.assign(this.facts, parcel.facts);
-    if (parcel.facts.maze) this.maze = unpackMaze(parcel.facts.maze);
-    if (parcel.facts.size) this.include(0, 0, ...parcel.facts.size);
-    for (const name of parcel.layerNames.slice(this.layers.length)) this.layers.push({ name, slots: [] });
-    for (const [layer, i, j] of parcel.slots) this.addSlot(layer, i / 2, j / 2);
+  add(payload) {
+    Object.assign(this.facts, payload.facts);
+    if (payload.facts.maze) this.maze = unpackMaze(payload.facts.maze);
+    if (payload.facts.size) this.include(0, 0, ...payload.facts.size);
+    for (const name of payload.layerNames.slice(this.layers.length)) this.layers.push({ name, slots: [] });
+    for (const [layer, i, j] of payload.slots) this.addSlot(layer, i / 2, j / 2);
     const { slots, before, after, latest } = this.journal;
-    for (const [slot, value] of parcel.changes) {
+    for (const [slot, value] of payload.changes) {
       slots.push(slot);
       before.push(latest[slot]);
       after.push(latest[slot] = value);
     }
-    this.steps.length = parcel.firstStep;
-    for (const [x, y, degrees, kind, reading, moves, seen, seconds, firstChange, samples] of parcel.steps) {
+    this.steps.length = payload.firstStep;
+    for (const [x, y, degrees, kind, reading, moves, seen, seconds, firstChange, samples] of payload.steps) {
       this.steps.push({ x, y, degrees, kind, reading, moves, seen, seconds, firstChange, samples });
     }
-    for (const [step, kind, text, at] of parcel.incidents) this.incidents.push({ step, kind, text, at });
-    for (const [x, y, degrees, ...beams] of parcel.samples) this.samples.push({ x, y, degrees, beams });
+    for (const [step, kind, text, at] of payload.incidents) this.incidents.push({ step, kind, text, at });
+    for (const [x, y, degrees, ...beams] of payload.samples) this.samples.push({ x, y, degrees, beams });
     for (const [x, y] of this.facts.goals) this.include(x, y, x + 1, y + 1);
     return this;
   }

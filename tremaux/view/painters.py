@@ -1,4 +1,4 @@
-"""Two ways to put a drawing on paper. Both take pixels, from the top left."""
+"""Drawing as SVG and as a raster image. Both take pixels, from the top left."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -13,7 +13,7 @@ Anchor = Literal["start", "middle"]
 _FONTS = ("Inter-Medium.otf", "segoeui.ttf", "Helvetica.ttc", "DejaVuSans.ttf", "Arial.ttf")
 
 
-class Pen(Protocol):
+class Painter(Protocol):
     def boxes(self, corners: Iterable[tuple[Point, Point]], colour: str) -> None:
         """Each box is its top left and bottom right."""
 
@@ -27,7 +27,7 @@ class Pen(Protocol):
     ) -> None: ...
 
 
-class SvgPen:
+class SvgPainter:
     def __init__(self, width: int, height: int, title: str) -> None:
         self._parts = [
             f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width}" '
@@ -63,12 +63,12 @@ class SvgPen:
         return "\n".join([*self._parts, "</svg>\n"]).encode()
 
 
-class PixelPen:
-    """Pillow does not smooth edges, so this draws `fineness` times too large and then shrinks."""
+class RasterPainter:
+    """Pillow does not smooth edges, so this draws `supersample` times larger, and shrinks."""
 
-    def __init__(self, width: int, height: int, fineness: int) -> None:
-        self._k = fineness
-        self._image = Image.new("RGB", (width * fineness, height * fineness))
+    def __init__(self, width: int, height: int, supersample: int) -> None:
+        self._k = supersample
+        self._image = Image.new("RGB", (width * supersample, height * supersample))
         self._draw = ImageDraw.Draw(self._image)
 
     def boxes(self, corners: Iterable[tuple[Point, Point]], colour: str) -> None:
@@ -92,7 +92,7 @@ class PixelPen:
     def text(
         self, words: str, at: Point, size: float, colour: str, anchor: Anchor = "middle"
     ) -> None:
-        mask, (dx, dy) = _lettering(printable(words), round(size * self._k), anchor)
+        mask, (dx, dy) = _text_mask(printable(words), round(size * self._k), anchor)
         [(x, y)] = self._scaled([at])
         self._image.paste(colour, (x + dx, y + dy), mask)
 
@@ -112,7 +112,7 @@ def _pair(point: Point) -> str:
 
 
 @lru_cache(maxsize=2048)
-def _lettering(words: str, size: int, anchor: Anchor) -> tuple[Image.Image, tuple[int, int]]:
+def _text_mask(words: str, size: int, anchor: Anchor) -> tuple[Image.Image, tuple[int, int]]:
     """An animation writes the same few numbers thousands of times."""
     font, mode = _font(size), "mm" if anchor == "middle" else "lm"
     left, top, right, bottom = map(int, font.getbbox(words, anchor=mode))

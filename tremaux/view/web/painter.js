@@ -3,7 +3,7 @@
 
 const FINE_CELL_PX = 9;
 
-class Pen {
+class Painter {
   constructor(camera, bounds) {
     this.camera = camera;
     this.context = camera.frame(bounds);
@@ -75,7 +75,7 @@ class Pen {
     else this.context.putImageData(this.camera.image, 0, 0);
   }
 
-  /** A point of null lifts the pen. */
+  /** A point of null starts a new stroke. */
   trace(points) {
     const { context, camera } = this;
     let lifted = true;

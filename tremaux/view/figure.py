@@ -6,8 +6,8 @@ from math import ceil
 
 from PIL import Image
 
+from tremaux.view.painters import Painter, RasterPainter, SvgPainter
 from tremaux.view.palette import palette
-from tremaux.view.pens import Pen, PixelPen, SvgPen
 from tremaux.view.picture import Picture
 from tremaux.view.timeline import Timeline
 
@@ -15,7 +15,7 @@ _MOST_FRAMES, _MOST_CELLS_ANIMATED = 200, 400_000
 _FRAME_MS, _LAST_FRAME_MS = 80, 3000
 
 
-class Sheet:
+class Figure:
     def __init__(self, timelines: Sequence[Timeline], side_px: int, dark: bool) -> None:
         self._timelines, self._paper = timelines, palette(dark)["page"]
         self._pictures = [Picture(timeline, side_px, dark) for timeline in timelines]
@@ -24,12 +24,12 @@ class Sheet:
 
     def svg(self, move: int) -> bytes:
         title = " and ".join(timeline.title for timeline in self._timelines)
-        self._draw(pen := SvgPen(self._width, self._height, title), move)
-        return pen.finish()
+        self._draw(painter := SvgPainter(self._width, self._height, title), move)
+        return painter.finish()
 
     def png(self, move: int) -> bytes:
         """Twice the size of the SVG, to be sharp on a dense screen or in print."""
-        self._image(move, fineness=4).save(file := io.BytesIO(), "PNG")
+        self._image(move, supersample=4).save(file := io.BytesIO(), "PNG")
         return file.getvalue()
 
     def gif(self, move: int) -> bytes:
@@ -52,19 +52,21 @@ class Sheet:
         first, middle, last = 0, moves[len(moves) // 2], moves[-1]
         sampler = Image.new("RGB", (self._width, 3 * self._height))
         for row, each in enumerate((first, middle, last)):
-            sampler.paste(self._image(each, fineness=2), (0, row * self._height))
+            sampler.paste(self._image(each, supersample=2), (0, row * self._height))
         colours = sampler.quantize(255, Image.Quantize.FASTOCTREE)
         for move in moves:
-            yield self._image(move, fineness=2).quantize(palette=colours, dither=Image.Dither.NONE)
+            yield self._image(move, supersample=2).quantize(
+                palette=colours, dither=Image.Dither.NONE
+            )
 
-    def _image(self, move: int, fineness: int) -> Image.Image:
-        self._draw(pen := PixelPen(self._width, self._height, fineness), move)
-        return pen.finish(shrink=2)
+    def _image(self, move: int, supersample: int) -> Image.Image:
+        self._draw(painter := RasterPainter(self._width, self._height, supersample), move)
+        return painter.finish(shrink=2)
 
-    def _draw(self, pen: Pen, move: int) -> None:
-        pen.boxes([((0, 0), (self._width, self._height))], self._paper)
+    def _draw(self, painter: Painter, move: int) -> None:
+        painter.boxes([((0, 0), (self._width, self._height))], self._paper)
         left_px = 0
         for picture in self._pictures:
-            picture.moment.wind_to(move)
-            picture.draw(pen, left_px)
+            picture.frame.seek(move)
+            picture.draw(painter, left_px)
             left_px += picture.width

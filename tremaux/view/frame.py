@@ -1,4 +1,4 @@
-"""A timeline wound to one step, for drawing as a picture."""
+"""The state of a timeline at one step, for drawing as a picture."""
 
 from bisect import bisect_right
 
@@ -7,7 +7,7 @@ from tremaux.view.shapes import Spot
 from tremaux.view.timeline import Step, Timeline
 
 
-class Moment:
+class Frame:
     def __init__(self, timeline: Timeline) -> None:
         self.timeline = timeline
         self.index = 0
@@ -22,7 +22,7 @@ class Moment:
     def at_end(self) -> bool:
         return self.index == len(self.timeline.steps) - 1
 
-    def wind_to(self, move: int) -> None:
+    def seek(self, move: int) -> None:
         """Go to the last step of that move."""
         steps, journal = self.timeline.steps, self.timeline.layers
         self.index = max(0, bisect_right(steps, move, key=lambda step: step.moves) - 1)

@@ -12,9 +12,9 @@ START = (0, 0, 0, 0, 0)
 """A cursor counts the steps, slots, changes, incidents and samples that a page holds."""
 
 
-def parcel(timeline: Timeline, cursor: Sequence[int] = START) -> dict[str, Any]:
+def payload(timeline: Timeline, cursor: Sequence[int] = START) -> dict[str, Any]:
     layers, scene = timeline.layers, timeline.scene
-    layers.settle()
+    layers.commit()
     steps, slots, changes, incidents, samples = cursor
     first_step = max(0, steps - 1)  # the last step may have been amended
     content = {

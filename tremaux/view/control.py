@@ -8,18 +8,18 @@ from collections.abc import Callable
 
 from tremaux.terminal.console import warn
 
-ABSENCE_S = 5.0
+PAGE_TIMEOUT_S = 5.0
 """A pause lapses when no page has been heard from for this long."""
 _WAKE_S = 0.05  # on Windows, Ctrl-C cannot break into a wait
 
 
-class Gate:
+class RunControl:
     """The run calls `after_move`; the server's threads call the commands."""
 
     def __init__(self, moves_per_s: float | None, changed: Callable[[], None]) -> None:
         self.moves_per_s = moves_per_s
         self.paused = self.stopping = self.ended = False
-        self.heard_at = 0.0
+        self.polled_at = 0.0
         self.runner: threading.Thread | None = None
         self._changed = changed
         self._lock = threading.Condition()
@@ -45,7 +45,7 @@ class Gate:
         self._left_at = max(due, time.monotonic() - _WAKE_S)  # oversleeping is made up for
 
     def _wait_s(self, cells: int) -> float:
-        if self.paused and time.monotonic() - self.heard_at > ABSENCE_S:
+        if self.paused and time.monotonic() - self.polled_at > PAGE_TIMEOUT_S:
             warn("The page that paused the run has gone, so the run goes on.")
             self.paused = False
             self._changed()
