@@ -1,1 +1,1 @@
-"""The way to hardware: the wire protocol, both of its ends, and the firmware."""
+"""The bridge to hardware: the wire protocol, both of its ends, and the firmware."""

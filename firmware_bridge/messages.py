@@ -84,7 +84,7 @@ class Move:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    """The final reply to SENSE or MOVE. It has walls unless the robot's place is in doubt."""
+    """The final reply to SENSE or MOVE. It has walls unless the robot's position is unknown."""
 
     error: str | None = None
     cells: int = 0

@@ -1,4 +1,4 @@
-"""Being told to end should stop the motors just as Ctrl-C does."""
+"""Makes a termination signal stop the motors, as Ctrl-C does."""
 
 import signal
 import threading
@@ -10,7 +10,7 @@ _ENDINGS = [getattr(signal, n) for n in ("SIGTERM", "SIGHUP", "SIGBREAK") if has
 
 @contextmanager
 def endings_interrupt() -> Iterator[None]:
-    """Make SIGTERM and its kin raise KeyboardInterrupt, unless the program handles them itself."""
+    """Make SIGTERM, SIGHUP and SIGBREAK raise KeyboardInterrupt, unless they have a handler."""
     taken = []
     if threading.current_thread() is threading.main_thread():
         taken = [number for number in _ENDINGS if signal.getsignal(number) == signal.SIG_DFL]

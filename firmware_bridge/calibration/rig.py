@@ -1,4 +1,4 @@
-"""The calibration verbs as methods, and the person at the bench. See docs/calibration.md."""
+"""The calibration verbs as methods, and the operator's part. See docs/calibration.md."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ _FAULTS = {
 
 
 class Operator(Protocol):
-    """Whoever has the robot in hand."""
+    """The person who handles the robot during calibration."""
 
     def tell(self, text: str) -> None: ...
     def wait_for(self, request: str) -> None: ...

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from ctypes import c_char_p, c_double, c_int32, c_uint8, c_uint32, c_void_p
 from functools import cache
 
-from tremaux.firmware_bridge.emulator.board import Board, Hardware
+from tremaux.firmware_bridge.emulator.board import EmulatedBoard, Hardware
 from tremaux.firmware_bridge.emulator.build import flash_image, wiring_library
 from tremaux.firmware_bridge.emulator.host import LockstepHost
 from tremaux.firmware_bridge.firmware.export import sources
@@ -37,7 +37,7 @@ class _Pins(ctypes.Structure):
     )
 
 
-class AvrBoard(Board):
+class AvrBoard(EmulatedBoard):
     """`settings` are saved in its EEPROM over the wire, as calibration would save them."""
 
     def __init__(

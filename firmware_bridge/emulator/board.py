@@ -5,7 +5,7 @@ from typing import Protocol
 
 
 class Hardware(Protocol):
-    """The far side of the pins. Forward is positive, and no pose can be read through it."""
+    """The simulated robot behind the pins. Forward is positive, and its pose is hidden."""
 
     ambient: int
     """What each wall sensor reads in the dark."""
@@ -18,7 +18,7 @@ class Hardware(Protocol):
     def step(self, dt_s: float) -> None: ...
 
 
-class Board(ABC):
+class EmulatedBoard(ABC):
     """Firmware and hardware that run together on a simulated clock."""
 
     seconds = 0.0

@@ -3,7 +3,7 @@
 from itertools import count
 
 from tremaux.firmware_bridge.codec import FROM_HOST, FROM_ROBOT, SEQUENCES, Decoder, Frame
-from tremaux.firmware_bridge.emulator.board import Board
+from tremaux.firmware_bridge.emulator.board import EmulatedBoard
 from tremaux.robot.errors import RobotFault
 
 _REPEAT_S = 0.1
@@ -14,7 +14,7 @@ _LINKS = count()
 class LockstepHost:
     """The board runs only while a command is in flight, or during `wait`."""
 
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: EmulatedBoard) -> None:
         self.board = board
         self._decoder = Decoder(FROM_ROBOT)
         self._link = self._sequence = 0

@@ -1,15 +1,15 @@
-"""A simulated board behind a real port, where its clock has to get along with the host's."""
+"""A simulated board behind a real port, where its clock must keep pace with the host's."""
 
 from collections.abc import Callable
 from time import monotonic
 
 from tremaux.firmware_bridge.codec import FROM_ROBOT, Decoder
 from tremaux.firmware_bridge.device import Device
-from tremaux.firmware_bridge.emulator.board import Board
+from tremaux.firmware_bridge.emulator.board import EmulatedBoard
 
 HURRY_S = 0.4
 """Safely less than the 500 ms of silence after which a robot halts."""
-_MAX_ARREARS_S = 0.05
+_MAX_LAG_S = 0.05
 
 
 class PacedDevice(Device):
@@ -22,7 +22,7 @@ class PacedDevice(Device):
 
     def __init__(
         self,
-        board: Board,
+        board: EmulatedBoard,
         place: Callable[[], None],
         hurry_s: float = HURRY_S,
         clock: Callable[[], float] = monotonic,
@@ -39,7 +39,7 @@ class PacedDevice(Device):
         while not sent.endswith(b"\n"):
             now = self._clock()
             # Time lost on a busy machine is not made up in a rush that the host cannot follow.
-            self._behind_s = max(self._behind_s, now - board.seconds - _MAX_ARREARS_S)
+            self._behind_s = max(self._behind_s, now - board.seconds - _MAX_LAG_S)
             if board.seconds >= max(now - self._behind_s, self._hurry_until_s):
                 break
             sent += board.step()

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
-from tremaux.firmware_bridge.emulator.board import Board, Hardware
+from tremaux.firmware_bridge.emulator.board import EmulatedBoard, Hardware
 from tremaux.firmware_bridge.firmware.micropython.mouse.firmware import TICK_MS, Firmware
 
-_THINKING_S = 0.003
+_COMPUTE_S = 0.003
 """A real board takes a while to act on what it has read."""
 
 
-class PythonBoard(Board):
+class PythonBoard(EmulatedBoard):
     def __init__(self, hardware: Hardware, name: str, settings: Mapping[str, int]) -> None:
         self._hardware, self._name, self._settings = hardware, name, dict(settings)
         self._pins = _Pins(hardware)
@@ -19,9 +19,9 @@ class PythonBoard(Board):
         pins, hardware = self._pins, self._hardware
         pins.received = data
         self._firmware.tick(TICK_MS)
-        hardware.step(_THINKING_S)
+        hardware.step(_COMPUTE_S)
         hardware.drive(*pins.duties)
-        hardware.step(TICK_MS / 1000 - _THINKING_S)
+        hardware.step(TICK_MS / 1000 - _COMPUTE_S)
         self.seconds += TICK_MS / 1000
         sent, pins.sent = pins.sent, b""
         return sent

@@ -7,7 +7,7 @@ from functools import partial
 from math import radians, sin, tan
 
 from tremaux.firmware_bridge.device import Device
-from tremaux.firmware_bridge.emulator.board import Board
+from tremaux.firmware_bridge.emulator.board import EmulatedBoard
 from tremaux.firmware_bridge.emulator.host import LockstepHost
 from tremaux.firmware_bridge.emulator.paced import PacedDevice
 from tremaux.firmware_bridge.emulator.python_board import PythonBoard
@@ -47,12 +47,12 @@ def firmware_device(
     return paced_device(model, firmware_board(name, model))
 
 
-def paced_device(model: Model, board: Board) -> Device:
+def paced_device(model: Model, board: EmulatedBoard) -> Device:
     maze = model.maze
     return PacedDevice(board, partial(_put_down, model, board, maze.start, maze.heading))
 
 
-def firmware_board(name: str, model: Model) -> Board:
+def firmware_board(name: str, model: Model) -> EmulatedBoard:
     if name not in _BOARDS:
         raise InputError(f"unknown firmware {name!r}. {suggest(name, _BOARDS)}")
     return _BOARDS[name](model, name)
@@ -97,7 +97,7 @@ def firmware_settings(profile: RobotProfile) -> dict[str, int]:
 class PhysicsRobot(SimulatedRobot):
     """Firmware driven through its wire protocol, by a host that takes no time to think."""
 
-    def __init__(self, model: Model, board: Board) -> None:
+    def __init__(self, model: Model, board: EmulatedBoard) -> None:
         self.maze, self.model = model.maze, model
         self._host = LockstepHost(board)
         self.capabilities = Hello.parse(self._host.greet()).capabilities
@@ -166,11 +166,11 @@ class PhysicsRobot(SimulatedRobot):
         return events
 
 
-def _python_board(model: Model, name: str) -> Board:
+def _python_board(model: Model, name: str) -> EmulatedBoard:
     return PythonBoard(model, name, firmware_settings(model.profile))
 
 
-def _avr_board(model: Model, name: str) -> Board:
+def _avr_board(model: Model, name: str) -> EmulatedBoard:
     from tremaux.firmware_bridge.emulator.avr_board import AvrBoard
 
     return AvrBoard(model, firmware_settings(model.profile))
@@ -179,7 +179,7 @@ def _avr_board(model: Model, name: str) -> Board:
 _BOARDS = {"ukmarsbot": _avr_board, "micropython": _python_board}
 
 
-def _put_down(model: Model, board: Board, cell: Cell, heading: Heading) -> None:
+def _put_down(model: Model, board: EmulatedBoard, cell: Cell, heading: Heading) -> None:
     """As an operator would: wait for the robot to stop, move it, and let its sensors settle."""
     _settle(board, lambda: model.powered)
     model.place(cell, heading)
@@ -188,7 +188,7 @@ def _put_down(model: Model, board: Board, cell: Cell, heading: Heading) -> None:
         board.step()
 
 
-def _settle(board: Board, moving: Callable[[], bool]) -> None:
+def _settle(board: EmulatedBoard, moving: Callable[[], bool]) -> None:
     until_s, still_s = board.seconds + _MAX_SETTLING_S, board.seconds
     while board.seconds < min(until_s, still_s + 0.03):
         board.step()

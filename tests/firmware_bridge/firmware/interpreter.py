@@ -6,13 +6,13 @@ import subprocess
 from contextlib import suppress
 from pathlib import Path
 
-from tremaux.firmware_bridge.emulator.board import Board
+from tremaux.firmware_bridge.emulator.board import EmulatedBoard
 from tremaux.firmware_bridge.firmware.export import write_firmware
 
 MICROPYTHON = shutil.which("micropython")
 
 
-class InterpreterBoard(Board):
+class InterpreterBoard(EmulatedBoard):
     """`order` is "run", or "hang" or "crash" to have the next sensor reading do that."""
 
     def __init__(self, hardware, folder, config=""):

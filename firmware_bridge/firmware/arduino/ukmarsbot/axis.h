@@ -18,7 +18,7 @@ class Axis {
   void measure(float moved_mm, float dt_s) {
     const float behind_mm = (was_mm_s_ + speed_mm_s) * 0.5f * dt_s - moved_mm;
     error_mm += behind_mm;
-    slip_mm_s_ = behind_mm / dt_s;
+    speed_error_mm_s_ = behind_mm / dt_s;
     was_mm_s_ = speed_mm_s;
   }
 
@@ -43,16 +43,17 @@ class Axis {
   // What a first-order motor needs for the profile, plus PD control of the error.
   float volts(float dt_s) const {
     float accel_mm_s2 = (speed_mm_s - was_mm_s_) / dt_s;
-    accel_mm_s2 += BANDWIDTH_RAD_S * (BANDWIDTH_RAD_S * error_mm + 2 * DAMPING * slip_mm_s_);
-    const float lag_s = settings.motor_lag_ms * 0.001f, actual_mm_s = speed_mm_s - slip_mm_s_;
+    accel_mm_s2 += BANDWIDTH_RAD_S * (BANDWIDTH_RAD_S * error_mm + 2 * DAMPING * speed_error_mm_s_);
+    const float lag_s = settings.motor_lag_ms * 0.001f;
+    const float actual_mm_s = speed_mm_s - speed_error_mm_s_;
     return (actual_mm_s + lag_s * accel_mm_s2) / settings.motor_mm_s_v;
   }
 
-  // Which way it is trying to go, even at a standstill.
-  float urgeMmS() const { return speed_mm_s + BANDWIDTH_RAD_S * error_mm; }
+  // The speed demanded, whose sign tells which way friction acts even at a standstill.
+  float demandMmS() const { return speed_mm_s + BANDWIDTH_RAD_S * error_mm; }
 
  private:
   static constexpr float BANDWIDTH_RAD_S = 20, DAMPING = 0.8, ARRIVED_MM = 0.3;
 
-  float slip_mm_s_ = 0, was_mm_s_ = 0;
+  float speed_error_mm_s_ = 0, was_mm_s_ = 0;
 };

@@ -14,7 +14,7 @@ const int32_t MAX_PULSE_MV = 1000 * motion::MAX_VOLTS, MAX_PULSE_MS = 500;
 void raw() {
   if (host.arguments()) return host.fail("args");
   Text reply("OK ");
-  for (int reading : eyes::readings) reply.addNumber(reading).add(" ");
+  for (int reading : sensors::readings) reply.addNumber(reading).add(" ");
   reply.addNumber(robot::left_count).add(" ").addNumber(robot::right_count).add(" ");
   host.finish(reply.addNumber(robot::battery_mv));
 }

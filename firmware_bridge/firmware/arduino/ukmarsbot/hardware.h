@@ -88,7 +88,7 @@ int32_t batteryMv() { return analogRead(BATTERY_PIN) * BATTERY_FULL_SCALE_MV / 1
 bool buttonDown() { return analogRead(BUTTON_PIN) > BUTTON_DOWN_ABOVE; }
 
 // Sleep until the next interrupt, which is at most a millisecond away.
-void nap() { sleep_mode(); }
+void idle() { sleep_mode(); }
 
 // After 125 ms unfed, the watchdog's interrupt cuts the motors. Only if that cannot run does it
 // reset the board, because the Nano's old bootloader never comes back from such a reset.

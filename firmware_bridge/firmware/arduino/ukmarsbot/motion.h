@@ -96,8 +96,8 @@ void control(float dt_s) {
   const float spin_v = clamp(spin.volts(dt_s), MAX_VOLTS);
   const float forward_v = clamp(forward.volts(dt_s), MAX_VOLTS - fabs(spin_v));  // steering first
   const float friction_v = settings.friction_mv * 0.001f;
-  const float ahead = forward.urgeMmS() * (1 / CREEP_MM_S);
-  const float around = spin.urgeMmS() * (1 / CREEP_MM_S);
+  const float ahead = forward.demandMmS() * (1 / CREEP_MM_S);
+  const float around = spin.demandMmS() * (1 / CREEP_MM_S);
   left_v = forward_v - spin_v + friction_v * clamp(ahead - around, 1);
   right_v = forward_v + spin_v + friction_v * clamp(ahead + around, 1);
 }

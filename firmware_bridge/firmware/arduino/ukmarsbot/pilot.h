@@ -27,8 +27,8 @@ bool comeToRest() { return waitWhile(motion::DRIVING) && waitWhile(motion::TURNI
 
 // The furthest centre, up to `limit` cells on, that lies before any wall in sight.
 int lastClearCell(int limit) {
-  if (!eyes::seeWallAhead()) return limit;
-  const int clear = floor((pose.along_mm + eyes::front_gap_mm) / settings.cell_mm + 1 / 3.0f);
+  if (!sensors::seeWallAhead()) return limit;
+  const int clear = floor((pose.along_mm + sensors::front_gap_mm) / settings.cell_mm + 1 / 3.0f);
   return min(limit, clear);
 }
 
@@ -60,7 +60,7 @@ bool squareUp() {
   if (!comeToRest()) return false;
   for (uint8_t i = 0; i < LOOK_TICKS; i++) {
     if (!tick()) return false;
-    eyes::squareUp(1.0f / LOOK_TICKS);
+    sensors::squareUp(1.0f / LOOK_TICKS);
   }
   motion::driveTo(0, settings.search_mm_s);
   return comeToRest();
@@ -68,7 +68,7 @@ bool squareUp() {
 
 void reportAtRest(Outcome outcome, uint8_t cells) {
   underWay = false;
-  host.report(outcome, cells, eyes::walls(eyes::seeSidesAtRest(), cells));
+  host.report(outcome, cells, sensors::walls(sensors::seeSidesAtRest(), cells));
 }
 
 void drive(int cells, float speed_mm_s) {
@@ -76,7 +76,7 @@ void drive(int cells, float speed_mm_s) {
   // This far short of a centre, read that cell's walls.
   float reading_mm = (cell_mm - settings.wall_mm) / 2 - PAST_POST_MM + settings.side_reach_mm;
   reading_mm = min(reading_mm, 0.7f * cell_mm);
-  tremaux::Walls walls = eyes::walls(false, true);
+  tremaux::Walls walls = sensors::walls(false, true);
   bool haveRead = false;
   int allowed = cells, last;
   do {
@@ -89,7 +89,7 @@ void drive(int cells, float speed_mm_s) {
     motion::driveTo(last * cell_mm, speed_mm_s);
     if (!haveRead && last == cells && pose.along_mm >= cells * cell_mm - reading_mm) {
       haveRead = true;
-      walls = eyes::walls(true, true);
+      walls = sensors::walls(true, true);
       if (settings.roll_on) break;
     }
     if (!tick()) return;
@@ -106,7 +106,7 @@ void drive(int cells, float speed_mm_s) {
 // A robot that is already at rest at a centre does not stir.
 void sense() {
   const bool cutShort = underWay && !robot::placed;
-  if (eyes::dazzled()) return robot::fail("dazzled");
+  if (sensors::dazzled()) return robot::fail("dazzled");
   if (!begin()) return;
   if ((cutShort || fabs(pose.along_mm) > settings.cell_mm / 8) && !centre()) return;
   if (!comeToRest()) return;
@@ -119,13 +119,13 @@ void sense() {
 void move(const tremaux::Command &command) {
   const int8_t quarters = QUARTERS_LEFT[uint8_t(command.side)];
   if (robot::batteryIsFlat()) return robot::fail("battery");
-  if (eyes::dazzled()) return robot::fail("dazzled");
+  if (sensors::dazzled()) return robot::fail("dazzled");
   if (!begin()) return;
   if (quarters || !command.cells) {
     if (!centre()) return;
     pose.face(quarters);
-    eyes::left.forget();
-    eyes::right.forget();
+    sensors::left.forget();
+    sensors::right.forget();
   }
   if (quarters || fabs(pose.heading_rad) > PI / 12) {
     motion::turn();

@@ -1,8 +1,8 @@
-// Where the robot believes it is, relative to a cell's centre and the way it should face.
+// The estimated pose, relative to a cell's centre and the way it should face.
 //
-// This is a Kalman filter. The wheels move the belief and make it less sure; each sight of a wall
-// pulls it back by as much as that sight deserves. It also learns `drift`, the curve that unequal
-// wheels drive, so that the robot still goes straight where there are no walls.
+// This is a Kalman filter. Odometry is its prediction, and each wall reading is an update. It also
+// estimates `drift`, the curve that unequal wheels drive, so that the robot still goes straight
+// where there are no walls.
 #pragma once
 
 #include <Arduino.h>
@@ -45,23 +45,23 @@ class Pose {
     hh_ += HEADING_PER_TURN * quarters * quarters;
   }
 
-  void correctAlong(float surprise_mm, float variance) {
+  void correctAlong(float innovation_mm, float variance) {
     const float gain = aa_ / (aa_ + variance);
-    along_mm += gain * surprise_mm;
+    along_mm += gain * innovation_mm;
     aa_ -= gain * aa_;
   }
 
-  // Take in a sight of per_mm * offset + per_rad * heading.
+  // Update with a measurement of per_mm * offset + per_rad * heading.
   void correctAcross(float per_mm, float per_rad, float seen, float variance) {
     const float o = per_mm * oo_ + per_rad * oh_;
     const float h = per_mm * oh_ + per_rad * hh_;
     const float d = per_mm * od_ + per_rad * hd_;
     const float weight = 1 / (per_mm * o + per_rad * h + variance);
-    const float surprise = seen - per_mm * offset_mm - per_rad * heading_rad;
+    const float innovation = seen - per_mm * offset_mm - per_rad * heading_rad;
     const float gain_o = o * weight, gain_h = h * weight, gain_d = d * weight;
-    offset_mm += gain_o * surprise;
-    heading_rad += gain_h * surprise;
-    drift_rad_mm_ += gain_d * surprise;
+    offset_mm += gain_o * innovation;
+    heading_rad += gain_h * innovation;
+    drift_rad_mm_ += gain_d * innovation;
     oo_ -= gain_o * o;
     oh_ -= gain_o * h;
     od_ -= gain_o * d;
@@ -71,7 +71,7 @@ class Pose {
   }
 
  private:
-  // How fast doubt grows, as variance per mm driven or per quarter turn.
+  // Process noise, as variance per mm driven or per quarter turn.
   static constexpr float ALONG_PER_MM = 0.03, OFFSET_PER_MM = 0.002, HEADING_PER_MM = 5e-7;
   static constexpr float DRIFT_PER_MM = 2e-13, HEADING_PER_TURN = 6e-4;
 

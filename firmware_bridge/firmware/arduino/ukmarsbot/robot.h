@@ -2,13 +2,13 @@
 #pragma once
 
 #include "TremauxLink.h"
-#include "eyes.h"
+#include "sensors.h"
 #include "hardware.h"
 #include "motion.h"
 
 namespace robot {
 
-const uint16_t TICK_US = 9500;  // naps end every 1024 us, which makes this about 100 Hz
+const uint16_t TICK_US = 9500;  // idling ends every 1024 us, which makes this about 100 Hz
 const float BATTERY_SMOOTHING_S = 0.3;  // the dip as the motors start is not a flat battery
 
 bool placed = false;  // it has been put at a cell's centre by hand
@@ -28,7 +28,7 @@ class SerialBoard : public tremaux::Board {
   }
 
   void describe(tremaux::Text &hello) override {
-    hello.add(" name=" NAME " see=").add(eyes::seeSidesAtRest() ? "LAR" : "A");
+    hello.add(" name=" NAME " see=").add(sensors::seeSidesAtRest() ? "LAR" : "A");
     hello.add(" run=255 speed=").addNumber(settings.top_mm_s);
     hello.add(" mv=").addNumber(battery_mv).add(" calibrate");
   }
@@ -53,7 +53,7 @@ void drive() {
 }
 
 void listen() {
-  for (host.poll(); micros() - ticked_us < TICK_US; host.poll()) hardware::nap();
+  for (host.poll(); micros() - ticked_us < TICK_US; host.poll()) hardware::idle();
   const uint32_t elapsed_us = micros() - ticked_us;
   ticked_us += elapsed_us;
   dt_s = elapsed_us * 1e-6f;
@@ -63,14 +63,14 @@ void sense() {
   const int32_t left_was = left_count, right_was = right_count;
   left_count = hardware::leftEncoder.count();
   right_count = hardware::rightEncoder.count();
-  hardware::readLight(eyes::readings, eyes::dark);
-  eyes::update(dt_s);
+  hardware::readLight(sensors::readings, sensors::dark);
+  sensors::update(dt_s);
   // Wheels that are turned by hand tell us nothing.
   if (motion::state == motion::OFF || motion::state == motion::PULSING) return;
   const float left_mm = (left_count - left_was) * 1000.0f / settings.left_counts_m;
   const float right_mm = (right_count - right_was) * 1000.0f / settings.right_counts_m;
   const float step_mm = motion::measure(left_mm, right_mm, dt_s);
-  if (motion::state == motion::DRIVING && step_mm > 0) eyes::guide(step_mm);
+  if (motion::state == motion::DRIVING && step_mm > 0) sensors::guide(step_mm);
 }
 
 void keepSafe() {
@@ -86,7 +86,7 @@ void keepSafe() {
     fail("stall");
   } else if (batteryIsFlat() && (state == DRIVING || state == TURNING || state == PULSING)) {
     fail("battery");
-  } else if (eyes::dazzled() && (state == DRIVING || state == TURNING)) {
+  } else if (sensors::dazzled() && (state == DRIVING || state == TURNING)) {
     fail("dazzled");
   }
   wasPressed = pressed;

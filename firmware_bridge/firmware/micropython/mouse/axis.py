@@ -24,12 +24,12 @@ class Axis:
     def reset(self) -> None:
         self.speed_mm_s = 0.0  # what the profile asks for
         self.error_mm = 0.0  # how far the wheels are behind the profile
-        self._slip_mm_s = self._was_mm_s = 0.0
+        self._speed_error_mm_s = self._was_mm_s = 0.0
 
     def measure(self, moved_mm: float, dt_s: float) -> None:
         behind_mm = (self._was_mm_s + self.speed_mm_s) / 2 * dt_s - moved_mm
         self.error_mm += behind_mm
-        self._slip_mm_s = behind_mm / dt_s
+        self._speed_error_mm_s = behind_mm / dt_s
         self._was_mm_s = self.speed_mm_s
 
     def ramp(self, speed_mm_s: float, accel_mm_s2: float, dt_s: float) -> None:
@@ -54,10 +54,10 @@ class Axis:
         lag_s = self._settings["motor_lag_ms"] / 1000
         accel_mm_s2 = (self.speed_mm_s - self._was_mm_s) / dt_s
         rad_s = min(_BANDWIDTH_RAD_S, _MAX_RAD_PER_TICK / dt_s)
-        accel_mm_s2 += rad_s * (rad_s * self.error_mm + 2 * _DAMPING * self._slip_mm_s)
-        actual_mm_s = self.speed_mm_s - self._slip_mm_s
+        accel_mm_s2 += rad_s * (rad_s * self.error_mm + 2 * _DAMPING * self._speed_error_mm_s)
+        actual_mm_s = self.speed_mm_s - self._speed_error_mm_s
         return (actual_mm_s + lag_s * accel_mm_s2) / self._settings["motor_mm_s_v"]
 
-    def urge_mm_s(self) -> float:
-        """Which way it is trying to go, even at a standstill."""
+    def demand_mm_s(self) -> float:
+        """The speed demanded, whose sign tells which way friction acts even at a standstill."""
         return self.speed_mm_s + _BANDWIDTH_RAD_S * self.error_mm

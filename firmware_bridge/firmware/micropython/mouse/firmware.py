@@ -1,11 +1,11 @@
 """One tick of the robot: listen, sense, keep safe, carry on with the command, drive."""
 
 from .axis import clamp
-from .eyes import Eyes
 from .link import Link, whole
 from .motion import BRAKING, DRIVING, HOLDING, MAX_VOLTS, OFF, TURNING, Motion
 from .pilot import Pilot
 from .pose import Pose
+from .sensors import WallSensors
 from .settings import Settings
 
 TYPE_CHECKING = False
@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Protocol
 
-    class Board(Protocol):
-        """All that the firmware knows of the world."""
+    class Peripherals(Protocol):
+        """What the firmware needs of board.py."""
 
         def read(self) -> bytes: ...
         def write(self, data: bytes) -> None: ...
@@ -35,15 +35,15 @@ _MAX_PULSE_MS = 500
 
 
 class Firmware:
-    def __init__(self, board: "Board", name: str, defaults: "dict[str, int]") -> None:
+    def __init__(self, board: "Peripherals", name: str, defaults: "dict[str, int]") -> None:
         self._board, self._name = board, name
         self._store = Settings(defaults, board.load())
         self._settings = settings = self._store.values
         pose = Pose()
         self._link = Link(board.write, self._brake, self._describe)
-        self._eyes = Eyes(settings, pose)
+        self._sensors = WallSensors(settings, pose)
         self._motion = Motion(settings, pose)
-        self._pilot = Pilot(settings, self._link, pose, self._eyes, self._motion)
+        self._pilot = Pilot(settings, self._link, pose, self._sensors, self._motion)
         self._command: Iterator[None] | None = None
         self._pulse_v: tuple[float, float] | None = None
         self._counts = board.counts()
@@ -81,14 +81,14 @@ class Firmware:
 
     def _sense(self, dt_s: float) -> None:
         was, self._counts = self._counts, self._board.counts()
-        self._eyes.update(self._board.light(), dt_s)
-        self._eyes.check_glare(self._board.dark(), dt_s)
+        self._sensors.update(self._board.light(), dt_s)
+        self._sensors.check_glare(self._board.dark(), dt_s)
         if self._motion.state != OFF:  # wheels that are turned by hand tell us nothing
             left_mm = (self._counts[0] - was[0]) * 1000 / self._settings["left_counts_m"]
             right_mm = (self._counts[1] - was[1]) * 1000 / self._settings["right_counts_m"]
             step_mm = self._motion.measure(left_mm, right_mm, dt_s)
             if self._motion.state == DRIVING and step_mm > 0:
-                self._eyes.guide(step_mm)
+                self._sensors.guide(step_mm)
 
     def _keep_safe(self) -> None:
         pressed, was_pressed = self._board.button(), self._was_pressed
@@ -102,7 +102,7 @@ class Firmware:
         elif self._battery_mv < self._settings["flat_mv"] and self._powered():
             if motion.state not in (BRAKING, HOLDING):
                 self._fail("battery")
-        elif self._eyes.dazzled() and motion.state in (DRIVING, TURNING):
+        elif self._sensors.dazzled() and motion.state in (DRIVING, TURNING):
             self._fail("dazzled")
         elif not self._command and self._pilot.heading_for_obstacle():
             self._fail("obstacle")
@@ -121,7 +121,7 @@ class Firmware:
             self._pilot.place()
 
     def _describe(self) -> str:
-        see = "LAR" if self._eyes.sees_sides_at_rest() else "A"
+        see = "LAR" if self._sensors.sees_sides_at_rest() else "A"
         speed, mv = self._settings["top_mm_s"], round(self._battery_mv)
         return f"name={self._name} see={see} run=255 speed={speed} mv={mv} calibrate"
 
@@ -130,7 +130,7 @@ class Firmware:
         try:
             if verb in ("MOVE", "PULSE") and self._battery_mv < self._settings["flat_mv"]:
                 self._fail("battery")
-            elif verb in ("MOVE", "SENSE") and self._eyes.dazzled():
+            elif verb in ("MOVE", "SENSE") and self._sensors.dazzled():
                 self._fail("dazzled")
             elif verb == "SENSE" and count == 0:
                 self._command = self._pilot.sense()
@@ -158,7 +158,7 @@ class Firmware:
         if verb == "GET":
             return "OK " + str(self._settings[words[1]])
         if verb == "RAW":
-            numbers = self._eyes.readings + list(self._counts)
+            numbers = self._sensors.readings + list(self._counts)
             return "OK " + " ".join(map(str, numbers)) + " " + str(round(self._battery_mv))
         if self._motion.state not in (OFF, HOLDING):
             return "ERR moving"

@@ -67,7 +67,7 @@ class Motion:
         spin_v = clamp(spin.volts(dt_s), MAX_VOLTS)
         forward_v = clamp(forward.volts(dt_s), MAX_VOLTS - abs(spin_v))  # steering comes first
         friction_v = self._settings["friction_mv"] / 1000
-        ahead, around = forward.urge_mm_s() / _CREEP_MM_S, spin.urge_mm_s() / _CREEP_MM_S
+        ahead, around = forward.demand_mm_s() / _CREEP_MM_S, spin.demand_mm_s() / _CREEP_MM_S
         return (
             forward_v - spin_v + friction_v * clamp(ahead - around, 1),
             forward_v + spin_v + friction_v * clamp(ahead + around, 1),

@@ -2,10 +2,10 @@
 
 from math import ceil, floor, pi
 
-from .eyes import Eyes
 from .link import Link, whole
 from .motion import BRAKING, DRIVING, OFF, TURNING, Motion
 from .pose import Pose
+from .sensors import WallSensors
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,10 +19,15 @@ _PAST_POST_MM = 44  # how far along a side wall the beam is when we trust what i
 
 class Pilot:
     def __init__(
-        self, settings: "dict[str, int]", link: Link, pose: Pose, eyes: Eyes, motion: Motion
+        self,
+        settings: "dict[str, int]",
+        link: Link,
+        pose: Pose,
+        sensors: WallSensors,
+        motion: Motion,
     ) -> None:
         self._settings, self._link = settings, link
-        self._pose, self._eyes, self._motion = pose, eyes, motion
+        self._pose, self._sensors, self._motion = pose, sensors, motion
         self._placed = False
         self._under_way = False  # still set at the next command if this one is cut short
 
@@ -39,7 +44,7 @@ class Pilot:
         yield from self._wait_while(DRIVING, TURNING)
         for _ in range(_LOOK_TICKS):
             yield
-        self._report("OK", 0, self._eyes.sees_sides_at_rest())
+        self._report("OK", 0, self._sensors.sees_sides_at_rest())
 
     def move(self, side: str, cells: str, speed: str) -> "Iterator[None]":
         """Raises ValueError at once for bad arguments."""
@@ -58,8 +63,8 @@ class Pilot:
         if quarters or not cells:
             yield from self._centre()
             self._pose.face(quarters)
-            self._eyes.left.forget()
-            self._eyes.right.forget()
+            self._sensors.left.forget()
+            self._sensors.right.forget()
         if quarters or abs(self._pose.heading_rad) > pi / 12:
             self._motion.turn()
             yield from self._wait_while(TURNING)
@@ -67,7 +72,7 @@ class Pilot:
             yield from self._drive(cells, speed_mm_s)
         else:
             yield from self._square_up()
-            self._report("OK", 0, self._eyes.sees_sides_at_rest())
+            self._report("OK", 0, self._sensors.sees_sides_at_rest())
 
     def _drive(self, cells: int, speed_mm_s: int) -> "Iterator[None]":
         settings, pose, motion = self._settings, self._pose, self._motion
@@ -82,7 +87,7 @@ class Pilot:
             last = max(self._last_clear_cell(allowed), 0)
             motion.drive_to(last * cell_mm, speed_mm_s)
             if last == cells and pose.along_mm >= cells * cell_mm - reading_mm:
-                walls = walls or self._eyes.walls(True, "0")
+                walls = walls or self._sensors.walls(True, "0")
                 if settings["roll_on"]:
                     break
             yield
@@ -91,17 +96,17 @@ class Pilot:
         motion.move_origin(last * cell_mm)
         if last == cells:
             self._under_way = False
-            self._link.report("OK", cells, walls or self._eyes.walls(False, "0"))
+            self._link.report("OK", cells, walls or self._sensors.walls(False, "0"))
         else:
             yield from self._square_up()
             outcome = "ERR blocked" if last < allowed else "ERR silent"
-            self._report(outcome, last, self._eyes.sees_sides_at_rest())
+            self._report(outcome, last, self._sensors.sees_sides_at_rest())
 
     def _last_clear_cell(self, limit: int) -> int:
         """The furthest centre, up to `limit` cells on, that lies before any wall in sight."""
-        if not self._eyes.sees_wall_ahead():
+        if not self._sensors.sees_wall_ahead():
             return limit
-        clear_mm = self._pose.along_mm + self._eyes.front_gap_mm
+        clear_mm = self._pose.along_mm + self._sensors.front_gap_mm
         return min(limit, floor(clear_mm / self._settings["cell_mm"] + 1 / 3))
 
     def _begin(self) -> "Iterator[None]":
@@ -126,7 +131,7 @@ class Pilot:
         yield from self._wait_while(TURNING)
         for _ in range(_LOOK_TICKS):
             yield
-            self._eyes.square_up(1 / _LOOK_TICKS)
+            self._sensors.square_up(1 / _LOOK_TICKS)
         self._motion.drive_to(0, self._settings["search_mm_s"])
         yield from self._wait_while(DRIVING, TURNING)
 
@@ -136,4 +141,4 @@ class Pilot:
 
     def _report(self, outcome: str, cells: int, sides: bool) -> None:
         self._under_way = False
-        self._link.report(outcome, cells, self._eyes.walls(sides, "0" if cells else "?"))
+        self._link.report(outcome, cells, self._sensors.walls(sides, "0" if cells else "?"))

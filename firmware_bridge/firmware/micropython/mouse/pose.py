@@ -1,13 +1,13 @@
-"""Where the robot believes it is, relative to a cell's centre and the way it should face.
+"""The estimated pose, relative to a cell's centre and the way it should face.
 
-This is a Kalman filter. The wheels move the belief and make it less sure; each sight of a wall
-pulls it back by as much as that sight deserves. It also learns `drift`, the curve that unequal
-wheels drive, so that the robot still goes straight where there are no walls.
+This is a Kalman filter. Odometry is its prediction, and each wall reading is an update. It also
+estimates `drift`, the curve that unequal wheels drive, so that the robot still goes straight
+where there are no walls.
 """
 
 from math import cos, pi, sin
 
-# How fast doubt grows, as variance per mm driven or per quarter turn.
+# Process noise, as variance per mm driven or per quarter turn.
 _ALONG_PER_MM = 0.03
 _OFFSET_PER_MM = 0.002
 _HEADING_PER_MM = 5e-7
@@ -56,22 +56,22 @@ class Pose:
         self.heading_rad -= quarters * pi / 2
         self._hh += _HEADING_PER_TURN * quarters * quarters
 
-    def correct_along(self, surprise_mm: float, variance: float) -> None:
+    def correct_along(self, innovation_mm: float, variance: float) -> None:
         gain = self._aa / (self._aa + variance)
-        self.along_mm += gain * surprise_mm
+        self.along_mm += gain * innovation_mm
         self._aa -= gain * self._aa
 
     def correct_across(self, per_mm: float, per_rad: float, seen: float, variance: float) -> None:
-        """Take in a sight of `per_mm * offset + per_rad * heading`."""
+        """Update with a measurement of `per_mm * offset + per_rad * heading`."""
         o = per_mm * self._oo + per_rad * self._oh
         h = per_mm * self._oh + per_rad * self._hh
         d = per_mm * self._od + per_rad * self._hd
         weight = 1 / (per_mm * o + per_rad * h + variance)
-        surprise = seen - per_mm * self.offset_mm - per_rad * self.heading_rad
+        innovation = seen - per_mm * self.offset_mm - per_rad * self.heading_rad
         gain_o, gain_h, gain_d = o * weight, h * weight, d * weight
-        self.offset_mm += gain_o * surprise
-        self.heading_rad += gain_h * surprise
-        self.drift_rad_mm += gain_d * surprise
+        self.offset_mm += gain_o * innovation
+        self.heading_rad += gain_h * innovation
+        self.drift_rad_mm += gain_d * innovation
         self._oo -= gain_o * o
         self._oh -= gain_o * h
         self._od -= gain_o * d

@@ -8,12 +8,12 @@
 #include "pose.h"
 #include "settings.h"
 
-namespace eyes {
+namespace sensors {
 
 const float SMOOTHING_S = 0.02;
-const float SIGHT_MM = 40;  // readings within this much travel share their errors, so count as one
+const float CORRELATION_MM = 40;  // readings within this much travel share their errors
 const float WALL_VARIANCE = 9, POST_VARIANCE = 25, SQUARE_VARIANCE = 0.002;
-const float MAX_SURPRISE_MM = 35;  // more than this is not the wall or post that we took it for
+const float MAX_INNOVATION_MM = 35;  // a reading further from the prediction is an outlier
 const float MAX_SKEW_RAD = 0.35;
 const float NEAR_FRONT_MM = 50;
 const float FAR_MM = 999;
@@ -24,12 +24,12 @@ float gapMm(float reading, int32_t centred, int32_t range_mm) {
   return range_mm * (sqrt(centred / max(reading, 0.1f)) - 1);
 }
 
-class SideEye {
+class SideSensor {
  public:
   float level = 0;
 
   // `sign` is 1 on the left and -1 on the right.
-  SideEye(const int32_t &centred, int8_t sign) : centred_(centred), sign_(sign) {}
+  SideSensor(const int32_t &centred, int8_t sign) : centred_(centred), sign_(sign) {}
 
   void forget() { lit_at_mm_ = post_gap_mm_ = FAR_MM; }
 
@@ -49,14 +49,14 @@ class SideEye {
       // Just before a post, the beam may be on a wall that runs across.
       if (spot_mm <= -45 || spot_mm >= 15) {
         post_gap_mm_ = FAR_MM;
-        steer(gap_mm, WALL_VARIANCE * SIGHT_MM / step_mm);
+        steer(gap_mm, WALL_VARIANCE * CORRELATION_MM / step_mm);
       } else if (spot_mm > -20) {
         post_gap_mm_ = min(post_gap_mm_, gap_mm);
       }
     } else if (gap_mm > 2 * settings.side_wall_mm) {
-      const float surprise_mm = settings.wall_mm * 0.5f - lit_at_mm_;
-      if (fabs(surprise_mm) < MAX_SURPRISE_MM) {
-        pose.correctAlong(surprise_mm, POST_VARIANCE);
+      const float innovation_mm = settings.wall_mm * 0.5f - lit_at_mm_;
+      if (fabs(innovation_mm) < MAX_INNOVATION_MM) {
+        pose.correctAlong(innovation_mm, POST_VARIANCE);
         steer(post_gap_mm_, POST_VARIANCE);
       }
       forget();
@@ -66,7 +66,7 @@ class SideEye {
  private:
   void steer(float gap_mm, float variance) {
     const float reach_mm = settings.side_reach_mm, seen_mm = -sign_ * gap_mm;
-    if (fabs(seen_mm - pose.offset_mm - reach_mm * pose.heading_rad) < MAX_SURPRISE_MM) {
+    if (fabs(seen_mm - pose.offset_mm - reach_mm * pose.heading_rad) < MAX_INNOVATION_MM) {
       pose.correctAcross(1, reach_mm, seen_mm, variance);
     }
   }
@@ -77,7 +77,7 @@ class SideEye {
 };
 
 int readings[4], dark[4];  // left side, left front, right front, right side
-SideEye left(settings.left_side, 1), right(settings.right_side, -1);
+SideSensor left(settings.left_side, 1), right(settings.right_side, -1);
 float front_level = 0, front_gap_mm = FAR_MM, glare_s = GLARE_S;
 
 // In glare a sensor has no range left for the light from a wall, and sees an opening.
@@ -114,17 +114,17 @@ tremaux::Walls walls(bool sides, bool cameFromBehind) {
 }
 
 // Take distance and heading from a wall that is close ahead.
-void squareUp(float sights) {
+void squareUp(float weight) {
   if (front_gap_mm > NEAR_FRONT_MM) return;
   const float left_mm = gapMm(readings[1], settings.left_front, settings.front_range_mm);
   const float right_mm = gapMm(readings[2], settings.right_front, settings.front_range_mm);
   const float wall_mm = pose.along_mm + (left_mm + right_mm) * 0.5f;
-  const float surprise_mm = lround(wall_mm / settings.cell_mm) * settings.cell_mm - wall_mm;
-  if (fabs(surprise_mm) >= MAX_SURPRISE_MM) return;
-  pose.correctAlong(surprise_mm, WALL_VARIANCE / 4 / sights);
+  const float innovation_mm = lround(wall_mm / settings.cell_mm) * settings.cell_mm - wall_mm;
+  if (fabs(innovation_mm) >= MAX_INNOVATION_MM) return;
+  pose.correctAlong(innovation_mm, WALL_VARIANCE / 4 / weight);
   if (settings.front_apart_mm) {
     const float heading_rad = (left_mm - right_mm) / settings.front_apart_mm;
-    pose.correctAcross(0, 1, heading_rad, SQUARE_VARIANCE / sights);
+    pose.correctAcross(0, 1, heading_rad, SQUARE_VARIANCE / weight);
   }
 }
 
@@ -133,7 +133,7 @@ void guide(float step_mm) {
   if (fabs(pose.heading_rad) >= MAX_SKEW_RAD) return;
   left.guide(readings[0], step_mm);
   right.guide(readings[3], step_mm);
-  squareUp(step_mm * (1 / SIGHT_MM));
+  squareUp(step_mm * (1 / CORRELATION_MM));
 }
 
-}  // namespace eyes
+}  // namespace sensors

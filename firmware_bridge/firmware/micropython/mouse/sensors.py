@@ -9,11 +9,11 @@ from math import sqrt
 from .pose import Pose
 
 _SMOOTHING_S = 0.02
-_SIGHT_MM = 40  # readings within this much travel share their errors, so count as one sight
+_CORRELATION_MM = 40  # readings within this much travel share their errors, so count as one
 _WALL_VARIANCE = 9.0
 _POST_VARIANCE = 25.0
 _SQUARE_VARIANCE = 0.002
-_MAX_SURPRISE_MM = 35  # more than this is not the wall or post that we took it for
+_MAX_INNOVATION_MM = 35  # a reading further than this from the prediction is an outlier
 _MAX_SKEW_RAD = 0.35
 _NEAR_FRONT_MM = 50
 _FULL_SCALE = 1023
@@ -25,7 +25,7 @@ def _gap_mm(reading: float, centred: int, range_mm: int) -> float:
     return range_mm * (sqrt(centred / max(reading, 0.1)) - 1)
 
 
-class SideEye:
+class SideSensor:
     """`sign` is 1 on the left and -1 on the right."""
 
     def __init__(self, settings: "dict[str, int]", pose: Pose, name: str, sign: int) -> None:
@@ -52,31 +52,31 @@ class SideEye:
             # Just before a post, the beam may be on a wall that runs across.
             if not -45 < spot_mm < 15:
                 self._post_gap_mm = 999.0
-                self._steer(gap_mm, _WALL_VARIANCE * _SIGHT_MM / step_mm)
+                self._steer(gap_mm, _WALL_VARIANCE * _CORRELATION_MM / step_mm)
             elif spot_mm > -20:
                 self._post_gap_mm = min(self._post_gap_mm, gap_mm)
         elif gap_mm > 2 * settings["side_wall_mm"] and self._lit_at_mm is not None:
-            surprise_mm = settings["wall_mm"] / 2 - self._lit_at_mm
-            if abs(surprise_mm) < _MAX_SURPRISE_MM:
-                pose.correct_along(surprise_mm, _POST_VARIANCE)
+            innovation_mm = settings["wall_mm"] / 2 - self._lit_at_mm
+            if abs(innovation_mm) < _MAX_INNOVATION_MM:
+                pose.correct_along(innovation_mm, _POST_VARIANCE)
                 self._steer(self._post_gap_mm, _POST_VARIANCE)
             self.forget()
 
     def _steer(self, gap_mm: float, variance: float) -> None:
         pose, reach_mm = self._pose, self._settings["side_reach_mm"]
         seen_mm = -self._sign * gap_mm
-        if abs(seen_mm - pose.offset_mm - reach_mm * pose.heading_rad) < _MAX_SURPRISE_MM:
+        if abs(seen_mm - pose.offset_mm - reach_mm * pose.heading_rad) < _MAX_INNOVATION_MM:
             pose.correct_across(1, reach_mm, seen_mm, variance)
 
     def _gap_mm(self, reading: float) -> float:
         return _gap_mm(reading, self._settings[self._name], self._settings["side_range_mm"])
 
 
-class Eyes:
+class WallSensors:
     def __init__(self, settings: "dict[str, int]", pose: Pose) -> None:
         self._settings, self._pose = settings, pose
-        self.left = SideEye(settings, pose, "left_side", 1)
-        self.right = SideEye(settings, pose, "right_side", -1)
+        self.left = SideSensor(settings, pose, "left_side", 1)
+        self.right = SideSensor(settings, pose, "right_side", -1)
         self._left_front = self._right_front = 0.0
         self.readings = [0, 0, 0, 0]  # left side, left front, right front, right side
         self.front_gap_mm = 999.0
@@ -124,9 +124,9 @@ class Eyes:
         if abs(self._pose.heading_rad) < _MAX_SKEW_RAD:
             self.left.guide(self.readings[0], step_mm)
             self.right.guide(self.readings[3], step_mm)
-            self.square_up(step_mm / _SIGHT_MM)
+            self.square_up(step_mm / _CORRELATION_MM)
 
-    def square_up(self, sights: float) -> None:
+    def square_up(self, weight: float) -> None:
         """Take distance and heading from a wall that is close ahead."""
         if self.front_gap_mm > _NEAR_FRONT_MM:
             return
@@ -134,9 +134,9 @@ class Eyes:
         left_mm = _gap_mm(self.readings[1], settings["left_front"], settings["front_range_mm"])
         right_mm = _gap_mm(self.readings[2], settings["right_front"], settings["front_range_mm"])
         wall_mm, cell_mm = pose.along_mm + (left_mm + right_mm) / 2, settings["cell_mm"]
-        surprise_mm = round(wall_mm / cell_mm) * cell_mm - wall_mm
-        if abs(surprise_mm) < _MAX_SURPRISE_MM:
-            pose.correct_along(surprise_mm, _WALL_VARIANCE / 4 / sights)
+        innovation_mm = round(wall_mm / cell_mm) * cell_mm - wall_mm
+        if abs(innovation_mm) < _MAX_INNOVATION_MM:
+            pose.correct_along(innovation_mm, _WALL_VARIANCE / 4 / weight)
             if settings["front_apart_mm"]:
                 heading_rad = (left_mm - right_mm) / settings["front_apart_mm"]
-                pose.correct_across(0, 1, heading_rad, _SQUARE_VARIANCE / sights)
+                pose.correct_across(0, 1, heading_rad, _SQUARE_VARIANCE / weight)
