@@ -15,6 +15,7 @@ STEP_US = 2500
 _BOOT_S = 0.05
 _BUTTON_PIN, _BUTTON_DOWN, _SWITCHES_OFF = 6, 1023, 660
 _BATTERY_PIN, _BATTERY_FULL_SCALE_MV = 7, 10000
+_RAIL_MV, _DROPOUT_MV, _BROWN_OUT_MV = 5000, 1200, 2700  # the regulator needs 6.2 V to give 5
 _D11, _D12 = 0, 1
 
 Wiring = tuple[tuple[int, int], ...]
@@ -31,6 +32,7 @@ class _Pins(ctypes.Structure):
         ("counts", c_int32 * 2),
         ("dark", c_int32 * 8),
         ("light", c_int32 * 8 * 2),
+        ("rail_mv", c_int32),
         ("duties", c_double * 2),
         ("sent_length", c_int32),
         ("sent", c_uint8 * 256),
@@ -76,7 +78,10 @@ class AvrBoard(EmulatedBoard):
         for (pin, emitter), light in zip(self._wiring, hardware.light(), strict=True):
             pins.dark[pin], pins.light[emitter][pin] = hardware.ambient, light
         pins.dark[_BUTTON_PIN] = _BUTTON_DOWN if hardware.button else _SWITCHES_OFF
-        pins.dark[_BATTERY_PIN] = hardware.battery_mv() * 1023 // _BATTERY_FULL_SCALE_MV
+        battery_mv = hardware.battery_mv()
+        pins.rail_mv = min(max(battery_mv - _DROPOUT_MV, _BROWN_OUT_MV), _RAIL_MV)
+        share = battery_mv / _BATTERY_FULL_SCALE_MV * _RAIL_MV / pins.rail_mv
+        pins.dark[_BATTERY_PIN] = int(1023 * share)
         if not self._simavr.nano_run(self._nano, STEP_US):
             raise RobotFault("the emulated processor crashed.")
         hardware.drive(pins.duties[0], -pins.duties[1])

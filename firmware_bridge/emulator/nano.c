@@ -15,6 +15,7 @@ typedef struct {
   int32_t counts[2];    // in: where the left and right encoders are to be by the end
   int32_t dark[8];      // in: A0 to A7, in counts,
   int32_t light[2][8];  // and what D11 and D12 add to each while they are high
+  int32_t rail_mv;      // in: the 5 V rail, which is the converter's reference
   double duties[2];     // out: the mean on D9 and D10, negative while D7 or D8 is high
   int32_t sent_length;  // out: what the UART sent
   uint8_t sent[256];
@@ -67,11 +68,12 @@ static void on_conversion(avr_irq_t *irq, uint32_t value, void *context) {
     avr_adc_mux_t mux;
     uint32_t bits;
   } request = {.bits = value};
+  if (request.mux.kind != ADC_MUX_SINGLE) return;  // simavr has its own bandgap
   int channel = request.mux.src & 7, count = nano->pins->dark[channel];
   for (int i = 0; i < 2; i++) count += is_high(nano, PORTB, 3 + i) * nano->pins->light[i][channel];
   if (count > 1023) count = 1023;
   avr_raise_irq(avr_io_getirq(nano->avr, AVR_IOCTL_ADC_GETIRQ, ADC_IRQ_ADC0 + channel),
-                (count * SUPPLY_MV + 1022) / 1023);
+                (count * nano->pins->rail_mv + 1022) / 1023);
 }
 
 // A and B follow a Gray code. The clock pin carries A XOR B, and changes last.
@@ -143,6 +145,7 @@ int nano_run(Nano *nano, uint32_t microseconds) {
     if (abs(by[wheel]) > stretches) stretches = abs(by[wheel]);
   }
   const avr_cycle_count_t start = nano->end, cycles = (uint64_t)microseconds * (HZ / 1000000);
+  avr->vcc = avr->avcc = avr->aref = pins->rail_mv;
   pins->sent_length = 0;
   pins->duties[0] = pins->duties[1] = 0;
   for (int i = 1; i <= stretches; i++) {

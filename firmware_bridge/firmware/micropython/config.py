@@ -48,10 +48,10 @@ SETTINGS = {
     "right_side": 180,
     "side_range_mm": 77,  # a side wall this much further off reads a quarter as much
     "side_reach_mm": 57,  # how far ahead of the axle the side beams meet the walls
-    "side_wall_mm": 40,  # a side wall may seem this much too far off, and still count
+    "side_wall_mm": 40,  # it steers by a side wall that seems up to this much too far off
     "front_range_mm": 47,  # a front wall this much further off reads a quarter as much
     "front_apart_mm": 48,  # between the front sensors
-    "front_wall_mm": 170,  # a front wall counts from this far before its cell's centre
+    "front_wall_mm": 170,  # it sees a front wall from this far before its cell's centre
     "cell_mm": 180,
     "wall_mm": 12,
     "search_mm_s": 400,

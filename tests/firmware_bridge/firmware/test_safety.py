@@ -120,6 +120,22 @@ def test_a_flat_battery_stops_it_and_keeps_it_still(rolling):
     assert rolling.model.counts() == counts
 
 
+@pytest.mark.parametrize("volts", [4.5, 5.5, 5.8, 6.4, 8])
+def test_the_battery_reads_true_even_when_it_drags_the_reference_down(bench_in, volts):
+    bench = bench_in(corridor(2), battery_v=volts, battery_sag=0)
+    bench.run(1.5)
+    assert int(bench.ask("RAW").split()[-1]) == pytest.approx(1000 * volts, rel=0.02)
+    assert (bench.ask("MOVE A 1 0") == "ERR battery") == (volts < 6)
+
+
+@pytest.mark.parametrize("gain", [0.7, 1.4])
+def test_a_front_wall_is_put_in_its_own_cell_however_bright(bench_in, gain):
+    bench = bench_in(corridor(2))
+    bench.model._infrared._sensors = [(*s[:3], s[3] * gain) for s in bench.model._infrared._sensors]
+    assert bench.ask("SENSE") == "OK 0 101?"
+    assert bench.ask("MOVE A 1 0") == "OK 1 1110"
+
+
 def test_glare_stops_it_and_is_not_taken_for_open_floor(rolling):
     rolling.model.ambient = 950
     assert rolling.poll(1) == "ERR dazzled"

@@ -9,6 +9,10 @@ using namespace tremaux;
 // Call this at least every 5 ms in each loop that waits, and return when it gives false.
 bool keepGoing();
 
+// Use this in place of delay(), during which the robot cannot hear STOP and its motors run on.
+// Return when it gives false.
+bool waitMs(uint32_t duration_ms);
+
 // Give up the command for a reason of your own, such as "stall", "battery" or "button".
 void fault(const char *word);
 
@@ -27,10 +31,9 @@ Walls senseWalls() {
 
 // Turn in place to face Side::Left, Side::Right or Side::Back, and come to rest.
 void turn(Side side) {
-  const uint32_t began = millis(), duration = side == Side::Back ? 200 : 100;
-  while (keepGoing() && millis() - began < duration) {
-    // Run your motors here, and end the loop by your encoders instead of the clock.
-  }
+  // Start your motors here. With encoders, wait as driveOneCell() does.
+  if (!waitMs(side == Side::Back ? 200 : 100)) return;
+  stopMotors();
 }
 
 // Drive to the next cell's centre, and come to rest. A speed of 0 is your search speed.
@@ -38,7 +41,7 @@ void driveOneCell(uint16_t speed_mm_s) {
   (void)speed_mm_s;
   const uint32_t began = millis();
   while (keepGoing() && millis() - began < 100) {
-    // As in turn(). Steer by the side walls here.
+    // Run your motors and steer here. End the loop by your encoders instead of the clock.
   }
 }
 
@@ -61,6 +64,14 @@ Link host(board);
 bool keepGoing() {
   host.poll();
   return host.running();
+}
+
+bool waitMs(uint32_t duration_ms) {
+  const uint32_t began = millis();
+  while (keepGoing()) {
+    if (millis() - began >= duration_ms) return true;
+  }
+  return false;
 }
 
 void fault(const char *word) {

@@ -83,7 +83,26 @@ void readLight(int (&readings)[4], int (&dark)[4]) {
   }
 }
 
-int32_t batteryMv() { return analogRead(BATTERY_PIN) * BATTERY_FULL_SCALE_MV / 1023; }
+// The converter's reference is the 5 V rail, which sags with a battery below about 6.2 V and makes
+// it read high. The chip's 1.1 V bandgap shows by how much. Chips differ by 10%, so its reading is
+// learnt while the rail is known to be good.
+const int BANDGAP_USUAL = 225, BANDGAP_MOST = 256;  // in counts, on a good rail
+const int32_t RAIL_GOOD_MV = 6600;
+int bandgap = BANDGAP_USUAL, goodBandgap = BANDGAP_USUAL;
+
+int32_t batteryMv() {
+  const int32_t seems_mv = analogRead(BATTERY_PIN) * BATTERY_FULL_SCALE_MV / 1023;
+  ADMUX = _BV(REFS0) | 14;  // the bandgap is slow to settle, so readBandgap() converts it later
+  if (seems_mv > RAIL_GOOD_MV && bandgap < BANDGAP_MOST) goodBandgap = bandgap;
+  return bandgap > goodBandgap + 1 ? seems_mv * goodBandgap / bandgap : seems_mv;
+}
+
+// Call this a millisecond or more after batteryMv(), with no other conversion between them.
+void readBandgap() {
+  ADCSRA |= _BV(ADSC);
+  loop_until_bit_is_clear(ADCSRA, ADSC);
+  bandgap = ADC;
+}
 
 bool buttonDown() { return analogRead(BUTTON_PIN) > BUTTON_DOWN_ABOVE; }
 

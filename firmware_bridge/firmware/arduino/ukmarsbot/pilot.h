@@ -76,7 +76,7 @@ void drive(int cells, float speed_mm_s) {
   // This far short of a centre, read that cell's walls.
   float reading_mm = (cell_mm - settings.wall_mm) / 2 - PAST_POST_MM + settings.side_reach_mm;
   reading_mm = min(reading_mm, 0.7f * cell_mm);
-  tremaux::Walls walls = sensors::walls(false, true);
+  tremaux::Walls walls;
   bool haveRead = false;
   int allowed = cells, last;
   do {
@@ -89,7 +89,7 @@ void drive(int cells, float speed_mm_s) {
     motion::driveTo(last * cell_mm, speed_mm_s);
     if (!haveRead && last == cells && pose.along_mm >= cells * cell_mm - reading_mm) {
       haveRead = true;
-      walls = sensors::walls(true, true);
+      walls = sensors::walls(true, true, cells * cell_mm - pose.along_mm);
       if (settings.roll_on) break;
     }
     if (!tick()) return;
@@ -97,7 +97,7 @@ void drive(int cells, float speed_mm_s) {
   motion::moveOrigin(last * cell_mm);
   if (last == cells) {
     underWay = false;
-    host.report(Outcome::Done, cells, walls);
+    host.report(Outcome::Done, cells, haveRead ? walls : sensors::walls(false, true));
   } else if (squareUp()) {
     reportAtRest(last < allowed ? Outcome::Blocked : Outcome::Silent, last);
   }

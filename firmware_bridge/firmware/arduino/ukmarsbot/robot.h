@@ -63,6 +63,7 @@ void sense() {
   const int32_t left_was = left_count, right_was = right_count;
   left_count = hardware::leftEncoder.count();
   right_count = hardware::rightEncoder.count();
+  hardware::readBandgap();
   hardware::readLight(sensors::readings, sensors::dark);
   sensors::update(dt_s);
   // Wheels that are turned by hand tell us nothing.
@@ -104,6 +105,9 @@ bool tick() {
 void begin() {
   hardware::begin();
   Serial.begin(BAUD);
+  hardware::batteryMv();
+  delay(2);
+  hardware::readBandgap();
   battery_mv = hardware::batteryMv();
 }
 

@@ -33,8 +33,9 @@ class SideSensor {
 
   void forget() { lit_at_mm_ = post_gap_mm_ = FAR_MM; }
 
+  // Midway between the gaps at which guide() takes the beam to be on a wall, and off it.
   bool seesWall() const {
-    return gapMm(level, centred_, settings.side_range_mm) < settings.side_wall_mm;
+    return gapMm(level, centred_, settings.side_range_mm) < 1.5f * settings.side_wall_mm;
   }
 
   // Steer by the middle of a wall, and take a fix from each post that ends one.
@@ -105,10 +106,13 @@ bool seeSidesAtRest() {
   return settings.side_reach_mm <= (settings.cell_mm - settings.wall_mm) / 2 - 20;
 }
 
-tremaux::Walls walls(bool sides, bool cameFromBehind) {
+// Of the cell whose centre is `to_go_mm` ahead. Its front wall has that gap, and the next cell's
+// has a cell more, so the threshold lies midway between the two.
+tremaux::Walls walls(bool sides, bool cameFromBehind, float to_go_mm = 0) {
   using tremaux::Wall;
   using tremaux::wallIf;
-  return {sides ? wallIf(left.seesWall()) : Wall::Unknown, wallIf(seeWallAhead()),
+  const bool ahead = seeWallAhead() && front_gap_mm < to_go_mm + settings.cell_mm / 2;
+  return {sides ? wallIf(left.seesWall()) : Wall::Unknown, wallIf(ahead),
           sides ? wallIf(right.seesWall()) : Wall::Unknown,
           cameFromBehind ? Wall::Open : Wall::Unknown};
 }

@@ -87,7 +87,7 @@ class Pilot:
             last = max(self._last_clear_cell(allowed), 0)
             motion.drive_to(last * cell_mm, speed_mm_s)
             if last == cells and pose.along_mm >= cells * cell_mm - reading_mm:
-                walls = walls or self._sensors.walls(True, "0")
+                walls = walls or self._sensors.walls(True, "0", cells * cell_mm - pose.along_mm)
                 if settings["roll_on"]:
                     break
             yield

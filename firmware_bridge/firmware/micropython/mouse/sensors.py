@@ -38,7 +38,8 @@ class SideSensor:
         self._post_gap_mm = 999.0
 
     def sees_wall(self) -> bool:
-        return self._gap_mm(self.level) < self._settings["side_wall_mm"]
+        """Midway between the gaps at which `guide` takes the beam to be on a wall, and off it."""
+        return self._gap_mm(self.level) < 1.5 * self._settings["side_wall_mm"]
 
     def guide(self, reading: int, step_mm: float) -> None:
         """Steer by the middle of a wall, and take a fix from each post that ends one."""
@@ -114,10 +115,15 @@ class WallSensors:
         settings = self._settings
         return settings["side_reach_mm"] <= (settings["cell_mm"] - settings["wall_mm"]) / 2 - 20
 
-    def walls(self, sides: bool, back: str) -> str:
+    def walls(self, sides: bool, back: str, to_go_mm: float = 0) -> str:
+        """Of the cell whose centre is `to_go_mm` ahead.
+
+        Its front wall has that gap, and the next cell's has a cell more: the threshold is midway.
+        """
+        near = self.front_gap_mm < to_go_mm + self._settings["cell_mm"] / 2
         left = str(int(self.left.sees_wall())) if sides else "?"
         right = str(int(self.right.sees_wall())) if sides else "?"
-        return left + str(int(self.sees_wall_ahead())) + right + back
+        return left + str(int(near and self.sees_wall_ahead())) + right + back
 
     def guide(self, step_mm: float) -> None:
         """Correct the pose after a step forward."""
