@@ -17,6 +17,10 @@ class InputError(TremauxError, ValueError):
     """A maze, config, log, name or option cannot be used. The command exits with 2."""
 
 
+class InputWarning(UserWarning):
+    """Part of an input was passed over. The command prints it as a `warning:` line."""
+
+
 class RobotFault(TremauxError):
     """The robot or its link failed, so its place is unknown. The command exits with 3."""
 

@@ -67,7 +67,7 @@ def test_every_shipped_example_is_valid_and_the_simulated_ones_succeed(cli, path
     ],
 )
 def test_a_config_means_the_same_however_it_was_saved(run, saved):
-    assert run(saved) == run(PLAIN)
+    assert run(saved)[:2] == run(PLAIN)[:2]
 
 
 @pytest.mark.parametrize(
@@ -92,6 +92,16 @@ def test_a_config_means_the_same_however_it_was_saved(run, saved):
         ("1000", "1000\nseed = 3", ["line 8"]),
         ("1000", "1000\ngoal:none", ["line 8"]),
         ("1000", "1000\nheading east", ["line 8"]),
+        ("explorer: ", "explorer:", ["line 2", "`explorer: tremaux`"]),
+        ("explorer: ", "explorer ", ["line 2", "`explorer: tremaux`"]),
+        ("heading: ", "heading:", ["line 5", "space after the colon"]),
+        ("{generate: contest, size: 8, seed: 7}", "\n  file:six.txt", ["line 2", "space after"]),
+        ("explorer", "  explorer", ["line 2", "`explorer` is indented too far", "`maze`"]),
+        ("{generate: contest, size: 8, seed: 7}\n", "six.txt\n  ", ["line 2", "indented too far"]),
+        ("  goal", "    goal", ["line 6", "`goal` is indented too far", "`heading`"]),
+        ("  heading", "   heading", ["line 5", "`heading` is indented too far", "`start`"]),
+        ("1000", "1000\n  robot: physics", ["line 8", "remove the spaces"]),
+        ("1000", "1000\nstop at goal: true", ["line 8", "under `mission:`"]),
         ("1000", "1000\nport: COM3", ["line 8", "under `robot:`"]),
         ("{generate: contest, size: 8, seed: 7}", "\n  grid:\n    0 1\n    0 0", ["Put |"]),
         ("1000", "1000\nrobot: serial", ["line 8", "needs a port"]),
@@ -108,6 +118,52 @@ def test_an_error_gives_file_line_key_and_nearest_name(run, old, new, words):
     failed = run(PLAIN.replace(old, new))
     assert (failed.code, failed.out) == (2, "")
     assert [word for word in ["c.yaml", *words] if word not in failed.err] == []
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("Robot physics", "robot: physics"),
+        ("ROBOT PHYSICS  # for now", "robot: PHYSICS"),
+        ("max moves 3", "max_moves: 3"),
+        ("Max Moves = 3", "max_moves: 3"),
+        ("mission.max_moves 3", "max_moves: 3"),
+        ("Stop at goal true", "stop_at_goal: true"),
+        ("Explorer my_mouse.py:explore", "explorer: my_mouse.py:explore"),
+        ("Explorer is flood", "explorer: flood"),
+        ("Maze six.txt", "maze: six.txt"),
+        ("maze:six.txt", "maze: six.txt"),
+        ("Goal (3, 3)", "goal: (3, 3)"),
+        ("Seed 3", "seed: 3"),
+        ("rear_sensor false", "rear_sensor: false"),
+        ("--robot physics", "robot: physics"),
+    ],
+)
+def test_a_first_or_last_line_that_could_be_a_setting_is_refused(run, line, advice):
+    for text, number in (f"{line}\n{PLAIN}", 1), (f"{PLAIN}{line}\n", 8):
+        failed = run(text)
+        assert failed.code == 2 and f"line {number}:" in failed.err and advice in failed.err
+
+
+def test_the_only_line_lacks_its_space(run):
+    assert "`maze: six.txt`" in run("maze:six.txt").err
+
+
+def test_a_setting_outside_a_code_fence_is_refused(run):
+    assert "line 10" in (failed := run(f"```\n{PLAIN}```\nrobot: physics")).err and failed.code == 2
+
+
+@pytest.mark.parametrize(
+    "prose", ["Maze settings", "Maze 2", "Robot for the May contest", "Version 2", "Goal of week 3"]
+)
+def test_prose_is_passed_over_with_a_warning(run, tmp_path, prose):
+    ran = run(f"{prose}\n{PLAIN}{prose}\n")
+    assert ran.code == 0
+    assert [line.split(" is no setting")[0] for line in ran.err.splitlines()] == [
+        f"warning: c.yaml, line {number}: {prose!r}" for number in (1, 9)
+    ]
+    with pytest.warns(UserWarning, match="passed over"):
+        read_sections(tmp_path / "c.yaml")
 
 
 @pytest.mark.parametrize(

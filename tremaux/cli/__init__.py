@@ -4,12 +4,13 @@ import errno
 import io
 import os
 import sys
+import warnings
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from tremaux.cli.errors import report
+from tremaux.cli.errors import report, show_warning
 from tremaux.firmware_bridge.signals import endings_interrupt
 from tremaux.robot.errors import InputError, TremauxError
 from tremaux.version import __version__
@@ -62,7 +63,8 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        with endings_interrupt():
+        with endings_interrupt(), warnings.catch_warnings():
+            warnings.showwarning = show_warning
             wanted = tuple(name for name in COMMANDS if [name] == arguments[:1])
             build(wanted or COMMANDS)(arguments, prog_name="tremaux", windows_expand_args=False)
     except TremauxError as error:

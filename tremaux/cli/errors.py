@@ -1,6 +1,9 @@
 """Errors and outcomes as messages and exit codes."""
 
-from tremaux.robot.errors import RobotFault, TremauxError
+import warnings
+from typing import Any
+
+from tremaux.robot.errors import InputWarning, RobotFault, TremauxError
 from tremaux.robot.events import Outcome
 from tremaux.terminal.console import warn
 from tremaux.terminal.traces import print_traceback
@@ -20,3 +23,9 @@ def report(error: TremauxError) -> int:
         print_traceback(error.__cause__)
     warn(f"error: {error}")
     return 3 if isinstance(error, RobotFault) else 2
+
+
+def show_warning(message: Warning | str, category: type[Warning], *place: Any, **_: Any) -> None:
+    """Ours as a plain line. Others, such as an explorer's, keep their file and line."""
+    ours = issubclass(category, InputWarning)
+    warn(f"warning: {message}" if ours else warnings.formatwarning(message, category, *place[:2]))

@@ -7,31 +7,40 @@ from pathlib import Path
 
 import yaml
 
+from tremaux.config.lines import Lines
 from tremaux.config.node import Node, PlacedError, Source, plain_key
-from tremaux.config.tidy import tidy_yaml
 from tremaux.sim.formats.text import decode, read_bytes
 
 MAX_BYTES = 2**20
 MAX_VALUES = 100_000
 MAX_DEPTH = 32
-VERSION = 1
 
 _DRAWN = ("maze", "maze.grid")
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
-def read_document(path: Path, keys: Iterable[str]) -> Node:
+def read_document(path: Path, keys: Iterable[str], version: int = 1) -> Node:
     """The mapping in a file, less its optional `version`. `keys` tell settings from prose."""
     source = Source(str(path), path.parent)
-    root = parse(tidy_yaml(decode(read_bytes(path, MAX_BYTES)), [*keys, "version"]), source)
+    lines = Lines(decode(read_bytes(path, MAX_BYTES)), [*keys, "version"], source)
+    try:
+        root = parse(lines.yaml(), source)
+    except PlacedError as error:
+        raise lines.slip() or error from None
     if root.value is None:
         raise root.error("it holds no settings. `tremaux init` writes an example config.")
     if isinstance(root.value, str):
-        raise root.error("this is no YAML config: it has no keys. A maze file goes after --maze.")
+        why = "this is no YAML config: it has no keys. A maze file goes after --maze."
+        raise lines.slip() or root.error(why)
+    lines.report()
+    return without_version(root, version)
+
+
+def without_version(root: Node, newest: int) -> Node:
     entries = root.mapping()
     for key in [key for key in entries if plain_key(key) == "version"]:
-        if (node := entries.pop(key)).integer(1) > VERSION:
-            raise node.error(f"this Tremaux reads version {VERSION}. Upgrade Tremaux.")
+        if (node := entries.pop(key)).integer(1) > newest:
+            raise node.error(f"this Tremaux reads version {newest}. Upgrade Tremaux.")
     return replace(root, value=entries)
 
 

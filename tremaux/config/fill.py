@@ -1,54 +1,33 @@
-"""Fills a frozen dataclass from a Node, so that a class's fields are its YAML keys.
+"""Validates a Node with pydantic as a frozen dataclass, whose fields are the YAML keys.
 
-A field may be a bool, int, float, str, Path, Heading, Literal, tuple, dict, another such
-dataclass, or any of them or None. The class checks ranges in `__post_init__`, with InputError.
+The class needs no pydantic. It checks its ranges in `__post_init__`, with InputError, and may set
+`SHIPPED_IN` (its files' folder under configs/), `VERSION` (the newest of their format) and
+`REPLACED_WHOLE` (the sections that do not merge with those of a `base`).
 """
 
-import dataclasses
 import re
 from collections.abc import Callable
+from copy import copy
+from dataclasses import MISSING, fields, is_dataclass, replace
+from functools import cache, partial
 from pathlib import Path
-from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, NotRequired, TypeVar, Union, get_args, get_origin
 
-from tremaux.config.document import read_document
-from tremaux.config.node import Node, Source
-from tremaux.robot.compass import Cell, Heading
+from pydantic import TypeAdapter, ValidationError, WrapValidator
+from typing_extensions import TypedDict, get_type_hints
+
+from tremaux.config.document import read_document, without_version
+from tremaux.config.node import READERS, Node, Source, plain_key
 from tremaux.robot.errors import InputError, suggest
-from tremaux.robot.mission import to_heading
 
 SHIPPED = Path(__file__).parents[1] / "configs"
 
 _T = TypeVar("_T")
+_Reader = Callable[[Any], Any]
 
 
 def fill(kind: type[_T], node: Node) -> _T:
-    """An instance of the dataclass `kind`. Text in place of keys names a file that has them.
-
-    A class with a `SHIPPED_IN` folder under configs/ can also be named by a file shipped there,
-    and can start from one with the key `base`.
-    """
-    fields = {field.name: field for field in dataclasses.fields(kind) if field.init}  # type: ignore[arg-type]
-    folder = getattr(kind, "SHIPPED_IN", None)
-    keys = [*fields, "base"] if folder else list(fields)
-    if isinstance(node.value, str) and folder:
-        with node.blamed():
-            node = read_document(locate(node, folder), keys)
-    entries = node.mapping(keys)
-    if folder and (base := entries.pop("base", None)):
-        with base.blamed():
-            inherited = read_document(locate(base, folder), fields).mapping(fields)
-        entries = _overlay(inherited, entries)
-    hints = get_type_hints(kind)
-    values = {name: _convert(hints[name], entry) for name, entry in entries.items()}
-    for name, field in fields.items():
-        if name not in values and field.default is field.default_factory is dataclasses.MISSING:
-            raise node.error(f"the key '{name}' is missing.")
-    try:
-        return kind(**values)
-    except InputError as error:
-        named = (entry for name, entry in entries.items() if re.search(rf"\b{name}\b", str(error)))
-        raise next(named, node).error(str(error)) from None
+    return _validate(copy, node, _adapter(kind).validate_python)  # type: ignore
 
 
 def load(kind: type[_T], name: str | Path, origin: str) -> _T:
@@ -67,49 +46,79 @@ def locate(node: Node, folder: str) -> Path:
     return shipped[name]
 
 
-def _overlay(under: dict[str, Node], over: dict[str, Node]) -> dict[str, Node]:
-    merged = under | over
-    for key in under.keys() & over.keys():
-        below, above = under[key].value, over[key].value
-        if isinstance(below, dict) and isinstance(above, dict):
-            merged[key] = dataclasses.replace(over[key], value=_overlay(below, above))
-    return merged
+def model_of(hint: Any) -> Any:
+    """`hint` for pydantic, taking a Node at each level. `Annotated[type, reader]` picks how."""
+    origin, parts = get_origin(hint), get_args(hint)
+    if is_dataclass(hint):
+        hints, keys = get_type_hints(hint, include_extras=True), {}
+        for key in (field for field in fields(hint) if field.init):
+            model, needed = model_of(hints[key.name]), key.default is key.default_factory is MISSING
+            keys[key.name] = model if needed else NotRequired[model]
+        section = TypedDict(hint.__name__, keys)  # type: ignore
+        section.__wrapped__ = hint  # type: ignore[attr-defined]
+        return Annotated[section, WrapValidator(partial(_build, hint, list(keys)))]
+    if origin is Annotated:
+        hint, read = parts
+    elif hint in READERS or origin is Literal:
+        read = READERS.get(hint, lambda node: node.choice(parts))
+    elif origin is dict:
+        hint = origin[parts[0], model_of(parts[1])]
+        read = partial(Node.mapping, valid=get_args(parts[0]) or None)
+    else:
+        models = tuple(part if part in (..., type(None)) else model_of(part) for part in parts)
+        hint = origin[models] if origin is tuple else Union[models]  # noqa: UP007
+        read = Node.items if origin is tuple else Node.optional if type(None) in parts else copy
+    return Annotated[hint, WrapValidator(partial(_validate, read))]
 
 
-def heading(node: Node) -> Heading:
-    with node.blamed():
-        return to_heading(node.text())
+_adapter = cache(lambda kind: TypeAdapter(model_of(kind)))
 
 
-_SIMPLE: dict[Any, Callable[[Node], Any]] = {
-    bool: Node.flag,
-    int: Node.integer,
-    float: Node.number,
-    str: Node.text,
-    Path: Node.path,
-    Cell: Node.pair,
-    Heading: heading,
-}
+def _validate(read: _Reader, node: Node, check: _Reader) -> Any:
+    """Pydantic's first complaint becomes our own error, with its file, line and key."""
+    try:
+        return check(read(node))
+    except ValidationError as failure:
+        errors = failure.errors()
+    context = errors[0].get("ctx", {})
+    if isinstance(context.get("error"), InputError):
+        raise context["error"]
+    if isinstance(node.value, list):
+        wanted = context.get("max_length") or int(errors[-1]["loc"][0]) + 1
+        raise node.error(f"expected {wanted} values, not {len(node.value)}.")
+    raise node.error(f"the key '{errors[0]['loc'][0]}' is missing.")
 
 
-def _convert(kind: Any, node: Node) -> Any:
-    origin, arguments = get_origin(kind), get_args(kind)
-    if origin in (Union, UnionType):
-        if NoneType in arguments and (node.value is None or node.word() == "none"):
-            return None
-        return _convert(next(option for option in arguments if option is not NoneType), node)
-    if kind in _SIMPLE:
-        return _SIMPLE[kind](node)
-    if origin is Literal:
-        choices = {str(choice): choice for choice in arguments}
-        return choices[node.choice(choices)]
-    if origin is dict:
-        entries = node.mapping(get_args(arguments[0]) or None)
-        return {key: _convert(arguments[1], entry) for key, entry in entries.items()}
-    if origin is tuple and arguments[-1] is ...:
-        return tuple(_convert(arguments[0], item) for item in node.items())
-    if origin is tuple:
-        if len(node.items()) != len(arguments):
-            raise node.error(f"expected {len(arguments)} values, not {len(node.items())}.")
-        return tuple(map(_convert, arguments, node.items()))
-    return fill(kind, node)
+def _build(kind: Any, keys: list[str], node: Node, check: _Reader) -> Any:
+    node = _resolve(kind, [*keys, "base"], node) if hasattr(kind, "SHIPPED_IN") else node
+    values = _validate(partial(Node.mapping, valid=keys), node, check)
+    try:
+        return kind(**values)
+    except InputError as error:
+        named = (e for key, e in node.mapping(keys).items() if re.search(rf"\b{key}\b", str(error)))
+        raise next(named, node).error(str(error)) from None
+
+
+def _resolve(kind: Any, keys: list[str], node: Node, chain: tuple[Path, ...] = ()) -> Node:
+    """The keys that `node` gives, or the file that it names, laid over those of each `base`."""
+    version = getattr(kind, "VERSION", 1)
+    if isinstance(node.value, str):
+        with node.blamed():
+            if (path := locate(node, kind.SHIPPED_IN)).resolve() in chain or len(chain) > 20:
+                raise InputError(f"the chain of bases does not end: it comes to {path}.")
+            node, chain = read_document(path, keys, version), (*chain, path.resolve())
+    entries = without_version(node, version).mapping(keys)
+    base = entries.pop("base", None)
+    under = _resolve(kind, keys, base, chain) if base else Node({}, node.source)
+    return _overlay(under, replace(node, value=entries), getattr(kind, "REPLACED_WHOLE", ()))
+
+
+def _overlay(under: Node, over: Node, whole: tuple[str, ...] = ()) -> Node:
+    if not (isinstance(under.value, dict) and isinstance(over.value, dict)):
+        return over
+    merged, spelling = dict(under.value), {plain_key(key): key for key in under.value}
+    for key, node in over.value.items():
+        key = spelling.get(plain_key(key), key)
+        merges = key in merged and (node.partial or key not in whole)
+        merged[key] = _overlay(merged[key], node) if merges else node
+    return replace(over, value=merged)

@@ -9,14 +9,19 @@ from __future__ import annotations
 import math
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+from tremaux.robot.compass import Cell, Heading
 from tremaux.robot.errors import InputError, suggest
+from tremaux.robot.mission import to_heading
 
+SECTIONS = ("maze", "explorer", "robot", "mission")
+
+_T = TypeVar("_T")
 _YES, _NO = ("true", "yes", "on"), ("false", "no", "off")
 _NUMBER = re.compile(r"[-+]?(\d[\d_]{0,30}\.?\d{0,30}|\.\d{1,30})(e[-+]?\d{1,3})?", re.I | re.A)
 _PAIR = re.compile(r"[(\[]?\s*(-?\d{1,9})\s*[x×*,; \t]\s*(-?\d{1,9})\s*[)\]]?", re.I)
@@ -41,6 +46,8 @@ class Node:
     line: int = 0
     key: str = ""
     quoted: bool = False
+    partial: bool = False
+    """It holds only the keys that a dotted `--set` changes, so it replaces no others."""
 
     @staticmethod
     def of(value: Any, source: Source, key: str = "") -> Node:
@@ -83,7 +90,9 @@ class Node:
         names = {plain_key(name): name for name in valid}
         for key, node in self.value.items():
             if plain_key(key) not in names:
-                raise node.error(f"unknown key. {suggest(key, names.values())}")
+                nested = plain_key(key) in SECTIONS and plain_key(self.key) in SECTIONS
+                hint = "It is a section: remove the spaces before it." if nested else ""
+                raise node.error(f"unknown key. {hint or suggest(key, names.values())}")
         return {names[plain_key(key)]: node for key, node in self.value.items()}
 
     def items(self) -> list[Node]:
@@ -100,13 +109,18 @@ class Node:
         """Its text in lower case, if it is text."""
         return self.value.strip().lower() if isinstance(self.value, str) else None
 
-    def choice(self, names: Iterable[str]) -> str:
-        valid = {plain_key(name): name for name in names}
-        if plain_key(self.text()) not in valid:
-            raise self.error(
-                f"unknown name {self.text()!r}. {suggest(self.text(), valid.values())}"
-            )
-        return valid[plain_key(self.text())]
+    def optional(self) -> Node | None:
+        return None if self.value is None or self.word() == "none" else self
+
+    def choice(self, names: Iterable[_T]) -> _T:
+        valid, text = {plain_key(str(name)): name for name in names}, self.text()
+        if plain_key(text) not in valid:
+            raise self.error(f"unknown name {text!r}. {suggest(text, map(str, valid.values()))}")
+        return valid[plain_key(text)]
+
+    def heading(self) -> Heading:
+        with self.blamed():
+            return to_heading(self.text())
 
     def flag(self) -> bool:
         if self.word() not in (*_YES, *_NO):
@@ -166,6 +180,17 @@ class Node:
         if _NUMBER.fullmatch(word):
             return self.number() if re.search("[.e]", word) else self.integer()
         return word in _YES if word in (*_YES, *_NO) else self.value
+
+
+READERS: dict[Any, Callable[[Node], Any]] = {
+    bool: Node.flag,
+    int: Node.integer,
+    float: Node.number,
+    str: Node.text,
+    Path: Node.path,
+    Cell: Node.pair,
+    Heading: Node.heading,
+}
 
 
 def plain_key(key: str) -> str:

@@ -72,5 +72,5 @@ def _put(parent: Node, keys: list[str], node: Node) -> Node:
     # Setting a key of a named profile starts from that profile.
     entries = {"base": parent} if isinstance(parent.value, str) else parent.mapping()
     name = next((k for k in entries if plain_key(k) == plain_key(keys[0])), keys[0])
-    child = entries.get(name, Node({}, node.source, key=f"{parent.key}.{name}"))
+    child = entries.get(name, Node({}, node.source, key=f"{parent.key}.{name}", partial=True))
     return replace(parent, value=entries | {name: _put(child, keys[1:], node)})

@@ -3,10 +3,11 @@
 import re
 import sys
 from dataclasses import dataclass, field, fields, replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
-from tremaux.config.fill import fill, heading
+from tremaux.config.fill import fill
 from tremaux.config.node import Node
 from tremaux.log.plain import to_plain
 from tremaux.programs.explorers import (
@@ -16,9 +17,9 @@ from tremaux.programs.explorers import (
     load_explorer,
     split_name,
 )
-from tremaux.robot.compass import Cell
+from tremaux.robot.compass import Cell, Heading
 from tremaux.robot.explorers import BUILT_IN
-from tremaux.robot.mission import Mission
+from tremaux.robot.mission import GoalName, Mission
 from tremaux.robot.mouse import Explorer
 from tremaux.robot.planning import Profile
 from tremaux.sim.formats import ReadOptions, load_maze, parse_maze
@@ -28,6 +29,14 @@ from tremaux.sim.maze import Maze
 MAZE_SOURCES = ("file", "generate", "grid")
 _CELL = r"\(?(-?\d{1,9}), ?(-?\d{1,9})\)?"
 _READ_OPTIONS = [option.name for option in fields(ReadOptions)]
+_Count = Annotated[int, partial(Node.integer, least=0)]
+
+
+@dataclass(frozen=True)
+class GeneratedKeys:
+    generate: Literal[tuple(KINDS)]  # type: ignore[valid-type]
+    size: Annotated[Cell | int, Node.size] = (16, 16)
+    seed: _Count = 0
 
 
 def read_maze(node: Node) -> tuple[Maze, dict[str, Any]]:
@@ -42,18 +51,14 @@ def read_maze(node: Node) -> tuple[Maze, dict[str, Any]]:
             hint = f" Use mission.{key}." if key in ("start", "goal") else ""
             raise entry.error(f"this key does not go with `{sources[0]}`.{hint}")
     if sources == ["generate"]:
-        kind = source.choice(KINDS)
-        size = entries["size"].size() if "size" in entries else (16, 16)
-        seed = entries["seed"].integer(0) if "seed" in entries else 0
+        keys = vars(fill(GeneratedKeys, node))
         with entries.get("size", source).blamed():
-            return generate_maze(kind, size, seed), {"generate": kind, "size": size, "seed": seed}
+            return generate_maze(*keys.values()), keys
     options = read_options(replace(node, value=entries))
     with source.blamed():
         if sources == ["file"]:
-            return load_maze(source.path(), **options), {
-                "file": source.path().absolute(),
-                **options,
-            }
+            path = source.path()
+            return load_maze(path, **options), {"file": path.absolute(), **options}
         text = _grid_text(source)
         return replace(parse_maze(text, **options), name="inline grid"), {"grid": text, **options}
 
@@ -122,23 +127,13 @@ def load_explorer_of(config: ExplorerConfig, node: Node) -> Explorer:
 
 
 def read_mission(node: Node) -> Mission:
-    readers = {
-        "size": lambda entry: None if entry.word() in ("unknown", "none") else entry.size(),
-        "start": Node.pair,
-        "heading": heading,
-        "goal": _goal,
-        "max_moves": lambda entry: entry.integer(0),
-        "stop_at_goal": Node.flag,
-        "profile": lambda entry: fill(Profile, entry),
-        "time_limit_s": Node.number,
+    given = node.mapping(Mission.__dataclass_fields__)
+    entries = {
+        k: e
+        for k, e in given.items()
+        if e.word() != "auto" and (e.value is not None or k == "goal")
     }
-    given = node.mapping(readers).items()
-    values: dict[str, Any] = {
-        key: readers[key](entry)
-        for key, entry in given
-        if entry.word() != "auto" and (entry.value is not None or key == "goal")
-    }
-    return Mission(**values)
+    return Mission(**vars(fill(MissionKeys, replace(node, value=entries))))
 
 
 def _goal(node: Node) -> tuple[Cell, ...] | str:
@@ -158,3 +153,18 @@ def _goal(node: Node) -> tuple[Cell, ...] | str:
     ):
         return tuple((int(x), int(y)) for x, y in re.findall(_CELL, words))
     return (node.pair("centre, marker, none, a cell such as [7, 7], or a list of cells"),)
+
+
+def _size(node: Node) -> Cell | None:
+    return None if node.word() in ("unknown", "none") else node.size()
+
+
+@dataclass(frozen=True, kw_only=True)
+class MissionKeys(Mission):
+    """Mission's fields as a file gives them, where Python may give them in more ways."""
+
+    size: Annotated[Cell | int | None, _size] = "auto"  # type: ignore[assignment]
+    heading: Heading | None = None
+    goal: Annotated[tuple[Cell, ...] | Cell | GoalName, _goal] = "auto"
+    max_moves: _Count | None = None
+    profile: Profile | None = None
