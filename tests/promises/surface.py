@@ -8,6 +8,7 @@ import enum
 import importlib
 import inspect
 import re
+from importlib.util import find_spec
 from pathlib import Path
 
 from typer.main import get_command
@@ -25,7 +26,9 @@ from tremaux.sim import generators
 from tremaux.sim.formats import WRITERS, ReadOptions
 from tremaux.sim.physics.profile import RobotProfile
 
-MODULES = ["tremaux", "tremaux.gym", "tremaux.testing", "tremaux.testing.fixtures", "tremaux.view"]
+MODULES = ["tremaux", "tremaux.testing", "tremaux.testing.fixtures", "tremaux.view"]
+if find_spec("gymnasium"):
+    MODULES.append("tremaux.gym")
 _DOCS = Path(__file__).parents[2] / "docs"
 # Users are handed these, and never build them.
 _HANDED_OUT = {"Map", "Maze", "Mouse", "Result", "View", "CheckFailed"}
@@ -109,4 +112,5 @@ def surface():
 
 
 if __name__ == "__main__":
+    assert "tremaux.gym" in MODULES, "install the rl extra, or its names would be unpinned"
     print("\n".join(sorted(surface())))

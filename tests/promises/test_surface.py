@@ -5,15 +5,13 @@ import pytest
 
 from tests.promises.surface import MODULES, surface
 
-pytest.importorskip(
-    "gymnasium", reason="tremaux.gym is part of the surface, and needs the rl extra"
-)
-
 HERE = Path(__file__).parent
 
 
 def test_the_public_surface_is_the_pinned_one():
     pinned, found = set((HERE / "surface.txt").read_text("utf-8").splitlines()), surface()
+    if "tremaux.gym" not in MODULES:
+        pinned = {line for line in pinned if not line.startswith("python   tremaux.gym.")}
     assert sorted(pinned - found) == [], "users' programs rely on these"
     assert sorted(found - pinned) == [], "these would be kept for good: pin them if that is meant"
 

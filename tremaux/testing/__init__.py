@@ -1,9 +1,10 @@
-"""Tools for your own tests of an explorer. See docs/explorers.md.
+"""Tools for your own tests of an explorer or a robot. See docs/explorers.md.
 
 They need no test framework. pytest's fixtures are in `tremaux.testing.fixtures`.
 """
 
 from tremaux.testing.checks import CheckFailed, check_explorer, check_replay
+from tremaux.testing.contract import check_robot
 from tremaux.testing.scripted import ScriptedRobot
 
-__all__ = ["CheckFailed", "ScriptedRobot", "check_explorer", "check_replay"]
+__all__ = ["CheckFailed", "ScriptedRobot", "check_explorer", "check_replay", "check_robot"]
