@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=./tremaux.schema.json
 # Run with: tremaux run tremaux.yaml
 version: 1
 
