@@ -9,8 +9,6 @@ from hypothesis import HealthCheck, settings
 
 from tests.command import Outcome
 
-pytest.register_assert_rewrite("tests.contract")
-
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -37,7 +35,7 @@ def shared():
 
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
-    """Where git makes no symlinks, a Python started in the checkout would import half a package."""
+    """So that no test writes into the checkout."""
     monkeypatch.chdir(tmp_path)
 
 

@@ -63,7 +63,7 @@ def test_the_examples_run(page, cli, tmp_path, monkeypatch):
         assert_understood(words)
         if runs:
             ran = cli(*words)
-            assert ran.code in (0, 1), f"tremaux {shlex.join(words)}\n{ran.err}"
+            assert ran.code == 0, f"tremaux {shlex.join(words)}\n{ran.out}{ran.err}"
     if program := "\n".join(code for code, runs in blocks(page, "python") if runs):
         (tmp_path / "example.py").write_text(program, "utf-8")
         ran = subprocess.run([sys.executable, "example.py"], capture_output=True, text=True)

@@ -7,6 +7,7 @@ def left_hand(mouse):
 result = tremaux.run(left_hand, tremaux.load_maze("maze.txt"))
 """
 
+from tremaux import _checkout  # noqa: F401
 from tremaux.programs.explorers import load_explorer
 from tremaux.robot.compass import Heading, Side, Walls
 from tremaux.robot.errors import InputError, RobotFault, TremauxError

@@ -23,7 +23,7 @@ _LOG = "recorded.jsonl"
 
 
 def init(
-    folder: Annotated[Path, Argument(metavar="[DIR]", help="Where to put them.")] = Path(),
+    folder: Annotated[Path, Argument(metavar="DIR", help="Where to put them.")] = Path(),
 ) -> None:
     """Write a starter config, explorer, maze, tests and recorded run."""
     starter = sorted(path for path in (SHIPPED / "starter").iterdir() if path.is_file())

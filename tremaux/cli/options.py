@@ -15,7 +15,7 @@ _Command = Callable[..., None]
 
 ConfigFile = Annotated[
     str | None,
-    Argument(metavar="[CONFIG]", help="A YAML file, or the name of an example that ships."),
+    Argument(metavar="CONFIG", help="A YAML file, or the name of an example that ships."),
 ]
 MazeFile = Annotated[
     Path | None,

@@ -16,11 +16,12 @@ from typing import Annotated, Any, Literal, NotRequired, TypeVar, Union, get_arg
 from pydantic import TypeAdapter, ValidationError, WrapValidator
 from typing_extensions import TypedDict, get_type_hints
 
+from tremaux import configs
 from tremaux.config.document import read_document, without_version
 from tremaux.config.node import READERS, Node, Source, plain_key
 from tremaux.robot.errors import InputError, suggest
 
-SHIPPED = Path(__file__).parents[1] / "configs"
+SHIPPED = Path(configs.__file__).parent
 
 _T = TypeVar("_T")
 _Reader = Callable[[Any], Any]

@@ -259,7 +259,7 @@ def test_it_runs_in_the_folder_given(host, tmp_path):
         (["Main.py"], [], "python Main.py"),
         (mouse(), ["--dir", "nowhere"], "no folder"),
         (mouse(), ["--scoring", "2"], "1.2.0 or 1.1.0"),
-        (mouse(), ["--timeout", "nan"], "seconds"),
+        (mouse(), ["--timeout", "nan"], "--timeout"),
         (mouse(), ["--stderr", "hook.txt"], "also an input"),
         (mouse(), ["--stderr", "old.jsonl"], "also an input"),
         ([sys.executable, "Main.py"], ["--stderr", "Main.py"], "also an input"),
