@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -35,7 +36,7 @@ class Maze:
     format: str = ""
     """The kind of file that it was read from."""
     assumptions: tuple[str, ...] = ()
-    """What the reader took for granted."""
+    """The conventions that the reader applied where the file was silent."""
 
     def __post_init__(self) -> None:
         walls = _frozen(self.walls, np.uint8)
@@ -51,6 +52,22 @@ class Maze:
                     f"the {role} {cell} is outside the {self.width} x {self.height} maze. "
                     "Cells count from (0, 0) in the south-west corner."
                 )
+
+    @classmethod
+    def from_walls(
+        cls, masks: ArrayLike, start: Cell = (0, 0), goals: Iterable[Cell] | None = None
+    ) -> Maze:
+        """A maze from each cell's walls, indexed [x][y] as in `walls`.
+
+        The goal is the centre unless `goals` lists its cells. Raises InputError, naming the cell,
+        if a mask is not from 0 to 15, the outer wall has a gap, or two neighbours disagree.
+        """
+        walls = _masks(masks)
+        goals = centre(_cell(walls.shape)) if goals is None else goals
+        if not isinstance(goals, Iterable):
+            raise InputError(f"goals must be a list of cells, such as [(7, 7)], not {goals!r}.")
+        cells = tuple(_given_cell(goal, "each of the list of goals") for goal in goals)
+        return cls(walls, _given_cell(start, "the start"), goals=cells)
 
     @classmethod
     def from_edges(cls, east: ArrayLike, north: ArrayLike) -> Maze:
@@ -144,7 +161,7 @@ class Maze:
         return posts_text(self).rstrip("\n")
 
     def _repr_svg_(self) -> str | None:
-        """The drawing that a notebook shows, unless it would swamp the page."""
+        """The drawing that a notebook shows, unless the maze is too large for one."""
         from tremaux.sim.formats.write_pictures import svg
 
         return svg(self) if self.walls.size <= 256 * 256 else None
@@ -171,16 +188,47 @@ def _cell(cell: Iterable[int]) -> Cell:
     return int(x), int(y)
 
 
+def _given_cell(cell: Any, role: str) -> Cell:
+    try:
+        x, y = map(operator.index, cell)
+    except (TypeError, ValueError):
+        raise InputError(
+            f"{role} must be a cell (x, y) in whole numbers, not {cell!r:.60}."
+        ) from None
+    return x, y
+
+
+def _masks(masks: ArrayLike) -> NDArray[np.uint8]:
+    wanted = "a maze's walls must be a table of numbers from 0 to 15, indexed [x][y]"
+    try:
+        table = np.asarray(masks)
+    except ValueError:
+        raise InputError(f"{wanted}, but its columns differ in length.") from None
+    if table.ndim != 2 or not table.size:
+        raise InputError(f"{wanted}, but this has the shape {table.shape}.")
+    if max(table.shape) > MAX_SIDE:
+        raise InputError(f"a maze has at most {MAX_SIDE} cells a side, not {max(table.shape)}.")
+    if table.dtype.kind not in "iuf":
+        raise InputError(f"{wanted}, but this holds values of the type {table.dtype.name}.")
+    if (wrong := ~np.isin(table, range(16))).any():
+        cell = _cell(np.argwhere(wrong)[0])
+        raise InputError(f"{wanted}, but cell {cell} has {table[cell]}.")
+    return table.astype(np.uint8)
+
+
 def _check_walls(walls: NDArray[np.uint8]) -> None:
     if walls.ndim != 2 or not walls.size or walls.max() > 15:
         raise InputError("a maze's walls must be a table of numbers from 0 to 15, indexed [x, y].")
+    layout = "Walls are indexed [x][y] from the south-west: north 1, east 2, south 4, west 8."
+    for heading, axis, end in zip(HEADINGS, (1, 0, 1, 0), (-1, -1, 0, 0), strict=True):
+        if (gaps := np.flatnonzero(walls.take(end, axis) & BIT[heading] == 0)).size:
+            cell = _cell(np.insert(gaps[:1], axis, end % walls.shape[axis]))
+            raise InputError(f"the outer wall has a gap to the {heading} of {cell}. {layout}")
     for heading, axis in (Heading.EAST, 0), (Heading.NORTH, 1):
         here = walls & BIT[heading] > 0
         beyond = np.roll(walls & BIT[heading.opposite] > 0, -1, axis)
-        if not (here.take(-1, axis).all() and beyond.take(-1, axis).all()):
-            raise InputError("a maze's outer wall must have no gap.")
         if (here != beyond).any():
             cell = _cell(np.argwhere(here != beyond)[0])
             raise InputError(
-                f"only one of {cell} and {heading.step(cell)} has the wall between them."
+                f"only one of {cell} and {heading.step(cell)} has the wall between them. {layout}"
             )
