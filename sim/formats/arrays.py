@@ -10,9 +10,9 @@ from tremaux.robot.errors import InputError
 from tremaux.sim.formats.grids import read_table
 from tremaux.sim.formats.lines import read_lines
 from tremaux.sim.formats.masks import look_like_masks, masks_of, read_masks
-from tremaux.sim.formats.notes import legend_in, stated_in
+from tremaux.sim.formats.notes import endpoints_in, legend_in
 from tremaux.sim.formats.reading import HEAD, Line, Reading, line_at, no_maze, too_large
-from tremaux.sim.formats.rows import NO_SYMBOL, spell, split
+from tremaux.sim.formats.rows import NO_SYMBOL, split, to_symbol
 from tremaux.sim.formats.table import Table
 from tremaux.sim.maze import MAX_SIDE, Maze
 
@@ -112,11 +112,11 @@ def find_array(text: str) -> Array | None:
             arrays[-1].lists.append(found)
         else:
             arrays.append(Array(code, [found], head))
-    is_hidden = len(code) < len(text) / 2 and "/*" not in head  # art in `#` looks like comments
+    is_hidden = len(code) < len(text) / 2 and "/*" not in head  # `#` walls read as comments
     whole = len(text if is_hidden else code.strip())
     longest = sorted(arrays, key=lambda array: -array.length)[:8]
     mazes = [array for array in longest if _may_be_maze(array, whole)]
-    mazes = [array for array in mazes if not _is_scaffolding(array)] or mazes[:1]
+    mazes = [array for array in mazes if not _is_helper_table(array)] or mazes[:1]
     if len(mazes) > 1 and mazes[1].length > mazes[0].length / 2:
         first, second = sorted(array.numbers()[0] for array in mazes[:2])
         raise InputError(
@@ -131,11 +131,11 @@ def _symbols(items: str) -> str:
     return split(items.replace(", ", ","), ",") if "," in items else split(items, " ")
 
 
-def _is_scaffolding(array: Array) -> bool:
+def _is_helper_table(array: Array) -> bool:
     """Whether it is a program's table of steps, or its blank grid of visited squares."""
     rows = [_symbols(found[1][:2000]) for found in array.lists[:100]]
     symbols = set("".join(rows))
-    is_steps = max(map(len, rows)) == 2 and spell("-1") in symbols
+    is_steps = max(map(len, rows)) == 2 and to_symbol("-1") in symbols
     return is_steps or (symbols == {"0"} and array.length < 2000)
 
 
@@ -190,7 +190,7 @@ def _read_with_notes(table: Table, array: Array, reading: Reading) -> Maze:
     above = enumerate(code[: min(first.start(), HEAD)].split("\n"), 1)
     below = enumerate(code[last.end() : last.end() + HEAD].split("\n"), line_at(code, last.end()))
     notes = [Line(*note) for note in (*above, *below) if re.search("[a-zA-Z]", note[1])]
-    table.stated, table.legend = stated_in(notes), legend_in(array.head[: 1 << 16])
+    table.declared, table.legend = endpoints_in(notes), legend_in(array.head[: 1 << 16])
     mask_format = "c-array" if "0x" in first[1][:200].lower() else "mask-table"
     return read_table(table, "block-array", mask_format, reading)
 

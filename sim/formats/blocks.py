@@ -9,10 +9,10 @@ import numpy as np
 from tremaux.robot.compass import Cell, inside
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats.collapse import collapse, find_lattice
+from tremaux.sim.formats.endpoints import Square, locate
 from tremaux.sim.formats.legend import Legend, find_legend
-from tremaux.sim.formats.options import flag, settle
+from tremaux.sim.formats.options import advise, flag
 from tremaux.sim.formats.reading import Flags, Gap, Reading, cells_where, check_size, no_maze
-from tremaux.sim.formats.stated import Square, locate
 from tremaux.sim.formats.table import Table
 from tremaux.sim.maze import Maze
 
@@ -28,7 +28,7 @@ def read_blocks(table: Table, format: str, reading: Reading) -> Maze:
     if solid.all():
         raise no_maze("it is all wall, or is cut off before its first floor")
     marks = table.where([legend.start or ""]), table.where([legend.goal or ""])
-    if legend.rival is not None:
+    if legend.alt_wall is not None:
         _check_polarity(table, legend, solid, marks, reading)
     _check_whole(table, solid, marks, reading)
     if reading.options.collapse:
@@ -46,8 +46,8 @@ def read_blocks(table: Table, format: str, reading: Reading) -> Maze:
         cell = square[1], maze.height - 1 - square[0]
         return cell if inside(cell, maze.size) else None
 
-    stated = [end for end in table.stated if not (starts if end.role == "start" else goals)]
-    more_starts, more_goals = locate(stated, maze, cell_of, reading)
+    declared = [end for end in table.declared if not (starts if end.role == "start" else goals)]
+    more_starts, more_goals = locate(declared, maze, cell_of, reading)
     starts, goals = starts + more_starts, goals + more_goals
     corners_are_open = not solid[0, 0] and not solid[-1, -1]
     gaps = _gaps(solid) if is_walled(solid) and (starts or goals or not corners_are_open) else []
@@ -60,7 +60,7 @@ def read_blocks(table: Table, format: str, reading: Reading) -> Maze:
 def _collapsed(
     table: Table, solid: Flags, marks: tuple[Flags, Flags], format: str, reading: Reading
 ) -> Maze:
-    if table.stated:
+    if table.declared:
         reading.assume("a start or goal given in numbers does not survive collapsing")
     if is_walled(solid):
         return collapse(solid, marks, format, reading)
@@ -123,36 +123,38 @@ def _check_polarity(
     table: Table, legend: Legend, solid: Flags, marks: tuple[Flags, Flags], reading: Reading
 ) -> None:
     """Most authors write 1 for a wall. Refuse to assume so where the grid says otherwise."""
-    assert legend.rival is not None
-    inverse, wall = table.where([legend.rival]), min(legend.walls)
-    is_marked = marks[0].any() or marks[1].any() or bool(table.stated)
-    is_roomy, ring = min(solid.shape) >= 5, _ring(solid)
+    assert legend.alt_wall is not None
+    inverse, wall = table.where([legend.alt_wall]), min(legend.walls)
+    is_marked = marks[0].any() or marks[1].any() or bool(table.declared)
+    is_large, ring = min(solid.shape) >= 5, _ring(solid)
     if not is_marked and solid[0, 0] and solid[-1, -1] and min(solid.shape) > 1:
         has_doors = is_walled(solid) and _count_gaps(ring) <= 2
         if not has_doors and ring.mean() < 0.85:
             why = f"the corners where it would start and end are {wall}, and it has no outer wall"
-        elif is_roomy and solid[1:-1, 1:-1].mean() > 0.65 and not _has_passage(solid):
-            why = f"each {legend.rival} stands apart, like an obstacle in a field"
+        elif is_large and solid[1:-1, 1:-1].mean() > 0.65 and not _has_passage(solid):
+            why = f"each {legend.alt_wall} stands apart, like an obstacle in a field"
         else:
             return
-    elif is_roomy and _is_fenced(inverse) and _is_solvable(inverse, marks):
-        why = f"{legend.rival} runs all round it like an outer wall"
+    elif is_large and _is_outer_wall(inverse) and _is_solvable(inverse, marks):
+        why = f"{legend.alt_wall} runs all round it like an outer wall"
     elif (
         is_marked
-        and not table.stated
+        and not table.declared
         and not is_walled(solid)
         and _is_solvable(inverse, marks)
         and not _is_solvable(solid, marks)
     ):
-        why = f"the goal can be reached only if {legend.rival} is the wall"
-        if not is_roomy:  # in so few squares that may well be chance
-            reading.assume(f"there is meant to be no route: {why} ({flag('wall', legend.rival)})")
+        why = f"the goal can be reached only if {legend.alt_wall} is the wall"
+        if not is_large:  # in so small a grid this may be a coincidence
+            reading.assume(
+                f"there is meant to be no route: {why} ({flag('wall', legend.alt_wall)})"
+            )
             return
     else:
         return
     raise InputError(
         f"{wall} usually means wall, but here it may mean floor: {why}. "
-        + settle("wall", legend.rival, wall)
+        + advise("wall", legend.alt_wall, wall)
     )
 
 
@@ -160,7 +162,7 @@ def _has_passage(solid: Flags) -> bool:
     return bool(_corner_to_corner(solid).shortest_moves)
 
 
-def _is_fenced(solid: Flags) -> bool:
+def _is_outer_wall(solid: Flags) -> bool:
     """Whether `solid` makes an outer wall, with passages that run up to it on every side."""
     if not is_walled(solid) or _count_gaps(_ring(solid)) > 4:
         return False
@@ -170,11 +172,11 @@ def _is_fenced(solid: Flags) -> bool:
 
 
 def _check_whole(table: Table, solid: Flags, marks: tuple[Flags, Flags], reading: Reading) -> None:
-    """A maze that is walled on three sides has lost its fourth."""
+    """Refuse a file that looks cut off, such as a maze with an outer wall on three sides only."""
     if not table.numbers:
         return
     if len(solid) <= 2 and solid.shape[1] > 4 and solid[0].mean() >= _WALLED:
-        reading.doubt("blocks", f"{table.place(-1)}: the file looks cut off after its top wall.")
+        reading.damaged("blocks", f"{table.place(-1)}: the file looks cut off after its top wall.")
     if min(solid.shape) < 3:
         return
     marked = marks[0] | marks[1]
@@ -187,7 +189,7 @@ def _check_whole(table: Table, solid: Flags, marks: tuple[Flags, Flags], reading
         # A row from the middle of a maze would begin with the side wall, or with its one door.
         is_inner = not marked[near, [0, -1]].any() and (solid[near, 0] or not has_both)
         if is_open and is_inner and others.mean() >= 0.85 and _count_gaps(others) <= 2:
-            reading.doubt(
+            reading.damaged(
                 "blocks",
                 f"{table.place(near)}: the maze has an outer wall on three sides but none along "
                 f"the {side}, so the file looks cut off.",
@@ -195,7 +197,7 @@ def _check_whole(table: Table, solid: Flags, marks: tuple[Flags, Flags], reading
     if len(table.padded) == 1 and has_both:
         row = table.padded[0]
         if _count_gaps(_ring(closed)) == 1 and not marked[row, -2:].any():
-            reading.doubt("blocks", f"{table.place(row)}: this row is shorter than the others.")
+            reading.damaged("blocks", f"{table.place(row)}: this row is shorter than the others.")
 
 
 def _refuse_second(table: Table, closed: Flags, reading: Reading) -> None:
@@ -203,7 +205,7 @@ def _refuse_second(table: Table, closed: Flags, reading: Reading) -> None:
     for row in np.flatnonzero(steps > steps.min()).tolist():
         above, below = closed[: row + 1], closed[row + 1 :]
         if (~closed[row : row + 2]).sum() <= 2 and is_walled(above) and is_walled(below):
-            reading.doubt("blocks", f"{table.place(row + 1)}: a second maze begins here.")
+            reading.damaged("blocks", f"{table.place(row + 1)}: a second maze begins here.")
 
 
 def _check_ends_differ(
@@ -214,8 +216,8 @@ def _check_ends_differ(
         marked, other = ("start", "goal") if has_start else ("goal", "start")
         symbol = legend.start if has_start else legend.goal
         if options.goal is None:
-            swap = f" If that mark is the {other}: {settle(f'{other}_mark', symbol)}"
+            swap = f" If that mark is the {other}: {advise(f'{other}_mark', symbol)}"
             raise InputError(
                 f"no {other} is marked, and the {marked} is on {maze.start}, where the {other} "
-                f"would be. {settle(other, 'X,Y')}{swap if symbol else ''}"
+                f"would be. {advise(other, 'X,Y')}{swap if symbol else ''}"
             )

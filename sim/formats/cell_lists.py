@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tremaux.robot.errors import InputError
+from tremaux.sim.formats.endpoints import Square
 from tremaux.sim.formats.masks import COLUMNS, ROWS, USUAL_BITS, read_masks
 from tremaux.sim.formats.reading import HEAD, Line, Reading, check_size, line_at, quote
-from tremaux.sim.formats.stated import Square
 from tremaux.sim.maze import Maze
 
 _PADDING = ' \t,;"()'
@@ -61,7 +61,7 @@ def read_cell_list(text: str, reading: Reading) -> Maze:
     is_pyamaze = "(" in first[0]
     origin = int(is_pyamaze)
     tail = list(_RECORD.finditer(text, max(0, len(text) - 200)))
-    for record in tail[-1:]:  # to refuse a vast one at once
+    for record in tail[-1:]:  # refuse an oversized maze before parsing it
         check_size(int(record[1]) + 1 - origin, int(record[2]) + 1 - origin)
     above = [Line(*line) for line in enumerate(text[: first.start()].split("\n")[:-1], 1)]
     sides = _sides(above, "EWNS" if is_pyamaze else USUAL_BITS)

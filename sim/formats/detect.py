@@ -13,7 +13,7 @@ from tremaux.robot.errors import InputError
 from tremaux.sim.formats.lines import numbered_lines, read_lines
 from tremaux.sim.formats.options import ReadOptions
 from tremaux.sim.formats.reading import Reading, no_maze
-from tremaux.sim.formats.text import decode, tidy
+from tremaux.sim.formats.text import decode, normalise
 from tremaux.sim.maze import Maze
 
 _MOST_DECODED_BYTES = 80_000_000
@@ -31,7 +31,7 @@ _OTHER_FILES = {
 def read(data: str | bytes, options: ReadOptions) -> Maze:
     reading = Reading(options)
     if isinstance(data, str):
-        data = tidy(data)
+        data = normalise(data)
     elif maze := _read_binary(data, reading):
         return maze
     else:
@@ -87,7 +87,7 @@ def _refuse_before_decoding(data: bytes) -> None:
 
 
 def _has_outer_wall(masks: NDArray[np.uint8]) -> bool:
-    """Text of just this length could pass for a maze whose every cell is shut."""
+    """Tells a .maz file with flags in its high bits from text of the same length."""
     corners = masks[[0, 0, -1, -1], [0, -1, 0, -1]]
     return all((corner & 15).bit_count() >= 2 for corner in corners.tolist()) and bool(
         ((masks < 9) | (masks > 126) | ((masks > 13) & (masks < 32))).any()

@@ -7,12 +7,7 @@ from math import gcd
 
 from tremaux.sim.formats.reading import Line
 
-_GLYPHS = {
-    "+": "•●┌┬┐├┼┤└┴┘╔╦╗╠╬╣╚╩╝┏┳┓┣╋┫┗┻┛╭╮╰╯╴╵╶╷╸╹╺╻",
-    "-": "─━═–—−",
-    "|": "│┃║¦",
-    ".": "·…",
-}
+_GLYPHS = {"+": "•●┌┬┐├┼┤└┴┘╔╦╗╠╬╣╚╩╝┏┳┓┣╋┫┗┻┛╭╮╰╯╴╵╶╷╸╹╺╻", "-": "─━═–—−", "|": "│┃║¦", ".": "·…"}
 _PLAIN = {ord(glyph): plain for plain, glyphs in _GLYPHS.items() for glyph in glyphs}
 _ANY_GLYPH = re.compile(f"[{''.join(_GLYPHS.values())}]")
 _UNDERSCORES = re.compile(r"\s*+[.,]?[ .]*+_[_ .]*+")

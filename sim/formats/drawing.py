@@ -1,4 +1,4 @@
-"""Find a drawing of posts and walls among other lines, and square it up."""
+"""Find a drawing of posts and walls among other lines, and cut off its margins."""
 
 from __future__ import annotations
 
@@ -34,18 +34,18 @@ def find_drawing(lines: list[Line], reading: Reading) -> list[Line] | None:
     for _, other in drawings:
         # A box around a title is no maze, and a map that is printed twice is one.
         texts = [line.text for line in other]
-        if (len(other) > 3 or _bare(texts[1])) and texts != [line.text for line in drawing]:
+        if (len(other) > 3 or _has_no_words(texts[1])) and texts != [line.text for line in drawing]:
             _refuse_second(*sorted([drawing, other]))
     for line in before[-2:] + after[:2]:
         text = line.text.strip()
         is_row = width / 2 < len(text) <= width + 1 and text.count("|") > 1 and "--" not in text
-        if len(drawings) == 1 and is_row and _bare(text):
+        if len(drawings) == 1 and is_row and _has_no_words(text):
             raise InputError(f"line {line.number}: this row of cells lies outside the outer wall.")
     reading.skip(before + after)
     return drawing
 
 
-def _bare(text: str) -> bool:
+def _has_no_words(text: str) -> bool:
     return not re.search(r"[^\W\d_]{3}", text)
 
 
@@ -86,8 +86,8 @@ def _drawing_at(lines: Sequence[Line], first: int) -> list[Line]:
 
 def _is_cell_line(text: str, width: int) -> bool:
     if text.startswith("|"):
-        return len(text) == width or _bare(text)
-    return "|" in text and (len(text) == width or text.startswith(" ")) and _bare(text)
+        return len(text) == width or _has_no_words(text)
+    return "|" in text and (len(text) == width or text.startswith(" ")) and _has_no_words(text)
 
 
 def _without_margins(text: str, indent: int, width: int) -> str:

@@ -19,7 +19,7 @@ def read_table(table: Table, block_format: str, mask_format: str, reading: Readi
         mask_format,
         reading,
         lambda square: f"{table.place(square[0])}, item {square[1] + 1}",
-        stated=table.stated,
+        declared=table.declared,
         layout=ROWS if mask_format == "hex-grid" else COLUMNS,
         gaps_allowed=(0, 2),
     )

@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 
 from tremaux.robot.errors import InputError
+from tremaux.sim.formats.endpoints import Endpoint, Order
 from tremaux.sim.formats.grids import read_table
 from tremaux.sim.formats.lines import numbered_lines, read_lines
 from tremaux.sim.formats.masks import ROWS, read_masks
-from tremaux.sim.formats.notes import BARE, END_NAME, role_of, stated_in
+from tremaux.sim.formats.notes import BARE_PAIR, END_NAME, endpoints_in, role_of
 from tremaux.sim.formats.reading import HEAD, Line, Reading, check_size, no_maze, quote, too_large
-from tremaux.sim.formats.rows import NO_SYMBOL, spell
-from tremaux.sim.formats.stated import Order, Stated
+from tremaux.sim.formats.rows import NO_SYMBOL, to_symbol
 from tremaux.sim.formats.table import Table
 from tremaux.sim.maze import MAX_SIDE, Maze
 
@@ -61,18 +61,20 @@ def read_json(text: str, start: int, reading: Reading) -> Maze:
         raise no_maze(f"the JSON key {quote(key)} lists walls, and not rows of cells")
     if len(grids) > 1:
         reading.assume(f"the maze is under the key {quote(key)}")
-    stated = _stated(parent) or (_stated(_lowered(document)) if isinstance(document, dict) else [])
+    declared = _endpoints(parent) or (
+        _endpoints(_lowered(document)) if isinstance(document, dict) else []
+    )
     if isinstance(grid[0], dict):
         grid = _rows_of_cells(grid, parent)
     if not all(isinstance(row, list | str) and row for row in grid):
         raise no_maze(f"the JSON list {quote(key)} is not a list of rows")
     check_size(max(map(len, grid)), len(grid))
     if isinstance(grid[0][0], dict | list):
-        return _read_cells(grid, stated, reading)
+        return _read_cells(grid, declared, reading)
     if all(isinstance(row, str) for row in grid) and "|" in "".join(grid[:2]):
         return read_lines(numbered_lines("\n".join(grid)), reading)
-    table = Table.from_rows([row if isinstance(row, str) else _spelt(row) for row in grid])
-    table.stated = stated
+    table = Table.from_rows([row if isinstance(row, str) else _to_symbols(row) for row in grid])
+    table.declared = declared
     return read_table(table, "json-blocks", "json-mask", reading)
 
 
@@ -132,8 +134,8 @@ def _preference(grid: Grid) -> tuple[int, int]:
     return rank, -len(rows) * len(rows[0])
 
 
-def _spelt(row: list[Any]) -> str:
-    return "".join([NO_SYMBOL if isinstance(v, list | dict) else spell(str(v)) for v in row])
+def _to_symbols(row: list[Any]) -> str:
+    return "".join([NO_SYMBOL if isinstance(v, list | dict) else to_symbol(str(v)) for v in row])
 
 
 def _whole(value: Any) -> int | None:
@@ -145,7 +147,7 @@ def _pair(value: Any) -> tuple[tuple[int, int], Order | None] | None:
     candidates: list[tuple[Any, Any, Order | None]] = []
     if isinstance(value, list) and len(value) == 2:
         candidates = [(value[0], value[1], None)]
-    elif isinstance(value, str) and (found := BARE.fullmatch(value[:40])):
+    elif isinstance(value, str) and (found := BARE_PAIR.fullmatch(value[:40])):
         candidates = [(found[1], found[2], None)]
     elif isinstance(value, dict):
         keys = _lowered(value)
@@ -156,20 +158,20 @@ def _pair(value: Any) -> tuple[tuple[int, int], Order | None] | None:
     return None
 
 
-def _stated(mapping: dict[str, Any]) -> list[Stated]:
-    stated = []
+def _endpoints(mapping: dict[str, Any]) -> list[Endpoint]:
+    declared = []
     for key, value in mapping.items():
         if _END_KEY.fullmatch(key) and (isinstance(value, list | dict) or _pair(value)):
             for item in [value] if _pair(value) or isinstance(value, dict) else value:
                 if (found := _pair(item)) is None:
                     raise InputError(f"the key {quote(key)} should hold a row and a column.")
-                stated.append(Stated(role_of(key), found[0], f"the key {quote(key)}", found[1]))
+                declared.append(Endpoint(role_of(key), found[0], f"the key {quote(key)}", found[1]))
     numbers = [Line(0, f"{key} = {value}") for key, value in mapping.items() if type(value) is int]
-    return stated or [end._replace(where="the JSON") for end in stated_in(numbers)]
+    return declared or [end._replace(where="the JSON") for end in endpoints_in(numbers)]
 
 
 def _rows_of_cells(cells: list[Any], parent: dict[str, Any]) -> list[list[Any]]:
-    """One long list of cells, in rows by their coordinates or by the stated width."""
+    """One long list of cells, in rows by their coordinates or by the given width."""
     placed = {}
     for cell in cells if _pair(cells[0]) else ():
         if found := _pair(cell):
@@ -209,7 +211,7 @@ def _mask(cell: Any) -> int | None:
     return None
 
 
-def _read_cells(grid: list[Any], stated: list[Stated], reading: Reading) -> Maze:
+def _read_cells(grid: list[Any], declared: list[Endpoint], reading: Reading) -> Maze:
     masks = np.zeros((len(grid), len(grid[0])), np.uint8)
     for index, row in enumerate(grid):
         if len(row) != len(grid[0]):
@@ -231,7 +233,7 @@ def _read_cells(grid: list[Any], stated: list[Stated], reading: Reading) -> Maze
         "json-cells",
         reading,
         lambda square: f"row {square[0] + 1}, cell {square[1] + 1}",
-        stated=stated,
+        declared=declared,
         layout=ROWS,
         is_named=not (isinstance(sides, list) and sides and not isinstance(sides[0], str)),
         gaps_allowed=range(3),

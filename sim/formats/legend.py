@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from tremaux.robot.errors import InputError
-from tremaux.sim.formats.options import settle
+from tremaux.sim.formats.options import advise
 from tremaux.sim.formats.reading import Reading, listed, no_maze, quote
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ class Legend(NamedTuple):
     walls: set[str]
     start: str | None
     goal: str | None
-    rival: str | None
+    alt_wall: str | None
     """The floor symbol that another author might have meant as the wall."""
 
 
@@ -58,13 +58,14 @@ def find_legend(table: Table, reading: Reading) -> Legend:
     floors = {symbol for symbol in free if symbol in _FLOORS or (symbol, walls) == ("1", {"0"})}
     if not floors and walls and free:
         most = max(free, key=counts.__getitem__)
-        floors = {most} if counts[most] > (4 if most in _STARTS + _GOALS else 1) else set()
+        is_floor = counts[most] > (4 if most in _STARTS + _GOALS else 1) and most != "red"
+        floors = {most} if is_floor else set()
     spare = [symbol for symbol in free if symbol not in floors]
     start, goal = _marks(table, spare, told)
     once = [symbol for symbol in floors if counts[symbol] == 1 and len(floors) > 1]
     if start is None and goal == "x" and "o" in once:
         start = "o"
-    if goal is None and start == "p" and "." in once:  # the one pellet of a Pac-Man layout
+    if goal is None and start == "p" and "." in once:  # Pac-Man layouts mark the goal with one dot
         goal = "."
     floors -= {start, goal}
     unknown = [symbol for symbol in spare if symbol not in (start, goal)]
@@ -76,8 +77,8 @@ def find_legend(table: Table, reading: Reading) -> Legend:
         meanings.append(f"{listed([_shown(symbol) for symbol in floor])} is floor")
     meanings += [f"{_shown(s)} is the {r}" for r, s in (("start", start), ("goal", goal)) if s]
     reading.assume(", ".join(meanings))
-    rivals = floors & {"0", "white"} if "wall" not in told and walls <= {"1", "black"} else set()
-    return Legend(walls, start, goal, min(rivals) if rivals and walls else None)
+    alts = floors & {"0", "white"} if "wall" not in told and walls <= {"1", "black"} else set()
+    return Legend(walls, start, goal, min(alts) if alts and walls else None)
 
 
 def _named(text: str, table: Table) -> set[str]:
@@ -92,18 +93,18 @@ def _usual_walls(table: Table, symbols: list[str]) -> set[str]:
     codes, counts = table.codes, table.counts
     border = Counter(np.concatenate([codes[0], codes[-1], codes[:, 0], codes[:, -1]]).tolist())
     code, count = border.most_common(1)[0]
-    fence = table.symbols[code] if count >= 0.75 * border.total() and min(codes.shape) > 2 else ""
+    rim = table.symbols[code] if count >= 0.75 * border.total() and min(codes.shape) > 2 else ""
     known = [symbol for symbol in _WALLS if symbol in symbols]
     if "1" in known and counts["1"] == 1 and "0" not in counts:  # a lone 1 may be the start
         known.sort(key=lambda symbol: symbol == "1")
-    if fence in known or (known and not fence) or (known and fence in _FLOORS):
-        wall = fence if fence in known else known[0]
+    if rim in known or (known and not rim) or (known and rim in _FLOORS):
+        wall = rim if rim in known else known[0]
         return _LINES & set(symbols) if wall in "+|" else {wall}
-    if fence in _LINES and "|" in symbols:
+    if rim in _LINES and "|" in symbols:
         return _LINES & set(symbols)
-    bulk = [symbol for symbol in symbols if counts[symbol] > 2]
-    is_alone = fence in _FLOORS and (fence in " .0" or len(bulk) < 2)
-    return {fence} if fence in symbols and not is_alone else set()
+    common = [symbol for symbol in symbols if counts[symbol] > 2]
+    is_alone = rim in _FLOORS and (rim in " .0" or len(common) < 2)
+    return {rim} if rim in symbols and not is_alone else set()
 
 
 def _marks(table: Table, spare: list[str], told: dict[str, str]) -> tuple[str | None, str | None]:
@@ -135,15 +136,15 @@ def _refuse_unknown(
         raise no_maze(f"its symbols, {symbols}, are not those of walls and floor")
     if not walls and len(floors) + len(unknown) > 1:
         choices = sorted(unknown) + sorted(floors - {" "})
-        raise InputError(f"no symbol is a usual one for a wall. {settle('wall', *choices[:3])}")
+        raise InputError(f"no symbol is a usual one for a wall. {advise('wall', *choices[:3])}")
     for symbol in unknown:
         comma = "," if max(map(len, [*walls, symbol])) > 1 else ""
         wall = comma.join(sorted(walls))
         problem = f"{table.place_of(symbol)}: {_shown(symbol)} is no usual wall, floor or mark."
-        advice = settle("wall", wall, wall + comma + symbol)
+        advice = advise("wall", wall, wall + comma + symbol)
         advice = f"{advice} All else is then floor."
         if table.counts[symbol] <= _MOST_GOALS:
             role = "start" if start is None and table.counts[symbol] == 1 else "goal"
             if goal is None or role == "start" or symbol in _GOALS:
-                advice = f"Is it the {role}? {settle(f'{role}_mark', symbol)} If not: {advice}"
+                advice = f"Is it the {role}? {advise(f'{role}_mark', symbol)} If not: {advice}"
         raise InputError(f"{problem} {advice}")

@@ -46,7 +46,7 @@ def read_lines(lines: list[Line], reading: Reading) -> Maze:
     may_be_posts = reading.options.format in (None, "posts")
     if may_be_posts and (drawing := find_drawing(lines, reading)):
         return read_posts(drawing, reading)
-    from tremaux.sim.formats.body import find_table
+    from tremaux.sim.formats.extract import find_table
     from tremaux.sim.formats.grids import read_table
     from tremaux.sim.formats.rows import find_delimiter, split_rows
 

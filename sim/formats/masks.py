@@ -17,9 +17,9 @@ from numpy.typing import NDArray
 
 from tremaux.robot.compass import Cell
 from tremaux.robot.errors import InputError
-from tremaux.sim.formats.options import settle
+from tremaux.sim.formats.endpoints import Endpoint, Square, locate
+from tremaux.sim.formats.options import advise
 from tremaux.sim.formats.reading import Flags, Reading, check_size, close_border
-from tremaux.sim.formats.stated import Square, Stated, locate
 from tremaux.sim.formats.table import Table
 from tremaux.sim.maze import Maze
 
@@ -43,7 +43,7 @@ class Layout(NamedTuple):
 
     @property
     def sides(self) -> str:
-        """What faces the line before, the line after, the item before and the item after."""
+        """The compass sides that face the line before, the line after, and the items likewise."""
         return "".join(side + _OPPOSITE[side] for side in self)
 
     def picture(self, table: NDArray[T]) -> NDArray[T]:
@@ -134,7 +134,7 @@ def read_masks(
     reading: Reading,
     place: Callable[[Square], str],
     *,
-    stated: Sequence[Stated] = (),
+    declared: Sequence[Endpoint] = (),
     layout: Layout | None = None,
     is_named: bool = False,
     gaps_allowed: Sequence[int] = (0,),
@@ -155,7 +155,7 @@ def read_masks(
     maze, gaps = close_border(across, upright, reading)
     maze, goal = usual(maze)
     starts, goals = locate(
-        stated, maze, lambda square: layout.cell(square, masks.shape), reading, layout.has_rows
+        declared, maze, lambda square: layout.cell(square, masks.shape), reading, layout.has_rows
     )
     return reading.finish(maze, format, starts, goals, gaps, goal)
 
@@ -197,7 +197,7 @@ def _unknown_order(masks: Masks, fit: _Fit, tried: str) -> InputError:
     return InputError(
         f"the numbers are wall masks, but their bits are not in the order {tried}, and a mirror "
         f"image would fit as well. From the lowest bit up, the order is {choices}. "
-        + settle("bits", *map(names, layouts))
+        + advise("bits", *map(names, layouts))
     )
 
 
@@ -241,7 +241,7 @@ def _check_border(
     side = gaps.index(max(gaps))
     along, end = int(edges[side].argmin()), side % 2 * (planes[0].shape[side // 2] - 1)
     square = (end, along) if side < 2 else (along, end)
-    reading.doubt(
+    reading.damaged(
         "masks",
         f"{place(square)}: the outer wall is open to the {_NAMES[layout.sides[side]]} of cell "
         f"{layout.cell(square, planes[0].shape)}, so the file looks cut off or damaged.",

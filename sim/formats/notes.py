@@ -1,12 +1,12 @@
-"""What a file's notes or code say in so many words, such as `Start: 0,0` or `0 = wall`."""
+"""What a file's notes or code declare, such as `Start: 0,0` or `0 = wall`."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
 
+from tremaux.sim.formats.endpoints import Endpoint, Order
 from tremaux.sim.formats.reading import Line
-from tremaux.sim.formats.stated import Order, Stated
 
 _START = "start|entry|entrance|source|src|begin"
 _GOAL = "goal|end|exit|finish|target|destination|dest"
@@ -14,8 +14,8 @@ END_NAME = rf"({_START}|{_GOAL})s?(?:[ _]?(?:position|pos|point|cell|node|locati
 
 _PAIR = r"""(-?\d{1,9})['"]?(?:\s*[,;]\s*|\s+)['"]?(-?\d{1,9})(?!\.\d|[^\W_])"""
 _ONLY_PAIR = rf"{_PAIR}(?![,;\s]+\d)"
-BARE = re.compile(rf"[\s(\[]*{_PAIR}[\s)\],;]*")
-LABELLED = re.compile(rf"""[\s#/*"]*\b{END_NAME}[\s:=,;"'(\[{{]+{_ONLY_PAIR}""", re.I)
+BARE_PAIR = re.compile(rf"[\s(\[]*{_PAIR}[\s)\],;]*")
+LABELLED_PAIR = re.compile(rf"""[\s#/*"]*\b{END_NAME}[\s:=,;"'(\[{{]+{_ONLY_PAIR}""", re.I)
 _PAIR_TYPE = r"(?:(?:new [\w<>\[\]]+|[\w.:]*(?:point|pair|node|cell|pos|coord|vec|array)\w*)\s*)"
 _ASSIGNED = re.compile(
     rf"""\b{END_NAME}['"]?\s*[:=]\s*{_PAIR_TYPE}?"""
@@ -38,29 +38,29 @@ def role_of(name: str) -> str:
     return "start" if re.match(_START, name, re.I) else "goal"
 
 
-def stated_in(notes: Sequence[Line], order: Order | None = None) -> list[Stated]:
+def endpoints_in(notes: Sequence[Line], order: Order | None = None) -> list[Endpoint]:
     """The named starts and goals, or failing those the two bare pairs among the notes."""
     # `start, end = (0, 0), (4, 4)` is two assignments.
     notes = [Line(n, _TWO_AT_ONCE.sub(r"\1 = \3; \2 = \4", text[:200])) for n, text in notes]
     if named := [*_named_pairs(notes, order), *_named_coordinates(notes)]:
         return list({(end.role, end.pair): end for end in named}.values())
-    bare = [(number, found) for number, text in notes if (found := BARE.fullmatch(text))]
+    bare = [(number, found) for number, text in notes if (found := BARE_PAIR.fullmatch(text))]
     if len(bare) != 2:
         return []
     return [
-        Stated(role, (int(found[1]), int(found[2])), f"line {number}", order)
+        Endpoint(role, (int(found[1]), int(found[2])), f"line {number}", order)
         for role, (number, found) in zip(("start", "goal"), bare, strict=True)
     ]
 
 
-def _named_pairs(notes: Sequence[Line], order: Order | None) -> Iterator[Stated]:
+def _named_pairs(notes: Sequence[Line], order: Order | None) -> Iterator[Endpoint]:
     for number, text in notes:
-        for found in (LABELLED if LABELLED.match(text) else _ASSIGNED).finditer(text):
+        for found in (LABELLED_PAIR if LABELLED_PAIR.match(text) else _ASSIGNED).finditer(text):
             name, first, second = filter(None, found.groups())
-            yield Stated(role_of(name), (int(first), int(second)), f"line {number}", order)
+            yield Endpoint(role_of(name), (int(first), int(second)), f"line {number}", order)
 
 
-def _named_coordinates(notes: Sequence[Line]) -> Iterator[Stated]:
+def _named_coordinates(notes: Sequence[Line]) -> Iterator[Endpoint]:
     """Pairs that come in halves, such as `startRow = 0` and `startCol = 2`."""
     halves: dict[tuple[str, str], int] = {}
     for number, text in notes:
@@ -72,7 +72,7 @@ def _named_coordinates(notes: Sequence[Line]) -> Iterator[Stated]:
                 if (role, first) in halves and (role, second) in halves:
                     pair = halves.pop((role, first)), halves.pop((role, second))
                     order: Order | None = "row, column" if first == "r" else None
-                    yield Stated(role, pair, f"line {number}", order)
+                    yield Endpoint(role, pair, f"line {number}", order)
 
 
 def legend_in(notes: str) -> dict[str, str]:

@@ -19,7 +19,7 @@ class ReadOptions:
     """How to read a maze file. Each is also a keyword, a flag and a key under `maze:`."""
 
     format: Family | None = None
-    """The family of formats. Naming it also vouches that a file which looks cut off is whole."""
+    """The family of formats. Naming it also accepts a file that looks cut off."""
     wall: str | None = None
     """What stands for a wall: symbols such as `0` or `#`, or `black` or `white` in a picture."""
     start: Cell | None = None
@@ -39,24 +39,24 @@ class ReadOptions:
 
     def __post_init__(self) -> None:
         for name in "wall", "start_mark", "goal_mark", "bits":
-            self._mend(name, _symbols(name, getattr(self, name)))
+            self._set(name, _symbols(name, getattr(self, name)))
         for name in "start", "goal":
-            self._mend(name, _cell(name, getattr(self, name)))
+            self._set(name, _cell(name, getattr(self, name)))
         for name, choices in ("format", Family), ("unknown", Unknown):
-            self._mend(name, _choice(name, getattr(self, name), get_args(choices)))
+            self._set(name, _choice(name, getattr(self, name), get_args(choices)))
         if self.unknown is None:
-            self._mend("unknown", "wall")
+            self._set("unknown", "wall")
         if self.collapse not in (True, False):
             raise InputError(f"the option collapse is true or false, not {self.collapse!r}.")
         if self.bits is not None:
-            self._mend("bits", self.bits.upper())
+            self._set("bits", self.bits.upper())
             if sorted(self.bits.replace("X", "")) != sorted("NESW") or len(self.bits) > 8:
                 raise InputError(
                     f"the option bits cannot be {self.bits!r}. Give N, E, S and W once each, "
                     "lowest bit first, with X for a bit that is no wall: NESW or XESWN."
                 )
 
-    def _mend(self, name: str, value: object) -> None:
+    def _set(self, name: str, value: object) -> None:
         object.__setattr__(self, name, value)
 
 
@@ -92,7 +92,7 @@ def flag(name: str, value: object) -> str:
     return f"--{name.replace('_', '-')} {text}"
 
 
-def settle(name: str, *values: object) -> str:
+def advise(name: str, *values: object) -> str:
     """The sentence that ends a message about an ambiguous file."""
     flags = " or ".join(flag(name, value) for value in values)
     return f"Settle it with {flags} (in a config, maze.{name}; in Python, {name}=)."

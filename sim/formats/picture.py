@@ -43,7 +43,7 @@ def read_picture(data: bytes, reading: Reading) -> Maze:
         is_sparse = np.count_nonzero(codes) < codes.size / 5
         is_open = not is_walled(codes == _BLACK) and (is_sparse or not is_walled(codes == _WHITE))
         if is_open and max(codes.shape) > 64 and not reading.options.wall:
-            reading.doubt(
+            reading.damaged(
                 "blocks", "the picture has no outer wall, so it does not look like a maze."
             )
     return read_blocks(Table(np.where(codes == _OTHER, _WHITE, codes), _COLOURS), format, reading)

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from tremaux.robot.compass import Cell, Heading, centre
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats.drawing import is_post_line
-from tremaux.sim.formats.notes import stated_in
+from tremaux.sim.formats.endpoints import refuse_endpoints
+from tremaux.sim.formats.notes import endpoints_in
 from tremaux.sim.formats.options import flag
 from tremaux.sim.formats.reading import (
     Flags,
@@ -26,7 +27,6 @@ from tremaux.sim.formats.reading import (
     no_maze,
     quote,
 )
-from tremaux.sim.formats.stated import refuse_if_stated
 from tremaux.sim.maze import Maze
 
 Glyphs = NDArray[np.uint8]
@@ -134,9 +134,9 @@ def read_posts(lines: Sequence[Line], reading: Reading) -> Maze:
     if heading != maze.heading:
         maze = replace(maze, heading=heading)
     if not gaps:
-        stated = stated_in([note for note in reading.notes if re.search("[a-zA-Z]", note.text)])
-        unmarked = [end for end in stated if not (starts if end.role == "start" else goals)]
-        refuse_if_stated(unmarked, maze, reading)
+        declared = endpoints_in([n for n in reading.notes if re.search("[a-zA-Z]", n.text)])
+        unmarked = [end for end in declared if not (starts if end.role == "start" else goals)]
+        refuse_endpoints(unmarked, maze, reading)
         if not (starts and goals):
             _mention_other_marks(page, reading)
     return reading.finish(maze, "posts-text", starts, goals, gaps)
@@ -242,9 +242,9 @@ def _check_border(
     is_lone = gaps == south == 1 and not has_start  # as an inner line of posts might be
     if gaps == 2 - has_start - has_goal and south < 2 and not is_lone:
         return
-    for count, line, side in (south, page.lines[-1], "south"), (north, page.lines[0], "north"):
+    for count, line, side in ((south, page.lines[-1], "south"), (north, page.lines[0], "north")):
         if count > 1 or (count and is_lone):
-            reading.doubt(
+            reading.damaged(
                 "posts",
                 f"line {line.number}: the {side}ern wall is open at {count} of its {page.width} "
                 "cells, so the file looks cut off.",
@@ -252,4 +252,4 @@ def _check_border(
     length = page.glyphs.shape[1]
     for number, text in page.lines:
         if len(text) < length and gaps != 2:
-            reading.doubt("posts", str(_ragged(number, text, length)))
+            reading.damaged("posts", str(_ragged(number, text, length)))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from tremaux.robot.compass import Cell, inside
 from tremaux.robot.errors import InputError
-from tremaux.sim.formats.options import Family, ReadOptions, settle
+from tremaux.sim.formats.options import Family, ReadOptions, advise
 from tremaux.sim.maze import MAX_SIDE, Maze
 
 Flags = NDArray[np.bool_]
@@ -19,7 +19,7 @@ Gap = list[Cell]
 """The cells just inside one opening in the outer wall."""
 
 HEAD = 1 << 20
-"""A format must show itself within this many characters."""
+"""Only this many characters are searched to detect a format."""
 
 
 class Line(NamedTuple):
@@ -77,7 +77,7 @@ class Reading:
         self.assumptions.append(assumption)
 
     def skip(self, lines: Iterable[Line]) -> None:
-        """Own up to the lines that were taken for titles and notes."""
+        """Record the lines that were skipped as titles and notes."""
         notes = [line for line in lines if line.text.strip(' \t,;"')]
         self.notes += notes
         if len(notes) == 1:
@@ -85,10 +85,10 @@ class Reading:
         elif notes:
             self.assume(f"lines {listed([note.number for note in notes], 8)} are notes")
 
-    def doubt(self, family: Family, damage: str) -> None:
-        """Refuse a file that looks damaged, unless the user has vouched for its format."""
+    def damaged(self, family: Family, damage: str) -> None:
+        """Refuse a file that looks damaged, unless the option `format` names its family."""
         if self.options.format != family:
-            raise InputError(f"{damage} Is it meant to be so? {settle('format', family)}")
+            raise InputError(f"{damage} Is it meant to be so? {advise('format', family)}")
 
     def finish(
         self,
@@ -113,7 +113,7 @@ class Reading:
                 ends[role] = [cell]
         if len(ends["start"]) > 1:
             raise InputError(
-                f"there are {len(starts)} starts: {listed(starts)}. {settle('start', *starts[:2])}"
+                f"there are {len(starts)} starts: {listed(starts)}. {advise('start', *starts[:2])}"
             )
         if not ends["start"]:
             self.assume(f"no start is marked, so it is {maze.start}")
@@ -144,7 +144,7 @@ class Reading:
             cells = [gap[len(gap) // 2] for gap in untaken]
             raise InputError(
                 f"no {' or '.join(needed)} is marked, and the outer wall has {len(cells)} gaps, "
-                f"at {listed(cells)}. {settle(needed[0], *cells[:3])}"
+                f"at {listed(cells)}. {advise(needed[0], *cells[:3])}"
             )
         else:
             return dict(marked)

@@ -1,6 +1,6 @@
 """Lines of text as rows of symbols, however the symbols are set apart.
 
-A row is spelt with one character a symbol, so that CSV, array literals and character art
+A row is stored as one character for each symbol, so that CSV, array literals and character art
 all look alike from here on.
 """
 
@@ -13,12 +13,12 @@ from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 
-from tremaux.sim.formats.notes import LABELLED
+from tremaux.sim.formats.notes import LABELLED_PAIR
 from tremaux.sim.formats.reading import Line, too_large
 from tremaux.sim.maze import MAX_SIDE
 
 NO_SYMBOL = "\uffff"
-_NUMBERS = 0xE010  # numbers of several digits are spelt with private-use characters
+_NUMBERS = 0xE010  # numbers of several digits are stored as private-use characters
 _WORDS = {
     **dict.fromkeys(["true", "wall"], "1"),
     **dict.fromkeys(["false", "open", "path", "floor", "empty"], "0"),
@@ -41,7 +41,7 @@ class Row(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def spell(token: str) -> str:
+def to_symbol(token: str) -> str:
     """The one character that stands for a cell of a spreadsheet or an item of an array."""
     word = token.strip().strip("\"'").strip().lower()
     if len(word) == 1:
@@ -60,7 +60,7 @@ def spell(token: str) -> str:
 
 
 def name_of(symbol: str) -> str:
-    """What `spell` turned into `symbol`."""
+    """What `to_symbol` turned into `symbol`."""
     number = ord(symbol) - _NUMBERS
     return str(number) if -9 <= number <= 255 else normalize("NFKC", symbol).lower()
 
@@ -74,7 +74,7 @@ def split(text: str, delimiter: str) -> str:
     between = text[1::2]
     if between.count(delimiter) == len(between) == text.count(delimiter):
         return text[::2]
-    return "".join(map(spell, text.split(None if delimiter == " " else delimiter)))
+    return "".join(map(to_symbol, text.split(None if delimiter == " " else delimiter)))
 
 
 def _has_words(text: str) -> bool:
@@ -96,7 +96,7 @@ def _row(line: Line, delimiter: str) -> Row:
         is_prose = _has_words(line.text) or bool(_PAIR.fullmatch(line.text))
         if not line.text.strip(" \t,;"):
             symbols = symbols.replace(",", "").replace(";", "")
-    is_note = LABELLED.match(line.text[:80]) or FENCE.match(line.text)
+    is_note = LABELLED_PAIR.match(line.text[:80]) or FENCE.match(line.text)
     return Row(*line, symbols, is_prose or bool(is_note))
 
 

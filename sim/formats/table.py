@@ -1,4 +1,4 @@
-"""A rectangle of symbols, before anyone knows what they mean."""
+"""A rectangle of symbols, not yet interpreted as blocks or masks."""
 
 from __future__ import annotations
 
@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tremaux.robot.errors import InputError
+from tremaux.sim.formats.endpoints import Endpoint
 from tremaux.sim.formats.reading import Flags, check_size, no_maze
 from tremaux.sim.formats.rows import NO_SYMBOL, name_of
-from tremaux.sim.formats.stated import Stated
 
 
 @dataclass
@@ -23,7 +23,7 @@ class Table:
     """In lower case. An empty cell is a space."""
     numbers: Sequence[int] = ()
     """The line of the file that each row came from, if it came from one."""
-    stated: Sequence[Stated] = ()
+    declared: Sequence[Endpoint] = ()
     legend: dict[str, str] = field(default_factory=dict)
     """The symbols that the file itself names as the wall, the start and the goal."""
     has_size_line: bool = False

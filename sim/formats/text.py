@@ -67,10 +67,10 @@ def decode(data: bytes) -> str:
     """The text in `data`, with plain spaces and with each line ended by LF alone."""
     encoding = _encoding(data)
     if encoding != "utf-8-sig":
-        return tidy(data.decode(encoding, "replace"))
+        return normalise(data.decode(encoding, "replace"))
     with suppress(UnicodeDecodeError):
-        return tidy(data.decode(encoding))
-    return tidy(data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace"))
+        return normalise(data.decode(encoding))
+    return normalise(data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace"))
 
 
 def _encoding(data: bytes) -> str:
@@ -85,8 +85,8 @@ def _encoding(data: bytes) -> str:
     return "utf-8-sig"
 
 
-def tidy(text: str) -> str:
-    """`text` without what editors, browsers and other systems slip in unseen."""
+def normalise(text: str) -> str:
+    """`text` with plain spaces and line ends, and without invisible characters."""
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n")
     for odd, plain in _LOOK_ALIKES.items():

@@ -14,10 +14,10 @@ from string import ascii_lowercase, hexdigits
 
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats.legend import MARKS
-from tremaux.sim.formats.notes import BARE, legend_in, side_in, stated_in
+from tremaux.sim.formats.notes import BARE_PAIR, endpoints_in, legend_in, side_in
+from tremaux.sim.formats.padding import pad_rows
 from tremaux.sim.formats.reading import Line, Reading, no_maze, quote
 from tremaux.sim.formats.rows import FENCE, LAST_HEX_ROW, Row, name_of
-from tremaux.sim.formats.squaring import square_up
 from tremaux.sim.formats.table import Table
 
 _SIZE = re.compile(r"\s*([1-9]\d{0,8})(?:(?:\s*[x×,;]\s*|\s+)([1-9]\d{0,8}))?[\s,;]*", re.I)
@@ -39,27 +39,32 @@ def find_table(rows: Sequence[Row], delimiter: str, reading: Reading) -> Table:
     run = max(runs, key=_weight, default=[])
     if not _weight(run):
         raise no_maze("no line looks like a row of walls and floor")
-    body = _Body([row for row in run if not _is_blank(row)], delimiter)
-    first, last = body.rows[0].number, body.rows[-1].number
+    grid = _GridLines([row for row in run if not _is_blank(row)], delimiter)
+    first, last = grid.rows[0].number, grid.rows[-1].number
     above = [row for row in rows if row.number < first and not _is_blank(row)]
     below = [row for row in rows if row.number > last and not _is_blank(row)]
-    body.refuse_if_no_maze([row for row in above + below if not FENCE.match(row.text)])
-    size = body.size_line(above)
+    grid.refuse_if_no_maze([row for row in above + below if not FENCE.match(row.text)])
+    size = grid.size_line(above)
     notes = [row for row in above + below if row is not size]
     lines = [Line(row.number, row.text) for row in notes]
-    stated = stated_in(lines, "x, y" if body.is_hex else None)
-    used = {end.where for end in stated}
+    declared = endpoints_in(lines, "x, y" if grid.is_hex else None)
+    used = {end.where for end in declared}
     notes = [row for row in notes if f"line {row.number}" not in used]
     for row in notes:
-        body.refuse_if_row(row, is_next=row in above[-1:] + below[:1])
-        if body.is_hex and not stated and row in below and re.fullmatch(r"\s*\d+,\d*\s*", row.text):
+        grid.refuse_if_row(row, is_next=row in above[-1:] + below[:1])
+        if (
+            grid.is_hex
+            and not declared
+            and row in below
+            and re.fullmatch(r"\s*\d+,\d*\s*", row.text)
+        ):
             raise InputError(f"line {row.number}: the entry has no exit. The file is cut off.")
     reading.skip(Line(row.number, row.text) for row in notes)
 
-    kept = _without_labels(body.rows, reading) if delimiter else body.rows
+    kept = _without_labels(grid.rows, reading) if delimiter else grid.rows
     blanks = [row for row in run if _is_blank(row)]
-    table = square_up(kept, blanks, delimiter, reading)
-    table.stated = stated
+    table = pad_rows(kept, blanks, delimiter, reading)
+    table.declared = declared
     words = "\n".join(row.text[:200] for row in notes)
     table.legend = legend_in(words)
     if side_in(words, "width|cols|columns") == table.codes.shape[1]:
@@ -74,7 +79,7 @@ def _weight(run: Sequence[Row]) -> int:
     return sum(map(_length, filled)) * min(len(filled), 3)
 
 
-class _Body:
+class _GridLines:
     """A run of lines without words, less the rules, fences and numbers at either end."""
 
     def __init__(self, rows: list[Row], delimiter: str) -> None:
@@ -86,10 +91,12 @@ class _Body:
         plain = [row for row in rows if not _RULE.fullmatch(row.text)] or rows
         lengths = Counter(map(_length, plain))
         self.width = max(lengths, key=lambda length: (lengths[length] * length, length))
-        self.bulk = set("".join(row.symbols for row in plain if _length(row) == self.width))
-        if "0" in self.bulk:
-            self.bulk.add("1")
-        pairs = [row for row in rows if _length(row) != self.width and BARE.fullmatch(row.text)]
+        self.common = set("".join(row.symbols for row in plain if _length(row) == self.width))
+        if "0" in self.common:
+            self.common.add("1")
+        pairs = [
+            row for row in rows if _length(row) != self.width and BARE_PAIR.fullmatch(row.text)
+        ]
         self.pairs = pairs if len(pairs) in (2, 3) else []
         first, end = 0, len(rows)
         while end - first > 1 and self._is_note(rows[first], rows[first + 1]):
@@ -99,7 +106,7 @@ class _Body:
         self.rows = rows[first:end]
         self.is_hex = (
             not delimiter
-            and self.bulk <= set(hexdigits + " \t")
+            and self.common <= set(hexdigits + " \t")
             and bool(LAST_HEX_ROW.fullmatch(self.rows[-1].text))
         )
 
@@ -116,16 +123,16 @@ class _Body:
     def _is_note(self, row: Row, inner: Row) -> bool:
         is_above, fits = row.number < inner.number, _length(row) == self.width
         if rule := _RULE.fullmatch(row.text):
-            return not fits or not (rule[1] in self.bulk or "|" in self.bulk)
+            return not fits or not (rule[1] in self.common or "|" in self.common)
         if is_above and _SIZE.fullmatch(row.text):
-            return not fits or self.bulk.isdisjoint(row.symbols.replace(" ", ""))
+            return not fits or self.common.isdisjoint(row.symbols.replace(" ", ""))
         if fits:
             return False
         if self.width > 3 and row.text.strip() == "#":  # an empty comment
             return True
-        marks = MARKS if "0" in self.bulk else MARKS - set("0123456789")
+        marks = MARKS if "0" in self.common else MARKS - set("0123456789")
         is_banner = is_above and inner.number > row.number + 1 and bool(_BANNER.fullmatch(row.text))
-        strange = {name_of(symbol) for symbol in set(row.symbols) - self.bulk} - marks - {" "}
+        strange = {name_of(symbol) for symbol in set(row.symbols) - self.common} - marks - {" "}
         return bool(strange) or is_banner or row in self.pairs
 
     def size_line(self, above: Sequence[Row]) -> Row | None:
@@ -139,7 +146,7 @@ class _Body:
 
     def refuse_if_row(self, row: Row, is_next: bool) -> None:
         symbols = row.symbols.replace(" ", "")
-        known = sum(symbol in self.bulk for symbol in symbols[:400]) / len(symbols[:400])
+        known = sum(symbol in self.common for symbol in symbols[:400]) / len(symbols[:400])
         overhang = _length(row) - self.width
         is_above = row.number < self.rows[0].number
         is_line = len(set(symbols)) == 1 and not self.delimiter

@@ -1,4 +1,4 @@
-"""Make rows into a rectangle, minding that a space may be floor and not mere margin."""
+"""Pad rows to one length. A space may be floor, so it cannot simply be stripped."""
 
 from __future__ import annotations
 
@@ -14,9 +14,7 @@ from tremaux.sim.formats.rows import Row
 from tremaux.sim.formats.table import Table
 
 
-def square_up(
-    rows: Sequence[Row], blanks: Sequence[Row], delimiter: str, reading: Reading
-) -> Table:
+def pad_rows(rows: Sequence[Row], blanks: Sequence[Row], delimiter: str, reading: Reading) -> Table:
     """The table of `rows`, and of those of the blank lines around them that are rows of floor."""
     stripped = [row.symbols.strip() for row in rows]
     step = 1 if delimiter else _spacing(rows, reading)
@@ -65,7 +63,7 @@ def _spacing(rows: Sequence[Row], reading: Reading) -> int:
         if any(text[offset::step].strip() for offset in range(1, step))
     ]
     if len(uneven) == 1 and len(rows) >= 5:
-        reading.doubt("blocks", f"line {uneven[0]}: this row alone is not evenly spaced.")
+        reading.damaged("blocks", f"line {uneven[0]}: this row alone is not evenly spaced.")
     # Wider gaps may be floor, unless there is other floor.
     if uneven or (step > 2 and len({s for text in texts for s in text.lower()} - MARKS) < 3):
         return 1
@@ -74,7 +72,7 @@ def _spacing(rows: Sequence[Row], reading: Reading) -> int:
 
 
 def _check_ends(texts: dict[int, str], width: int, reading: Reading) -> None:
-    """Editors strip the floor from the end of a line, but that cannot explain these."""
+    """Refuse row lengths that an editor's trimming of trailing spaces cannot explain."""
     lengths = {number: len(text.rstrip()) for number, text in texts.items()}
     usual, count = Counter(lengths.values()).most_common(1)[0]
     if len(texts) < 3 or all(len(text) == width for text in texts.values()):
@@ -88,7 +86,7 @@ def _check_ends(texts: dict[int, str], width: int, reading: Reading) -> None:
     if len(texts[last]) < min(width, len(texts[before_last])):
         odd = [last]
     if odd and (odd[0] == last or all(len(texts[n]) < width for n in texts if n not in odd)):
-        reading.doubt(
+        reading.damaged(
             "blocks",
             f"line {odd[0]}: this row is {lengths[odd[0]]} long, but the others are {usual}, "
             "so the file looks cut off or damaged.",
