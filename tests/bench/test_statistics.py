@@ -15,7 +15,7 @@ from tremaux.bench.rows import Row
 from tremaux.bench.settings import make_batch
 from tremaux.bench.stats import Mean, difference_of_shares, student, wilson
 from tremaux.bench.tally import Tally
-from tremaux.bench.wording import differences, percent
+from tremaux.bench.wording import columns, differences, percent, winner
 
 
 def mean_of(values):
@@ -32,9 +32,13 @@ def rows_of(moves, per_maze):
         yield Row(f"maze {run // per_maze}", "", outcome, *numbers, "", "", run)
 
 
-def tally_of(moves, mazes, seeds=1):
-    tally = Tally(make_batch([f"wilson:2:{mazes}"], ["stack", "flood"], seeds=seeds))
-    tally.add(rows_of(moves, 2 * seeds))
+def paired(tally):
+    return differences(tally.pairing(0, 1), columns(tally))
+
+
+def tally_of(moves, mazes, seeds=1, explorers=("stack", "flood")):
+    tally = Tally(make_batch([f"wilson:2:{mazes}"], explorers, seeds=seeds))
+    tally.add(rows_of(moves, len(explorers) * seeds))
     return tally
 
 
@@ -64,10 +68,10 @@ def test_intervals_on_solve_rates_cover_the_truth():
 
 def test_pairs_use_only_runs_that_both_solved():
     tally = tally_of([20, 10, 50, 38, 90, None, 40, 29], mazes=4)
-    found = differences(tally.pairings[0])
-    assert (found["moves"].value, found["moves"].samples) == (-11, 3)
-    assert found["moves"].interval == pytest.approx((-13.484, -8.516), abs=1e-3)
-    assert (found["moves"].verdict, found["solved"].value) == ("better", -25)
+    found = paired(tally)
+    assert (found["search"].value, found["search"].samples) == (-11, 3)
+    assert found["search"].interval == pytest.approx((-13.484, -8.516), abs=1e-3)
+    assert (found["search"].verdict, found["solved"].value) == ("better", -25)
     assert found["solved"].verdict == ""
     assert [row.maze for row in tally.records[1].worst] == ["maze 2", "maze 1", "maze 3", "maze 0"]
 
@@ -75,13 +79,48 @@ def test_pairs_use_only_runs_that_both_solved():
 def test_more_seeds_of_the_same_runs_do_not_narrow_an_interval():
     once = tally_of([20, 10, 50, 30], mazes=2)
     often = tally_of([20, 10] * 9 + [50, 30] * 9, mazes=2, seeds=9)
-    assert differences(often.pairings[0])["moves"] == differences(once.pairings[0])["moves"]
+    assert paired(often)["search"] == paired(once)["search"]
     assert len(often.records[0].worst) == 2
 
 
 def test_on_one_maze_the_seeds_are_the_samples():
     tally = tally_of([20, 10, 50, 30, 40, 30], mazes=1, seeds=3)
-    assert differences(tally.pairings[0])["moves"].samples == 3
+    assert paired(tally)["search"].samples == 3
+
+
+def test_the_winner_is_tested_against_the_runner_up_whoever_was_named_first():
+    moves = [300, 50, 40, 100, 62, 50, 900, 71, 60]
+    tally = tally_of(moves, mazes=3, explorers=("stack", "flood", "prove"))
+    assert tally.ranking() == [(1, 2), (2, 1), (3, 0)]
+    assert winner(tally) == (
+        "Winner: prove. It beats the runner-up, flood, with 11.0 fewer moves to the goal "
+        "(95% interval 8.5 to 13.5)."
+    )
+
+
+@pytest.mark.parametrize(
+    ("moves", "said"),
+    [
+        ([20, 10, 30, 38], "No clear winner. flood leads stack with 1.0 fewer moves"),
+        ([20, 10], "too few mazes to tell"),
+        ([20, 20, 30, 30], "No winner: stack and flood are tied."),
+        ([None, None], "no run was solved"),
+        ([90, 10, 90, None] * 20, "Winner: stack. It beats the runner-up, flood, with a solve"),
+        ([90, 10, 90, None] * 20, "Where both solved, it had 80.0 more moves"),
+        ([20, 21, None, 900, 30, None, 20, 21], "Winner: stack"),  # not flood's hard maze
+    ],
+)
+def test_the_verdict_claims_no_more_than_the_runs_show(moves, said):
+    assert said in winner(tally_of(moves, mazes=len(moves) // 2))
+
+
+def test_turns_stand_beside_the_moves_of_the_same_stretch(bench):
+    ended, rows = bench("contest:8:4", "--explorer", "prove")
+    titles, figures = (re.split(" {2,}", line) for line in ended.out.splitlines()[2:4])
+    shown = dict(zip(titles, figures, strict=True))
+    for title in "moves to goal", "total moves", "total turns":
+        key = title.removeprefix("total ").replace(" ", "_")
+        assert shown[title] == f"{statistics.mean(int(row[key]) for row in rows):.1f}"
 
 
 def test_one_failure_in_a_million_is_not_rounded_away():

@@ -31,16 +31,16 @@ def spread_plot(records: Sequence[Record]) -> str:
         at = bottom - 260 * share
         parts.append(_line(left, at, right, at) + _text(left - 8, at + 4, f"{share:.0%}", "end"))
     for tick in _log_ticks(1, top):
-        parts.append(_line(x(tick), 10, x(tick), bottom) + _text(x(tick), 288, f"{tick:,g}×"))
+        parts.append(_line(x(tick), 10, x(tick), bottom) + _text(x(tick), 292, f"{tick:,g}×"))
     for place, (record, curve) in enumerate(zip(records, curves, strict=True)):
         steps = "".join(f"H{x(r):.1f}V{bottom - 260 * n / record.solvable:.1f}" for r, n in curve)
         parts.append(f'<path class="curve {series(place)}" d="M{left} {bottom}{steps}H{right}"/>')
-    parts.append(_text(468, 310, "moves to the goal, over the shortest route"))
-    return _svg(900, 316, "The share of runs solved within a multiple of the shortest route", parts)
+    parts.append(_text(468, 318, "moves to the goal, over the shortest route"))
+    return _svg(900, 324, "The share of runs solved within a multiple of the shortest route", parts)
 
 
 def scatter_plot(points: Sequence[tuple[float, float]], place: int) -> str:
-    """Moves on each maze: the first explorer's across, and another's up."""
+    """Moves on each maze: one explorer's across, and another's up."""
     values = [max(value, 1) for point in points for value in point]
     low, high = min(values) / 1.2, max(values) * 1.2
     x, y = _log_scale(low, high, 52, 292), _log_scale(low, high, 248, 8)

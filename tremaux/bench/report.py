@@ -1,6 +1,5 @@
 """The HTML report: one file, with no script and nothing to fetch."""
 
-import html
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from tremaux.bench import plots, wording
 from tremaux.bench.batch import Batch
+from tremaux.bench.page import page, ranking_table, rate_bar, text
 from tremaux.bench.rows import Row
 from tremaux.bench.tally import Record, Tally
 from tremaux.robot.compass import Cell
@@ -15,12 +15,9 @@ from tremaux.robot.errors import InputError
 from tremaux.runtime.api import brief_for
 from tremaux.sim.grid import GridRobot
 from tremaux.sim.maze import Maze
-from tremaux.terminal.console import safe
-from tremaux.version import __version__
 
 _MOST_CELLS_DRAWN = 64 * 64
 _WORST_SHOWN = 4
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
 
 def mark(fingerprint: str) -> str:
@@ -50,9 +47,10 @@ def report(
     mazes: Mapping[Row, Maze],
     walks: Mapping[int, Sequence[Cell]],
 ) -> str:
-    title = _text(wording.headline(batch, tally))
-    style = Path(__file__).with_name("report.css").read_text(encoding="utf-8")
-    sections = [
+    winner = wording.winner(tally)
+    body = [
+        f"<code>{text(batch.command)}</code>",
+        f'<p class="winner">{text(winner)}</p>' * bool(winner),
         *_unusable(tally),
         *_summary(tally),
         *_spread(tally),
@@ -60,63 +58,44 @@ def report(
         *_failures(tally),
         *_worst(batch, tally, mazes, walks),
     ]
-    return "\n".join(
-        [
-            '<!doctype html><html lang="en"><head><meta charset="utf-8">',
-            mark(fingerprint),
-            f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
-            '<meta name="viewport" content="width=device-width, initial-scale=1">',
-            f'<link rel="icon" href="data:,"><title>{title}</title><style>{style}</style>',
-            f'</head><body><header><p class="brand">Tremaux bench</p><h1>{title}</h1>',
-            f"<code>{_text(batch.command)}</code></header><main>",
-            *sections,
-            f"</main><footer>{wording.count(tally.runs, 'run')}. Batch {fingerprint}. ",
-            f"Tremaux {__version__}.</footer></body></html>\n",
-        ]
-    )
-
-
-def _text(text: object) -> str:
-    return html.escape(safe(text))
+    footer = f"{wording.count(tally.runs, 'run')}. Batch {fingerprint}."
+    return page("bench", wording.headline(batch, tally), body, footer, mark(fingerprint))
 
 
 def _name(tally: Tally, place: int) -> str:
     line = f'<path class="curve {plots.series(place)}" d="M0 4H26"/>'
     key = f'<svg class="key" aria-hidden="true" viewBox="0 0 26 8">{line}</svg>'
-    return f'<span class="name">{key}{_text(tally.records[place].label)}</span>'
+    return f'<span class="name">{key}{text(tally.records[place].label)}</span>'
 
 
 def _unusable(tally: Tally) -> Iterator[str]:
     if tally.unusable:
         mazes = wording.count(tally.unusable_count, "maze")
         yield f'<details class="warning"><summary>{mazes} could not be used</summary><ul>'
-        yield from (f"<li><b>{_text(u.maze)}</b>: {_text(u.why)}</li>" for u in tally.unusable)
+        yield from (f"<li><b>{text(u.maze)}</b>: {text(u.why)}</li>" for u in tally.unusable)
         if more := tally.unusable_count - len(tally.unusable):
             yield f"<li>and {more:,} more</li>"
         yield "</ul></details>"
 
 
 def _summary(tally: Tally) -> Iterator[str]:
-    titles = "".join(f"<th>{column.title}</th>" for column in wording.columns(tally))
-    yield '<section><h2>Summary</h2><div class="scroll"><table id="summary"><thead><tr>'
-    yield f"<th>explorer</th><th>solved</th><th>95% interval</th>{titles}</tr></thead><tbody>"
-    for place, record in enumerate(tally.records):
+    columns, rows = wording.columns(tally), []
+    for rank, place in tally.ranking():
+        record = tally.records[place]
         solved = interval = wording.NOTHING
         if rate := tally.solve_rate(record):
-            bar = f'<span class="bar"><span style="width:{rate[0]:.1%}"></span></span>'
-            solved = f"{bar}<span>{wording.percent(rate[0])}</span>"
-            interval = " to ".join(map(wording.percent, rate[1]))
-        means = "".join(f"<td>{wording.mean_text(record, c)}</td>" for c in wording.columns(tally))
-        yield f'<tr><th>{_name(tally, place)}</th><td class="rate">{solved}</td>'
-        yield f'<td class="faint">{interval}</td>{means}</tr>'
-    yield f'</tbody></table></div><p class="note">{" ".join(wording.notes(tally))} <i>Moves</i> '
-    yield "are those made before reaching the goal. The <i>route</i> is the one found, and its "
-    yield "time is that of a speed run under the time model.</p></section>"
+            solved, interval = rate_bar(rate[0]), " to ".join(map(wording.percent, rate[1]))
+        means = (wording.mean_text(record, column) for column in columns)
+        rows.append((rank, _name(tally, place), [solved, interval, *means]))
+    titles = ["solved", "95% interval", *(column.title for column in columns)]
+    yield f"<section><h2>Ranking</h2>{ranking_table('explorer', titles, rows)}"
+    yield f'<p class="note">{" ".join(wording.notes(tally))} The <i>route</i> is the one found, '
+    yield "and its time is that of a speed run under the time model.</p></section>"
 
 
 def _spread(tally: Tally) -> Iterator[str]:
     if any(record.mean("ratio") for record in tally.records):
-        keys = "".join(_name(tally, place) for place in range(len(tally.records)))
+        keys = "".join(_name(tally, place) for _, place in tally.ranking())
         yield '<section><h2>Length of the search</h2><p class="note">The share of runs that had '
         yield "reached the goal within a multiple of the shortest route. Higher and further left "
         yield "is better; a line ends at its explorer's solve rate.</p>"
@@ -125,25 +104,28 @@ def _spread(tally: Tally) -> Iterator[str]:
 
 
 def _pairs(tally: Tally) -> Iterator[str]:
-    tables = [wording.differences(pairing) for pairing in tally.pairings]
+    best, *others = (place for _, place in tally.ranking())
+    columns, pairings = wording.columns(tally), [tally.pairing(best, place) for place in others]
+    titles = {"solved": "solved"} | {column.measure: column.title for column in columns}
+    tables = [wording.differences(pairing, columns) for pairing in pairings]
     if not any(tables):
         return
-    first, unit = _text(tally.records[0].label), tally.unit.removesuffix("s")
+    first, unit = text(tally.records[best].label), tally.unit.removesuffix("s")
     reach: dict[str, float] = {}
-    for title, found in (item for table in tables for item in table.items()):
-        reach[title] = max(reach.get(title, 0), *map(abs, found.interval or [found.value]))
+    for measure, found in (item for table in tables for item in table.items()):
+        reach[measure] = max(reach.get(measure, 0), *map(abs, found.interval or [found.value]))
     yield f'<section><h2>Paired against {first}</h2><p class="note">Mean differences on the same '
     yield f"mazes and seeds, with 95% intervals; each {unit} is one sample. All but the solve rate "
     yield "use only the runs that both solved. An interval that spans zero shows no clear "
     yield "difference.</p>"
-    for place, (pairing, table) in enumerate(zip(tally.pairings, tables, strict=True), 1):
+    for place, pairing, table in zip(others, pairings, tables, strict=True):
         yield f'<article class="pair"><div><h3>{_name(tally, place)}</h3><div class="scroll">'
         yield "<table><thead><tr><th></th><th>difference</th><th>95% interval</th><th></th>"
         yield f"<th></th><th>{tally.unit}</th></tr></thead><tbody>"
-        for title, found in table.items():
-            yield f'<tr class="{found.verdict}"><th>{title}</th><td>{found.text}</td>'
+        for measure, found in table.items():
+            yield f'<tr class="{found.verdict}"><th>{titles[measure]}</th><td>{found.text}</td>'
             yield f'<td class="faint">{found.interval_text}</td>'
-            yield f'<td class="interval">{plots.interval_plot(found, reach[title])}</td>'
+            yield f'<td class="interval">{plots.interval_plot(found, reach[measure])}</td>'
             yield f'<td class="verdict">{found.verdict}</td>'
             yield f'<td class="faint">{found.samples:,}</td></tr>'
         yield "</tbody></table></div></div>"
@@ -169,7 +151,7 @@ def _failures(tally: Tally) -> Iterator[str]:
             runs = wording.count(record.failed[outcome], "run")
             yield f'<article class="failure"><h3>{_name(tally, place)} <span class="outcome">'
             yield f'{outcome}</span> <span class="faint">{runs}</span></h3>'
-            yield f"<p>{_text(row.message)}</p><code>{_text(row.rerun)}</code></article>"
+            yield f"<p>{text(row.message)}</p><code>{text(row.rerun)}</code></article>"
     yield "</section>"
 
 
@@ -179,8 +161,8 @@ def _worst(
     yield '<section><h2>Worst mazes</h2><p class="note">Failures, then the longest searches for '
     yield "their mazes. The walk, from the green cell to the red, darkens where a passage was "
     yield "taken twice, or more. The dotted line is a shortest route.</p>"
-    for place, record in enumerate(tally.records):
-        if record.worst:
+    for _, place in tally.ranking():
+        if (record := tally.records[place]).worst:
             yield f'<h3>{_name(tally, place)}</h3><div class="mazes {plots.series(place)}">'
             yield from _figures(record, len(batch.plan.seeds) > 1, mazes, walks)
             yield "</div>"
@@ -197,6 +179,6 @@ def _figures(
         how = wording.how_bad(row)
         how = f'<span class="outcome">{how}</span>' if how == row.outcome else how
         yield f"<figure>{picture}<figcaption>"
-        yield f'<b title="{_text(row.maze)}">{_text(Path(row.maze).name)}</b>'
+        yield f'<b title="{text(row.maze)}">{text(Path(row.maze).name)}</b>'
         yield f"{how}{f', seed {row.seed}' if seeded else ''}<details><summary>rerun</summary>"
-        yield f"<code>{_text(row.rerun)}</code></details></figcaption></figure>"
+        yield f"<code>{text(row.rerun)}</code></details></figcaption></figure>"

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 _Z = 1.959964
@@ -31,11 +32,22 @@ class Mean:
         self.value += before / self.count
         self._squares += before * (sample - self.value)
 
+    def __neg__(self) -> "Mean":
+        negated = Mean()
+        negated.count, negated.value, negated._squares = self.count, -self.value, self._squares
+        return negated
+
     def interval(self) -> Interval | None:
         if self.count < 2:
             return None
         half = student(self.count - 1) * math.sqrt(self._squares / (self.count - 1) / self.count)
         return Interval(self.value - half, self.value + half)
+
+
+def ranked(keys: Sequence[tuple[float, ...]]) -> list[tuple[int, int]]:
+    """The rank and index of each key, least first. Equal keys share a rank: 1, 2, 2, 4."""
+    in_order = sorted(keys)
+    return sorted((in_order.index(key) + 1, index) for index, key in enumerate(keys))
 
 
 def student(freedom: int) -> float:
@@ -51,7 +63,7 @@ def student(freedom: int) -> float:
 
 
 def wilson(share: float, count: int) -> Interval:
-    """Wilson's interval for a share, which stays honest at 0 and at 1."""
+    """Wilson's interval for a share, which holds even at 0 and at 1."""
     weight = _Z**2 / count
     half = math.sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
     centre = (share + weight / 2) / (1 + weight)

@@ -15,46 +15,53 @@ _WORST_SHOWN = 3
 def print_tally(batch: Batch, tally: Tally) -> None:
     say(wording.headline(batch, tally))
     say()
-    rows = [["explorer", "solved", *(column.title for column in wording.columns(tally))]]
-    for record in tally.records:
+    columns = wording.columns(tally)
+    rows = [["rank", "explorer", "solved", *(column.title for column in columns)]]
+    for rank, place in tally.ranking():
+        record = tally.records[place]
         rate = tally.solve_rate(record)
         solved = wording.percent(rate[0]) if rate else wording.NOTHING
-        rows.append(
-            [record.label, solved, *(wording.mean_text(record, c) for c in wording.columns(tally))]
-        )
-    _print_aligned(rows, "<".ljust(len(rows[0]), ">"))
+        means = (wording.mean_text(record, column) for column in columns)
+        rows.append([str(rank), record.label, solved, *means])
+    sides = "><".ljust(len(rows[0]), ">")
+    first = int(len(tally.records) == 1)  # one explorer needs no rank
+    print_aligned([row[first:] for row in rows], sides[first:])
     say(" ".join(wording.notes(tally)))
+    if winner := wording.winner(tally):
+        say(f"\n{winner}")
     _print_pairs(tally)
     _print_worst(batch, tally)
     _print_failures(tally)
 
 
 def _print_pairs(tally: Tally) -> None:
-    rows = []
-    for record, pairing in zip(tally.records[1:], tally.pairings, strict=True):
-        found = wording.differences(pairing)
-        if moves := found.get("moves"):
-            verdict = moves.verdict or ("no clear difference" if moves.interval else "")
-            if solved := found["solved"].verdict:
-                rate = f"solves {'more' if solved == 'better' else 'fewer'} mazes"
-                verdict = f"{verdict}; {rate}" if verdict else rate
-            rows.append([f"  {record.label}", moves.text, f"({moves.interval_text})", verdict])
+    best, *others = (place for _, place in tally.ranking())
+    columns, rows = wording.columns(tally), []
+    for place in others:
+        found = wording.differences(tally.pairing(best, place), columns)
+        if gap := found.get(tally.decider):
+            verdict = gap.verdict or ("no clear difference" if gap.interval else "")
+            if found["solved"].verdict:
+                verdict = f"{verdict}; solves fewer mazes".removeprefix("; ")
+            label = tally.records[place].label
+            rows.append([f"  {label}", gap.text, f"({gap.interval_text})", verdict])
     if rows:
-        say()
-        say(f"Moves against {tally.records[0].label} where both solved, with 95% intervals")
-        _print_aligned(rows, "<><<")
+        title = next(c.title for c in columns if c.measure == tally.decider).capitalize()
+        leader = wording.one_line(tally.records[best].label)
+        say(f"\n{title} against {leader} where both solved, with 95% intervals")
+        print_aligned(rows, "<><<")
 
 
 def _print_worst(batch: Batch, tally: Tally) -> None:
     rows = [
         [f"  {'' if place else record.label}", row.maze, wording.how_bad(row)]
-        for record in tally.records
+        for record in (tally.records[place] for _, place in tally.ranking())
         for place, row in enumerate(record.worst[:_WORST_SHOWN])
     ]
     if rows and len(batch.mazes) - tally.unusable_count > 1:
         say()
         say("Worst mazes")
-        _print_aligned(rows, "<<<")
+        print_aligned(rows, "<<<")
 
 
 def _print_failures(tally: Tally) -> None:
@@ -67,7 +74,7 @@ def _print_failures(tally: Tally) -> None:
             say(f"  {row.rerun}")
 
 
-def _print_aligned(rows: Sequence[Sequence[str]], sides: str) -> None:
+def print_aligned(rows: Sequence[Sequence[str]], sides: str) -> None:
     """Never cut short or wrapped, so that a name can be copied from it."""
     cells = [[wording.one_line(cell) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]

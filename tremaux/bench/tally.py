@@ -4,21 +4,24 @@ from bisect import insort
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import combinations
 
 from tremaux.bench.batch import Batch
 from tremaux.bench.rows import Row, Unusable
-from tremaux.bench.stats import Interval, Mean, Spread, wilson
+from tremaux.bench.stats import Interval, Mean, Spread, ranked, wilson
 from tremaux.robot.events import Outcome
 
-MEASURES = ("search", "ratio", "turns", "route_ratio", "route_seconds", "mms_score")
-"""Of a solved run: moves to the goal, those over the shortest route's, turns, and the route
-found against the shortest and in model time. With no goal, `search` is all its moves."""
+MEASURES = ("search", "ratio", "moves", "turns", "route_ratio", "route_seconds", "mms_score")
+"""Of a solved run: moves to the goal, and those over the shortest route's; the whole run's moves
+and turns; the route found, over the shortest and in model time. With no goal, `search` is `moves`.
+"""
 
 Measures = tuple[float | None, ...]
 
 WORST_KEPT = 5
 UNUSABLE_KEPT = 100
 _POINTS_KEPT = 600
+_POINTS_KEPT_IN_ALL = 60_000
 _FAILURE = 1e18  # worse than any search
 
 
@@ -47,7 +50,7 @@ class Record:
         """Failures, then the longest searches for their mazes. A maze is here once at most."""
         return [row for _, _, row in self._worst]
 
-    def rank(self, row: Row, badness: float) -> None:
+    def consider_for_worst(self, row: Row, badness: float) -> None:
         worst = self._worst
         if len(worst) == WORST_KEPT and badness <= -worst[-1][0]:
             return
@@ -58,14 +61,15 @@ class Record:
 
 @dataclass
 class Pairing:
-    """One explorer less the first, on the same mazes with the same seeds."""
+    """The second of two explorers less the first, on the same mazes with the same seeds."""
 
+    most_points: int = _POINTS_KEPT
     solved: Mean = field(default_factory=Mean)
     differences: list[Mean] = field(default_factory=lambda: [Mean() for _ in MEASURES])
     fewer: int = 0
     more: int = 0
     points: list[tuple[float, float]] = field(default_factory=list)
-    """The first's search and this one's, on evenly spaced mazes."""
+    """The first's search and the second's, on evenly spaced mazes."""
     _stride: int = 1
 
     def add(self, trials: list[tuple[Measures | None, Measures | None]]) -> None:
@@ -83,8 +87,12 @@ class Pairing:
         self.more += b > a
         if (self.differences[0].count - 1) % self._stride == 0:
             self.points.append((a, b))
-            if len(self.points) > _POINTS_KEPT:
+            if len(self.points) > self.most_points:
                 self.points, self._stride = self.points[::2], 2 * self._stride
+
+    def swapped(self) -> "Pairing":
+        differences, points = [-mean for mean in self.differences], [p[::-1] for p in self.points]
+        return Pairing(self.most_points, -self.solved, differences, self.more, self.fewer, points)
 
 
 def _means(runs: tuple[Measures, ...]) -> Measures:
@@ -96,7 +104,11 @@ class Tally:
     def __init__(self, batch: Batch) -> None:
         plan = batch.plan
         self.records = [Record(entrant.label) for entrant in plan.entrants]
-        self.pairings = [Pairing() for _ in plan.entrants[1:]]
+        pairs = list(combinations(range(len(self.records)), 2))
+        points = min(_POINTS_KEPT, 1 + _POINTS_KEPT_IN_ALL // max(1, len(pairs)))
+        self._pairings = {pair: Pairing(points) for pair in pairs}
+        self.decider = "search"
+        """The measure that ranks explorers with the same solve rate."""
         self.runs = 0
         self.routeless = 0
         """Mazes whose goal cannot be reached. They count in no solve rate."""
@@ -124,7 +136,7 @@ class Tally:
                 example = record.failures.setdefault(row.outcome, row)
                 if example.shortest_moves is None and row.shortest_moves is not None:
                     record.failures[row.outcome] = row
-                record.rank(row, _FAILURE * (1 + solvable))
+                record.consider_for_worst(row, _FAILURE * (1 + solvable))
             if not solvable:
                 self.routeless += row.run % self._per_maze == 0
                 continue
@@ -141,9 +153,10 @@ class Tally:
             route_ratio = row.route_moves and row.route_moves / row.shortest_moves
         if row.shortest_moves is not None:
             record.ratios.add(ratio or 1)
-        measures = search, ratio, row.turns, route_ratio, row.route_seconds, row.mms_score
+        route = route_ratio, row.route_seconds
+        measures = search, ratio, row.moves, row.turns, *route, row.mms_score
         record.solved += 1
-        record.rank(row, ratio or search or 0)
+        record.consider_for_worst(row, ratio or search or 0)
         totals, counts = record.totals, record.counts
         for index, value in enumerate(measures):
             if value is not None:
@@ -153,11 +166,31 @@ class Tally:
 
     def _close_unit(self) -> None:
         unit, step = self._unit, len(self.records)
-        for place, pairing in enumerate(self.pairings, 1):
-            if trials := list(zip(unit[::step], unit[place::step], strict=False)):
+        for (first, second), pairing in self._pairings.items():
+            if trials := list(zip(unit[first::step], unit[second::step], strict=False)):
                 pairing.add(trials)
         self._units += 1
         unit.clear()
+
+    def pairing(self, first: int, second: int) -> Pairing:
+        """For the explorers in these places of `records`."""
+        if first < second:
+            return self._pairings[first, second]
+        return self._pairings[second, first].swapped()
+
+    def ranking(self) -> list[tuple[int, int]]:
+        """Each explorer's rank and its place in `records`, best first.
+
+        Solving more comes first. Then come paired differences and not means, which would favour
+        the explorer that happened to fail on the longer mazes.
+        """
+        excess = [0.0] * len(self.records)
+        for (first, second), pairing in self._pairings.items():
+            if self.records[first].solved == self.records[second].solved:
+                difference = pairing.differences[MEASURES.index(self.decider)].value
+                excess[first] -= difference
+                excess[second] += difference
+        return ranked([(-r.solved, round(e, 9)) for r, e in zip(self.records, excess, strict=True)])
 
     def add_unusable(self, unusable: Unusable) -> None:
         self.unusable_count += 1

@@ -19,23 +19,24 @@ class Column(NamedTuple):
     unit: str = ""
 
 
-COLUMNS = (
-    Column("search", "moves", 1),
-    Column("ratio", "moves/shortest", 2),
-    Column("turns", "turns", 1),
-    Column("route_ratio", "route/shortest", 2),
-    Column("route_seconds", "route time", 2, " s"),
-    Column("mms_score", "mms score", 1),
-)
-
-
-def columns(tally: Tally) -> tuple[Column, ...]:
-    """Only an mms program has a score."""
-    return COLUMNS if any(record.mean("mms_score") for record in tally.records) else COLUMNS[:-1]
+def columns(tally: Tally) -> list[Column]:
+    """Turns are counted over a whole run, so they stand beside the moves of the whole run."""
+    counts = [Column("search", "moves", 1), Column("ratio", "moves/shortest", 2)]
+    if any(record.mean("moves") != record.mean("search") for record in tally.records):
+        counts[0] = Column("search", "moves to goal", 1)
+        counts += [Column("moves", "total moves", 1), Column("turns", "total turns", 1)]
+    else:
+        counts += [Column("turns", "turns", 1)]
+    route = [
+        Column("route_ratio", "route/shortest", 2),
+        Column("route_seconds", "route time", 2, " s"),
+    ]
+    mms = [Column("mms_score", "mms score", 1)] * any(r.mean("mms_score") for r in tally.records)
+    return [*counts, *route, *mms]
 
 
 class Difference(NamedTuple):
-    """An explorer's mean less the first explorer's."""
+    """One explorer's mean less another's."""
 
     value: float
     interval: Interval | None
@@ -63,20 +64,55 @@ class Difference(NamedTuple):
         return f"{value:+,.{self.decimals}f}" if value else "0"
 
 
-def differences(pairing: Pairing) -> dict[str, Difference]:
-    """By the title of what is measured."""
+def differences(pairing: Pairing, shown: list[Column]) -> dict[str, Difference]:
+    """By measure, with `solved` first."""
     found = {}
     if pairing.solved.count:
         low, high = difference_of_shares(pairing.solved)
         interval = Interval(100 * low, 100 * high)
         points = round(100 * pairing.solved.value, 9)
         found["solved"] = Difference(points, interval, pairing.solved.count, 1, " points", True)
-    for column in COLUMNS:
+    for column in shown:
         if (mean := pairing.differences[MEASURES.index(column.measure)]).count:
-            found[column.title] = Difference(
+            found[column.measure] = Difference(
                 mean.value, mean.interval(), mean.count, column.decimals, column.unit
             )
     return found
+
+
+def winner(tally: Tally) -> str:
+    """Who won, and how sure that is against the runner-up. Nothing, for a single explorer."""
+    if len(tally.records) < 2:
+        return ""
+    (_, best), (_, second) = tally.ranking()[:2]
+    if not tally.records[best].solved:
+        return "No winner: no run was solved."
+    name, other = (one_line(tally.records[place].label) for place in (best, second))
+    found = differences(tally.pairing(second, best), columns(tally))
+    solved, decider = found["solved"], found.get(tally.decider)
+    if solved.value:
+        lead, by = solved, f"a solve rate {solved.value:,.1f} points higher"
+    elif decider and decider.value:
+        lead, by = decider, _gap(decider)
+    else:
+        return f"No winner: {name} and {other} are tied."
+    if lead.interval:
+        low, high = sorted(end * math.copysign(1, lead.value) for end in lead.interval)
+        sure = f"95% interval {low:,.{lead.decimals}f} to {high:,.{lead.decimals}f}"
+    else:
+        sure = f"too few {tally.unit} to tell"
+    if lead.verdict == "better":
+        said = f"Winner: {name}. It beats the runner-up, {other}, with {by} ({sure})."
+    else:
+        said = f"No clear winner. {name} leads {other} with {by}, which may be chance ({sure})."
+    if lead is solved and decider and decider.verdict:
+        said += f" Where both solved, it had {_gap(decider)}."
+    return said
+
+
+def _gap(difference: Difference) -> str:
+    amount = f"{abs(difference.value):,.{difference.decimals}f}"
+    return f"{amount} {'fewer' if difference.value < 0 else 'more'} moves to the goal"
 
 
 def mean_text(record: Record, column: Column) -> str:
@@ -109,6 +145,8 @@ def headline(batch: Batch, tally: Tally) -> str:
 
 def notes(tally: Tally) -> list[str]:
     lines = ["Means are over each explorer's solved runs."]
+    if any(column.measure == "moves" for column in columns(tally)):
+        lines.append("Totals include what was driven after the goal.")
     if tally.routeless:
         lines.append(f"No solve rate counts the {count(tally.routeless, 'maze')} with no route.")
     return lines
