@@ -111,7 +111,7 @@ def test_real_contest_mazes(shared):
 
 def test_a_board_that_takes_twice_as_long_over_a_tick_still_drives(monkeypatch):
     monkeypatch.setattr(python_board, "TICK_MS", 20)
-    monkeypatch.setattr(python_board, "_THINKING_S", 0.018)
+    monkeypatch.setattr(python_board, "_COMPUTE_S", 0.018)
     result, _, traces = watch(MAZE)
     assert result.outcome == "goal"
     assert not any(trace.touched for trace in traces)
