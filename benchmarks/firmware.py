@@ -15,13 +15,13 @@ from tremaux.backends.physics import firmware_settings
 from tremaux.firmware_bridge.emulator.avr_board import AvrBoard
 from tremaux.firmware_bridge.emulator.build import flash_image
 from tremaux.firmware_bridge.firmware.export import sources
+from tremaux.robot.description import RobotDescription
 from tremaux.sim.physics.model import Model
-from tremaux.sim.physics.profile import RobotProfile
 
 
 def size_and_braking() -> None:
-    model = Model(corridor(16), RobotProfile())
-    with closing(AvrBoard(model, firmware_settings(model.profile))) as board:
+    model = Model(corridor(16), RobotDescription())
+    with closing(AvrBoard(model, firmware_settings(model.description))) as board:
         bench = Bench(board, model)
         for speed in 400, 800:
             bench.greet()

@@ -13,8 +13,8 @@ from pathlib import Path
 
 import tremaux
 from tremaux.backends.physics import PhysicsRobot, firmware_board
+from tremaux.robot.description import RobotDescription
 from tremaux.sim.physics.model import Model
-from tremaux.sim.physics.profile import RobotProfile
 
 NOISES = (0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5)
 
@@ -33,7 +33,7 @@ def choose_mazes(folder: Path | None, count: int) -> list[tremaux.Maze]:
     return [mazes[index * len(mazes) // count] for index in range(count)]
 
 
-def search(firmware: str, mazes: list[tremaux.Maze], profile: RobotProfile) -> Tally:
+def search(firmware: str, mazes: list[tremaux.Maze], profile: RobotDescription) -> Tally:
     tally = Tally()
     for seed, maze in enumerate(mazes):
         # Either wheel may be the larger.
@@ -55,7 +55,7 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=100, help="mazes at the default noise")
     parser.add_argument("--sweep", type=int, default=20, help="mazes for the other trials")
     arguments = parser.parse_args()
-    firmware, profile = arguments.firmware, RobotProfile()
+    firmware, profile = arguments.firmware, RobotDescription()
 
     tally = search(firmware, choose_mazes(arguments.folder, arguments.count), profile)
     speed = tally.simulated_s / tally.cpu_s

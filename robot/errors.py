@@ -28,6 +28,10 @@ class RobotFault(TremauxError):
     """What a simulated robot traced on its way to the fault."""
 
 
+class ProgramError(TremauxError):
+    """A program that drives the motors did not compile, or crashed or hung."""
+
+
 class PutBack(RobotFault):
     """The robot failed, and its handler has put it back at the start. The run goes on."""
 

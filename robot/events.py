@@ -126,6 +126,12 @@ class Body(Event):
     outline: tuple[tuple[float, float], ...]
     beams: tuple[tuple[float, float, float], ...]
     """Each sensor's x, y and angle in degrees to the left of straight ahead."""
+    names: tuple[str, ...] = ()
+    """Of each beam's sensor."""
+    cones_deg: tuple[float, ...] = ()
+    """Half of each beam's width."""
+    readings: tuple[tuple[str, str], ...] = ()
+    """The name and unit of each sensor in a trace's `signals`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,6 +142,15 @@ class Traced(Event):
     """Seconds, x and y in mm from the middle of the south-west post, degrees clockwise from
     north, and then each beam's length in mm."""
     touched: bool = False
+    signals: tuple[tuple[float | None, ...], ...] = ()
+    """For each sample: seconds, the left and right duties, the wheels' speeds in mm/s, and then
+    the latest of each of the body's `readings`. None is no reading yet, or no echo."""
+    aims: tuple[tuple[float, int, float], ...] = ()
+    """Seconds, a beam's index, and the angle in degrees to which a servo has turned it."""
+    touches: tuple[tuple[float, float, float], ...] = ()
+    """Seconds, and x and y of the point of contact, as each touch begins."""
+    serial: tuple[tuple[float, str], ...] = ()
+    """Seconds, and what the program printed then."""
 
 
 @dataclass(frozen=True, slots=True)

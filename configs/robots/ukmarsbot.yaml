@@ -1,16 +1,26 @@
 # The physics robot's defaults, every one. Copy this file and keep the keys that you change:
 #   robot: {kind: physics, model: my-robot.yaml, seed: 3}
 # Lengths are in mm from the middle of the axle: x forward, y to the left.
-version: 1
+version: 2
 
 # The maze
 cell_mm: 180
 wall_mm: 12
 
+# The wiring
+board: nano
+motors:
+  left:  {pwm: 9, dir: 7}
+  right: {pwm: 10, dir: 8, reversed: true}
+encoders:
+  left:  {a: 2, b: 4, xor: true, reversed: true}
+  right: {a: 3, b: 5, xor: true}
+
 # The body
 outline: [[62, 22], [44, 41], [-36, 41], [-36, -41], [44, -41], [62, -22]]  # convex
 track_mm: 77.4          # between the wheels
-counts_per_mm: 3.845    # of each encoder
+counts_per_mm: 3.845    # of each encoder, counting all four edges of a cycle
+tyre_friction: 0.8      # the most that the tyres can give, in g
 
 # The motors
 motor_mm_s_v: 475       # steady speed per volt, going forward
@@ -18,14 +28,19 @@ motor_lag_s: 0.19       # time to reach 63% of it
 spin_mm_s_v: 523        # the same two at the wheels, spinning on the spot
 spin_lag_s: 0.21
 friction_v: 0.34        # what it takes to keep a wheel just turning
+start_v: 0              # and to start it from rest, if that is more
+driver_drop_v: 0        # lost in the motor driver
 battery_v: 8.0
 battery_sag: 0.1        # the share lost with both motors flat out
 flat_v: 6.0             # below this the firmware will not drive
+servo_deg_s: 500        # of a servo that turns a sensor
 
-# The wall sensors. Those on the right mirror those on the left.
+# With no `sensors`, these keys describe a UKMARSBOT's, with its button, switches and battery pin.
+# Those on the right mirror those on the left.
 side_sensor_mm: [38, 25]
 side_sensor_deg: 72     # from straight ahead
 front_sensor_mm: [56, 24]  # [56, 0] for a single front sensor
+front_sensor_deg: 0     # splayed outward
 beam_deg: 3             # half of each beam's width
 side_reading: 180       # of a wall from a cell's centre, out of 1023
 front_reading: 400
@@ -37,9 +52,20 @@ wheel_error: 0.003      # both are this much larger than they should be
 track_error: 0.01       # and this much further apart
 motor_mismatch: 0.05    # the left motor is this much stronger
 slip: 0.01              # travel lost at 2 m/s2; also its scatter over 10 mm
-sensor_noise: 0.05      # standard deviation of each reading
+sensor_noise: 0.05      # standard deviation of an infrared reading; other kinds' noise scales with it
 sensor_error: 0.03      # each sensor is off its calibration by up to this
 dark_noise: 1           # standard deviation in counts, on top
+backlash_mm: 0          # play between a motor and its wheel's rim
+battery_fall: 0         # the share of its voltage that the battery loses
+battery_fall_s: 60      # over this much driving
+wall_reflectance: 1     # of the walls, against those that the readings above are of
+reflectance_spread: 0   # each wall and post differs from that by up to this
+lost_echoes: 0.01       # the share of ultrasonic pings that get no echo
+echo_limit_deg: 45      # a wall more aslant than this returns none
+gyro_bias_deg_s: 2      # a gyro reads this at rest, one way or the other
+gyro_drift_deg_s: 0.05  # its bias wanders this far in a minute
+gyro_noise_deg_s: 0.05
+gyro_error: 0.01        # its scale is off by up to this
 start_error_mm: 3       # it is put down this far off the centre
 start_error_deg: 2      # and this far askew
 

@@ -1,66 +1,165 @@
-"""Two motors, two wheels and their encoders."""
+"""Two motors, their gears, wheels and encoders, and the body that they move."""
 
-from math import copysign, exp, floor, sqrt
+from math import copysign, exp, floor
 from random import Random
 
-from tremaux.sim.physics.profile import Point, RobotProfile
+from tremaux.robot.description import RobotDescription
+from tremaux.sim.physics.tyres import GRAVITY_MM_S2, WHEEL_MASS, holds, sliding_impulses, spin_mass
 
 # `slip` is the share of travel lost at this acceleration, and its scatter over this distance.
 _SLIP_ACCEL_MM_S2 = 2000.0
 _SLIP_SPAN_MM = 10.0
 
 
-class Drive:
-    """Speeds are those that the encoders see. The floor sees others: wheels differ and slip.
+class Wheel:
+    """From the motor's turning, which the encoder sees, to the ground that the tyre covers."""
 
-    Going forward and spinning are each a first-order lag, less Coulomb friction at each wheel.
+    def __init__(self, description: RobotDescription, size: float, random: Random) -> None:
+        self.size = size
+        self.mm_s = self.turned_mm = 0.0
+        self._slip, self._gauss = description.slip, random.gauss
+        self._half_play_mm, self._play_mm = description.backlash_mm / 2, 0.0
+        self._scatter = self._span_left_mm = 0.0
+
+    def turn(self, mm_s: float, body_mm: float, body_mm_s2: float, dt_s: float) -> float:
+        """Reach this speed. Returns `body_mm` as backlash, the tyre's size and creep leave it."""
+        self.turned_mm += (self.mm_s + mm_s) / 2 * dt_s
+        self.mm_s = mm_s
+        if half := self._half_play_mm:
+            play = self._play_mm + body_mm
+            self._play_mm = half if play > half else -half if play < -half else play
+            body_mm = play - self._play_mm
+        distance = abs(body_mm)
+        self._span_left_mm -= distance
+        if self._span_left_mm < 0:
+            self._span_left_mm %= _SLIP_SPAN_MM
+            self._scatter = self._gauss(0.0, 1.0)
+        creep = self._slip * (body_mm_s2 / _SLIP_ACCEL_MM_S2 + self._scatter)
+        return (body_mm - distance * creep) * self.size
+
+
+class Drive:
+    """While the tyres grip, going forward and spinning are each a first-order lag, less Coulomb
+    friction at each wheel. When they cannot, the wheels and the body go their own ways.
     """
 
-    def __init__(self, profile: RobotProfile, random: Random) -> None:
-        self._profile, self._gauss = profile, random.gauss
-        self.left_mm_s = self.right_mm_s = 0.0
-        self.left_mm = self.right_mm = 0.0
-        size, mismatch = 1 + profile.wheel_error, profile.wheel_mismatch / 2
-        self._sizes = size * (1 + mismatch), size * (1 - mismatch)
+    def __init__(self, description: RobotDescription, seed: int) -> None:
+        d = self._description = description
+        size, mismatch = 1 + d.wheel_error, d.wheel_mismatch / 2
+        self.left = Wheel(d, size * (1 + mismatch), Random(f"{seed} left wheel"))
+        self.right = Wheel(d, size * (1 - mismatch), Random(f"{seed} right wheel"))
+        self.track_mm = d.track_mm * (1 + d.track_error)
+        self.spin_mass = spin_mass(d)
+        self._grip_mm_s2 = d.tyre_friction * GRAVITY_MM_S2 / 2
+        self._start_v = max(d.start_v, d.friction_v)
+        self._strengths = 1 + d.motor_mismatch / 2, 1 - d.motor_mismatch / 2
+        self.stop()
+
+    def stop(self) -> None:
+        self.left.mm_s = self.right.mm_s = 0.0
+        self.forward_mm_s = self.sideways_mm_s = 0.0
+        self.spin_mm_s = 0.0
+        """The body's turning, as a speed at its right wheel."""
+        self.accel_mm_s2 = (0.0, 0.0)
+        self.skidding = self.moving = False
 
     def counts(self) -> tuple[int, int]:
-        scale = self._profile.counts_per_mm
-        return floor(self.left_mm * scale), floor(self.right_mm * scale)
+        scale = self._description.counts_per_mm
+        return floor(self.left.turned_mm * scale), floor(self.right.turned_mm * scale)
 
-    def step(self, left_v: float, right_v: float, dt_s: float) -> Point:
-        """Run the motors, and return how far each wheel moved over the floor."""
-        p, was_left, was_right = self._profile, self.left_mm_s, self.right_mm_s
-        left_v *= 1 + p.motor_mismatch / 2
-        right_v *= 1 - p.motor_mismatch / 2
-        left_held, right_held = abs(left_v) <= p.friction_v, abs(right_v) <= p.friction_v
-        if left_held and right_held and not was_left and not was_right:
-            return 0.0, 0.0
-        left_v -= copysign(p.friction_v, was_left or left_v)
-        right_v -= copysign(p.friction_v, was_right or right_v)
-
-        forward, spin = (left_v + right_v) / 2 * p.motor_mm_s_v, (right_v - left_v) / 2
-        spin *= p.spin_mm_s_v
-        forward += ((was_left + was_right) / 2 - forward) * exp(-dt_s / p.motor_lag_s)
-        spin += ((was_right - was_left) / 2 - spin) * exp(-dt_s / p.spin_lag_s)
-        left, right = forward - spin, forward + spin
-        # Friction stops a wheel, but never turns it back.
-        self.left_mm_s = left = 0.0 if left_held and left * was_left <= 0 else left
-        self.right_mm_s = right = 0.0 if right_held and right * was_right <= 0 else right
-
-        left_mm, right_mm = (was_left + left) / 2 * dt_s, (was_right + right) / 2 * dt_s
-        self.left_mm += left_mm
-        self.right_mm += right_mm
-        return (
-            self._grip(left_mm * self._sizes[0], (left - was_left) / dt_s),
-            self._grip(right_mm * self._sizes[1], (right - was_right) / dt_s),
+    def step(
+        self, left_v: float | None, right_v: float | None, dt_s: float
+    ) -> tuple[float, float, float] | None:
+        """Run the motors; None leaves one open. Returns mm forward and left, and radians turned."""
+        d, was_left, was_right = self._description, self.left.mm_s, self.right.mm_s
+        # An open winding carries no current: it stands at its own back EMF.
+        left_v = was_left / d.motor_mm_s_v if left_v is None else left_v * self._strengths[0]
+        right_v = was_right / d.motor_mm_s_v if right_v is None else right_v * self._strengths[1]
+        friction_v = d.friction_v
+        left_held = abs(left_v) <= (friction_v if was_left else self._start_v)
+        right_held = abs(right_v) <= (friction_v if was_right else self._start_v)
+        if left_held and right_held and not self.moving:
+            self.accel_mm_s2 = (0.0, 0.0)
+            return None
+        left_v -= copysign(friction_v, was_left or left_v) if was_left or not left_held else left_v
+        right_v -= (
+            copysign(friction_v, was_right or right_v) if was_right or not right_held else right_v
         )
 
-    def roll(self, left_mm: float, right_mm: float) -> None:
-        """Turn the wheels as the floor would if the robot were pushed by hand."""
-        self.left_mm += left_mm / self._sizes[0]
-        self.right_mm += right_mm / self._sizes[1]
+        forward, spin = (left_v + right_v) / 2 * d.motor_mm_s_v, (right_v - left_v) / 2
+        spin *= d.spin_mm_s_v
+        forward += ((was_left + was_right) / 2 - forward) * exp(-dt_s / d.motor_lag_s)
+        spin += ((was_right - was_left) / 2 - spin) * exp(-dt_s / d.spin_lag_s)
+        left, right = forward - spin, forward + spin
+        # Friction stops a wheel, but never turns it back.
+        if left_held and left * was_left <= 0:
+            left = 0.0
+        if right_held and right * was_right <= 0:
+            right = 0.0
+        return self._move(left, right, dt_s)
 
-    def _grip(self, rolled_mm: float, accel_mm_s2: float) -> float:
-        distance = abs(rolled_mm)
-        lost = distance * accel_mm_s2 / _SLIP_ACCEL_MM_S2
-        return rolled_mm - self._profile.slip * self._gauss(lost, sqrt(distance * _SLIP_SPAN_MM))
+    def roll(self, distance_mm: float) -> None:
+        """Turn the wheels as the floor would if the robot were pushed by hand."""
+        for wheel in self.left, self.right:
+            wheel.turned_mm += distance_mm / wheel.size
+
+    def knock(self, forward_mm_s: float, sideways_mm_s: float, spin_mm_s: float) -> None:
+        """Change the speed of the body, and that of the wheels with it."""
+        self.forward_mm_s += forward_mm_s
+        self.sideways_mm_s += sideways_mm_s
+        self.spin_mm_s += spin_mm_s
+        self.left.mm_s += forward_mm_s - spin_mm_s
+        self.right.mm_s += forward_mm_s + spin_mm_s
+        self.skidding = self.skidding or bool(sideways_mm_s)
+
+    def _move(self, left: float, right: float, dt_s: float) -> tuple[float, float, float]:
+        """`left` and `right` are the speeds that the wheels would reach with perfect grip."""
+        was_forward, was_spin, was_sideways = self.forward_mm_s, self.spin_mm_s, self.sideways_mm_s
+        forward, spin, sideways = (left + right) / 2, (right - left) / 2, 0.0
+        turned = 2 * was_spin / self.track_mm * dt_s
+        push, twist = forward - was_forward, (spin - was_spin) * self.spin_mass
+        side_push, limit = was_forward * turned, self._grip_mm_s2 * dt_s
+        if self.skidding or not holds((push - twist) / 2, (push + twist) / 2, side_push, limit):
+            left, right, push, side_push = self._skid(left, right, turned, limit)
+            forward, spin, sideways = self.forward_mm_s, self.spin_mm_s, self.sideways_mm_s
+        else:
+            self.forward_mm_s, self.spin_mm_s = forward, spin
+        self.accel_mm_s2 = push / dt_s, side_push / dt_s
+        self.moving = bool(left or right or self.skidding)
+
+        ahead_mm, around_mm = (was_forward + forward) / 2 * dt_s, (was_spin + spin) / 2 * dt_s
+        gain, spin_gain = (forward - was_forward) / dt_s, (spin - was_spin) / dt_s
+        left_mm = self.left.turn(left, ahead_mm - around_mm, gain - spin_gain, dt_s)
+        right_mm = self.right.turn(right, ahead_mm + around_mm, gain + spin_gain, dt_s)
+        aside_mm = (was_sideways + sideways) / 2 * dt_s
+        return (left_mm + right_mm) / 2, aside_mm, (right_mm - left_mm) / self.track_mm
+
+    def _skid(
+        self, left: float, right: float, turned_rad: float, limit: float
+    ) -> tuple[float, float, float, float]:
+        """Set the body's speeds. Returns the wheels', and the tyres' forward and side impulses."""
+        mass, wheels = self.spin_mass, 2 * WHEEL_MASS
+        # The motors' impulses, given to the wheels alone.
+        left_gain, right_gain = left - self.left.mm_s, right - self.right.mm_s
+        push = (left_gain + right_gain) / 2 * (1 + wheels)
+        twist = (right_gain - left_gain) / 2 * (mass + wheels)
+        left = self.left.mm_s + (push - twist) / wheels
+        right = self.right.mm_s + (push + twist) / wheels
+        # The body keeps its course while it turns.
+        straight = 1 - turned_rad * turned_rad / 2
+        forward = self.forward_mm_s * straight + self.sideways_mm_s * turned_rad
+        sideways = self.sideways_mm_s * straight - self.forward_mm_s * turned_rad
+        spin = self.spin_mm_s
+
+        gripping = (forward + WHEEL_MASS * (left + right)) / (1 + wheels)
+        gripping_spin = (mass * spin + WHEEL_MASS * (right - left)) / (mass + wheels)
+        push, twist = gripping - forward, (gripping_spin - spin) * mass
+        on_left, on_right, aside = (push - twist) / 2, (push + twist) / 2, -sideways
+        self.skidding = not holds(on_left, on_right, aside, limit)
+        if self.skidding:
+            slips = forward - spin - left, forward + spin - right, sideways
+            on_left, on_right, aside = sliding_impulses(*slips, limit, mass)
+        self.forward_mm_s = forward + on_left + on_right
+        self.spin_mm_s = spin + (on_right - on_left) / mass
+        self.sideways_mm_s = sideways + aside
+        return left - on_left / WHEEL_MASS, right - on_right / WHEEL_MASS, on_left + on_right, aside

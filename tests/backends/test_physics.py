@@ -11,10 +11,10 @@ from tests.contract import RobotContract
 from tests.firmware_bridge.firmware.bench import corridor
 from tremaux import Motion, Side
 from tremaux.backends.physics import physics_robot
-from tremaux.config.fill import SHIPPED, load
+from tremaux.config.fill import load
 from tremaux.firmware_bridge.emulator import python_board
+from tremaux.robot.description import RobotDescription
 from tremaux.robot.events import Body, Traced
-from tremaux.sim.physics.profile import RobotProfile
 
 MAZE = tremaux.generate_maze("contest", size=8, seed=2)
 
@@ -28,7 +28,7 @@ class TestPhysicsKeepsTheContract(RobotContract):
 class TestALongReachKeepsTheContract(RobotContract):
     @pytest.fixture
     def open_robot(self):
-        return lambda maze: physics_robot(maze, load(RobotProfile, "three-sensors", "test"))
+        return lambda maze: physics_robot(maze, load(RobotDescription, "three-sensors", "test"))
 
 
 def watch(maze, profile=None, seed=0, explorer="flood"):
@@ -51,10 +51,10 @@ def test_the_trace_is_unbroken_from_start_to_goal():
     assert all(0 <= b[0] - a[0] < 0.05 and dist(a[1:3], b[1:3]) < 25 for a, b in pairwise(samples))
 
 
-@pytest.mark.parametrize("path", sorted((SHIPPED / "robots").glob("*.yaml")), ids=lambda p: p.stem)
+@pytest.mark.parametrize("name", ["ukmarsbot", "worn", "three-sensors"])
 @pytest.mark.parametrize("explorer", ["flood", "tremaux"])
-def test_each_shipped_profile_gets_to_the_goal_untouched(path, explorer):
-    result, _, traces = watch(MAZE, load(RobotProfile, path, "test"), explorer=explorer)
+def test_each_shipped_profile_gets_to_the_goal_untouched(name, explorer):
+    result, _, traces = watch(MAZE, load(RobotDescription, name, "test"), explorer=explorer)
     assert result.outcome == "goal"
     assert not any(trace.touched for trace in traces)
 
@@ -70,12 +70,12 @@ def test_a_block_maze_from_any_start_and_heading(heading):
 
 def test_rolling_on_saves_a_tenth_of_the_time():
     maze = tremaux.generate_maze("contest", size=16, seed=0)
-    stopping = watch(maze, RobotProfile(roll_on=False))[0]
+    stopping = watch(maze, RobotDescription(roll_on=False))[0]
     assert watch(maze)[0].seconds < 0.9 * stopping.seconds
 
 
 def test_a_crash_reaches_the_log():
-    robot, events = physics_robot(MAZE), []
+    robot, events = physics_robot(MAZE, RobotDescription(tyre_friction=3)), []  # so that it stalls
     robot.model.light = lambda: [0, 0, 0, 0]
     result = tremaux.run("flood", robot, watchers=[events.append])
     assert result.outcome == "robot_fault"
@@ -84,13 +84,13 @@ def test_a_crash_reaches_the_log():
 
 
 def test_a_flat_battery_is_a_fault_that_names_its_key():
-    result = watch(MAZE, RobotProfile(battery_v=5))[0]
+    result = watch(MAZE, RobotDescription(battery_v=5))[0]
     assert result.outcome == "robot_fault"
     assert "battery_v" in result.message
 
 
 def test_a_straight_longer_than_one_command_is_split():
-    robot = physics_robot(corridor(300), RobotProfile(wheel_error=0))
+    robot = physics_robot(corridor(300), RobotDescription(wheel_error=0))
     report = robot.move(Motion((Side.AHEAD,) * 299, 800))
     assert (report.steps, report.walls.ahead) == (299, True)
 

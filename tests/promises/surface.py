@@ -19,12 +19,12 @@ from tremaux.config import SECTIONS
 from tremaux.config.fill import SHIPPED
 from tremaux.config.robots import KINDS
 from tremaux.config.sections import MAZE_SOURCES
+from tremaux.robot.description import RobotDescription
 from tremaux.robot.events import Event
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.robot.map import Map
 from tremaux.sim import generators
 from tremaux.sim.formats import WRITERS, ReadOptions
-from tremaux.sim.physics.profile import RobotProfile
 
 MODULES = ["tremaux", "tremaux.testing", "tremaux.testing.fixtures", "tremaux.view"]
 if find_spec("gymnasium"):
@@ -90,7 +90,7 @@ def config_keys():
         "maze": ReadOptions,
         "mission": tremaux.Mission,
         "mission.profile": tremaux.Profile,
-        "robot.model": RobotProfile,
+        "robot.model": RobotDescription,
     }
     for section, kind in kinds.items():
         yield from (f"{section}.{field.name}" for field in dataclasses.fields(kind))

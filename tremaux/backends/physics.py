@@ -13,13 +13,13 @@ from tremaux.firmware_bridge.emulator.paced import PacedDevice
 from tremaux.firmware_bridge.emulator.python_board import PythonBoard
 from tremaux.firmware_bridge.messages import MAX_CELLS, Hello, Move, Reply
 from tremaux.robot.compass import Cell, Heading, Side
+from tremaux.robot.description import RobotDescription
 from tremaux.robot.errors import InputError, RobotFault, suggest
 from tremaux.robot.events import Event
 from tremaux.robot.interface import Motion, Report
 from tremaux.sim.maze import Maze
-from tremaux.sim.physics.infrared import SETBACK_MM
+from tremaux.sim.physics.beams import SETBACK_MM
 from tremaux.sim.physics.model import Model
-from tremaux.sim.physics.profile import RobotProfile
 from tremaux.sim.simulated import SimulatedRobot
 
 _MAX_SETTLING_S = 20.0
@@ -33,17 +33,19 @@ _FAULTS = {
 }
 
 
-def physics_robot(maze: Maze, profile: RobotProfile | None = None, seed: int = 0) -> "PhysicsRobot":
+def physics_robot(
+    maze: Maze, profile: RobotDescription | None = None, seed: int = 0
+) -> "PhysicsRobot":
     """The MicroPython firmware's control code on the model, in simulated time."""
-    model = Model(maze, profile or RobotProfile(), seed)
+    model = Model(maze, profile or RobotDescription(), seed)
     return PhysicsRobot(model, _python_board(model, "physics"))
 
 
 def firmware_device(
-    name: str, maze: Maze, profile: RobotProfile | None = None, seed: int = 0
+    name: str, maze: Maze, profile: RobotDescription | None = None, seed: int = 0
 ) -> Device:
     """That firmware on the model, calibrated and ready to be served on a port."""
-    model = Model(maze, profile or RobotProfile(), seed)
+    model = Model(maze, profile or RobotDescription(), seed)
     return paced_device(model, firmware_board(name, model))
 
 
@@ -58,7 +60,7 @@ def firmware_board(name: str, model: Model) -> EmulatedBoard:
     return _BOARDS[name](model, name)
 
 
-def firmware_settings(profile: RobotProfile) -> dict[str, int]:
+def firmware_settings(profile: RobotDescription) -> dict[str, int]:
     """The robot as it was meant to be built. The firmware is told none of its flaws."""
     p, angle = profile, radians(profile.side_sensor_deg)
     side_gap_mm = p.half_gap_mm - p.side_sensor_mm[1]
@@ -167,13 +169,13 @@ class PhysicsRobot(SimulatedRobot):
 
 
 def _python_board(model: Model, name: str) -> EmulatedBoard:
-    return PythonBoard(model, name, firmware_settings(model.profile))
+    return PythonBoard(model, name, firmware_settings(model.description))
 
 
 def _avr_board(model: Model, name: str) -> EmulatedBoard:
     from tremaux.firmware_bridge.emulator.avr_board import AvrBoard
 
-    return AvrBoard(model, firmware_settings(model.profile))
+    return AvrBoard(model, firmware_settings(model.description))
 
 
 _BOARDS = {"ukmarsbot": _avr_board, "micropython": _python_board}

@@ -7,13 +7,13 @@ from pathlib import Path
 from tremaux.config.fill import fill
 from tremaux.config.node import Node
 from tremaux.firmware_bridge.defaults import CONNECT_S, DEFAULT_BAUD, MOVE_S, SILENCE_S
+from tremaux.robot.description import RobotDescription
 from tremaux.robot.errors import InputError
 from tremaux.robot.interface import Robot
 from tremaux.runtime.api import connect, replay
 from tremaux.sim.grid import GridRobot
 from tremaux.sim.maze import Maze
 from tremaux.sim.noise import check_rates
-from tremaux.sim.physics.profile import RobotProfile
 
 
 class RobotConfig(ABC):
@@ -47,7 +47,7 @@ class GridConfig(SimulatedConfig):
 
 @dataclass(frozen=True)
 class PhysicsConfig(SimulatedConfig):
-    model: RobotProfile = field(default_factory=RobotProfile)
+    model: RobotDescription = field(default_factory=RobotDescription)
     seed: int = 0
 
     def __post_init__(self) -> None:

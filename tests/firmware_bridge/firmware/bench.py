@@ -10,9 +10,9 @@ from tests.firmware_bridge.firmware.interpreter import MICROPYTHON, InterpreterB
 from tremaux.backends.physics import firmware_board
 from tremaux.firmware_bridge.codec import FROM_HOST, FROM_ROBOT, Decoder, Frame
 from tremaux.firmware_bridge.emulator.build import missing_packages
+from tremaux.robot.description import RobotDescription
 from tremaux.sim.maze import Maze
 from tremaux.sim.physics.model import Model
-from tremaux.sim.physics.profile import RobotProfile
 
 needs_avr = pytest.mark.skipif(
     bool(missing_packages()), reason=f"needs {' '.join(missing_packages())}"
@@ -49,7 +49,7 @@ class Bench:
 
     @classmethod
     def build(cls, name, maze, folder, seed=0, **profile):
-        model = Model(maze, RobotProfile(**profile), seed)
+        model = Model(maze, RobotDescription(**profile), seed)
         return cls(make_board(name, model, folder), model)
 
     def run(self, seconds, data=b""):
@@ -91,7 +91,7 @@ class Bench:
         return self.poll()
 
     def off_centre_mm(self):
-        model, cell_mm = self.model, self.model.profile.cell_mm
+        model, cell_mm = self.model, self.model.description.cell_mm
         return hypot(model.x_mm % cell_mm - cell_mm / 2, model.y_mm % cell_mm - cell_mm / 2)
 
     def askew_deg(self):

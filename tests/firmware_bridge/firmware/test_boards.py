@@ -16,8 +16,8 @@ from tremaux.firmware_bridge.emulator.avr_board import BASIC, AvrBoard
 from tremaux.firmware_bridge.firmware.export import sources, write_firmware
 from tremaux.firmware_bridge.firmware.micropython import config
 from tremaux.firmware_bridge.firmware.micropython.mouse.settings import LIMITS, Settings
+from tremaux.robot.description import RobotDescription
 from tremaux.sim.physics.model import Model
-from tremaux.sim.physics.profile import RobotProfile
 
 MAZE = tremaux.generate_maze("contest", size=5, seed=1)
 
@@ -36,13 +36,13 @@ def on_bench(board, model):
 
 @pytest.fixture
 def model():
-    return Model(corridor(8), RobotProfile())
+    return Model(corridor(8), RobotDescription())
 
 
 @needs_avr
 def test_the_sketch_fits_the_atmega328p_with_room_to_spare(model):
     assert len(build.flash_image(sources("ukmarsbot"))) <= 28 * 1024
-    with closing(AvrBoard(model, firmware_settings(model.profile))) as board:
+    with closing(AvrBoard(model, firmware_settings(model.description))) as board:
         bench = on_bench(board, model)
         for command in "MOVE A 9 800", "MOVE B 1 0", "SENSE", "RAW", "PULSE 0 0 50", "SAVE":
             bench.start(command)
@@ -53,7 +53,7 @@ def test_the_sketch_fits_the_atmega328p_with_room_to_spare(model):
 
 @needs_avr
 def test_both_firmwares_have_the_same_settings_and_limits(model):
-    assert firmware_settings(RobotProfile()) == config.SETTINGS
+    assert firmware_settings(RobotDescription()) == config.SETTINGS
     with closing(AvrBoard(model, {})) as board:
         bench = on_bench(board, model)
         for name, (low, high) in LIMITS.items():
@@ -64,7 +64,7 @@ def test_both_firmwares_have_the_same_settings_and_limits(model):
 
 @needs_avr
 def test_the_sketch_drives_as_it_ships_with_an_empty_eeprom():
-    model = Model(MAZE, RobotProfile())
+    model = Model(MAZE, RobotDescription())
     assert solves(model, AvrBoard(model, {}))
 
 
@@ -72,7 +72,7 @@ def test_the_sketch_drives_as_it_ships_with_an_empty_eeprom():
 def test_the_sketch_drives_with_the_three_sensor_board():
     sketch = sources("ukmarsbot")
     sketch["config.h"] = sketch["config.h"].replace(b"SENSOR_BOARD 0", b"SENSOR_BOARD 1")
-    model = Model(MAZE, RobotProfile(front_sensor_mm=(56, 0)))
+    model = Model(MAZE, RobotDescription(front_sensor_mm=(56, 0)))
     assert solves(model, AvrBoard(model, {}, sketch, BASIC))
 
 
@@ -115,7 +115,7 @@ def test_an_unknown_firmware_gets_a_suggestion():
     "changes", ["MOTOR_DRIVER = 'two_pwm'", "UART = (0, 0, 1, 115200)", "BATTERY = (None, 8000)"]
 )
 def test_micropython_drives_with_each_kind_of_wiring(tmp_path, changes):
-    model = Model(MAZE, RobotProfile())
+    model = Model(MAZE, RobotDescription())
     assert solves(model, InterpreterBoard(model, tmp_path, changes))
 
 

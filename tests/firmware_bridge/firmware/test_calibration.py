@@ -12,7 +12,7 @@ from tremaux.firmware_bridge.calibration.rig import Rig
 from tremaux.firmware_bridge.calibration.steps import STEPS, run_steps
 from tremaux.firmware_bridge.emulator.host import LockstepHost
 from tremaux.firmware_bridge.firmware.micropython.config import SETTINGS
-from tremaux.sim.physics.profile import RobotProfile
+from tremaux.robot.description import RobotDescription
 
 WORKSHOP = tremaux.parse_maze("""
     o---o---o---o---o---o---o---o---o
@@ -110,7 +110,7 @@ def test_a_miswired_robot_of_another_build_is_calibrated_and_solves_the_maze(ben
     bench.board.reset()
     found = at_the_bench(bench)[0].settings
 
-    truth = firmware_settings(RobotProfile(**ODD))
+    truth = firmware_settings(RobotDescription(**ODD))
     assert [found[name] for name in ("left_motor", "right_motor")] == [1, signs["right_motor"]]
     assert found["left_counts_m"] == pytest.approx(signs["left_counts_m"] * 2350 / 1.013, rel=0.003)
     assert found["right_counts_m"] == pytest.approx(2350 / 0.993, rel=0.003)

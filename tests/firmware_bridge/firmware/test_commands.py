@@ -13,9 +13,9 @@ from tremaux.firmware_bridge.emulator.avr_board import AvrBoard
 from tremaux.firmware_bridge.emulator.build import flash_image
 from tremaux.firmware_bridge.firmware.export import sources
 from tremaux.firmware_bridge.virtual import VirtualPort
+from tremaux.robot.description import RobotDescription
 from tremaux.sim.formats import dump_maze
 from tremaux.sim.physics.model import Model
-from tremaux.sim.physics.profile import RobotProfile
 
 
 @needs_avr
@@ -114,7 +114,7 @@ def test_the_physics_robot_takes_a_profile(cli):
 
 
 def test_the_firmware_passes_the_protocol_check(cli, firmware, tmp_path):
-    model = Model(corridor(3), RobotProfile())
+    model = Model(corridor(3), RobotDescription())
     with VirtualPort(paced_device(model, make_board(firmware, model, tmp_path))) as port:
         assert cli("robot", "check", "--port", port.url).code == 0
         assert model.counts() == (0, 0)
@@ -124,6 +124,6 @@ def test_the_firmware_passes_the_protocol_check(cli, firmware, tmp_path):
 
 @needs_avr
 def test_the_skeleton_passes_the_protocol_check_as_it_ships(cli):
-    model = Model(corridor(3), RobotProfile())
+    model = Model(corridor(3), RobotDescription())
     with VirtualPort(paced_device(model, AvrBoard(model, {}, sources("skeleton")))) as port:
         assert cli("robot", "check", "--port", port.url, "--move").code == 0

@@ -12,8 +12,8 @@ from tremaux.backends.physics import firmware_board, paced_device
 from tremaux.firmware_bridge.codec import FROM_HOST, Frame
 from tremaux.firmware_bridge.emulator.paced import PacedDevice
 from tremaux.firmware_bridge.virtual import VirtualPort
+from tremaux.robot.description import RobotDescription
 from tremaux.sim.physics.model import Model
-from tremaux.sim.physics.profile import RobotProfile
 
 both = pytest.mark.parametrize("name", [UKMARSBOT, "micropython"])
 
@@ -25,7 +25,7 @@ class TestFirmwareKeepsTheContract(RobotContract):
         with ExitStack() as stack:
 
             def open_robot(maze):
-                models.append(model := Model(maze, RobotProfile()))
+                models.append(model := Model(maze, RobotDescription()))
                 device = paced_device(model, make_board(firmware, model, tmp_path))
                 port = stack.enter_context(VirtualPort(device))
                 return tremaux.connect(port.url, reply_timeout_s=30)
@@ -53,7 +53,7 @@ class TestPacing:
     @pytest.fixture(autouse=True)
     def _device(self):
         self.now_s = 0.0
-        self.model = Model(corridor(12), RobotProfile())
+        self.model = Model(corridor(12), RobotDescription())
         board = firmware_board("micropython", self.model)
         self.device = PacedDevice(board, lambda: None, clock=lambda: self.now_s)
         self.send(0, "HELLO")
@@ -92,7 +92,7 @@ class TestPacing:
 
 
 def test_placing_waits_for_a_rolling_robot():
-    model = Model(corridor(12), RobotProfile())
+    model = Model(corridor(12), RobotDescription())
     device = paced_device(model, firmware_board("micropython", model))
     for sequence, body in enumerate(["HELLO", "MOVE A 11 0"]):
         device.exchange(Frame(LINK, sequence, body).encode(FROM_HOST), 0)

@@ -130,8 +130,7 @@ def test_the_battery_reads_true_even_when_it_drags_the_reference_down(bench_in, 
 
 @pytest.mark.parametrize("gain", [0.7, 1.4])
 def test_a_front_wall_is_put_in_its_own_cell_however_bright(bench_in, gain):
-    bench = bench_in(corridor(2))
-    bench.model._infrared._sensors = [(*s[:3], s[3] * gain) for s in bench.model._infrared._sensors]
+    bench = bench_in(corridor(2), wall_reflectance=gain)
     assert bench.ask("SENSE") == "OK 0 101?"
     assert bench.ask("MOVE A 1 0") == "OK 1 1110"
 

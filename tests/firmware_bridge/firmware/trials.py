@@ -10,9 +10,9 @@ from tests.faulty import FaultyLine
 from tremaux import Motion, Side
 from tremaux.backends.physics import firmware_board, paced_device
 from tremaux.firmware_bridge.virtual import VirtualPort
+from tremaux.robot.description import RobotDescription
 from tremaux.sim.formats import dump_maze
 from tremaux.sim.physics.model import Model
-from tremaux.sim.physics.profile import RobotProfile
 
 
 class CountingModel(Model):
@@ -31,7 +31,7 @@ class CountingModel(Model):
 def walk_through_faults(firmware, moves, seed=0):
     """Returns the cells asked for, those really entered, the byte faults and the wall touches."""
     maze, random = tremaux.generate_maze("contest", size=8, seed=seed), Random(seed)
-    model = CountingModel(maze, RobotProfile(), seed)
+    model = CountingModel(maze, RobotDescription(), seed)
     line = FaultyLine(paced_device(model, firmware_board(firmware, model)), 0.02, seed=seed)
     asked, heading = [maze.start], maze.heading
     with VirtualPort(line) as port, tremaux.connect(port.url, reply_timeout_s=30) as robot:
@@ -69,7 +69,7 @@ def reset_and_resume(firmware, folder, seed=0):
     maze = tremaux.generate_maze("contest", size=6, seed=seed)
     maze_file, log = folder / f"{seed}.txt", folder / f"{seed}.jsonl"
     maze_file.write_bytes(dump_maze(maze, "text"))
-    model = Model(maze, RobotProfile(), seed)
+    model = Model(maze, RobotDescription(), seed)
     after_s = Random(seed).uniform(0.1, 0.4 * maze.shortest_moves)
     device = BrownOut(paced_device(model, firmware_board(firmware, model)), model, after_s)
     with VirtualPort(device) as port:

@@ -13,13 +13,13 @@ from tests.firmware_bridge.firmware.bench import corridor, field
 from tremaux import Heading
 from tremaux.config.document import read_document
 from tremaux.config.fill import SHIPPED, load
+from tremaux.robot.description import RobotDescription
 from tremaux.sim.physics.arena import Arena
 from tremaux.sim.physics.model import Model
-from tremaux.sim.physics.profile import RobotProfile
 
 FLAWS = "wheel_mismatch wheel_error track_error motor_mismatch slip sensor_noise sensor_error"
 FLAWS += " dark_noise start_error_mm start_error_deg battery_sag"
-IDEAL = RobotProfile(**dict.fromkeys(FLAWS.split(), 0))
+IDEAL = RobotDescription(**dict.fromkeys(FLAWS.split(), 0))
 OPEN = replace(field(9, 9), start=(4, 0))
 
 
@@ -108,7 +108,7 @@ def test_noise_is_the_share_that_the_profile_gives():
 
 @pytest.mark.parametrize("heading", Heading)
 def test_it_is_put_down_as_far_off_as_the_profile_says(heading):
-    model = Model(OPEN, RobotProfile(), seed=heading)
+    model = Model(OPEN, RobotDescription(), seed=heading)
     model.place((2, 3), heading)
     _, x_mm, y_mm, bearing, *_ = model.trace().samples[-1]
     assert abs(complex(x_mm - 450, y_mm - 630)) == pytest.approx(3, abs=0.1)
@@ -130,15 +130,15 @@ def test_a_ray_ends_where_marching_along_it_first_meets_something(seed, x, y, an
             or (on_y and maze.wall((int(px // 180), j), Heading.SOUTH))
         )
 
-    distance, squareness = Arena(maze, 180, 12).cast(x, y, dx, dy, 400)
+    distance, squareness, _ = Arena(maze, 180, 12).cast(x, y, dx, dy, 400)
     assert not any(solid(step / 2, -0.01) for step in range(int(2 * distance)))
     assert solid(distance, 0.01) if squareness else distance == 400
 
 
-def test_the_shipped_profile_spells_out_every_default():
-    names = [field.name for field in fields(RobotProfile)]
-    assert load(RobotProfile, "ukmarsbot", "test") == RobotProfile()
-    given = read_document(SHIPPED / "robots" / "ukmarsbot.yaml", names).mapping(names)
+def test_the_shipped_description_spells_out_every_default():
+    names = [f.name for f in fields(RobotDescription) if f.name not in ("sensors", "i2c")]
+    assert load(RobotDescription, "ukmarsbot", "test") == RobotDescription()
+    given = read_document(SHIPPED / "robots" / "ukmarsbot.yaml", names, 2).mapping(names)
     assert set(given) == set(names)
 
 
@@ -157,4 +157,4 @@ def test_the_shipped_profile_spells_out_every_default():
 )
 def test_an_impossible_profile_is_refused(changes, message):
     with pytest.raises(tremaux.InputError, match=message):
-        RobotProfile(**changes)
+        RobotDescription(**changes)

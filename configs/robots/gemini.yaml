@@ -1,0 +1,29 @@
+# The UKMARS Gemini: a Pico, a DRV8833 and three infrared pairs.
+# The pins are those of ukmars/gemini-code. The body and the motors' figures are our estimates.
+version: 2
+cell_mm: 180
+wall_mm: 12
+
+board: pico
+motors:
+  left:  {forward: 2, back: 3}
+  right: {forward: 4, back: 5}
+encoders:
+  left:  {a: 8, b: 9}
+  right: {a: 6, b: 7}
+sensors:
+  left_side:  {kind: infrared, at_mm: [46, 20], deg: 65, pin: 28, emitter: 22}
+  front:      {kind: infrared, at_mm: [56, 0], deg: 0, pin: 27, emitter: 21}
+  right_side: {kind: infrared, at_mm: [46, -20], deg: -65, pin: 26, emitter: 22}
+  button:     {kind: button, pin: 15}
+
+track_mm: 78
+counts_per_mm: 8.4
+
+motor_mm_s_v: 250
+motor_lag_s: 0.09
+friction_v: 0.35
+driver_drop_v: 0.2
+battery_v: 8.0
+backlash_mm: 0.3
+reflectance_spread: 0.05

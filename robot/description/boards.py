@@ -1,0 +1,147 @@
+"""The boards that a description can name, and what each of their pins can do."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+from tremaux.robot.errors import InputError
+
+BoardName = Literal["uno", "nano", "mega", "esp32", "stm32", "pico"]
+Pin = str
+"""As it is printed on the board or written in a sketch: 6, D6, A0, GP2, GPIO21 or PA0."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pinout:
+    """Pins are known by number: Arduino's or the GPIO's, and on an STM32 16 to a port."""
+
+    title: str
+    pins: tuple[int, ...]
+    pwm: tuple[int, ...]
+    analog: tuple[int, ...]
+    interrupts: tuple[int, ...]
+    """In the order of their interrupt numbers."""
+    sda: int
+    scl: int
+    adc_max: int
+    adc_v: float
+    pwm_max: int = 255
+    input_only: tuple[int, ...] = ()
+    analog_only: tuple[int, ...] = ()
+    labels: dict[str, int] = field(default_factory=dict)
+    """The names that are not numbers. A pin is shown by the first that it has."""
+    aliases: dict[str, int] = field(default_factory=dict)
+
+    def number(self, pin: Pin | int) -> int:
+        word = str(pin).strip().upper().replace("_", "")
+        digits = re.fullmatch(r"(?:D|GP|GPIO|IO)?(\d{1,3})", word, re.ASCII)
+        number = int(digits[1]) if digits else self.labels.get(word, self.aliases.get(word))
+        if number is None or number not in self.pins:
+            raise InputError(
+                f"the {self.title} has no pin {str(pin)[:20]!r}. It has {self.listed(self.pins)}."
+            )
+        return number
+
+    def name(self, number: int) -> str:
+        return next((label for label, n in self.labels.items() if n == number), str(number))
+
+    def listed(self, numbers: tuple[int, ...]) -> str:
+        """Such as `3, 5, 6, 9 to 11`."""
+        runs: list[list[str]] = []
+        last = ("", -2)
+        for number in sorted(numbers):
+            name = self.name(number)
+            prefix = name.rstrip("0123456789")
+            if last != (prefix, number - 1):
+                runs.append([])
+            runs[-1].append(name)
+            last = prefix, number
+        return ", ".join(f"{r[0]} to {r[-1]}" if len(r) > 2 else ", ".join(r) for r in runs)
+
+
+def _span(first: int, last: int) -> tuple[int, ...]:
+    return tuple(range(first, last + 1))
+
+
+def _analog_names(numbers: tuple[int, ...]) -> dict[str, int]:
+    return {f"A{index}": number for index, number in enumerate(numbers)}
+
+
+def _atmega328(title: str, last: int) -> Pinout:
+    return Pinout(
+        title=title,
+        pins=_span(0, last),
+        pwm=(3, 5, 6, 9, 10, 11),
+        analog=_span(14, last),
+        interrupts=(2, 3),
+        sda=18,
+        scl=19,
+        adc_max=1023,
+        adc_v=5.0,
+        analog_only=_span(20, last),
+        labels=_analog_names(_span(14, last)),
+    )
+
+
+_ESP32_OUTPUTS = (*_span(0, 5), *_span(12, 19), 21, 22, 23, 25, 26, 27, 32, 33)
+_ESP32 = (*_ESP32_OUTPUTS, *_span(34, 39))
+_ESP32_ANALOG = {0: 36, 3: 39, 4: 32, 5: 33, 6: 34, 7: 35, 10: 4, 11: 0, 12: 2, 13: 15}
+_ESP32_ANALOG |= {14: 13, 15: 12, 16: 14, 17: 27, 18: 25, 19: 26}
+_STM32 = _span(0, 47)
+_PICO = _span(0, 29)
+
+BOARDS: dict[str, Pinout] = {
+    "uno": _atmega328("Uno", 19),
+    "nano": _atmega328("Nano", 21),
+    "mega": Pinout(
+        title="Mega",
+        pins=_span(0, 69),
+        pwm=(*_span(2, 13), 44, 45, 46),
+        analog=_span(54, 69),
+        interrupts=(2, 3, 21, 20, 19, 18),
+        sda=20,
+        scl=21,
+        adc_max=1023,
+        adc_v=5.0,
+        labels=_analog_names(_span(54, 69)),
+    ),
+    "esp32": Pinout(
+        title="ESP32",
+        pins=_ESP32,
+        pwm=_ESP32_OUTPUTS,
+        analog=(*_ESP32_ANALOG.values(), 37, 38),
+        interrupts=_ESP32,
+        sda=21,
+        scl=22,
+        adc_max=4095,
+        adc_v=3.3,
+        input_only=_span(34, 39),
+        aliases={f"A{index}": n for index, n in _ESP32_ANALOG.items()} | {"VP": 36, "VN": 39},
+    ),
+    # The pins with a timer or an ADC channel on the common F1 and F4 parts.
+    "stm32": Pinout(
+        title="STM32",
+        pins=_STM32,
+        pwm=(*_span(0, 3), *_span(5, 11), 15, 16, 17, *_span(19, 27), 29, 30, 31, *_span(38, 41)),
+        analog=(*_span(0, 7), 16, 17, *_span(32, 37)),
+        interrupts=_STM32,
+        sda=23,
+        scl=22,
+        adc_max=1023,
+        adc_v=3.3,
+        labels={f"P{'ABC'[n // 16]}{n % 16}": n for n in _STM32},
+        aliases=_analog_names((*_span(0, 7), 16, 17)),
+    ),
+    "pico": Pinout(
+        title="Pico",
+        pins=_PICO,
+        pwm=_PICO,
+        analog=_span(26, 29),
+        interrupts=_PICO,
+        sda=4,
+        scl=5,
+        adc_max=1023,
+        adc_v=3.3,
+        aliases=_analog_names(_span(26, 29)),
+    ),
+}

@@ -1,0 +1,94 @@
+"""Which pin goes where, and whether the board allows it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import combinations
+
+from tremaux.robot.description.boards import Pin, Pinout
+from tremaux.robot.description.motors import Encoders, Motors
+from tremaux.robot.description.sensors import Sensor
+from tremaux.robot.errors import InputError
+
+_OUTPUTS = ("pwm", "dir", "forward", "back", "standby", "servo", "emitter", "trigger", "xshut")
+_ON_THE_BUS = ("sda", "scl")
+
+
+@dataclass(frozen=True, kw_only=True)
+class I2c:
+    sda: Pin
+    scl: Pin
+
+
+@dataclass(frozen=True)
+class Wire:
+    number: int
+    pin: Pin
+    owner: str
+    """Such as `motors.left` or `sensors.front`."""
+    role: str
+    """The owner's key that names the pin."""
+
+    def __str__(self) -> str:
+        return f"{self.owner}.{self.role}"
+
+
+def list_wires(
+    pinout: Pinout,
+    motors: Motors,
+    encoders: Encoders | None,
+    sensors: Mapping[str, Sensor],
+    i2c: I2c | None,
+) -> Iterator[Wire]:
+    owners = {"motors.left": motors.left.pins, "motors.right": motors.right.pins}
+    if motors.standby is not None:
+        owners["motors"] = {"standby": motors.standby}
+    if encoders:
+        owners |= {"encoders.left": encoders.left.pins, "encoders.right": encoders.right.pins}
+    owners |= {f"sensors.{name}": sensor.pins for name, sensor in sensors.items()}
+    if any(sensor.on_i2c for sensor in sensors.values()):
+        owners["i2c"] = vars(i2c or I2c(sda=pinout.name(pinout.sda), scl=pinout.name(pinout.scl)))
+    for owner, pins in owners.items():
+        for role, pin in pins.items():
+            try:
+                yield Wire(pinout.number(pin), pin, owner, role)
+            except InputError as error:
+                raise InputError(f"{owner}.{role}: {error}") from None
+
+
+def check_wires(pinout: Pinout, wires: list[Wire], sensors: Mapping[str, Sensor]) -> None:
+    owners = {f"sensors.{name}": sensor for name, sensor in sensors.items()}
+    for first, second in combinations(wires, 2):
+        if first.number == second.number and not _may_share(first, second, owners):
+            raise InputError(f"pin {first.pin} is used twice: by {first} and by {second}.")
+    for wire in wires:
+        _check_ability(pinout, wire, owners.get(wire.owner))
+
+
+def _check_ability(pinout: Pinout, wire: Wire, sensor: Sensor | None) -> None:
+    where = f"{wire}: pin {wire.pin} of the {pinout.title}"
+    if wire.role == "pwm" and wire.number not in pinout.pwm:
+        raise InputError(f"{where} has no PWM. These have: {pinout.listed(pinout.pwm)}.")
+    reads = sensor if wire.role == "pin" else None
+    if reads and (reads.kind in ("infrared", "sharp", "battery") or reads.levels):
+        if wire.number not in pinout.analog:
+            raise InputError(
+                f"{where} is no analogue input. These are: {pinout.listed(pinout.analog)}."
+            )
+    elif wire.number in pinout.analog_only and not reads:
+        raise InputError(f"{where} is an analogue input only.")
+    if wire.role in (*_OUTPUTS, *_ON_THE_BUS) and wire.number in pinout.input_only:
+        raise InputError(f"{where} is an input only.")
+
+
+def _may_share(first: Wire, second: Wire, sensors: Mapping[str, Sensor]) -> bool:
+    roles = {first.role, second.role}
+    one, other = sensors.get(first.owner), sensors.get(second.owner)
+    if one is None or other is None:
+        return roles == {"pwm"}  # one pin enables both motors
+    if one is other:
+        return roles == {"trigger", "echo"}
+    if roles == {"pin"} and one.kind == other.kind == "infrared":
+        return one.emitter != other.emitter and None not in (one.emitter, other.emitter)
+    if roles == {"pin"}:
+        return {one.kind, other.kind} == {"button", "dip"} and bool(one.levels or other.levels)
+    return roles in ({"emitter"}, {"trigger"}, {"servo"})
