@@ -1,5 +1,7 @@
 """Reinforcement learning. Importing this registers `tremaux/Maze-v0`. See docs/learning.md."""
 
+from typing import Any
+
 try:
     import gymnasium
 except ModuleNotFoundError as error:
@@ -9,10 +11,19 @@ except ModuleNotFoundError as error:
 
 from tremaux.gym.policy import as_explorer
 
-__all__ = ["as_explorer"]
+__all__ = ["as_explorer", "make_sb3_vec"]
 
 gymnasium.register(
     "tremaux/Maze-v0",
     entry_point="tremaux.gym.env:MazeEnv",
     vector_entry_point="tremaux.gym.vector:MazeVectorEnv",
 )
+
+
+def make_sb3_vec(num_envs: int, **arguments: Any) -> Any:
+    """The vector environment as a Stable-Baselines3 `VecEnv`, with the arguments of `Maze-v0`."""
+    from stable_baselines3.common.vec_env import VecMonitor
+
+    from tremaux.gym.sb3 import MazeVecEnv
+
+    return VecMonitor(MazeVecEnv(num_envs, **arguments))

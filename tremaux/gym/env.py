@@ -4,23 +4,26 @@ import operator
 import sys
 import time
 from collections.abc import Iterable
+from itertools import product
 from typing import Any
 
 import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
+from numpy.typing import NDArray
 
 from tremaux.gym.frames import FRAMES, check_mode
-from tremaux.gym.senses import Observation, Senses, observation_space
+from tremaux.gym.senses import Noise, Observation, Senses, observation_space, open_sides
 from tremaux.gym.task import GOAL_REWARD, STEP_REWARD, Pool, Source, check_count, step_limit
-from tremaux.robot.compass import SIDES, WALLS_OF_MASK, Heading, Size
+from tremaux.robot.compass import SIDES, Size
 from tremaux.robot.errors import InputError
 from tremaux.robot.interface import Motion
 from tremaux.sim.grid import GridRobot
 
 _MOTIONS = {int(side): Motion((side,)) for side in SIDES}
+# Looked up, since NumPy takes as long over one small array as the rest of a step does.
 _MASKS = {
-    walls: np.array([not wall for wall in walls], np.int8) for walls in WALLS_OF_MASK[Heading.NORTH]
+    bytes(walls): open_sides(np.array(walls, np.uint8)) for walls in product((0, 1), repeat=4)
 }
 
 
@@ -34,6 +37,8 @@ class MazeEnv(gymnasium.Env[Observation, Any]):
         size: int | Size | None = None,
         seeds: Iterable[int] | None = None,
         max_moves: int | None = None,
+        false_wall: float = 0.0,
+        missed_wall: float = 0.0,
         render_mode: str | None = None,
     ) -> None:
         check_count("max_moves", max_moves)
@@ -43,6 +48,7 @@ class MazeEnv(gymnasium.Env[Observation, Any]):
         self.render_mode = render_mode
         self._pool = Pool(maze, size, seeds)
         self._max_moves = max_moves
+        self._noise = Noise(false_wall, missed_wall)
         self._robot: GridRobot | None = None
 
     def reset(
@@ -83,9 +89,17 @@ class MazeEnv(gymnasium.Env[Observation, Any]):
     def _observe(self, blocked: bool) -> tuple[Observation, dict[str, Any]]:
         if self.render_mode == "human":
             self.render()
-        walls = self._report.walls
-        info = {"action_mask": _MASKS[walls].copy(), "blocked": blocked, "maze": self._index}
-        return self._senses.observe(self._cell, self._heading, walls, self.maze.goals), info
+        walls, goals = self._report.walls, self.maze.goals
+        observation = self._senses.observe(self._cell, self._heading, walls, goals)
+        self._noise.misread(observation, self.np_random)
+        self._mask = mask = _MASKS[observation.tobytes()[:4]]
+        return observation, {"action_mask": mask.copy(), "blocked": blocked, "maze": self._index}
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The latest `action_mask`, under the name that MaskablePPO asks for."""
+        if self._robot is None:
+            raise ResetNeeded("Call reset before action_masks.")
+        return self._mask.astype(bool)
 
     def render(self) -> Any:
         if self.render_mode is None:

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from inspect import signature
 from reprlib import repr as brief_repr
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tremaux.gym.senses import Observation, Senses
+from tremaux.gym.senses import Observation, Senses, open_sides
 from tremaux.robot.compass import Side
 from tremaux.robot.errors import InputError
 from tremaux.robot.mouse import Explorer, Mouse
@@ -15,17 +17,30 @@ from tremaux.robot.mouse import Explorer, Mouse
 Policy = Callable[[Observation], ArrayLike]
 
 
-def as_explorer(policy: Policy) -> Explorer:
+class Model(Protocol):
+    def predict(self, *args: Any, **kwargs: Any) -> Any: ...
+
+
+def as_explorer(policy: Policy | Model) -> Explorer:
     """An explorer that shows `policy` what `tremaux/Maze-v0` would, and never drives at a wall.
 
     If the policy returns four scores, the open side with the highest is taken. If it returns an
     action and that side is a wall, the open side with the fewest marks is taken instead.
+    A Stable-Baselines3 model is asked for its likeliest action, so that its runs replay.
     """
+    if hasattr(policy, "predict") and "deterministic" in signature(policy.predict).parameters:
+        masked = "action_masks" in signature(policy.predict).parameters
+        policy = partial(_predict, policy, masked)
     if not callable(policy):
         raise InputError(
             f"as_explorer needs a function of one observation, not {brief_repr(policy)}."
         )
     return partial(follow_policy, policy=policy)  # unlike a closure, this can be pickled
+
+
+def _predict(model: Model, masked: bool, observation: Observation) -> Any:
+    masks = {"action_masks": open_sides(observation).astype(bool)} if masked else {}
+    return model.predict(observation, deterministic=True, **masks)[0]
 
 
 def follow_policy(mouse: Mouse, policy: Policy) -> Iterator[Side]:

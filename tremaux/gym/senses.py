@@ -12,12 +12,36 @@ from numpy.typing import NDArray
 
 from tremaux.robot.compass import STEP, TURN, Cell, Heading, Side, Walls
 from tremaux.sim.batch import MOST
+from tremaux.sim.noise import check_rates
 
 Observation = NDArray[np.uint8]
+
+_ALL_FOUR = np.uint32(0x01010101)
 
 
 def observation_space() -> Space[Any]:
     return Box(0, np.repeat(np.array([1, MOST, MOST], np.uint8), 4), dtype=np.uint8)
+
+
+def open_sides(observations: Observation) -> NDArray[np.int8]:
+    """The action masks. One that reads as walled in allows all four, since it must do something."""
+    walls = observations.view(np.uint32)[..., :1]  # all four at once
+    masks: NDArray[np.uint32] = walls ^ _ALL_FOUR
+    masks[masks == 0] = _ALL_FOUR
+    return masks.view(np.int8)
+
+
+class Noise:
+    """Each reading of each side is wrong independently, as on the grid robot."""
+
+    def __init__(self, false_wall: float, missed_wall: float) -> None:
+        check_rates(false_wall, missed_wall)
+        self._rates = np.array([false_wall, missed_wall]) if false_wall or missed_wall else None
+
+    def misread(self, observations: Observation, random: np.random.Generator) -> None:
+        if self._rates is not None:
+            walls = observations[..., :4]
+            walls ^= random.random(walls.shape) < self._rates[walls]
 
 
 class Senses:

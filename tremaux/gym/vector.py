@@ -12,7 +12,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from tremaux.gym.frames import FRAMES, check_mode
-from tremaux.gym.senses import Observation, observation_space
+from tremaux.gym.senses import Noise, Observation, observation_space, open_sides
 from tremaux.gym.task import GOAL_REWARD, STEP_REWARD, Pool, Source, check_count, step_limit
 from tremaux.robot.compass import Size
 from tremaux.robot.errors import InputError
@@ -39,6 +39,8 @@ class MazeVectorEnv(VectorEnv[Observation, Array, Array]):
         seeds: Iterable[int] | None = None,
         max_moves: int | None = None,
         max_episode_steps: int | None = None,
+        false_wall: float = 0.0,
+        missed_wall: float = 0.0,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         render_mode: str | None = None,
     ) -> None:
@@ -46,6 +48,7 @@ class MazeVectorEnv(VectorEnv[Observation, Array, Array]):
         check_count("max_moves", max_moves)
         check_count("max_episode_steps", max_episode_steps)
         check_mode(render_mode, self.metadata)
+        self._noise = Noise(false_wall, missed_wall)
         self._autoreset = AutoresetMode(autoreset_mode)
         self.metadata = {**self.metadata, "autoreset_mode": self._autoreset}
         self.num_envs, self.render_mode = num_envs, render_mode
@@ -80,7 +83,7 @@ class MazeVectorEnv(VectorEnv[Observation, Array, Array]):
             mazes = np.resize(self.np_random.permutation(len(self._pool)), self.num_envs)
         self._begin(np.flatnonzero(mask), mazes[mask])
         self._ended = ~mask if self._ended is None else self._ended & ~mask
-        observations, _ = self._batch.observe()
+        observations, _ = self._observe()
         return observations, self._infos(observations, np.zeros(self.num_envs, bool))
 
     def step(self, actions: Array) -> tuple[Observation, Array, Array, Array, dict[str, Any]]:
@@ -96,7 +99,7 @@ class MazeVectorEnv(VectorEnv[Observation, Array, Array]):
         if len(resting):  # for these, this step is the reset
             self._begin(resting)
             rewards[resting], blocked[resting] = 0.0, False
-        observations, terminated = self._batch.observe()
+        observations, terminated = self._observe()
         truncated = (self._steps_left <= 0) & ~terminated
         rewards[terminated] = GOAL_REWARD
         infos = self._infos(observations, blocked)
@@ -106,6 +109,11 @@ class MazeVectorEnv(VectorEnv[Observation, Array, Array]):
             self._ended = np.zeros(self.num_envs, bool)
         return observations, rewards, terminated, truncated, infos
 
+    def action_masks(self) -> Flags:
+        if self._ended is None:
+            raise ResetNeeded("Call reset before action_masks.")
+        return self._masks.astype(bool)
+
     def render(self) -> tuple[Any, ...] | None:
         if self.render_mode is None:
             return None
@@ -114,6 +122,11 @@ class MazeVectorEnv(VectorEnv[Observation, Array, Array]):
             frame(batch.mazes[maze], *batch.pose(robot), batch.walked(robot))
             for robot, maze in enumerate(batch.maze.tolist())
         )
+
+    def _observe(self) -> tuple[Observation, Flags]:
+        observations, arrived = self._batch.observe()
+        self._noise.misread(observations, self.np_random)
+        return observations, arrived
 
     def _sides(self, actions: Array) -> Array:
         sides = np.asarray(actions)
@@ -141,17 +154,17 @@ class MazeVectorEnv(VectorEnv[Observation, Array, Array]):
         for robot in robots:
             final[robot] = last[robot]
         self._begin(robots)
-        observations, _ = self._batch.observe()
+        observations, _ = self._observe()
         final_infos = {k: ended.copy() if k[0] == "_" else v for k, v in last_infos.items()}
         infos = self._infos(observations, last_infos["blocked"] & ~ended)
         infos |= {"final_obs": final, "_final_obs": ended.copy()}
         return observations, infos | {"final_info": final_infos, "_final_info": ended}
 
     def _infos(self, observations: Observation, blocked: Flags) -> dict[str, Any]:
-        open_sides = observations.view(np.uint32)[:, 0] ^ 0x01010101  # all four walls at once
+        self._masks = open_sides(observations)
         present = np.ones((3, self.num_envs), bool)
         return {
-            "action_mask": open_sides.view(np.int8).reshape(-1, 4),
+            "action_mask": self._masks.copy(),
             "blocked": blocked,
             "maze": self._batch.maze.copy(),
             "_action_mask": present[0],
