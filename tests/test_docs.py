@@ -16,6 +16,7 @@ from typer.main import get_command
 
 from tremaux.cli import build
 from tremaux.config import SECTIONS, load_config, read_sections
+from tremaux.testing import check_explorer
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -84,3 +85,9 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text("utf-8")
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+
+
+def test_the_first_explorer_that_a_newcomer_sees_passes_the_plain_check():
+    names = {}
+    exec(blocks(ROOT / "README.md", "python")[0][0], names)
+    assert check_explorer(names["explore"]) is None

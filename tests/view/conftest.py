@@ -44,7 +44,7 @@ def visit(browser):
     yield open_page
     for page in pages:
         for frame in [] if page.is_closed() else page.frames:
-            if frame.evaluate("window.injected || document.images.length"):
+            if frame.evaluate("window.injected || !!document.querySelector('img:not([alt])')"):
                 errors.append("markup was injected")
         page.context.close()
     assert not errors

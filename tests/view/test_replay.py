@@ -186,5 +186,6 @@ def test_a_notebook_shows_runs_inline(visit, tmp_path, expect):
     page.set_content(watched._repr_html_() + show(watched, tmp_path / "run.jsonl")._repr_html_())
     single, pair = (page.frame_locator("iframe").nth(n) for n in (0, 1))
     expect(pair.locator("#title")).to_have_text("scribbler vs flood")
+    expect(page.locator(".tremaux-still").first).to_be_hidden()
     single.locator("#first").click()
     expect(figure(single, "Move")).to_have_text("0 of 6")

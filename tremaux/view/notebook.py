@@ -1,6 +1,7 @@
 """Runs shown inline in a notebook."""
 
 import os
+from base64 import b64encode
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
@@ -16,7 +17,9 @@ from tremaux.runtime.api import maze_of, run
 from tremaux.sim.maze import Maze
 from tremaux.view.export import export
 from tremaux.view.page import replay_page
-from tremaux.view.timeline import Timeline
+from tremaux.view.timeline import Timeline, refusing_overflow
+
+_STILL_PX = 420
 
 
 class View:
@@ -24,6 +27,7 @@ class View:
 
     def __init__(self, timelines: Sequence[Timeline], result: Result | None = None) -> None:
         self._timelines = timelines
+        self._png: bytes | None = None
         self.result = result
         """How the run ended, if `watch` made this view."""
 
@@ -35,12 +39,28 @@ class View:
 
     def _repr_html_(self) -> str:
         # The frame keeps the page's styles and keys apart from the notebook's. IPython warns of
-        # HTML that begins with one.
+        # HTML that begins with one. A notebook that is not trusted drops the frame and the style,
+        # which uncovers the picture.
         return (
             '<div><iframe title="Tremaux replay" sandbox="allow-scripts allow-downloads '
             'allow-forms" style="width:100%;height:660px;border:0;border-radius:12px" '
-            f'srcdoc="{escape(replay_page(self._timelines))}"></iframe></div>'
+            f'srcdoc="{escape(replay_page(self._timelines))}"></iframe>'
+            f'<div class="tremaux-still"><img alt="{escape(repr(self)[1:-1])}" '
+            f'width="{_STILL_PX * len(self._timelines)}" '
+            f'src="data:image/png;base64,{b64encode(self._repr_png_()).decode()}">'
+            "<p>Trust this notebook, or run the cell again, to play the run.</p></div>"
+            "<style>iframe[srcdoc] + .tremaux-still {display: none}</style></div>"
         )
+
+    def _repr_png_(self) -> bytes:
+        """The end of the run, for whatever shows no HTML."""
+        if self._png is None:
+            from tremaux.view.figure import Figure
+
+            last = max(timeline.steps[-1].moves for timeline in self._timelines)
+            with refusing_overflow():
+                self._png = Figure(self._timelines, _STILL_PX, dark=False).png(last)
+        return self._png
 
     def __repr__(self) -> str:
         return f"<View of {' and '.join(timeline.title for timeline in self._timelines)}>"
