@@ -76,6 +76,31 @@ def test_a_file_that_never_loads_is_named_before_any_run(bench, write, fault, th
     assert "faulty.py" in ended.err and said in ended.err
 
 
+def test_every_file_that_fails_to_load_is_named(bench, write):
+    files = [
+        write(f"{n}.py", code) for n, code in enumerate(["def (", FAULTY.format("0"), "1 / 0"])
+    ]
+    ended, rows = bench(*MAZES, *(word for file in files for word in ("--explorer", file)))
+    assert (ended.code, rows) == (2, [])
+    assert "2 of the 3 explorers" in ended.err and "tremaux grade" in ended.err
+    assert "SyntaxError" in ended.err and "ZeroDivisionError: division by zero" in ended.err
+
+
+@pytest.mark.parametrize("most_processes", [8, 2])
+def test_no_explorer_changes_the_rows_of_another(bench, write, monkeypatch, most_processes):
+    for module in "worker", "pool":
+        monkeypatch.setattr(f"tremaux.bench.{module}.MOST_PROCESSES", most_processes)
+    meddler = "import sys, tremaux\nsys.setrecursionlimit(9999)\ntremaux.Mouse.exits = ()\n"
+    recurses = "(deep := lambda n: n and deep(n - 1))(1500)"
+    write("a.py", meddler + "def explore(mouse): yield")
+    write("b.py", FAULTY.format(recurses))
+    explorers = "--explorer", "a.py", "--explorer", "b.py", "--explorer", "flood"
+    _, rows = bench("wilson:5:4", *explorers, "--jobs", 1)
+    assert column(rows, "run") == [str(run) for run in range(12)]
+    assert all("RecursionError" in row["message"] for row in rows[1::3])
+    assert column(rows[2::3], "outcome") == ["goal"] * 4
+
+
 def test_the_limit_is_on_each_move_and_printing_does_no_harm(bench, write):
     slow = FAULTY.format("print('x'); os.write(1, b'y'); time.sleep(0.2)")
     mission = "--set", "mission.goal=none", "--set", "mission.max_moves=15"

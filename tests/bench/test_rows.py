@@ -9,7 +9,7 @@ import pytest
 
 import tremaux
 from tests.bench.conftest import column
-from tremaux.bench.store import inert
+from tremaux.bench.store import escape_cell
 from tremaux.sim.formats import save_maze
 from tremaux.terminal.shell import command
 
@@ -178,6 +178,16 @@ def test_explorers_in_two_folders_keep_their_own_helpers(bench, write):
     assert [row["message"].split(".")[0][-1] for row in rows] == ["0", "1", "0", "1"]
 
 
+@pytest.mark.parametrize(
+    "words", [["s/a/m.py", "s/b/m.py"], ["s/*/m.py"], ["s/*/m.py:explore"]], ids=" ".join
+)
+def test_a_pattern_of_explorers_means_them_all_whoever_expands_it(bench, write, words):
+    files = [write(f"s/{name}/m.py", RANDOM) for name in "ab"]
+    ended, rows = bench("wilson:3:1", "--explorer", *words)
+    assert ended.code == 0
+    assert [Path(row["explorer"].partition(":")[0]) for row in rows] == list(map(Path, files))
+
+
 def test_a_module_is_an_explorer_and_a_file_cannot_shadow_a_library(bench, write):
     write("team/dice.py", RANDOM)
     write("random.py", "raise SystemExit('shadowed')")
@@ -187,7 +197,7 @@ def test_a_module_is_an_explorer_and_a_file_cannot_shadow_a_library(bench, write
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@A1", " =1", "＝1", "a;=1", '"=1', "\t=1"])
 def test_no_cell_begins_as_a_formula(text):
-    for cell in inert(text).split(";"):
+    for cell in escape_cell(text).split(";"):
         assert cell.lstrip(' "')[:1] not in "=+-@＝\t"
 
 

@@ -35,6 +35,13 @@ class Plan:
     def runs_per_maze(self) -> int:
         return len(self.seeds) * len(self.entrants)
 
+    @property
+    def groups(self) -> list[tuple[int, ...]]:
+        """The places of the entrants that share a process. A user's Python shares with none."""
+        ours = tuple(place for place, entrant in enumerate(self.entrants) if entrant.is_ours)
+        alone = [(place,) for place in range(len(self.entrants)) if place not in ours]
+        return sorted(filter(None, [ours, *alone]))
+
 
 @dataclass(frozen=True)
 class Chunk:
@@ -46,7 +53,7 @@ class Chunk:
     work: int
     """A rough measure of how long it will take, in cells."""
     lost: dict[int, tuple[Outcome, str]] = field(default_factory=dict)
-    """Runs that have cost a worker its life, and so are only to be reported."""
+    """Runs that killed their process, and so are reported without being made again."""
     with_walks: bool = False
 
 
@@ -57,7 +64,7 @@ class Batch:
     settings: dict[str, object]
     """The robot, mission and reading options that the user gave, as plain values."""
     command: str
-    """What runs it again."""
+    """The command line that repeats it."""
 
     @property
     def size(self) -> int:

@@ -1,4 +1,4 @@
-"""Takes a batch from its first missing row to its last."""
+"""Runs a batch from its first missing row to its last, and stores and tallies the rows."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -15,15 +15,15 @@ from tremaux.robot.errors import TremauxError
 
 class Coordinator:
     def __init__(
-        self, batch: Batch, file: ResultFile | None, complain: Callable[[Unusable], None]
+        self, batch: Batch, file: ResultFile | None, on_unusable: Callable[[Unusable], None]
     ) -> None:
         self.batch = batch
         self.tally = Tally(batch)
         self.next_run = 0
         self._file = file
-        self._complain = complain
+        self._on_unusable = on_unusable
 
-    def recall(self, pool: Pool) -> None:
+    def resume(self, pool: Pool) -> None:
         """Count the rows that the file already has."""
         if not self._file:
             return
@@ -53,7 +53,7 @@ class Coordinator:
     def _note(self, mazes: list[Unusable]) -> None:
         for maze in mazes:
             self.tally.add_unusable(maze)
-            self._complain(maze)
+            self._on_unusable(maze)
 
     def walks(self, rows: Iterable[Row], pool: Pool) -> dict[int, list[Cell]]:
         """The walks of some runs, which are made again. One that goes another way is left out."""

@@ -13,7 +13,7 @@ from functools import partial
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from pathlib import Path
-from time import process_time
+from time import perf_counter, process_time
 from types import ModuleType
 from typing import Any
 
@@ -21,7 +21,8 @@ from tremaux.programs.explorers import is_users_code, load_explorer, split_name
 from tremaux.robot.mouse import Explorer
 
 _MAIN = "_explorer"
-_SLOW_LOAD_S = 0.05
+_SLOW_LOAD_CPU_S = 0.05
+_SLOW_LOAD_S = 0.5
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Entrant:
     label: str
     """As the user named it."""
     flags: str
-    """What selects it in `tremaux run`."""
+    """The flags that select it in `tremaux run`."""
     name: str
     """As `load_explorer` knows it, once `modules` can be imported."""
     options: dict[str, Any] = field(default_factory=dict)
@@ -55,13 +56,9 @@ def enter(label: str, flags: str, name: str, options: dict[str, Any], loaded: Ex
     is_file = source.lower().endswith(".py")
     folder = Path(source).resolve().parent if is_file else _root_of(source)
     modules = dict(_modules_from(folder)) if folder else {}
-    for module in modules:
-        del sys.modules[module]  # the next explorer may have others of the same names
     if folder and is_file:
         modules[_MAIN] = str(Path(source).resolve()), Path(source).read_bytes()
         name = f"{_MAIN}:{function}"
-        if sys.path[-1] == str(folder):
-            sys.path.pop()
     return Entrant(label, flags, name, options, seeded, modules, str(folder or ""))
 
 
@@ -91,7 +88,7 @@ def _modules_from(folder: Path) -> Iterator[tuple[str, tuple[str, bytes]]]:
 
 
 class Supply(MetaPathFinder, Loader):
-    """A worker's supply of one entrant's explorer, as good as new for each run."""
+    """Gives one entrant's explorer, with its modules executed afresh for each run."""
 
     def __init__(self, entrant: Entrant) -> None:
         self._entrant = entrant
@@ -99,15 +96,19 @@ class Supply(MetaPathFinder, Loader):
             name: compile(source, path, "exec", dont_inherit=True)
             for name, (path, source) in entrant.modules.items()
         }
+        # A module that reads a large model is not worth loading for every run.
+        libraries = sys.modules.keys() | self._code.keys()
+        self.reloads = self._loads_quickly()
+        if not self.reloads and sys.modules.keys() - libraries:
+            self.reloads = self._loads_quickly()  # this time with its libraries imported
+
+    def _loads_quickly(self) -> bool:
+        cpu_s, clock_s = process_time() + _SLOW_LOAD_CPU_S, perf_counter() + _SLOW_LOAD_S
         self._explorer = self._load()
-        # A module that reads a large model is not worth loading for every run. The second load
-        # is the one to time, since the first also imports libraries.
-        began = process_time()
-        self._explorer = self._load()
-        self._reloads = bool(self._code) and process_time() - began < _SLOW_LOAD_S
+        return bool(self._code) and process_time() < cpu_s and perf_counter() < clock_s
 
     def explorer(self, seed: int) -> Explorer:
-        if self._reloads:
+        if self.reloads:
             self._explorer = self._load()
         explorer: Any = self._explorer
         return partial(explorer, seed=seed) if self._entrant.seeded else self._explorer

@@ -75,7 +75,7 @@ class Family(NamedTuple):
 
 
 class Mazes:
-    """A numbered list that holds no maze, and so can stand for millions."""
+    """A lazy list: a maze is read or generated only when it is needed."""
 
     def __init__(self, parts: list[Family | str], reading_flags: str = "") -> None:
         self._parts = parts

@@ -1,5 +1,6 @@
 """Keeps workers supplied with chunks, and gives back their rows in order."""
 
+import math
 import os
 import threading
 from collections import deque
@@ -10,11 +11,12 @@ from typing import Any, Protocol
 
 from tremaux.bench.batch import Batch, Chunk, Plan
 from tremaux.bench.rows import Rows
-from tremaux.bench.worker import Worker
+from tremaux.bench.worker import MOST_PROCESSES, Worker
 
 _CHUNK_S = 0.2
 _LARGEST_CHUNK = 2000
-# A slow run holds back the rows after it. Past this many a worker, the other workers wait too.
+_MAZES_PER_RESTART = 100
+# Rows wait for those before them. Past this many for each worker, no more chunks are handed out.
 _HELD_RUNS = 10_000
 
 
@@ -70,23 +72,28 @@ class LocalPool:
 def stream(batch: Batch, pool: Pool, first_run: int = 0) -> Iterator[tuple[range, Rows]]:
     """Each chunk's runs and rows. Chunks grow until one takes a fraction of a second."""
     tasks: deque[tuple[range, int, Task]] = deque()
-    news = threading.Event()
+    finished = threading.Event()
     next_run, budget, end = first_run, 0.0, batch.size
+    least = 0
+    if len(batch.plan.groups) > MOST_PROCESSES:  # each chunk must be worth starting them all for
+        share = math.ceil((end - first_run) / batch.plan.runs_per_maze / max(1, pool.workers))
+        least = min(share, _MAZES_PER_RESTART) * batch.plan.runs_per_maze
     while tasks or next_run < end:
-        news.clear()
+        finished.clear()
         workers = max(1, pool.workers)
         spare = 2 * workers - sum(not task.done() for *_, task in tasks)
         held = next_run - tasks[0][0].start if tasks else 0
         while spare > 0 and next_run < end and held < _HELD_RUNS * workers:
             # Smaller towards the end, so that the workers finish together.
             most = max(1, min(_LARGEST_CHUNK, (end - next_run) // (2 * workers)))
-            chunk = batch.chunk(range(next_run, next_run + most), budget)
+            runs = range(next_run, min(end, next_run + (least or most)))
+            chunk = batch.chunk(runs, math.inf if least else budget)
             runs, task = chunk.runs, pool.submit(chunk)
-            task.add_done_callback(lambda _: news.set())
+            task.add_done_callback(lambda _: finished.set())
             tasks.append((runs, chunk.work, task))
             next_run, spare, held = runs.stop, spare - 1, held + len(runs)
         if not tasks[0][2].done():
-            news.wait(0.25)  # with no timeout, Windows would not notice Ctrl-C
+            finished.wait(0.25)  # with no timeout, Windows would not notice Ctrl-C
             continue
         runs, work, task = tasks.popleft()
         rows = pool.result(task)

@@ -1,33 +1,63 @@
-"""Loads a user's explorer in a process of its own, in case loading it never comes back."""
+"""Loads a user's explorer in a process of its own, where it can hang, exit or patch anything."""
 
-import os
-import sys
-from subprocess import DEVNULL
+import threading
+from collections.abc import Callable
+from functools import partial
 
-from tremaux.process.tree import ProcessTree, describe_exit, python_command
-from tremaux.programs.explorers import load_explorer
+from tremaux.bench.entrant import Entrant
+from tremaux.process.service import Service, ServiceDied, serve
+from tremaux.programs.explorers import ExplorerImportError
 from tremaux.robot.errors import InputError
+from tremaux.terminal.traces import user_traceback
 
-_CAME_BACK = 77
 _ADVICE = 'Code outside any function runs as it loads: put that under `if __name__ == "__main__":`.'
 
 
-def check_loads(name: str, limit_s: float) -> None:
-    """Raises InputError if loading it ends the process, or takes over `limit_s`; 0 is no limit."""
-    command = [*python_command(__name__, "load"), name]
-    with ProcessTree(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL) as tree:
-        code = tree.end(limit_s or None)
-    if code is None:
-        raise InputError(
-            f"{name} was still loading after {limit_s:g} s.\n{_ADVICE}\n"
-            "If it truly needs longer, raise --think-limit."
-        )
-    if code != _CAME_BACK:
-        raise InputError(f"{name}: its process {describe_exit(code)} as it loaded.\n{_ADVICE}")
+class Probes:
+    """Any number of threads may `load` at once, and `close` ends all that are loading."""
+
+    def __init__(self, limit_s: float) -> None:
+        self._limit_s = limit_s
+        self._services: set[Service] = set()
+
+    def load(self, name: str, enter: Callable[[], Entrant]) -> Entrant | str:
+        """What `enter` returns there, or else what is wrong."""
+        self._services.add(service := Service(__name__, "main"))
+        overdue = threading.Event()
+        timer = threading.Timer(self._limit_s, lambda: (overdue.set(), service.end()))
+        try:
+            service.ask(bool)  # the limit is on the explorer, not on starting Python
+            if 0 < self._limit_s < threading.TIMEOUT_MAX:
+                timer.start()
+            answer: Entrant | str = service.ask(partial(_attempt, name, enter))
+            return answer
+        except ServiceDied as how:
+            if not overdue.is_set():
+                return f"{name}: its process {how} as it loaded.\n{_ADVICE}"
+            return (
+                f"{name} was still loading after {self._limit_s:g} s.\n{_ADVICE}\n"
+                "If it truly needs longer, raise --think-limit."
+            )
+        finally:
+            timer.cancel()
+            service.end()
+            self._services.discard(service)
+
+    def close(self) -> None:
+        for service in list(self._services):
+            service.end()
 
 
-def load() -> None:
+def main() -> None:
+    serve(lambda function: function())
+
+
+def _attempt(name: str, enter: Callable[[], Entrant]) -> Entrant | str:
     try:
-        load_explorer(sys.argv[1])
-    finally:
-        os._exit(_CAME_BACK)  # an exception is left for the real load, which shows its traceback
+        return enter()
+    except ExplorerImportError as error:
+        return f"{error}\n{user_traceback(error.__cause__ or error)}"
+    except InputError as error:
+        return str(error)
+    except BaseException as error:
+        return f"{name} failed to load: {type(error).__name__}.\n{user_traceback(error)}"

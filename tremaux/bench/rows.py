@@ -1,4 +1,4 @@
-"""What a run leaves behind."""
+"""The results of runs."""
 
 from typing import NamedTuple
 

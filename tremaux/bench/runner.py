@@ -1,20 +1,18 @@
-"""Inside a worker process: chunks in on standard input, rows out on standard output."""
+"""Inside a worker process: makes the runs of each chunk, and answers with their rows."""
 
-import os
-import pickle
 import sys
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import groupby
 from time import perf_counter
-from typing import Any
+from typing import Any, Protocol
 
 from tremaux.bench.batch import Chunk, Plan
 from tremaux.bench.entrant import Entrant, Supply
 from tremaux.bench.mazes import Source
 from tremaux.bench.rows import Row, Rows, Unusable
 from tremaux.process.heartbeat import BEAT, RUN, open_heartbeat, remove_heartbeat_file
+from tremaux.process.service import serve
 from tremaux.robot.errors import InputError, RobotFault
 from tremaux.robot.events import Outcome
 from tremaux.robot.mission import Brief
@@ -28,42 +26,47 @@ from tremaux.sim.maze import Maze
 _LONGEST_MESSAGE = 500
 
 
-def serve() -> None:
+class Supplier(Protocol):
+    def explorer(self, seed: int) -> Explorer: ...
+
+
+def main() -> None:
+    """The first request is the plan and this process's places in it. The rest are chunks."""
     heartbeat, path = open_heartbeat(sys.argv[1])
     remove_heartbeat_file(path)
-    # The pipes move aside, so that an explorer's print() or input() cannot touch them.
-    orders, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    for descriptor in 0, 1, 2:
-        os.dup2(nowhere, descriptor)
+    runner: Runner
 
-    def answer(value: object) -> None:
-        pickle.dump(value, answers)
-        answers.flush()
+    def answer(request: Chunk | tuple[Plan, tuple[int, ...]]) -> Rows | str | None:
+        nonlocal runner
+        if isinstance(request, Chunk):
+            return runner.run(request)
+        plan, places = request
+        try:
+            runner = Runner(plan, {p: Supply(plan.entrants[p]) for p in places}, heartbeat)
+        except Exception as error:
+            return f"{error} {error.__cause__ or ''}".strip()
+        return None
 
-    try:
-        runner = Runner(pickle.load(orders), heartbeat)
-    except Exception as error:
-        answer(f"{error} {error.__cause__ or ''}".strip())
-        return
-    answer(None)
-    with suppress(EOFError):
-        while True:
-            answer(runner.run(pickle.load(orders)))
+    serve(answer)
 
 
 class Runner:
-    def __init__(self, plan: Plan, heartbeat: memoryview) -> None:
+    """Makes the runs of the entrants that it has a supply of, by their places in the plan."""
+
+    def __init__(
+        self, plan: Plan, supplies: Mapping[int, Supplier], heartbeat: memoryview | None = None
+    ) -> None:
         self._plan = plan
-        self._heartbeat = heartbeat
-        self._supplies = [Supply(entrant) for entrant in plan.entrants]
+        self._heartbeat = heartbeat or memoryview(bytearray(16)).cast("q")
+        self._supplies = supplies
         self._robot = plan.robot
         self._last: tuple[Source, Maze, Brief] | None = None
 
     def run(self, chunk: Chunk) -> Rows:
         done, began = Rows([], [], [], 0), perf_counter()
-        per_maze = self._plan.runs_per_maze
-        for index, group in groupby(chunk.runs, lambda run: run // per_maze):
+        per_maze, entrants = self._plan.runs_per_maze, len(self._plan.entrants)
+        ours = (run for run in chunk.runs if run % entrants in self._supplies)
+        for index, group in groupby(ours, lambda run: run // per_maze):
             source, runs = chunk.sources[index - chunk.first_maze], list(group)
             try:
                 self._heartbeat[RUN] = runs[0]

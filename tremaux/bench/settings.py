@@ -1,34 +1,39 @@
 """A batch from the command line, checked by the same code that checks a run's config."""
 
+import glob
 import hashlib
 import os
 import shutil
-import sys
-from collections.abc import Sequence
-from contextlib import redirect_stdout, suppress
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from tremaux.bench import TIMEOUT_S
 from tremaux.bench.batch import Batch, Plan
 from tremaux.bench.entrant import Entrant, enter
 from tremaux.bench.mazes import Mazes, find_mazes
-from tremaux.bench.probe import check_loads
+from tremaux.bench.pool import usable_cores
+from tremaux.bench.probe import Probes
 from tremaux.config import SECTIONS, read_sections
 from tremaux.config.node import Node, Source, plain_key
 from tremaux.config.overrides import Sections, apply_setting, set_value
 from tremaux.config.robots import SimulatedConfig, kind_of, read_robot
 from tremaux.config.sections import (
     MAZE_SOURCES,
+    ExplorerConfig,
     load_explorer_of,
     read_explorer,
     read_mission,
     read_options,
 )
-from tremaux.programs.explorers import MMS_PREFIX, THINK_LIMIT_S, is_users_code
+from tremaux.programs.explorers import MMS_PREFIX, THINK_LIMIT_S, is_users_code, split_name
 from tremaux.robot.errors import InputError
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.runtime.api import brief_for
+from tremaux.sim.formats import load_maze
 from tremaux.sim.grid import GridRobot
 from tremaux.terminal.shell import command
 
@@ -50,6 +55,7 @@ def make_batch(
     remote: bool = False,
 ) -> Batch:
     """Raises InputError for whatever is wrong with every run, before the first is made."""
+    names, explorers = _sort_arguments(names, explorers)
     base = read_sections(config) if config else {}
     _keep_reading_options(base)
     if robot:
@@ -153,8 +159,8 @@ def _digest(path: Path) -> str:
 def _entrants(
     base: Sections, explorers: Sequence[str], settings: Sequence[str], load_limit_s: float
 ) -> tuple[Entrant, ...]:
-    entrants: dict[str, Entrant] = {}
-    names: list[str | None] = [name.strip() for name in explorers]
+    jobs: dict[str, tuple[str, Callable[[], Entrant]]] = {}
+    names: list[str | None] = [*explorers]
     for given in names or [None]:
         sections, flags = dict(base), []
         if given is not None and given.startswith("{"):
@@ -169,9 +175,51 @@ def _entrants(
         label = given or (named.text() if named else config.name)
         if config.name in BUILT_IN and not label.startswith("{"):
             label = config.name
-        if is_users_code(config.name):
-            check_loads(config.name, load_limit_s)
-        with redirect_stdout(sys.stderr):  # the user's module may print
-            loaded = load_explorer_of(config, node)
-        entrants[label] = enter(label, command(*flags), config.name, config.options, loaded)
-    return tuple(entrants.values())
+        jobs[label] = config.name, partial(_enter, label, command(*flags), config, node)
+    probes = Probes(load_limit_s)
+
+    def load(name: str, enter: Callable[[], Entrant]) -> Entrant | str:
+        return probes.load(name, enter) if is_users_code(name) else enter()
+
+    with ThreadPoolExecutor(usable_cores()) as threads, closing(probes):
+        loaded = list(threads.map(lambda job: load(*job), jobs.values()))
+    problems = [problem for problem in loaded if isinstance(problem, str)]
+    if len(problems) > 1:
+        problems.insert(0, f"{len(problems)} of the {len(loaded)} explorers cannot be loaded.")
+        problems.append("`tremaux grade` gives each a row that says why, and marks the rest.")
+    if problems:
+        raise InputError("\n\n".join(problems))
+    return tuple(entrant for entrant in loaded if isinstance(entrant, Entrant))
+
+
+def _enter(label: str, flags: str, config: ExplorerConfig, node: Node) -> Entrant:
+    return enter(label, flags, config.name, config.options, load_explorer_of(config, node))
+
+
+def _sort_arguments(names: Sequence[str], explorers: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The mazes and the explorers, with `--explorer subs/*/mouse.py` meaning every such file.
+
+    If a shell has expanded that pattern, all but its first file arrive among the mazes.
+    """
+    found = [file for name in explorers for file in _matches(name.strip())]
+    suffixes = {Path(name).suffix.lower() for name in found} & {".py"}
+    strays = [name for name in names if Path(name).suffix.lower() in suffixes and _is_code(name)]
+    if strays and len(strays) == len(names):
+        raise InputError("those are all explorers. Name some mazes too, such as contest:16:100.")
+    return [name for name in names if name not in strays], found + strays
+
+
+def _matches(name: str) -> list[str]:
+    file, function = split_name(name)
+    is_pattern = file.lower().endswith(".py") and glob.escape(file) != file
+    if not is_pattern or name.startswith((MMS_PREFIX, "{")) or os.path.lexists(file):
+        return [name]
+    files = sorted(glob.glob(file, recursive=True))  # noqa: PTH207 - it may be absolute
+    return [f"{match}:{function}" if function else match for match in files] or [name]
+
+
+def _is_code(name: str) -> bool:
+    """A .py file may also be a maze, written as a list."""
+    with suppress(InputError):
+        return not load_maze(name)
+    return True

@@ -26,12 +26,12 @@ COLUMNS = [*Row._fields, "format", "release", "batch"]
 _HEADER = ",".join(COLUMNS).encode()
 _LONGEST_LINE = 100_000
 _OUTCOMES = frozenset(get_args(Outcome))
-# Where lists are parted by semicolons, a spreadsheet also begins a cell after each of those.
+# In many locales a spreadsheet also splits cells at semicolons.
 _FORMULA = re.compile(r"""(^|;)(?=[\s"]*[=+\-@＝＋－＠])""")
 _AFRESH = "Pass --overwrite in place of --resume to start afresh, or choose another name."
 
 
-def inert(text: str) -> str:
+def escape_cell(text: str) -> str:
     """`text` on one line, in a form that no spreadsheet takes for a formula."""
     if not text.isprintable():
         text = one_line(text)
@@ -148,7 +148,15 @@ class ResultFile:
             writer.writerow(COLUMNS)
         stamp = FORMAT, __version__, self._fingerprint
         writer.writerows(
-            (inert(r[0]), inert(r[1]), *r[2:-3], inert(r[-3]), inert(r[-2]), r[-1], *stamp)
+            (
+                escape_cell(r[0]),
+                escape_cell(r[1]),
+                *r[2:-3],
+                escape_cell(r[-3]),
+                escape_cell(r[-2]),
+                r[-1],
+                *stamp,
+            )
             for r in rows
         )
         data = memoryview(text.getvalue().encode())

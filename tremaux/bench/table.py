@@ -16,16 +16,16 @@ def print_tally(batch: Batch, tally: Tally) -> None:
     say(wording.headline(batch, tally))
     say()
     columns = wording.columns(tally)
-    rows = [["rank", "explorer", "solved", *(column.title for column in columns)]]
+    rows = [["explorer", "solved", *(column.title for column in columns), "rank"]]
     for rank, place in tally.ranking():
         record = tally.records[place]
         rate = tally.solve_rate(record)
         solved = wording.percent(rate[0]) if rate else wording.NOTHING
         means = (wording.mean_text(record, column) for column in columns)
-        rows.append([str(rank), record.label, solved, *means])
-    sides = "><".ljust(len(rows[0]), ">")
-    first = int(len(tally.records) == 1)  # one explorer needs no rank
-    print_aligned([row[first:] for row in rows], sides[first:])
+        rows.append([record.label, solved, *means, str(rank)])
+    if len(tally.records) == 1:
+        rows = [row[:-1] for row in rows]
+    print_aligned(rows, "<".ljust(len(rows[0]), ">"))
     say(" ".join(wording.notes(tally)))
     if winner := wording.winner(tally):
         say(f"\n{winner}")

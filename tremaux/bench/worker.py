@@ -1,12 +1,10 @@
-"""A worker process as its coordinator sees it: started on demand, watched, and replaced.
+"""A worker as its coordinator sees it: processes that are started on demand, and replaced.
 
-Workers are fresh interpreters on every platform, never forks.
+Each user's explorer has a process to itself, so that nothing it changes, such as the recursion
+limit, can help or harm another. Processes are fresh interpreters on every platform, never forks.
 """
 
-import os
-import pickle
 import threading
-from contextlib import suppress
 from dataclasses import replace
 from time import perf_counter
 from typing import Any
@@ -15,13 +13,14 @@ from tremaux.bench.batch import Chunk, Plan
 from tremaux.bench.mazes import MazeFile
 from tremaux.bench.rows import Rows
 from tremaux.process.heartbeat import BEAT, NO_RUN, RUN, open_heartbeat, remove_heartbeat_file
-from tremaux.process.tree import ProcessTree, describe_exit, python_command
+from tremaux.process.service import Service, ServiceDied
 from tremaux.robot.errors import InputError, RobotFault
 from tremaux.robot.events import Outcome
 
-_THREADS = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
+MOST_PROCESSES = 8
+"""What one worker keeps alive. With more explorers than this, some start anew for each chunk."""
+
 _TICK_S = 0.05
-_GRACE_S = 1.0
 _IDLE_S = 60
 _TRIES = 3
 
@@ -36,18 +35,27 @@ class Worker:
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
-        self._process: _Process | None = None
+        self._processes: dict[tuple[int, ...], _Process] = {}
         self._lock = threading.Lock()
         self._closed = False
 
     def run(self, chunk: Chunk) -> Rows:
+        done, entrants = Rows([], [], [], 0), len(self._plan.entrants)
+        wanted = {run % entrants for run in chunk.runs[:entrants]}
+        for places in self._plan.groups:
+            if wanted.intersection(places):
+                done = done.then(self._run_group(places, chunk))
+        done.rows.sort(key=lambda row: row.run)
+        return done
+
+    def _run_group(self, places: tuple[int, ...], chunk: Chunk) -> Rows:
         done = Rows([], [], [], 0)
         pieces, lost = [chunk.runs], dict(chunk.lost)
         deaths: dict[int, int] = {}
         while pieces:
             runs, began = pieces.pop(), perf_counter()
             try:
-                part: Rows = self._alive().ask(replace(chunk, runs=runs, lost=lost))
+                part: Rows = self._process(places).ask(replace(chunk, runs=runs, lost=lost))
             except _Died as death:
                 run, done = death.run, done.then(Rows([], [], [], perf_counter() - began))
                 deaths[run] = deaths.get(run, 0) + 1
@@ -58,7 +66,7 @@ class Worker:
                 elif run not in lost:
                     lost[run] = death.outcome, death.why
                     pieces += filter(None, [range(run + 1, runs.stop), range(runs[0], run + 1)])
-                else:  # even with no explorer, so the maze is to blame
+                else:  # it died with no explorer running, so the maze is to blame
                     place = run // self._plan.runs_per_maze - chunk.first_maze
                     fault = InputError(f"it could not be loaded. {death.why}")
                     chunk.sources[place] = MazeFile(chunk.sources[place].name, "", fault)
@@ -67,14 +75,16 @@ class Worker:
                 done = done.then(part)
         return done
 
-    def _alive(self) -> "_Process":
+    def _process(self, places: tuple[int, ...]) -> "_Process":
         with self._lock:
             if self._closed:
                 raise RobotFault("the batch was stopped.")
-            if self._process and not self._process.ended.is_set():
-                return self._process
-            process = self._process = _Process(self._plan)
-        if problem := process.ask(self._plan):
+            if (process := self._processes.get(places)) and not process.ended.is_set():
+                return process
+            if not process and len(self._processes) == MOST_PROCESSES:
+                self._processes.popitem()[1].end()  # the newest, which is next needed last
+            process = self._processes[places] = _Process(self._plan)
+        if problem := process.ask((self._plan, places)):
             process.end()
             raise InputError(f"a worker cannot load the explorers: {problem}")
         return process
@@ -82,47 +92,33 @@ class Worker:
     def close(self) -> None:
         with self._lock:
             self._closed = True
-        if self._process:
-            self._process.end()
+        for process in self._processes.values():
+            process.end()
 
 
-class _Process:
+class _Process(Service):
+    """runner.py in a process that is ended if its heartbeat stops."""
+
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._asking = False
         self._overdue: _Died | None = None
-        self._ending = threading.Lock()
-        self.ended = threading.Event()
         self._heartbeat, self._heartbeat_path = open_heartbeat()
-        command = [*python_command("tremaux.bench.runner", "serve"), self._heartbeat_path]
-        # A fixed hash seed gives every worker the same order in a set of strings.
-        env = {"PYTHONHASHSEED": "0", **dict.fromkeys(_THREADS, "1"), **os.environ}
-        try:
-            self._tree = ProcessTree(command, bufsize=-1, stderr=None, env=env)
-        except OSError as error:
-            raise RobotFault(f"a worker cannot be started: {error}. Try fewer --jobs.") from None
+        super().__init__("tremaux.bench.runner", "main", self._heartbeat_path)
         threading.Thread(target=self._watch, daemon=True).start()
 
-    def ask(self, order: Plan | Chunk) -> Any:
-        orders, answers = self._tree.process.stdin, self._tree.process.stdout
-        assert orders and answers
+    def ask(self, request: object) -> Any:
         self._heartbeat[RUN], self._asking = NO_RUN, True
         try:
-            pickle.dump(order, orders)
-            orders.flush()
-            return pickle.load(answers)
-        except (OSError, ValueError, EOFError, pickle.UnpicklingError):
-            raise self._cause_of_death(self.end(_GRACE_S)) from None
+            return super().ask(request)
+        except ServiceDied as how:
+            run = self._heartbeat[RUN]
+            died = _Died(run, False, "robot_fault", f"The worker's process {how}.")
+            if self._heartbeat[BEAT] % 2:
+                died = _Died(run, True, "explorer_error", f"The explorer's process {how}.")
+            raise self._overdue or died from None
         finally:
             self._asking = False
-
-    def _cause_of_death(self, exit_code: int | None) -> _Died:
-        run, how = self._heartbeat[RUN], describe_exit(exit_code)
-        if self._overdue:
-            return self._overdue
-        if self._heartbeat[BEAT] % 2:
-            return _Died(run, True, "explorer_error", f"The explorer's process {how}.")
-        return _Died(run, False, "robot_fault", f"The worker's process {how}.")
 
     def _watch(self) -> None:
         """Counts ticks instead of reading a clock, so that time spent suspended does not count."""
@@ -143,18 +139,10 @@ class _Process:
                 why = f"The run took over {plan.timeout_s:g} s. --timeout sets this limit."
                 self._overdue = _Died(run, True, "timeout", why)
             # An idle worker is ended because, on a cluster, its coordinator may have gone.
-            if self._overdue or self._tree.process.poll() is not None or idle_s > _IDLE_S:
+            if self._overdue or self.has_exited() or idle_s > _IDLE_S:
                 self.end()
 
-    def end(self, grace_s: float = 0) -> int | None:
-        with self._ending:
-            exit_code = self._tree.end(grace_s)
-            self.ended.set()
-            remove_heartbeat_file(self._heartbeat_path)
-            return exit_code
-
     def __del__(self) -> None:
-        with suppress(AttributeError, OSError, ValueError):
-            self._heartbeat.release()
-            remove_heartbeat_file(self._heartbeat_path)
-            self._tree.__exit__()
+        super().__del__()
+        self._heartbeat.release()
+        remove_heartbeat_file(self._heartbeat_path)

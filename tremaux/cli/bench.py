@@ -42,7 +42,7 @@ def bench(
         Option(
             "--explorer",
             metavar="NAME",
-            help="A built-in one, or file.py:function. Repeat it to compare others with the first.",
+            help="A built-in one, file.py:function, or a pattern of files. Repeat it to rank them.",
         ),
     ] = None,
     robot: options.RobotKind = None,
@@ -172,7 +172,7 @@ def _run(coordinator: "Coordinator", pool: "Pool", csv: Path | None) -> str:
     from tremaux.bench.wording import count
 
     tally, size = coordinator.tally, coordinator.batch.size
-    coordinator.recall(pool)
+    coordinator.resume(pool)
     kept, began = tally.runs, monotonic()
     try:
         with progress(coordinator.next_run, size) as update:

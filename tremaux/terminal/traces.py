@@ -9,12 +9,16 @@ _OURS = Path(__file__).parents[1]
 
 
 def print_traceback(error: BaseException) -> None:
+    warn(user_traceback(error))
+
+
+def user_traceback(error: BaseException) -> str:
     """The user's own frames, without ours above or below them."""
     trace = traceback.TracebackException.from_exception(error)
     for end in 0, -1:
         while trace.stack and _is_ours(trace.stack[end].filename):
             del trace.stack[end]
-    warn("".join(trace.format()).rstrip())
+    return "".join(trace.format()).rstrip()
 
 
 def _is_ours(filename: str) -> bool:
