@@ -2,24 +2,32 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from math import ceil
 from time import monotonic, sleep
 
+from tremaux.firmware_bridge.bootloader import new_link_id
 from tremaux.firmware_bridge.codec import FROM_HOST, SEQUENCES, Frame
 from tremaux.firmware_bridge.defaults import MOVE_S, SILENCE_S
+from tremaux.firmware_bridge.device import HOST_SILENCE_S
 from tremaux.firmware_bridge.link import Link
 from tremaux.firmware_bridge.messages import Move, Reply
 from tremaux.robot.compass import SIDES, Side, Walls
 from tremaux.robot.errors import RobotFault
 
 _LISTEN_S = 0.4
+_DEAF_S = 0.15  # the longest that a moving robot may leave a frame unread
+_AT_REST_S = 1.0
+_BRAKING_S = 0.3  # a cell begun this soon after the silence may have been too near to brake for
+_SLOW_MM_S = 200  # so that the silence falls within a short straight
+_TRIES = 3  # this computer can be late too, but not every time
 
 
 class _Wrong(Exception):
     pass
 
 
-class _NotHere(Exception):
-    """The walls round the robot do not allow this check."""
+class _CannotTell(Exception):
+    """The walls round the robot, or the line, do not allow this check."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +45,9 @@ class _Probe:
         self.link = link
 
     def relink(self, sequence: int = 0) -> None:
-        self.link.id, self.link.sequence = self.link.id % 0xFFFF + 1, sequence
+        old, self.link.sequence = self.link.id, sequence
+        while self.link.id == old:
+            self.link.id = new_link_id()
         self.expect(self.frame("HELLO", 0), "OK")
 
     def frame(self, body: str, ahead: int = 1) -> Frame:
@@ -69,24 +79,41 @@ class _Probe:
 
     def _drain(self) -> None:
         """Late replies to earlier frames could pass for the answer to this one."""
-        until = monotonic() + 0.03
+        until = monotonic() + 0.03 + 2 * self.link.round_trip_s
         while monotonic() < until:
             self.link.receive()
 
     def answer(self, frame: Frame, listen_s: float = _LISTEN_S) -> str | None:
-        until = monotonic() + listen_s
+        until = monotonic() + listen_s + 2 * self.link.round_trip_s
         while monotonic() < until:
             reply = self.link.receive()
             if reply and (reply.link, reply.sequence) == (frame.link, frame.sequence):
                 return reply.body
         return None
 
+    def begin(self, frame: Frame) -> str:
+        """Send a command only until its first answer, which is returned."""
+        self._drain()
+        for _ in range(10):  # the line itself may lose a frame
+            self.link.port.write(frame.encode(FROM_HOST))
+            if first := self.answer(frame, _LISTEN_S / 2):
+                return first
+        raise _Wrong(f"it did not say BUSY to {frame.body}, so it would not hear STOP either")
+
+    def run(self, move: Move) -> None:
+        self.report(self.command(str(move)), move.cells)
+
+    def deaf_s(self, move: Move) -> float:
+        """Make a move, and return the longest that a STOP would have gone unread during it."""
+        self.run(move)
+        return max(0.0, self.link.longest_gap_s - self.link.poll_s - self.link.round_trip_s)
+
     def face(self, wall: bool) -> None:
         for _ in SIDES:
             if self.report(self.command("SENSE")).ahead is wall:
                 return
             self.report(self.command(str(Move(Side.RIGHT, 0))))
-        raise _NotHere(f"the robot sees no {'wall' if wall else 'opening'}")
+        raise _CannotTell(f"the robot sees no {'wall' if wall else 'opening'}")
 
 
 def _sense(probe: _Probe) -> str:
@@ -204,20 +231,104 @@ def _there_and_back(probe: _Probe) -> None:
     probe.report(probe.command(str(Move(Side.BACK, 0))))
 
 
-def _stop_in_motion(probe: _Probe) -> None:
+def _listens(probe: _Probe, doing: str, trial: Callable[[], float]) -> None:
+    times_s = []
+    for _ in range(_TRIES):
+        times_s.append(trial())
+        if times_s[-1] <= _DEAF_S:
+            return
+    if probe.link.health().bad_lines:
+        raise _CannotTell("the line loses frames, so a stop cannot be timed")
+    raise _Wrong(
+        f"it did not read its port for {min(times_s):.1f} s while {doing}, so a stop would take "
+        "that long. Poll the link in every loop that waits: in the skeleton, use waitMs() in "
+        "place of delay()"
+    )
+
+
+def _listens_while_driving(probe: _Probe) -> None:
+    def there_and_back() -> float:
+        times_s = []
+        for _ in range(2):
+            times_s.append(probe.deaf_s(Move(Side.AHEAD, 1)))
+            probe.run(Move(Side.BACK, 0))
+        return min(times_s)
+
+    probe.face(wall=False)
+    _listens(probe, "driving", there_and_back)
+
+
+def _silent_host(probe: _Probe) -> str:
+    link = probe.link
+    if link.hello.max_cells == 1:
+        return "it drives one cell at a time"
+    probe.face(wall=False)
+    began = monotonic()
+    timed = Reply.parse(probe.expect(probe.command(str(Move(Side.AHEAD, 1, _SLOW_MM_S))), "OK 1"))
+    was_busy, cell_s = link.delay_s > 0, (timed.milliseconds or 0) / 1000 or monotonic() - began
+    probe.run(Move(Side.BACK, 1))
+    probe.run(Move(Side.BACK, 0))
+    if not was_busy:
+        raise _CannotTell("its moves take no time")
+
+    late_s = HOST_SILENCE_S + _BRAKING_S
+    cells = min(ceil(late_s / cell_s) + 3, link.hello.max_cells)
+    frame = probe.command(str(Move(Side.AHEAD, cells, _SLOW_MM_S)))
+    probe.begin(frame)
+    began = monotonic()
+    while probe.answer(frame, 1 + 2 * cells * cell_s) == "BUSY":  # its final reply comes unasked
+        pass
+    silent_s = monotonic() - began
+    body = probe.expect(frame, "")
+    try:
+        reply = Reply.parse(body)
+    except ValueError as error:
+        raise _Wrong(f"{frame.body} got {body}: {error}") from None
+    if reply.walls is None:
+        raise _Wrong(f"{frame.body} got {body}, not ERR silent")
+    if reply.cells:
+        probe.run(Move(Side.BACK, reply.cells))
+        probe.run(Move(Side.BACK, 0))
+    # The last cell's share of the time may include braking, and squaring up to a wall.
+    last_began_s = (reply.cells - 1) * min(cell_s, silent_s / max(reply.cells, 1))
+    if last_began_s > late_s:
+        raise _Wrong(
+            f"it drove {reply.cells} cells in {silent_s:.1f} s with no word from the host. After "
+            "500 ms it must halt at the next centre, and reply ERR silent"
+        )
+    if reply.error != "silent":
+        raise _CannotTell(f"it needs a straight of {cells} open cells ahead")
+    return f"it halted after {reply.cells} of {cells} cells"
+
+
+def _stop_in_motion(probe: _Probe) -> str:
+    _listens(probe, "turning", lambda: min(probe.deaf_s(Move(Side.BACK, 0)) for _ in range(2)))
     turn = probe.command(str(Move(Side.BACK, 0)))
-    for _ in range(4):  # the line itself may lose a frame
-        probe.link.port.write(turn.encode(FROM_HOST))
-        if first := probe.answer(turn, _LISTEN_S / 4):
-            break
-    if first is None:
-        raise _Wrong("it did not say BUSY during a turn, so it would not hear STOP either")
-    if first != "BUSY":
-        raise _NotHere("its turns take no time")
+    if probe.begin(turn) != "BUSY":
+        raise _CannotTell("its turns take no time")
     # A STOP out of sequence leaves the turn as the last command, so we can ask how it ended.
+    began = monotonic()
     probe.link.exchange(probe.frame("STOP", 9), SILENCE_S, SILENCE_S)
+    detail = f"confirmed in {1000 * (monotonic() - began):.0f} ms"
     probe.expect(turn, "ERR stopped")
+    if "calibrate" in probe.link.hello.words:
+        detail += f", wheels at rest within {1000 * (_wheels_rest_at(probe) - began):.0f} ms"
+    else:
+        detail += ". It does not report its wheels: see for yourself that they stopped"
     probe.report(probe.command("SENSE"))
+    return detail
+
+
+def _wheels_rest_at(probe: _Probe) -> float:
+    """When the encoder counts in RAW were first seen at their final values."""
+    counts, began = None, (changed_at := monotonic())
+    while True:
+        previous, counts = counts, probe.expect(probe.command("RAW"), "OK").split()[5:7]
+        if counts == previous:
+            return changed_at
+        changed_at = monotonic()
+        if changed_at - began > _AT_REST_S + 4 * probe.link.poll_s:
+            raise _Wrong(f"its wheels still turn {changed_at - began:.1f} s after STOP")
 
 
 _Check = Callable[[_Probe], str | None]
@@ -238,6 +349,8 @@ MOVING: dict[str, _Check] = {
     "a turn sent twice is made once": _turns,
     "a move at a wall gets ERR blocked": _blocked,
     "it drives one cell and back": _there_and_back,
+    "it listens for STOP while it drives": _listens_while_driving,
+    "it halts after 500 ms of silence": _silent_host,
     "STOP ends a turn in progress": _stop_in_motion,
 }
 
@@ -246,12 +359,12 @@ def check_firmware(link: Link, may_move: bool) -> Iterator[Finding]:
     probe, sound = _Probe(link), True
     for rule, check in (STILL | MOVING).items():
         if rule in MOVING and not (may_move and sound):
-            yield Finding(rule, "skipped", "mend the above first" if may_move else "needs --move")
+            yield Finding(rule, "skipped", "fix the above first" if may_move else "needs --move")
             continue
         try:
             probe.relink()  # so that one fault does not spoil the next check
             yield Finding(rule, "ok", check(probe) or "")
-        except _NotHere as reason:
+        except _CannotTell as reason:
             yield Finding(rule, "skipped", str(reason))
         except (_Wrong, RobotFault) as fault:
             sound = False

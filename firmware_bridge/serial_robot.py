@@ -1,11 +1,12 @@
 """A Robot at the far end of a serial link."""
 
+import threading
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from time import monotonic
 
 from tremaux.firmware_bridge.defaults import CONNECT_S, DEFAULT_BAUD, MOVE_S, SILENCE_S
-from tremaux.firmware_bridge.link import Link, broken_reply
+from tremaux.firmware_bridge.link import Cancelled, Link, broken_reply
 from tremaux.firmware_bridge.messages import Move, Reply
 from tremaux.firmware_bridge.port import Port
 from tremaux.firmware_bridge.signals import endings_interrupt
@@ -31,7 +32,13 @@ _FAULTS = {
 
 
 class SerialRobot(Robot):
-    """While it is open, SIGTERM raises KeyboardInterrupt, so that the motors get stopped."""
+    """One thread drives it. Any other may call `halt` and `check_link`, and read `silent_s`.
+
+    While it is open, SIGTERM raises KeyboardInterrupt, so that the motors get stopped.
+    """
+
+    stop_confirmed: bool | None = None
+    """Whether the robot answered the last `halt`. None if it has had a command since."""
 
     def __init__(
         self,
@@ -45,10 +52,18 @@ class SerialRobot(Robot):
         self.link = Link(Port(port, baud), *self._waits_s)
         self.capabilities = self.link.hello.capabilities
         self._move_timeout_s = move_timeout_s
-        self._may_be_rolling = self._halted = self._closed = False
+        self._may_be_rolling = self._closed = False
+        self._lock = threading.RLock()  # held while the link is in use
+        self._driver = threading.get_ident()
+        self._in_flight = self._cancelled = False
         self._cleanup = ExitStack()
         self._cleanup.callback(lambda: self.link.port.close())
         self._cleanup.enter_context(endings_interrupt())
+
+    @property
+    def silent_s(self) -> float:
+        """How long an answer has been due, or 0."""
+        return self.link.silent_s
 
     def sense(self) -> Report:
         return self._at_rest("SENSE")
@@ -63,7 +78,7 @@ class SerialRobot(Robot):
         steps, seconds, silent_halts = 0, 0.0, 0
         while True:
             move = Move.leg(motion, steps, self.link.hello.max_cells)
-            if silent_halts:  # it halted for want of word from us, but has made this turn
+            if silent_halts:  # it halted because it heard nothing, but has made this turn
                 move = replace(move, side=Side.AHEAD)
             error, report = self._command(str(move), move.cells)
             self._may_be_rolling = error is None
@@ -74,17 +89,31 @@ class SerialRobot(Robot):
             silent_halts = 0 if report.steps else silent_halts + 1
             if silent_halts > _MAX_SILENT_HALTS:
                 raise RobotFault(
-                    "the robot keeps halting for want of word from us. Check the link."
+                    "the robot keeps halting because it hears nothing from us. Check the link."
                 )
 
     def halt(self) -> None:
-        self._may_be_rolling = False
-        if not (self._halted or self._closed):
-            self.link.stop()
-            self._halted = True
+        """From another thread, it also fails the command in flight, or else the next one."""
+        from_outside = self._in_flight or threading.get_ident() != self._driver
+        retry = from_outside and self.stop_confirmed is False
+        self._cancelled = True
+        with self._lock:
+            if not from_outside:
+                self._cancelled = False
+            self._stop(retry)
+
+    def check_link(self) -> None:
+        """Raise RobotFault if an idle robot has died, rebooted or lost its link."""
+        if self._lock.acquire(blocking=False):  # a command in flight finds out by itself
+            try:
+                if not (self._closed or self._in_flight):
+                    with suppress(Cancelled):
+                        self.link.ping(lambda: self._cancelled)
+            finally:
+                self._lock.release()
 
     def close(self) -> None:
-        with self._cleanup:
+        with self._lock, self._cleanup:
             try:
                 if self._may_be_rolling:
                     with suppress(RobotFault):
@@ -96,36 +125,76 @@ class SerialRobot(Robot):
     def _put_down(self) -> None:
         """A new link tells the firmware so, and also outlives a reboot or a pulled cable."""
         port = self.link.port
-        try:
-            self.link = Link(port, *self._waits_s)
-        except RobotFault:
-            self.link = Link(Port(port.url, port.baud), *self._waits_s)
+        with self._lock:
+            try:
+                self.link = Link(port, *self._waits_s)
+            except RobotFault:
+                self.link = Link(Port(port.url, port.baud), *self._waits_s)
+
+    def _stop(self, retry: bool = False) -> None:
+        self._may_be_rolling = False
+        if not self._closed and (self.stop_confirmed is None or retry):
+            self.stop_confirmed = self.link.stop()
 
     def _at_rest(self, command: str) -> Report:
         return self._command(command, 0)[1]
 
     def _command(self, command: str, cells: int) -> tuple[str | None, Report]:
-        if self._closed:
-            raise RobotFault("this robot has been closed.")
-        self._may_be_rolling = self._halted = False
-        began = monotonic()
-        body = self.link.ask(command, self._move_timeout_s * max(cells, 1))
+        with self._lock:
+            if self._closed:
+                raise RobotFault("this robot has been closed.")
+            self._driver, self._in_flight, self._may_be_rolling = threading.get_ident(), True, False
+            try:
+                return self._run(command, cells)
+            except Cancelled:
+                self._stop()
+                self._cancelled = False
+                raise RobotFault("the robot was told to stop.") from None
+            finally:
+                self._in_flight = False
+
+    def _run(self, command: str, cells: int) -> tuple[str | None, Report]:
+        if self._cancelled:
+            raise Cancelled
+        self.stop_confirmed = None
+        link, began = self.link, monotonic()
+        request = command, self._move_timeout_s * max(cells, 1), lambda: self._cancelled
+        body = link.ask(*request)
+        # About one damaged frame in 65,536 passes the CRC, so nonsense gets a second chance.
+        if body in ("ERR args", "ERR unsupported"):  # it ran nothing
+            body = link.ask(*request)
         try:
-            reply = Reply.parse(body)
-        except ValueError as error:
-            raise RobotFault(broken_reply(command, body, error)) from None
-        if reply.walls is None:
-            unknown = f"the robot answered {command} with the fault {reply.error!r}."
-            raise RobotFault(_FAULTS.get(reply.error or "", unknown))
-        least, most = (0, cells - (reply.error == "blocked")) if reply.error else (cells, cells)
-        if not least <= reply.cells <= most:
-            raise RobotFault(broken_reply(command, body, "that count of cells cannot be right"))
-        seconds = monotonic() - began if reply.milliseconds is None else reply.milliseconds / 1000
+            reply = _understand(command, cells, body)
+        except RobotFault:
+            if body.removeprefix("ERR ") in _FAULTS:
+                raise
+            reply = _understand(command, cells, link.ask_again(*request))
+        assert reply.walls is not None
+        # The robot's own clock leaves out the time on the wire, during which it may roll on.
+        milliseconds = reply.milliseconds
+        seconds = (
+            monotonic() - began if milliseconds is None else milliseconds / 1000 + link.delay_s
+        )
         return reply.error, Report(
             reply.walls,
             reply.cells,
             blocked=reply.error == "blocked",
             goal=reply.goal,
             seconds=round(seconds, 4),
-            telemetry=(self.link.health(),),
+            telemetry=(link.health(),),
         )
+
+
+def _understand(command: str, cells: int, body: str) -> Reply:
+    """Raises RobotFault unless `body` reports walls, after a count of cells that can be right."""
+    try:
+        reply = Reply.parse(body)
+    except ValueError as error:
+        raise RobotFault(broken_reply(command, body, error)) from None
+    if reply.walls is None:
+        unknown = f"the robot answered {command} with the fault {reply.error!r}."
+        raise RobotFault(_FAULTS.get(reply.error or "", unknown))
+    least, most = (0, cells - (reply.error == "blocked")) if reply.error else (cells, cells)
+    if not least <= reply.cells <= most:
+        raise RobotFault(broken_reply(command, body, "that count of cells cannot be right"))
+    return reply

@@ -44,7 +44,11 @@ def check(
     port: options.RequiredPort,
     baud: options.Baud = DEFAULT_BAUD,
     move: Annotated[
-        bool, Option("--move", help="Also turn, and drive a cell. Stand it in a maze first.")
+        bool,
+        Option(
+            "--move",
+            help="Also drive, and time a stop. Stand it in a maze first.",
+        ),
     ] = False,
     as_json: options.AsJson = False,
 ) -> None:
