@@ -20,8 +20,8 @@ from tremaux.firmware_bridge.codec import Frame
 from tremaux.firmware_bridge.device import RobotDevice
 from tremaux.firmware_bridge.emulator.paced import PacedDevice
 from tremaux.firmware_bridge.virtual import VirtualPort
+from tremaux.robot.description import RobotDescription
 from tremaux.sim.physics.model import Model
-from tremaux.sim.physics.profile import RobotProfile
 
 
 def ideal(wire, maze=MAZE, cell_s=0.45):
@@ -101,7 +101,7 @@ def test_a_wrong_crc_is_blamed_on_the_firmware():
 
 def test_a_slow_link_never_makes_hurried_firmware_seem_faster():
     def seconds(delay_s):
-        wire, model = Wire(delay_s), Model(MAZE, RobotProfile())
+        wire, model = Wire(delay_s), Model(MAZE, RobotDescription())
         device = PacedDevice(firmware_board("micropython", model), bool, clock=wire.clock)
         with wire.connect(device) as robot:
             began_s = model.seconds
