@@ -77,9 +77,7 @@ def test_a_file_that_never_loads_is_named_before_any_run(bench, write, fault, th
 
 
 def test_every_file_that_fails_to_load_is_named(bench, write):
-    files = [
-        write(f"{n}.py", code) for n, code in enumerate(["def (", FAULTY.format("0"), "1 / 0"])
-    ]
+    files = write("a.py", "def ("), write("b.py", FAULTY.format("pass")), write("c.py", "1 / 0")
     ended, rows = bench(*MAZES, *(word for file in files for word in ("--explorer", file)))
     assert (ended.code, rows) == (2, [])
     assert "2 of the 3 explorers" in ended.err and "tremaux grade" in ended.err

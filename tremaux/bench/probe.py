@@ -23,8 +23,7 @@ class Probes:
     def load(self, name: str, enter: Callable[[], Entrant]) -> Entrant | str:
         """What `enter` returns there, or else what is wrong."""
         self._services.add(service := Service(__name__, "main"))
-        overdue = threading.Event()
-        timer = threading.Timer(self._limit_s, lambda: (overdue.set(), service.end()))
+        timer = threading.Timer(self._limit_s, service.end)
         try:
             service.ask(bool)  # the limit is on the explorer, not on starting Python
             if 0 < self._limit_s < threading.TIMEOUT_MAX:
@@ -32,7 +31,7 @@ class Probes:
             answer: Entrant | str = service.ask(partial(_attempt, name, enter))
             return answer
         except ServiceDied as how:
-            if not overdue.is_set():
+            if service.end() is not None:
                 return f"{name}: its process {how} as it loaded.\n{_ADVICE}"
             return (
                 f"{name} was still loading after {self._limit_s:g} s.\n{_ADVICE}\n"

@@ -147,18 +147,8 @@ class ResultFile:
         if not (self._begun or self._kept_bytes):
             writer.writerow(COLUMNS)
         stamp = FORMAT, __version__, self._fingerprint
-        writer.writerows(
-            (
-                escape_cell(r[0]),
-                escape_cell(r[1]),
-                *r[2:-3],
-                escape_cell(r[-3]),
-                escape_cell(r[-2]),
-                r[-1],
-                *stamp,
-            )
-            for r in rows
-        )
+        for row in rows:
+            writer.writerow([*(escape_cell(c) if type(c) is str else c for c in row), *stamp])
         data = memoryview(text.getvalue().encode())
         try:
             if not self._begun and self._regular:
