@@ -31,6 +31,9 @@ class RobotFault(TremauxError):
 class ProgramError(TremauxError):
     """A program that drives the motors did not compile, or crashed or hung."""
 
+    printed = b""
+    """Its last serial output."""
+
 
 class PutBack(RobotFault):
     """The robot failed, and its handler has put it back at the start. The run goes on."""

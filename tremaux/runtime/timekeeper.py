@@ -1,0 +1,77 @@
+"""A contest as its judge sees it: runs timed from the start cell's edge to the goal's."""
+
+from dataclasses import replace
+
+from tremaux.robot.compass import Cell
+from tremaux.robot.contest.rules import Rules
+from tremaux.robot.contest.scorecard import Scorecard
+from tremaux.robot.events import Scored, Watcher
+
+
+class Timekeeper:
+    """It is told where the robot truly is, and keeps the scorecard."""
+
+    def __init__(self, rules: Rules, start: Cell, goals: tuple[Cell, ...], emit: Watcher) -> None:
+        self.card = Scorecard(rules)
+        self.warnings: list[str] = []
+        self._start, self._goals, self._emit = start, goals, emit
+        self._stop_s = getattr(rules, "start_stop_s", 0.0)
+        self._has_stopped = True
+        self._is_timed = self._reached_goal = False
+        self._top_mm_s = 0.0
+
+    @property
+    def is_over(self) -> bool:
+        return not (self.card.running or self.card.has_runs_left)
+
+    def note(self, cell: Cell, still_s: float, speed_mm_s: float) -> None:
+        """The robot is in `cell`, and has stood there for `still_s`."""
+        if speed_mm_s > self._top_mm_s:
+            self._top_mm_s = speed_mm_s
+        if still_s >= self._stop_s and cell == self._start:
+            self._has_stopped = True
+
+    def cross(self, left: Cell, entered: Cell, clock_s: float) -> None:
+        card = self.card
+        if left == self._start:
+            self._begin(clock_s)
+        if card.running:
+            card.extend((entered,))
+            if entered in self._goals:
+                self._finish(clock_s)
+            elif entered == self._start:
+                self.close()
+
+    def put_back(self) -> None:
+        self.close()
+        self.card.touches += 1
+        self._has_stopped = True
+
+    def close(self) -> None:
+        """End the run that is under way, unfinished."""
+        self._note_speed()
+        self.card.close()
+
+    def _begin(self, clock_s: float) -> None:
+        self.card.begin("speed" if self._reached_goal else "search", self._start, clock_s, 0.0)
+        self._is_timed, self._has_stopped, self._top_mm_s = self._has_stopped, False, 0.0
+        if not self._is_timed:
+            self.warnings.append(
+                f"run {len(self.card.runs)} is not timed: the robot had not stood still in the "
+                f"start cell for {self._stop_s:g} s."
+            )
+
+    def _finish(self, clock_s: float) -> None:
+        self._reached_goal = True
+        if not self._is_timed:
+            self.close()
+            return
+        self._note_speed()
+        self.card.finish(clock_s)
+        run = self.card.runs[-1]
+        if run.seconds is not None and run.score is not None:
+            self._emit(Scored(len(self.card.runs), run.kind, run.seconds, run.score))
+
+    def _note_speed(self) -> None:
+        if self.card.running:
+            self.card.runs[-1] = replace(self.card.runs[-1], speed_mm_s=round(self._top_mm_s))
