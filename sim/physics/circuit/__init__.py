@@ -1,0 +1,7 @@
+"""The robot's wiring: what lies between a processor's pins and the physics."""
+
+from tremaux.sim.physics.circuit.circuit import Circuit
+from tremaux.sim.physics.circuit.i2c import BusHung
+from tremaux.sim.physics.circuit.pins import Edge, Mode
+
+__all__ = ["BusHung", "Circuit", "Edge", "Mode"]
