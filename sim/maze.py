@@ -166,6 +166,10 @@ class Maze:
 
         return svg(self) if self.walls.size <= 256 * 256 else None
 
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        """A notebook that is not trusted shows no SVG, but this text."""
+        return {"text/plain": str(self)} if self.walls.size <= 32 * 32 else {}
+
     def __eq__(self, other: object) -> bool:
         """Mazes are equal if their walls, start, heading and goals are."""
         return isinstance(other, Maze) and self._key() == other._key()

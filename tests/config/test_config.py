@@ -85,6 +85,7 @@ def test_a_config_means_the_same_however_it_was_saved(run, saved):
         ("[1, 2]", "[1, 20]", ["line 4", "mission.start", "outside"]),
         ("centre", "[[9, 9]]", ["line 6", "mission.goal", "outside"]),
         ("1000", "many", ["line 7", "mission.max_moves", "whole number"]),
+        ("1000", "none", ["line 7", "whole number"]),
         ("1000", "true", ["line 7", "whole number"]),
         ("1000", "1000\n  Max_moves: 5", ["line 8", "repeated from line 7"]),
         ("[1, 2]", "[1, 2", ["line 4", "not valid YAML"]),
@@ -177,10 +178,11 @@ def test_prose_is_passed_over_with_a_warning(run, tmp_path, prose):
         ("maze: &a [*a]", "alias"),
         ("#" * 2**21, "limit"),
         (b"\0\1\2\3\xff", "binary"),
+        ("Notes\n" * 100_000 + "robot: grid", "limit"),
         ("", "no settings"),
         ("- a\n- b", "keys and values"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_what_is_no_config_or_past_the_limits_is_refused(run, content, why):
     failed = run(content)

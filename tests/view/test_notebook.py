@@ -25,6 +25,9 @@ def test_the_starter_runs_in_an_empty_folder_and_each_replay_has_a_picture(tmp_p
     assert printed.count("Reached the goal") == 2 and "It passed." in printed
     assert "stderr" not in [output.get("name") for output in outputs]
     assert list(tmp_path.iterdir()) == []
+    assert "| S " in next(
+        o.data["text/plain"] for o in outputs if "image/svg+xml" in o.get("data", {})
+    )
 
     replays = [o.data for o in outputs if "<iframe" in o.get("data", {}).get("text/html", "")]
     assert len(replays) == 2

@@ -20,6 +20,7 @@ _WORDS += "true|false|yes|no|on|off|champion|ukmarsbot|" + "|".join(BUILT_IN)
 _NAME = re.compile(rf"""["']?({_WORDS}|\S+\.[a-z]\w*(:\w+)?|\S*\w:\S+|[{{\[].*:.*)["'.]?""", re.I)
 _FIGURES = re.compile(r"[-(\[ ]*\d[-\d\s.,;x%e_()\[\]]*|com\d+|/dev/\S+", re.I)
 _WHOLE_ENTRY = re.compile(r"\s*[\w -]+: +([^\s#&!|>{\[\"'].*(?<!,)|\[.*\]|\{.*\}|([\"']).*\2)")
+_MOST_LINES = 1000
 _TITLES = (*SECTIONS, "version")
 _WINDOWS_PATH = re.compile(r'(?<=[\s\[{,])"([^"\n\\]*\\[^"\n]*)"')
 _ESCAPES = re.compile(r"\\(\\|/|x[A-Fa-f][0-9A-Fa-f]|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8})")
@@ -43,6 +44,8 @@ class Lines:
             last = max(starts[-1:] + [i for i in inside if _indent(lines[i]) > margin])
             inside = [i for i in inside if starts[0] <= i <= last]
         for index in sorted({*filled} - {*inside}):
+            if len(self._passed) == _MOST_LINES:
+                raise self._error(index, f"the lines of prose pass the limit of {_MOST_LINES}.")
             if error := self._mistyped(index, len(fences) == 2):
                 raise error
             self._passed[index], lines[index] = lines[index].strip(), ""
@@ -64,7 +67,7 @@ class Lines:
     def slip(self) -> PlacedError | None:
         """For a file that did not parse: the first slip of the hand that would explain it."""
         above = ""
-        for index in self._filled[:1000]:
+        for index in self._filled[:_MOST_LINES]:
             line = re.sub(r"\s+#.*", "", self._lines[index][:200])
             if not self._is_setting(line.lstrip()):
                 if error := self._mistyped(index):
@@ -86,7 +89,7 @@ class Lines:
         line = re.sub(r"\s+#.*", "", self._lines[index].strip()[:200])
         if glued := re.fullmatch(r"([\w.-]+):(?!//)(\S.*)", line):
             return self._error(index, f"put a space after the colon: `{glued[1]}: {glued[2]}`.")
-        for gap in re.finditer(r"\s*[=:：;,]\s*|\s+(is |-+>? )?|$", line):
+        for gap in [*re.finditer(r"\s*[=:：;,]\s*|\s+(is |-+>? )?|$", line)][:4]:
             name, value = line[: gap.start()].lstrip("-"), line[gap.end() :]
             near = get_close_matches(plain_key(name).rpartition(".")[2], self._keys, 1, 0.8)
             key = near[0] if near else name

@@ -29,14 +29,14 @@ from tremaux.sim.maze import Maze
 MAZE_SOURCES = ("file", "generate", "grid")
 _CELL = r"\(?(-?\d{1,9}), ?(-?\d{1,9})\)?"
 _READ_OPTIONS = [option.name for option in fields(ReadOptions)]
-_Count = Annotated[int, partial(Node.integer, least=0)]
+_count = partial(Node.integer, least=0)
 
 
 @dataclass(frozen=True)
 class GeneratedKeys:
     generate: Literal[tuple(KINDS)]  # type: ignore[valid-type]
     size: Annotated[Cell | int, Node.size] = (16, 16)
-    seed: _Count = 0
+    seed: Annotated[int, _count] = 0
 
 
 def read_maze(node: Node) -> tuple[Maze, dict[str, Any]]:
@@ -166,5 +166,5 @@ class MissionKeys(Mission):
     size: Annotated[Cell | int | None, _size] = "auto"  # type: ignore[assignment]
     heading: Heading | None = None
     goal: Annotated[tuple[Cell, ...] | Cell | GoalName, _goal] = "auto"
-    max_moves: _Count | None = None
+    max_moves: Annotated[int | None, _count] = None
     profile: Profile | None = None
