@@ -26,7 +26,7 @@ tyre_friction: 0.9
 
 motor_mm_s_v: 700
 motor_lag_s: 0.2
-spin_lag_s: 0.16
+spin_lag_s: 0.21
 friction_v: 0.2
 driver_drop_v: 0.1
 battery_v: 8.0

@@ -11,6 +11,7 @@ from tremaux.robot.errors import InputError, suggest
 from tremaux.sim.formats.text import MAX_MAZE_BYTES, StrPath, write_atomically
 from tremaux.sim.formats.write_pictures import MAX_PIXELS, png, svg
 from tremaux.sim.formats.write_text import block_csv, c_array, num_text, posts_text
+from tremaux.sim.formats.write_worlds import WORLDS
 from tremaux.sim.maze import Maze
 
 
@@ -21,6 +22,7 @@ class Writer(NamedTuple):
     write: Callable[[Maze], str | bytes]
     has_marks: bool
     """Whether it holds the start and goals."""
+    opens_again: bool = True
 
 
 def _maz(maze: Maze) -> bytes:
@@ -38,8 +40,10 @@ WRITERS = {
     "num": Writer("mms num", (".num",), "text/plain", num_text, False),
     "c": Writer("C array", (".c", ".h", ".cpp", ".hpp"), "text/plain", c_array, False),
     "csv": Writer("CSV of blocks", (".csv",), "text/csv", block_csv, True),
-    "svg": Writer("SVG", (".svg",), "image/svg+xml", svg, True),
+    "svg": Writer("SVG", (".svg",), "image/svg+xml", svg, True, False),
     "png": Writer("PNG", (".png",), "image/png", png, True),
+    "mjcf": Writer("MuJoCo MJCF", (".xml", ".mjcf"), "text/xml", WORLDS["mjcf"], True, False),
+    "sdf": Writer("Gazebo SDF", (".sdf", ".world"), "text/xml", WORLDS["sdf"], True, False),
 }
 
 
@@ -58,9 +62,17 @@ def choose_format(path: StrPath, format: str | None) -> str:
     )
 
 
-def dump_maze(maze: Maze, format: str) -> bytes:
+def dump_maze(maze: Maze, format: str, cell_mm: float | None = None) -> bytes:
     """The content of a file in one of the formats of `WRITERS`."""
-    content = WRITERS[choose_format("", format)].write(maze)
+    name = choose_format("", format)
+    if cell_mm is None:
+        content = WRITERS[name].write(maze)
+    elif name not in WORLDS:
+        raise InputError(f"a cell size is for mjcf and sdf, and means nothing to {name}.")
+    elif not 20 <= cell_mm <= 10_000:
+        raise InputError(f"the cell size must be from 20 to 10,000 mm, not {cell_mm:g}.")
+    else:
+        content = WORLDS[name](maze, cell_mm)
     return content.encode() if isinstance(content, str) else content
 
 
@@ -68,7 +80,7 @@ def losses(maze: Maze, format: str) -> list[str]:
     """A warning for each way in which the maze would come back different from that format."""
     name = choose_format("", format)
     writer, lost = WRITERS[name], []
-    if name == "svg":
+    if not writer.opens_again:
         return []
     if not writer.has_marks and maze.start != (0, 0):
         lost.append(f"the start {maze.start}; readers will take (0, 0)")
@@ -91,15 +103,19 @@ def losses(maze: Maze, format: str) -> list[str]:
     return warnings
 
 
-def save_maze(maze: Maze, path: StrPath, format: str | None = None) -> list[str]:
+def save_maze(
+    maze: Maze, path: StrPath, format: str | None = None, *, cell_mm: float | None = None
+) -> list[str]:
     """Write the whole file or none of it, and return a warning for each thing that it loses.
 
-    `format` is text, maz, num, c, csv, svg or png. By default the suffix of `path` decides.
+    `format` is text, maz, num, c, csv, svg, png, mjcf or sdf. By default the suffix of `path`
+    decides. The last two have cells of `cell_mm`, or 180.
     """
     name = choose_format(path, format)
-    content, warnings = dump_maze(maze, name), losses(maze, name)
+    content, warnings = dump_maze(maze, name, cell_mm), losses(maze, name)
     pixels = maze.walls.size if maze.solid is not None else 4 * maze.walls.size
-    if name != "svg" and (len(content) > MAX_MAZE_BYTES or (name == "png" and pixels > MAX_PIXELS)):
+    too_large = len(content) > MAX_MAZE_BYTES or (name == "png" and pixels > MAX_PIXELS)
+    if too_large and WRITERS[name].opens_again:
         warnings.append("the file is larger than Tremaux will read back.")
     write_atomically(path, content)
     return warnings

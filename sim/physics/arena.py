@@ -4,18 +4,24 @@ Along each axis the floor is cut into strips: even ones are as thin as a wall, o
 insides of cells. Where two strips cross lies a tile, which is either solid or free.
 """
 
+from bisect import bisect
 from collections.abc import Sequence
-from math import hypot, inf
+from math import cos, hypot, inf, sin
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tremaux.robot.description import Point
 from tremaux.sim.maze import EAST, NORTH, Maze
 
 _TYPICAL = 128
 """A solid tile holds its reflectance, from 1 to 255. This is that of a typical wall."""
+
+Ray = tuple[float, float, float, float, float]
+"""Its unit vector; how far it went; the cosine of its angle of incidence, or 0 if nothing is in
+range; and the reflectance there, 1 being typical."""
 
 
 class Contact(NamedTuple):
@@ -28,76 +34,82 @@ class Contact(NamedTuple):
     y_mm: float
 
 
-class Arena:
-    """There is a post at every corner of every cell, with walls or without."""
+def solid_tiles(maze: Maze) -> NDArray[np.uint8]:
+    """1 for a wall or post. Every corner of every cell has a post, with walls or without."""
+    tiles = np.ones((2 * maze.width + 1, 2 * maze.height + 1), np.uint8)
+    tiles[1::2, 1::2] = 0
+    tiles[2::2, 1::2] = maze.walls & EAST > 0
+    tiles[1::2, 2::2] = maze.walls & NORTH > 0
+    return tiles
 
+
+def strip_edges(strips: int, cell_mm: float, wall_mm: float) -> list[float]:
+    return [n // 2 * cell_mm + (wall_mm if n % 2 else -wall_mm) / 2 for n in range(strips + 1)]
+
+
+class Arena:
     def __init__(
         self, maze: Maze, cell_mm: float, wall_mm: float, spread: float = 0.0, seed: int = 0
     ) -> None:
         """Each wall and post reflects more or less than is typical, by a share up to `spread`."""
-        tiles = np.ones((2 * maze.width + 1, 2 * maze.height + 1), np.uint8)
-        tiles[1::2, 1::2] = 0
-        tiles[2::2, 1::2] = maze.walls & EAST
-        tiles[1::2, 2::2] = maze.walls & NORTH
+        tiles = solid_tiles(maze)
         draws = np.frombuffer(Random(f"{seed} walls").randbytes(tiles.size), np.uint8)
         shades = _TYPICAL * (1 + spread * (draws.reshape(tiles.shape) / 127.5 - 1))
         tiles = np.where(tiles, shades.round(), 0).astype(np.uint8)
         self._solid = [column.tobytes() for column in tiles]
-        self._cell_mm, self._wall_mm = cell_mm, wall_mm
-        self._edges = [
-            strip // 2 * cell_mm + (wall_mm if strip % 2 else -wall_mm) / 2
-            for strip in range(max(tiles.shape) + 1)
-        ]
+        self._edges = strip_edges(max(tiles.shape), cell_mm, wall_mm)
 
     def cast(
-        self, x: float, y: float, dx: float, dy: float, range_mm: float
-    ) -> tuple[float, float, float]:
-        """How far a ray goes along the unit vector (dx, dy), how squarely it lands, and on what.
-
-        The second is the cosine of its angle of incidence, or 0 if nothing is in range. The
-        third is the reflectance there, 1 being typical.
-        """
+        self, x: float, y: float, angle_rad: float, fan: Sequence[Point], range_mm: float
+    ) -> list[Ray]:
+        """Rays from one point. `fan` has the cosine and sine of each one's turn from the angle."""
         edges, solid = self._edges, self._solid
-        i, j = self._strip(x), self._strip(y)
-        if not (0 <= i < len(solid) and 0 <= j < len(solid[0])) or solid[i][j]:
-            return 0.0, 0.0, 0.0
-        east, north = dx > 0, dy > 0
-        to_x = (edges[i + east] - x) / dx if dx else inf
-        to_y = (edges[j + north] - y) / dy if dy else inf
-        while to_x < range_mm or to_y < range_mm:
-            if to_x < to_y:
-                i += 1 if east else -1
-                if solid[i][j]:
-                    return to_x, abs(dx), solid[i][j] / _TYPICAL
-                to_x = (edges[i + east] - x) / dx
-            else:
-                j += 1 if north else -1
-                if solid[i][j]:
-                    return to_y, abs(dy), solid[i][j] / _TYPICAL
-                to_y = (edges[j + north] - y) / dy
-        return range_mm, 0.0, 0.0
+        c, s = cos(angle_rad), sin(angle_rad)
+        i0, j0 = bisect(edges, x) - 1, bisect(edges, y) - 1
+        if not (0 <= i0 < len(solid) and 0 <= j0 < len(solid[0])) or solid[i0][j0]:
+            return [(c, s, 0.0, 0.0, 0.0)] * len(fan)
+        rays = []
+        for along, across in fan:
+            dx, dy, i, j = c * along - s * across, s * along + c * across, i0, j0
+            east, di = (1, 1) if dx > 0 else (0, -1)
+            north, dj = (1, 1) if dy > 0 else (0, -1)
+            to_x = (edges[i + east] - x) / dx if dx else inf
+            to_y = (edges[j + north] - y) / dy if dy else inf
+            while True:
+                if to_x < to_y and to_x < range_mm:
+                    i += di
+                    if shade := solid[i][j]:
+                        rays.append((dx, dy, to_x, dx * di, shade / _TYPICAL))
+                        break
+                    to_x = (edges[i + east] - x) / dx
+                elif to_y < range_mm:
+                    j += dj
+                    if shade := solid[i][j]:
+                        rays.append((dx, dy, to_y, dy * dj, shade / _TYPICAL))
+                        break
+                    to_y = (edges[j + north] - y) / dy
+                else:
+                    rays.append((dx, dy, range_mm, 0.0, 0.0))
+                    break
+        return rays
 
     def contact(self, xs: Sequence[float], ys: Sequence[float]) -> Contact | None:
         """A convex shape's deepest contact with a wall or post, if it has any."""
         edges, deepest = self._edges, None
-        for i, j in self.solid_tiles(min(xs), min(ys), max(xs), max(ys)):
+        for i, j in self.solids_in(min(xs), min(ys), max(xs), max(ys)):
             contact = _overlap(xs, ys, edges[i : i + 2], edges[j : j + 2])
             if contact and (deepest is None or contact > deepest):
                 deepest = contact
         return deepest
 
-    def solid_tiles(
+    def solids_in(
         self, west: float, south: float, east: float, north: float
     ) -> list[tuple[int, int]]:
-        """Those that reach into a rectangle."""
-        solid, strip = self._solid, self._strip
-        rows = range(max(strip(south), 0), min(strip(north) + 1, len(solid[0])))
-        columns = range(max(strip(west), 0), min(strip(east) + 1, len(solid)))
+        """The solid tiles that reach into a rectangle."""
+        solid, edges = self._solid, self._edges
+        rows = range(bisect(edges, south, 1) - 1, bisect(edges, north, 0, len(solid[0])))
+        columns = range(bisect(edges, west, 1) - 1, bisect(edges, east, 0, len(solid)))
         return [(i, j) for i in columns for j in rows if solid[i][j]]
-
-    def _strip(self, mm: float) -> int:
-        cell, rest = divmod(mm + self._wall_mm / 2, self._cell_mm)
-        return 2 * int(cell) + (rest >= self._wall_mm)
 
 
 def _overlap(

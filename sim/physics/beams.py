@@ -6,7 +6,7 @@ from math import cos, hypot, inf, log, radians, sin, sqrt
 from random import Random
 
 from tremaux.robot.description import RobotDescription, Sensor
-from tremaux.sim.physics.arena import Arena
+from tremaux.sim.physics.arena import Arena, Ray
 from tremaux.sim.physics.chassis import Pose
 
 FULL_SCALE = 1023
@@ -15,9 +15,6 @@ SETBACK_MM = 19.0
 
 # At these values of `sensor_noise` and `sensor_error`, a part is as its datasheet says.
 _USUAL_NOISE, _USUAL_ERROR = 0.05, 0.03
-
-Ray = tuple[float, float, float, float, float]
-"""Its unit vector, how far it went, how squarely it landed, and the reflectance there."""
 
 
 class Beam(ABC):
@@ -35,7 +32,7 @@ class Beam(ABC):
         spreads = [radians(self.spec.beam_deg * share) for share in self.FAN]
         self._fan = [(cos(spread), sin(spread)) for spread in spreads]
         self._error = description.sensor_error * random.uniform(-1, 1)
-        self._origin = 0.0, 0.0
+        self._origin, self._reach_mm = (0.0, 0.0), self.spec.range_mm * self.REACH
         self.length_mm = 0.0
         """How far its middle ray went at the last reading."""
         self.hand_mm: float | None = None
@@ -49,15 +46,9 @@ class Beam(ABC):
         x, y, angle = pose
         (ahead, aside), c, s = self.sensor.at_mm, cos(angle), sin(angle)
         self._origin = x, y = x + c * ahead - s * aside, y + s * ahead + c * aside
-        c, s = cos(angle + radians(deg)), sin(angle + radians(deg))
-        cast, reach_mm, hand_mm = self._cast, self.spec.range_mm * self.REACH, self.hand_mm
-        rays = []
-        for along, across in self._fan:
-            dx, dy = c * along - s * across, s * along + c * across
-            if hand_mm is None:
-                rays.append((dx, dy, *cast(x, y, dx, dy, reach_mm)))
-            else:
-                rays.append((dx, dy, hand_mm, 1.0, 1.0))
+        rays = self._cast(x, y, angle + radians(deg), self._fan, self._reach_mm)
+        if self.hand_mm is not None:
+            rays = [(dx, dy, self.hand_mm, 1.0, 1.0) for dx, dy, *_ in rays]
         self.length_mm = rays[len(rays) // 2][2]
         return rays
 
@@ -89,9 +80,11 @@ class Infrared(Beam):
         """The lit reading less the dark one, in counts of a 10-bit converter."""
         d, light = self._description, 0.0
         for _, _, distance_mm, squareness, reflectance in self._look(pose, deg):
-            light += squareness * reflectance / (distance_mm + SETBACK_MM) ** 2
+            distance_mm += SETBACK_MM
+            light += squareness * reflectance / (distance_mm * distance_mm)
         light *= self._gain
-        return max(0.0, self._random.gauss(light, hypot(light * d.sensor_noise, d.dark_noise)))
+        light = self._random.gauss(light, hypot(light * d.sensor_noise, d.dark_noise))
+        return light if light > 0 else 0.0
 
 
 class Ultrasonic(Beam):
@@ -123,7 +116,8 @@ class Ultrasonic(Beam):
         distance_mm = hypot(x, y)
         if not distance_mm or abs(one[1] * one[2]) > abs(y) or abs(other[0] * other[2]) > abs(x):
             return inf
-        seen_mm = self._cast(*self._origin, x / distance_mm, y / distance_mm, distance_mm + 2)[0]
+        way = x / distance_mm, y / distance_mm
+        seen_mm = self._cast(*self._origin, 0.0, [way], distance_mm + 2)[0][2]
         return distance_mm if abs(seen_mm - distance_mm) < 1 else inf
 
 

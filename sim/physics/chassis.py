@@ -40,8 +40,7 @@ class Chassis:
     def move(self, ahead_mm: float, aside_mm: float, turn_rad: float, dt_s: float) -> Point | None:
         """Make the move of the last `dt_s`. If it begins a touch, returns the point of contact."""
         x, y, angle = self.x_mm, self.y_mm, self.angle_rad
-        self._history.append((self.seconds - dt_s, (x, y, angle)))
-        self._moved_s = self.seconds
+        self.remember(dt_s)
         c, s = cos(angle + turn_rad / 2), sin(angle + turn_rad / 2)
         self.x_mm = x = x + ahead_mm * c - aside_mm * s
         self.y_mm = y = y + ahead_mm * s + aside_mm * c
@@ -55,8 +54,15 @@ class Chassis:
         is_new, self.free_s = self.free_s >= _RELEASE_S, 0.0
         return (contact.x_mm, contact.y_mm) if is_new else None
 
+    def remember(self, dt_s: float) -> None:
+        """Keep the pose as that of `dt_s` ago, before it is changed."""
+        self._history.append((self.seconds - dt_s, (self.x_mm, self.y_mm, self.angle_rad)))
+        self._moved_s = self.seconds
+
     def pose(self, age_s: float = 0.0) -> Pose:
         """Where it was that long ago, or as long ago as is remembered."""
+        if not age_s:
+            return self.x_mm, self.y_mm, self.angle_rad
         then_s = self.seconds - age_s
         later_s, later = self._moved_s, (self.x_mm, self.y_mm, self.angle_rad)
         if then_s >= later_s:
@@ -81,7 +87,7 @@ class Chassis:
         xs, ys = self._corners()
         west, south, east, north = min(xs), min(ys), max(xs), max(ys)
         for mm in _MARGINS_MM:
-            if not self._arena.solid_tiles(west - mm, south - mm, east + mm, north + mm):
+            if not self._arena.solids_in(west - mm, south - mm, east + mm, north + mm):
                 self._clear_mm, self._clear_at = mm, (self.x_mm, self.y_mm, self.angle_rad)
                 return None
         first = None

@@ -129,9 +129,11 @@ class Model:
         A distance is in mm, and is infinite if there is no echo or no target.
         """
         if beam := self._beams.get(name):
-            value = beam.measure(self._chassis.pose(age_s), self._aim_deg(name, age_s))
+            deg = self._aim_deg(name, age_s) if self._servos else beam.sensor.deg
+            value = beam.measure(self._chassis.pose(age_s), deg)
             if type(beam) is Infrared:
-                value = round(min(value, max(FULL_SCALE - self.ambient, 0)))
+                headroom = FULL_SCALE - self.ambient
+                value = int(value + 0.5) if value < headroom else max(headroom, 0)
         elif name in self._gyros:
             value = self._gyros[name].measure()
         elif name in self.inputs:

@@ -192,6 +192,7 @@ def test_it_saves_and_downloads_every_format(edit, expect, tmp_path):
             page.click("#sure")
         expect(page.locator("#toast")).to_contain_text(name)
         assert (tmp_path / name).read_bytes() == dump_maze(maze, format)
+    page.select_option("#format", "png")
     with page.expect_download() as download:
         page.click("#download")
     assert tremaux.load_maze(download.value.path()) == maze

@@ -29,7 +29,7 @@ Target = Annotated[
     Option(
         "--to",
         metavar="FORMAT",
-        help="text, maz, num, c, csv, svg or png. By default the file's suffix decides.",
+        help="text, maz, num, c, csv, svg, png, mjcf or sdf. By default the suffix decides.",
     ),
 ]
 
@@ -112,13 +112,16 @@ def convert(
     output: Annotated[str, Argument(metavar="OUTPUT", help="The new file, or - to print it.")],
     to: Target = None,
     overwrite: Overwrite = False,
+    cell_mm: Annotated[
+        float | None, Option(metavar="MM", help="The cell size in mjcf or sdf, if not 180.")
+    ] = None,
     *,
     reading: ReadKeywords,
 ) -> None:
     """Write a maze in another format."""
     if (format := reading.get("format")) in WRITERS and format != "num":
         raise InputError(f"--format is for the file that is read. To write one, use --to {format}.")
-    _write(load_maze(file, **reading), output, to, overwrite)
+    _write(load_maze(file, **reading), output, to, overwrite, cell_mm)
 
 
 @app.command()
@@ -144,9 +147,11 @@ def _size(text: str) -> Size:
     raise InputError(f"--size takes a number or WIDTHxHEIGHT, such as 16 or 20x12, not {text!r}.")
 
 
-def _write(maze: Maze, output: str, to: str | None, overwrite: bool) -> None:
+def _write(
+    maze: Maze, output: str, to: str | None, overwrite: bool, cell_mm: float | None = None
+) -> None:
     if output == "-":
-        content, warnings = dump_maze(maze, to or "text"), losses(maze, to or "text")
+        content, warnings = dump_maze(maze, to or "text", cell_mm), losses(maze, to or "text")
         if sys.stdout.isatty() and re.search(rb"[\0-\x08\x0b-\x1f]", content):
             raise InputError(f"{to} is binary, so it cannot be printed. Name a file to write.")
         sys.stdout.buffer.write(content)
@@ -154,7 +159,7 @@ def _write(maze: Maze, output: str, to: str | None, overwrite: bool) -> None:
     elif Path(output).is_file() and not overwrite:
         raise InputError(f"{output} exists. Choose another name, or pass --overwrite.")
     else:
-        warnings = save_maze(maze, output, to)
+        warnings = save_maze(maze, output, to, cell_mm=cell_mm)
         say(f"Wrote {output}: {maze.width} x {maze.height}.")
     for warning in warnings:
         warn(f"warning: {warning}")

@@ -3,6 +3,7 @@
 import io
 import sys
 from collections.abc import Callable, Generator, Iterator
+from math import isnan
 from typing import Any
 
 from tremaux.robot.errors import ProgramError
@@ -137,7 +138,9 @@ def checked_duties(duties: Any) -> tuple[float, float]:
     """Two numbers, clipped to what a motor can be given."""
     try:
         left, right = duties
-        if left == left and right == right:  # NaN does not
+        if -1 <= left <= 1 and -1 <= right <= 1:
+            return float(left), float(right)
+        if not (isnan(left) or isnan(right)):
             return float(max(-1.0, min(left, 1.0))), float(max(-1.0, min(right, 1.0)))
     except (TypeError, ValueError):
         pass

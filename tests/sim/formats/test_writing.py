@@ -41,7 +41,7 @@ def block_mazes(draw):
     return draw(with_ends(maze, floor))
 
 
-@pytest.mark.parametrize("format", sorted(set(WRITERS) - {"svg"}))
+@pytest.mark.parametrize("format", [name for name in WRITERS if WRITERS[name].opens_again])
 @seeded
 @given(data=st.data())
 def test_thin_walls_come_back_but_for_what_the_warnings_name(format, data):

@@ -130,7 +130,7 @@ def test_a_ray_ends_where_marching_along_it_first_meets_something(seed, x, y, an
             or (on_y and maze.wall((int(px // 180), j), Heading.SOUTH))
         )
 
-    distance, squareness, _ = Arena(maze, 180, 12).cast(x, y, dx, dy, 400)
+    [(_, _, distance, squareness, _)] = Arena(maze, 180, 12).cast(x, y, angle, [(1, 0)], 400)
     assert not any(solid(step / 2, -0.01) for step in range(int(2 * distance)))
     assert solid(distance, 0.01) if squareness else distance == 400
 
