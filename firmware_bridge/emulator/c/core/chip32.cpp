@@ -1,0 +1,114 @@
+// An ESP32, STM32 or RP2040: an interrupt and PWM on every pin, timers and a watchdog.
+#include "machine.h"
+
+namespace tremaux {
+namespace {
+
+// Interrupts 0 to 47 are the pins'.
+constexpr int WATCHDOG_ALARM = 48, FIRST_TIMER = 49, LAST_TIMER = INTERRUPT_COUNT - 3;
+
+#ifdef ARDUINO_ARCH_ESP32
+int read_bits = 12;
+#else
+int read_bits = 10;
+#endif
+uint32_t write_range = 255;
+Nanos watchdog_time;
+uint8_t status;
+
+}  // namespace
+
+volatile uint8_t &status_register = status;
+
+void chip_boot() {}
+void chip_sync() {}
+bool chip_ports_changed() { return false; }
+void chip_show_pin(int, bool) {}
+void chip_servo_attached(int) {}
+
+#ifndef ARDUINO_ARCH_ESP32
+void chip_yield(Nanos until) { wait_until(until); }
+void chip_preempt() {}
+#endif
+
+uint64_t uptime_us() {
+  spend();
+  return (now - booted) / MICROSECOND;
+}
+
+void restart() { reboot(); }
+
+int claim_timer() {
+  static int next = FIRST_TIMER;
+  if (next > LAST_TIMER) fail("it starts more than %d timers", LAST_TIMER - FIRST_TIMER + 1);
+  return next++;
+}
+
+void run_timer(int timer, uint64_t after_us, uint64_t period_us, void (*function)(void *),
+               void *argument) {
+  spend();
+  handlers[timer] = {function, argument};
+  set_alarm(timer, function ? now + after_us * MICROSECOND : NEVER, period_us * MICROSECOND);
+}
+
+void feed_watchdog() {
+  spend();
+  set_alarm(WATCHDOG_ALARM, watchdog_time ? now + watchdog_time : NEVER, 0, [] {
+    warn("The watchdog reset the board.");
+    reboot();
+  });
+}
+
+void watchdog(uint32_t ms) {
+  watchdog_time = ms * MILLISECOND;
+  feed_watchdog();
+}
+
+double sample(int pin) {
+  spend(IS_ESP32 ? 40 * MICROSECOND : 5 * MICROSECOND);
+  return pin < NUM_DIGITAL_PINS ? wiring_analog(pin, now) : 0;
+}
+
+void modulate(int pin, double duty) {
+  if (pin >= NUM_DIGITAL_PINS) return;
+  set_duty(pin, duty);
+  if (pins[pin].mode != MODE_OUTPUT) set_pin(pin, MODE_OUTPUT, false);
+}
+
+}  // namespace tremaux
+
+using namespace tremaux;
+
+void analogReadResolution(int bits) { read_bits = constrain(bits, 1, 16); }
+void analogWriteResolution(int bits) { write_range = (1 << constrain(bits, 1, 16)) - 1; }
+void analogWriteRange(uint32_t range) { write_range = max(range, 1u); }
+void analogReference(uint8_t) {}
+
+int analogRead(uint8_t pin) {
+#ifdef ARDUINO_ARCH_RP2040
+  if (pin < NUM_ANALOG_INPUTS) pin += A0;
+#endif
+  return sample(pin) * ((1 << read_bits) - 1) + 0.5;
+}
+
+void analogWrite(uint8_t pin, int value) {
+  spend();
+  modulate(pin, double(uint32_t(value)) / write_range);
+}
+
+void tremaux_release_pwm(uint8_t pin) { pins[pin].modulated = false; }
+
+void attachInterruptArg(uint8_t pin, void (*function)(void *), void *argument, int trigger) {
+  spend();
+  if (pin >= NUM_DIGITAL_PINS) return;
+  handlers[pin] = {function, argument};
+  pins[pin].interrupt = pin, pins[pin].trigger = trigger;
+  if (function) wiring_note_read(pin);
+}
+
+void attachInterrupt(uint8_t pin, void (*function)(), int trigger) {
+  Handler handler = plain_handler(function);
+  attachInterruptArg(pin, handler.function, handler.argument, trigger ? trigger : FALLING);
+}
+
+void detachInterrupt(uint8_t pin) { attachInterruptArg(pin, nullptr, nullptr, 0); }

@@ -1,0 +1,111 @@
+// The ESP32's LED PWM controller and its timers.
+#include "machine.h"
+
+using namespace tremaux;
+
+namespace {
+
+constexpr int CHANNELS = 16;
+
+struct Channel {
+  uint32_t duty;
+  uint8_t bits;
+} channels[CHANNELS];
+
+// Version 2 of the core writes to a channel, and version 3 to a pin.
+struct Route {
+  bool attached, by_pin;
+  uint8_t channel;
+} routes[256];
+
+int channel_of(uint8_t pin_or_channel) {
+  const Route &route = routes[pin_or_channel];
+  return route.by_pin ? route.channel : pin_or_channel;
+}
+
+}  // namespace
+
+uint32_t ledcSetup(uint8_t channel, uint32_t hz, uint8_t bits) {
+  spend();
+  if (channel >= CHANNELS || !bits || bits > 20 || uint64_t(hz) << bits > 80000000) {
+    warn("An ESP32 cannot make PWM of %u bits at %u Hz on channel %u.", bits, hz, channel);
+    return 0;
+  }
+  channels[channel].bits = bits;
+  return hz;
+}
+
+void ledcAttachPin(uint8_t pin, uint8_t channel) {
+  if (channel >= CHANNELS) return;
+  routes[pin] = {true, false, channel};
+  if (channels[channel].bits) ledcWriteChannel(channel, channels[channel].duty);
+}
+
+bool ledcAttachChannel(uint8_t pin, uint32_t hz, uint8_t bits, uint8_t channel) {
+  if (!ledcSetup(channel, hz, bits)) return false;
+  ledcAttachPin(pin, channel);
+  return routes[pin].by_pin = true;
+}
+
+bool ledcAttach(uint8_t pin, uint32_t hz, uint8_t bits) {
+  int channel = routes[pin].attached ? routes[pin].channel : 0;
+  while (!routes[pin].attached && channel < CHANNELS && channels[channel].bits) channel++;
+  return ledcAttachChannel(pin, hz, bits, channel);
+}
+
+bool ledcWriteChannel(uint8_t channel, uint32_t duty) {
+  spend();
+  if (channel >= CHANNELS || !channels[channel].bits) {
+    warn("ledcWrite(%u, ...) does nothing without ledcAttach(), or ledcSetup() for a channel.", channel);
+    return false;
+  }
+  channels[channel].duty = duty;
+  double share = double(duty) / ((1 << channels[channel].bits) - 1);
+  for (int pin = 0; pin < NUM_DIGITAL_PINS; pin++) {
+    if (routes[pin].attached && routes[pin].channel == channel) modulate(pin, share);
+  }
+  return true;
+}
+
+bool ledcWrite(uint8_t pin_or_channel, uint32_t duty) {
+  return ledcWriteChannel(channel_of(pin_or_channel), duty);
+}
+
+uint32_t ledcRead(uint8_t pin_or_channel) { return channels[channel_of(pin_or_channel) % CHANNELS].duty; }
+
+bool ledcDetach(uint8_t pin) {
+  if (routes[pin].by_pin) channels[routes[pin].channel] = {};
+  routes[pin] = {};
+  digitalWrite(pin, LOW);
+  return true;
+}
+
+uint32_t analogReadMilliVolts(uint8_t pin) { return sample(pin) * 3300 + 0.5; }
+
+struct hw_timer_t {
+  int number;
+  uint32_t hz;
+  uint64_t period_us;
+  bool repeats, enabled;
+  void (*function)();
+
+  void update() {
+    Handler handler = plain_handler(enabled ? function : nullptr);
+    run_timer(number, period_us, repeats ? period_us : 0, handler.function, handler.argument);
+  }
+};
+
+hw_timer_t *timerBegin(uint32_t hz) { return new hw_timer_t{claim_timer(), max(hz, 1u)}; }
+
+void timerAttachInterrupt(hw_timer_t *timer, void (*function)(), bool) {
+  timer->function = function;
+  timer->update();
+}
+
+void timerAlarmWrite(hw_timer_t *timer, uint64_t ticks, bool repeats) {
+  timer->period_us = max(ticks * 1000000 / timer->hz, 1u), timer->repeats = repeats;
+  timer->update();
+}
+
+void timerAlarmEnable(hw_timer_t *timer) { timer->enabled = timer->period_us, timer->update(); }
+void timerAlarmDisable(hw_timer_t *timer) { timer->enabled = false, timer->update(); }

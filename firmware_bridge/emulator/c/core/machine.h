@@ -1,0 +1,91 @@
+// The native processor: a simulated clock, interrupts and pins, under the Arduino API.
+//
+// The compiler makes each basic block of the sketch call __sanitizer_cov_trace_pc, which moves the
+// clock on. So time passes, and interrupts come, even in a loop that calls nothing.
+#pragma once
+#include <Arduino.h>
+
+#include "../wiring.h"
+
+namespace tremaux {
+
+constexpr Nanos MICROSECOND = 1000, MILLISECOND = 1000000, SECOND = 1000000000;
+
+#ifdef __AVR__
+constexpr bool IS_AVR = true;
+#else
+constexpr bool IS_AVR = false;
+#endif
+#ifdef ARDUINO_ARCH_ESP32
+constexpr bool IS_ESP32 = true;
+#else
+constexpr bool IS_ESP32 = false;
+#endif
+
+// What things take: roughly as on a 16 MHz AVR, or on a 32-bit chip.
+constexpr Nanos BLOCK_TIME = IS_AVR ? 350 : 50;
+constexpr Nanos CALL_TIME = IS_AVR ? 3000 : 800;
+
+extern Nanos now, booted;
+
+// Lets an API call take its time. Call it before touching any state: it also boots the machine.
+void spend(Nanos time = CALL_TIME);
+void wait_until(Nanos time);
+// Waits for the next edge, alarm or slice, but not past `limit`.
+void wait_for_event(Nanos limit = NEVER);
+// Has the next basic block look at registers, alarms and pending interrupts.
+void look_again();
+
+__attribute__((format(printf, 1, 2))) void warn(const char *format, ...);
+[[noreturn]] __attribute__((format(printf, 1, 2))) void fail(const char *format, ...);
+[[noreturn]] void reboot();
+
+// The lowest number is served first.
+constexpr int INTERRUPT_COUNT = 64;
+struct Handler {
+  void (*function)(void *);
+  void *argument;
+  bool nests;
+};
+extern Handler handlers[INTERRUPT_COUNT];
+extern volatile uint8_t &status_register;  // bit 7 lets interrupts in
+extern int interrupt_depth;
+extern uint32_t interrupts_served;
+void raise_interrupt(int number);
+void cancel_interrupt(int number);
+inline Handler plain_handler(void (*function)(), bool nests = false) {
+  if (!function) return {};
+  return {[](void *plain) { reinterpret_cast<void (*)()>(plain)(); },
+          reinterpret_cast<void *>(function), nests};
+}
+
+// An alarm shares its number with the interrupt that it raises, unless it has a `ring` of its own.
+void set_alarm(int number, Nanos at, Nanos period = 0, void (*ring)() = nullptr);
+inline void clear_alarm(int number) { set_alarm(number, NEVER); }
+
+struct Pin {
+  uint8_t mode;
+  bool latch, driven, input, level, modulated;
+  double duty;
+  uint8_t trigger;  // RISING, FALLING, CHANGE or 0
+  uint8_t interrupt;
+  Counter *counter;
+};
+extern Pin pins[PIN_COUNT];
+void set_pin(int pin, int mode, bool latch);
+void set_duty(int pin, double duty);
+void stop_pwm(int pin);
+
+// What differs between the chips: avr.cpp or chip32.cpp.
+void chip_boot();
+void chip_sync();
+bool chip_ports_changed();
+void chip_show_pin(int pin, bool level_changed);
+void chip_servo_attached(int pin);
+void chip_yield(Nanos until);  // waits, letting other tasks run
+void chip_preempt();
+
+void serial_slice_ends();
+void serial_drain();
+
+}  // namespace tremaux

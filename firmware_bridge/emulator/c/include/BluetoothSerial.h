@@ -1,0 +1,12 @@
+// An ESP32's Bluetooth port, with the host always connected.
+#pragma once
+#include <Arduino.h>
+
+class BluetoothSerial : public HardwareSerial {
+ public:
+  ~BluetoothSerial() { end(); }
+  bool begin(const String & = "", bool = false) { return open(1000000), true; }
+  bool hasClient() { return true; }
+  bool connected(int = 0) { return true; }
+  template <class... Any> bool setPin(Any...) { return true; }
+};

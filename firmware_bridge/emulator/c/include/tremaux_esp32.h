@@ -1,0 +1,154 @@
+// The ESP32 core: PWM, timers and FreeRTOS tasks. The calls of its versions 2 and 3 both work.
+#pragma once
+
+#define ESP_ARDUINO_VERSION_VAL(major, minor, patch) ((major) << 16 | (minor) << 8 | (patch))
+#define ESP_ARDUINO_VERSION_MAJOR 3
+#define ESP_ARDUINO_VERSION ESP_ARDUINO_VERSION_VAL(3, 0, 0)
+#define ESP_IDF_VERSION_MAJOR 5
+#define CONFIG_IDF_TARGET_ESP32 1
+#define CONFIG_BT_ENABLED 1
+#define CONFIG_BLUEDROID_ENABLED 1
+#define CONFIG_BT_SPP_ENABLED 1
+#define IRAM_ATTR
+#define ARDUINO_ISR_ATTR
+#define ICACHE_RAM_ATTR
+#define DRAM_ATTR
+#define RTC_DATA_ATTR
+#define ESP_OK 0
+#define ESP_ERROR_CHECK(call) ((void)(call))
+#define log_e(...) ((void)0)
+#define log_w(...) ((void)0)
+#define log_i(...) ((void)0)
+#define log_d(...) ((void)0)
+typedef int esp_err_t;
+
+uint32_t ledcSetup(uint8_t channel, uint32_t hz, uint8_t bits);
+void ledcAttachPin(uint8_t pin, uint8_t channel);
+bool ledcAttach(uint8_t pin, uint32_t hz, uint8_t bits);
+bool ledcAttachChannel(uint8_t pin, uint32_t hz, uint8_t bits, uint8_t channel);
+bool ledcWrite(uint8_t pin_or_channel, uint32_t duty);
+bool ledcWriteChannel(uint8_t channel, uint32_t duty);
+uint32_t ledcRead(uint8_t pin_or_channel);
+bool ledcDetach(uint8_t pin);
+inline void ledcDetachPin(uint8_t pin) { ledcDetach(pin); }
+inline uint32_t ledcWriteTone(uint8_t, uint32_t hz) { return hz; }
+
+enum adc_attenuation_t { ADC_0db, ADC_2_5db, ADC_6db, ADC_11db };
+inline void analogSetAttenuation(adc_attenuation_t) {}
+inline void analogSetPinAttenuation(uint8_t, adc_attenuation_t) {}
+inline void analogSetWidth(uint8_t bits) { analogReadResolution(bits); }
+uint32_t analogReadMilliVolts(uint8_t pin);
+
+inline int64_t esp_timer_get_time() { return tremaux::uptime_us(); }
+typedef struct esp_timer {
+  void (*callback)(void *);
+  void *arg;
+  int number;
+} *esp_timer_handle_t;
+enum esp_timer_dispatch_t { ESP_TIMER_TASK, ESP_TIMER_ISR };
+struct esp_timer_create_args_t {
+  void (*callback)(void *);
+  void *arg;
+  esp_timer_dispatch_t dispatch_method;
+  const char *name;
+  bool skip_unhandled_events;
+};
+inline esp_err_t esp_timer_create(const esp_timer_create_args_t *how, esp_timer_handle_t *timer) {
+  return *timer = new esp_timer{how->callback, how->arg, tremaux::claim_timer()}, ESP_OK;
+}
+inline esp_err_t esp_timer_start_periodic(esp_timer_handle_t timer, uint64_t us) {
+  return tremaux::run_timer(timer->number, us, us, timer->callback, timer->arg), ESP_OK;
+}
+inline esp_err_t esp_timer_start_once(esp_timer_handle_t timer, uint64_t us) {
+  return tremaux::run_timer(timer->number, us, 0, timer->callback, timer->arg), ESP_OK;
+}
+inline esp_err_t esp_timer_stop(esp_timer_handle_t timer) {
+  return tremaux::run_timer(timer->number, 0, 0, nullptr, nullptr), ESP_OK;
+}
+
+inline uint32_t esp_random() { return uint32_t(tremaux_random()) << 16 ^ tremaux_random(); }
+inline void esp_restart() { tremaux::restart(); }
+inline void ets_delay_us(uint32_t us) { delayMicroseconds(us); }
+inline bool setCpuFrequencyMhz(uint32_t) { return true; }
+inline void disableCore0WDT() {}
+inline void disableCore1WDT() {}
+inline struct EspClass {
+  void restart() { tremaux::restart(); }
+  uint32_t getFreeHeap() { return 300000; }
+  uint32_t getCpuFreqMHz() { return 240; }
+} ESP;
+
+struct hw_timer_t;
+hw_timer_t *timerBegin(uint32_t hz);
+inline hw_timer_t *timerBegin(uint8_t, uint16_t divider, bool) { return timerBegin(80000000 / max(divider, 1)); }
+void timerAttachInterrupt(hw_timer_t *timer, void (*function)(), bool edge = true);
+void timerAlarmWrite(hw_timer_t *timer, uint64_t ticks, bool repeats);
+void timerAlarmEnable(hw_timer_t *timer);
+void timerAlarmDisable(hw_timer_t *timer);
+inline void timerAlarm(hw_timer_t *timer, uint64_t ticks, bool repeats, uint64_t) {
+  timerAlarmWrite(timer, ticks, repeats), timerAlarmEnable(timer);
+}
+inline void timerStart(hw_timer_t *timer) { timerAlarmEnable(timer); }
+inline void timerRestart(hw_timer_t *timer) { timerAlarmEnable(timer); }
+inline void timerWrite(hw_timer_t *timer, uint64_t) { timerAlarmEnable(timer); }
+inline void timerStop(hw_timer_t *timer) { timerAlarmDisable(timer); }
+inline void timerEnd(hw_timer_t *timer) { timerAlarmDisable(timer); }
+inline void timerDetachInterrupt(hw_timer_t *timer) { timerAlarmDisable(timer); }
+
+// Tasks take turns on one core, a millisecond at a time, whatever their priority.
+typedef int BaseType_t, portMUX_TYPE;
+typedef unsigned UBaseType_t;
+typedef uint32_t TickType_t;
+typedef struct tremaux_task *TaskHandle_t;
+typedef struct tremaux_queue *QueueHandle_t, *SemaphoreHandle_t;
+typedef void (*TaskFunction_t)(void *);
+#define pdTRUE 1
+#define pdFALSE 0
+#define pdPASS 1
+#define pdFAIL 0
+#define pdMS_TO_TICKS(ms) ((TickType_t)(ms))
+#define portTICK_PERIOD_MS 1
+#define portTICK_RATE_MS 1
+#define portMAX_DELAY 0xFFFFFFFFU
+#define configMAX_PRIORITIES 25
+#define tskIDLE_PRIORITY 0
+#define tskNO_AFFINITY -1
+#define portMUX_INITIALIZER_UNLOCKED 0
+#define portENTER_CRITICAL(lock) tremaux_critical(1)
+#define portEXIT_CRITICAL(lock) tremaux_critical(-1)
+#define portENTER_CRITICAL_ISR portENTER_CRITICAL
+#define portEXIT_CRITICAL_ISR portEXIT_CRITICAL
+#define taskENTER_CRITICAL portENTER_CRITICAL
+#define taskEXIT_CRITICAL portEXIT_CRITICAL
+#define portYIELD_FROM_ISR(...) ((void)0)
+#define taskYIELD() delay(0)
+
+void tremaux_critical(int step);
+BaseType_t xTaskCreatePinnedToCore(TaskFunction_t function, const char *name, uint32_t stack, void *argument,
+                                   UBaseType_t priority, TaskHandle_t *task, BaseType_t core = 0);
+#define xTaskCreate xTaskCreatePinnedToCore
+void vTaskDelete(TaskHandle_t task);
+void vTaskSuspend(TaskHandle_t task);
+void vTaskResume(TaskHandle_t task);
+void vTaskDelayUntil(TickType_t *last_wake, TickType_t period);
+#define xTaskDelayUntil vTaskDelayUntil
+inline void vTaskDelay(TickType_t ticks) { delay(ticks); }
+inline TickType_t xTaskGetTickCount() { return millis(); }
+inline BaseType_t xPortGetCoreID() { return 1; }
+
+QueueHandle_t xQueueCreate(UBaseType_t length, UBaseType_t item_size);
+BaseType_t xQueueSend(QueueHandle_t queue, const void *item, TickType_t wait);
+BaseType_t xQueueOverwrite(QueueHandle_t queue, const void *item);
+BaseType_t xQueueReceive(QueueHandle_t queue, void *item, TickType_t wait);
+BaseType_t xQueuePeek(QueueHandle_t queue, void *item, TickType_t wait);
+UBaseType_t uxQueueMessagesWaiting(QueueHandle_t queue);
+#define xQueueSendToBack xQueueSend
+#define xQueueSendFromISR(queue, item, woken) xQueueSend(queue, item, 0)
+#define xSemaphoreCreateBinary() xQueueCreate(1, 0)
+#define xSemaphoreGive(semaphore) xQueueSend(semaphore, nullptr, 0)
+#define xSemaphoreGiveFromISR(semaphore, woken) xSemaphoreGive(semaphore)
+#define xSemaphoreTake(semaphore, wait) xQueueReceive(semaphore, nullptr, wait)
+inline SemaphoreHandle_t xSemaphoreCreateMutex() {
+  SemaphoreHandle_t mutex = xSemaphoreCreateBinary();
+  return xSemaphoreGive(mutex), mutex;
+}

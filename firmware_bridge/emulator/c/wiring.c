@@ -1,0 +1,418 @@
+#include "wiring.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+__declspec(dllimport) unsigned __stdcall SetErrorMode(unsigned);
+#define NOWHERE "NUL"
+#else
+#include <sys/resource.h>
+#include <unistd.h>
+#define NOWHERE "/dev/null"
+#endif
+
+// A message is the count of its records, the count of its bytes, the records and the bytes. A
+// record takes the next `size` of the bytes. The kinds are the same as in records.py.
+typedef struct {
+  uint8_t kind, pin;
+  uint16_t size;
+  int32_t number;
+  double value, at_s;
+} Record;
+
+enum { WRITE, MODE, SERVO, SENT, READ, SAMPLED, STORE, WARN, RAM, REBOOTED, DRIVE, I2C_POST,
+       SLICE_ENDS, EDGES, ANALOG, I2C_WRITE, I2C_READ, SENSE, WHEEL, RESTART, END, FAIL };
+enum { EDGE, COUNT, LIGHT, RECEIVED, RUN, ANSWER, URGENT, ENCODER, EEPROM, RESET, HANG, MEASURE_RAM };
+
+enum { QUEUE = 4096, MAX_CHANGES = 32, MAX_TRANSFER = 256, NO_PIN = 255 };
+
+typedef struct {
+  uint8_t *bytes;
+  size_t size, room;
+} Buffer;
+
+typedef struct {
+  Nanos at;
+  uint8_t pin, level;
+} Edge;
+
+typedef struct {
+  int a, b, clocked;  // a clocked encoder has A xor B on its first pin
+  int32_t count, from, to;
+  Nanos due;
+} Encoder;
+
+typedef struct {
+  int mode, urgent, read;
+  double level;
+  // After MAX_CHANGES in one slice, only the mean level is passed on.
+  int changes;
+  Nanos busy_since, changed;
+  double area;
+  double dark, lit;
+  int emitter;
+  uint32_t light_slice, sampled_slice;
+} Line;
+
+uint8_t wiring_eeprom[EEPROM_BYTES];
+
+static FILE *from_circuit, *to_circuit;
+static Buffer records, payload, inbox, sent, edges;
+static size_t next_edge;
+static Line lines[PIN_COUNT + 1];
+static Encoder encoders[2];
+static Nanos slice_start, slice_end;
+static uint32_t slice = 1;
+static int busy_lines, bus_hung;
+static uint8_t received[QUEUE];
+static unsigned received_head, received_tail;
+static double answer;
+static const uint8_t *answer_bytes;
+
+// What spares a program that polls a status register from asking the circuit each time.
+static struct {
+  int address, reads, held;
+  uint8_t written[2], byte;
+  size_t size;
+  uint32_t slice;
+} bus = {.address = -1};
+
+static void *grow(Buffer *buffer, size_t by) {
+  if (buffer->size + by >= buffer->room) {
+    buffer->room = 2 * (buffer->size + by) + 256;
+    buffer->bytes = realloc(buffer->bytes, buffer->room);
+    if (!buffer->bytes) abort();
+  }
+  buffer->size += by;
+  return buffer->bytes + buffer->size - by;
+}
+
+static Nanos nanos(double seconds) { return (Nanos)(seconds * 1e9 + 0.5); }
+
+static void post_bytes(int kind, int pin, double value, Nanos at, const void *data, size_t size) {
+  *(Record *)grow(&records, sizeof(Record)) = (Record){kind, pin, size, 0, value, at / 1e9};
+  if (size) memcpy(grow(&payload, size), data, size);
+}
+
+static void post(int kind, int pin, double value, Nanos at) {
+  post_bytes(kind, pin, value, at, NULL, 0);
+}
+
+static void post_sent(void) {
+  if (sent.size) post_bytes(SENT, 0, 0, 0, sent.bytes, sent.size);
+  sent.size = 0;
+}
+
+static void flush(void) {
+  uint32_t head[2] = {records.size / sizeof(Record), payload.size};
+  fwrite(head, sizeof head, 1, to_circuit);
+  fwrite(records.bytes, 1, records.size, to_circuit);
+  if (payload.size) fwrite(payload.bytes, 1, payload.size, to_circuit);
+  if (fflush(to_circuit)) _Exit(0);
+  records.size = payload.size = 0;
+}
+
+static void add_edge(Edge edge) {
+  grow(&edges, sizeof edge);
+  Edge *queue = (Edge *)edges.bytes;
+  size_t i = edges.size / sizeof edge - 1;
+  for (; i > next_edge && queue[i - 1].at > edge.at; i--) queue[i] = queue[i - 1];
+  queue[i] = edge;
+}
+
+// Edges are spread evenly over the slice.
+static void plan_edge(Encoder *encoder) {
+  int64_t all = llabs((int64_t)encoder->to - encoder->from);
+  int64_t done = llabs((int64_t)encoder->count - encoder->from);
+  encoder->due =
+      done < all ? slice_start + (slice_end - slice_start) * (2 * done + 1) / (2 * all) : NEVER;
+}
+
+// A and B follow a Gray code. The first pin changes last, as it is the one that interrupts.
+static void show_encoder(const Encoder *encoder) {
+  int phase = encoder->count & 3, a = phase >= 2, b = phase == 1 || phase == 2;
+  if (encoder->b != NO_PIN) processor_input(encoder->b, b);
+  if (encoder->a != NO_PIN) processor_input(encoder->a, encoder->clocked ? a ^ b : a);
+}
+
+static void take(const Record *record, const uint8_t *data) {
+  Line *line = &lines[record->pin % (PIN_COUNT + 1)];
+  Encoder *encoder = &encoders[record->pin & 1];
+  switch (record->kind) {
+    case EDGE:
+      add_edge((Edge){nanos(record->at_s), record->pin, record->number});
+      break;
+    case COUNT:
+      encoder->to = record->number;
+      break;
+    case LIGHT:  // at_s carries what the emitter adds
+      line->dark = record->value, line->lit = record->at_s, line->emitter = record->number;
+      line->light_slice = slice;
+      break;
+    case RECEIVED:  // bytes that do not fit are lost, as on a real line
+      for (int i = 0; i < record->size && received_head - received_tail < QUEUE; i++) {
+        received[received_head++ % QUEUE] = data[i];
+      }
+      break;
+    case RUN:
+      slice_start = slice_end, slice_end = nanos(record->at_s), bus_hung = record->number;
+      for (int wheel = 0; wheel < 2; wheel++) {
+        encoders[wheel].from = encoders[wheel].count;
+        plan_edge(&encoders[wheel]);
+      }
+      break;
+    case ANSWER:
+      answer = record->value, answer_bytes = data;
+      break;
+    case URGENT:
+      line->urgent = 1;
+      break;
+    case ENCODER:
+      *encoder = (Encoder){data[0], data[1], data[2], record->number, 0, record->number, NEVER};
+      show_encoder(encoder);
+      break;
+    case EEPROM:
+      memcpy(wiring_eeprom, data, record->size);
+      break;
+    case RESET:
+      processor_reset();
+      break;
+    case HANG:
+      processor_hang();
+      break;
+    case MEASURE_RAM:
+      processor_measure_ram();
+      break;
+  }
+}
+
+// The process ends here when Python closes the pipe, or dies.
+static void listen_to_circuit(void) {
+  uint32_t head[2];
+  if (fread(head, sizeof head, 1, from_circuit) != 1) _Exit(0);
+  size_t size = head[0] * sizeof(Record) + head[1];
+  inbox.size = 0;
+  if (fread(grow(&inbox, size), 1, size, from_circuit) != size) _Exit(0);
+  const Record *record = (const Record *)inbox.bytes;
+  const uint8_t *data = (const uint8_t *)(record + head[0]);
+  for (uint32_t i = 0; i < head[0]; data += record[i++].size) take(record + i, data);
+}
+
+static double ask(int kind, int pin, double value, Nanos now, const void *data, size_t size) {
+  post_bytes(kind, pin, value, now, data, size);
+  flush();
+  listen_to_circuit();
+  return answer;
+}
+
+Nanos wiring_open(void) {
+  // The program's own stdin and stdout lead nowhere, so that it cannot garble the messages.
+  int in = dup(0), out = dup(1);
+#ifdef _WIN32
+  _setmode(in, _O_BINARY), _setmode(out, _O_BINARY);
+  SetErrorMode(3);  // a crash opens no dialog
+#else
+  setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+  setrlimit(RLIMIT_AS, &(struct rlimit){1 << 30, 1 << 30});
+#endif
+  from_circuit = fdopen(in, "rb"), to_circuit = fdopen(out, "wb");
+  if (!from_circuit || !to_circuit) _Exit(1);
+  if (!freopen(NOWHERE, "r", stdin) || !freopen(NOWHERE, "w", stdout)) _Exit(1);
+  setvbuf(to_circuit, NULL, _IOFBF, 1 << 16);
+  for (int wheel = 0; wheel < 2; wheel++) encoders[wheel].a = encoders[wheel].b = NO_PIN;
+  listen_to_circuit();
+  return slice_start;
+}
+
+static Nanos edge_due(void) {
+  return next_edge * sizeof(Edge) < edges.size ? ((Edge *)edges.bytes)[next_edge].at : NEVER;
+}
+
+Nanos wiring_due(void) {
+  Nanos due = edge_due() < slice_end ? edge_due() : slice_end;
+  for (int wheel = 0; wheel < 2; wheel++) {
+    if (encoders[wheel].due < due) due = encoders[wheel].due;
+  }
+  return due;
+}
+
+static void end_slice(Nanos now) {
+  processor_slice_ends(now);
+  for (int pin = 0; busy_lines && pin < PIN_COUNT; pin++) {
+    Line *line = &lines[pin];
+    if (line->changes > MAX_CHANGES && now > line->busy_since) {
+      double area = line->area + line->level * (now - line->changed);
+      post(WRITE, pin, area / (now - line->busy_since), line->busy_since);
+    }
+    if (line->changes > MAX_CHANGES) post(WRITE, pin, line->level, now);
+    line->changes = 0;
+  }
+  busy_lines = 0;
+  post_sent();
+  if (next_edge) {
+    edges.size -= next_edge * sizeof(Edge);
+    memmove(edges.bytes, edges.bytes + next_edge * sizeof(Edge), edges.size);
+    next_edge = 0;
+  }
+  slice++;
+  ask(SLICE_ENDS, 0, 0, now, NULL, 0);
+}
+
+void wiring_play(Nanos now) {
+  for (Nanos due; (due = wiring_due()) <= now;) {
+    Encoder *encoder = &encoders[encoders[1].due == due];
+    if (encoder->due == due) {
+      encoder->count += encoder->to > encoder->count ? 1 : -1;
+      plan_edge(encoder);
+      show_encoder(encoder);
+    } else if (edge_due() == due) {
+      Edge edge = ((Edge *)edges.bytes)[next_edge++];
+      processor_input(edge.pin, edge.level);
+    } else {
+      end_slice(now);
+    }
+  }
+}
+
+static void release_held_write(Nanos now) {
+  if (!bus.held) return;
+  post_bytes(I2C_POST, bus.address, 0, now, bus.written, bus.size);
+  bus.held = bus.reads = 0;
+}
+
+// An echo starts when a trigger falls, and an XSHUT pin changes who is on the bus.
+static void after_change(int pin, Nanos now) {
+  if (!lines[pin].urgent) return;
+  release_held_write(now);
+  bus.address = -1;
+  if (lines[pin].level == 0) ask(EDGES, 0, 0, now, NULL, 0);
+}
+
+void wiring_mode(int pin, int mode, Nanos now) {
+  if (lines[pin].mode == mode) return;
+  lines[pin].mode = mode;
+  post(MODE, pin, mode, now);
+  after_change(pin, now);
+}
+
+void wiring_write(int pin, double level, Nanos now) {
+  Line *line = &lines[pin];
+  if (line->level == level) return;
+  busy_lines = 1;
+  if (line->urgent || ++line->changes <= MAX_CHANGES) {
+    post(WRITE, pin, level, now);
+    line->busy_since = now, line->area = 0;
+  } else {
+    line->area += line->level * (now - line->changed);
+  }
+  line->level = level, line->changed = now;
+  after_change(pin, now);
+}
+
+void wiring_servo(int pin, double pulse_us, Nanos now) { post(SERVO, pin, pulse_us, now); }
+
+void wiring_note_read(int pin) {
+  if (!lines[pin].read) post(READ, pin, 0, 0);
+  lines[pin].read = 1;
+}
+
+void wiring_note_port_read(int pin) { post(READ, pin, 1, 0); }
+
+double wiring_analog(int pin, Nanos now) {
+  Line *line = &lines[pin];
+  if (line->sampled_slice != slice) post(SAMPLED, pin, 0, now);  // the next slice brings it along
+  line->sampled_slice = slice;
+  if (line->light_slice != slice) ask(ANALOG, pin, 0, now, NULL, 0);
+  double share = line->dark;
+  if (line->emitter == NO_PIN) {
+    share += line->lit;
+  } else if (lines[line->emitter].mode == MODE_OUTPUT) {
+    share += line->lit * lines[line->emitter].level;
+  }
+  return share < 0 ? 0 : share > 1 ? 1 : share;
+}
+
+int wiring_i2c_write(int address, const uint8_t *data, size_t size, Nanos now) {
+  if (bus_hung) return I2C_HUNG;
+  release_held_write(now);
+  int just_answered = address == bus.address && bus.reads, status = I2C_ACK;
+  if (just_answered && bus.reads == 1 && bus.slice == slice && size && size == bus.size &&
+      !memcmp(data, bus.written, size)) {
+    bus.held = 1;
+    return I2C_ACK;
+  }
+  if (just_answered) {
+    post_bytes(I2C_POST, address, 0, now, data, size);
+  } else {
+    status = ask(I2C_WRITE, address, 0, now, data, size);
+  }
+  bus.address = address, bus.reads = 0, bus.size = size <= sizeof bus.written ? size : 0;
+  if (bus.size) memcpy(bus.written, data, size);
+  return status;
+}
+
+int wiring_i2c_read(int address, uint8_t *data, size_t size, Nanos now) {
+  if (bus_hung) return I2C_HUNG;
+  if (bus.held && address == bus.address && size == 1) {
+    bus.held = 0;
+    *data = bus.byte;
+    return I2C_ACK;
+  }
+  release_held_write(now);
+  int status = ask(I2C_READ, address, size, now, NULL, 0);
+  if (status != I2C_ACK || address != bus.address) bus.address = -1;
+  if (status != I2C_ACK || !size) return status;
+  memcpy(data, answer_bytes, size);
+  bus.reads += size, bus.byte = *data, bus.slice = slice;
+  return status;
+}
+
+void wiring_store(int address, uint8_t value) {
+  if (wiring_eeprom[address] != value) post(STORE, value, address, 0);
+  wiring_eeprom[address] = value;
+}
+
+void wiring_send(uint8_t byte) {
+  *(uint8_t *)grow(&sent, 1) = byte;
+  if (sent.size == QUEUE) post_sent();
+}
+
+int wiring_receive(void) {
+  return received_head == received_tail ? -1 : received[received_tail++ % QUEUE];
+}
+
+void wiring_drive(double left, double right, Nanos now) {
+  post(DRIVE, 0, left, now);
+  post(DRIVE, 1, right, now);
+}
+
+double wiring_sense(const char *name, Nanos now) {
+  return ask(SENSE, 0, 0, now, name, strnlen(name, MAX_TRANSFER));
+}
+
+int32_t wiring_count(int wheel, Nanos now) { return ask(WHEEL, wheel, 0, now, NULL, 0); }
+
+void wiring_report_ram(int bytes) { post(RAM, 0, bytes, 0); }
+
+void wiring_warn(const char *text) { post_bytes(WARN, 0, 0, 0, text, strnlen(text, QUEUE)); }
+
+void wiring_rebooted(Nanos now) {
+  for (int pin = 0; pin < PIN_COUNT; pin++) lines[pin].level = lines[pin].mode = 0;
+  bus.address = -1, bus.held = 0;
+  received_tail = received_head;
+  post(REBOOTED, 0, 0, now);
+}
+
+static __attribute__((noreturn)) void leave(int kind, Nanos now, const char *text) {
+  post_sent();
+  post_bytes(kind, 0, 0, now, text, strnlen(text, QUEUE));
+  flush();
+  _Exit(0);
+}
+
+void wiring_restart(Nanos now) { leave(RESTART, now, ""); }
+void wiring_end(void) { leave(END, 0, ""); }
+void wiring_fail(const char *text) { leave(FAIL, 0, text); }

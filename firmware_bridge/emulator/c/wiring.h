@@ -1,0 +1,64 @@
+// The emulator's end of the wires: how a processor, native or in simavr, meets the circuit.
+//
+// The circuit is in Python, at the other end of stdin and stdout (see sketch_board.py). Time runs
+// in slices. Python sends the inputs of a slice before it starts, and hears of the outputs when it
+// ends. Within a slice, only a ping, an I2C transfer or an unforeseen analogue reading waits for it.
+#pragma once
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef uint64_t Nanos;  // on the circuit's clock
+#define NEVER UINT64_MAX
+
+enum { PIN_COUNT = 70, EEPROM_BYTES = 4096 };
+enum { SUPPLY_PIN = PIN_COUNT };  // reads the ADC's reference, as a share of 5 V
+enum { MODE_INPUT, MODE_OUTPUT, MODE_PULLUP, MODE_PULLDOWN };
+enum { I2C_HUNG = -1, I2C_NACK, I2C_ACK };
+
+extern uint8_t wiring_eeprom[EEPROM_BYTES];
+
+// Returns the time at which the processor starts.
+Nanos wiring_open(void);
+// When wiring_play must next be called.
+Nanos wiring_due(void);
+void wiring_play(Nanos now);
+
+void wiring_mode(int pin, int mode, Nanos now);
+void wiring_write(int pin, double level, Nanos now);  // 0 to 1: a level or a PWM duty
+void wiring_servo(int pin, double pulse_us, Nanos now);
+void wiring_note_read(int pin);
+void wiring_note_port_read(int pin);  // read with the rest of its port, so perhaps not meant
+double wiring_analog(int pin, Nanos now);  // a share of the ADC's reference
+int wiring_i2c_write(int address, const uint8_t *data, size_t size, Nanos now);
+int wiring_i2c_read(int address, uint8_t *data, size_t size, Nanos now);
+void wiring_store(int address, uint8_t value);  // in the EEPROM
+
+void wiring_send(uint8_t byte);
+int wiring_receive(void);  // -1 if the host has sent no more
+
+// For programs written against tremaux.h, which have no pins.
+void wiring_drive(double left, double right, Nanos now);
+double wiring_sense(const char *name, Nanos now);
+int32_t wiring_count(int wheel, Nanos now);
+
+void wiring_report_ram(int bytes);
+void wiring_warn(const char *text);
+void wiring_rebooted(Nanos now);  // the pins float again
+__attribute__((noreturn)) void wiring_restart(Nanos now);  // as a new process
+__attribute__((noreturn)) void wiring_end(void);
+__attribute__((noreturn)) void wiring_fail(const char *text);
+
+// The processor supplies these.
+void processor_input(int pin, int level);
+void processor_slice_ends(Nanos now);
+void processor_reset(void);
+void processor_hang(void);
+void processor_measure_ram(void);
+
+#ifdef __cplusplus
+}
+#endif

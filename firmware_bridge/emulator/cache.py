@@ -1,0 +1,111 @@
+"""Runs compilers, and keeps what they make in the user's cache."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from tremaux.robot.errors import InputError, ProgramError
+
+C_FOLDER = Path(__file__).resolve().with_name("c")
+_TOOL_LIMIT_S = 1200
+_KEPT_S = 30 * 24 * 3600
+
+
+@dataclass(frozen=True)
+class Build:
+    """A program that speaks the protocol of `c/wiring.h` on its stdin and stdout."""
+
+    command: tuple[str, ...]
+    warnings: tuple[str, ...] = ()
+    eeprom: bytes = b""
+    """What is in the EEPROM when it first starts."""
+
+
+def cached(recipe: object, build: Callable[[Path], None]) -> Path:
+    """A folder that `build` has filled, now or earlier, from this recipe.
+
+    Two builds at once do no harm: each renames a finished folder into place.
+    """
+    name = hashlib.sha256(repr((recipe, _own_sources())).encode()).hexdigest()[:24]
+    product = _cache_folder() / name
+    if product.is_dir():
+        with suppress(OSError):
+            os.utime(product)
+        return product
+    partial = Path(tempfile.mkdtemp(dir=product.parent, prefix="partial-"))
+    try:
+        build(partial)
+        try:
+            partial.rename(product)
+        except OSError:
+            if not product.is_dir():
+                raise
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+    return product
+
+
+def run_tool(command: Sequence[str | Path], folder: Path | None = None) -> tuple[bytes, str | None]:
+    """Its output, and its complaints if it failed."""
+    name = Path(command[0]).name
+    try:
+        done = subprocess.run(
+            command,
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_TOOL_LIMIT_S,
+            env={**os.environ, "LC_ALL": "C"},
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        raise ProgramError(f"{name} did not finish in {_TOOL_LIMIT_S} s.") from None
+    except OSError as error:
+        raise InputError(f"{name} could not be started: {error.strerror}.") from None
+    return done.stdout, done.stderr.decode(errors="replace") if done.returncode else None
+
+
+def run_own_build(*command: str | Path) -> None:
+    """Compile a part of the emulator, which only a faulty installation can make fail."""
+    if (complaints := run_tool(command)[1]) is not None:
+        last = complaints.strip().splitlines()[-12:]
+        raise InputError("\n".join(["the emulator itself did not build:", *last]))
+
+
+@cache
+def _own_sources() -> str:
+    digest, here = hashlib.sha256(), C_FOLDER.parent
+    builders = [here / "avr.py", here / "sketch_files.py", *here.glob("native/*.py")]
+    for path in sorted([*builders, *C_FOLDER.rglob("*")]):
+        if path.is_file():
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+@cache
+def _cache_folder() -> Path:
+    with suppress(OSError, RuntimeError):
+        usual = {"darwin": "Library/Caches", "win32": "AppData/Local"}.get(sys.platform, ".cache")
+        root = os.environ.get("XDG_CACHE_HOME") or Path.home() / usual
+        folder = Path(root, "tremaux", "builds").absolute()
+        folder.mkdir(parents=True, exist_ok=True)
+        if os.access(folder, os.W_OK):
+            _remove_unused(folder)
+            return folder
+    return Path(tempfile.mkdtemp(prefix="tremaux-"))
+
+
+def _remove_unused(folder: Path) -> None:
+    for build in folder.iterdir():
+        with suppress(OSError):
+            if time.time() - build.stat().st_mtime > _KEPT_S:
+                shutil.rmtree(build)

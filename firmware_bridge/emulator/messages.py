@@ -1,0 +1,55 @@
+"""Shows a compiler's complaints at the user's own lines."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from tremaux.robot.errors import ProgramError
+
+_MAX_SHOWN, _MAX_WIDTH = 5, 200
+_ERROR = re.compile(r"^(.+?):(\d+):(?:\d+:)? (?:fatal )?error: (.*)$", re.M)
+_MISSING = re.compile(r"'?([\w./+-]+?)'?(?: file not found|: No such file)")
+_UNDEFINED = re.compile(r"undefined (?:symbol: |reference to [`'])([^\n']+)")
+_TWICE = re.compile(r"(?:duplicate symbol(?: definition)?: |multiple definition of [`'])([^\n']+)")
+
+
+@dataclass(frozen=True)
+class Complaint:
+    file: str
+    line: int
+    text: str
+
+
+def complaints_in(output: str) -> list[Complaint]:
+    return [Complaint(file, int(line), text.strip()) for file, line, text in _ERROR.findall(output)]
+
+
+def compile_error(
+    complaints: Sequence[Complaint], output: str, folder: Path, hints: Sequence[str] = ()
+) -> ProgramError:
+    """`output` is shown where no complaint has a line, as with a linker's."""
+    lines, unique = ["The sketch does not compile:"], list(dict.fromkeys(complaints))
+    for complaint in unique[:_MAX_SHOWN]:
+        name = complaint.file.removeprefix("./")
+        lines.append(f"{name}:{complaint.line}: error: {complaint.text}")
+        with suppress(OSError, IndexError):
+            source = (folder / name).read_bytes().splitlines()[complaint.line - 1]
+            lines.append("    " + source.decode("utf-8-sig", errors="replace").strip()[:_MAX_WIDTH])
+    if len(unique) > _MAX_SHOWN:
+        lines.append(f"... and {len(unique) - _MAX_SHOWN} more.")
+    if not unique:
+        lines += _link_errors(output) or output.strip().splitlines()[-8:]
+    missing = next(filter(None, (_MISSING.search(each.text) for each in unique)), None)
+    if missing and not hints:
+        hints = [f"If {missing[1]} is a library's, give the folder that holds it with --libraries."]
+    return ProgramError("\n".join([*lines, *hints]))
+
+
+def _link_errors(output: str) -> list[str]:
+    lines = [
+        f"error: {name.strip()} is used, but defined nowhere" for name in _UNDEFINED.findall(output)
+    ]
+    lines += [f"error: {name.strip()} is defined twice" for name in _TWICE.findall(output)]
+    return list(dict.fromkeys(lines))[:_MAX_SHOWN]

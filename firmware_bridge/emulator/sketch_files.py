@@ -1,0 +1,200 @@
+"""Finds the files of a sketch, and the libraries that it includes, as the Arduino IDE would."""
+
+import codecs
+import hashlib
+import os
+import re
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tremaux.robot.errors import InputError
+
+TABS = (".ino", ".pde")
+UNITS = (".c", ".cpp", ".cc", ".cxx")
+_HEADERS = (".h", ".hpp", ".hh", ".tpp", ".ipp", ".inc")
+_COMMENT_OR_TEXT = re.compile(
+    r"""//[^\n]*|/\*.*?\*/|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')""", re.S
+)
+_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*[<"]([^>"\n]+)[>"]', re.M)
+_ENTRY = re.compile(r"\b(?:void|int)\s+(setup|main)\s*\([^()]*\)\s*\{")
+
+
+@dataclass(frozen=True)
+class Library:
+    root: Path
+    headers: Path
+    """The folder that goes on the include path."""
+
+    def units(self) -> list[Path]:
+        if self.headers != self.root:
+            return _files(self.headers, UNITS, deep=True)
+        return _files(self.root, UNITS) + _files(self.root / "utility", UNITS)
+
+
+@dataclass
+class SketchFiles:
+    folder: Path
+    tabs: list[Path]
+    """The .ino files, in the order in which they are joined."""
+    units: list[Path]
+    include_folders: list[Path]
+    libraries: list[Library] = field(default_factory=list)
+    """Those that some #include names, even one that an #if leaves out."""
+    code: dict[Path, str] = field(default_factory=dict)
+    """Every file that the build may read, without its comments."""
+    miscased: dict[str, Path] = field(default_factory=dict)
+    """The headers that are included by a name in the wrong case, which Windows and macOS allow."""
+    included: set[str] = field(default_factory=set)
+
+    def fingerprint(self) -> list[tuple[str, str]]:
+        """Changes when any of the files does, but not when the folder moves."""
+        return sorted(
+            (self.name_of(path), hashlib.sha256(read_source(path)).hexdigest())
+            for path in self.code
+        )
+
+    def name_of(self, path: Path) -> str:
+        return (
+            path.relative_to(self.folder) if path.is_relative_to(self.folder) else path
+        ).as_posix()
+
+
+def find_sketch(path: Path, libraries: Sequence[Path], built_in: Collection[str]) -> SketchFiles:
+    """`built_in` names the headers that the core supplies, for which no library is sought."""
+    path = path.resolve()
+    try:
+        main = _main_file(path) if path.is_dir() else path
+        sketch = _gather(main)
+        _follow_includes(sketch, list(_libraries(sketch.folder, libraries)), built_in)
+    except OSError as error:
+        raise InputError(f"cannot read {error.filename}: {error.strerror}.") from None
+    return sketch
+
+
+def read_source(path: Path) -> bytes:
+    return path.read_bytes().removeprefix(codecs.BOM_UTF8)
+
+
+def _code(path: Path) -> str:
+    text = read_source(path).decode(errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+    return _COMMENT_OR_TEXT.sub(lambda match: match[1] or " ", text)
+
+
+def _entry(path: Path) -> str | None:
+    match = _ENTRY.search(_code(path))
+    return match[1] if match else None
+
+
+def _files(folder: Path, suffixes: Sequence[str], deep: bool = False) -> list[Path]:
+    found = (
+        path
+        for path in folder.glob("**/*" if deep else "*")
+        if path.suffix.lower() in suffixes and not path.name.startswith(".") and path.is_file()
+    )
+    return sorted(found, key=lambda path: path.as_posix().lower())
+
+
+def _main_file(folder: Path) -> Path:
+    for place in folder, folder / "src":
+        tabs = _files(place, TABS)
+        if named := [tab for tab in tabs if tab.stem == folder.name]:
+            return named[0]
+        entries = [tab for tab in tabs if _entry(tab)] or tabs[:1]
+        if entries := entries or [unit for unit in _files(place, UNITS) if _entry(unit)]:
+            break
+    else:
+        entries = [path for path in _files(folder, TABS + UNITS, deep=True) if _entry(path)]
+        entries = [path for path in entries if "examples" not in path.relative_to(folder).parts]
+    if len(entries) == 1:
+        return entries[0]
+    if not entries:
+        raise InputError(
+            f"no file in {folder} has a setup() or a main(). Name the sketch's own file."
+        )
+    names = ", ".join(path.relative_to(folder).as_posix() for path in entries[:6])
+    raise InputError(f"{folder} holds several programs. Name one of them: {names}.")
+
+
+def _gather(main: Path) -> SketchFiles:
+    folder = main.parent
+    if main.suffix.lower() in TABS and not _entry(main):  # a tab stands for its sketch
+        main = next((tab for tab in _files(folder, TABS) if tab.stem == folder.name), main)
+    tabs, units = _files(folder, TABS), _files(folder, UNITS)
+    if folder.name == "src":  # as PlatformIO lays it out
+        units, includes = _files(folder, UNITS, deep=True), [folder, folder.parent / "include"]
+    else:
+        units += _files(folder / "src", UNITS, deep=True)
+        includes = [folder, folder / "include"]
+    others = [path for path in tabs + units if path != main]
+    if _entry(main):  # a file with a setup() of its own is another program
+        others = [path for path in others if not _entry(path)]
+    chosen = [main, *others]
+    return SketchFiles(
+        folder,
+        [path for path in chosen if path.suffix.lower() in TABS],
+        [path for path in chosen if path.suffix.lower() not in TABS],
+        [path for path in includes if path.is_dir()],
+    )
+
+
+def _libraries(folder: Path, given: Sequence[Path]) -> Iterator[Library]:
+    """In the order of preference. A given folder is a library, or holds some."""
+    for place in given:
+        if not place.is_dir():
+            raise InputError(f"there is no folder of libraries {place}.")
+    usual = [root / name for root in (folder, folder.parent) for name in ("libraries", "lib")]
+    usual += [*sorted(folder.glob(".pio/libdeps/*")), *sorted(folder.parent.glob(".pio/libdeps/*"))]
+    with suppress(RuntimeError):
+        sketchbooks = "Arduino", "Documents/Arduino", "OneDrive/Documents/Arduino"
+        usual += [Path.home() / name / "libraries" for name in sketchbooks]
+    for place in *given, *usual:
+        with suppress(OSError):
+            children = sorted(child for child in place.iterdir() if child.is_dir())
+            for root in [place] if _files(place / "src", _HEADERS) else [place, *children]:
+                headers = root / "src" if _files(root / "src", _HEADERS) else root
+                if _files(headers, _HEADERS):
+                    yield Library(root.resolve(), headers.resolve())
+
+
+def _follow_includes(sketch: SketchFiles, known: list[Library], built_in: Collection[str]) -> None:
+    queue = sketch.tabs + sketch.units
+    while queue:
+        path = queue.pop()
+        if path in sketch.code:
+            continue
+        sketch.code[path] = code = _code(path)
+        for name in _INCLUDE.findall(code):
+            sketch.included.add(name)
+            header = _find(name, [path.parent, *sketch.include_folders])
+            if not header and name.lower() not in built_in:
+                library = _library_for(name, sketch.libraries) or _library_for(name, known)
+                header = _find(name, [library.headers]) if library else None
+                if library and library not in sketch.libraries:
+                    sketch.libraries.append(library)
+                    queue += library.units()
+            header = header or _find(name, [lib.root / "utility" for lib in sketch.libraries])
+            if header:
+                queue.append(header)
+                if header.name != Path(name).name:
+                    sketch.miscased[name] = header
+
+
+def _library_for(header: str, libraries: list[Library]) -> Library | None:
+    """One that is named after the header is preferred."""
+    holders = [library for library in libraries if _find(header, [library.headers])]
+    stem = Path(header).stem.lower()
+    return min(holders, key=lambda library: stem not in library.root.name.lower(), default=None)
+
+
+def _find(name: str, folders: list[Path]) -> Path | None:
+    for folder in folders:
+        path = Path(os.path.normpath(folder / name))
+        with suppress(OSError, ValueError):
+            if path.is_file():
+                return path
+            for other in path.parent.iterdir():
+                if other.name.lower() == path.name.lower() and other.is_file():
+                    return other
+    return None

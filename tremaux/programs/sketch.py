@@ -1,0 +1,57 @@
+"""An Arduino sketch, or C written against `tremaux.h`, as a program on the model."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from tremaux.firmware_bridge.emulator.native import build_native
+from tremaux.firmware_bridge.emulator.sketch_board import SketchBoard
+from tremaux.programs.controller import Senses
+from tremaux.robot.errors import InputError, ProgramError
+from tremaux.sim.physics.circuit import Circuit
+from tremaux.sim.physics.circuit.pins import Edge
+from tremaux.sim.physics.model import Model
+
+
+def open_sketch(
+    path: Path, model: Model, emulator: str = "native", libraries: Sequence[Path] = ()
+) -> SketchBoard:
+    board = model.description.board
+    build = build_native(path, board, libraries)
+    circuit = _BypassableCircuit(model)
+    return SketchBoard(build, circuit, direct=circuit)
+
+
+class _BypassableCircuit(Circuit):
+    """Once a program drives the motors through `tremaux.h`, their pins no longer count."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self._senses = Senses(model)
+        self._duties: list[float] | None = None
+
+    def drive(self, wheel: int, duty: float) -> None:
+        if duty != duty:
+            raise ProgramError("it gave tremaux_drive() a duty that is not a number")
+        self._duties = self._duties or [0.0, 0.0]
+        self._duties[wheel] = max(-1.0, min(duty, 1.0))
+
+    def sense(self, name: str) -> float:
+        try:
+            return self._senses.read(name)
+        except (InputError, ProgramError) as error:
+            raise ProgramError(str(error).rstrip(".")) from None
+
+    def count(self, wheel: int) -> int:
+        return self._senses.counts[wheel]
+
+    def step(self, dt_s: float) -> list[Edge]:
+        if self._duties is None:
+            return super().step(dt_s)
+        self.model.drive(*self._duties)
+        self.model.step(dt_s)
+        self.seconds += dt_s
+        return []
+
+    def reset(self) -> None:
+        super().reset()
+        self._senses, self._duties = Senses(self.model), self._duties and [0.0, 0.0]
