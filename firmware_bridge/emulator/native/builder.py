@@ -264,9 +264,7 @@ class _Builder:
                 raise self._error([_complaint(code, error) for error in errors], failure)
             for complaint in (_complaint(code, error) for error in mended):
                 place = f"{complaint.file.removeprefix('./')}:{complaint.line}"
-                warnings.append(
-                    f"{place}: only -fpermissive allows this: {complaint.text}"
-                )
+                warnings.append(f"{place}: only -fpermissive allows this: {complaint.text}")
             code = mended_code
         source.unlink()
         (product / "warnings.json").write_text(json.dumps(warnings), encoding="utf-8")
