@@ -3,32 +3,46 @@
 import re
 from pathlib import Path
 
+from tremaux.firmware_bridge.firmware.arduino_config import config_header
+from tremaux.robot.description import RobotDescription
 from tremaux.robot.errors import InputError, suggest
 
-KINDS = ("ukmarsbot", "micropython", "skeleton")
+KINDS = ("arduino", "micropython", "ukmarsbot", "skeleton")
+"""`ukmarsbot` is `arduino`, for that robot unless another is named."""
 
 _HERE = Path(__file__).parent
 _CONFIGS = ("config.h", "config.py")
 _SKETCH_NAME = re.compile(r"\w[\w.-]{0,62}", re.ASCII)
 
 
-def sources(kind: str) -> dict[str, bytes]:
-    """Each file's contents, by its path in the folder."""
+def sources(
+    kind: str, description: RobotDescription | None = None, name: str = "ukmarsbot"
+) -> dict[str, bytes]:
+    """Each file's contents, by its path in the folder. `name` is what the robot calls itself."""
     if kind not in KINDS:
         raise InputError(f"unknown firmware {kind!r}. {suggest(kind, KINDS)}")
-    arduino = _HERE / "arduino"
-    roots = [_HERE / kind] if kind == "micropython" else [arduino / kind, arduino / "link"]
+    if kind == "micropython":
+        return _read(_HERE / kind)
+    link = _read(_HERE / "arduino" / "link")
+    if kind == "skeleton":
+        return _read(_HERE / "arduino" / kind) | link
+    config = config_header(description or RobotDescription(), name)
+    return _read(_HERE / "arduino" / "portable") | link | {"config.h": config.encode()}
+
+
+def _read(root: Path) -> dict[str, bytes]:
     return {
         path.relative_to(root).as_posix(): path.read_bytes()
-        for root in roots
         for path in sorted(root.rglob("*"))
         if path.suffix in (".py", ".ino", ".h", ".cpp")
     }
 
 
-def write_firmware(kind: str, folder: Path) -> list[Path]:
+def write_firmware(
+    kind: str, folder: Path, description: RobotDescription | None = None, name: str = "ukmarsbot"
+) -> list[Path]:
     """Write the files and return them. It never overwrites one that the owner may have changed."""
-    files = sources(kind)
+    files = sources(kind, description, name)
     if kind != "micropython":
         # The Arduino IDE opens a sketch only if it is named after its folder.
         name = folder.resolve().name
@@ -37,7 +51,7 @@ def write_firmware(kind: str, folder: Path) -> list[Path]:
                 f"the Arduino IDE will not open a folder called {name!r}. Give it a name of "
                 "letters, digits, dashes and underscores."
             )
-        files[f"{name}.ino"] = files.pop(f"{kind}.ino")
+        files[f"{name}.ino"] = files.pop(next(file for file in files if file.endswith(".ino")))
     paths = {folder / name: data for name, data in files.items()}
     try:
         taken = [

@@ -3,16 +3,18 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from tremaux.terminal.console import say
 
+_CHECK = "Check the pins in {folder}/config.h against your robot."
 _UPLOAD = (
     "Open {main} in the Arduino IDE, choose your board and port, and upload.\n"
     "     If a Nano will not upload, try the processor 'ATmega328P (Old Bootloader)'."
 )
 _NEXT = {
-    "ukmarsbot": ("Check the pins and the sensor board in {folder}/config.h.", _UPLOAD),
+    "arduino": (_CHECK, _UPLOAD),
+    "ukmarsbot": (_CHECK, _UPLOAD),
     "micropython": (
         "Put your pins in {folder}/config.py.",
         "Copy its contents to the board with Thonny, or from inside it: mpremote cp -r . :",
@@ -27,20 +29,27 @@ def firmware(
         str,
         Argument(
             metavar="KIND",
-            help="ukmarsbot (an Arduino sketch), micropython (for a Pico or the like), "
-            "or skeleton (a sketch to fill in for any other robot).",
+            help="arduino (a sketch for any described robot), ukmarsbot (the same), micropython "
+            "(for a Pico), or skeleton (a sketch to fill in for any other robot).",
         ),
     ],
     folder: Annotated[
         Path | None, Argument(metavar="[FOLDER]", help="Where to write it. Default: ./KIND.")
     ] = None,
+    model: Annotated[
+        str | None,
+        Option(metavar="NAME|FILE", help="The robot's description. Default: ukmarsbot."),
+    ] = None,
 ) -> None:
     """Write out firmware, ready for the Arduino IDE or a MicroPython board."""
+    from tremaux.config.fill import load
     from tremaux.firmware_bridge.firmware.export import write_firmware
+    from tremaux.robot.description import RobotDescription
 
     kind = kind.lower()
     folder = folder or Path(kind)
-    paths = write_firmware(kind, folder)
+    description = load(RobotDescription, model, "--model") if model else None
+    paths = write_firmware(kind, folder, description, Path(model or "ukmarsbot").stem)
     main = next((path for path in paths if path.suffix == ".ino"), None)
     say(f"Wrote {len(paths)} files to {folder}. Next:")
     steps = [*_NEXT[kind], "tremaux robot check --port PORT"]

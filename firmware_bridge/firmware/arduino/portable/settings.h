@@ -1,7 +1,7 @@
 // The whole numbers that fit the firmware to one robot, with their limits. See config.h.
 #pragma once
 
-#include <Arduino.h>
+#include "parts.h"
 
 // The EEPROM knows a setting by its place in this list, so add new ones only at the end.
 #define EACH_SETTING(X)              \
@@ -31,12 +31,23 @@
   X(accel_mm_s2, 200, 10000)         \
   X(turn_deg_s, 30, 1500)            \
   X(turn_deg_s2, 200, 20000)         \
-  X(roll_on, 0, 1)
+  X(roll_on, 0, 1)                   \
+  X(spin_mm_s_v, 0, 3000)            \
+  X(spin_lag_ms, 0, 2000)            \
+  X(start_mv, 0, 6000)               \
+  X(drop_mv, 0, 5000)                \
+  X(battery_mv, 1000, 30000)         \
+  X(mismatch_ppt, -500, 500)         \
+  X(gyro_ppt, -2000, 2000)
 
+// They are kept as floats, which hold such numbers exactly, to save converting them at each use.
 struct Settings {
-#define X(name, low, high) int32_t name;
+#define X(name, low, high) float name;
   EACH_SETTING(X)
 #undef X
 };
 
 static Settings settings;
+
+// From a cell's centre to the face of a wall.
+NOINLINE static float halfGapMm() { return (settings.cell_mm - settings.wall_mm) * 0.5f; }

@@ -1,0 +1,58 @@
+// One way to move, forward or spinning: a speed profile, and a controller that follows it.
+// Both are measured in mm at the wheels.
+#pragma once
+
+#include "odometry.h"
+
+const float HARD_BRAKING = 2.5;  // times the usual acceleration
+
+class Axis {
+ public:
+  float speed_mm_s = 0;  // what the profile asks for
+  float error_mm = 0;    // how far the wheels are behind the profile
+
+  NOINLINE void measure(float moved_mm, float dt_s) {
+    const float behind_mm = (was_mm_s_ + speed_mm_s) * 0.5f * dt_s - moved_mm;
+    error_mm += behind_mm;
+    speed_error_mm_s_ += (behind_mm / dt_s - speed_error_mm_s_) * SMOOTHING;
+    was_mm_s_ = speed_mm_s;
+  }
+
+  NOINLINE void ramp(float wanted_mm_s, float accel_mm_s2, float dt_s) {
+    speed_mm_s += clamp(wanted_mm_s - speed_mm_s, accel_mm_s2 * dt_s);
+  }
+
+  // Go as fast as still lets it stop in `to_go_mm`. True once it has.
+  NOINLINE bool approach(float to_go_mm, float top_mm_s, float accel_mm_s2, float dt_s) {
+    const float change_mm_s = accel_mm_s2 * dt_s, half_mm_s = change_mm_s * 0.5f;
+    to_go_mm -= error_mm + speed_mm_s * dt_s * 0.5f;
+    if (fabsf(to_go_mm) < ARRIVED_MM && fabsf(speed_mm_s) <= HARD_BRAKING * change_mm_s) {
+      speed_mm_s = 0;
+      return true;
+    }
+    float limit_mm_s = sqrtf(2 * accel_mm_s2 * fabsf(to_go_mm) + half_mm_s * half_mm_s) - half_mm_s;
+    if (fabsf(speed_mm_s) > limit_mm_s) accel_mm_s2 *= HARD_BRAKING;
+    if (limit_mm_s > top_mm_s) limit_mm_s = top_mm_s;
+    ramp(clamp(to_go_mm / dt_s, limit_mm_s), accel_mm_s2, dt_s);
+    return false;
+  }
+
+  // What the motors need for the profile, plus PD control of the error.
+  NOINLINE float volts(bool spinning, float dt_s) const {
+    const Response motor = response(spinning);
+    float accel_mm_s2 = (speed_mm_s - was_mm_s_) / dt_s;
+    accel_mm_s2 += BANDWIDTH_RAD_S * (BANDWIDTH_RAD_S * error_mm + 2 * DAMPING * speed_error_mm_s_);
+    return (speed_mm_s - speed_error_mm_s_ + motor.lag_s * accel_mm_s2) / motor.mm_s_v;
+  }
+
+  // Which way it is trying to go, even at a standstill.
+  NOINLINE float demandMmS() const { return speed_mm_s + BANDWIDTH_RAD_S * error_mm; }
+
+ private:
+  static constexpr float BANDWIDTH_RAD_S = COARSE_ENCODERS ? 12 : TICK_US < 5000 ? 40 : 20;
+  static constexpr float DAMPING = 0.8, SMOOTHING = 0.6;
+  // A timed move cannot be made finer than this, and would only shuffle if it tried.
+  static constexpr float ARRIVED_MM = ENCODER_CHANNELS && !COARSE_ENCODERS ? 0.3 : 1.5;
+
+  float speed_error_mm_s_ = 0, was_mm_s_ = 0;
+};

@@ -1,0 +1,65 @@
+// The battery's voltage. With no divider to read it on, we go by the battery_mv setting.
+#pragma once
+
+#include "board.h"
+
+namespace battery {
+
+const float SMOOTHING_S = 0.3;  // the dip as the motors start is not a flat battery
+
+float now_mv = 0, smooth_mv = 0;
+
+#if defined(__AVR__) && HAS_BATTERY
+
+// The converter's reference is the 5 V rail, which sags with a battery below about 6.2 V and makes
+// it read high. The chip's 1.1 V bandgap shows by how much. Chips differ by 10%, so its reading is
+// learnt while the rail is known to be good.
+const int16_t BANDGAP_USUAL = 225, BANDGAP_MOST = 256;  // in counts, on a good rail
+const int32_t RAIL_GOOD_MV = 6600;
+int16_t bandgap = BANDGAP_USUAL, goodBandgap = BANDGAP_USUAL;
+
+float read() {
+  const int32_t seems_mv = analogRead(BATTERY_PIN) * BATTERY_FULL_SCALE_MV / 1023;
+#ifdef MUX5
+  ADCSRB &= ~_BV(MUX5);
+  ADMUX = _BV(REFS0) | 30;
+#else
+  ADMUX = _BV(REFS0) | 14;
+#endif
+  if (seems_mv > RAIL_GOOD_MV && bandgap < BANDGAP_MOST) goodBandgap = bandgap;
+  return bandgap > goodBandgap + 1 ? seems_mv * goodBandgap / bandgap : seems_mv;
+}
+
+// The bandgap is slow to settle. Call this a while after update(), with no conversion between.
+void checkReference() {
+  ADCSRA |= _BV(ADSC);
+  loop_until_bit_is_clear(ADCSRA, ADSC);
+  bandgap = ADC;
+}
+
+#else
+
+float read() {
+  if (!HAS_BATTERY) return settings.battery_mv;
+  return board::readAnalog(BATTERY_PIN) * (BATTERY_FULL_SCALE_MV / 1023.0f);
+}
+
+void checkReference() {}
+
+#endif
+
+NOINLINE void update(float dt_s) {
+  now_mv = read();
+  smooth_mv += dt_s / (dt_s + SMOOTHING_S) * (now_mv - smooth_mv);
+}
+
+bool isFlat() { return HAS_BATTERY && smooth_mv < settings.flat_mv; }
+
+void begin() {
+  update(1e6f);
+  delay(2);
+  checkReference();
+  update(1e6f);
+}
+
+}  // namespace battery

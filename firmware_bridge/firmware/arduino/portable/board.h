@@ -1,0 +1,153 @@
+// What differs between processors: interrupts, the converter, the hang guard, and waiting.
+#pragma once
+
+#include "config.h"
+
+#ifdef __AVR__
+#include <avr/sleep.h>
+#include <avr/wdt.h>
+#elif defined(ARDUINO_ARCH_ESP32)
+#include <esp_timer.h>
+#endif
+
+#ifndef IRAM_ATTR
+#define IRAM_ATTR  // an ESP32 wants interrupt handlers in RAM
+#endif
+
+namespace board {
+
+void cutPower();    // the motors and emitters. It is called from an interrupt.
+void checkEdges();  // of every encoder and echo, for pins that have no interrupt of their own
+
+volatile bool hung = false;
+bool mustPoll = false;  // some pin has no interrupt at all
+
+// Have `handler` called whenever the pin changes.
+void watch(uint8_t pin, void (*handler)()) {
+  if (digitalPinToInterrupt(pin) != NOT_AN_INTERRUPT) {
+    return attachInterrupt(digitalPinToInterrupt(pin), handler, CHANGE);
+  }
+#if defined(__AVR__) && PIN_CHANGE_INTERRUPTS
+  if (digitalPinToPCICR(pin)) {
+    *digitalPinToPCMSK(pin) |= _BV(digitalPinToPCMSKbit(pin));
+    PCICR |= _BV(digitalPinToPCICRbit(pin));
+    return;
+  }
+#endif
+  mustPoll = true;
+}
+
+// Out of 1023, whatever the converter's own range.
+int16_t readAnalog(uint8_t pin) { return analogRead(pin) >> (ADC_BITS - 10); }
+
+#ifdef __AVR__
+
+// digitalRead() is too slow for thousands of edges a second.
+class FastPin {
+ public:
+  explicit FastPin(uint8_t pin)
+      : port_(portInputRegister(digitalPinToPort(pin))), mask_(digitalPinToBitMask(pin)) {}
+  bool high() const { return *port_ & mask_; }
+
+ private:
+  decltype(&PINB) port_;
+  uint8_t mask_;
+};
+
+// Sleep until the next interrupt, which is at most a millisecond away.
+void nap(uint32_t) {
+  if (PIN_CHANGE_INTERRUPTS && mustPoll) return checkEdges();
+  sleep_mode();
+}
+const uint16_t NAP_OVERRUN_US = 500;
+
+// After 125 ms unfed, the watchdog's interrupt cuts the motors. Only if that cannot run does it
+// reset the board, because the Nano's old bootloader never comes back from such a reset.
+void feedGuard() {
+  noInterrupts();
+  wdt_reset();
+  if (!(WDTCSR & _BV(WDIE))) {
+    WDTCSR = _BV(WDCE) | _BV(WDE);
+    WDTCSR = _BV(WDIE) | _BV(WDE) | WDTO_120MS;
+  }
+  interrupts();
+}
+
+void begin() {
+  MCUSR = 0;
+  wdt_disable();
+#if FAST_PWM
+  TCCR1B = _BV(CS10);  // 31 kHz, above hearing
+#endif
+  ADCSRA = _BV(ADEN) | _BV(ADPS2) | _BV(ADPS0);  // 26 us for a conversion
+  set_sleep_mode(SLEEP_MODE_IDLE);
+}
+
+#else
+
+class FastPin {
+ public:
+  explicit FastPin(uint8_t pin) : pin_(pin) {}
+  bool IRAM_ATTR high() const { return digitalRead(pin_); }
+
+ private:
+  uint8_t pin_;
+};
+
+void nap(uint32_t most_us) {
+  mustPoll ? checkEdges() : delayMicroseconds(most_us < 2000 ? most_us : 2000);
+}
+const uint16_t NAP_OVERRUN_US = 0;
+
+const uint8_t GUARD_PERIOD_MS = 25, HUNG_MS = 125;
+volatile uint32_t fed_ms = 0;
+volatile bool guarding = false;
+
+void feedGuard() {
+  fed_ms = millis();
+  guarding = true;
+}
+
+// A timer calls this, whatever the main loop is doing.
+void guard() {
+  if (!guarding || millis() - fed_ms < HUNG_MS) return;
+  guarding = false;
+  hung = true;
+  cutPower();
+}
+
+void begin() {
+  analogReadResolution(ADC_BITS);
+#if defined(ARDUINO_ARCH_ESP32)
+  esp_timer_create_args_t arguments = {};
+  arguments.callback = [](void *) { guard(); };
+  esp_timer_handle_t timer;
+  esp_timer_create(&arguments, &timer);
+  esp_timer_start_periodic(timer, GUARD_PERIOD_MS * 1000);
+#elif defined(ARDUINO_ARCH_RP2040)
+  static repeating_timer_t timer;
+  const auto again = [](repeating_timer_t *) { return guard(), true; };
+  add_repeating_timer_ms(GUARD_PERIOD_MS, again, nullptr, &timer);
+#elif !defined(ARDUINO_ARCH_STM32)
+#error "There is no hang guard for this board. Add one here."
+#endif
+}
+
+#endif
+
+}  // namespace board
+
+#ifdef __AVR__
+ISR(WDT_vect) {
+  board::cutPower();
+  board::hung = true;
+  wdt_disable();
+}
+#if PIN_CHANGE_INTERRUPTS
+ISR(PCINT0_vect) { board::checkEdges(); }
+ISR(PCINT1_vect) { board::checkEdges(); }
+ISR(PCINT2_vect) { board::checkEdges(); }
+#endif
+#elif defined(ARDUINO_ARCH_STM32)
+extern "C" void HAL_SYSTICK_Callback() { board::guard(); }
+#endif

@@ -1,0 +1,109 @@
+// The verbs that `tremaux robot calibrate` uses.
+#pragma once
+
+#include "host.h"
+#include "store.h"
+
+namespace calibration {
+
+using host::link;
+using tremaux::Text;
+
+const int32_t MAX_PULSE_MV = 1000 * MAX_VOLTS, MAX_PULSE_MS = 500;
+const float BRAKING_S = 0.4;
+
+NOINLINE void add(Text &reply, int32_t number) { reply.add(" ").addNumber(number); }
+
+int32_t gyroMilliDeg() { return gyro::angle_rad * float(180000 / PI); }
+
+void raw() {
+  if (link.arguments()) return link.fail("args");
+  if (sensors::silent()) {
+    if (follower::state == follower::OFF) sensors::startBus();
+    return link.fail("sensor");
+  }
+  Text reply("OK");
+  for (uint8_t role = 0; role < ROLES; role++) {
+    add(reply,
+        sensors::readings[role == RIGHT_FRONT && !sensors::fitted(role) ? role - 1 : role].raw);
+  }
+  for (int32_t count : odometry::counts) add(reply, count);
+  add(reply, battery::smooth_mv);
+  if (HAS_GYRO) add(reply, gyroMilliDeg());
+  link.finish(reply);
+}
+
+// Drive the motors blind, and report the counts that they made and the time taken.
+void pulse() {
+  int32_t mv[2], duration_ms;
+  if (link.arguments() != 3 || !link.number(1, -MAX_PULSE_MV, MAX_PULSE_MV, mv[0]) ||
+      !link.number(2, -MAX_PULSE_MV, MAX_PULSE_MV, mv[1]) ||
+      !link.number(3, 1, MAX_PULSE_MS, duration_ms)) {
+    return link.fail("args");
+  }
+  if (battery::isFlat()) return robot::fail("battery");
+  follower::cut();
+  robot::placed = true;
+  follower::state = follower::PULSING;
+  int32_t counted[2];
+  for (uint8_t side = 0; side < 2; side++) {
+    follower::volts[side] = mv[side] * 0.001f;
+    counted[side] = odometry::counts[side];
+  }
+  const int32_t angle = HAS_GYRO ? gyroMilliDeg() : 0;
+  float elapsed_ms = 0;
+  for (; elapsed_ms < duration_ms; elapsed_ms += 1000 * robot::dt_s) {
+    if (!robot::tick()) return;
+  }
+  Text reply("OK");
+  for (uint8_t side = 0; side < 2; side++) add(reply, odometry::counts[side] - counted[side]);
+  add(reply, elapsed_ms + 0.5f);
+  if (HAS_GYRO) add(reply, gyroMilliDeg() - angle);
+  // With its pins cut such a driver would coast, and what is measured afterwards would vary.
+  follower::volts[0] = follower::volts[1] = 0;
+  for (float s = 0; HAS_MOTOR_INPUTS && s < BRAKING_S; s += robot::dt_s) {
+    if (!robot::tick()) return;
+  }
+  follower::cut();
+  link.finish(reply);
+}
+
+void get() {
+  const uint8_t place = store::find(link.wordAt(1));
+  if (link.arguments() != 1 || place == store::COUNT) return link.fail("args");
+  Text reply("OK");
+  add(reply, store::at(place));
+  link.finish(reply);
+}
+
+// SET, SAVE and FORGET.
+void change() {
+  const bool set = link.is("SET");
+  if (link.arguments() != (set ? 2 : 0)) return link.fail("args");
+  if (follower::state != follower::OFF && follower::state != follower::HOLDING) {
+    return link.fail("moving");
+  }
+  follower::cut();
+  board::cutPower();
+  robot::placed = true;
+  if (set) {
+    int32_t value;
+    const bool valid = link.number(2, -999999, 999999, value);
+    if (!valid || !store::change(store::find(link.wordAt(1)), value)) return link.fail("args");
+  } else {
+    if (link.is("FORGET")) store::forget();
+    if (!store::save()) return link.fail("storage");
+  }
+  link.finish("OK");
+}
+
+// Not inlined, or its replies would take stack all the while that the robot drives.
+NOINLINE void carryOut() {
+  if (link.is("RAW")) return raw();
+  if (link.is("PULSE")) return pulse();
+  if (link.is("GET")) return get();
+  if (link.is("SET") || link.is("SAVE") || link.is("FORGET")) return change();
+  link.fail("unsupported");
+}
+
+}  // namespace calibration

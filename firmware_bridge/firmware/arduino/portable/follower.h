@@ -1,0 +1,189 @@
+// Follows a path: straights in any direction, curves, and spins on the spot.
+//
+// A reference point slides along the path beside the robot. The forward axis runs the speed
+// profile of what is left of the path; the spin axis turns as the path does, and steers back to it.
+#pragma once
+
+#include "axis.h"
+#include "motors.h"
+
+namespace follower {
+
+// PULSING drives the motors blind, for calibration.
+enum State : uint8_t { OFF, DRIVING, TURNING, BRAKING, HOLDING, PULSING };
+
+// It begins where the last one ended, or at startAt().
+struct Segment {
+  float length_mm;
+  float top_mm_s, end_mm_s;
+  float turn_rad;  // to the left over its length; 0 for a straight
+  float ease_mm;   // curvature builds up over this much at the start, and dies away at the end
+};
+
+const float HOLD_S = 0.15;
+const float STALL_MM = 25;
+const float CREEP_MM_S = 30;
+const float MAX_AIM_RAD = ENCODER_CHANNELS ? 0.2 : 0.25;
+const float OVERRUN_MM = 40;  // past a segment that ends at speed, with no next one given
+
+State state = OFF;
+Axis forward, spin;
+float volts[2];
+float held_s = 0;
+float reference[3];  // x, y and heading, as in the pose
+float to_go_mm = 0;  // from the reference point to the segment's end
+Segment segment;
+
+void startAt(float x_mm, float y_mm, float heading_rad) {
+  reference[X] = x_mm;
+  reference[Y] = y_mm;
+  reference[HEADING] = heading_rad;
+  to_go_mm = segment.turn_rad = 0;
+}
+
+// How far the segment has turned when this much of it is left.
+float turnedRad(float left_mm) {
+  if (!CURVES || !segment.turn_rad) return 0;
+  const float length_mm = segment.length_mm, ease_mm = segment.ease_mm;
+  const bool late = left_mm < length_mm * 0.5f;  // the two halves mirror each other
+  float mm = late ? left_mm : length_mm - left_mm;
+  mm = mm <= 0 ? 0 : mm < ease_mm ? mm * mm / (2 * ease_mm) : mm - ease_mm * 0.5f;
+  const float share = mm / (length_mm - ease_mm);
+  return segment.turn_rad * (late ? 1 - share : share);
+}
+
+// Give the next segment as soon as finished() is true.
+void follow(const Segment &next) {
+  state = DRIVING;
+  segment = next;
+  to_go_mm += next.length_mm;
+  reference[HEADING] += turnedRad(to_go_mm);
+}
+
+bool finished() { return state != DRIVING || (segment.end_mm_s && to_go_mm <= 0); }
+
+// Along the corridor's centre line to a halt. It may be called afresh in every tick.
+NOINLINE void driveTo(float x_mm, float top_mm_s) {
+  startAt(pose.x(), 0, 0);
+  follow({x_mm - pose.x(), top_mm_s, 0, 0, 0});
+}
+
+// Spin on the spot until the pose has this heading.
+void spinTo(float heading_rad) {
+  reference[HEADING] = heading_rad;
+  state = TURNING;
+}
+
+NOINLINE void cut() {
+  state = OFF;
+  forward = spin = Axis();
+  volts[0] = volts[1] = 0;
+}
+
+NOINLINE void brake() {
+  if (state == OFF || state == PULSING) {
+    cut();
+  } else {
+    state = BRAKING;
+  }
+}
+
+bool moving() { return state == DRIVING || state == TURNING; }
+bool tracking() { return state != OFF && state != PULSING; }
+
+float brakingMm(float speed_mm_s) { return speed_mm_s * speed_mm_s / (2 * settings.accel_mm_s2); }
+
+// Without encoders or a gyro the model always follows, so this is never true.
+bool stalled() { return fabsf(forward.error_mm) + fabsf(spin.error_mm) > STALL_MM; }
+
+NOINLINE float radiusMm() { return settings.track_um * 0.0005f; }
+
+void measure(float dt_s) {
+  forward.measure(odometry::step_mm, dt_s);
+  spin.measure(odometry::turn_rad * radiusMm(), dt_s);
+}
+
+// Slide the reference point up beside the robot, and return how far to its left the robot is.
+float keepUp() {
+  const float east_mm = pose.x() - reference[X], north_mm = pose.y() - reference[Y];
+  if (!CURVES) {  // every path then runs along x
+    reference[X] += east_mm;
+    to_go_mm -= east_mm;
+    return north_mm;
+  }
+  const float cosine = cosf(reference[HEADING]), sine = sinf(reference[HEADING]);
+  const float along_mm = east_mm * cosine + north_mm * sine;
+  const float turn_rad = turnedRad(to_go_mm - along_mm) - turnedRad(to_go_mm);
+  const float aside_mm = along_mm * turn_rad * 0.5f;
+  reference[X] += along_mm * cosine - aside_mm * sine;
+  reference[Y] += along_mm * sine + aside_mm * cosine;
+  reference[HEADING] += turn_rad;
+  to_go_mm -= along_mm;
+  return north_mm * cosine - east_mm * sine - aside_mm;
+}
+
+void steer(float spin_accel, float dt_s) {
+  const float offset_mm = keepUp(), speed_mm_s = fabsf(forward.speed_mm_s);
+  // It aims at the path this far ahead, and takes a quarter of that to come round.
+  float ahead_mm = settings.cell_mm * 0.78f;
+  if (ahead_mm < speed_mm_s * 0.2f) ahead_mm = speed_mm_s * 0.2f;
+  float aim_rad = clamp(-offset_mm / ahead_mm, MAX_AIM_RAD);
+  // Before a halt it aims along the path, to stop square.
+  const float ending = 2 * to_go_mm / ahead_mm;
+  if (!segment.end_mm_s && ending < 1) aim_rad *= ending > 0 ? ending : 0;
+  const float to_turn_mm =
+      (reference[HEADING] + aim_rad - pose.heading()) * radiusMm() - spin.error_mm;
+  float wanted_mm_s = to_turn_mm * speed_mm_s * 4 / ahead_mm;
+  if (CURVES && segment.turn_rad) {  // the path's own rate of turn, as this tick ends
+    const float step_mm = speed_mm_s * dt_s, next_mm = to_go_mm - step_mm * 0.5f;
+    wanted_mm_s += (turnedRad(next_mm - step_mm) - turnedRad(next_mm)) * radiusMm() / dt_s;
+    spin_accel *= HARD_BRAKING;
+  }
+  spin.ramp(wanted_mm_s, spin_accel, dt_s);
+}
+
+void plan(float dt_s) {
+  const float per_deg = radiusMm() * float(PI / 180), accel = settings.accel_mm_s2;
+  const float spin_accel = settings.turn_deg_s2 * per_deg;
+  held_s = state == HOLDING ? held_s + dt_s : 0;
+  if (state == DRIVING) {
+    steer(spin_accel, dt_s);
+    const float stop_mm = to_go_mm + (CURVES ? brakingMm(segment.end_mm_s) : 0);
+    if (forward.approach(stop_mm, segment.top_mm_s, accel, dt_s)) state = TURNING;
+    if (CURVES && segment.end_mm_s && to_go_mm < -OVERRUN_MM) state = BRAKING;
+  } else if (state == TURNING) {
+    const float to_turn_mm = (reference[HEADING] - pose.heading()) * radiusMm();
+    if (spin.approach(to_turn_mm, settings.turn_deg_s * per_deg, spin_accel, dt_s)) state = HOLDING;
+  } else if (state == BRAKING) {
+    forward.ramp(0, HARD_BRAKING * accel, dt_s);
+    spin.ramp(0, HARD_BRAKING * spin_accel, dt_s);
+    if (!forward.speed_mm_s && !spin.speed_mm_s) state = HOLDING;
+  } else if (held_s > HOLD_S) {
+    cut();
+  }
+}
+
+// Work out `volts`.
+void control(float dt_s) {
+  if (tracking()) plan(dt_s);
+  if (!tracking()) return;
+  const float friction_v = settings.friction_mv * 0.001f;
+  const float most_v = clamp(motors::supplyVolts(), MAX_VOLTS) - friction_v;
+  const float spin_v = clamp(spin.volts(true, dt_s), most_v);
+  const float forward_v =
+      clamp(forward.volts(false, dt_s), most_v - fabsf(spin_v));  // steering first
+  for (uint8_t side = 0; side < 2; side++) {
+    const float sign = side ? 1 : -1;
+    const float demand = clamp((forward.demandMmS() + sign * spin.demandMmS()) / CREEP_MM_S, 1);
+    float &v = volts[side] = forward_v + sign * spin_v + friction_v * demand;
+    if (!STICTION) continue;
+    // A wheel needs more to start than to keep turning, so give it a kick that is sure to do it.
+    const float kick_v = settings.start_mv * 0.00125f;
+    const bool stuck = fabsf(odometry::wheel_mm_s[side]) < CREEP_MM_S / 4;
+    if (moving() && stuck && fabsf(demand) > 0.2f && fabsf(v) < kick_v)
+      v = demand > 0 ? kick_v : -kick_v;
+    if (!ENCODER_CHANNELS && state == HOLDING) v = 0;
+  }
+}
+
+}  // namespace follower

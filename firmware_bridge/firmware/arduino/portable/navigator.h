@@ -1,0 +1,201 @@
+// Moves from cell to cell. This is what a commander calls: sense(), move(), and idle() between.
+// Each function that waits returns false if the order has had to be given up.
+#pragma once
+
+#include "robot.h"
+
+namespace navigator {
+
+using robot::tick;
+using walls::Wall;
+
+enum Outcome : uint8_t { DONE, BLOCKED, HALTED };
+
+// Of the cell where the robot ends, as it then faces.
+struct Report {
+  Outcome outcome;
+  uint8_t cells;
+  Wall left, ahead, right;
+};
+
+const float LOOK_S = HAS_SONAR ? 0.2 : HAS_I2C ? 0.11 : 0.08, PATIENCE_S = 0.5, WARM_UP_S = 3;
+const float CENTRED_MM = ENCODER_CHANNELS ? 5 : 12;
+const float SQUARE_RAD = ENCODER_CHANNELS ? PI / 12 : PI / 20;
+
+Report report;
+bool underWay = false;  // still set at the next order if this one is cut short
+
+// Measure from now on from a cell centre further along.
+NOINLINE void moveOrigin(int16_t cells) {
+  pose.state[X] -= cells * settings.cell_mm;
+  follower::reference[X] -= cells * settings.cell_mm;
+  walls::shift(cells);
+}
+
+// And against the direction that many quarter turns to the left.
+NOINLINE void face(int8_t quarters) {
+  if (!quarters) return;
+  pose.face(quarters);
+  for (uint8_t turns = quarters & 3; turns; turns--) {
+    Pose::quarterTurn(follower::reference[X], follower::reference[Y]);
+  }
+  follower::reference[HEADING] -= quarters * float(HALF_PI);
+  walls::forget();
+}
+
+NOINLINE bool waitWhile(follower::State state) {
+  while (follower::state == state) {
+    if (!tick()) return false;
+  }
+  return true;
+}
+
+NOINLINE bool comeToRest() { return waitWhile(follower::DRIVING) && waitWhile(follower::TURNING); }
+
+// The furthest centre, up to `limit` cells on, that lies before any wall in sight.
+NOINLINE int16_t lastClearCell(int16_t limit) {
+  const float ahead_mm = walls::aheadMm();
+  if (ahead_mm > walls::FAR_MM / 2) return limit;
+  const int16_t clear = walls::cellAt(ahead_mm - settings.cell_mm * (1 / 6.0f));
+  return clear < limit ? clear : limit;
+}
+
+NOINLINE bool sidesAreSure(int16_t cell, bool atRest) {
+  for (uint8_t side = 0; side < 2; side++) {
+    const uint8_t role = side ? RIGHT_SIDE : LEFT_SIDE;
+    const bool sees = atRest ? walls::seesAtRest(role) : sensors::fitted(role);
+    if (sees && !walls::sides[side].isSure(cell)) return false;
+  }
+  return walls::looks >= 3;
+}
+
+// The front wall has the depth of this cell, and the next cell's has a cell more.
+NOINLINE void readWalls(int16_t cell) {
+  const float ahead_mm = walls::aheadMm();
+  report.left = walls::sides[0].wall(cell);
+  report.right = walls::sides[1].wall(cell);
+  report.ahead = Wall(ahead_mm < walls::FAR_MM / 2 && walls::cellAt(ahead_mm) <= cell);
+}
+
+// Stand and read the walls afresh.
+NOINLINE bool look(bool squaring) {
+  if (!comeToRest()) return false;
+  walls::forget();
+  walls::squaring = squaring;
+  bool running = true;
+  for (float s = 0; running && s < PATIENCE_S && (s < LOOK_S || !sidesAreSure(0, true));
+       s += robot::dt_s) {
+    running = tick();
+  }
+  walls::squaring = false;
+  readWalls(0);
+  return running;
+}
+
+NOINLINE bool begin(bool toDrive) {
+  if (!waitWhile(follower::BRAKING)) return false;
+  if (HAS_I2C && sensors::silent()) sensors::startBus();
+  if (robot::placed) {
+    follower::cut();
+    pose.reset();
+    walls::misfit_mm[X] = walls::misfit_mm[Y] = 0;
+  } else if (underWay) {
+    face(lroundf(pose.heading() / float(HALF_PI)));
+    moveOrigin(walls::cellAt(pose.x()));
+  }
+  robot::placed = false;
+  if (follower::state == follower::OFF)
+    walls::forget();  // the view may have changed while it stood
+  for (float s = 0; s < WARM_UP_S && !sensors::silent(); s += robot::dt_s) {
+    if (gyro::ready() && (walls::looks >= 3 || fabsf(pose.heading()) >= walls::MAX_SKEW_RAD)) break;
+    if (!tick()) return false;
+  }
+  // A flat battery keeps it from driving, but not from looking.
+  const char *fault = gyro::ready() ? robot::obstacleToDriving() : "sensor";
+  if (fault && (toDrive || !battery::isFlat())) return robot::fail(fault), false;
+  return underWay = true;
+}
+
+NOINLINE bool centre() {
+  if (follower::state != follower::DRIVING && fabsf(pose.x()) > CENTRED_MM) {
+    follower::driveTo(0, settings.search_mm_s);
+  }
+  return waitWhile(follower::DRIVING);
+}
+
+// Take the pose from the walls around, and move to match.
+NOINLINE bool squareUp() {
+  if (!look(true)) return false;
+  follower::driveTo(0, settings.search_mm_s);
+  return comeToRest();
+}
+
+bool drive(int16_t cells, float speed_mm_s) {
+  const float cell_mm = settings.cell_mm;
+  // This far short of a centre its front wall is well within sight.
+  const float reading_mm = clamp(settings.front_wall_mm * 0.7f, cell_mm * 0.65f);
+  int16_t allowed = cells, last;
+  bool haveRead = false;
+  while (walls::looks < 3) {
+    if (!tick()) return false;
+  }
+  do {
+    if (commander::wantsHalt()) {
+      const float halt_mm =
+          pose.x() + follower::brakingMm(follower::forward.speed_mm_s) - CENTRED_MM;
+      const int16_t halt = walls::cellAt(halt_mm + cell_mm * 0.5f);
+      if (halt < allowed) allowed = halt > 0 ? halt : 0;
+    }
+    last = lastClearCell(allowed);
+    if (last < 0) last = 0;
+    follower::driveTo(last * cell_mm, speed_mm_s);
+    if (!haveRead && last == cells && pose.x() >= cells * cell_mm - reading_mm) {
+      readWalls(cells);
+      haveRead = sidesAreSure(cells, false);
+      if (haveRead && settings.roll_on) break;
+    }
+    if (!tick()) return false;
+  } while (follower::state == follower::DRIVING);
+  moveOrigin(last);
+  report.cells = last;
+  if (last == cells) return haveRead || !walls::seesAtRest(LEFT_SIDE) || look(false);
+  report.outcome = last < allowed ? BLOCKED : HALTED;
+  return squareUp();
+}
+
+// Come to rest at the cell's centre, and fill in `report`. If it is there already it does not stir.
+bool sense() {
+  const bool cutShort = underWay && !robot::placed;
+  report = Report();
+  if (!begin(false)) return false;
+  if ((cutShort || fabsf(pose.x()) > settings.cell_mm / 8) && !centre()) return false;
+  if (!look(false)) return false;
+  underWay = false;
+  return true;
+}
+
+// Turn on the spot by that many quarters to the left, drive that many cells, and fill in `report`.
+// It may return while still rolling to the last centre, so that the next move can roll on.
+bool move(int8_t quarters, uint8_t cells, float speed_mm_s) {
+  report = Report();
+  if (!begin(true)) return false;
+  if (quarters || !cells) {
+    if (!centre()) return false;
+    face(quarters);
+  }
+  if (quarters || (follower::state != follower::DRIVING && fabsf(pose.heading()) > SQUARE_RAD)) {
+    follower::spinTo(0);
+    if (!waitWhile(follower::TURNING)) return false;
+  }
+  if (!(cells ? drive(cells, clamp(speed_mm_s, settings.top_mm_s)) : squareUp())) return false;
+  underWay = false;
+  return true;
+}
+
+// Let a tick go by between orders, and brake if something comes between it and the next centre.
+void idle() {
+  tick();
+  if (follower::state == follower::DRIVING && lastClearCell(0) < 0) robot::fail("obstacle");
+}
+
+}  // namespace navigator

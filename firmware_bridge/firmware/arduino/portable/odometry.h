@@ -1,0 +1,110 @@
+// How far the robot has moved in a tick: by its encoders or a model of its motors, and its gyro.
+#pragma once
+
+#include "encoders.h"
+#include "gyro.h"
+#include "pose.h"
+
+// How the wheels answer volts, going forward or spinning: a first-order lag.
+struct Response {
+  float mm_s_v, lag_s;
+};
+
+NOINLINE static Response response(bool spinning) {
+  const bool own = spinning && settings.spin_mm_s_v && settings.spin_lag_ms;
+  return {own ? settings.spin_mm_s_v : settings.motor_mm_s_v,
+          (own ? settings.spin_lag_ms : settings.motor_lag_ms) * 0.001f};
+}
+
+namespace odometry {
+
+int32_t counts[2];
+float wheel_mm_s[2];
+float step_mm = 0, turn_rad = 0;  // in the last tick
+float speed_mm_s = 0, turn_rad_s = 0;
+
+float model_mm_s[2];  // each wheel's speed by the model
+float free_mm_s[2];  // and what it would be with no friction, which is what an error in GAIN scales
+float behind_mm[2];  // how far the model is behind a coarse encoder
+
+NOINLINE void lag(float (&mm_s)[2], const float (&volts)[2], float dt_s) {
+  float axes[2];
+  for (uint8_t spinning = 0; spinning < 2; spinning++) {
+    const Response r = response(spinning);
+    const float sign = spinning ? -0.5f : 0.5f, was = mm_s[1] * 0.5f + mm_s[0] * sign;
+    const float steady = (volts[1] * 0.5f + volts[0] * sign) * r.mm_s_v;
+    axes[spinning] = was + (steady - was) * dt_s / (r.lag_s + dt_s * 0.5f);
+  }
+  mm_s[0] = axes[0] - axes[1];
+  mm_s[1] = axes[0] + axes[1];
+}
+
+void runModel(const float (&volts)[2], float dt_s, float (&moved_mm)[2]) {
+  const float friction_v = settings.friction_mv * 0.001f;
+  float net_v[2], was_mm_s[2];
+  bool held[2];
+  for (uint8_t side = 0; side < 2; side++) {
+    const float mismatch = HAS_GYRO ? 0 : side ? pose.state[MISMATCH] : -pose.state[MISMATCH];
+    const float real_v = volts[side] * (ENCODER_CHANNELS ? 1 : 1 + pose.state[GAIN] + mismatch);
+    const float was = was_mm_s[side] = model_mm_s[side];
+    held[side] =
+        fabsf(real_v) <= friction_v || (!was && fabsf(real_v) <= settings.start_mv * 0.001f);
+    net_v[side] =
+        held[side] && !was ? 0 : real_v - ((was ? was : real_v) > 0 ? friction_v : -friction_v);
+  }
+  lag(model_mm_s, net_v, dt_s);
+  if (!ENCODER_CHANNELS) lag(free_mm_s, volts, dt_s);
+  for (uint8_t side = 0; side < 2; side++) {
+    // Friction stops a wheel, but never turns it back.
+    if (held[side] && model_mm_s[side] * was_mm_s[side] <= 0) model_mm_s[side] = 0;
+    moved_mm[side] = (was_mm_s[side] + model_mm_s[side]) * 0.5f * dt_s;
+  }
+}
+
+// Coarse counts come too seldom to steer by, so the model fills in between them.
+void readEncoders(float dt_s, float (&moved_mm)[2]) {
+  for (uint8_t side = 0; side < 2; side++) {
+    const int32_t was = counts[side];
+    const float counts_m = (&settings.left_counts_m)[side];
+    counts[side] = encoders::count(side);
+    const float counted_mm = (counts[side] - was) * 1000.0f / counts_m;
+    if (!COARSE_ENCODERS) {
+      moved_mm[side] = counted_mm;
+      continue;
+    }
+    behind_mm[side] += counted_mm - moved_mm[side];
+    const float pull_mm = behind_mm[side] * 15 * dt_s;
+    behind_mm[side] -= pull_mm;
+    moved_mm[side] += pull_mm;
+    if (!model_mm_s[side]) continue;
+    if (model_mm_s[side] * (model_mm_s[side] + 8 * pull_mm) > 0) model_mm_s[side] += 8 * pull_mm;
+    encoders::setDirection(side, model_mm_s[side] * counts_m > 0);
+  }
+}
+
+// `volts` are what the motors had in this tick. Unless `tracking`, the pose stays as it is,
+// because wheels that are turned by hand tell us nothing.
+void update(const float (&volts)[2], float dt_s, bool tracking) {
+  float moved_mm[2] = {0, 0};
+  if (!ENCODER_CHANNELS || COARSE_ENCODERS) runModel(volts, dt_s, moved_mm);
+  if (ENCODER_CHANNELS) readEncoders(dt_s, moved_mm);
+  const float per_s = 1 / dt_s, per_track = 1000 / settings.track_um;
+  for (uint8_t side = 0; side < 2; side++) wheel_mm_s[side] = moved_mm[side] * per_s;
+  const float rolled_mm = (moved_mm[0] + moved_mm[1]) * 0.5f;
+  const bool resting = !tracking && fabsf(wheel_mm_s[0]) + fabsf(wheel_mm_s[1]) < 1;
+  const float gyro_rad = gyro::update(dt_s, resting);
+
+  step_mm = ENCODER_CHANNELS ? rolled_mm * (1 + pose.state[GAIN]) : rolled_mm;
+  turn_rad = HAS_GYRO ? gyro_rad : (moved_mm[1] - moved_mm[0]) * per_track;
+  turn_rad *= 1 + pose.state[TURN_SCALE];
+  const float mm_per_gain =
+      ENCODER_CHANNELS ? rolled_mm : (free_mm_s[0] + free_mm_s[1]) * 0.5f * dt_s;
+  const float rad_per_gain = HAS_GYRO ? 0 : (free_mm_s[1] - free_mm_s[0]) * dt_s * per_track;
+  const float rad_per_mismatch = HAS_GYRO ? dt_s : 2 * mm_per_gain * per_track;
+  if (HAS_GYRO || ENCODER_CHANNELS) turn_rad += pose.state[MISMATCH] * rad_per_mismatch;
+  speed_mm_s = step_mm * per_s;
+  turn_rad_s = turn_rad * per_s;
+  if (tracking) pose.advance(step_mm, turn_rad, mm_per_gain, rad_per_gain, rad_per_mismatch);
+}
+
+}  // namespace odometry

@@ -1,0 +1,39 @@
+// The kinds of thing that config.h lists.
+#pragma once
+
+#include <Arduino.h>
+
+const uint8_t NO_PIN = 255;
+
+// A driver has `pwm` and `dir`; or `pwm`, `forward` and `back`; or those last two alone.
+// A continuous-rotation servo has only `servo`.
+struct MotorPins {
+  uint8_t pwm, dir, forward, back, servo;
+};
+
+struct EncoderPins {
+  uint8_t a, b;
+  bool aIsXor;  // pin `a` carries A xor B, as on a UKMARSBOT
+};
+
+enum class Kind : uint8_t { None, Infrared, Sharp21, Sharp41, Switch, Sonar, Vl53l0x, Vl6180x };
+
+// The four jobs that wall sensors do. A single front sensor is LEFT_FRONT.
+enum Role : uint8_t { LEFT_SIDE, LEFT_FRONT, RIGHT_FRONT, RIGHT_SIDE, ROLES };
+
+struct WallSensor {
+  Kind kind;
+  uint8_t pin;       // what it is read on: its output, or its echo
+  uint8_t control;   // its emitter, trigger or XSHUT; for a switch, the level that means a wall
+  float x_mm, y_mm;  // forward and to the left of the axle's middle
+  float aim[2];      // the cosine and sine of its beam's angle
+  float cone[2];     // and of the half angle within which it reads the nearest point
+  float spread;      // the tangent of the half angle at which it loses sight of a wall's end
+};
+
+inline float clamp(float value, float limit) {
+  return value > limit ? limit : value < -limit ? -limit : value;
+}
+
+// On an 8-bit chip, float arithmetic that is inlined twice soon fills the flash.
+#define NOINLINE __attribute__((noinline))

@@ -1,0 +1,168 @@
+// Readings from any kind of wall sensor, and the millimetres that they mean.
+#pragma once
+
+#include "gyro.h"
+#include "sonar.h"
+#include "time_of_flight.h"
+
+namespace sensors {
+
+const uint8_t EMITTER_US = 75;  // for a phototransistor to settle
+const int16_t FULL_SCALE = 1023;
+const float GLARE_S = 0.1;  // anything briefer is a camera's flash, or a timing gate
+const float SILENT_S = 0.35;
+const float FAR_MM = 9999;
+
+inline bool isSide(uint8_t role) { return role == LEFT_SIDE || role == RIGHT_SIDE; }
+
+struct Reading {
+  int16_t raw;    // counts of light for infrared; millimetres for the rest
+  bool fresh;     // it came in this tick
+  float age_s;    // how old it was then
+  float since_s;  // and how long after the one before
+};
+
+Reading readings[ROLES];
+float glare_s = 0;
+
+// A constant wherever the build has one kind of sensor, so that code for the others drops out.
+inline bool is(uint8_t role, Kind kind) {
+  return KINDS & 1 << uint8_t(kind) && (KINDS == 1 << uint8_t(kind) || SENSORS[role].kind == kind);
+}
+
+inline bool fitted(uint8_t role) { return SENSORS[role].kind != Kind::None; }
+
+// What it reads of a wall from a cell's centre.
+float centred(uint8_t role) { return (&settings.left_side)[role]; }
+
+// How much further along the beam the wall is than it would be from a cell's centre. Infrared
+// dims with the square of distance and with slant, so it needs the beam's squareness to the wall
+// now and at the centre: the cosines of its angles of incidence.
+float beyondMm(uint8_t role, float squareness, float usual) {
+  const float raw = readings[role].raw;
+  if (!is(role, Kind::Infrared)) return raw - centred(role);
+  const float range_mm = (isSide(role) ? settings.side_range_mm : settings.front_range_mm) / usual;
+  return range_mm * (sqrtf(centred(role) * squareness / (usual * (raw + 0.1f))) - 1);
+}
+
+bool dazzled() { return glare_s >= GLARE_S; }
+
+// Whether a sensor has stopped answering.
+bool silent() {
+#if HAS_I2C
+  if (bus::failed) return true;
+#endif
+  for (uint8_t role = 0; (HAS_SONAR || HAS_I2C) && role < ROLES; role++) {
+    if (fitted(role) && !readings[role].fresh && readings[role].since_s > SILENT_S) return true;
+  }
+  return false;
+}
+
+bool buttonDown() {
+  if (BUTTON_PIN == NO_PIN) return false;
+  if (BUTTON_IS_ANALOG) return (board::readAnalog(BUTTON_PIN) > BUTTON_THRESHOLD) == BUTTON_DOWN;
+  return digitalRead(BUTTON_PIN) == BUTTON_DOWN;
+}
+
+// They are driven too hard to stay on.
+void emitters(uint8_t role, bool on) {
+  if (fitted(role) && is(role, Kind::Infrared) && SENSORS[role].control != NO_PIN) {
+    digitalWrite(SENSORS[role].control, on);
+  }
+}
+
+void note(uint8_t role, int16_t raw, float age_s) {
+  if (raw < 0) return;
+  readings[role].raw = raw;
+  readings[role].fresh = true;
+  readings[role].age_s = age_s;
+}
+
+// Lit less dark, so that the room's light cancels out.
+void readInfrared(float dt_s) {
+  bool glare = false;
+  for (uint8_t role = 0; role < ROLES; role++) {
+    if (!fitted(role) || !is(role, Kind::Infrared)) continue;
+    const WallSensor &sensor = SENSORS[role];
+    const int16_t dark = sensor.control == NO_PIN ? 0 : board::readAnalog(sensor.pin);
+    emitters(role, true);
+    delayMicroseconds(EMITTER_US);
+    const int16_t light = board::readAnalog(sensor.pin) - dark;
+    emitters(role, false);
+    note(role, light > 0 ? light : 0, 0);
+    // In glare a sensor has no range left for the light from a wall, and sees an opening.
+    glare |= FULL_SCALE - dark < centred(role) * 0.75f;
+  }
+  glare_s = glare ? glare_s + dt_s : 0;
+}
+
+// Its output is close to a straight line in 1 / distance.
+int16_t sharpMm(uint8_t role) {
+  const float volts = board::readAnalog(SENSORS[role].pin) * (ADC_MV * 0.001f / FULL_SCALE);
+  const bool near = is(role, Kind::Sharp41);
+  const float above = volts - (near ? 0.08f : 0.16f);
+  return above < 0.1f ? 4000 : (near ? 103 : 244) / above;
+}
+
+void read(float dt_s) {
+  for (Reading &reading : readings) {
+    reading.since_s = reading.fresh ? dt_s : reading.since_s + dt_s;
+    reading.fresh = false;
+  }
+  if (KINDS & 1 << uint8_t(Kind::Infrared)) readInfrared(dt_s);
+#if HAS_SONAR
+  note(sonar::role, sonar::collect(), sonar::ageS());
+#endif
+  for (uint8_t role = 0; role < ROLES; role++) {
+    if (!fitted(role)) continue;
+    const WallSensor &sensor = SENSORS[role];
+    if (is(role, Kind::Sharp21) || is(role, Kind::Sharp41)) {
+      const float period_s = is(role, Kind::Sharp41) ? 0.0165f : 0.038f;
+      if (readings[role].since_s > period_s) note(role, sharpMm(role), period_s);
+    } else if (is(role, Kind::Switch)) {
+      const float wall_mm = centred(role) + (isSide(role) ? 0 : 0.9f * settings.front_wall_mm);
+      note(role, digitalRead(sensor.pin) == sensor.control ? wall_mm : 4000, 0);
+    }
+#if HAS_TIME_OF_FLIGHT
+    if (time_of_flight::isOne(sensor)) {
+      note(role, time_of_flight::read(role), time_of_flight::ageS(sensor.kind) + dt_s / 2);
+    }
+#endif
+  }
+}
+
+// Call this just before waiting, so that the echo comes back while there is nothing else to do.
+void ping() {
+#if HAS_SONAR
+  sonar::ping();
+#endif
+}
+
+// This can be called again after a fault, with the robot at rest.
+void startBus() {
+#if HAS_I2C
+  bus::begin();
+  gyro::begin();
+#endif
+#if HAS_TIME_OF_FLIGHT
+  time_of_flight::begin();
+#endif
+  for (Reading &reading : readings) reading.since_s = 0;
+}
+
+void begin() {
+  for (uint8_t role = 0; role < ROLES; role++) {
+    if (fitted(role) && is(role, Kind::Infrared) && SENSORS[role].control != NO_PIN) {
+      pinMode(SENSORS[role].control, OUTPUT);
+    }
+    if (fitted(role) && is(role, Kind::Switch)) pinMode(SENSORS[role].pin, INPUT_PULLUP);
+  }
+  if (BUTTON_PIN != NO_PIN && !BUTTON_IS_ANALOG)
+    pinMode(BUTTON_PIN, BUTTON_DOWN ? INPUT : INPUT_PULLUP);
+#if HAS_SONAR
+  sonar::begin();
+#endif
+  if (HAS_I2C) startBus();
+}
+
+}  // namespace sensors

@@ -1,0 +1,92 @@
+// The VL53L0X and VL6180X, ranging continuously. They all boot at one address, so each is woken
+// in turn by its XSHUT pin and given its own.
+#pragma once
+
+#include "bus.h"
+
+#if HAS_TIME_OF_FLIGHT
+namespace time_of_flight {
+
+const uint8_t BOOT_ADDRESS = 0x29, FIRST_ADDRESS = 0x30, BOOT_MS = 2;
+const int16_t NOT_READY = -1, NO_TARGET_MM = 8190;
+
+bool isOne(const WallSensor &sensor) {
+  return sensor.kind == Kind::Vl53l0x || sensor.kind == Kind::Vl6180x;
+}
+
+// A reading describes the middle of the time that it took.
+float ageS(Kind kind) { return kind == Kind::Vl53l0x ? 0.0165f : 0.006f; }
+
+bus::Device device(uint8_t role) {
+  return {uint8_t(FIRST_ADDRESS + role), SENSORS[role].kind == Kind::Vl6180x};
+}
+
+void startVl53l0x(bus::Device part) {
+  if (part.read(0xC0) != 0xEE) bus::failed = true;
+  part.write(0x89, part.read(0x89) | 1);  // 2.8 V on its pins
+  part.write(0x88, 0);
+  part.write(0x0A, 4);  // flag each new reading
+  part.write(0x0B, 1);
+  for (uint8_t step = 1; step <= 2; step++) {  // calibrate its detectors' voltage, then their phase
+    part.write(0x01, step);
+    part.write(0x00, step == 1 ? 0x41 : 0x01);
+    for (uint8_t waited_ms = 0; !bus::failed && !(part.read(0x13) & 7); waited_ms++) {
+      if (waited_ms > 50) bus::failed = true;
+      board::feedGuard();
+      delay(1);
+    }
+    part.write(0x0B, 1);
+    part.write(0x00, 0);
+  }
+  part.write(0x01, 0xE8);
+  part.write(0x00, 2);  // range back to back
+}
+
+void startVl6180x(bus::Device part) {
+  if (part.read(0x000) != 0xB4) bus::failed = true;
+  part.write(0x014, 4);   // flag each new reading
+  part.write(0x01B, 1);   // every 20 ms,
+  part.write(0x01C, 12);  // giving up on a target after 12
+  part.write(0x016, 0);
+  if (!(part.read(0x018) & 2)) part.write(0x018, 3);
+}
+
+void wake(uint8_t role) {
+  const WallSensor &sensor = SENSORS[role];
+  if (sensor.control != NO_PIN) pinMode(sensor.control, INPUT);  // its board pulls it up
+  delay(BOOT_MS);
+  const bus::Device part = device(role), fresh = {BOOT_ADDRESS, part.wide};
+  if (bus::failed) return;
+  fresh.write(part.wide ? 0x212 : 0x8A, part.address);
+  if (sensor.control == NO_PIN) bus::failed = false;  // it keeps its address when we reboot
+  part.wide ? startVl6180x(part) : startVl53l0x(part);
+}
+
+void begin() {
+  for (const WallSensor &sensor : SENSORS) {
+    if (!isOne(sensor) || sensor.control == NO_PIN) continue;
+    digitalWrite(sensor.control, LOW);
+    pinMode(sensor.control, OUTPUT);
+  }
+  for (uint8_t pin : IDLE_XSHUT_PINS) {
+    if (pin != NO_PIN) pinMode(pin, OUTPUT);
+  }
+  for (uint8_t switched = 0; switched < 2; switched++) {  // first the one that cannot be shut down
+    for (uint8_t role = 0; role < ROLES; role++) {
+      if (isOne(SENSORS[role]) && (SENSORS[role].control != NO_PIN) == switched) wake(role);
+    }
+  }
+}
+
+// Millimetres, or NOT_READY.
+int16_t read(uint8_t role) {
+  const bus::Device part = device(role);
+  if (!(part.read(part.wide ? 0x04F : 0x13) & 7)) return NOT_READY;
+  uint16_t mm = part.wide ? part.read(0x062) : part.read(0x1E, 2);
+  if (mm > NO_TARGET_MM || (part.wide && mm == 255)) mm = NO_TARGET_MM;
+  part.write(part.wide ? 0x015 : 0x0B, 1);
+  return bus::failed ? NOT_READY : mm;
+}
+
+}  // namespace time_of_flight
+#endif

@@ -1,0 +1,242 @@
+"""Writes config.h, the one file of the Arduino firmware that differs from robot to robot."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from math import cos, radians, sin, tan
+from pathlib import Path
+
+from tremaux.firmware_bridge.firmware.configure import (
+    ROLES,
+    cone_deg,
+    firmware_settings,
+    first_sensor,
+    wall_sensors,
+)
+from tremaux.robot.description import I2c, Pin, RobotDescription, Sensor
+from tremaux.robot.errors import InputError
+
+_AVR = ("uno", "nano", "mega")
+_TIME_OF_FLIGHT = ("vl53l0x", "vl6180x")
+_KINDS = {
+    "infrared": "Infrared",
+    "gp2y0a21": "Sharp21",
+    "gp2y0a41": "Sharp41",
+    "switch": "Switch",
+    "ultrasonic": "Sonar",
+    "vl53l0x": "Vl53l0x",
+    "vl6180x": "Vl6180x",
+}
+# The share of its half angle at which a beam stops reading a wall that it is sliding off.
+_EDGE_SHARES = {"ultrasonic": 0.85, "vl53l0x": 0.6, "vl6180x": 0.6}
+_FINE_COUNTS_PER_MM = 1.0
+_COMMENTS = {
+    "left_counts_m": "encoder counts per metre; negative if it counts down going forward",
+    "left_motor": "-1 if the motor runs backwards",
+    "track_um": "between the wheels",
+    "motor_mm_s_v": "steady speed per volt",
+    "motor_lag_ms": "time to reach 63% of that speed",
+    "friction_mv": "what it takes to keep a wheel just turning",
+    "flat_mv": "below this the robot will not drive",
+    "left_side": "each sensor's reading of a wall from a cell's centre",
+    "side_range_mm": "infrared: a side wall this much further off reads a quarter as much",
+    "side_reach_mm": "how far ahead of the axle the side beams meet the walls",
+    "side_wall_mm": "it steers by a side wall that seems up to this much too far off",
+    "front_range_mm": "infrared: a front wall this much further off reads a quarter as much",
+    "front_apart_mm": "between the front sensors",
+    "front_wall_mm": "it sees a front wall from this far before its cell's centre",
+    "roll_on": "0 comes to rest before each report",
+    "spin_mm_s_v": "at the wheels, spinning on the spot; 0 is as going forward",
+    "start_mv": "what it takes to start a wheel from rest",
+    "drop_mv": "lost in the motor driver",
+    "battery_mv": "assumed, if there is no pin to read it on",
+    "mismatch_ppt": "the left motor is stronger by this many parts in a thousand",
+    "gyro_ppt": "the gyro's scale; negative if it is upside down",
+}
+
+
+def config_header(description: RobotDescription, name: str) -> str:
+    """Raises InputError for a robot that the firmware cannot drive."""
+    d = description
+    sensors = {role: d.sensors[sensor] for role, sensor in wall_sensors(d).items()}
+    _check_wiring(d)
+    sections = _board(d, name), _wheels(d), _sensors(d, sensors), _settings(d)
+    return "\n\n".join("\n".join(section) for section in sections) + "\n"
+
+
+@cache
+def setting_limits() -> dict[str, tuple[int, int]]:
+    """The least and most of each setting, in the order that the EEPROM numbers them."""
+    header = (Path(__file__).parent / "arduino" / "portable" / "settings.h").read_text()
+    found = re.findall(r"X\((\w+), (-?\d+), (\d+)\)", header)
+    return {name: (int(low), int(high)) for name, low, high in found}
+
+
+def _check_wiring(d: RobotDescription) -> None:
+    number = d.pinout.number
+    for side, motor in ("left", d.motors.left), ("right", d.motors.right):
+        if not motor.wiring:
+            raise InputError(f"the firmware needs motors.{side} to name its pins.")
+        inputs = (motor.forward, motor.back) if motor.wiring == "two_inputs" else ()
+        if (motor.dir and not motor.pwm) or any(
+            number(p or "") not in d.pinout.pwm for p in inputs
+        ):
+            raise InputError(
+                f"the firmware needs PWM to set the speed of motors.{side}. Wire its enable pin, "
+                f"or both of its inputs, to pins that have it: {d.pinout.listed(d.pinout.pwm)}."
+            )
+    if (shared := d.motors.left.pwm) and number(shared) == number(d.motors.right.pwm or "0"):
+        raise InputError("the firmware cannot steer with one pwm pin for both motors.")
+    for name in wall_sensors(d).values():
+        sensor = d.sensors[name]
+        if not (sensor.pin or sensor.echo or sensor.on_i2c):
+            raise InputError(f"the firmware needs sensors.{name} to name its pins.")
+        if sensor.servo:
+            raise InputError(
+                f"the firmware does not turn a sensor on a servo. Fix sensors.{name} in place, "
+                "and take `servo` out of the description."
+            )
+    rangers = {name: s for name, s in d.sensors.items() if s.kind in _TIME_OF_FLIGHT}
+    awake = [name for name, sensor in rangers.items() if not sensor.xshut]
+    if len(awake) > 1 or (awake and awake[0] not in wall_sensors(d).values()):
+        raise InputError(
+            f"sensors.{awake[-1]} needs an xshut pin: time-of-flight sensors all boot at one "
+            "I2C address, so the firmware has to wake them one by one."
+        )
+
+
+def _board(d: RobotDescription, name: str) -> Iterator[str]:
+    number, avr = d.pinout.number, d.board in _AVR
+    watched = [wire for wire in d.wires() if wire.role in ("a", "b", "echo")]
+    xor = (
+        {f"encoders.{side}" for side, e in vars(d.encoders).items() if e.xor} if d.encoders else ()
+    )
+    watched = [wire for wire in watched if not (wire.role == "b" and wire.owner in xor)]
+    pwm = {number(motor.pwm) for motor in (d.motors.left, d.motors.right) if motor.pwm}
+    quick = not avr and d.top_mm_s > 1000
+    yield f"// Your robot's pins and constants, for the {d.pinout.title}."
+    yield "// `tremaux robot firmware` wrote this from its description, so make changes there."
+    yield '#pragma once\n\n#include "settings.h"\n'
+    name = re.sub(r"[^A-Za-z0-9]+", "-", name).strip("-")[:20] or "robot"
+    yield f'#define NAME "{name}"  // at most 20 letters, digits and dashes'
+    yield "const uint32_t BAUD = 115200;"
+    yield f"const uint16_t TICK_US = {4000 if quick else 10000};"
+    yield f"const uint8_t ADC_BITS = {d.pinout.adc_max.bit_length()};"
+    yield f"const uint16_t ADC_MV = {round(1000 * d.pinout.adc_v)};"
+    yield _define(
+        "PIN_CHANGE_INTERRUPTS", any(w.number not in d.pinout.interrupts for w in watched)
+    )
+    # An L298N is too slow for it.
+    yield _define("FAST_PWM", d.board in ("uno", "nano") and pwm == {9, 10} and d.driver_drop_v < 1)
+    yield "\n// Parts that a build can leave out, to save flash."
+    yield _define("CALIBRATION", True)
+    yield _define("CURVES", not avr)
+
+
+def _wheels(d: RobotDescription) -> Iterator[str]:
+    motors = d.motors.left, d.motors.right
+    yield "constexpr MotorPins MOTORS[2] = {  // pwm, dir, forward, back, servo"
+    for m in motors:
+        listed = ", ".join(_pin(d, pin) for pin in (m.pwm, m.dir, m.forward, m.back, m.servo))
+        yield f"    {{{listed}}},"
+    yield "};"
+    yield f"const uint8_t STANDBY_PIN = {_pin(d, d.motors.standby)};"
+    yield "constexpr float MAX_VOLTS = 6;"
+    yield _define("HAS_MOTOR_INPUTS", any(motor.forward for motor in motors))
+    yield _define("HAS_WHEEL_SERVOS", any(motor.servo for motor in motors))
+    yield _define("STICTION", d.start_v > d.friction_v or not d.has_encoders)
+    encoders = (d.encoders.left, d.encoders.right) if d.encoders and d.has_encoders else ()
+    channels = min((len(encoder.pins) for encoder in encoders), default=0)
+    yield ""
+    yield _define("ENCODER_CHANNELS", channels)
+    coarse = channels == 1 or (channels == 2 and d.counts_per_mm < _FINE_COUNTS_PER_MM)
+    yield _define("COARSE_ENCODERS", coarse)
+    if encoders:
+        pins = (f"{{{_pin(d, e.a)}, {_pin(d, e.b)}, {str(e.xor).lower()}}}" for e in encoders)
+        yield f"constexpr EncoderPins ENCODERS[2] = {{{', '.join(pins)}}};"
+
+
+def _sensors(d: RobotDescription, sensors: dict[str, Sensor]) -> Iterator[str]:
+    yield "constexpr WallSensor SENSORS[ROLES] = {  // see parts.h"
+    for role in ROLES:
+        fields = _sensor_fields(d, sensors[role]) if role in sensors else ""
+        yield f"    {{{fields}}},  // {role.replace('_', ' ')}"
+    yield "};"
+    kinds = sorted({f"1 << uint8_t(Kind::{_kind(sensor)})" for sensor in sensors.values()})
+    yield f"const uint8_t KINDS = {' | '.join(kinds)};"
+    gyro, button, battery = (first_sensor(d, kind) for kind in ("mpu6050", "button", "battery"))
+    flight = any(sensor.kind in _TIME_OF_FLIGHT for sensor in sensors.values())
+    yield _define("HAS_SONAR", any(sensor.kind == "ultrasonic" for sensor in sensors.values()))
+    yield _define("HAS_TIME_OF_FLIGHT", flight)
+    yield _define("HAS_GYRO", bool(gyro))
+    yield _define("HAS_I2C", flight or bool(gyro))
+    if flight or gyro:
+        bus = d.i2c or I2c(sda=str(d.pinout.sda), scl=str(d.pinout.scl))
+        yield f"const uint8_t SDA_PIN = {_pin(d, bus.sda)}, SCL_PIN = {_pin(d, bus.scl)};"
+    if flight:
+        idle = [
+            _pin(d, s.xshut) for s in d.sensors.values() if s.xshut and s not in sensors.values()
+        ]
+        yield f"const uint8_t IDLE_XSHUT_PINS[] = {{{', '.join(idle) or 'NO_PIN'}}};  // of spares"
+    if gyro:
+        yield f"const uint8_t GYRO_ADDRESS = {gyro.address:#x};"
+    yield ""
+    yield from _button(d, button)
+    yield _define("HAS_BATTERY", bool(battery and battery.pin))
+    yield f"const uint8_t BATTERY_PIN = {_pin(d, battery.pin if battery else None)};"
+    full_scale_mv = round(1000 * battery.full_scale_v) if battery else 0
+    yield f"const int32_t BATTERY_FULL_SCALE_MV = {full_scale_mv};"
+
+
+def _button(d: RobotDescription, button: Sensor | None) -> Iterator[str]:
+    pin = d.pinout.number(button.pin) if button and button.pin else None
+    high = bool(button and button.active == "high")
+    sharers = [s for s in d.sensors.values() if s.pin and d.pinout.number(s.pin) == pin]
+    levels = [level for sensor in sharers for level in sensor.levels]
+    threshold = (max(levels, default=0) + 1023) // 2 if high else min(levels, default=1023) // 2
+    yield f"const uint8_t BUTTON_PIN = {_pin(d, button.pin if button else None)};"
+    yield f"const bool BUTTON_DOWN = {'HIGH' if high else 'LOW'};"
+    yield _define("BUTTON_IS_ANALOG", bool(levels) or pin in d.pinout.analog_only)
+    yield f"const int16_t BUTTON_THRESHOLD = {threshold};"
+
+
+def _sensor_fields(d: RobotDescription, sensor: Sensor) -> str:
+    control = _pin(d, sensor.emitter or sensor.trigger or sensor.xshut)
+    if sensor.kind == "switch":
+        control = sensor.active.upper()
+    aim, cone = radians(sensor.deg), radians(cone_deg(sensor))
+    spread = tan(radians(sensor.spec.beam_deg * _EDGE_SHARES.get(sensor.kind, 0)))
+    x, y, *rest = (
+        f"{round(value, 4) + 0:g}"
+        for value in (*sensor.at_mm, cos(aim), sin(aim), cos(cone), sin(cone), spread)
+    )
+    return "Kind::{}, {}, {}, {}, {}, {{{}, {}}}, {{{}, {}}}, {}".format(
+        _kind(sensor), _pin(d, sensor.pin or sensor.echo), control, x, y, *rest
+    )
+
+
+def _settings(d: RobotDescription) -> Iterator[str]:
+    values = firmware_settings(d)
+    yield "// What `tremaux robot calibrate` saves in the EEPROM overrides these. Keep their order."
+    yield "constexpr Settings DEFAULTS PROGMEM = {"
+    for name, (low, high) in setting_limits().items():
+        if not low <= values[name] <= high:
+            raise InputError(
+                f"this description makes the firmware's {name} {values[name]}, and it must be "
+                f"from {low} to {high}."
+            )
+        comment = f"  // {_COMMENTS[name]}" if name in _COMMENTS else ""
+        yield f"    .{name} = {values[name]},{comment}"
+    yield "};"
+
+
+def _kind(sensor: Sensor) -> str:
+    return _KINDS[sensor.part if sensor.kind == "sharp" else sensor.kind]
+
+
+def _pin(d: RobotDescription, pin: Pin | None) -> str:
+    return "NO_PIN" if pin is None else d.pinout.name(d.pinout.number(pin))
+
+
+def _define(name: str, value: int) -> str:
+    return f"#define {name} {int(value)}"
