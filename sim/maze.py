@@ -15,6 +15,7 @@ from tremaux.robot.board import Board
 from tremaux.robot.compass import BIT, HEADINGS, Cell, Heading, Size, centre, inside
 from tremaux.robot.errors import InputError
 from tremaux.robot.mission import Brief, move_allowance
+from tremaux.sim.drawing import posts_text, svg
 
 NORTH, EAST, SOUTH, WEST = (BIT[heading] for heading in HEADINGS)
 MAX_SIDE = 4096
@@ -156,14 +157,10 @@ class Maze:
 
     def __str__(self) -> str:
         """The maze drawn as contest text."""
-        from tremaux.sim.formats.write_text import posts_text
-
         return posts_text(self).rstrip("\n")
 
     def _repr_svg_(self) -> str | None:
         """The drawing that a notebook shows, unless the maze is too large for one."""
-        from tremaux.sim.formats.write_pictures import svg
-
         return svg(self) if self.walls.size <= 256 * 256 else None
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:

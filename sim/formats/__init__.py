@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
-from tremaux.robot.errors import InputError
+from tremaux.robot.errors import InputError, InputWarning
+from tremaux.sim.drawing import posts_text as posts_text
 from tremaux.sim.formats.options import ReadKeywords, from_keywords
 from tremaux.sim.formats.options import ReadOptions as ReadOptions
+from tremaux.sim.formats.reading import warnings_about
 from tremaux.sim.formats.text import MAX_MAZE_BYTES, StrPath, read_bytes
-from tremaux.sim.formats.write_text import posts_text as posts_text
 from tremaux.sim.formats.writing import WRITERS as WRITERS
 from tremaux.sim.formats.writing import dump_maze as dump_maze
 from tremaux.sim.formats.writing import losses as losses
@@ -21,7 +23,8 @@ from tremaux.sim.maze import Maze
 def load_maze(path: StrPath, **options: Unpack[ReadKeywords]) -> Maze:
     """The maze in a file of any known format. The options are those of `ReadOptions`.
 
-    Raises InputError if the file is missing, damaged, ambiguous or no maze.
+    Raises InputError if the file is missing, damaged, ambiguous or no maze. Gives an InputWarning
+    if it reads as blocks what may be thin walls.
     """
     from tremaux.sim.formats.detect import read
 
@@ -31,6 +34,8 @@ def load_maze(path: StrPath, **options: Unpack[ReadKeywords]) -> Maze:
         maze = read(content.pop(), settings)  # popped, so that the reader can free the bytes
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    for warning in warnings_about(maze):
+        warnings.warn(f"{path}: {warning}", InputWarning, stacklevel=2)
     return replace(maze, name=Path(path).name)
 
 
@@ -42,4 +47,7 @@ def parse_maze(data: str | bytes, **options: Unpack[ReadKeywords]) -> Maze:
         raise InputError(f"parse_maze takes text or bytes, not a {type(data).__name__}.")
     if len(data) > MAX_MAZE_BYTES:
         raise InputError(f"the maze is larger than the limit of {MAX_MAZE_BYTES >> 20} MB.")
-    return read(data, from_keywords(options))
+    maze = read(data, from_keywords(options))
+    for warning in warnings_about(maze):
+        warnings.warn(warning, InputWarning, stacklevel=2)
+    return maze

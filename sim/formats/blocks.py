@@ -23,6 +23,7 @@ _WALLED = 0.75
 def read_blocks(table: Table, format: str, reading: Reading) -> Maze:
     if not reading.options.collapse:
         check_size(*table.codes.shape[::-1])
+    _check_strokes(table, reading)
     legend = find_legend(table, reading)
     solid = table.where(legend.walls)
     if solid.all():
@@ -34,9 +35,12 @@ def read_blocks(table: Table, format: str, reading: Reading) -> Maze:
     if reading.options.collapse:
         return _collapsed(table, solid, marks, format, reading)
 
-    if min(solid.shape) >= 9 and is_walled(solid) and (lattice := find_lattice(solid)):
-        width, height = lattice.size
-        reading.assume(f"each square is a cell (--collapse makes it {width} x {height} cells)")
+    if min(solid.shape) >= 5 and is_walled(solid) and (lattice := find_lattice(solid)):
+        cells = "--collapse makes it {} x {} cells".format(*lattice.size)
+        if lattice.is_thin and reading.options.format != "blocks":
+            reading.warn(f"they draw thin walls ({cells}; --format blocks keeps the squares)")
+        elif min(solid.shape) >= 9:
+            reading.assume(f"each square is a cell ({cells})")
     maze = _corner_to_corner(solid)
     starts, goals = cells_where(marks[0]), cells_where(marks[1])
     if legend.start == "green" and starts:  # a spot of paint, not several starts
@@ -55,6 +59,19 @@ def read_blocks(table: Table, format: str, reading: Reading) -> Maze:
     maze = reading.finish(maze, format, starts, goals, gaps, usual)
     _check_ends_differ(maze, legend, bool(starts), bool(goals), reading)
     return maze
+
+
+def _check_strokes(table: Table, reading: Reading) -> None:
+    """Upright strokes down the side of a text, but not along its top, draw thin walls."""
+    upright, options = table.where(set("|!:i│┃║")), reading.options
+    if options.format == "blocks" or upright[:, 0].mean() < 0.3 or upright[0].mean() > 0.5:
+        return
+    symbols = set(table.symbols)
+    is_plain = symbols.isdisjoint("_=~─━═!:i│┃║") and ("-" in symbols or " " not in symbols)
+    if not is_plain and not options.wall:
+        raise no_maze("it looks like a drawing of thin walls, but its lines follow no known style")
+    if not options.collapse:
+        reading.warn("its lines look like thin walls")
 
 
 def _collapsed(

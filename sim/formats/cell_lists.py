@@ -1,18 +1,22 @@
-"""Files with a line for each cell: mms's `x y N E S W`, and pyamaze's CSV."""
+"""Files with a line for each cell: mms's `x y N E S W`, pyamaze's CSV, and their relatives."""
 
 from __future__ import annotations
 
 import re
+from collections import Counter
 from dataclasses import replace
-from itertools import islice
+from functools import lru_cache, partial
+from itertools import islice, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats.endpoints import Square
-from tremaux.sim.formats.masks import COLUMNS, ROWS, USUAL_BITS, read_masks
+from tremaux.sim.formats.masks import COLUMNS, ROWS, USUAL_BITS, Layout, read_masks
+from tremaux.sim.formats.notes import endpoints_in
 from tremaux.sim.formats.reading import HEAD, Line, Reading, check_size, line_at, quote
+from tremaux.sim.formats.sides import BITS, mask_of
 from tremaux.sim.maze import Maze
 
 _PADDING = ' \t,;"()'
@@ -23,10 +27,11 @@ _RECORDS = re.compile(
     rf"(?:{_GAP}*+(?:[0-9]{{1,9}}+{_GAP}++[0-9]{{1,9}}+(?:{_GAP}++[01]){{4}}{_GAP}*+)?(?:\n|\Z))*+"
 )
 _BLOCKS = re.compile(rf"^(?=.*[01])(?:{_GAP}*+\w\b){{6}}{_GAP}*+$", re.MULTILINE)
-_SIDES = {
-    **{side: side for side in "NESW"},
-    **{"NORTH": "N", "EAST": "E", "SOUTH": "S", "WEST": "W"},
-}
+_ENTRY = re.compile(
+    r"""^[ \t,;"'(\[]*+(?:(?:cell|x|row)[ =:(]*+)?(\d{1,4})[ \t,;"]++(?:(?:y|col)[ =:]*+)?"""
+    r"(\d{1,4})\b(.{0,80})$",
+    re.MULTILINE | re.IGNORECASE,
+)
 _SPACES = str.maketrans(_PADDING, " " * len(_PADDING))
 
 
@@ -54,7 +59,53 @@ def is_cell_list(text: str) -> bool:
     return len(cells) == width * height and corner[:2] == ["1", "1"]
 
 
-def read_cell_list(text: str, reading: Reading) -> Maze:
+@lru_cache(maxsize=4096)
+def _entry(rest: str) -> tuple[str, int]:
+    """The format in which the rest of a line gives a cell's sides, and their mask."""
+    rest = re.sub(r"^\W*(?:walls?|open|mask)\b", "", rest.lower())
+    if (mask := mask_of(rest)) is not None:
+        return "side-list" if mask else "", mask
+    flags = re.sub(r"[\W_]", "", rest.replace("true", "1").replace("false", "0"))
+    if re.fullmatch("[01]{4}", flags):
+        return "num", int(flags[::-1], 2)
+    if number := re.fullmatch(r"[^\w-]*(0?\d|1[0-5]|0x0?[0-9a-f])\W*", rest):
+        return "mask-list", int(number[1], 16 if "x" in number[1] else 10)
+    return "no cell", 0
+
+
+def read_other_list(text: str, reading: Reading) -> Maze | None:
+    """The maze, if each line is a cell with a mask, or with its sides in letters or words."""
+
+    def lines(text: str) -> str:
+        return re.sub(r"\], ?\[(?=\d)", "\n", text) if text.startswith("[[") else text
+
+    entries = [(int(a), int(b), *_entry(rest)) for a, b, rest in _ENTRY.findall(lines(text[:4096]))]
+    formats = Counter(entry[2] for entry in entries if entry[2])
+    format = max(formats, key=formats.__getitem__, default="no cell")
+    cells = [entry for entry in entries if entry[2] in (format, "")]
+    # Rows of blocks or of masks may look alike, but their first two numbers do not count up.
+    steps = [abs(a[0] - b[0]) + abs(a[1] - b[1]) for a, b in pairwise(cells)]
+    is_list = len({cell[:2] for cell in cells}) > max(6 if format == "num" else 3, 0.9 * len(cells))
+    if format == "no cell" or not is_list or max(cell[3] for cell in cells) < 5:
+        return None
+    if format != "side-list" and steps.count(1) < len(steps) / 2:
+        return None
+
+    def as_num(found: re.Match[str]) -> str:
+        kind, mask = _entry(found[3])
+        is_size = found.start() == first and not kind and min(int(found[1]), int(found[2])) > 1
+        if kind not in (format, "") or is_size:
+            return found[0]
+        return " ".join([found[1], found[2], *f"{mask:04b}"[::-1]])
+
+    text = lines(text)
+    first = next(
+        found.start() for found in _ENTRY.finditer(text) if _entry(found[3])[0] in (format, "")
+    )
+    return read_cell_list(_ENTRY.sub(as_num, text), reading, format)
+
+
+def read_cell_list(text: str, reading: Reading, format: str = "num") -> Maze:
     first = _RECORD.search(text, 0, HEAD)
     if first is None:
         raise InputError("no line has the form `x y N E S W`.")
@@ -64,7 +115,8 @@ def read_cell_list(text: str, reading: Reading) -> Maze:
     for record in tail[-1:]:  # refuse an oversized maze before parsing it
         check_size(int(record[1]) + 1 - origin, int(record[2]) + 1 - origin)
     above = [Line(*line) for line in enumerate(text[: first.start()].split("\n")[:-1], 1)]
-    sides = _sides(above, "EWNS" if is_pyamaze else USUAL_BITS)
+    header = re.findall("[a-z]+", " ".join(line.text[:200] for line in above).lower())
+    sides = _sides(above, "EWNS" if is_pyamaze else USUAL_BITS) if format == "num" else USUAL_BITS
     end = _end_of_records(text, first.start(), above, reading)
     records = np.fromstring(text[first.start() : end].translate(_SPACES), np.int32, sep=" ")
     records = records.reshape(-1, 6)
@@ -99,11 +151,22 @@ def read_cell_list(text: str, reading: Reading) -> Maze:
     def place(square: Square) -> str:
         return line_of(int(order[square]))
 
+    read = partial(read_masks, masks[order], reading=reading, place=place)
     if is_pyamaze:
-        return read_masks(
-            masks[order], "pyamaze-csv", reading, place, layout=ROWS, is_named=True, usual=_pyamaze
-        )
-    return read_masks(masks[order], "num", reading, place, layout=COLUMNS, is_named=True)
+        return read("pyamaze-csv", layouts=(ROWS,), is_named=True, usual=_pyamaze)
+    if format == "num":
+        return read(format, is_named=True)
+    ends = endpoints_in([note for note in reading.notes if re.search("[a-zA-Z]", note.text)])
+    axis = next((word for word in header if word in ("row", "col", "column", "x", "y")), None)
+    rows, columns = (ROWS, Layout("S", "W")), (COLUMNS, Layout("W", "N"))
+    return read(
+        format,
+        declared=[end._replace(pair=(end.pair[0] - origin, end.pair[1] - origin)) for end in ends],
+        layouts=(COLUMNS, ROWS) if axis is None else rows if axis in ("row", "y") else columns,
+        are_rows=None if axis is None else axis == "row",
+        is_named=format == "side-list",
+        gaps_allowed=(0, 2),
+    )
 
 
 def _pyamaze(maze: Maze) -> tuple[Maze, str]:
@@ -114,8 +177,8 @@ def _pyamaze(maze: Maze) -> tuple[Maze, str]:
 def _sides(above: list[Line], usual: str) -> str:
     """The order of the four columns of walls. A header that names them is taken from `above`."""
     for line in above[::-1]:
-        words = re.findall("[A-Z]+", line.text[:200].upper())
-        sides = "".join(_SIDES.get(word, "?") for word in words[-4:])
+        words = re.findall("[a-z]+", line.text[:200].lower())
+        sides = "".join(f"?{USUAL_BITS}"[BITS.get(word, 0).bit_length()] for word in words[-4:])
         if sorted(sides) == sorted(USUAL_BITS):
             above.remove(line)
             return sides
@@ -133,7 +196,7 @@ def _end_of_records(text: str, start: int, above: list[Line], reading: Reading) 
         is_size = line in filled and len(re.findall(r"\d+", line.text)) <= 2
         if (is_numbers and not is_size) or _RECORD.search(rest):
             raise InputError(
-                f"line {line.number}: expected a cell and its four walls, each 0 or 1, not "
+                f"line {line.number}: expected a cell and its walls, like the other lines, not "
                 f"{quote(line.text.strip())}. The file is cut off or damaged."
             )
     reading.skip(above + below)

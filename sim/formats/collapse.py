@@ -14,11 +14,11 @@ from tremaux.sim.formats.reading import Flags, Reading, cells_where, check_size,
 from tremaux.sim.maze import Maze
 
 
-class Ruling(NamedTuple):
+class Spacing(NamedTuple):
     """Along one axis: a wall `thickness` squares thick, every `pitch` squares."""
 
     thickness: int
-    pitch: float
+    pitch: int
     cells: int
 
     def samples(self) -> NDArray[np.intp]:
@@ -32,8 +32,8 @@ class Ruling(NamedTuple):
 
 
 class Lattice(NamedTuple):
-    rows: Ruling
-    columns: Ruling
+    rows: Spacing
+    columns: Spacing
     solid: Flags
     """The drawing again, with one square for each post, wall and cell."""
 
@@ -41,38 +41,38 @@ class Lattice(NamedTuple):
     def size(self) -> Size:
         return self.columns.cells, self.rows.cells
 
+    @property
+    def is_thin(self) -> bool:
+        """Whether the walls are thinner than the passages."""
+        is_wide = any(way.pitch > 2 * way.thickness for way in (self.rows, self.columns))
+        return is_wide and min(self.size) > 1
+
 
 def changes(rows: NDArray[np.generic]) -> NDArray[np.intp]:
     """The rows that differ from the one before."""
     return np.flatnonzero((rows[1:] != rows[:-1]).any(axis=1)) + 1
 
 
-def on_lines(places: NDArray[np.intp], pitch: float, least_slack: float = 0) -> Flags:
-    """Which places are multiples of `pitch`, or as near as a resized picture would have them."""
-    slack = max(min(2.5, pitch / 7), pitch / 14) if pitch >= 7 else 0
-    return np.abs((places + pitch / 2) % pitch - pitch / 2) <= max(slack, least_slack)
-
-
-def _rulings(solid: Flags) -> list[Ruling]:
-    """The even rulings on whose lines alone the rows change: exact ones first, coarsest first."""
+def _spacings(solid: Flags) -> list[Spacing]:
+    """The even spacings on whose lines alone the rows change, coarsest first."""
     edges = changes(solid)
-    if not edges.size:
-        return []
-    thickness = int(edges[0])
+    thickness = int(edges[0]) if edges.size else len(solid)
     span = len(solid) - thickness
-    exact, rough = [], []
-    for cells in range(1, span // (thickness + 1) + 1):
-        ruling = Ruling(thickness, pitch := span / cells, cells)
-        if span % cells == 0 and np.isin(edges % pitch, (0, thickness)).all():
-            exact.append(ruling)
-        elif thickness > 1 and (on_lines(edges, pitch) | on_lines(edges - thickness, pitch)).all():
-            rough.append(ruling)
-    return exact or rough[:1]
+    return [
+        Spacing(thickness, span // cells, cells)
+        for cells in range(1, span // (thickness + 1) + 1)
+        if span % cells == 0 and np.isin(edges % (span // cells), (0, thickness)).all()
+    ]
 
 
 def find_lattice(solid: Flags) -> Lattice | None:
-    pairs = list(product(_rulings(solid), _rulings(solid.T)))
-    for rows, columns in sorted(pairs, key=lambda pair: pair[0].pitch != pair[1].pitch)[:4]:
+    def is_square(pair: tuple[Spacing, Spacing]) -> bool:
+        rows, columns = (way.samples()[::2] for way in pair)
+        return pair[0].pitch == pair[1].pitch and bool(solid[rows][:, columns].all())
+
+    # The coarsest lattice is the likeliest, unless a square one has all its posts.
+    pairs = product(_spacings(solid), _spacings(solid.T))
+    for rows, columns in sorted(pairs, key=is_square, reverse=True)[:4]:
         drawn = solid[rows.samples()][:, columns.samples()]
         across, upright = drawn[::2, 1::2], drawn[1::2, ::2]
         # A missing post must not open a way, nor a filled cell close one.

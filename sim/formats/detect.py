@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
+import json
 import re
 from codecs import BOM_UTF8
+from contextlib import suppress
 from math import isqrt
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tremaux.robot.errors import InputError
+from tremaux.sim.formats.arrays import find_array, read_array
+from tremaux.sim.formats.cell_lists import is_cell_list, read_cell_list, read_other_list
+from tremaux.sim.formats.json_mazes import find_json, read_json
 from tremaux.sim.formats.lines import numbered_lines, read_lines
+from tremaux.sim.formats.masks import look_like_masks, read_masks
 from tremaux.sim.formats.options import ReadOptions
-from tremaux.sim.formats.reading import Reading, no_maze
+from tremaux.sim.formats.reading import HEAD, Reading, no_maze
+from tremaux.sim.formats.sides import read_side_grid
 from tremaux.sim.formats.text import decode, normalise
 from tremaux.sim.maze import Maze
 
@@ -51,8 +58,6 @@ def _read_binary(data: bytes, reading: Reading) -> Maze | None:
     is_bare = 0 < len(data) <= 4096 and max(data) < 16 and bool(data.strip(b"\0\t\n\r"))
     if not is_bare and len(data) not in (256, 1024):
         return None
-    from tremaux.sim.formats.masks import look_like_masks, read_masks
-
     if len(data) not in (256, 1024):
         raise InputError(
             f"a binary .maz file has 256 bytes, but this has {len(data)}. It is cut off, or was "
@@ -95,7 +100,6 @@ def _has_outer_wall(masks: NDArray[np.uint8]) -> bool:
 
 
 def _read_text(text: str, reading: Reading) -> Maze:
-    """Each reader is imported only if the text could be its kind, to keep start-up short."""
     family, head = reading.options.format, text[:4096]
     if not text or text.isspace():
         raise InputError("the file is empty.")
@@ -104,20 +108,21 @@ def _read_text(text: str, reading: Reading) -> Maze:
     if re.match(r"\s*<(\?xml|svg|!doctype|html)", head, re.IGNORECASE):
         raise no_maze("it is a web page or an SVG drawing")
     has_brackets = any(bracket in text for bracket in "{[(")
-    if has_brackets and family != "num":
-        from tremaux.sim.formats import json_mazes
-
-        if (start := json_mazes.find_json(text)) is not None:
-            return json_mazes.read_json(text, start, reading)
-    if family in (None, "num") and "0" in text:
-        from tremaux.sim.formats import cell_lists
-
-        if family == "num" or cell_lists.is_cell_list(text):
-            return cell_lists.read_cell_list(text, reading)
-    if has_brackets:
-        from tremaux.sim.formats import arrays
-
-        array = arrays.find_array(text)
-        if array and (family != "posts" or array.strings()):
-            return arrays.read_array(array, reading)
+    if has_brackets and family != "num" and (start := find_json(text)) is not None:
+        return read_json(text, start, reading)
+    if family in (None, "num") and "0" in text and is_cell_list(text):
+        return read_cell_list(text, reading)
+    if family not in ("posts", "blocks") and (
+        maze := read_other_list(text, reading) or read_side_grid(text, reading)
+    ):
+        return maze
+    if family == "num":
+        return read_cell_list(text, reading)
+    array = find_array(text) if has_brackets else None
+    if array and (family != "posts" or array.strings()):
+        return read_array(array, reading)
+    if re.match(r"\s*\[\s*[\[\"]", head):
+        with suppress(json.JSONDecodeError, RecursionError):
+            json.loads(text[:HEAD])
+            raise no_maze("it is valid JSON, but its lists hold no walls in a known notation")
     return read_lines(numbered_lines(text), reading)

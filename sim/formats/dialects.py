@@ -11,7 +11,7 @@ _GLYPHS = {"+": "•●┌┬┐├┼┤└┴┘╔╦╗╠╬╣╚╩╝┏
 _PLAIN = {ord(glyph): plain for plain, glyphs in _GLYPHS.items() for glyph in glyphs}
 _ANY_GLYPH = re.compile(f"[{''.join(_GLYPHS.values())}]")
 _UNDERSCORES = re.compile(r"\s*+[.,]?[ .]*+_[_ .]*+")
-_ODD_TOP = re.compile(r"[ .:*#]*?([.:*# ])(-+)\1(?:\2| +)\1")
+_ODD_TOP = re.compile(r"[ .:*#]*?([.:*# ])(-+|__+|==+)\1(?:\2|[ .]+)\1")
 
 
 def redrawn(lines: list[Line]) -> list[Line]:
@@ -41,7 +41,7 @@ def _from_odd_posts(lines: list[Line]) -> list[Line]:
     lines = list(lines)
     for index in range(first, len(lines), 2):
         number, text = lines[index]
-        if text.strip(" .:*#-") or (index > first and "|" not in lines[index - 1].text):
+        if text.strip(" .:*#-_=") or (index > first and "|" not in lines[index - 1].text):
             break
         if len(text) < left + width and top[1] != " ":  # cut off, as the reader will say
             break

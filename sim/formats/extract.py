@@ -16,7 +16,7 @@ from tremaux.robot.errors import InputError
 from tremaux.sim.formats.legend import MARKS
 from tremaux.sim.formats.notes import BARE_PAIR, endpoints_in, legend_in, side_in
 from tremaux.sim.formats.padding import pad_rows
-from tremaux.sim.formats.reading import Line, Reading, no_maze, quote
+from tremaux.sim.formats.reading import OWN_NOTATION, Line, Reading, no_maze, quote
 from tremaux.sim.formats.rows import FENCE, LAST_HEX_ROW, Row, name_of
 from tremaux.sim.formats.table import Table
 
@@ -159,13 +159,13 @@ class _GridLines:
             raise InputError(
                 f"line {row.number}: this looks like a row, but other text parts it from the maze "
                 f"on lines {self.rows[0].number} to {self.rows[-1].number}. Mend or remove what "
-                "lies between, or give each maze its own file."
+                "lies between, or give each maze its own file. " + OWN_NOTATION
             )
         is_long = overhang >= -1 if self.delimiter else abs(overhang) <= 1
         if is_next and (known == 1 or (known >= 0.6 and is_long)):
             raise InputError(
                 f"line {row.number}: {quote(row.text.strip())} looks like a row of the maze that "
-                "is cut off or damaged. Mend it or remove it."
+                "is cut off or damaged. Mend it or remove it. " + OWN_NOTATION
             )
 
 

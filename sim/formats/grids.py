@@ -4,7 +4,14 @@ from __future__ import annotations
 
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats.blocks import read_blocks
-from tremaux.sim.formats.masks import COLUMNS, ROWS, Masks, look_like_masks, masks_of, read_masks
+from tremaux.sim.formats.masks import (
+    ROWS,
+    USUAL_LAYOUTS,
+    Masks,
+    look_like_masks,
+    masks_of,
+    read_masks,
+)
 from tremaux.sim.formats.reading import Reading
 from tremaux.sim.formats.table import Table
 from tremaux.sim.maze import Maze
@@ -20,7 +27,7 @@ def read_table(table: Table, block_format: str, mask_format: str, reading: Readi
         reading,
         lambda square: f"{table.place(square[0])}, item {square[1] + 1}",
         declared=table.declared,
-        layout=ROWS if mask_format == "hex-grid" else COLUMNS,
+        layouts=(ROWS, *USUAL_LAYOUTS) if mask_format == "hex-grid" else USUAL_LAYOUTS,
         gaps_allowed=(0, 2),
     )
 

@@ -17,6 +17,7 @@ from tremaux.sim.formats.masks import ROWS, read_masks
 from tremaux.sim.formats.notes import BARE_PAIR, END_NAME, endpoints_in, role_of
 from tremaux.sim.formats.reading import HEAD, Line, Reading, check_size, no_maze, quote, too_large
 from tremaux.sim.formats.rows import NO_SYMBOL, to_symbol
+from tremaux.sim.formats.sides import BITS, mask_of
 from tremaux.sim.formats.table import Table
 from tremaux.sim.maze import MAX_SIDE, Maze
 
@@ -25,13 +26,7 @@ _BEGINNING = re.compile(
 )
 _MOST_OBJECTS = 2_000_000
 _GRID_KEYS = ("maze", "grid", "cells", "map", "layout", "board", "matrix", "tiles", "walls")
-_SIDE_NAMES = (
-    ("north", "n", "top", "up", "t", "u"),
-    ("east", "e", "right", "r"),
-    ("south", "s", "bottom", "down", "b", "d"),
-    ("west", "w", "left", "l"),
-)
-_BITS = {name: 1 << bit for bit, names in enumerate(_SIDE_NAMES) for name in names}
+_SIDES_KEY = re.compile(r"walls?|(open_?)?(sides|directions)|open(ings)?|exits|passages|doors")
 _END_KEY = re.compile(END_NAME)
 _WALL_LIST_KEY = re.compile(r"horiz|vertical|^[hv]_?walls|^walls_?[hv]$")
 _COORDINATES: dict[tuple[str, str], Order] = {
@@ -69,7 +64,9 @@ def read_json(text: str, start: int, reading: Reading) -> Maze:
     if not all(isinstance(row, list | str) and row for row in grid):
         raise no_maze(f"the JSON list {quote(key)} is not a list of rows")
     check_size(max(map(len, grid)), len(grid))
-    if isinstance(grid[0][0], dict | list):
+    sides = [mask_of(cell) if isinstance(cell, str) else None for row in grid[:9] for cell in row]
+    is_named = None not in sides and any(mask and mask.bit_count() > 1 for mask in sides)
+    if is_named or isinstance(grid[0][0], dict | list):
         return _read_cells(grid, declared, reading)
     if all(isinstance(row, str) for row in grid) and "|" in "".join(grid[:2]):
         return read_lines(numbered_lines("\n".join(grid)), reading)
@@ -112,6 +109,8 @@ def _grids(value: Any, key: str, parent: dict[str, Any], depth: int) -> Iterator
         yield key, _in_rows(value, width), parent
     elif isinstance(value, str) and key in _GRID_KEYS and "\n" in value.strip():
         yield key, [line.text for line in numbered_lines(value) if line.text], parent
+    elif isinstance(value, dict) and value and all(map(_pair, value)):
+        yield key, [{"at": at, "walls": cell} for at, cell in value.items()], parent
     elif isinstance(value, dict) and depth < 3:
         lowered = _lowered(value)
         for name, item in lowered.items():
@@ -173,39 +172,44 @@ def _endpoints(mapping: dict[str, Any]) -> list[Endpoint]:
 def _rows_of_cells(cells: list[Any], parent: dict[str, Any]) -> list[list[Any]]:
     """One long list of cells, in rows by their coordinates or by the given width."""
     placed = {}
-    for cell in cells if _pair(cells[0]) else ():
-        if found := _pair(cell):
+    for cell in cells:
+        places = (cell, *cell.values()) if isinstance(cell, dict) else ()
+        if found := next(filter(None, map(_pair, places)), None):
             placed[found[0][::-1] if found[1] == "x, y" else found[0]] = cell
     if not placed:
         if (width := _width(parent)) is None:
             raise no_maze("its JSON objects have no row and column")
         return _in_rows(cells, width)
-    height, width = (max(axis) + 1 for axis in zip(*placed, strict=True))
-    check_size(width, height)
-    if height * width != len(placed) or len(placed) != len(cells) or min(map(min, placed)) < 0:
+    origin, (bottom, right) = min(map(min, placed)), map(max, zip(*placed, strict=True))
+    rows, columns = range(origin, bottom + 1), range(origin, right + 1)
+    check_size(len(columns), len(rows))
+    if not len(rows) * len(columns) == len(placed) == len(cells) or origin not in (0, 1):
         raise InputError(
-            f"the JSON lists {len(cells)} cells, but they do not fill {width} x {height} places "
-            "counted from 0. A cell is lost or repeated."
+            f"the JSON lists {len(cells)} cells, but they do not fill {len(columns)} x {len(rows)} "
+            "places counted from 0 or 1. A cell is lost or repeated."
         )
-    return [[placed[row, column] for column in range(width)] for row in range(height)]
+    if origin and _endpoints(parent):
+        raise no_maze("its JSON counts cells from 1, so its start and goal are in doubt")
+    return [[placed[row, column] for column in columns] for row in rows]
 
 
 def _mask(cell: Any) -> int | None:
     """A cell's sides in the usual bits, whether it names them or lists them clockwise."""
+    if isinstance(cell, str):
+        return mask_of(cell)
     if isinstance(cell, list):
-        if all(isinstance(side, str) and side.lower() in _BITS for side in cell):
-            return sum({_BITS[side.lower()] for side in cell})
+        if all(isinstance(side, str) for side in cell):
+            return mask_of(" ".join(cell))
         if len(cell) == 4 and all(side in (0, 1) for side in cell):
             return sum(int(side) << bit for bit, side in enumerate(cell))
     elif isinstance(cell, dict):
         sides = {}
-        for key, value in cell.items():
-            name = key.lower()
-            if name in ("walls", "wall") and isinstance(value, list | dict):
+        for key, value in _lowered(cell).items():
+            if _SIDES_KEY.fullmatch(key) and isinstance(value, list | dict | str):
                 return _mask(value)
-            name = name if name in _BITS else re.sub("has|wall|open|_", "", name)
-            if name in _BITS and value in (0, 1):
-                sides[_BITS[name]] = value
+            name = key if key in BITS else re.sub("has|wall|open|_", "", key)
+            if name in BITS and value in (0, 1):
+                sides[BITS[name]] = value
         if len(sides) == 4:
             return sum(bit for bit, is_set in sides.items() if is_set)
     return None
@@ -221,10 +225,7 @@ def _read_cells(grid: list[Any], declared: list[Endpoint], reading: Reading) -> 
         except RecursionError:
             raise no_maze("its JSON is nested too deeply") from None
         if None in values:
-            raise InputError(
-                f"row {index + 1}, cell {values.index(None) + 1}: expected north, east, south "
-                "and west, each true or false."
-            )
+            raise no_maze(f"row {index + 1}, cell {values.index(None) + 1} does not name its sides")
         masks[index] = np.array(values)
     first = grid[0][0]
     sides = _lowered(first).get("walls") if isinstance(first, dict) else first
@@ -234,7 +235,7 @@ def _read_cells(grid: list[Any], declared: list[Endpoint], reading: Reading) -> 
         reading,
         lambda square: f"row {square[0] + 1}, cell {square[1] + 1}",
         declared=declared,
-        layout=ROWS,
+        layouts=(ROWS,),
         is_named=not (isinstance(sides, list) and sides and not isinstance(sides[0], str)),
         gaps_allowed=range(3),
     )

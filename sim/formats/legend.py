@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats.options import advise
 from tremaux.sim.formats.reading import Reading, listed, no_maze, quote
-
-if TYPE_CHECKING:
-    from tremaux.sim.formats.table import Table
+from tremaux.sim.formats.table import Table
 
 # Each list is in order of preference.
 _WALLS = [*"#█▓■⬛🧱%▒1xw*|+@", "-1", "black"]
@@ -70,6 +68,11 @@ def find_legend(table: Table, reading: Reading) -> Legend:
     floors -= {start, goal}
     unknown = [symbol for symbol in spare if symbol not in (start, goal)]
     if not options.wall and "route" not in table.legend:
+        many = [s for s in spare if counts[s] > max(2, table.codes.size / 20)]
+        is_odd = set(many) & {*unknown, None if options.start else start}
+        if is_odd and len(many) + len(walls) + len(floors) > 2 and _rim(table) not in walls:
+            symbols = listed([_shown(symbol) for symbol in counts], 6)
+            raise no_maze(f"its symbols, {symbols}, seem to say more than wall or floor")
         _refuse_unknown(table, walls, floors, unknown, start, goal)
 
     meanings = [f"{listed([_shown(s) for s in sorted(walls)])} is wall"] if walls else []
@@ -89,11 +92,16 @@ def _named(text: str, table: Table) -> set[str]:
     return set(text.split(",") if "," in text[1:-1] else text) & set(table.counts)
 
 
-def _usual_walls(table: Table, symbols: list[str]) -> set[str]:
-    codes, counts = table.codes, table.counts
+def _rim(table: Table) -> str:
+    """The symbol that runs round the border, if one does."""
+    codes = table.codes
     border = Counter(np.concatenate([codes[0], codes[-1], codes[:, 0], codes[:, -1]]).tolist())
     code, count = border.most_common(1)[0]
-    rim = table.symbols[code] if count >= 0.75 * border.total() and min(codes.shape) > 2 else ""
+    return table.symbols[code] if count >= 0.75 * border.total() and min(codes.shape) > 2 else ""
+
+
+def _usual_walls(table: Table, symbols: list[str]) -> set[str]:
+    counts, rim = table.counts, _rim(table)
     known = [symbol for symbol in _WALLS if symbol in symbols]
     if "1" in known and counts["1"] == 1 and "0" not in counts:  # a lone 1 may be the start
         known.sort(key=lambda symbol: symbol == "1")

@@ -66,7 +66,7 @@ class Layout(NamedTuple):
 
 
 ROWS, COLUMNS = Layout("N", "W"), Layout("W", "S")
-_USUAL_LAYOUTS = (COLUMNS, ROWS, Layout("S", "W"), Layout("W", "N"))
+USUAL_LAYOUTS = (COLUMNS, ROWS, Layout("S", "W"), Layout("W", "N"))
 _ODD_LAYOUTS = (Layout("N", "E"), Layout("S", "E"), Layout("E", "S"), Layout("E", "N"))
 
 
@@ -114,7 +114,7 @@ class _Fitter:
 
 def look_like_masks(masks: Masks) -> bool:
     fitter = _Fitter(masks)
-    if fitter.best_named(USUAL_BITS, _USUAL_LAYOUTS, (True, False))[0].faults == 0:
+    if fitter.best_named(USUAL_BITS, USUAL_LAYOUTS, (True, False))[0].faults == 0:
         return True
     return masks.size > 2 and fitter.best().faults <= fitter.edges / 6
 
@@ -135,19 +135,20 @@ def read_masks(
     place: Callable[[Square], str],
     *,
     declared: Sequence[Endpoint] = (),
-    layout: Layout | None = None,
+    layouts: Sequence[Layout] = USUAL_LAYOUTS,
+    are_rows: bool | None = False,
     is_named: bool = False,
     gaps_allowed: Sequence[int] = (0,),
     usual: Callable[[Maze], tuple[Maze, str]] = lambda maze: (maze, "the centre"),
 ) -> Maze:
     """The maze in `masks`. `place` tells where in the file a square of the table came from.
 
-    `layout` is the likeliest one. `is_named` says that the file names each side, and that
-    `masks` was made from those names in the usual order.
+    `layouts` are the likely ones, likeliest first. `is_named` says that the file names each side,
+    and that `masks` was made from those names in the usual order. If the bits are in an unusual
+    order, `are_rows` takes the lines for rows from the north, and None does so for a contest maze.
     """
     check_size(*masks.shape)
-    fit, layout = _interpret(masks, reading, layout or COLUMNS, is_named)
-    planes = [(masks >> bit & 1) == fit.set_is_wall for bit in fit.bits]
+    planes, layout = _interpret(masks, reading, layouts, is_named, are_rows)
     _refuse_one_sided(planes, layout, place)
     _check_border(planes, layout, place, gaps_allowed, reading)
     north, east, south, west = (layout.picture(planes[layout.sides.index(s)]) for s in "NESW")
@@ -161,43 +162,72 @@ def read_masks(
 
 
 def _interpret(
-    masks: Masks, reading: Reading, likeliest: Layout, is_named: bool
-) -> tuple[_Fit, Layout]:
+    masks: Masks, reading: Reading, layouts: Sequence[Layout], is_named: bool, are_rows: bool | None
+) -> tuple[list[Flags], Layout]:
+    """Whether each cell has a wall on each of `Layout.sides`, and the layout."""
     options, fitter = reading.options, _Fitter(masks)
-    polarities = {"1": (True,), "0": (False,)}.get(options.wall or "", (True, False))
+    polarities = (False,) if options.wall == "0" else (True, False)
     names = USUAL_BITS if is_named else options.bits or USUAL_BITS
-    layouts = (likeliest, *_USUAL_LAYOUTS, *(_ODD_LAYOUTS if is_named or options.bits else ()))
+    if is_named or options.bits:
+        layouts = (*layouts, *USUAL_LAYOUTS, *_ODD_LAYOUTS)
     fit, layout = fitter.best_named(names, layouts, polarities)
-    if fit.faults and not is_named:
-        best = fitter.best(polarities)
-        if best.faults < fit.faults / 2 and fit.faults > 2:
-            raise _unknown_order(masks, best, names)
+    best = fitter.best(polarities) if fit.faults > 2 and not is_named else fit
+    is_unusual = best.faults < fit.faults / 2
+    fit = best if is_unusual else fit
+    planes = [(masks >> bit & 1) == fit.set_is_wall for bit in fit.bits]
+    # Walls without the outer wall have the same numbers as open sides with it. The right
+    # reading is a maze, and the other falls into pieces.
+    if not fit.set_is_wall and options.wall != "0":
+        pieces = _pieces(planes), _pieces([~plane for plane in planes])
+        is_broken = sum(size > 1 for size in pieces[0]) > 1 or masks.size <= 36
+        if options.wall == "1" or (is_broken and len(pieces[1]) < len(pieces[0])):
+            reading.assume("the outer wall is left out, and is closed all round")
+            fit, planes = fit._replace(set_is_wall=True), [~plane for plane in planes]
+            planes[0][0] = planes[1][-1] = planes[2][:, 0] = planes[3][:, -1] = True
+    if is_unusual:
+        # A contest maze begins in the south-west, in a cell that is open only to the north.
+        is_contest = planes[3][-1, 0] > planes[0][-1, 0] and planes[1][0, 0] == planes[3][0, 0]
+        if options.bits or not (are_rows or (are_rows is None and is_contest)):
+            raise _unknown_order([bool(plane[0, 0]) for plane in planes], fit, names)
+        names, layout = _order(fit, ROWS), ROWS
     if is_named:
-        if not fit.set_is_wall:
-            reading.assume("1 or true means open")
-        return fit, layout
+        reading.assume(f"the sides that are given are {'walls' if fit.set_is_wall else 'open'}")
+        return planes, layout
     bits = ", ".join(f"{_NAMES[name]} {1 << bit}" for bit, name in enumerate(names) if name != "X")
     reading.assume(f"the bits are {bits}; a set bit is {'a wall' if fit.set_is_wall else 'open'}")
     reading.assume(f"the cells come in {layout}")
     if (masks & (255 - sum(1 << bit for bit in fit.bits))).any():
         reading.assume("the other bits are not walls")
-    return fit, layout
+    return planes, layout
 
 
-def _unknown_order(masks: Masks, fit: _Fit, tried: str) -> InputError:
-    def names(layout: Layout) -> str:
-        sides = dict(zip(fit.bits, layout.sides, strict=True))
-        return "".join(sides.get(bit, "X") for bit in range(max(sides) + 1))
+def _pieces(planes: Sequence[Flags]) -> list[int]:
+    """The size of each connected piece, in a corner of the table."""
+    down, right = (planes[side][:_SAMPLE, :_SAMPLE] for side in (1, 3))
+    pieces = {square: {square} for square in np.ndindex(down.shape)}
+    for (line, item), piece in pieces.items():
+        for walls, beyond in (down, (line + 1, item)), (right, (line, item + 1)):
+            if not walls[line, item] and pieces.get(beyond, piece) is not piece:
+                small, piece = sorted((piece, pieces[beyond]), key=len)
+                piece |= small
+                pieces.update(dict.fromkeys(small, piece))
+    return [len(piece) for square, piece in pieces.items() if square == next(iter(piece))]
 
-    # A contest maze begins with a cell that is open on one side, which is then north.
-    walls = [bool(masks[0, 0] >> bit & 1) == fit.set_is_wall for bit in fit.bits]
-    layouts = [ROWS, COLUMNS, Layout("S", "W")]
-    layouts.sort(key=lambda way: "S" not in way or walls != [side != "N" for side in way.sides])
-    choices = "; ".join(f"{names(layout)} if they come in {layout}" for layout in layouts)
+
+def _order(fit: _Fit, layout: Layout) -> str:
+    sides = dict(zip(fit.bits, layout.sides, strict=True))
+    return "".join(sides.get(bit, "X") for bit in range(max(sides) + 1))
+
+
+def _unknown_order(first_cell: list[bool], fit: _Fit, tried: str) -> InputError:
+    layouts = [ROWS, COLUMNS, Layout("S", "W"), Layout("W", "N")]
+    # First comes the layout, if any, in which the first cell is a contest's start.
+    layouts.sort(key=lambda way: "S" not in way or first_cell != [s != "N" for s in way.sides])
+    choices = "; ".join(f"{_order(fit, way)} if they come in {way}" for way in layouts)
     return InputError(
-        f"the numbers are wall masks, but their bits are not in the order {tried}, and a mirror "
-        f"image would fit as well. From the lowest bit up, the order is {choices}. "
-        + advise("bits", *map(names, layouts))
+        f"the numbers are wall masks, but their bits need not be in the order {tried}, and a "
+        f"mirror image would fit as well. From the lowest bit up, the order is {choices}. "
+        + advise("bits", *(_order(fit, way) for way in layouts))
     )
 
 
@@ -236,7 +266,8 @@ def _check_border(
 ) -> None:
     edges = [planes[0][0], planes[1][-1], planes[2][:, 0], planes[3][:, -1]]
     gaps = [int((~edge).sum()) for edge in edges]
-    if sum(gaps) in allowed and (gaps[1] < 2 or len(allowed) > 2):
+    is_whole = gaps[1] < 2 and (edges[1][-1] or edges[3][-1]) and (edges[0][-1] or edges[3][0])
+    if sum(gaps) in allowed and (is_whole or len(allowed) > 2):
         return
     side = gaps.index(max(gaps))
     along, end = int(edges[side].argmin()), side % 2 * (planes[0].shape[side // 2] - 1)

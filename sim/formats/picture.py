@@ -1,19 +1,23 @@
-"""Pictures of mazes: dark walls on a light floor, with perhaps a green start and a red goal."""
+"""Pictures of mazes, in blocks or thin walls, with perhaps a green start and a red goal."""
 
 from __future__ import annotations
 
 import io
 import warnings
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from tremaux.robot.compass import Cell
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats.blocks import is_walled, read_blocks
-from tremaux.sim.formats.collapse import changes, on_lines
-from tremaux.sim.formats.reading import Flags, Reading, check_size, no_maze
+from tremaux.sim.formats.collapse import changes
+from tremaux.sim.formats.lattice import NoLattice, Pixels, Walls, find_walls
+from tremaux.sim.formats.reading import Flags, Reading, cells_where, close_border, listed, no_maze
 from tremaux.sim.formats.table import Table
 from tremaux.sim.formats.write_pictures import MAX_PIXELS, NOTE_KEY
 from tremaux.sim.maze import Maze
@@ -22,31 +26,83 @@ Codes = NDArray[np.uint8]
 
 _COLOURS = ("white", "black", "green", "red")
 _WHITE, _BLACK, _GREEN, _RED, _OTHER = range(5)
-_STRIP_PIXELS = 1 << 19
 
 
 def read_picture(data: bytes, reading: Reading) -> Maze:
-    image = _open(data)
-    format = f"{(image.format or 'png').lower()}-blocks"
-    codes = _classify(image)
-    note = image.info.get(NOTE_KEY)
+    image, options = _open(data), reading.options
+    kind, note = (image.format or "png").lower(), image.info.get(NOTE_KEY)
+    pixels = _rgb(image)
+    codes, is_drawing = _classify(pixels)
     if note in ("1 cells", "1 blocks"):
-        options = reading.options
         collapse = options.collapse or note == "1 cells"
         reading.options = replace(options, wall=options.wall or "black", collapse=collapse)
-    else:
-        _resolve_colours(codes, reading)
-        codes = _without_margin(codes, reading)
-    if not reading.options.collapse:
-        codes = _shrunk(codes, reading)
-        check_size(*codes.shape[::-1])
-        is_sparse = np.count_nonzero(codes) < codes.size / 5
-        is_open = not is_walled(codes == _BLACK) and (is_sparse or not is_walled(codes == _WHITE))
-        if is_open and max(codes.shape) > 64 and not reading.options.wall:
-            reading.damaged(
-                "blocks", "the picture has no outer wall, so it does not look like a maze."
-            )
-    return read_blocks(Table(np.where(codes == _OTHER, _WHITE, codes), _COLOURS), format, reading)
+        codes = codes if collapse else _shrunk(codes, reading)
+        return read_blocks(Table(codes, _COLOURS), f"{kind}-blocks", reading)
+
+    as_blocks = Reading(options)
+    blocks = _shrunk(_without_margin(_two_tone(codes, as_blocks), as_blocks), as_blocks)
+    solid, problem = blocks == _BLACK, "it is no drawing of walls and floor"
+    is_wide = not is_drawing or _width(solid, max) >= 1.8
+    if options.format != "blocks" and is_wide:
+        try:
+            return _thin_maze(find_walls(pixels), codes, f"{kind}-walls", reading)
+        except NoLattice as error:
+            problem = str(error)
+    if not is_drawing or blocks.min() == blocks.max():
+        raise no_maze(f"it is a picture, and {problem}")
+    table = Table(blocks, _COLOURS)
+    if options.format == "blocks":
+        return read_blocks(table, f"{kind}-blocks", as_blocks)
+    has_lines = is_wide and _has_lines(solid)
+    is_closed = is_walled(solid) or (solid.mean() >= 0.2 and is_walled(~solid))
+    if (
+        options.collapse
+        or max(blocks.shape) <= 64
+        or (not has_lines and (is_closed or options.wall))
+    ):
+        if has_lines and not options.collapse:
+            as_blocks.warn(f"the picture may show thin walls: {problem}")
+        # An option that settled a doubt about blocks would give thin walls as a wrong maze.
+        with suppress(InputError) if has_lines else nullcontext():
+            return read_blocks(table, f"{kind}-blocks", as_blocks)
+    raise no_maze(f"the picture is not made of blocks, and as for thin walls, {problem}")
+
+
+def _width(solid: Flags, pick: Callable[[float, float], float]) -> float:
+    """The mean width, as twice area over outline, of the wider or the narrower of two colours."""
+    outline = np.count_nonzero(solid[1:] != solid[:-1])
+    outline += np.count_nonzero(solid[:, 1:] != solid[:, :-1])
+    return 2 * pick(int(solid.sum()), int((~solid).sum())) / max(1, int(outline))
+
+
+def _has_lines(solid: Flags) -> bool:
+    """Whether the rarer colour is drawn in long lines, unlike obstacles in a field."""
+    step = max(1, round(_width(solid, min)))
+    ink = (solid if solid.mean() < 0.5 else ~solid)[2 * step : -2 * step, 2 * step : -2 * step]
+    on_lines = 0
+    for way in ink[::step], ink.T[::step]:
+        on_lines += step * int((way[:-4] & way[1:-3] & way[2:-2] & way[3:-1] & way[4:]).sum())
+    return on_lines > int(ink.sum()) / 8
+
+
+def _thin_maze(walls: Walls, codes: Codes, format: str, reading: Reading) -> Maze:
+    def cells(code: int) -> list[Cell]:
+        if not _is_spot(codes == code):
+            return []
+        counts = np.histogramdd(np.argwhere(codes == code), (walls.rows, walls.columns))[0]
+        return cells_where(counts > counts.max() / 2)
+
+    if walls.cropped:
+        reading.assume(f"the picture is cropped at the outer wall to the {listed(walls.cropped)}")
+    maze, gaps = close_border(walls.across, walls.upright, reading)
+    starts, goals = cells(_GREEN), cells(_RED)
+    # One spot alone is as likely to be a robot, and several green cells to be the goal.
+    is_lone = not (starts and goals) and (not reading.options.collapse or goals == [maze.start])
+    if is_lone or len(starts) > 1:
+        starts, goals = [], []
+    marks = "green is the start and red the goal; other" if starts or goals else "colours,"
+    reading.assume(f"{marks} letters and icons in the cells mark nothing")
+    return reading.finish(maze, format, starts, goals, gaps)
 
 
 def _open(data: bytes) -> Image.Image:
@@ -65,56 +121,42 @@ def _open(data: bytes) -> Image.Image:
     raise too_large
 
 
-def _rgb(image: Image.Image) -> NDArray[np.int16]:
+def _rgb(image: Image.Image) -> Pixels:
     """Colours are looked up, never taken from a palette's index. What is clear is white."""
     if image.mode.startswith("I"):
-        grey = (np.asarray(image) >> 8).astype(np.int16)
-        return np.stack([grey] * 3, axis=-1)
-    paper = Image.new("RGBA", image.size, "white")
-    return np.asarray(Image.alpha_composite(paper, image.convert("RGBA")))[..., :3].astype(np.int16)
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return np.asarray(image.convert("RGB"))
 
 
-def _classify(image: Image.Image, dark: int = 150) -> Codes:
-    """Each pixel's colour. It works in strips, to spare memory."""
-    codes = np.empty((image.height, image.width), np.uint8)
-    shades = np.zeros(512, np.int64)
-    darkest, lightest = 255, 0
-    rows = max(1, _STRIP_PIXELS // image.width)
-    for top in range(0, image.height, rows):
-        strip = image.crop((0, top, image.width, min(top + rows, image.height)))
-        red, green, blue = np.ascontiguousarray(np.moveaxis(_rgb(strip), -1, 0))
-        high = np.maximum(np.maximum(red, green), blue)
-        part = codes[top : top + rows]
-        part[:] = high < dark
-        darkest, lightest = min(darkest, int(high.min())), max(lightest, int(high.max()))
-        is_coloured = high - np.minimum(np.minimum(red, green), blue) > 80
-        if is_coloured.any():
-            part[is_coloured] = _OTHER
-            part[is_coloured & (green > red + 50) & (green > blue + 30)] = _GREEN
-            part[is_coloured & (red > green + 80) & (red > blue + 80)] = _RED
-        shades += np.bincount((red >> 5 << 6 | green >> 5 << 3 | blue >> 5).ravel(), minlength=512)
-    if np.sort(shades)[-4:].sum() < 0.7 * codes.size:
-        raise no_maze("it is a picture of many shades, not a drawing of walls and floor")
-    if codes.min() == codes.max():
-        if lightest - darkest > 40 and not darkest < dark <= lightest:
-            return _classify(image, (darkest + lightest) // 2)
-        raise no_maze("it is a picture with no contrast between walls and floor")
-    return codes
+def _classify(pixels: Pixels) -> tuple[Codes, bool]:
+    """Each pixel's colour, and whether there are as few shades as in a drawing."""
+    red, green, blue = (pixels[..., channel].astype(np.int16) for channel in range(3))
+    high = np.maximum(np.maximum(red, green), blue)
+    darkest, lightest = int(high.min()), int(high.max())
+    is_coloured = high - np.minimum(np.minimum(red, green), blue) > 80
+    is_faint = not darkest < 150 <= lightest and lightest - darkest > 40 and not is_coloured.any()
+    codes = (high < ((darkest + lightest) // 2 if is_faint else 150)).astype(np.uint8)
+    codes[is_coloured] = _OTHER
+    codes[is_coloured & (green > red + 50) & (green > blue + 30)] = _GREEN
+    codes[is_coloured & (red > green + 80) & (red > blue + 80)] = _RED
+    shades = np.bincount((red >> 5 << 6 | green >> 5 << 3 | blue >> 5).ravel()[::7])
+    return codes, bool(np.sort(shades)[-4:].sum() >= 0.7 * shades.sum())
 
 
 def _is_spot(flags: Flags) -> bool:
     """Whether the pixels make one patch, as a mark does and a route does not."""
-    rows, columns = np.flatnonzero(flags.any(axis=1)), np.flatnonzero(flags.any(axis=0))
-    height, width = rows[-1] - rows[0] + 1, columns[-1] - columns[0] + 1
-    is_small = height * width <= max(1, flags.size / 4) and max(height, width) <= 3 * min(
-        height, width
-    )
-    return bool(is_small and flags.sum() >= 0.6 * height * width)
+    if not flags.any():
+        return False
+    short, long = sorted(np.ptp(np.flatnonzero(flags.any(axis=axis))) + 1 for axis in (0, 1))
+    is_small = short * long <= max(1, flags.size / 4) and long <= 3 * short
+    return bool(is_small and flags.sum() >= 0.6 * short * long)
 
 
-def _resolve_colours(codes: Codes, reading: Reading) -> None:
-    """Leave green and red only where they are marks."""
-    counts = [int(np.count_nonzero(codes == code)) for code in range(5)]
+def _two_tone(codes: Codes, reading: Reading) -> Codes:
+    """The picture in black and white, with green and red only where they are marks."""
+    codes, counts = codes.copy(), [int(np.count_nonzero(codes == code)) for code in range(5)]
     most = max((_GREEN, _RED, _OTHER), key=counts.__getitem__)
     if counts[most] > 4 * counts[_BLACK] and counts[_WHITE] and not _is_spot(codes == most):
         reading.assume("the picture's main colour counts as black")
@@ -125,6 +167,7 @@ def _resolve_colours(codes: Codes, reading: Reading) -> None:
             colour = "other colours" if code == _OTHER else f"{_COLOURS[code]} lines"
             reading.assume(f"{colour} count as white")
             codes[codes == code] = _WHITE
+    return codes
 
 
 def _without_margin(codes: Codes, reading: Reading) -> Codes:
@@ -164,6 +207,8 @@ def _rough_side(solid: Flags) -> float:
     thickness, length = int(edges[0]), int(max(solid.shape))
     for blocks in range(3, length // 4 + 1):
         size = length / blocks
-        if size <= thickness * 1.25 + 1 and on_lines(edges, size, min(1.5, size / 4)).all():
+        slack = max(min(2.5, size / 7), size / 14, min(1.5, size / 4))
+        is_even = (np.abs((edges + size / 2) % size - size / 2) <= slack).all()
+        if size <= thickness * 1.25 + 1 and is_even:
             return size
     return 1

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from tremaux.robot.compass import Cell, Heading, centre
 from tremaux.robot.errors import InputError
-from tremaux.sim.formats.drawing import is_post_line
 from tremaux.sim.formats.endpoints import refuse_endpoints
+from tremaux.sim.formats.find_posts import is_post_line
 from tremaux.sim.formats.notes import endpoints_in
 from tremaux.sim.formats.options import flag
 from tremaux.sim.formats.reading import (
@@ -155,7 +155,11 @@ def _walls(page: _Page, reading: Reading) -> tuple[Flags, Flags]:
     marks = ((options.start_mark or "") + (options.goal_mark or "")).lower()
     clear, unknown = " *" + _STARTS + _GOALS + "".join(_ARROWS) + marks, _UNKNOWN
     solid = "#" + (options.wall or "").lower()
-    if (page.at(page.tall // 2, middle) == ord(".")).any():
+    inner = np.concatenate([page.at(0, middle)[1:-1], page.at(1, 0)[:, 1:-1]], axis=None)
+    if ord(" ") not in inner and inner.size and 0.1 < _among(inner, ".:").mean() < 0.85:
+        reading.assume("no opening is left blank, so the dots are the openings")
+        clear, unknown = clear + ".:", "?"
+    elif (page.at(page.tall // 2, middle) == ord(".")).any():
         reading.assume("the dots are a route, not unknown walls")
         clear, unknown = clear + ".", unknown.replace(".", "")
 

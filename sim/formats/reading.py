@@ -20,6 +20,8 @@ Gap = list[Cell]
 
 HEAD = 1 << 20
 """Only this many characters are searched to detect a format."""
+OWN_NOTATION = "For a notation of your own, use tremaux.Maze.from_walls in Python."
+_AS_BLOCKS = "each square is read as a cell of a block maze"
 
 
 class Line(NamedTuple):
@@ -39,8 +41,13 @@ def quote(text: str) -> str:
 def no_maze(why: str) -> InputError:
     return InputError(
         f"this is not a maze in any known format: {why}. "
-        "`tremaux maze info --help` lists the formats."
+        f"`tremaux maze info --help` lists the formats. {OWN_NOTATION}"
     )
+
+
+def warnings_about(maze: Maze) -> list[str]:
+    """The assumptions that are too doubtful to leave to `maze info`."""
+    return [f"{each}." for each in maze.assumptions if each.startswith(_AS_BLOCKS)]
 
 
 def too_large(what: str) -> InputError:
@@ -75,6 +82,10 @@ class Reading:
 
     def assume(self, assumption: str) -> None:
         self.assumptions.append(assumption)
+
+    def warn(self, why: str) -> None:
+        """Note that what is read as blocks may be thin walls. `load_maze` also warns of it."""
+        self.assume(f"{_AS_BLOCKS}, though {why}")
 
     def skip(self, lines: Iterable[Line]) -> None:
         """Record the lines that were skipped as titles and notes."""

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats.endpoints import Endpoint
-from tremaux.sim.formats.reading import Flags, check_size, no_maze
+from tremaux.sim.formats.reading import OWN_NOTATION, Flags, check_size, no_maze
 from tremaux.sim.formats.rows import NO_SYMBOL, name_of
 
 
@@ -44,9 +44,8 @@ class Table:
         for index, row in enumerate(rows):
             if NO_SYMBOL in row:
                 item = row.index(NO_SYMBOL) + 1
-                raise InputError(
-                    f"{_place(numbers, index)}: item {item} is no wall, floor or mark."
-                )
+                problem = f"item {item} is no wall, floor or mark. {OWN_NOTATION}"
+                raise InputError(f"{_place(numbers, index)}: {problem}")
             if len(row) != width:
                 if len(names) > 8 and lengths.count(width) < 0.7 * len(rows):
                     raise no_maze("its lines differ in length")

@@ -7,6 +7,7 @@ import os
 import stat
 from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from tremaux.robot.errors import InputError
 
@@ -112,13 +113,24 @@ def _replace(target: Path, content: bytes) -> None:
     if target.exists() and not os.access(target, os.W_OK):
         raise PermissionError("it is read-only")
     draft = target.with_name(f".tremaux-{os.urandom(6).hex()}.tmp")
+    unnamed = _unnamed_file(target.parent)
     try:
-        with draft.open("xb") as file:
+        with unnamed or draft.open("xb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
+            if unnamed:  # with a descriptor given, os.link follows the link in /proc
+                os.link(f"/proc/self/fd/{file.fileno()}", draft, src_dir_fd=file.fileno())
         if target.exists():
             draft.chmod(stat.S_IMODE(target.stat().st_mode))
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _unnamed_file(folder: Path) -> BinaryIO | None:
+    """A file that vanishes if the process is killed before it is named. Only Linux has them."""
+    with suppress(OSError, AttributeError):
+        Path("/proc/self/fd").stat()
+        return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o666), "wb")
+    return None

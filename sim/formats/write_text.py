@@ -7,25 +7,8 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
+from tremaux.sim.drawing import posts_text
 from tremaux.sim.maze import EAST, NORTH, Maze
-
-
-def posts_text(maze: Maze) -> str:
-    """The drawing that contests publish, with S on the start and G on each goal."""
-    walls = maze.walls.T[::-1]
-    page = np.full((2 * maze.height + 1, 4 * maze.width + 2), ord(" "), np.uint8)
-    for column in 1, 2, 3:
-        page[:-1:2, column:-1:4][walls & NORTH > 0] = ord("-")
-    page[-1] = ord("-")
-    page[1::2, 4::4][walls & EAST > 0] = ord("|")
-    page[1::2, 0] = ord("|")
-    page[::2, ::4] = ord("o")
-    page[:, -1] = ord("\n")
-    for x, y in maze.goals:
-        page[2 * (maze.height - y) - 1, 4 * x + 2] = ord("G")
-    x, y = maze.start
-    page[2 * (maze.height - y) - 1, 4 * x + 2 - (maze.start in maze.goals)] = ord("S")
-    return page.tobytes().decode("ascii")
 
 
 def num_text(maze: Maze) -> str:

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from tremaux.robot.compass import Heading, centre
 from tremaux.robot.errors import InputError, suggest
+from tremaux.sim.drawing import posts_text, svg
 from tremaux.sim.formats.text import MAX_MAZE_BYTES, StrPath, write_atomically
-from tremaux.sim.formats.write_pictures import MAX_PIXELS, png, svg
-from tremaux.sim.formats.write_text import block_csv, c_array, num_text, posts_text
+from tremaux.sim.formats.write_pictures import MAX_PIXELS, png
+from tremaux.sim.formats.write_text import block_csv, c_array, num_text
 from tremaux.sim.formats.write_worlds import WORLDS
 from tremaux.sim.maze import Maze
 

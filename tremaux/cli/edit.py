@@ -24,7 +24,7 @@ _NEW_SIDE = 16
 @with_read_options
 def edit(
     file: Annotated[
-        Path | None, Argument(metavar="[FILE]", help="A maze to change, or the name of a new one.")
+        Path | None, Argument(metavar="FILE", help="A maze to change, or the name of a new one.")
     ] = None,
     explorer: ExplorerName = None,
     no_open: NoOpen = False,

@@ -42,8 +42,8 @@ def info(
     """Say what a file holds, and every assumption made in reading it.
 
     The format is told from the content. Thin walls: posts text (o---o, +--+), binary .maz, C
-    arrays, mms num, hex grids, Udacity masks, pyamaze CSV and JSON. Blocks: CSV, spaced digits,
-    array literals, character art and pictures.
+    arrays, mms num, hex grids, Udacity masks, pyamaze CSV, JSON, lists or grids of each cell's
+    sides, and pictures. Blocks: CSV, spaced digits, array literals, character art and pictures.
     """
     maze = load_maze(file, **reading)
     routes = timed_routes(maze, profile)
@@ -127,7 +127,7 @@ def convert(
 @app.command()
 def generate(
     kind: Annotated[
-        str, Argument(metavar="[KIND]", help="contest, backtracker, wilson, kruskal or braided.")
+        str, Argument(metavar="KIND", help="contest, backtracker, wilson, kruskal or braided.")
     ] = "contest",
     size: Annotated[str, Option("--size", metavar="N|WxH", help="In cells.")] = "16",
     seed: Annotated[int, Option("--seed", metavar="N", help="Each gives its own maze.")] = 0,

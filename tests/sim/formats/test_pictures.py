@@ -1,10 +1,12 @@
 import io
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
-from tests.sim.formats.samples import SQUARE, with_gaps
+from tests.sim.formats.pictures import PALETTES, Style, draw, example
+from tests.sim.formats.samples import SQUARE, THIN, with_gaps
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats import dump_maze, parse_maze
 
@@ -63,14 +65,14 @@ def test_light_walls_need_saying():
 def test_a_screenshot_of_thin_walls_collapses_to_its_cells(side):
     drawing = Image.open(io.BytesIO(dump_maze(SQUARE, "png"))).convert("RGB")
     screenshot = ImageOps.expand(drawing.resize((side, side)), 9, "white")
-    assert read(screenshot, collapse=True) == SQUARE
+    assert read(screenshot) == read(screenshot, collapse=True) == SQUARE
 
 
 def test_pictures_of_other_things_are_refused():
     words = Image.new("L", (200, 60), 255)
     ImageDraw.Draw(words).line([(5, 5), (150, 40), (20, 50)], 0)
     for image in Image.new("L", (50, 50), 255), Image.linear_gradient("L"), words:
-        with pytest.raises(InputError, match=r"not a maze|not look like a maze"):
+        with pytest.raises(InputError, match="not a maze"):
             read(image)
 
 
@@ -83,3 +85,61 @@ def test_a_vast_picture_is_refused():
 @pytest.mark.parametrize("way", [Image.Resampling.NEAREST, Image.Resampling.BICUBIC])
 def test_a_picture_that_was_made_smaller(side, way):
     assert read(LARGE.resize((round(11 * side), round(7 * side)), way)) == EXPECTED
+
+
+STYLES = {
+    "plain": Style(),
+    "hairlines": Style(wall=1, scale=1.17),
+    "thick": Style(wall=8),
+    "small": Style(pitch=5, wall=1),
+    **{f"{grid} grid": Style(grid=grid) for grid in ("pale", "dotted", "dashed", "solid")},
+    **{f"cropped {sides}": Style(cropped=sides) for sides in ("ES", "N", "NESW")},
+    **{f"{each[1]} on {each[0]}": Style(palette=each, margin=9, page="#888") for each in PALETTES},
+    **{
+        extra: Style(extras=(extra,), margin=24)
+        for extra in "painted posts numbers route letters robot caption axes arrow".split()  # noqa: SIM905
+    },
+    "red robot": Style(palette=PALETTES[1], extras=("robot",)),
+    "jpeg": Style(palette=PALETTES[4], wall=2, scale=0.8, jpeg=50),
+    "blurred": Style(blur=1, scale=1.5),
+}
+
+
+@pytest.mark.parametrize("name", STYLES)
+def test_thin_walls_in_each_style(name):
+    assert parse_maze(draw(THIN, STYLES[name])) == THIN
+
+
+def test_mixed_styles_give_the_maze_or_a_refusal():
+    refused = 0
+    for maze, style, gaps in map(example, range(24, 36)):
+        try:
+            assert parse_maze(draw(maze, style, gaps)) == maze, style
+        except InputError as error:
+            assert "--" not in str(error).replace("--help", "")
+            refused += 1
+    assert refused <= 1
+
+
+def test_gaps_in_the_outer_wall_are_the_start_and_goal():
+    maze = parse_maze(draw(THIN, Style(margin=5), gaps=True))
+    assert maze == replace(THIN, start=(0, 5), goals=((7, 0),))
+
+
+def test_a_wall_that_is_half_rubbed_out_is_named():
+    image = Image.open(io.BytesIO(draw(SQUARE, Style())))
+    ImageDraw.Draw(image).rectangle([24, 363, 26, 383], "#bbb")
+    with pytest.raises(InputError, match=r"16 x 16 cells.* wall to the east of \(0, 0\)"):
+        read(image)
+
+
+@pytest.mark.parametrize("harm", ["turned", "cut in a cell", "graph paper"])
+def test_thin_walls_that_cannot_be_read_are_never_taken_for_blocks(harm):
+    image = Image.open(io.BytesIO(draw(SQUARE, Style(wall=1, grid="solid" * ("paper" in harm)))))
+    if harm == "turned":
+        image = image.rotate(2, expand=True, fillcolor="white")
+    elif harm == "cut in a cell":
+        image = image.crop((0, 0, 372, 385))
+    with pytest.raises(InputError, match="not a maze") as error:
+        read(image)
+    assert "--format" not in str(error.value)

@@ -1,6 +1,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -110,6 +111,14 @@ def test_a_failed_write_keeps_the_old_file(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="no space left"):
         write_atomically(path, "new")
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("m.txt", "old")]
+
+
+@pytest.mark.skipif(not hasattr(os, "O_TMPFILE"), reason="needs Linux's unnamed files")
+def test_a_write_that_is_killed_leaves_nothing(tmp_path):
+    code = "import os, sys, tremaux; os.fsync = lambda _: os.kill(os.getpid(), 9); "
+    code += "tremaux.save_maze(tremaux.generate_maze(), sys.argv[1])"
+    assert subprocess.run([sys.executable, "-c", code, tmp_path / "m.txt"]).returncode == -9
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_file_that_cannot_be_read_is_explained(tmp_path):

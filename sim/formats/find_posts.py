@@ -12,7 +12,7 @@ from tremaux.sim.maze import MAX_SIDE
 
 # Before the corner post may come a row number, or the mark of a comment or quotation.
 _TOP = re.compile(
-    r"([\s\d/*#>]*+)([o+O](?=.*?[-=])[-=o+O .#SsAaGgEeVv*]*[o+O])(?:\s[^|+]{0,200})?\s*+"
+    r"([\s\d/*#>]*+)([o+O](?=.*?[-=_])[-=_o+O .#SsAaGgEeVv*]*[o+O])(?:\s[^|+]{0,200})?\s*+"
 )
 _POST_LINE = re.compile(r"[o+O](?![a-z]{2})|\|.*(?:--|\+)")
 
