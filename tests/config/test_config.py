@@ -189,6 +189,7 @@ def test_what_is_no_config_or_past_the_limits_is_refused(run, content, why):
     assert failed.code == 2 and why in failed.err
 
 
+@pytest.mark.filterwarnings("ignore:.*passed over")
 @given(
     st.lists(st.tuples(st.integers(0, len(PLAIN)), st.text("{}[]:,-&*!|>'\"\n 0a#", max_size=3)))
 )
