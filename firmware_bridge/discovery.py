@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from tremaux.robot.errors import RobotFault
+
 # USB vendor ids of boards, and of the serial chips that boards carry.
 _VENDORS = {
     0x0403: "FTDI chip, as on an Arduino Nano",
@@ -34,11 +36,15 @@ class FoundPort:
 
 def find_ports() -> list[FoundPort]:
     """Every serial port, the likely robots first."""
-    from serial.tools.list_ports import comports
+    try:
+        from serial.tools.list_ports import comports
 
+        ports = comports()
+    except Exception as error:  # such as a system call that Wine or Android lacks
+        raise RobotFault(f"this system cannot list its serial ports ({error}).") from error
     stable = {str(link.resolve()): str(link) for link in _BY_ID.glob("*")}
     found = []
-    for port in comports():
+    for port in ports:
         kind = _VENDORS.get(port.vid or 0)
         if any(word in f"{port.device} {port.hwid}".lower() for word in _BLUETOOTH):
             kind = "Bluetooth serial link"

@@ -84,7 +84,9 @@ def advise_on_opening(url: str, error: Exception, platform: str = sys.platform) 
             "On Linux, run `sudo usermod -aG dialout $USER` (uucp on Arch), then log in again."
         )
     if code in (errno.ENOENT, errno.ENODEV, errno.ENXIO) or "FileNotFoundError" in text:
-        found = ", ".join(port.device for port in find_ports() if port.likely)
+        found = ""
+        with suppress(RobotFault):
+            found = ", ".join(port.device for port in find_ports() if port.likely)
         hint = f"Likely robots: {found}." if found else "Some USB cables carry only power."
         return (
             f"the port {url} does not exist.\n"

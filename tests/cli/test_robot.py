@@ -12,6 +12,8 @@ from tremaux.firmware_bridge.device import RobotDevice
 from tremaux.firmware_bridge.virtual import VirtualPort
 from tremaux.log import read_log
 
+LISTER = "serial.tools.list_ports"
+
 
 def wrong(checked):
     return [check["rule"] for check in checked.json["checks"] if check["verdict"] == "wrong"]
@@ -22,9 +24,16 @@ def test_ports_puts_likely_robots_first(cli, monkeypatch):
         return SimpleNamespace(device=device, vid=vid, hwid="", description="\x1b[2Jbuilt in")
 
     found = [port("COM1", None), port("COM7", 0x1A86)]
-    monkeypatch.setattr("serial.tools.list_ports.comports", lambda: found)
+    monkeypatch.setitem(sys.modules, LISTER, SimpleNamespace(comports=lambda: found))
     listed = cli("robot", "ports").out
     assert listed.startswith("COM7") and "CH340" in listed and "\x1b" not in listed
+
+
+def test_a_failure_to_list_ports_is_told_and_hides_no_missing_port(cli, monkeypatch, tmp_path):
+    monkeypatch.setitem(sys.modules, LISTER, None)
+    listed, ran = cli("robot", "ports"), cli("run", "--port", tmp_path / "ttyUSB9")
+    assert listed.code == 3 and "cannot list its serial ports" in listed.err
+    assert ran.code == 3 and "ttyUSB9 does not exist" in ran.err
 
 
 def test_check_passes_sound_firmware_and_moves_it_only_when_told(cli):
