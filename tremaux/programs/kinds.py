@@ -56,11 +56,13 @@ def open_program(
         raise InputError("an emulator and libraries are for an Arduino sketch, and this is Python.")
     if kind == "controller":
         return Controller(_load_control(source, think_limit_s), model)
-    if kind == "sketch":
-        from tremaux.programs.sketch import open_sketch
+    if kind == "micropython":
+        from tremaux.programs.micropython.program import MicroPythonProgram
 
-        return open_sketch(Path(str(source)), model, emulator, libraries)
-    raise InputError(f"a {kind} cannot be run yet.")
+        return MicroPythonProgram(Path(str(source)), model)
+    from tremaux.programs.sketch import open_sketch
+
+    return open_sketch(Path(str(source)), model, emulator, libraries)
 
 
 def _load_control(source: Source, think_limit_s: float) -> Control:

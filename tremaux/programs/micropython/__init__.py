@@ -1,0 +1,1 @@
+"""A folder of MicroPython, run in simulated time against stand-ins for its modules."""

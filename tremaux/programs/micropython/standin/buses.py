@@ -1,0 +1,146 @@
+"""`machine.I2C`, `machine.UART`, and the USB serial port behind `sys.stdin` and `sys.stdout`."""
+
+from typing import Any
+
+from .processor import CALL_US, NEVER, as_bytes, cpu
+
+_EIO, _ENODEV, _ETIMEDOUT = 5, 19, 110
+_TRANSFER_US = 30  # besides the bits
+_UART_BUFFER = 256
+
+
+class I2C:
+    def __init__(
+        self,
+        id: int = 0,
+        scl: Any = None,
+        sda: Any = None,
+        freq: int = 400_000,
+        timeout: int = 50_000,
+    ) -> None:
+        self._bit_us, self._timeout_us = 10**6 / freq, timeout
+        self._wired = True
+        if scl is not None and sda is not None and cpu.board["i2c"]:
+            given = [getattr(pin, "number", pin) for pin in (sda, scl)]
+            self._wired = given == cpu.board["i2c"]
+            if not self._wired:
+                cpu.warn(
+                    "the program has I2C on SDA {} and SCL {}, but the parts are on {} and {}. "
+                    "Set `i2c` in the description.".format(*(given + cpu.board["i2c"]))
+                )
+
+    def scan(self) -> list[int]:
+        return [address for address in range(8, 120) if self._transfer("present", address, 0, 0)]
+
+    def writeto(self, address: int, data: Any, stop: bool = True) -> int:
+        data = as_bytes(data)
+        self._check(self._transfer("write", address, list(data), len(data)))
+        return len(data)
+
+    def writevto(self, address: int, pieces: Any, stop: bool = True) -> int:
+        return self.writeto(address, b"".join(as_bytes(piece) for piece in pieces))
+
+    def readfrom(self, address: int, count: int, stop: bool = True) -> bytes:
+        data = self._transfer("read", address, count, count)
+        self._check(data is not None)
+        return bytes(data)
+
+    def readfrom_into(self, address: int, buffer: Any, stop: bool = True) -> None:
+        buffer[:] = self.readfrom(address, len(buffer))
+
+    def writeto_mem(self, address: int, register: int, data: Any, addrsize: int = 8) -> None:
+        self.writeto(address, register.to_bytes(addrsize // 8, "big") + as_bytes(data))
+
+    def readfrom_mem(self, address: int, register: int, count: int, addrsize: int = 8) -> bytes:
+        pointer = list(register.to_bytes(addrsize // 8, "big"))
+        data = self._transfer("fetch", address, [pointer, count], len(pointer) + 1 + count)
+        self._check(data is not None)
+        return bytes(data)
+
+    def readfrom_mem_into(
+        self, address: int, register: int, buffer: Any, addrsize: int = 8
+    ) -> None:
+        buffer[:] = self.readfrom_mem(address, register, len(buffer), addrsize)
+
+    def _transfer(self, kind: str, address: int, what: object, length: int) -> Any:
+        answer = cpu.ask("i2c", kind, address, what, cpu.now_us) if self._wired else None
+        if answer == "hung":
+            cpu.sleep(self._timeout_us)
+            raise OSError(_ETIMEDOUT, "ETIMEDOUT")
+        cpu.idle_until(cpu.now_us + _TRANSFER_US + int(9 * (length + 1) * self._bit_us))
+        return answer
+
+    def _check(self, acknowledged: object) -> None:
+        if not acknowledged:
+            if cpu.board["name"] == "pico":
+                raise OSError(_EIO, "EIO")
+            raise OSError(_ENODEV, "ENODEV")
+
+
+class Serial:
+    """Every serial port is the robot's one line to its owner."""
+
+    _timeout_us: float = NEVER
+
+    def any(self) -> int:
+        cpu.spend(CALL_US)
+        return len(cpu.unread)
+
+    def read(self, count: int = -1) -> Any:
+        cpu.spend(CALL_US)
+        cpu.wait(self._timeout_us, lambda: len(cpu.unread) >= max(count, 1))
+        return self._take(len(cpu.unread) if count < 0 else count)
+
+    def readline(self) -> Any:
+        cpu.spend(CALL_US)
+        cpu.wait(self._timeout_us, lambda: b"\n" in cpu.unread)
+        return self._take(cpu.unread.find(b"\n") + 1 or len(cpu.unread))
+
+    def readinto(self, buffer: Any, count: int | None = None) -> int | None:
+        data = Serial.read(self, len(buffer) if count is None else count) or b""
+        buffer[: len(data)] = data
+        return len(data) or None
+
+    def write(self, data: Any) -> int:
+        data = as_bytes(data)
+        cpu.print(data)
+        return len(data)
+
+    def flush(self) -> None:
+        """What is written has already gone."""
+
+    def _take(self, count: int) -> Any:
+        data, cpu.unread = cpu.unread[:count], cpu.unread[count:]
+        return data or None
+
+
+class Console(Serial):
+    """Text, over `buffer`."""
+
+    buffer = Serial()
+
+    def _take(self, count: int) -> Any:
+        return "".join(chr(byte) for byte in super()._take(count) or b"")
+
+
+class UART(Serial):
+    def __init__(self, id: int, baudrate: int = 115200, *args: Any, **settings: Any) -> None:
+        self._free_us = 0.0
+        self.init(baudrate, **settings)
+
+    def init(self, baudrate: int = 115200, *args: Any, timeout: int = 0, **settings: Any) -> None:
+        self._byte_us, self._timeout_us = 10**7 / baudrate, 1000 * timeout
+
+    def write(self, data: Any) -> int:
+        """It waits while its buffer is full."""
+        count = super().write(data)
+        self._free_us = max(self._free_us, cpu.now_us) + count * self._byte_us
+        cpu.sleep(self._free_us - _UART_BUFFER * self._byte_us - cpu.now_us)
+        return count
+
+    def txdone(self) -> bool:
+        cpu.spend(CALL_US)
+        return cpu.now_us >= self._free_us
+
+    def deinit(self) -> None:
+        """It holds nothing to free."""

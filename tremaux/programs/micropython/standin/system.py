@@ -1,0 +1,127 @@
+"""MicroPython's `time`, `select`, `micropython` and `neopixel`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from .buses import Serial
+from .processor import CALL_US, NEVER, Interrupt, cpu
+
+_TICKS = 1 << 30
+_EPOCH_S = 1_609_459_200  # a Pico's clock starts at 2021
+
+
+class Time:
+    def sleep(self, seconds: float) -> None:
+        cpu.sleep(seconds * 10**6)
+
+    def sleep_ms(self, milliseconds: int) -> None:
+        cpu.sleep(milliseconds * 1000)
+
+    def sleep_us(self, microseconds: int) -> None:
+        cpu.sleep(microseconds)
+
+    def ticks_us(self) -> int:
+        return self._us() % _TICKS
+
+    def ticks_ms(self) -> int:
+        return self._us() // 1000 % _TICKS
+
+    ticks_cpu = ticks_us
+
+    def ticks_add(self, ticks: int, delta: int) -> int:
+        return (ticks + delta) % _TICKS
+
+    def ticks_diff(self, later: int, earlier: int) -> int:
+        return (later - earlier + _TICKS // 2) % _TICKS - _TICKS // 2
+
+    def time(self) -> int:
+        return _EPOCH_S + self._us() // 10**6
+
+    def time_ns(self) -> int:
+        return (_EPOCH_S * 10**6 + self._us()) * 1000
+
+    def _us(self) -> int:
+        cpu.spend(CALL_US)
+        return cpu.now_us - cpu.boot_us
+
+
+class Poll:
+    def __init__(self) -> None:
+        self._streams: dict[Serial, int] = {}
+
+    def register(self, stream: Serial, events: int = 5) -> None:
+        self._streams[stream] = events
+
+    modify = register
+
+    def unregister(self, stream: Serial) -> None:
+        self._streams.pop(stream, None)
+
+    def poll(self, timeout_ms: float | None = -1, flags: int = 0) -> list[tuple[Serial, int]]:
+        cpu.spend(CALL_US)
+        cpu.wait(NEVER if timeout_ms is None or timeout_ms < 0 else 1000 * timeout_ms, self._ready)
+        return self._ready()
+
+    ipoll = poll
+
+    def _ready(self) -> list[tuple[Serial, int]]:
+        able = Select.POLLOUT | (Select.POLLIN if cpu.unread else 0)
+        return [
+            (stream, events & able) for stream, events in self._streams.items() if events & able
+        ]
+
+
+class Select:
+    POLLIN, POLLOUT, POLLERR, POLLHUP = 1, 4, 8, 16
+    poll = Poll
+
+    def select(self, readers: Any, writers: Any, others: Any, timeout_s: float = NEVER) -> Any:
+        cpu.spend(CALL_US)
+        cpu.wait(0 if writers else timeout_s * 10**6, lambda: readers and cpu.unread)
+        return list(readers) if cpu.unread else [], list(writers), []
+
+
+class MicroPython:
+    def const(self, value: Any) -> Any:
+        return value
+
+    native = viper = const
+
+    def schedule(self, function: Callable[[Any], object], argument: object) -> None:
+        cpu.request(Interrupt(function, argument, False))
+        cpu.reschedule()
+
+    def kbd_intr(self, byte: int) -> None:
+        cpu.interrupt_byte = byte
+
+    def opt_level(self, *args: Any) -> int:
+        """The interpreter's own affairs make no difference here."""
+        return 0
+
+    alloc_emergency_exception_buf = mem_info = stack_use = heap_lock = heap_unlock = opt_level
+
+
+class NeoPixel:
+    """Lights that nobody sees."""
+
+    def __init__(self, pin: object, count: int, bpp: int = 3, timing: int = 1) -> None:
+        self.n, self._pixels = count, [(0,) * bpp] * count
+
+    def __len__(self) -> int:
+        return self.n
+
+    def __getitem__(self, index: int) -> Any:
+        return self._pixels[index]
+
+    def __setitem__(self, index: int, colour: Any) -> None:
+        self._pixels[index] = tuple(colour)
+
+    def fill(self, colour: Any) -> None:
+        self._pixels = [tuple(colour)] * self.n
+
+    def write(self) -> None:
+        cpu.sleep(30 * self.n)
+
+
+class NeoPixels:
+    NeoPixel = NeoPixel
