@@ -22,6 +22,10 @@ _FAULTS = {
     "battery": "the robot's battery is flat.\nChange it, and check the power switch.",
     "dazzled": "the robot's wall sensors are dazzled, so it cannot tell a wall from an opening.\n"
     "Shade the maze from sunlight and spotlights.",
+    "sensor": "one of the robot's sensors has stopped answering, or its I2C bus has hung.\n"
+    "Check their wires and power.",
+    "lost": "the robot no longer knows where it is: the walls do not fit its odometry.\n"
+    "If that happens often, run `tremaux robot calibrate`.",
     "button": "the robot's stop button was pressed.",
     "hung": "the robot's main loop hung, and its watchdog cut the motors.",
     "obstacle": "the robot braked for something that came into its way between two cells.",

@@ -6,8 +6,8 @@ wall_mm: 12
 
 board: pico
 motors:
-  left:  {forward: 2, back: 3}
-  right: {forward: 4, back: 5}
+  left:  {forward: 3, back: 2}
+  right: {forward: 5, back: 4}
 encoders:
   left:  {a: 8, b: 9}
   right: {a: 6, b: 7}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Protocol
 
-from tremaux.firmware_bridge.firmware.micropython.mouse.settings import LIMITS, check
+from tremaux.firmware_bridge.firmware.micropython.mouse.settings import LIMITS, OPTIONAL, check
 from tremaux.robot.errors import InputError, RobotFault, suggest
 
 _SAMPLES = 32
@@ -13,6 +13,7 @@ _FAULTS = {
     "battery": "its battery is flat, or its power switch is off",
     "button": "its stop button was pressed",
     "stall": "its wheels did not follow the motors. Calibrate `wheels` and `motors` first",
+    "sensor": "a sensor on its I2C bus does not answer. Check the wires",
     "storage": "it could not write its settings file",
 }
 
@@ -41,7 +42,7 @@ class Rig:
 
     def __init__(self, ask: Callable[[str], str]) -> None:
         self._ask = ask
-        self.settings = {name: self._numbers(f"GET {name}", 1)[0] for name in LIMITS}
+        self.settings = {name: self._numbers(f"GET {name}", 1)[0] for name in self._known_names()}
 
     def raw(self) -> Raw:
         return Raw(*self._numbers("RAW", 6))
@@ -80,6 +81,14 @@ class Rig:
             why = _FAULTS.get("".join(words), f"it answered {' '.join([verdict, *words])!r}")
             raise RobotFault(f"the robot refused {command}: {why}.")
         return words
+
+    def _known_names(self) -> list[str]:
+        """Firmware that was flashed before a setting existed does not have it."""
+        return [
+            name
+            for name in LIMITS
+            if name not in OPTIONAL or self._ask(f"GET {name}") != "ERR args"
+        ]
 
     def _numbers(self, command: str, count: int) -> list[int]:
         words = self.command(command)[:count]

@@ -23,9 +23,6 @@ Wiring = tuple[tuple[int, int], ...]
 ADVANCED: Wiring = ((2, _D12), (3, _D11), (0, _D11), (1, _D12))
 BASIC: Wiring = ((2, _D12), (1, _D12), (1, _D12), (0, _D12))
 
-_INVERTED = ("left_counts_m", "right_motor")
-"""On the standard build, the left encoder and the right motor run backwards."""
-
 
 class _Pins(ctypes.Structure):
     _fields_ = (
@@ -59,8 +56,7 @@ class AvrBoard(EmulatedBoard):
         host.wait(_BOOT_S)
         if settings:
             host.greet()
-            signed = {name: -settings[name] for name in _INVERTED if name in settings}
-            changes = [f"SET {name} {value}" for name, value in {**settings, **signed}.items()]
+            changes = [f"SET {name} {value}" for name, value in settings.items()]
             for command in *changes, "SAVE":
                 if (reply := host.ask(command)) != "OK":
                     raise RobotFault(f"the emulated sketch answered {command} with {reply}.")

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from tremaux.firmware_bridge.firmware.arduino_config import config_header
+from tremaux.firmware_bridge.firmware.micropython_config import config_py
 from tremaux.robot.description import RobotDescription
 from tremaux.robot.errors import InputError, suggest
 
@@ -22,7 +23,10 @@ def sources(
     if kind not in KINDS:
         raise InputError(f"unknown firmware {kind!r}. {suggest(kind, KINDS)}")
     if kind == "micropython":
-        return _read(_HERE / kind)
+        files = _read(_HERE / kind)
+        if description:
+            files["config.py"] = config_py(files["config.py"].decode(), description, name).encode()
+        return files
     link = _read(_HERE / "arduino" / "link")
     if kind == "skeleton":
         return _read(_HERE / "arduino" / kind) | link

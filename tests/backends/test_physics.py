@@ -76,7 +76,7 @@ def test_rolling_on_saves_a_tenth_of_the_time():
 
 def test_a_crash_reaches_the_log():
     robot, events = physics_robot(MAZE, RobotDescription(tyre_friction=3)), []  # so that it stalls
-    robot.model.light = lambda: [0, 0, 0, 0]
+    robot.model.measure = lambda name: 0  # blind
     result = tremaux.run("flood", robot, watchers=[events.append])
     assert result.outcome == "robot_fault"
     assert "hit a wall" in result.message

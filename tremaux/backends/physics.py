@@ -4,13 +4,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from math import radians, sin, tan
 
 from tremaux.firmware_bridge.device import Device
 from tremaux.firmware_bridge.emulator.board import EmulatedBoard
 from tremaux.firmware_bridge.emulator.host import LockstepHost
 from tremaux.firmware_bridge.emulator.paced import PacedDevice
 from tremaux.firmware_bridge.emulator.python_board import PythonBoard
+from tremaux.firmware_bridge.firmware.configure import firmware_settings
+from tremaux.firmware_bridge.firmware.micropython_config import why_not_micropython
 from tremaux.firmware_bridge.messages import MAX_CELLS, Hello, Move, Reply
 from tremaux.robot.compass import Cell, Heading, Side
 from tremaux.robot.description import RobotDescription
@@ -18,7 +19,6 @@ from tremaux.robot.errors import InputError, RobotFault, suggest
 from tremaux.robot.events import Event
 from tremaux.robot.interface import Motion, Report
 from tremaux.sim.maze import Maze
-from tremaux.sim.physics.beams import SETBACK_MM
 from tremaux.sim.physics.model import Model
 from tremaux.sim.simulated import SimulatedRobot
 
@@ -29,6 +29,7 @@ _FAULTS = {
     "stall": "the simulated robot stalled: its wheels did not follow the motors.",
     "battery": "the simulated robot's battery is flat. Raise battery_v in its profile.",
     "dazzled": "the simulated robot's sensors are dazzled. Lower ambient_reading in its profile.",
+    "sensor": "a sensor of the simulated robot has stopped answering.",
     "obstacle": "the simulated robot saw a wall where it expected none, and braked.",
 }
 
@@ -58,42 +59,6 @@ def firmware_board(name: str, model: Model) -> EmulatedBoard:
     if name not in _BOARDS:
         raise InputError(f"unknown firmware {name!r}. {suggest(name, _BOARDS)}")
     return _BOARDS[name](model, name)
-
-
-def firmware_settings(profile: RobotDescription) -> dict[str, int]:
-    """The robot as it was meant to be built. The firmware is told none of its flaws."""
-    p, angle = profile, radians(profile.side_sensor_deg)
-    side_gap_mm = p.half_gap_mm - p.side_sensor_mm[1]
-    settings = {
-        "left_counts_m": 1000 * p.counts_per_mm,
-        "right_counts_m": 1000 * p.counts_per_mm,
-        "left_motor": 1,
-        "right_motor": 1,
-        "track_um": 1000 * p.track_mm,
-        "motor_mm_s_v": p.motor_mm_s_v,
-        "motor_lag_ms": 1000 * p.motor_lag_s,
-        "friction_mv": 1000 * p.friction_v,
-        "flat_mv": 1000 * p.flat_v,
-        "left_side": p.side_reading,
-        "left_front": p.front_reading,
-        "right_front": p.front_reading,
-        "right_side": p.side_reading,
-        "side_range_mm": side_gap_mm + SETBACK_MM * sin(angle),
-        "side_reach_mm": p.side_sensor_mm[0] + side_gap_mm / tan(angle),
-        "side_wall_mm": p.cell_mm * 2 / 9,
-        "front_range_mm": p.half_gap_mm - p.front_sensor_mm[0] + SETBACK_MM,
-        "front_apart_mm": 2 * p.front_sensor_mm[1],
-        "front_wall_mm": p.cell_mm * 17 / 18,
-        "cell_mm": p.cell_mm,
-        "wall_mm": p.wall_mm,
-        "search_mm_s": p.search_mm_s,
-        "top_mm_s": p.top_mm_s,
-        "accel_mm_s2": p.accel_mm_s2,
-        "turn_deg_s": p.turn_deg_s,
-        "turn_deg_s2": p.turn_deg_s2,
-        "roll_on": p.roll_on,
-    }
-    return {name: round(value) for name, value in settings.items()}
 
 
 class PhysicsRobot(SimulatedRobot):
@@ -169,6 +134,8 @@ class PhysicsRobot(SimulatedRobot):
 
 
 def _python_board(model: Model, name: str) -> EmulatedBoard:
+    if problem := why_not_micropython(model.description):
+        raise InputError(f"the MicroPython firmware cannot drive this robot: {problem}.")
     return PythonBoard(model, name, firmware_settings(model.description))
 
 

@@ -16,7 +16,7 @@ _NEXT = {
     "arduino": (_CHECK, _UPLOAD),
     "ukmarsbot": (_CHECK, _UPLOAD),
     "micropython": (
-        "Put your pins in {folder}/config.py.",
+        "Check the pins in {folder}/config.py against your robot.",
         "Copy its contents to the board with Thonny, or from inside it: mpremote cp -r . :",
         "Reset the board. To get its prompt back, hold the robot's button as it powers up.",
     ),

@@ -6,30 +6,38 @@ NAME = "micropython"  # at most 20 letters, digits and dashes
 # such as (0, 0, 1, 115200).
 UART = None
 
-# "pwm_dir" for a driver with a speed pin and a direction pin for each motor (TB6612, DRV8838).
-# "two_pwm" for one with two inputs for each motor (DRV8833, DRV8871).
+# "pwm_dir" for a driver with a speed pin and a direction pin for each motor (DRV8838).
+# "two_pwm" for one with a forward and a back input for each motor (DRV8833, DRV8871).
+# "enable" for one with a speed pin and both of those (TB6612, L298N). Give the pins in that order.
 MOTOR_DRIVER = "pwm_dir"
 LEFT_MOTOR = (2, 3)
 RIGHT_MOTOR = (4, 5)
+STANDBY = None  # a pin that must be high for the driver to work
 
 # Channels A and B of each quadrature encoder.
 LEFT_ENCODER = (6, 7)
 RIGHT_ENCODER = (8, 9)
+ENCODER_A_IS_XOR = False  # whether the first pin carries A xor B, as on a UKMARSBOT
 
-# Each wall sensor's (analogue pin, emitter pin). Sensors with different emitters can share an
-# analogue pin, as they must on a Pico, which has three. With a single front sensor, give it
-# twice, and set front_apart_mm to 0.
+# Each infrared wall sensor's (analogue pin, emitter pin). Sensors with different emitters can share
+# an analogue pin, as four must on a Pico, which has three. For a time-of-flight sensor give
+# ("vl53l0x", XSHUT pin) or ("vl6180x", XSHUT pin). With a single front sensor, give it twice, and
+# set front_apart_mm to 0.
 LEFT_SIDE = (26, 21)
 LEFT_FRONT = (26, 22)
 RIGHT_FRONT = (27, 22)
 RIGHT_SIDE = (27, 21)
 
+GYRO = None  # an MPU6050's address, which is usually 0x68
+I2C = None  # (bus number, SDA pin, SCL pin), if there is a gyro or a time-of-flight sensor
+
 # The battery's analogue pin, and the battery's mV when that pin reads full scale.
 # With no pin to spare, give None and the battery's usual mV: nothing then guards a flat one.
 BATTERY = (28, 9900)
 
-# A button to ground. It stops the robot. Held at power-on, it leaves the board at its prompt.
+# A button, or None. It stops the robot. Held at power-on, it leaves the board at its prompt.
 BUTTON = 15
+BUTTON_DOWN = 0  # its pin's level when pressed
 
 # What `tremaux robot calibrate` saves in settings.json overrides these.
 SETTINGS = {
@@ -42,7 +50,7 @@ SETTINGS = {
     "motor_lag_ms": 190,  # time to reach 63% of that speed
     "friction_mv": 340,  # what it takes to keep a wheel just turning
     "flat_mv": 6000,  # below this the robot will not drive
-    "left_side": 180,  # each sensor's reading of a wall from a cell's centre
+    "left_side": 180,  # each sensor's reading of a wall from a cell's centre, in counts or mm
     "left_front": 400,
     "right_front": 400,
     "right_side": 180,
@@ -60,4 +68,10 @@ SETTINGS = {
     "turn_deg_s": 360,
     "turn_deg_s2": 3600,
     "roll_on": 1,  # 0 comes to rest before each report
+    "spin_mm_s_v": 0,  # as motor_mm_s_v and motor_lag_ms, spinning on the spot; 0 if the same
+    "spin_lag_ms": 0,
+    "start_mv": 0,  # what it takes to start a wheel from rest, if more than friction_mv
+    "drop_mv": 0,  # lost in the motor driver
+    "mismatch_ppt": 0,  # the left motor is this many thousandths stronger
+    "gyro_ppt": 1000,  # the gyro's scale in thousandths; negative if it is upside down
 }

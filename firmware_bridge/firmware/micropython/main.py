@@ -13,19 +13,26 @@ REBOOT_MS = 2000  # long enough to write a file to flash
 
 
 def run(board):
+    if config.BATTERY[0] is None:
+        config.SETTINGS["battery_mv"] = config.BATTERY[1]
     firmware = Firmware(board, config.NAME, config.SETTINGS)
     ticked_ms = time.ticks_ms()
 
     def cut_if_hung(timer):
         if time.ticks_diff(time.ticks_ms(), ticked_ms) > HUNG_MS:
             board.cut()
+            firmware.hung = True
 
     # The timer stops the motors if the loop hangs. The watchdog reboots if the timer does too.
     try:
         timer = machine.Timer(-1)
     except ValueError:  # the ESP32 has only numbered timers
         timer = machine.Timer(0)
-    timer.init(period=HUNG_MS // 5, callback=cut_if_hung)
+    try:
+        # A hard interrupt runs even while the interpreter is stuck in a driver or a callback.
+        timer.init(period=HUNG_MS // 5, callback=cut_if_hung, hard=True)
+    except (TypeError, ValueError):  # the ESP32 has none, nor has an older MicroPython
+        timer.init(period=HUNG_MS // 5, callback=cut_if_hung)
     watchdog = machine.WDT(timeout=REBOOT_MS)
 
     while True:

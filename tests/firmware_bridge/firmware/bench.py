@@ -6,8 +6,10 @@ from math import degrees, hypot
 import numpy as np
 import pytest
 
-from tests.firmware_bridge.firmware.interpreter import MICROPYTHON, InterpreterBoard
+from tests.firmware_bridge.firmware.interpreter import MICROPYTHON, SABOTAGE, InterpreterBoard
 from tremaux.backends.physics import firmware_board
+from tremaux.config.fill import fill
+from tremaux.config.node import Node, Source
 from tremaux.firmware_bridge.codec import FROM_HOST, FROM_ROBOT, Decoder, Frame
 from tremaux.firmware_bridge.emulator.build import missing_packages
 from tremaux.robot.description import RobotDescription
@@ -35,9 +37,13 @@ def field(width, height):
     return Maze.from_edges(np.zeros((width, height)), np.zeros((width, height)))
 
 
+def described(**keys):
+    return fill(RobotDescription, Node.of(keys, Source("a test")))
+
+
 def make_board(name, model, folder):
     if name == "interpreter":
-        return InterpreterBoard(model, folder / "board")
+        return InterpreterBoard(model, folder / f"board-{id(model)}", SABOTAGE)
     return firmware_board(name, model)
 
 

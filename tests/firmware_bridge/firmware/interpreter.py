@@ -1,77 +1,71 @@
-"""The exported MicroPython folder under the real interpreter, in lockstep with the model."""
+"""The exported MicroPython folder on the circuit, under the real interpreter."""
 
-import os
 import shutil
-import subprocess
-from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from tremaux.firmware_bridge.emulator.board import EmulatedBoard
 from tremaux.firmware_bridge.firmware.export import write_firmware
+from tremaux.programs.micropython.program import MicroPythonProgram
+from tremaux.robot.description import Encoder, Encoders, Motor, Motors, Sensor
 
 MICROPYTHON = shutil.which("micropython")
+# The heap is what a Pico has free, and about as much again for the stand-ins.
+COMMAND = (MICROPYTHON, "-X", "heapsize=400K", str(Path(__file__).with_name("on_micropython.py")))
+
+HANG, RESUME, CRASH = b"hang!", b"\x02", b"crash!"
+# Added to config.py. The hang is in a callback, where a soft timer cannot break in.
+SABOTAGE = f"""
+import micropython, sys
+from mouse.board import Board
+def hang(_):
+    while sys.stdin.buffer.read(1) != {RESUME!r}:
+        pass
+def read(board, read=Board.read):
+    data = read(board)
+    if {HANG!r} in data:
+        micropython.schedule(hang, None)
+    if {CRASH!r} in data:
+        raise OSError("the converter has failed")
+    return data
+Board.read = read
+"""
+_PINS = {
+    "left_side": ("26", "21"),
+    "left_front": ("26", "22"),
+    "front": ("26", "22"),
+    "right_front": ("27", "22"),
+    "right_side": ("27", "21"),
+}
 
 
-class InterpreterBoard(EmulatedBoard):
-    """`order` is "run", or "hang" or "crash" to have the next sensor reading do that."""
+def on_a_pico(description):
+    """A UKMARSBOT's body, wired as the shipped config.py says."""
+    sensors = {
+        name: replace(sensor, pin=_PINS[name][0], emitter=_PINS[name][1])
+        for name, sensor in description.sensors.items()
+        if name in _PINS
+    }
+    sensors["button"] = Sensor(kind="button", pin="15")
+    sensors["battery"] = Sensor(kind="battery", pin="28", full_scale_v=9.9)
+    return replace(
+        description,
+        board="pico",
+        motors=Motors(left=Motor(pwm="2", dir="3"), right=Motor(pwm="4", dir="5")),
+        encoders=Encoders(left=Encoder(a="6", b="7"), right=Encoder(a="8", b="9")),
+        sensors=sensors,
+    )
 
-    def __init__(self, hardware, folder, config=""):
-        write_firmware("micropython", folder)
+
+class InterpreterBoard(MicroPythonProgram):
+    """`config` is added to config.py. With no `command` it runs as under `tremaux sim`."""
+
+    def __init__(self, model, folder, config="", command=COMMAND):
+        if model.description.board == "nano":
+            model.description = on_a_pico(model.description)
+        write_firmware("micropython", folder, model.description, "micropython")
         with (folder / "config.py").open("a") as file:
             file.write(config)
-        self.hardware, self.folder, self.order = hardware, folder, "run"
-        self.process = None
-        self.reset()
-
-    def reset(self):
-        self.close()
-        (its_in, our_out), (our_in, its_out) = os.pipe(), os.pipe()
-        script = Path(__file__).with_name("fake_machine.py")
-        button = "pressed" if self.hardware.button else "up"
-        # The heap is what a Pico has free.
-        command = [MICROPYTHON, "-X", "heapsize=220K", script]
-        self.process = subprocess.Popen(
-            [*command, f"/dev/fd/{its_in}", f"/dev/fd/{its_out}", button],
-            cwd=self.folder,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            pass_fds=(its_in, its_out),
-            bufsize=0,
-        )
-        os.close(its_in)
-        os.close(its_out)
-        os.set_blocking(self.process.stdout.fileno(), False)
-        self._to, self._from = os.fdopen(our_out, "wb", 0), os.fdopen(our_in)
-        self._zero = self.hardware.counts()
-        self._read_pins()
-
-    def step(self, data=b""):
-        world = self.hardware
-        world.step(0.005)
-        world.step(0.005)
-        self.seconds += 0.01
-        counts = (now - zero for now, zero in zip(world.counts(), self._zero, strict=True))
-        pins = *counts, *world.light(), world.battery_mv(), world.ambient, int(world.button)
-        with suppress(BrokenPipeError):
-            self.process.stdin.write(data)
-            self._to.write(" ".join(map(str, (*pins, self.order))).encode() + b"\n")
-        self._read_pins()
-        return self.process.stdout.read(4096) or b""
+        super().__init__(folder, model, command)
 
     def hang(self):
-        self.order = "hang"
-
-    def close(self):
-        if self.process:
-            self.process.kill()
-            for file in self._to, self._from:
-                file.close()
-            with self.process:
-                self.process = None
-
-    def _read_pins(self):
-        """Once the firmware has ended, its pins stay as it left them."""
-        if words := self._from.readline().split():
-            self.hardware.drive(int(words[0]) / 1000, int(words[1]) / 1000)
-            self.interrupt_byte = int(words[2])
+        self.step(HANG)

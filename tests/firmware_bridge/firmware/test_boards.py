@@ -8,14 +8,13 @@ from contextlib import closing
 import pytest
 
 import tremaux
-from tests.firmware_bridge.firmware.bench import Bench, corridor, needs_avr, needs_micropython
-from tests.firmware_bridge.firmware.interpreter import InterpreterBoard
+from tests.firmware_bridge.firmware.bench import Bench, corridor, needs_avr
 from tremaux.backends.physics import PhysicsRobot, firmware_device, firmware_settings
 from tremaux.firmware_bridge.emulator import build
 from tremaux.firmware_bridge.emulator.avr_board import BASIC, AvrBoard
 from tremaux.firmware_bridge.firmware.export import sources, write_firmware
 from tremaux.firmware_bridge.firmware.micropython import config
-from tremaux.firmware_bridge.firmware.micropython.mouse.settings import LIMITS, Settings
+from tremaux.firmware_bridge.firmware.micropython.mouse.settings import LIMITS, OPTIONAL, Settings
 from tremaux.robot.description import RobotDescription
 from tremaux.sim.physics.model import Model
 
@@ -53,11 +52,12 @@ def test_the_sketch_fits_the_atmega328p_with_room_to_spare(model):
 
 @needs_avr
 def test_both_firmwares_have_the_same_settings_and_limits(model):
-    assert firmware_settings(RobotDescription()) == config.SETTINGS
+    settings = firmware_settings(RobotDescription())
+    assert settings.keys() == LIMITS.keys()
     with closing(AvrBoard(model, {})) as board:
         bench = on_bench(board, model)
         for name, (low, high) in LIMITS.items():
-            assert abs(int(bench.ask(f"GET {name}")[3:])) == config.SETTINGS[name]
+            assert int(bench.ask(f"GET {name}")[3:]) == settings[name]
             replies = [bench.ask(f"SET {name} {value}") for value in (low - 1, low, high, high + 1)]
             assert replies == ["ERR args", "OK", "OK", "ERR args"], name
 
@@ -109,58 +109,13 @@ def test_an_unknown_firmware_gets_a_suggestion():
         firmware_device("ukmars", MAZE)
 
 
-@needs_micropython
-@pytest.mark.parametrize(
-    "changes", ["MOTOR_DRIVER = 'two_pwm'", "UART = (0, 0, 1, 115200)", "BATTERY = (None, 8000)"]
-)
-def test_micropython_drives_with_each_kind_of_wiring(tmp_path, changes):
-    model = Model(MAZE, RobotDescription())
-    assert solves(model, InterpreterBoard(model, tmp_path, changes))
-
-
-@needs_micropython
-@pytest.mark.parametrize("driver", ["pwm_dir", "two_pwm"])
-def test_micropython_cuts_the_motors_and_restores_ctrl_c_when_it_crashes(tmp_path, model, driver):
-    with closing(InterpreterBoard(model, tmp_path, f"MOTOR_DRIVER = {driver!r}")) as board:
-        bench = on_bench(board, model)
-        bench.start("MOVE A 7 0")
-        bench.poll(0.5)
-        assert model.powered
-        assert board.interrupt_byte == -1
-        board.order = "crash"
-        bench.run(0.02)
-        assert board.process.wait(30) != 0
-        assert not model.powered
-        assert board.interrupt_byte == 3
-
-
-@needs_micropython
-def test_micropython_reports_a_hang_once_it_is_over(tmp_path, model):
-    with closing(InterpreterBoard(model, tmp_path)) as board:
-        bench = on_bench(board, model)
-        bench.start("MOVE A 7 0")
-        board.hang()
-        bench.poll(0.3)
-        board.order = "run"
-        assert bench.poll() == "ERR hung"
-        assert not model.powered
-
-
-@needs_micropython
-def test_micropython_leaves_the_prompt_free_if_the_button_is_held(tmp_path, model):
-    model.button = True
-    with closing(InterpreterBoard(model, tmp_path)) as board:
-        assert board.process.wait(30) == 0
-        assert board.interrupt_byte == 3
-
-
 @pytest.mark.parametrize(
     "saved", ["", "{", "[]", '{"settings": 3}', '{"settings": {"cell_mm": 1}}']
 )
 def test_a_damaged_settings_file_gives_the_config(saved):
-    assert Settings(config.SETTINGS, saved).values == config.SETTINGS
+    assert Settings(config.SETTINGS, saved).values == OPTIONAL | config.SETTINGS
 
 
 def test_a_settings_file_from_a_later_release_gives_what_is_known():
     saved = json.dumps({"version": 2, "settings": {"gyro": 1, "cell_mm": 200}})
-    assert Settings(config.SETTINGS, saved).values == config.SETTINGS | {"cell_mm": 200}
+    assert Settings(config.SETTINGS, saved).values == OPTIONAL | config.SETTINGS | {"cell_mm": 200}

@@ -11,6 +11,7 @@ from tremaux.backends.physics import PhysicsRobot, firmware_settings
 from tremaux.firmware_bridge.calibration.rig import Rig
 from tremaux.firmware_bridge.calibration.steps import STEPS, run_steps
 from tremaux.firmware_bridge.emulator.host import LockstepHost
+from tremaux.firmware_bridge.firmware.configure import ROLES
 from tremaux.firmware_bridge.firmware.micropython.config import SETTINGS
 from tremaux.robot.description import RobotDescription
 
@@ -172,9 +173,12 @@ def test_stop_ends_a_pulse(bench_in):
 def test_a_hardware_fault_is_named_and_nothing_is_saved(tmp_path, step, damage, message):
     bench = Bench.build("micropython", WORKSHOP, tmp_path)
     ((part, spoil),) = damage.items()
-    real = getattr(bench.model, part)
-    setattr(bench.model, part, lambda: spoil(real()))
+    real, measure = getattr(bench.model, part), bench.model.measure
+    if part == "light":
+        bench.model.measure = lambda name: spoil(list(map(measure, ROLES)))[ROLES.index(name)]
+    else:
+        setattr(bench.model, part, lambda: spoil(real()))
     rig, hands = at_the_bench(bench)
     with pytest.raises(tremaux.RobotFault, match=message):
         run_steps(rig, hands, [step])
-    assert at_the_bench(bench)[0].settings == SETTINGS
+    assert at_the_bench(bench)[0].settings == firmware_settings(bench.model.description)

@@ -89,7 +89,8 @@ def test_a_fault_after_an_early_reply_answers_the_next_move(bench_in):
 def test_it_brakes_for_what_appears_after_an_early_reply(bench_in):
     bench = bench_in(corridor(4))
     bench.ask("MOVE A 1 0")
-    bench.model.light = lambda: [180, 600, 600, 180]
+    for name in "left_front", "right_front":
+        bench.model.cover(name, 19)
     assert stops_within_mm(bench, 45, bench.model.y_mm)
     assert bench.ask("SENSE") == "ERR obstacle"
 

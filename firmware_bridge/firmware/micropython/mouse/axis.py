@@ -17,8 +17,13 @@ def clamp(value: float, limit: float) -> float:
 
 
 class Axis:
-    def __init__(self, settings: "dict[str, int]") -> None:
-        self._settings = settings
+    def __init__(self, settings: "dict[str, int]", name: str) -> None:
+        """`name` begins the names of its own motor settings, which may be 0 for the usual ones."""
+        self._settings, self._gain_name, self._lag_name = (
+            settings,
+            name + "_mm_s_v",
+            name + "_lag_ms",
+        )
         self.reset()
 
     def reset(self) -> None:
@@ -42,7 +47,9 @@ class Axis:
         if abs(to_go_mm) < _ARRIVED_MM and abs(self.speed_mm_s) <= HARD_BRAKING * change_mm_s:
             self.speed_mm_s = 0.0
             return True
-        stoppable = sqrt(2 * accel_mm_s2 * abs(to_go_mm) + change_mm_s**2 / 4) - change_mm_s / 2
+        stoppable = (
+            sqrt(2 * accel_mm_s2 * abs(to_go_mm) + change_mm_s * change_mm_s / 4) - change_mm_s / 2
+        )
         wanted_mm_s = clamp(to_go_mm / dt_s, min(stoppable, top_mm_s))
         if abs(self.speed_mm_s) > stoppable:
             accel_mm_s2 *= HARD_BRAKING
@@ -51,12 +58,15 @@ class Axis:
 
     def volts(self, dt_s: float) -> float:
         """What a first-order motor needs for the profile, plus PD control of the error."""
-        lag_s = self._settings["motor_lag_ms"] / 1000
+        settings = self._settings
+        lag_s = (settings[self._lag_name] or settings["motor_lag_ms"]) / 1000
         accel_mm_s2 = (self.speed_mm_s - self._was_mm_s) / dt_s
         rad_s = min(_BANDWIDTH_RAD_S, _MAX_RAD_PER_TICK / dt_s)
         accel_mm_s2 += rad_s * (rad_s * self.error_mm + 2 * _DAMPING * self._speed_error_mm_s)
         actual_mm_s = self.speed_mm_s - self._speed_error_mm_s
-        return (actual_mm_s + lag_s * accel_mm_s2) / self._settings["motor_mm_s_v"]
+        return (actual_mm_s + lag_s * accel_mm_s2) / (
+            settings[self._gain_name] or settings["motor_mm_s_v"]
+        )
 
     def demand_mm_s(self) -> float:
         """The speed demanded, whose sign tells which way friction acts even at a standstill."""

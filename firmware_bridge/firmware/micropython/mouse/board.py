@@ -1,9 +1,16 @@
 # ruff: noqa: PTH104, PTH123  (MicroPython has no pathlib)
-"""The pins of a MicroPython board. To use other sensors or drivers, change this file alone."""
+"""The pins of a MicroPython board, as config.py has them.
+
+Only this file, motors.py, encoders.py and parts.py touch hardware.
+"""
 
 import os
 import select
 import sys
+
+from .encoders import open_encoders
+from .motors import Motor
+from .parts import NOT_READY, Mpu6050, Ranger, Vl53l0x, Vl6180x
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:  # MicroPython's own modules have no types to check against
@@ -16,91 +23,84 @@ else:
 
     import machine
 
-_PWM_HZ = 20000
 _FULL = 65535
 _EMITTER_US = 100  # for a phototransistor to settle
 _SETTINGS_FILE = "settings.json"
 _MAX_READ = 64  # in one tick, so that a flood of bytes cannot starve the control loop
-# The change in count, indexed by the encoder's last two bits and then its new two.
-_STEPS = (0, 1, -1, 0, -1, 0, 0, 1, 1, 0, 0, -1, 0, -1, 1, 0)
-
-
-class Motor:
-    def __init__(self, driver: str, pins: "tuple[int, int]") -> None:
-        if driver not in ("pwm_dir", "two_pwm"):
-            raise ValueError("MOTOR_DRIVER must be pwm_dir or two_pwm")
-        self._two_pwm = driver == "two_pwm"
-        first, second = [machine.Pin(pin, machine.Pin.OUT, value=0) for pin in pins]
-        self._first = machine.PWM(first, freq=_PWM_HZ, duty_u16=0)
-        self._second = machine.PWM(second, freq=_PWM_HZ, duty_u16=0) if self._two_pwm else second
-
-    def drive(self, duty: float) -> None:
-        level = int(abs(duty) * _FULL)
-        if not level:
-            self.cut()
-        elif self._two_pwm:  # braking between pulses keeps speed in step with duty
-            self._first.duty_u16(_FULL if duty > 0 else _FULL - level)
-            self._second.duty_u16(_FULL - level if duty > 0 else _FULL)
-        else:
-            self._second.value(duty < 0)
-            self._first.duty_u16(level)
-
-    def cut(self) -> None:
-        """Safe in an interrupt: it allocates nothing."""
-        if self._two_pwm:
-            self._first.duty_u16(_FULL)
-            self._second.duty_u16(_FULL)
-        else:
-            self._first.duty_u16(0)
-
-
-class Encoder:
-    def __init__(self, pins: "tuple[int, int]") -> None:
-        self._a, self._b = [machine.Pin(pin, machine.Pin.IN, machine.Pin.PULL_UP) for pin in pins]
-        self._state = self._a.value() << 1 | self._b.value()
-        self.count = 0
-        both_edges = machine.Pin.IRQ_RISING | machine.Pin.IRQ_FALLING
-        for pin in self._a, self._b:
-            try:
-                pin.irq(self._edge, both_edges, hard=True)
-            except TypeError:  # the ESP32 has only soft interrupts
-                pin.irq(self._edge, both_edges)
-
-    def _edge(self, pin: object) -> None:
-        self._state = (self._state << 2 | self._a.value() << 1 | self._b.value()) & 15
-        self.count += _STEPS[self._state]
+_RANGERS = {"vl53l0x": Vl53l0x, "vl6180x": Vl6180x}
+_FIRST_ADDRESS = 0x30
+_BUS_TIMEOUT_US = 5000  # a hung bus must not hold up the braking
 
 
 class Board:
     def __init__(self, config: "Any") -> None:
+        """A config.py from before a key existed still works, so those keys have defaults."""
         pin = machine.Pin
         self._left = Motor(config.MOTOR_DRIVER, config.LEFT_MOTOR)
         self._right = Motor(config.MOTOR_DRIVER, config.RIGHT_MOTOR)
-        self._encoders = Encoder(config.LEFT_ENCODER), Encoder(config.RIGHT_ENCODER)
-        self._button = pin(config.BUTTON, pin.IN, pin.PULL_UP)
-        sensors = config.LEFT_SIDE, config.LEFT_FRONT, config.RIGHT_FRONT, config.RIGHT_SIDE
-        self._detectors = [machine.ADC(pin(analogue)) for analogue, _ in sensors]
-        self._emitters = [
-            (pin(emitter, pin.OUT, value=0), [i for i in range(4) if sensors[i][1] == emitter])
-            for emitter in sorted({emitter for _, emitter in sensors})
-        ]
-        self._dark = [0, 0, 0, 0]
-        battery, self._battery_mv = config.BATTERY
-        self._battery = None if battery is None else machine.ADC(pin(battery))
+        standby = getattr(config, "STANDBY", None)
+        if standby is not None:
+            pin(standby, pin.OUT, value=1)
+        a_is_xor = getattr(config, "ENCODER_A_IS_XOR", False)
+        self._encoders: Any = open_encoders(config.LEFT_ENCODER, config.RIGHT_ENCODER, a_is_xor)
+        self._button_down = getattr(config, "BUTTON_DOWN", 0)
+        pull = pin.PULL_DOWN if self._button_down else pin.PULL_UP
+        self._button = None if config.BUTTON is None else pin(config.BUTTON, pin.IN, pull)
+        battery, self._full_scale_mv = config.BATTERY
+        self._battery = None if battery is None else _analog(battery)
+        self._open_sensors(config)
         self._uart = None
         if config.UART:
             number, tx, rx, baud = config.UART
             self._uart = machine.UART(number, baud, tx=pin(tx), rx=pin(rx))
         else:
-            self._usb = select.poll()
+            self._usb: Any = select.poll()
             self._usb.register(sys.stdin, select.POLLIN)
+
+    def _open_sensors(self, config: "Any") -> None:
+        pin = machine.Pin
+        sensors = config.LEFT_SIDE, config.LEFT_FRONT, config.RIGHT_FRONT, config.RIGHT_SIDE
+        self.kinds = tuple(first if first in _RANGERS else "infrared" for first, _ in sensors)
+        self.readings, self.dark = [0, 0, 0, 0], [0, 0, 0, 0]
+        lit = [i for i in range(4) if self.kinds[i] == "infrared"]
+        self._detectors = [(i, _analog(sensors[i][0])) for i in lit]
+        self._emitters = [
+            (
+                pin(emitter, pin.OUT, value=0),
+                [d for d in self._detectors if sensors[d[0]][1] == emitter],
+            )
+            for emitter in sorted({sensors[i][1] for i in lit})
+        ]
+        gyro = getattr(config, "GYRO", None)
+        self.has_gyro = gyro is not None
+        self._rangers: list[tuple[Ranger, list[int]]] = []
+        if len(lit) < 4 or self.has_gyro:
+            number, sda, scl = config.I2C
+            bus = machine.I2C(number, sda=pin(sda), scl=pin(scl), timeout=_BUS_TIMEOUT_US)
+            self._gyro = Mpu6050(bus, gyro or 0)
+            for i in range(4):
+                if i not in lit and sensors.index(sensors[i]) == i:
+                    ranger = _RANGERS[sensors[i][0]](bus, _FIRST_ADDRESS + i, sensors[i][1])
+                    self._rangers.append(
+                        (ranger, [j for j in range(4) if sensors[j] == sensors[i]])
+                    )
+
+    def start_bus(self) -> None:
+        for ranger, _ in self._rangers:
+            ranger.shut_down()
+        for switched in False, True:  # first the one that cannot be shut down
+            for ranger, _ in self._rangers:
+                if bool(ranger.xshut) == switched:
+                    ranger.wake()
+        if self.has_gyro:
+            self._gyro.wake()
 
     def read(self) -> bytes:
         if self._uart:
             waiting = min(self._uart.any(), _MAX_READ)
             return (waiting and self._uart.read(waiting)) or b""
         data = b""
-        while len(data) < _MAX_READ and self._usb.poll(0):
+        while len(data) < _MAX_READ and any(self._usb.ipoll(0)):
             byte = sys.stdin.buffer.read(1)
             if not byte:
                 break
@@ -110,31 +110,40 @@ class Board:
     def write(self, data: bytes) -> None:
         (self._uart or sys.stdout.buffer).write(data)
 
-    def counts(self) -> "tuple[int, int]":
-        return self._encoders[0].count, self._encoders[1].count
+    def count(self, wheel: int) -> int:
+        return int(self._encoders[wheel].count())
 
-    def light(self) -> "list[int]":
-        """Lit less dark, so that the room's light cancels out, from 0 to 1023."""
-        self._dark = dark = [detector.read_u16() >> 6 for detector in self._detectors]
-        readings = [0, 0, 0, 0]
-        for emitter, sensors in self._emitters:
+    def read_infrared(self) -> None:
+        """Lit less dark, so that the room's light cancels out."""
+        for i, detector in self._detectors:
+            self.dark[i] = detector.read_u16() >> 6
+        for emitter, detectors in self._emitters:
             emitter.value(1)
             time.sleep_us(_EMITTER_US)
-            for i in sensors:
-                readings[i] = max((self._detectors[i].read_u16() >> 6) - dark[i], 0)
+            for i, detector in detectors:
+                self.readings[i] = max((detector.read_u16() >> 6) - self.dark[i], 0)
             emitter.value(0)
-        return readings
 
-    def dark(self) -> "list[int]":
-        """What `light` last read with the emitters off."""
-        return self._dark
+    def read_rangers(self) -> int:
+        fresh = 0
+        for ranger, places in self._rangers:
+            distance_mm = ranger.read()
+            if distance_mm != NOT_READY:
+                for i in places:
+                    self.readings[i] = distance_mm
+                    fresh |= 1 << i
+        return fresh
 
-    def battery_mv(self) -> int:
-        share = self._battery.read_u16() / _FULL if self._battery else 1
-        return int(share * self._battery_mv)
+    def read_gyro(self) -> int:
+        return self._gyro.read()
+
+    def battery_mv(self) -> "int | None":
+        if self._battery is None:
+            return None
+        return int((self._battery.read_u16() >> 4) * self._full_scale_mv // (_FULL >> 4))
 
     def button(self) -> bool:
-        return not self._button.value()
+        return self._button is not None and self._button.value() == self._button_down
 
     def drive(self, left_duty: float, right_duty: float) -> None:
         self._left.drive(left_duty)
@@ -157,3 +166,10 @@ class Board:
         with open(_SETTINGS_FILE + ".new", "w") as file:
             file.write(text)
         os.rename(_SETTINGS_FILE + ".new", _SETTINGS_FILE)  # a power cut leaves the old or the new
+
+
+def _analog(pin: int) -> "Any":
+    converter = machine.ADC(machine.Pin(pin))
+    if hasattr(converter, "atten"):  # an ESP32, whose full scale is otherwise about 1 V
+        converter.atten(machine.ADC.ATTN_11DB)
+    return converter

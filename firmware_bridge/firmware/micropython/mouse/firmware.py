@@ -1,8 +1,11 @@
 """One tick of the robot: listen, sense, keep safe, carry on with the command, drive."""
 
+from math import degrees
+
 from .axis import clamp
+from .gyro import Gyro
 from .link import Link, whole
-from .motion import BRAKING, DRIVING, HOLDING, MAX_VOLTS, OFF, TURNING, Motion
+from .motion import DRIVING, MAX_VOLTS, OFF, TURNING, Motion
 from .pilot import Pilot
 from .pose import Pose
 from .sensors import WallSensors
@@ -16,12 +19,26 @@ if TYPE_CHECKING:
     class Peripherals(Protocol):
         """What the firmware needs of board.py."""
 
+        kinds: tuple[str, ...]
+        """Of the left side, left front, right front and right side wall sensors."""
+        readings: list[int]
+        """Theirs: counts out of 1023 for infrared, and otherwise mm."""
+        dark: list[int]
+        """What each infrared sensor last read with its emitter off."""
+        has_gyro: bool
+
         def read(self) -> bytes: ...
         def write(self, data: bytes) -> None: ...
-        def counts(self) -> tuple[int, int]: ...
-        def light(self) -> list[int]: ...
-        def dark(self) -> list[int]: ...
-        def battery_mv(self) -> int: ...
+        def count(self, wheel: int) -> int: ...
+        def read_infrared(self) -> None: ...
+        def start_bus(self) -> None:
+            """This and the next two raise OSError if the I2C bus fails."""
+
+        def read_rangers(self) -> int:
+            """Returns a bit for each of `readings` that is new."""
+
+        def read_gyro(self) -> int: ...
+        def battery_mv(self) -> int | None: ...
         def button(self) -> bool: ...
         def drive(self, left_duty: float, right_duty: float) -> None: ...
         def load(self) -> str: ...
@@ -32,6 +49,7 @@ TICK_MS = 10
 HUNG_MS = 150
 _BATTERY_SMOOTHING_S = 0.3  # so that the dip as the motors start is not taken for a flat battery
 _MAX_PULSE_MS = 500
+_MAX_DT_S = HUNG_MS / 1000  # a longer tick was spent at rest, as in saving or starting the bus
 
 
 class Firmware:
@@ -41,25 +59,27 @@ class Firmware:
         self._settings = settings = self._store.values
         pose = Pose()
         self._link = Link(board.write, self._brake, self._describe)
-        self._sensors = WallSensors(settings, pose)
+        self._sensors = WallSensors(settings, pose, board.kinds)
+        self._gyro = Gyro(settings) if board.has_gyro else None
         self._motion = Motion(settings, pose)
-        self._pilot = Pilot(settings, self._link, pose, self._sensors, self._motion)
+        self._pilot = Pilot(settings, self._link, pose, self._sensors, self._motion, self._gyro)
         self._command: Iterator[None] | None = None
-        self._pulse_v: tuple[float, float] | None = None
-        self._counts = board.counts()
-        self._battery_mv = float(board.battery_mv())
-        self._was_pressed = False
+        self._pulsing = self._was_pressed = False
+        self._left_count, self._right_count = board.count(0), board.count(1)
+        self._battery_mv = float(self._read_battery_mv())
         self._now_ms = 0
+        self.hung = False  # an interrupt may set this, having cut the motors
+        self._start_bus()
 
     def tick(self, dt_ms: int) -> None:
         """Call this every TICK_MS, with the time that has really gone by."""
         board, motion, dt_s = self._board, self._motion, max(dt_ms, 1) / 1000
         self._now_ms += dt_ms
-        if dt_ms > HUNG_MS and self._powered():
-            motion.cut()
-            self._fail("hung")
+        self.hung |= dt_ms > HUNG_MS
+        self._check_for_hang()
         self._link.receive(board.read(), self._now_ms)
-        self._sense(dt_s)
+        self._sense(min(dt_s, _MAX_DT_S))
+        self._check_for_hang()
         words = self._link.take()
         if words:
             self._start(words)
@@ -69,53 +89,99 @@ class Firmware:
                 next(self._command)
             except StopIteration:
                 self._command = None
+            if not self._link.busy:
+                self._command = None
+        motion.control(dt_s)
+        self._drive(dt_s)
 
-        left_v, right_v = self._pulse_v or motion.control(dt_s)
-        battery_v = max(board.battery_mv(), 1000) / 1000
-        board.drive(
-            clamp(left_v / battery_v, 1) * self._settings["left_motor"],
-            clamp(right_v / battery_v, 1) * self._settings["right_motor"],
+    def _drive(self, dt_s: float) -> None:
+        settings, motion, battery_mv = self._settings, self._motion, self._read_battery_mv()
+        per_volt = 1000 / max(battery_mv - settings["drop_mv"], 1000)
+        mismatch = settings["mismatch_ppt"] / 2000
+        self._board.drive(
+            clamp(motion.left_v * per_volt / (1 + mismatch), 1) * settings["left_motor"],
+            clamp(motion.right_v * per_volt / (1 - mismatch), 1) * settings["right_motor"],
         )
-        share = dt_s / (dt_s + _BATTERY_SMOOTHING_S)
-        self._battery_mv += share * (1000 * battery_v - self._battery_mv)
+        self._battery_mv += dt_s / (dt_s + _BATTERY_SMOOTHING_S) * (battery_mv - self._battery_mv)
+
+    def _read_battery_mv(self) -> int:
+        battery_mv = self._board.battery_mv()
+        return self._settings["battery_mv"] if battery_mv is None else battery_mv
+
+    def _start_bus(self) -> None:
+        self._bus_failed = False
+        self._sensors.restart()
+        try:
+            self._board.start_bus()
+        except OSError:
+            self._bus_failed = True
+
+    def _sensor_failed(self) -> bool:
+        return self._bus_failed or self._sensors.silent()
 
     def _sense(self, dt_s: float) -> None:
-        was, self._counts = self._counts, self._board.counts()
-        self._sensors.update(self._board.light(), dt_s)
-        self._sensors.check_glare(self._board.dark(), dt_s)
-        if self._motion.state != OFF:  # wheels that are turned by hand tell us nothing
-            left_mm = (self._counts[0] - was[0]) * 1000 / self._settings["left_counts_m"]
-            right_mm = (self._counts[1] - was[1]) * 1000 / self._settings["right_counts_m"]
-            step_mm = self._motion.measure(left_mm, right_mm, dt_s)
-            if self._motion.state == DRIVING and step_mm > 0:
-                self._sensors.guide(step_mm)
+        board, motion, settings = self._board, self._motion, self._settings
+        left, right = board.count(0) - self._left_count, board.count(1) - self._right_count
+        self._left_count += left
+        self._right_count += right
+        board.read_infrared()
+        fresh, gyro_rad, step_mm = 0, None, 0.0
+        if not self._bus_failed:  # or each tick would wait for it to time out
+            try:
+                if self._gyro:
+                    resting = not (left or right or self._powered())
+                    gyro_rad = self._gyro.update(board.read_gyro(), dt_s, resting)
+                fresh = board.read_rangers()
+            except OSError:
+                self._bus_failed = True
+        if motion.state != OFF:  # wheels that are turned by hand tell us nothing
+            left_mm = left * 1000 / settings["left_counts_m"]
+            step_mm = motion.measure(
+                left_mm, right * 1000 / settings["right_counts_m"], gyro_rad, dt_s
+            )
+        speed_mm_s = step_mm / dt_s
+        self._sensors.update(board.readings, fresh, speed_mm_s, dt_s)
+        self._sensors.check_glare(board.dark, dt_s)
+        if motion.state == DRIVING and step_mm > 0:
+            self._sensors.guide(speed_mm_s)
+
+    def _check_for_hang(self) -> None:
+        if self.hung and self._powered():
+            self._motion.cut()
+            self._fail("hung")
+        self.hung = False
 
     def _keep_safe(self) -> None:
         pressed, was_pressed = self._board.button(), self._was_pressed
         self._was_pressed = pressed
         motion = self._motion
+        under_way = motion.state == DRIVING or motion.state == TURNING
         if pressed and (self._command or not was_pressed):
             self._fail("button")
         elif motion.stalled():
             motion.cut()
             self._fail("stall")
         elif self._battery_mv < self._settings["flat_mv"] and self._powered():
-            if motion.state not in (BRAKING, HOLDING):
+            if under_way or self._pulsing:
                 self._fail("battery")
-        elif self._sensors.dazzled() and motion.state in (DRIVING, TURNING):
+        elif (under_way or self._command) and not self._pulsing and self._sensor_failed():
+            self._fail("sensor")
+        elif under_way and self._sensors.dazzled():
             self._fail("dazzled")
         elif not self._command and self._pilot.heading_for_obstacle():
             self._fail("obstacle")
 
     def _powered(self) -> bool:
-        return self._motion.state != OFF or self._pulse_v is not None
+        return self._motion.state != OFF or self._pulsing
 
     def _fail(self, fault: str) -> None:
         self._brake(False)
         self._link.fail(fault)
 
     def _brake(self, new_host: bool) -> None:
-        self._command = self._pulse_v = None
+        if self._pulsing:
+            self._motion.cut()
+        self._command, self._pulsing = None, False
         self._motion.brake()
         if new_host:
             self._pilot.place()
@@ -127,6 +193,8 @@ class Firmware:
 
     def _start(self, words: "list[str]") -> None:
         verb, count = words[0], len(words) - 1
+        if self._sensor_failed() and not self._powered() and verb in ("SENSE", "MOVE", "RAW"):
+            self._start_bus()
         try:
             if verb in ("MOVE", "PULSE") and self._battery_mv < self._settings["flat_mv"]:
                 self._fail("battery")
@@ -158,9 +226,12 @@ class Firmware:
         if verb == "GET":
             return "OK " + str(self._settings[words[1]])
         if verb == "RAW":
-            numbers = self._sensors.readings + list(self._counts)
-            return "OK " + " ".join(map(str, numbers)) + " " + str(round(self._battery_mv))
-        if self._motion.state not in (OFF, HOLDING):
+            if self._sensor_failed():
+                return "ERR sensor"
+            numbers = self._board.readings + [self._left_count, self._right_count]  # noqa: RUF005
+            numbers.append(round(self._battery_mv))
+            return "OK " + " ".join(map(str, numbers)) + self._turned(0)
+        if self._motion.moving():
             return "ERR moving"
         self._motion.cut()
         self._board.drive(0, 0)
@@ -180,10 +251,16 @@ class Firmware:
         """Drive the motors blind, and report the counts that they made and the time taken."""
         self._motion.cut()
         self._pilot.place()
-        self._pulse_v = (left_mv / 1000, right_mv / 1000)
-        (left, right), began_ms = self._counts, self._now_ms
+        self._pulsing = True
+        self._motion.left_v, self._motion.right_v = left_mv / 1000, right_mv / 1000
+        left, right, began_ms = self._left_count, self._right_count, self._now_ms
+        began_rad = self._gyro.angle_rad if self._gyro else 0
         while self._now_ms - began_ms < duration_ms:
             yield
-        self._pulse_v = None
-        left, right = self._counts[0] - left, self._counts[1] - right
-        self._link.finish(f"OK {left} {right} {self._now_ms - began_ms}")
+        self._brake(False)
+        left, right = self._left_count - left, self._right_count - right
+        self._link.finish(f"OK {left} {right} {self._now_ms - began_ms}" + self._turned(began_rad))
+
+    def _turned(self, since_rad: float) -> str:
+        """A last word for a reply, in thousandths of a degree, if there is a gyro."""
+        return f" {round(1000 * degrees(self._gyro.angle_rad - since_rad))}" if self._gyro else ""

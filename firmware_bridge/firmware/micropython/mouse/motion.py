@@ -19,9 +19,10 @@ _MAX_AIM_RAD = 0.2
 class Motion:
     def __init__(self, settings: "dict[str, int]", pose: Pose) -> None:
         self._settings, self._pose = settings, pose
-        self._forward, self._spin = Axis(settings), Axis(settings)
+        self._forward, self._spin = Axis(settings, "motor"), Axis(settings, "spin")
         self._target_mm = self._top_mm_s = self._held_s = 0.0
-        self.state = OFF
+        self._left_turns = self._right_turns = False
+        self.cut()
 
     def drive_to(self, along_mm: float, top_mm_s: float) -> None:
         self.state, self._target_mm, self._top_mm_s = DRIVING, along_mm, top_mm_s
@@ -36,6 +37,7 @@ class Motion:
 
     def cut(self) -> None:
         self.state = OFF
+        self.left_v = self.right_v = 0.0
         self._forward.reset()
         self._spin.reset()
 
@@ -44,34 +46,45 @@ class Motion:
         self._pose.along_mm -= distance_mm
         self._target_mm -= distance_mm
 
+    def moving(self) -> bool:
+        return self.state != OFF and self.state != HOLDING
+
     def braking_mm(self) -> float:
         return self._forward.speed_mm_s**2 / (2 * self._settings["accel_mm_s2"])
 
     def stalled(self) -> bool:
         return abs(self._forward.error_mm) + abs(self._spin.error_mm) > _STALL_MM
 
-    def measure(self, left_mm: float, right_mm: float, dt_s: float) -> float:
-        """Take in the wheels' travel, and return the step forward."""
+    def measure(
+        self, left_mm: float, right_mm: float, gyro_rad: "float | None", dt_s: float
+    ) -> float:
+        """Take in the wheels' travel and any gyro's turn, and return the step forward."""
         track_mm, step_mm = self._settings["track_um"] / 1000, (left_mm + right_mm) / 2
-        turn_rad = self._pose.advance(step_mm, (right_mm - left_mm) / track_mm)
+        turn_rad = (right_mm - left_mm) / track_mm if gyro_rad is None else gyro_rad
+        turn_rad = self._pose.advance(step_mm, turn_rad)
         self._forward.measure(step_mm, dt_s)
         self._spin.measure(turn_rad * track_mm / 2, dt_s)
+        self._left_turns, self._right_turns = bool(left_mm), bool(right_mm)
         return step_mm
 
-    def control(self, dt_s: float) -> "tuple[float, float]":
-        """The volts for the left and right motors."""
-        self._plan(dt_s)
+    def control(self, dt_s: float) -> None:
+        """Work out `left_v` and `right_v`."""
+        if self.state != OFF:
+            self._plan(dt_s)
         if self.state == OFF:
-            return 0.0, 0.0
+            return
         forward, spin = self._forward, self._spin
         spin_v = clamp(spin.volts(dt_s), MAX_VOLTS)
         forward_v = clamp(forward.volts(dt_s), MAX_VOLTS - abs(spin_v))  # steering comes first
-        friction_v = self._settings["friction_mv"] / 1000
-        ahead, around = forward.demand_mm_s() / _CREEP_MM_S, spin.demand_mm_s() / _CREEP_MM_S
-        return (
-            forward_v - spin_v + friction_v * clamp(ahead - around, 1),
-            forward_v + spin_v + friction_v * clamp(ahead + around, 1),
-        )
+        ahead, around = forward.demand_mm_s(), spin.demand_mm_s()
+        self.left_v = forward_v - spin_v + self._friction_v(ahead - around, self._left_turns)
+        self.right_v = forward_v + spin_v + self._friction_v(ahead + around, self._right_turns)
+
+    def _friction_v(self, demand_mm_s: float, turning: bool) -> float:
+        friction_mv = self._settings["friction_mv"]
+        if not turning:
+            friction_mv = max(friction_mv, self._settings["start_mv"])
+        return clamp(demand_mm_s, _CREEP_MM_S) * friction_mv / (1000 * _CREEP_MM_S)
 
     def _plan(self, dt_s: float) -> None:
         settings, pose, forward, spin = self._settings, self._pose, self._forward, self._spin

@@ -2,6 +2,7 @@
 
 from math import ceil, floor, pi
 
+from .gyro import Gyro
 from .link import Link, whole
 from .motion import BRAKING, DRIVING, OFF, TURNING, Motion
 from .pose import Pose
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 _QUARTERS_LEFT = {"L": 1, "A": 0, "R": -1, "B": 2}
 _LOOK_TICKS = 8
+_GYRO_TICKS = 300  # the longest that we wait for it to be still enough to show its bias
 _CENTRED_MM = 5
 _PAST_POST_MM = 44  # how far along a side wall the beam is when we trust what it says
 
@@ -25,9 +27,11 @@ class Pilot:
         pose: Pose,
         sensors: WallSensors,
         motion: Motion,
+        gyro: "Gyro | None",
     ) -> None:
         self._settings, self._link = settings, link
         self._pose, self._sensors, self._motion = pose, sensors, motion
+        self._gyro = gyro
         self._placed = False
         self._under_way = False  # still set at the next command if this one is cut short
 
@@ -68,6 +72,8 @@ class Pilot:
         if quarters or abs(self._pose.heading_rad) > pi / 12:
             self._motion.turn()
             yield from self._wait_while(TURNING)
+            for _ in range(self._sensors.settling_ticks()):
+                yield
         if cells:
             yield from self._drive(cells, speed_mm_s)
         else:
@@ -119,6 +125,14 @@ class Pilot:
             pose.face(round(pose.heading_rad / (pi / 2)))
             motion.move_origin(round(pose.along_mm / cell_mm) * cell_mm)
         if motion.state == OFF:  # the view may have changed while it stood
+            for _ in range(1 + self._sensors.settling_ticks()):
+                yield
+        for _ in range(_GYRO_TICKS):
+            if not self._gyro or self._gyro.ready():
+                break
+            yield
+        else:
+            self._link.fail("sensor")
             yield
         self._placed, self._under_way = False, True
 

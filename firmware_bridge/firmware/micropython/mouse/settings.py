@@ -30,6 +30,23 @@ LIMITS = {
     "turn_deg_s": (30, 1500),
     "turn_deg_s2": (200, 20000),
     "roll_on": (0, 1),
+    "spin_mm_s_v": (0, 3000),
+    "spin_lag_ms": (0, 2000),
+    "start_mv": (0, 6000),
+    "drop_mv": (0, 5000),
+    "battery_mv": (1000, 30000),
+    "mismatch_ppt": (-500, 500),
+    "gyro_ppt": (-2000, 2000),
+}
+# For the settings that config.py may leave out, and that older firmware does not have.
+OPTIONAL = {
+    "spin_mm_s_v": 0,
+    "spin_lag_ms": 0,
+    "start_mv": 0,
+    "drop_mv": 0,
+    "battery_mv": 8000,
+    "mismatch_ppt": 0,
+    "gyro_ppt": 1000,
 }
 _NEVER_ZERO = ("left_counts_m", "right_counts_m", "left_motor", "right_motor")
 
@@ -38,10 +55,11 @@ class Settings:
     """Those in config.py, overlaid with those that calibration has changed."""
 
     def __init__(self, defaults: "dict[str, int]", saved: str) -> None:
+        self._defaults = dict(OPTIONAL)
+        self._defaults.update(defaults)
         for name in LIMITS:
-            check(name, defaults.get(name))
-        self._defaults = defaults
-        self.values = dict(defaults)
+            check(name, self._defaults.get(name))
+        self.values = dict(self._defaults)
         self._changed: dict[str, int] = {}
         try:
             for name, value in json.loads(saved)["settings"].items():
