@@ -95,6 +95,11 @@ def losses(maze: Maze, format: str) -> list[str]:
     if maze.heading != Heading.NORTH:
         lost.append(f"the heading {maze.heading}; readers will take north")
     warnings = [f"{writer.title} cannot hold {what}." for what in lost]
+    if name not in ("csv", "png") and maze.solid is not None:
+        warnings.append(
+            f"{writer.title} cannot hold blocks, so each filled square becomes a cell with four "
+            "thin walls. CSV and PNG keep the blocks."
+        )
     if name == "csv" and maze.solid is None:
         warnings.append(
             f"CSV gives each wall a square of its own, so the {maze.width} x {maze.height} cells "

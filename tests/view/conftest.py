@@ -1,7 +1,10 @@
 import shutil
+from contextlib import ExitStack
 
 import pytest
 
+from tests.view.samples import MAZE
+from tremaux.view.editor import Editor
 from tremaux.view.page import replay_page
 from tremaux.view.timeline import Timeline
 
@@ -62,3 +65,23 @@ def replay(visit, tmp_path):
         return page
 
     return open_replay
+
+
+@pytest.fixture
+def serve_editor(tmp_path):
+    with ExitStack() as stack:
+        yield (
+            lambda maze=MAZE, name="maze.txt", explorers=(): (
+                stack.enter_context(Editor(maze, tmp_path / name, list(explorers)).server()).url
+            )
+        )
+
+
+@pytest.fixture
+def edit(serve_editor, visit):
+    def open_editor(*arguments):
+        page = visit(serve_editor(*arguments))
+        page.wait_for_selector("#figures dd")
+        return page
+
+    return open_editor

@@ -5,57 +5,22 @@ import os
 import re
 import signal
 import sys
-from contextlib import ExitStack
 from dataclasses import replace
-
-import pytest
 
 import tremaux
 from tests.command import finish
 from tests.programs.mms.helpers import mouse, quoted
 from tests.view.client import ask, post
-from tests.view.pages import EDITOR, LIGHT, colour_at, figure, screen_point
+from tests.view.editing import drag, drawn
+from tests.view.pages import EDITOR, LIGHT, colour_at, figure
 from tests.view.samples import HTML, MAZE, NAMED
 from tremaux import Heading
 from tremaux.log.maze import StoredMaze
-from tremaux.log.plain import from_plain, to_plain
+from tremaux.log.plain import to_plain
 from tremaux.sim.formats import WRITERS, dump_maze, save_maze
-from tremaux.view.editor import Editor
 
 STORED = to_plain(StoredMaze.of(MAZE))
 EMPTY = tremaux.Maze.from_edges([[0] * 4] * 4, [[0] * 4] * 4)
-
-
-@pytest.fixture
-def serve(tmp_path):
-    with ExitStack() as stack:
-        yield (
-            lambda maze=MAZE, name="maze.txt", explorers=(): (
-                stack.enter_context(Editor(maze, tmp_path / name, list(explorers)).server()).url
-            )
-        )
-
-
-@pytest.fixture
-def edit(serve, visit):
-    def open_editor(*arguments):
-        page = visit(serve(*arguments))
-        page.wait_for_selector("#figures dd")
-        return page
-
-    return open_editor
-
-
-def drag(page, *points, button="left"):
-    page.mouse.move(*screen_point(page, *points[0], EDITOR))
-    page.mouse.down(button=button)
-    for point in points[1:]:
-        page.mouse.move(*screen_point(page, *point, EDITOR))
-    page.mouse.up(button=button)
-
-
-def drawn(page):
-    return from_plain(StoredMaze, page.evaluate("editor.draft.stored")).maze()
 
 
 def inner_walls(maze):
@@ -112,9 +77,10 @@ def test_start_goals_size_and_generating(edit, expect):
         page.press(side, "Tab")
     maze = drawn(page)
     assert (maze.size, maze.start, inner_walls(maze)) == ((2, 5), (1, 0), {(1, 2.5), (1.5, 1)})
-    page.select_option("#generate", "contest")
+    page.click("#generate")
     expect(page.locator("#toast")).to_be_visible()  # none is so narrow
-    page.select_option("#generate", "wilson")
+    page.select_option("#kind", "wilson")
+    page.click("#generate")
     page.wait_for_function("editor.draft.past.length === 7")
     assert len(inner_walls(drawn(page))) == 4
 
@@ -138,20 +104,20 @@ def test_a_drawing_does_not_count_as_saving(edit, expect):
     expect(page.locator("#dirty")).to_have_text("edited")
 
 
-def test_it_runs_an_mms_program(serve):
+def test_it_runs_an_mms_program(serve_editor):
     name = f"mms:{quoted(mouse('send=moveForward'))}"
     request = json.dumps({"maze": STORED, "explorer": name, "dark": False})
-    page = ask(serve(explorers=[name]) + "explore", request).body.decode()
+    page = ask(serve_editor(explorers=[name]) + "explore", request).body.decode()
     data = re.search(r'id="data"[^>]*>([^<]*)', page)[1]
     (run,) = json.loads(gzip.decompress(base64.b64decode(data)))["runs"]
     assert "(0, 1) after 1 move" in run["facts"]["end"]["message"]
 
 
-def test_an_explorers_traceback_goes_to_the_terminal(serve, tmp_path, capsys, monkeypatch):
+def test_an_explorers_traceback_goes_to_the_terminal(serve_editor, tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
     (tmp_path / "mine.py").write_text("def mine(mouse):\n    yield mouse.neighbor\n")
     request = json.dumps({"maze": STORED, "explorer": "mine.py", "dark": False})
-    assert ask(serve(explorers=["mine.py"]) + "explore", request).status == 200
+    assert ask(serve_editor(explorers=["mine.py"]) + "explore", request).status == 200
     assert 'mine.py", line 2' in capsys.readouterr().err
 
 
@@ -198,13 +164,13 @@ def test_it_saves_and_downloads_every_format(edit, expect, tmp_path):
     assert tremaux.load_maze(download.value.path()) == maze
 
 
-def test_it_asks_before_it_replaces_anybodys_work(serve, tmp_path):
+def test_it_asks_before_it_replaces_anybodys_work(serve_editor, tmp_path):
     def question(name, **more):
         return post(url + "save", maze=STORED, name=name, format="text", **more).get("question")
 
     save_maze(MAZE, tmp_path / "maze.txt")
     (tmp_path / "notes.txt").write_text("mine")
-    url = serve()
+    url = serve_editor()
     assert question("maze.txt") is None
     assert "notes.txt exists" in question("notes.txt")
     (tmp_path / "maze.txt").write_text("changed")
@@ -214,9 +180,9 @@ def test_it_asks_before_it_replaces_anybodys_work(serve, tmp_path):
     assert tremaux.load_maze(tmp_path / "maze.txt") == MAZE
 
 
-def test_it_writes_only_mazes_in_its_own_folder_and_only_for_its_page(serve, tmp_path):
+def test_it_writes_only_mazes_in_its_own_folder_and_only_for_its_page(serve_editor, tmp_path):
     (tmp_path / "inner").mkdir()
-    url = serve(name="inner/maze.txt")
+    url = serve_editor(name="inner/maze.txt")
     request = {"maze": STORED, "format": "text", "sure": True}
     for name in "../up.txt", "..\\up.txt", str(tmp_path / "up.txt"), "mouse.py", ".hidden.txt", "":
         assert ask(url + "save", json.dumps({**request, "name": name})).status == 400

@@ -41,7 +41,7 @@ def edit(
     maze = replace(_blank(), name=path.name) if is_new else load_maze(path, **reading)
     if explorer:
         load_explorer(explorer)  # a mistake in its name should show now
-    editor = Editor(maze, path, [explorer] if explorer else [])
+    editor = Editor(maze, path, [explorer] if explorer else [], reading)
     with editor.server() as server, suppress(KeyboardInterrupt):
         say(server.url)
         warn(f"Editing {path}{', a new maze' * is_new}. Save in the page, then press Ctrl-C.")

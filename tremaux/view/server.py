@@ -99,6 +99,8 @@ class _Handler(BaseHTTPRequestHandler):
             status, content = HTTPStatus.BAD_REQUEST, Content.text(str(error))
         except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
             status, content = HTTPStatus.BAD_REQUEST, Content.text("The request is malformed.")
+        except OSError as error:  # with no answer, the page would think that we had ended
+            status, content = HTTPStatus.BAD_REQUEST, Content.text(str(error.strerror or error))
         self._send(status, content)
 
     def _route(self) -> str | None:

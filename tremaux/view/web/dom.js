@@ -86,7 +86,7 @@ async function post(route, request = {}) {
   const response = await fetch(route, {
     method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(request),
   }).catch(() => {
-    throw new Error("Tremaux is no longer running.");
+    throw Object.assign(new Error("Tremaux is no longer running."), { offline: true });
   });
   if (!response.ok) throw new Error(await response.text());
   return response;

@@ -8,11 +8,13 @@ const sameCell = (a, b) => a[0] === b[0] && a[1] === b[1];
 class Draft {
   past = [];
   future = [];
+  /** After shrinking: the maze with all that was cut off, and where the start was moved to. */
+  uncut = null;
 
   constructor(stored, onchange) {
     this.maze = unpackMaze(stored);
     this.onchange = onchange;
-    this.settled = this.text;
+    this.settled = { text: this.text, uncut: null };
   }
 
   /** The maze as a log stores it. */
@@ -28,12 +30,12 @@ class Draft {
 
   /** All that has changed since the last call becomes one step to undo. */
   commit() {
-    const { text } = this;
-    if (text !== this.settled) {
+    const { text, uncut } = this;
+    if (text !== this.settled.text) {
       this.past = [...this.past.slice(1 - MOST_UNDOS), this.settled];
       this.future = [];
-      this.settled = text;
     }
+    this.settled = { text, uncut };
     this.onchange();
   }
 
@@ -48,7 +50,8 @@ class Draft {
   }
 
   revert() {
-    this.maze = unpackMaze(JSON.parse(this.settled));
+    this.maze = unpackMaze(JSON.parse(this.settled.text));
+    this.uncut = this.settled.uncut;
     this.onchange();
   }
 
@@ -86,6 +89,7 @@ class Draft {
   turnStart() { this.maze.heading = HEADINGS[(HEADINGS.indexOf(this.maze.heading) + 1) % 4]; }
 
   setAll(wall) {
+    this.uncut = null;
     this.eachCell((x, y) => {
       if (this.maze.solid) return this.setBlock(x, y, wall);
       this.setWall(x + 1, y + 0.5, wall);
@@ -97,21 +101,57 @@ class Draft {
     for (let x = 0; x < this.maze.width; x++) for (let y = 0; y < this.maze.height; y++) visit(x, y);
   }
 
-  /** The south-west corner stays put, and a goal at the centre stays at the centre. */
+  /** The south-west corner stays put. What no longer fits comes back if the maze grows again. */
   resize(width, height) {
-    const old = this.maze, centre = centreOf(old.width, old.height);
-    const wasCentral = old.goals.length === centre.length && centre.every((cell) => this.isGoal(...cell));
-    const table = () => new Uint8Array(width * height), within = ([x, y]) => [Math.min(x, width - 1), Math.min(y, height - 1)];
-    const maze = this.maze = { ...old, width, height, walls: table(), solid: old.solid && table(), goals: [] };
+    const old = this.maze, centre = centreOf(old.width, old.height), { uncut } = this;
+    const isCentral = old.goals.length === centre.length && centre.every((cell) => this.isGoal(...cell));
+    const isBlank = !uncut && countWalls(old) <= 1;
+    const whole = uncut ? this.fitted(Math.max(old.width, uncut.maze.width), Math.max(old.height, uncut.maze.height), uncut.maze, old) : old;
+    if (uncut && sameCell(old.start, uncut.start)) whole.start = uncut.maze.start;
+    const maze = this.fitted(width, height, whole);
+    if (isBlank && isCentral) maze.goals = centreOf(width, height);
+    const isCut = width < whole.width || height < whole.height;
+    this.uncut = isCut && !(isBlank && isCentral && sameCell(maze.start, old.start)) ? { maze: whole, start: maze.start } : null;
+  }
+
+  /** Makes the draft a maze of this size from these mazes, each laid over the one before. */
+  fitted(width, height, ...layers) {
+    const top = layers.at(-1), table = () => new Uint8Array(width * height);
+    const maze = this.maze = { ...top, width, height, walls: table(), solid: top.solid && table(), goals: [] };
     this.eachCell((x, y) => {
       maze.walls[x * height + y] |= (y === height - 1) * NORTH | (x === width - 1) * EAST | (y === 0) * SOUTH | (x === 0) * WEST;
-      if (x >= old.width || y >= old.height) return;
-      if (maze.solid) return (maze.solid[x * height + y] = old.solid[x * old.height + y]);
-      this.setWall(x, y + 0.5, hasWall(old, x, y + 0.5));
-      this.setWall(x + 0.5, y, hasWall(old, x + 0.5, y));
+      const layer = layers.findLast((each) => x < each.width && y < each.height);
+      if (!layer) return;
+      if (layer.goals.some((goal) => sameCell(goal, [x, y]))) maze.goals.push([x, y]);
+      if (maze.solid) return (maze.solid[x * height + y] = layer.solid[x * layer.height + y]);
+      this.setWall(x, y + 0.5, hasWall(layer, x, y + 0.5));
+      this.setWall(x + 0.5, y, hasWall(layer, x + 0.5, y));
     });
-    this.setStart(...within(old.start));
-    for (const goal of wasCentral ? centreOf(width, height) : old.goals.map(within)) this.setGoal(...goal, true);
+    this.setStart(Math.min(top.start[0], width - 1), Math.min(top.start[1], height - 1));
+    return maze;
+  }
+
+  /** What shrinking has removed, in words, or "" if nothing. */
+  get cutOff() {
+    if (!this.uncut) return "";
+    const { maze } = this.uncut, isOutside = (x, y) => !this.holds(x, y);
+    const walls = countWalls(maze, isOutside), goals = maze.goals.filter((cell) => isOutside(...cell)).length;
+    return new Intl.ListFormat("en").format([
+      walls && plural(walls, maze.solid ? "block" : "wall"),
+      goals && plural(goals, "goal cell"),
+      isOutside(...maze.start) && `the start at (${maze.start.join(", ")})`,
+    ].filter(Boolean));
   }
 }
 
+/** The blocks in the cells that `where` picks, or the inner walls to their south and west. */
+function countWalls({ width, height, walls, solid }, where = () => true) {
+  let total = 0;
+  for (let x = 0; x < width; x++) {
+    for (let y = 0; y < height; y++) {
+      const at = x * height + y;
+      if (where(x, y)) total += solid ? solid[at] : (x > 0 && walls[at] & WEST ? 1 : 0) + (y > 0 && walls[at] & SOUTH ? 1 : 0);
+    }
+  }
+  return total;
+}

@@ -13,7 +13,7 @@ class Editor {
     this.saving = new Saving(this.draft, data);
     theme.onchange = this.redraw;
     $("#explorer").append(...data.explorers.map((name) => element("option", { value: name }, name)));
-    $("#generate").append(...data.generators.map((name) => element("option", {}, name)));
+    $("#kind").append(...data.generators.map((name) => element("option", {}, name)));
     $("#width").max = $("#height").max = data.mostSide;
     bindPointer(this);
     this.bindControls();
@@ -28,22 +28,38 @@ class Editor {
     for (const button of $("#tools").children) button.onclick = () => this.use(button.dataset.tool);
     $("#clear").onclick = step(() => draft.setAll(false));
     $("#fill").onclick = step(() => draft.setAll(true));
-    $("#width").onchange = $("#height").onchange = step(() => this.resize());
-    $("#generate").onchange = guarded(() => this.generate());
+    $("#width").onchange = $("#height").onchange = () => this.takeSize();
+    $("#generate").onclick = guarded(() => this.generate());
     $("#contest").onchange = () => this.judge();
-    $("#trial").onclose = () => { $("#trial iframe").srcdoc = ""; };
+    $("#trial").onclose = () => {
+      Object.assign($("#trial iframe"), { onload: null, srcdoc: "" });
+      $("#maze").focus();
+    };
     $("#undo").onclick = () => draft.undo();
-    bindKeys({
-      w: () => this.use("walls"),
-      s: () => this.use("start"),
-      g: () => this.use("goal"),
-      p: () => this.use("pan"),
+    const pick = (tool) => () => { this.use(tool); $("#maze").focus(); };
+    const letters = {
+      w: pick("walls"),
+      s: pick("start"),
+      g: pick("goal"),
+      p: pick("pan"),
       r: $("#explore").onclick = guarded(() => this.explore()),
       t: () => theme.toggle(),
+    };
+    // In a list these letters would choose another entry.
+    for (const list of document.querySelectorAll("select")) {
+      list.onkeydown = (event) => {
+        const action = letters[event.key.toLowerCase()];
+        if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+        event.preventDefault();
+        action(event);
+      };
+    }
+    bindKeys({
+      ...letters,
       "?": () => $("#help").click(),
       "mod+z": (event) => (event.shiftKey ? draft.redo() : draft.undo()),
       "mod+y": $("#redo").onclick = () => draft.redo(),
-      "mod+s": () => $("#file").requestSubmit(),
+      "mod+s": () => { this.takeSize(); $("#file").requestSubmit(); },
       ...cursorKeys(this),
       ...zoomKeys(() => [this.camera]),
     });
@@ -55,19 +71,25 @@ class Editor {
     this.redraw();
   }
 
-  resize() {
+  /** Applies the size in the fields, and returns whether that changed the maze. */
+  takeSize() {
     const { maze } = this.draft;
     const side = (input, old) => clamp(Math.round(input.valueAsNumber) || old, 1, Number(input.max));
-    this.draft.resize(side($("#width"), maze.width), side($("#height"), maze.height));
-    this.cursor = null;
+    const width = side($("#width"), maze.width), height = side($("#height"), maze.height);
+    const isNew = width !== maze.width || height !== maze.height;
+    if (isNew) {
+      this.draft.resize(width, height);
+      this.cursor = null;
+    }
+    this.draft.commit();
+    return isNew;
   }
 
   async generate() {
-    const request = { maze: this.draft.stored, kind: $("#generate").value, seed: Math.floor(Math.random() * 1e6) };
-    $("#generate").value = "";
-    $("#generate").blur();
+    const request = { maze: this.draft.stored, kind: $("#kind").value, seed: Math.floor(Math.random() * 1e6) };
     const made = await (await post("generate", request)).json();
     this.draft.maze = unpackMaze({ ...made, name: request.maze.name });
+    this.draft.uncut = null;
     this.draft.commit();
   }
 
@@ -88,11 +110,12 @@ class Editor {
   }
 
   changed() {
-    const { maze, past, future } = this.draft;
+    const { maze, past, future, cutOff } = this.draft;
     $("#undo").disabled = !past.length;
     $("#redo").disabled = !future.length;
     $("#width").value = maze.width;
     $("#height").value = maze.height;
+    $("#cut").textContent = cutOff && `This size cuts off ${cutOff}. Until you save, a larger size brings that back.`;
     this.saving.show();
     this.redraw();
     this.judge();
@@ -110,7 +133,7 @@ class Editor {
         this.showVerdict();
       }
     } catch (error) {
-      toast(sentence(error.message));
+      report(error);
     }
     this.judging = false;
   }

@@ -66,7 +66,8 @@ function bindPointer(editor) {
       stroke = null;
       return draft.revert();
     }
-    if (!camera.isDrawing(event) || camera.pointers.size > 1) return;
+    // A new size moves the maze under the pointer, so the click that enters it draws nothing.
+    if (editor.takeSize() || !camera.isDrawing(event) || camera.pointers.size > 1) return;
     last = camera.pointOf(event);
     stroke = beginStroke(draft, event.button === 2 ? "dig" : editor.tool, last);
     editor.cursor = null;
@@ -96,6 +97,7 @@ function bindPointer(editor) {
 function cursorKeys(editor) {
   const { draft } = editor;
   const arrow = ([dx, dy]) => (event) => {
+    editor.camera.canvas.focus();  // or Enter would press the button that last had the focus
     const [x, y] = editor.cursor ?? draft.maze.start, wall = [x + 0.5 + dx / 2, y + 0.5 + dy / 2];
     if (event.shiftKey && !draft.maze.solid) draft.setWall(...wall, !hasWall(draft.maze, ...wall));
     const stays = event.shiftKey || !editor.cursor;
