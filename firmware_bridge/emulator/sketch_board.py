@@ -215,8 +215,6 @@ class SketchBoard(EmulatedBoard):
                 self._warnings.append(text)
             case r.RAM:
                 self._ram_used = int(value)
-            case r.REBOOTED:
-                circuit.reset()
             case r.RESTART:
                 self.reset()
             case r.END:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from tremaux.firmware_bridge.emulator.avr import MACHINE_CODE, build_avr
 from tremaux.firmware_bridge.emulator.native import build_native
 from tremaux.firmware_bridge.emulator.sketch_board import SketchBoard
 from tremaux.programs.controller import Senses
@@ -15,8 +16,9 @@ from tremaux.sim.physics.model import Model
 def open_sketch(
     path: Path, model: Model, emulator: str = "native", libraries: Sequence[Path] = ()
 ) -> SketchBoard:
-    board = model.description.board
-    build = build_native(path, board, libraries)
+    """Machine code runs in simavr, whichever emulator is named."""
+    needs_avr = emulator == "avr" or (path.suffix.lower() in MACHINE_CODE and path.is_file())
+    build = (build_avr if needs_avr else build_native)(path, model.description.board, libraries)
     circuit = _BypassableCircuit(model)
     return SketchBoard(build, circuit, direct=circuit)
 

@@ -23,9 +23,9 @@ typedef struct {
   double value, at_s;
 } Record;
 
-enum { WRITE, MODE, SERVO, SENT, READ, SAMPLED, STORE, WARN, RAM, REBOOTED, DRIVE, I2C_POST,
+enum { WRITE, MODE, SERVO, SENT, READ, SAMPLED, STORE, WARN, RAM, DRIVE, I2C_POST,
        SLICE_ENDS, EDGES, ANALOG, I2C_WRITE, I2C_READ, SENSE, WHEEL, RESTART, END, FAIL };
-enum { EDGE, COUNT, LIGHT, RECEIVED, RUN, ANSWER, URGENT, ENCODER, EEPROM, RESET, HANG, MEASURE_RAM };
+enum { EDGE, COUNT, LIGHT, RECEIVED, RUN, ANSWER, URGENT, ENCODER, EEPROM, HANG, MEASURE_RAM };
 
 enum { QUEUE = 4096, MAX_CHANGES = 32, MAX_TRANSFER = 256, NO_PIN = 255 };
 
@@ -176,9 +176,6 @@ static void take(const Record *record, const uint8_t *data) {
       break;
     case EEPROM:
       memcpy(wiring_eeprom, data, record->size);
-      break;
-    case RESET:
-      processor_reset();
       break;
     case HANG:
       processor_hang();
@@ -398,13 +395,6 @@ int32_t wiring_count(int wheel, Nanos now) { return ask(WHEEL, wheel, 0, now, NU
 void wiring_report_ram(int bytes) { post(RAM, 0, bytes, 0); }
 
 void wiring_warn(const char *text) { post_bytes(WARN, 0, 0, 0, text, strnlen(text, QUEUE)); }
-
-void wiring_rebooted(Nanos now) {
-  for (int pin = 0; pin < PIN_COUNT; pin++) lines[pin].level = lines[pin].mode = 0;
-  bus.address = -1, bus.held = 0;
-  received_tail = received_head;
-  post(REBOOTED, 0, 0, now);
-}
 
 static __attribute__((noreturn)) void leave(int kind, Nanos now, const char *text) {
   post_sent();

@@ -47,7 +47,6 @@ int32_t wiring_count(int wheel, Nanos now);
 
 void wiring_report_ram(int bytes);
 void wiring_warn(const char *text);
-void wiring_rebooted(Nanos now);  // the pins float again
 __attribute__((noreturn)) void wiring_restart(Nanos now);  // as a new process
 __attribute__((noreturn)) void wiring_end(void);
 __attribute__((noreturn)) void wiring_fail(const char *text);
@@ -55,7 +54,6 @@ __attribute__((noreturn)) void wiring_fail(const char *text);
 // The processor supplies these.
 void processor_input(int pin, int level);
 void processor_slice_ends(Nanos now);
-void processor_reset(void);
 void processor_hang(void);
 void processor_measure_ram(void);
 

@@ -16,6 +16,7 @@ _EDIT = re.compile(
       | (?P<type>\b{_TYPE_WORD}(?:\s+(?:(?:const|volatile)\s+)?{_TYPE_WORD})*)
       | (?P<read>\bread\s*\(\s*\)\s*)?<<[ \t]*(?P<eight>8)(?![\w.'])
       | (?P<section>\b_*section_*\s*\(\s*"[^"\n]*"\s*\))
+      | (?P<reset>\(\s*\*\s*\w*(?i:reset|reboot)\w*\s*\)\s*\(\s*(?:void)?\s*\)\s*=\s*)0\b
       | \bstd::(?P<from_std>\w+)
       | {TOKEN.pattern}""",
     re.X,
@@ -51,6 +52,8 @@ def rewrite(code: str, dialect: Dialect, is_c: bool, is_arduino: bool) -> str:
             return f"{word[:-1]} tremaux::EIGHT{'_AFTER_READ' if match['read'] else ''}"
         if match["section"]:
             return "unused"
+        if match["reset"] and dialect.is_avr:  # a call of address 0 is the usual way to restart
+            return f"{match['reset']}tremaux_reboot"
         if match["from_std"]:
             return _RENAMED.get(match["from_std"], word)
         if dialect.narrow_long and (number := _LONG_NUMBER.fullmatch(word)):

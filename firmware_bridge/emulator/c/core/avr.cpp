@@ -4,6 +4,7 @@
 // comparing them with a copy, at the next basic block.
 #include <avr/wdt.h>
 
+#include "../atmega.h"
 #include "machine.h"
 
 namespace tremaux {
@@ -19,46 +20,28 @@ bool registers_used, ports_watched;
 #define _SFR_MEM8(address) (address)
 #define _SFR_MEM16(address) (address)
 
-struct Timer {
-  int control, counter, compare, capture, mask, flags, vector;
-  bool wide;
-  int8_t pins[3];
-};
+using Timer = AtmegaTimer;
 
 #ifdef __AVR_ATmega2560__
-// The port and bit of each pin.
-constexpr char PORTS[] = "EEEEGEHHHHBBBBJJHHDDDDAAAAAAAACCCCCCCCDGGGLLLLLLLLBBBBFFFFFFFFKKKKKKKK";
-constexpr char BITS[] = "0145533456456710103210012345677654321072107654321032100123456701234567";
-constexpr Timer TIMERS[] = {
-    {TCCR0A, TCNT0, OCR0A, 0, TIMSK0, TIFR0, TIMER0_COMPA_vect_num, false, {13, 4, -1}},
-    {TCCR1A, TCNT1, OCR1A, ICR1, TIMSK1, TIFR1, TIMER1_COMPA_vect_num, true, {11, 12, -1}},
-    {TCCR2A, TCNT2, OCR2A, 0, TIMSK2, TIFR2, TIMER2_COMPA_vect_num, false, {10, 9, -1}},
-    {TCCR3A, TCNT3, OCR3A, ICR3, TIMSK3, TIFR3, TIMER3_COMPA_vect_num, true, {5, 2, 3}},
-    {TCCR4A, TCNT4, OCR4A, ICR4, TIMSK4, TIFR4, TIMER4_COMPA_vect_num, true, {6, 7, 8}},
-    {TCCR5A, TCNT5, OCR5A, ICR5, TIMSK5, TIFR5, TIMER5_COMPA_vect_num, true, {46, 45, 44}}};
+const Atmega &CHIP = ATMEGA2560;
 constexpr int INT_PINS[] = {21, 20, 19, 18, 2, 3}, ARDUINO_INTS[] = {4, 5, 0, 1, 2, 3};
-constexpr char CHANGE_PORTS[] = "BJK";
+constexpr char CHANGE_GROUPS[] = "BJK";
 constexpr int SERVO_TIMER = 5, BANDGAP = 30;
 #else
-constexpr char PORTS[] = "DDDDDDDDBBBBBBCCCCCC", BITS[] = "01234567012345012345";
-constexpr Timer TIMERS[] = {
-    {TCCR0A, TCNT0, OCR0A, 0, TIMSK0, TIFR0, TIMER0_COMPA_vect_num, false, {6, 5, -1}},
-    {TCCR1A, TCNT1, OCR1A, ICR1, TIMSK1, TIFR1, TIMER1_COMPA_vect_num, true, {9, 10, -1}},
-    {TCCR2A, TCNT2, OCR2A, 0, TIMSK2, TIFR2, TIMER2_COMPA_vect_num, false, {11, 3, -1}}};
+const Atmega &CHIP = ATMEGA328P;
 constexpr int INT_PINS[] = {2, 3}, ARDUINO_INTS[] = {0, 1};
-constexpr char CHANGE_PORTS[] = "BCD";
+constexpr char CHANGE_GROUPS[] = "BCD";
 constexpr int SERVO_TIMER = 1, BANDGAP = 14;
 #endif
-constexpr int TIMER_COUNT = sizeof TIMERS / sizeof *TIMERS;
+constexpr int VECTORS[] = {TIMER0_COMPA_vect_num, TIMER1_COMPA_vect_num, TIMER2_COMPA_vect_num,
+                           TIMER3_COMPA_vect_num, TIMER4_COMPA_vect_num, TIMER5_COMPA_vect_num};
 constexpr int INT_COUNT = sizeof INT_PINS / sizeof *INT_PINS;
 
 // How a timer's counter runs: it was at 0 at `origin`. Times are in CPU cycles.
-struct Count {
+struct Count : Waveform {
   int64_t origin;
-  uint32_t divider, top;
-  bool up_and_down, pwm, clears;
   uint32_t period() const { return up_and_down ? max(1u, 2 * top) : top + 1; }
-} counts[TIMER_COUNT];
+} counts[6];
 
 int64_t cycles() { return (now - booted) * 2 / 125; }
 Nanos duration(int64_t cycles) { return (cycles * 125 + 1) / 2; }
@@ -70,14 +53,9 @@ void put_bits(int address, int mask, bool on) {
 }
 bool written(int address, int size = 1) { return memcmp(io + address, known + address, size); }
 void accept(int address, int size = 1) { memcpy(known + address, io + address, size); }
-uint32_t value_of(int address, bool wide) { return io[address] | (wide ? io[address + 1] << 8 : 0); }
 
-// The address of a port's PIN register. DDR and PORT follow it.
-int port_address(char port) {
-  return port <= 'G' ? 0x20 + 3 * (port - 'A') : 0x100 + 3 * (port - 'H' - (port > 'I'));
-}
-int port_of(int pin) { return port_address(PORTS[pin]); }
-int mask_of(int pin) { return 1 << (BITS[pin] - '0'); }
+int port_of(int pin) { return atmega_port(CHIP.ports[pin]); }
+int mask_of(int pin) { return 1 << (CHIP.bits[pin] - '0'); }
 
 void sync_ports() {
   for (int pin = 0; pin < NUM_DIGITAL_PINS; pin++) {
@@ -95,34 +73,14 @@ void sync_ports() {
 }
 
 uint32_t position(const Count &count, const Timer &timer) {
-  if (!count.divider) return known[timer.counter] | (timer.wide ? known[timer.counter + 1] << 8 : 0);
+  if (!count.divider) return atmega_value(known, &timer, timer.counter);
   uint32_t tick = (cycles() - count.origin) / count.divider % count.period();
   return tick > count.top ? count.period() - tick : tick;
 }
 
 void show_counter(const Timer &timer, uint32_t value) {
   put(timer.counter, value);
-  if (timer.wide) put(timer.counter + 1, value >> 8);
-}
-
-Count read_settings(int index) {
-  static constexpr uint16_t DIVIDERS[2][8] = {{0, 1, 8, 64, 256, 1024},
-                                              {0, 1, 8, 32, 64, 128, 256, 1024}};
-  const Timer &timer = TIMERS[index];
-  int b = io[timer.control + 1], mode = (io[timer.control] & 3) | (b >> 1 & (timer.wide ? 12 : 4));
-  uint32_t a = value_of(timer.compare, timer.wide), capture = value_of(timer.capture, true);
-  Count count = {0, DIVIDERS[index == 2][b & 7]};
-  if (timer.wide) {
-    const uint32_t tops[] = {0xFFFF,  255, 511,     1023, a,       255,    511,     1023,
-                             capture, a,   capture, a,    capture, 0xFFFF, capture, a};
-    count.top = tops[mode], count.clears = mode == 4 || mode == 12;
-    count.up_and_down = (mode >= 1 && mode <= 3) || (mode >= 8 && mode <= 11);
-  } else {
-    count.top = mode == 2 || mode >= 5 ? a : 255, count.clears = mode == 2;
-    count.up_and_down = mode == 1 || mode == 5;
-  }
-  count.pwm = mode && !count.clears;
-  return count;
+  if (timer.capture) put(timer.counter + 1, value >> 8);
 }
 
 void plan_interrupt(const Count &count, int vector, bool enabled, uint32_t tick) {
@@ -135,41 +93,40 @@ void plan_interrupt(const Count &count, int vector, bool enabled, uint32_t tick)
 }
 
 void sync_timer(int index) {
-  const Timer &timer = TIMERS[index];
-  int width = 1 + timer.wide, channels = timer.wide ? 3 : 2;
+  const Timer &timer = CHIP.timers[index];
+  int width = atmega_width(&timer), channels = timer.capture ? 3 : 2;
   if (index == 0 && (io[TCCR0B] & 7) != 3) {
-    warn("The sketch changes Timer0's rate, which on the board also changes millis() and delay(). "
+    warn("the sketch changes Timer0's rate, which on the board also changes millis() and delay(). "
          "Only --emulator avr shows that.");
   }
   Count &count = counts[index], old = count;
   bool moved = written(timer.counter, width);
-  uint32_t at = moved ? value_of(timer.counter, timer.wide) : position(old, timer);
-  count = read_settings(index);
+  uint32_t at = moved ? atmega_value(io, &timer, timer.counter) : position(old, timer);
+  count = {atmega_waveform(io, &timer)};
   bool same = !moved && count.divider == old.divider && count.period() == old.period();
   count.origin = same ? old.origin : cycles() - int64_t(at) * count.divider;
   show_counter(timer, at);
   accept(timer.control, 2), accept(timer.compare, channels * width), accept(timer.mask);
-  if (timer.wide) accept(timer.capture, 2);
+  if (timer.capture) accept(timer.capture, 2);
 
   for (int channel = 0; channel < channels; channel++) {
-    uint32_t compare = value_of(timer.compare + channel * width, timer.wide);
+    uint32_t compare = atmega_compare(io, &timer, channel);
     if (channel < 2) {
-      plan_interrupt(count, timer.vector + channel, io[timer.mask] & 2 << channel, compare + 1);
+      plan_interrupt(count, VECTORS[index] + channel, io[timer.mask] & 2 << channel, compare + 1);
     }
-    int pin = timer.pins[channel], output = io[timer.control] >> (6 - 2 * channel) & 3;
+    int pin = timer.pins[channel];
     if (pin < 0) continue;
-    if (output >= 2) {
-      double duty = count.pwm && count.top ? double(compare) / count.top : 0;
-      set_duty(pin, output == 2 ? duty : 1 - duty);
+    if (double duty = atmega_duty(io, &timer, channel); duty >= 0) {
+      set_duty(pin, duty);
     } else if (pins[pin].modulated) {
       stop_pwm(pin);
     }
   }
-  plan_interrupt(count, timer.vector + 2, io[timer.mask] & 1 && !count.clears, count.period());
+  plan_interrupt(count, VECTORS[index] + 2, io[timer.mask] & 1 && !count.clears, count.period());
 }
 
 bool timer_written(const Timer &timer) {
-  return written(timer.control, timer.wide ? 14 : 5) || written(timer.mask);
+  return written(timer.control, timer.capture ? 14 : 5) || written(timer.mask);
 }
 
 int sample(int channel) {
@@ -211,7 +168,7 @@ void sync_external_interrupts() {
     static constexpr uint8_t TRIGGERS[] = {FALLING, CHANGE, FALLING, RISING};
     Pin &pin = pins[INT_PINS[number]];
     bool enabled = io[EIMSK] >> number & 1;
-    pin.trigger = enabled ? TRIGGERS[value_of(EICRA, true) >> 2 * number & 3] : 0;
+    pin.trigger = enabled ? TRIGGERS[(io[EICRA] | io[EICRA + 1] << 8) >> 2 * number & 3] : 0;
     pin.interrupt = INT0_vect_num + number;
     enabled ? wiring_note_read(INT_PINS[number]) : cancel_interrupt(pin.interrupt);
   }
@@ -219,7 +176,7 @@ void sync_external_interrupts() {
 
 void bite() {
   if (!(io[WDTCSR] & _BV(WDIE))) {
-    warn("The watchdog reset the board.");
+    warn("the watchdog reset the board.");
     reboot();
   }
   if (io[WDTCSR] & _BV(WDE)) put_bits(WDTCSR, _BV(WDIE), false);
@@ -234,9 +191,9 @@ void feed_watchdog() {
 }
 
 bool find_timer(int pin, int &index, int &channel) {
-  for (index = 0; index < TIMER_COUNT; index++) {
+  for (index = 0; index < CHIP.timer_count; index++) {
     for (channel = 0; channel < 3; channel++) {
-      if (TIMERS[index].pins[channel] == pin) return true;
+      if (CHIP.timers[index].pins[channel] == pin) return true;
     }
   }
   return false;
@@ -251,9 +208,9 @@ volatile uint8_t &status_register = io[SREG];
 
 // As the Arduino core leaves the chip: every timer in 8-bit PWM at a 64th of the clock.
 void chip_boot() {
-  for (int index = 0; index < TIMER_COUNT; index++) {
-    io[TIMERS[index].control] = index ? 1 : 3;
-    io[TIMERS[index].control + 1] = index == 2 ? 4 : 3;
+  for (int index = 0; index < CHIP.timer_count; index++) {
+    io[CHIP.timers[index].control] = index ? 1 : 3;
+    io[CHIP.timers[index].control + 1] = index == 2 ? 4 : 3;
     sync_timer(index);
   }
   put(ADCSRA, _BV(ADEN) | 7), put(TWBR, 72);
@@ -277,8 +234,8 @@ void chip_sync() {
   }
   if (!differences) return;
   if (written(ADCSRA)) sync_adc();
-  for (int index = 0; index < TIMER_COUNT; index++) {
-    if (timer_written(TIMERS[index])) sync_timer(index);
+  for (int index = 0; index < CHIP.timer_count; index++) {
+    if (timer_written(CHIP.timers[index])) sync_timer(index);
   }
   if (written(EIMSK) || written(EICRA, 2)) sync_external_interrupts();
   if (written(WDTCSR)) feed_watchdog();
@@ -292,8 +249,8 @@ void chip_show_pin(int pin, bool level_changed) {
   put_bits(port + 1, mask, pins[pin].mode == MODE_OUTPUT);
   put_bits(port + 2, mask, pins[pin].latch);
   for (int group = 0; level_changed && io[PCICR] && group < 3; group++) {
-    int enable = PORTS[pin] == 'J' ? mask << 1 : mask;
-    if (PORTS[pin] == CHANGE_PORTS[group] && io[PCICR] >> group & 1 && io[PCMSK0 + group] & enable) {
+    int enable = CHIP.ports[pin] == 'J' ? mask << 1 : mask;
+    if (CHIP.ports[pin] == CHANGE_GROUPS[group] && io[PCICR] >> group & 1 && io[PCMSK0 + group] & enable) {
       wiring_note_read(pin);
       raise_interrupt(PCINT0_vect_num + group);
     }
@@ -303,7 +260,7 @@ void chip_show_pin(int pin, bool level_changed) {
 // The Servo library takes a timer out of PWM mode.
 void chip_servo_attached(int) {
   servos_attached = true;
-  io[TIMERS[SERVO_TIMER].control] = 0, io[TIMERS[SERVO_TIMER].control + 1] = 2;
+  io[CHIP.timers[SERVO_TIMER].control] = 0, io[CHIP.timers[SERVO_TIMER].control + 1] = 2;
   sync_timer(SERVO_TIMER);
 }
 
@@ -323,8 +280,8 @@ volatile uint8_t *tremaux_register(int address) {
   registers_used = true;
   spend(0);
   if (address < 0x35 || (address >= 0x100 && address < 0x10C)) ports_watched = true;
-  for (int index = 0; index < TIMER_COUNT; index++) {
-    const Timer &timer = TIMERS[index];
+  for (int index = 0; index < CHIP.timer_count; index++) {
+    const Timer &timer = CHIP.timers[index];
     if (address == timer.counter) show_counter(timer, position(counts[index], timer));
   }
   look_again();
@@ -341,11 +298,11 @@ volatile uint8_t *tremaux_input_register(int address) {
   return pointer;
 }
 
-uint8_t digitalPinToPort(uint8_t pin) { return pin < NUM_DIGITAL_PINS ? PORTS[pin] - '@' : 0; }
+uint8_t digitalPinToPort(uint8_t pin) { return pin < NUM_DIGITAL_PINS ? CHIP.ports[pin] - '@' : 0; }
 uint8_t digitalPinToBitMask(uint8_t pin) { return pin < NUM_DIGITAL_PINS ? mask_of(pin) : 0; }
 
 volatile uint8_t *tremaux_port_register(uint8_t port, int offset) {
-  int address = port_address('@' + constrain(port, 1, 12));
+  int address = atmega_port('@' + constrain(port, 1, 12));
   return offset ? tremaux_register(address + offset) : tremaux_input_register(address);
 }
 
@@ -394,18 +351,18 @@ void analogWrite(uint8_t pin, int value) {
     warn("analogWrite() does not work on pin %d, since the Servo library has taken its timer.", pin);
   }
   spend();
-  const Timer &timer = TIMERS[index];
-  int compare = timer.compare + channel * (1 + timer.wide);
+  const Timer &timer = CHIP.timers[index];
+  int compare = timer.compare + channel * atmega_width(&timer);
   io[timer.control] |= 0x80 >> 2 * channel;
   io[compare] = value;
   // In 8-bit PWM, the chip masks the high bits of what is written.
-  if (timer.wide) io[compare + 1] = counts[index].top == 255 ? 0 : value >> 8;
+  if (timer.capture) io[compare + 1] = counts[index].top == 255 ? 0 : value >> 8;
   if (timer_written(timer)) sync_timer(index);
 }
 
 void tremaux_release_pwm(uint8_t pin) {
   int index, channel;
-  if (find_timer(pin, index, channel)) put_bits(TIMERS[index].control, 0xC0 >> 2 * channel, false);
+  if (find_timer(pin, index, channel)) put_bits(CHIP.timers[index].control, 0xC0 >> 2 * channel, false);
   pins[pin].modulated = false;
 }
 

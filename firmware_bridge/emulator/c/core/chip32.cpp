@@ -54,7 +54,7 @@ void run_timer(int timer, uint64_t after_us, uint64_t period_us, void (*function
 void feed_watchdog() {
   spend();
   set_alarm(WATCHDOG_ALARM, watchdog_time ? now + watchdog_time : NEVER, 0, [] {
-    warn("The watchdog reset the board.");
+    warn("the watchdog reset the board.");
     reboot();
   });
 }

@@ -28,7 +28,7 @@ int channel_of(uint8_t pin_or_channel) {
 uint32_t ledcSetup(uint8_t channel, uint32_t hz, uint8_t bits) {
   spend();
   if (channel >= CHANNELS || !bits || bits > 20 || uint64_t(hz) << bits > 80000000) {
-    warn("An ESP32 cannot make PWM of %u bits at %u Hz on channel %u.", bits, hz, channel);
+    warn("an ESP32 cannot make PWM of %u bits at %u Hz on channel %u.", bits, hz, channel);
     return 0;
   }
   channels[channel].bits = bits;

@@ -205,11 +205,11 @@ void processor_slice_ends(Nanos) {
   static bool warned;
   if (warned || now - last_call < STUCK_TIME) return;
   warned = true;
-  warn("From %.1f s, the sketch spun for %d s or more in a loop that reads and writes nothing.",
+  warn("from %.1f s, the sketch spun for %d s or more in a loop that reads and writes nothing.",
        last_call / 1e9, int(STUCK_TIME / SECOND));
 }
 
-void processor_reset() { reboot(); }
+void tremaux_reboot() { reboot(); }
 void processor_hang() { hanging = true; }
 void processor_measure_ram() {}
 

@@ -10,7 +10,7 @@ namespace {
 bool exists(int pin) {
   if (pin < NUM_DIGITAL_PINS) return true;
   // Libraries pass -1 for a pin that is not connected.
-  if (pin != 255) warn("The sketch uses pin %d, which is no digital pin on this board.", pin);
+  if (pin != 255) warn("the sketch uses pin %d, which is no digital pin on this board.", pin);
   return false;
 }
 
@@ -171,19 +171,12 @@ void Servo::detach() {
   pin_ = -1;
 }
 
-void Servo::write(int value) {
-  if (value >= MIN_PULSE_WIDTH) return writeMicroseconds(value);
-  writeMicroseconds(map(constrain(value, 0, 180), 0, 180, min_us_, max_us_));
-}
-
 void Servo::writeMicroseconds(int pulse_us) {
   spend();
   pulse_us = constrain(pulse_us, min_us_, max_us_);
   if (attached() && pulse_us != pulse_us_) wiring_servo(pin_, pulse_us, now);
   pulse_us_ = pulse_us;
 }
-
-int Servo::read() { return map(pulse_us_ + 1, min_us_, max_us_, 0, 180); }
 
 void Counter::watch(int a, int b) {
   spend();

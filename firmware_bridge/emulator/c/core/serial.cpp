@@ -102,7 +102,7 @@ void HardwareSerial::flush() {
 size_t HardwareSerial::write(uint8_t byte) {
   spend(2 * CALL_TIME);
   if (!byte_time_) {
-    warn("The sketch prints to a serial port before its begin(), so that text is lost.");
+    warn("the sketch prints to a serial port before its begin(), so that text is lost.");
     return 1;
   }
   for (Uart::transmit(*this, now); sending_.size() >= BUFFER; Uart::transmit(*this, now)) {

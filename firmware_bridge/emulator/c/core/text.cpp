@@ -73,7 +73,7 @@ int tremaux_vsnprintf(char *text, size_t size, const char *format, va_list argum
   String host = host_format(format, false);
   for (const char *at = format; IS_AVR && (at = strchr(at, '%')); at += *at != 0) {
     at += 1 + strspn(at + 1, "0123456789.*-+ #l");
-    if (*at == 'f') warn("On an AVR, printf and sprintf print ? for %%f. Use dtostrf().");
+    if (*at == 'f') warn("on an AVR, printf and sprintf print ? for %%f. Use dtostrf().");
   }
   return vsnprintf(text, size, host.c_str(), arguments);
 }
@@ -124,7 +124,7 @@ String::~String() { free(text_); }
 bool String::reserve(unsigned size) {
   if (text_ && size <= room_) return true;
   if (size > MAX_STRING) {
-    warn("A String grew larger than the board's memory.");
+    warn("a String grew larger than the board's memory.");
     return false;
   }
   room_ = size + size / 2;

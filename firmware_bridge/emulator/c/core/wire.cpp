@@ -36,7 +36,7 @@ bool TwoWire::begin(int, int, uint32_t hz) {
 int TwoWire::transfer(bool reading, size_t size) {
   spend(4 * CALL_TIME);
   if (!begun_) {
-    warn("The sketch uses Wire before Wire.begin(), so no part answers.");
+    warn("the sketch uses Wire before Wire.begin(), so no part answers.");
     return I2C_NACK;
   }
   Nanos limit = timeout_us_ ? now + timeout_us_ * MICROSECOND : NEVER;
@@ -95,7 +95,7 @@ bool EEPROMClass::begin(size_t size) {
 static bool in_copy(int address) {
   spend();
   if (address >= 0 && address < copy_size) return true;
-  warn("The sketch uses more of the EEPROM than it asked for with EEPROM.begin().");
+  warn("the sketch uses more of the EEPROM than it asked for with EEPROM.begin().");
   return false;
 }
 

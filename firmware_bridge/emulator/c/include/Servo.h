@@ -11,9 +11,12 @@ class Servo {
   uint8_t attach(int pin, int min_us = MIN_PULSE_WIDTH, int max_us = MAX_PULSE_WIDTH);
   void detach();
   bool attached() { return pin_ >= 0; }
-  void write(int degrees_or_us);
+  void write(int value) {  // degrees, or microseconds
+    bool degrees = value < MIN_PULSE_WIDTH;
+    writeMicroseconds(degrees ? map(constrain(value, 0, 180), 0, 180, min_us_, max_us_) : value);
+  }
   void writeMicroseconds(int pulse_us);
-  int read();
+  int read() { return map(pulse_us_ + 1, min_us_, max_us_, 0, 180); }
   int readMicroseconds() { return pulse_us_; }
   void setPeriodHertz(int) {}
 

@@ -36,6 +36,7 @@ void tremaux_srand(uint32_t seed);
 __attribute__((noreturn)) void tremaux_exit(int status);
 __attribute__((noreturn)) void tremaux_abort(void);
 __attribute__((noreturn)) void tremaux_assert_failed(const char *file, int line);
+void tremaux_reboot(void);
 void tremaux_between_loops(void);
 
 #ifdef __cplusplus
