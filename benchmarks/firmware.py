@@ -9,11 +9,9 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from tests.firmware_bridge.firmware.bench import Bench, corridor
+from tests.firmware_bridge.firmware.bench import Bench, corridor, flash_image
 from tests.firmware_bridge.firmware.trials import reset_and_resume, walk_through_faults
-from tremaux.backends.physics import firmware_settings
-from tremaux.firmware_bridge.emulator.avr_board import AvrBoard
-from tremaux.firmware_bridge.emulator.build import flash_image
+from tremaux.backends.physics import avr_board, firmware_settings
 from tremaux.firmware_bridge.firmware.export import sources
 from tremaux.robot.description import RobotDescription
 from tremaux.sim.physics.model import Model
@@ -21,7 +19,7 @@ from tremaux.sim.physics.model import Model
 
 def size_and_braking() -> None:
     model = Model(corridor(16), RobotDescription())
-    with closing(AvrBoard(model, firmware_settings(model.description))) as board:
+    with closing(avr_board(model, firmware_settings(model.description))) as board:
         bench = Bench(board, model)
         for speed in 400, 800:
             bench.greet()

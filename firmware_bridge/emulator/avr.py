@@ -89,7 +89,7 @@ def chip_image(path: Path, board: str, libraries: Sequence[Path] = ()) -> ChipIm
     )
     if len(image.flash) > chip.room_bytes:
         raise ProgramError(
-            f"The sketch takes {len(image.flash)} bytes, and the {board} has room for {chip.room_bytes}."
+            f"The sketch takes {len(image.flash)} bytes, and the {board} has {chip.room_bytes}."
         )
     return image
 
@@ -100,7 +100,8 @@ def _processor() -> Path:
 
     def build(product: Path) -> None:
         run_own_build(
-            *("cc", "-O2", *sorted(C_FOLDER.glob("simavr/*.c")), C_FOLDER / "wiring.c"),
+            *("cc", "-O2", C_FOLDER / "wiring.c"),
+            *sorted(C_FOLDER.glob("simavr/*.c")),
             *("-o", product / "processor", f"-I{headers}", f"-L{headers.parent.parent / 'lib'}"),
             *("-lsimavr", "-lelf", "-lm"),
         )

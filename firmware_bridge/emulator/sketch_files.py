@@ -4,8 +4,9 @@ import codecs
 import hashlib
 import os
 import re
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
+import tempfile
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -71,6 +72,17 @@ def find_sketch(path: Path, libraries: Sequence[Path], built_in: Collection[str]
     except OSError as error:
         raise InputError(f"cannot read {error.filename}: {error.strerror}.") from None
     return sketch
+
+
+@contextmanager
+def as_folder(files: Mapping[str, bytes]) -> Iterator[Path]:
+    """A temporary folder that holds these files, to build from."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch, "sketch")
+        for name, data in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(data)
+        yield folder
 
 
 def read_source(path: Path) -> bytes:

@@ -1,16 +1,20 @@
 """Wires the shipped firmware to the physics model."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from tremaux.firmware_bridge.device import Device
+from tremaux.firmware_bridge.emulator.avr import build_avr
 from tremaux.firmware_bridge.emulator.board import EmulatedBoard
 from tremaux.firmware_bridge.emulator.host import LockstepHost
 from tremaux.firmware_bridge.emulator.paced import PacedDevice
 from tremaux.firmware_bridge.emulator.python_board import PythonBoard
+from tremaux.firmware_bridge.emulator.sketch_board import SketchBoard
+from tremaux.firmware_bridge.emulator.sketch_files import as_folder
 from tremaux.firmware_bridge.firmware.configure import firmware_settings
+from tremaux.firmware_bridge.firmware.export import sources
 from tremaux.firmware_bridge.firmware.micropython_config import why_not_micropython
 from tremaux.firmware_bridge.messages import MAX_CELLS, Hello, Move, Reply
 from tremaux.robot.compass import Cell, Heading, Side
@@ -19,11 +23,13 @@ from tremaux.robot.errors import InputError, RobotFault, suggest
 from tremaux.robot.events import Event
 from tremaux.robot.interface import Motion, Report
 from tremaux.sim.maze import Maze
+from tremaux.sim.physics.circuit import Circuit
 from tremaux.sim.physics.model import Model
 from tremaux.sim.simulated import SimulatedRobot
 
 _MAX_SETTLING_S = 20.0
 _LETTING_GO_S = 0.2
+_BOOT_S = 0.05
 
 _FAULTS = {
     "stall": "the simulated robot stalled: its wheels did not follow the motors.",
@@ -139,10 +145,27 @@ def _python_board(model: Model, name: str) -> EmulatedBoard:
     return PythonBoard(model, name, firmware_settings(model.description))
 
 
-def _avr_board(model: Model, name: str) -> EmulatedBoard:
-    from tremaux.firmware_bridge.emulator.avr_board import AvrBoard
+def avr_board(
+    model: Model, settings: Mapping[str, int], sketch: Mapping[str, bytes] | None = None
+) -> SketchBoard:
+    """A sketch in simavr. `settings` are saved over the wire, as calibration would save them."""
+    with as_folder(sketch or sources("ukmarsbot")) as folder:
+        board = SketchBoard(build_avr(folder, model.description.board), Circuit(model))
+    host = LockstepHost(board)
+    host.wait(_BOOT_S)
+    if settings:
+        host.greet()
+        changes = [f"SET {name} {value}" for name, value in settings.items()]
+        for command in *changes, "SAVE":
+            if (reply := host.ask(command)) != "OK":
+                raise RobotFault(f"the emulated sketch answered {command} with {reply}.")
+        board.reset()
+        host.wait(_BOOT_S)
+    return board
 
-    return AvrBoard(model, firmware_settings(model.description))
+
+def _avr_board(model: Model, name: str) -> EmulatedBoard:
+    return avr_board(model, firmware_settings(model.description))
 
 
 _BOARDS = {"ukmarsbot": _avr_board, "micropython": _python_board}

@@ -11,7 +11,8 @@ from tremaux.backends.physics import firmware_board
 from tremaux.config.fill import fill
 from tremaux.config.node import Node, Source
 from tremaux.firmware_bridge.codec import FROM_HOST, FROM_ROBOT, Decoder, Frame
-from tremaux.firmware_bridge.emulator.build import missing_packages
+from tremaux.firmware_bridge.emulator.avr import chip_image, missing_packages
+from tremaux.firmware_bridge.emulator.sketch_files import as_folder
 from tremaux.robot.description import RobotDescription
 from tremaux.sim.maze import Maze
 from tremaux.sim.physics.model import Model
@@ -39,6 +40,11 @@ def field(width, height):
 
 def described(**keys):
     return fill(RobotDescription, Node.of(keys, Source("a test")))
+
+
+def flash_image(files):
+    with as_folder(files) as folder:
+        return chip_image(folder, "nano").flash
 
 
 def make_board(name, model, folder):

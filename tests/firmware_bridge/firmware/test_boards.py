@@ -8,10 +8,8 @@ from contextlib import closing
 import pytest
 
 import tremaux
-from tests.firmware_bridge.firmware.bench import Bench, corridor, needs_avr
-from tremaux.backends.physics import PhysicsRobot, firmware_device, firmware_settings
-from tremaux.firmware_bridge.emulator import build
-from tremaux.firmware_bridge.emulator.avr_board import BASIC, AvrBoard
+from tests.firmware_bridge.firmware.bench import Bench, corridor, flash_image, needs_avr
+from tremaux.backends.physics import PhysicsRobot, avr_board, firmware_device, firmware_settings
 from tremaux.firmware_bridge.firmware.export import sources, write_firmware
 from tremaux.firmware_bridge.firmware.micropython import config
 from tremaux.firmware_bridge.firmware.micropython.mouse.settings import LIMITS, OPTIONAL, Settings
@@ -40,8 +38,8 @@ def model():
 
 @needs_avr
 def test_the_sketch_fits_the_atmega328p_with_room_to_spare(model):
-    assert len(build.flash_image(sources("ukmarsbot"))) <= 28 * 1024
-    with closing(AvrBoard(model, firmware_settings(model.description))) as board:
+    assert len(flash_image(sources("ukmarsbot"))) <= 28 * 1024
+    with closing(avr_board(model, firmware_settings(model.description))) as board:
         bench = on_bench(board, model)
         for command in "MOVE A 9 800", "MOVE B 1 0", "SENSE", "RAW", "PULSE 0 0 50", "SAVE":
             bench.start(command)
@@ -54,7 +52,7 @@ def test_the_sketch_fits_the_atmega328p_with_room_to_spare(model):
 def test_both_firmwares_have_the_same_settings_and_limits(model):
     settings = firmware_settings(RobotDescription())
     assert settings.keys() == LIMITS.keys()
-    with closing(AvrBoard(model, {})) as board:
+    with closing(avr_board(model, {})) as board:
         bench = on_bench(board, model)
         for name, (low, high) in LIMITS.items():
             assert int(bench.ask(f"GET {name}")[3:]) == settings[name]
@@ -65,19 +63,19 @@ def test_both_firmwares_have_the_same_settings_and_limits(model):
 @needs_avr
 def test_the_sketch_drives_as_it_ships_with_an_empty_eeprom():
     model = Model(MAZE, RobotDescription())
-    assert solves(model, AvrBoard(model, {}))
+    assert solves(model, avr_board(model, {}))
 
 
 @needs_avr
 def test_the_sketch_drives_with_the_three_sensor_board():
     model = Model(MAZE, RobotDescription(front_sensor_mm=(56, 0)))
     sketch = sources("arduino", model.description)
-    assert solves(model, AvrBoard(model, {}, sketch, BASIC))
+    assert solves(model, avr_board(model, {}, sketch))
 
 
 @needs_avr
 def test_the_skeleton_keeps_the_protocol_and_touches_no_motor(model):
-    with closing(AvrBoard(model, {}, sources("skeleton"))) as board:
+    with closing(avr_board(model, {}, sources("skeleton"))) as board:
         bench = on_bench(board, model)
         assert bench.ask("SENSE") == "OK 0 000?"
         assert bench.ask("MOVE L 3 0") == "OK 3 000?"
