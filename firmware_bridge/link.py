@@ -17,7 +17,7 @@ from tremaux.firmware_bridge.codec import FROM_HOST, FROM_ROBOT, SEQUENCES, Deco
 from tremaux.firmware_bridge.defaults import CONNECT_S, SILENCE_S
 from tremaux.firmware_bridge.messages import Hello
 from tremaux.firmware_bridge.port import Port
-from tremaux.robot.errors import RobotFault
+from tremaux.robot.errors import UNCONFIRMED_STOP, RobotFault
 from tremaux.robot.events import LinkHealth
 
 _POLL_S = 0.05
@@ -106,9 +106,7 @@ class Link:
                 with suppress(KeyboardInterrupt):  # a second Ctrl-C must not cancel the braking
                     if (self.exchange(frame, left_s, left_s) or "").startswith("OK"):
                         return True
-        logging.getLogger("tremaux").warning(
-            "warning: the robot did not confirm the stop. If it is still moving, switch it off."
-        )
+        logging.getLogger("tremaux").warning("warning: %s", UNCONFIRMED_STOP)
         return False
 
     def exchange(

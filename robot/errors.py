@@ -59,3 +59,6 @@ def suggest(name: str, valid: Iterable[str]) -> str:
     nearest = get_close_matches(name.lower(), names, n=1, cutoff=0.5)
     choices = f"Choose from: {', '.join(names)}."
     return f"Did you mean '{nearest[0]}'? {choices}" if nearest else choices
+
+
+UNCONFIRMED_STOP = "The robot did not confirm the stop. If it is still moving, switch it off."

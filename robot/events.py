@@ -164,6 +164,14 @@ class LinkHealth(Event):
 
 
 @dataclass(frozen=True, slots=True)
+class Attempted(Event):
+    """A run of a race begins. Unless Scored follows before the next one, it failed."""
+
+    run: int
+    kind: str
+
+
+@dataclass(frozen=True, slots=True)
 class Scored(Event):
     """A run of a race has reached the goal in time. Runs count from 1."""
 
@@ -182,3 +190,5 @@ class Finished(Event):
     turns: int
     route: tuple[Cell, ...] | None
     seconds: float | None = None
+    unconfirmed: tuple[tuple[Cell, Cell], ...] = ()
+    """The passages of the route that the robot never drove, if its sensors can be wrong."""

@@ -24,6 +24,26 @@ def browser():
         launched.close()
 
 
+@pytest.fixture(scope="package")
+def firefox_process(tmp_path_factory):
+    pytest.importorskip("marionette_driver", reason="marionette-driver is not installed")
+    if not (program := shutil.which("firefox-esr") or shutil.which("firefox")):
+        pytest.skip("firefox-esr is not on PATH")
+    from tests.view.firefox import launch
+
+    with launch(program, tmp_path_factory.mktemp("firefox")) as launched:
+        yield launched
+
+
+@pytest.fixture
+def firefox(firefox_process):
+    """See firefox.py. A script error after the page has loaded fails the test."""
+    yield firefox_process
+    errors = firefox_process.evaluate("window.errors")
+    firefox_process.visit("about:blank")
+    assert not errors
+
+
 @pytest.fixture
 def expect(browser):
     from playwright.sync_api import expect

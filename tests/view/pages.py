@@ -1,6 +1,6 @@
 """Reading a page as its user would."""
 
-from tremaux.view.palette import palette
+from tremaux.view.style import palette
 
 LIGHT, DARK = palette(False), palette(True)
 REPLAY, EDITOR = "player.panels[0].camera", "editor.camera"
@@ -31,3 +31,13 @@ def screen_point(page, x, y, camera=REPLAY):
         return [box.x + camera.px(x) / devicePixelRatio, box.y + camera.py(y) / devicePixelRatio];
     }}"""
     return page.evaluate(script, [x, y])
+
+
+def phone(width, height):
+    return {"viewport": {"width": width, "height": height}, "has_touch": True, "is_mobile": True}
+
+
+def luminance(colour):
+    shares = (byte / 255 for byte in bytes.fromhex(colour[1:]))
+    linear = (s / 12.92 if s <= 0.04045 else ((s + 0.055) / 1.055) ** 2.4 for s in shares)
+    return sum(s * k for s, k in zip(linear, (0.2126, 0.7152, 0.0722), strict=True))

@@ -12,7 +12,7 @@ import tremaux
 from tests.command import finish, wait_until
 from tests.view.client import ask, post
 from tests.view.pages import LIGHT, colour_at, figure
-from tests.view.samples import HTML, MAZE, NAMED
+from tests.view.samples import HTML, MAZE, NAMED, program_log
 from tremaux.firmware_bridge.device import RobotDevice
 from tremaux.firmware_bridge.virtual import VirtualPort
 from tremaux.robot.events import Finished, Moved
@@ -121,6 +121,41 @@ def test_stop_brakes_in_the_middle_of_a_move():
         post(view.url + "command", name="stop")  # once the run is over, this interrupts nothing
     assert halted.is_set()
     assert isinstance(events[-1], Finished) and events[-1].outcome == "interrupted"
+
+
+def test_the_pace_is_shared_by_tabs_and_apart_from_the_replays_speed(start, visit, expect):
+    run = start("left-hand", MAZE, FOREVER, MAZE, pace=2)
+    first, second = visit(run.url), visit(run.url)
+    expect(figure(first, "Move")).to_be_visible()
+    first.keyboard.press("Home")
+    first.select_option("#speed", "1000")
+    first.click("#hold")
+    expect(second.locator("#state")).to_have_text("paused")
+    assert run.view._control.pace == 2
+    first.select_option("#pace", "10")
+    expect(second.locator("#pace")).to_have_value("10")
+
+
+def test_a_program_is_followed_in_simulated_time(visit, expect, monkeypatch):
+    monkeypatch.setattr(control, "PAGE_TIMEOUT_S", 600)
+    *before, last, finished = program_log().events
+    with LiveView({}, MAZE, 10, timed=True) as view:
+        for event in before:
+            view(event)
+        page = visit(view.url)
+        expect(figure(page, "Time")).to_have_text("2.0 of 2.0 s")
+        expect(page.locator(".serial li span")).to_have_text(["hello"])
+        post(view.url + "command", name="pause")
+        with ThreadPoolExecutor() as pool:
+            held = pool.submit(view, last)
+            try:
+                expect(figure(page, "Time")).to_have_text("4.0 of 4.0 s")
+                assert not held.done()
+            finally:
+                post(view.url + "command", name="resume")
+        view(finished)
+        expect(page.locator(".verdict")).to_contain_text("timeout")
+        expect(page.locator(".serial li span")).to_have_text(["hello", HTML])
 
 
 def test_a_stalled_browser_holds_up_nothing(start):

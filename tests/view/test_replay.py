@@ -1,14 +1,20 @@
 import re
+from dataclasses import replace
+from itertools import combinations, product
+from math import dist
 
+import pytest
 from PIL import Image
 
 import tremaux
-from tests.view.pages import DARK, LIGHT, colour_at, figure, screen_point, settle
+from tests.view.pages import DARK, LIGHT, colour_at, figure, luminance, phone, screen_point, settle
 from tests.view.samples import HTML, MAZE, NAMED, Misreading, record, scribbler
 from tremaux.backends.physics import physics_robot
 from tremaux.log import Log, read_log
-from tremaux.robot.events import Mapped
+from tremaux.programs.mms.protocol import COLOURS
+from tremaux.robot.events import Mapped, Noted, Restarted
 from tremaux.view import show, watch, write_html
+from tremaux.view.style import tile_colours
 
 
 def test_the_page_is_one_file_that_asks_for_nothing(visit, tmp_path, expect):
@@ -32,7 +38,10 @@ def test_it_shows_the_truth_against_what_the_mouse_knew(replay):
     assert colour_at(page, 0.75, 1.25) == LIGHT["fog"]
     assert colour_at(page, 0, 0.5) == LIGHT["mouse"]  # just sensed
     page.click(".chips >> text=Sensors")
-    assert colour_at(page, 0.6, 1) == LIGHT["note"]  # marked as the mouse sets off
+    assert colour_at(page, 0.63, 0.99) != LIGHT["note"]
+    page.keyboard.press("ArrowRight")
+    assert colour_at(page, 0.63, 0.99) == LIGHT["note"]  # marked once it has been walked
+    page.keyboard.press("Home")
     page.click(".chips >> text=True maze")
     assert colour_at(page, 1, 2.5) == LIGHT["fog"]
 
@@ -49,7 +58,7 @@ def test_keys_and_buttons_step_scrub_and_play(replay, expect):
     page.mouse.click(*screen_point(page, 0.5, 2.5))
     expect(page.locator(".doing")).to_have_text("Went north to (0, 2)")
     expect(page.locator(".reading")).to_have_text("Wall left, ahead and right. Open behind.")
-    expect(page.locator(".stage .tip")).to_contain_text("marks south: 2")
+    expect(page.locator(".stage .tip")).to_contain_text("marks south: 1")
     page.keyboard.press("ArrowUp")
     expect(page.locator("#speed")).to_have_value("10")
     page.keyboard.press("Space")
@@ -104,8 +113,7 @@ def test_names_and_notes_stay_text(replay, expect):
     expect(page.locator(".chips").first).to_contain_text(HTML)
     page.mouse.move(*screen_point(page, 0.5, 1.5))
     expect(page.locator(".stage .tip").first).to_contain_text(f"{HTML}: {HTML}")
-    red, green, blue = bytes.fromhex(colour_at(page, 0.12, 1.88)[1:])
-    assert red == 255 and green == blue < 200
+    assert colour_at(page, 0.15, 1.85) == "#ff0000"
 
 
 def test_two_runs_keep_level_by_move(replay, expect):
@@ -123,7 +131,7 @@ def test_a_physics_run_shows_its_trajectory_and_beams(replay, expect):
     page = replay(record("flood", physics_robot(MAZE)))
     expect(figure(page, "Time")).to_have_text(re.compile(r"(\d+\.\d) of \1 s"))
     page.keyboard.press("ArrowLeft")
-    x, y, beams = page.evaluate("(({x, y, beams}) => [x, y, beams])(player.runs[0].pose)")
+    x, y, beams = page.evaluate("(({x, y, lengths}) => [x, y, lengths])(player.runs[0].pose)")
     assert (x % 1, y % 1) != (0.5, 0.5) and len(beams) == 4
     assert colour_at(page, x + 0.15, y) == LIGHT["mouse"]
     row = [0.4 + n / 200 for n in range(40)]
@@ -145,8 +153,9 @@ def test_a_cut_off_hardware_run_shows_its_map_so_far(replay, expect):
 
 
 def test_a_phone_in_the_dark(replay, expect):
-    phone = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
-    page = replay(record("tremaux", NAMED), color_scheme="dark", device_scale_factor=2, **phone)
+    page = replay(
+        record("tremaux", NAMED), color_scheme="dark", device_scale_factor=2, **phone(360, 700)
+    )
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     for control in "#play", "#seek", "#speed", ".stage canvas":
         expect(page.locator(control)).to_be_in_viewport(ratio=1)
@@ -154,6 +163,75 @@ def test_a_phone_in_the_dark(replay, expect):
     assert colour_at(page, 1, 2.5) == DARK["faint"]
     page.tap("#theme")
     assert colour_at(page, 1, 2.5) == LIGHT["faint"]
+
+
+def test_a_phone_can_zoom_in_on_notes_and_a_tip_goes_away(replay, expect):
+    page = replay(record("flood", tremaux.generate_maze("wilson", 24, 1)), **phone(390, 844))
+    expect(page.get_by_title("Zoom in (+)")).to_be_in_viewport(ratio=1)
+    page.tap("text=Zoom in to see the notes")
+    expect(page.locator(".hint")).to_be_hidden()
+    tip = page.locator(".stage .tip")
+    page.clock.install()
+    for dismiss in lambda: page.tap("#title"), lambda: page.clock.fast_forward(5000):
+        page.tap(".stage canvas")
+        expect(tip).to_contain_text("cost")
+        assert page.evaluate("player.panels[0].byFinger")
+        dismiss()
+        expect(tip).to_be_hidden()
+
+
+@pytest.mark.parametrize("size", [(844, 390), (667, 375), (390, 844), (1100, 720)])
+def test_two_runs_fit_any_screen(replay, expect, size):
+    log = record("flood")
+    log.events[-1] = replace(log.events[-1], turns=123_456_789_012)
+    page = replay(log, log, **phone(*size))
+    expect(page.locator(".name")).to_have_text(["flood (1)", "flood (2)"])
+    expect(page.locator(".incidents li:visible")).to_have_count(2)
+    for maze in page.locator(".stage canvas").all():
+        expect(maze).to_be_in_viewport(ratio=0.99)
+        assert min(maze.bounding_box()["width"], maze.bounding_box()["height"]) > 240
+    assert page.evaluate("document.documentElement.scrollWidth") == size[0]
+    overflows = "all => all.some(each => each.scrollWidth > each.clientWidth)"
+    assert not page.locator(".figures dd").evaluate_all(overflows)
+
+
+def test_every_event_of_a_long_list_can_be_reached(replay, expect):
+    log = record("flood")
+    log.events[-1:-1] = [Restarted(f"reason {n}") for n in range(253)]
+    page, rows = replay(log), []
+    expect(page.locator(".incidents h3")).to_have_text("Events 201\u2013254 of 254")
+    for _ in range(2):
+        rows += page.locator(".incidents li").all_inner_texts()
+        page.click(".earlier")
+    assert len({*rows, *page.locator(".incidents li").all_inner_texts()}) == 254
+
+
+def test_mms_colours_are_told_apart_in_both_themes(replay):
+    log, cells = (
+        record("stack", tremaux.generate_maze("wilson", 6, 1)),
+        product(range(6), (2, 3, 4)),
+    )
+    notes = tuple(zip(cells, COLOURS.values(), strict=False))
+    page = replay(Log({}, log.maze, [log.started, Noted("color", notes)]))
+    for _ in range(2):
+        drawn = [colour_at(page, x + 0.17, y + 0.17) for (x, y), _ in notes]
+        assert drawn == [tile_colours(colour)[0] for _, colour in notes]
+        page.keyboard.press("t")
+    for a, b in combinations(drawn, 2):
+        assert dist(bytes.fromhex(a[1:]), bytes.fromhex(b[1:])) > 25
+    for fill, ink in map(tile_colours, COLOURS.values()):
+        dark, light = sorted(luminance(colour) + 0.05 for colour in (fill, ink))
+        assert light / dark >= 4.5  # WCAG's least contrast for text
+
+
+def test_passages_never_driven_are_marked(replay, expect):
+    log = record("flood")
+    log.events[-1] = replace(log.events[-1], unconfirmed=(((0, 0), (0, 1)),))
+    page = replay(log)
+    expect(figure(page, "Unconfirmed")).to_contain_text("1")
+    assert colour_at(page, 0.66, 1) == LIGHT["wrong"]
+    page.keyboard.press("Home")
+    assert colour_at(page, 0.66, 1) != LIGHT["wrong"]
 
 
 def test_zooming_keeps_the_mouse_in_a_large_maze_in_view(replay):

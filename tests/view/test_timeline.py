@@ -11,11 +11,11 @@ from tremaux.backends.physics import physics_robot
 from tremaux.log import Log
 from tremaux.log.scene import Scene
 from tremaux.robot.compass import UNSEEN
-from tremaux.robot.events import Cleared, LinkHealth, Moved, Noted, Placed, Posed, Traced
-from tremaux.view.frame import Frame
+from tremaux.robot.events import Cleared, LinkHealth, Moved, Noted, Placed, Posed
+from tremaux.view.frame import Frame, at_move
 from tremaux.view.layers import MAP, TRAIL
 from tremaux.view.shapes import racing_line, spot_of
-from tremaux.view.timeline import Timeline
+from tremaux.view.timeline import Timeline, distinctions
 
 
 def after_start(*events):
@@ -36,20 +36,41 @@ def test_any_moment_shows_what_the_mouse_knew_then(explorer, seed, share):
     timeline, scene = Timeline.of(log), Scene(maze)
     move = round(share * timeline.steps[-1].moves)
     frame = Frame(timeline)
-    frame.seek(timeline.steps[-1].moves)
-    frame.seek(move)
+    frame.seek(timeline.now)
+    frame.seek(at_move(timeline, move))
     for event in log.events:
         if isinstance(event, Moved) and len(scene.path) - 1 + len(event.cells) > move:
             break
         scene(event)
     assert frame.layers[MAP] == {spot_of(p): w for p, w in scene.walls.items() if w is not None}
     for name, layer in list(zip(timeline.layers.names, frame.layers, strict=True))[TRAIL + 1 :]:
-        assert layer == {spot_of(p): note for p, note in scene.notes.get(name, {}).items()}
+        if name != "marks":  # which have a test of their own
+            assert layer == {spot_of(p): note for p, note in scene.notes.get(name, {}).items()}
+
+
+def test_tremauxs_marks_count_the_walks_so_far():
+    frame = Frame(
+        timeline := Timeline.of(record("tremaux", tremaux.generate_maze("braided", 5, 1)))
+    )
+    for move in range(timeline.steps[-1].moves + 1):
+        frame.seek(at_move(timeline, move))
+        assert frame.layers[timeline.layers.names.index("marks")] == frame.layers[TRAIL]
+
+
+def test_runs_side_by_side_never_share_a_label():
+    def labels(*runs):
+        return distinctions([Timeline.of(log, source) for log, source in runs])
+
+    grid, physics = record("flood"), record("flood", physics_robot(MAZE))
+    assert labels((grid, "a"), (record("stack"), "b")) == ["", ""]
+    assert labels((grid, "a"), (physics, "b")) == [" (grid)", " (physics)"]
+    assert labels((grid, "a"), (grid, "b")) == [" (a)", " (b)"]
+    assert labels((grid, "a"), (grid, "a")) == labels((grid, ""), (grid, "b")) == [" (1)", " (2)"]
 
 
 def test_a_misread_is_marked_where_and_when_it_happened():
     misread = Timeline.of(record("tremaux", Misreading(MAZE))).incidents[0]
-    assert misread == (2, "misread", "False wall south of (0, 2)", (0.5, 2))
+    assert misread == (2, None, "misread", "False wall south of (0, 2)", (0.5, 2))
 
 
 def test_crashes_and_link_trouble_are_marked():
@@ -58,14 +79,12 @@ def test_crashes_and_link_trouble_are_marked():
         Posed(0.5, 0.5, 270, crashed=True),
         LinkHealth(5, 0, 0, 2.0),
         LinkHealth(6, 2, 1, 2.0),
-        Traced(((0, 90, 90, 0), (1, 90, 135, 0)), touched=True),
         Placed((0, 0), Heading.NORTH),
     )
     assert [(each.kind, each.at) for each in timeline.incidents] == [
         ("crash", (0, 0.5)),
         ("link", None),
         ("placed", None),
-        ("crash", (0.5, 0.75)),
     ]
 
 
@@ -95,7 +114,7 @@ def test_a_long_motion_shares_its_trajectory_among_its_cells():
     timeline = Timeline.of(record(up_and_down, physics_robot(MAZE)))
     moves = [step for step in timeline.steps if step.kind == "move"]
     for step in moves[:4]:
-        assert timeline.samples[step.samples - 1][:2] == pytest.approx(step[:2], abs=0.6)
+        assert timeline.trajectory.at(step.seconds)[1:3] == pytest.approx(step[:2], abs=0.6)
     assert moves[1].seconds < moves[2].seconds < moves[3].seconds
 
 
@@ -107,7 +126,7 @@ def test_rewriting_a_layer_costs_nothing():
 
 def test_only_colours_get_into_the_colour_layer():
     frame = Frame(timeline := Timeline.of(record(scribbler)))
-    frame.seek(99)
+    frame.seek(timeline.now)
     assert frame.layers[timeline.layers.names.index("color")] == {(1, 3): "#ff0000"}
 
 

@@ -26,6 +26,9 @@ def view(
     move: Annotated[
         int | None, Option("--move", min=0, metavar="N", help="Show this move, not the last.")
     ] = None,
+    run: Annotated[
+        int | None, Option("--run", min=1, metavar="N", help="Show this run of a race.")
+    ] = None,
     dark: Annotated[bool, Option("--dark", help="Use the dark colours.")] = False,
     overwrite: Overwrite = False,
     no_open: NoOpen = False,
@@ -45,14 +48,18 @@ def view(
         raise InputError(f"{other} is no log. To write that file, put -o before it.")
     gc.disable()  # a long log is millions of objects, none of them garbage
     try:
-        timelines = [Timeline.of(read_log(path)) for path in logs]
+        timelines = [Timeline.of(read_log(path), _name(path, logs)) for path in logs]
         path = output or _page_for(logs)
-        export(timelines, path, move, dark)
+        export(timelines, path, move, dark, run)
     finally:
         gc.enable()
     say(f"Wrote {path}")
     if not (output or no_open):
         open_browser(path.resolve().as_uri())
+
+
+def _name(log: Path, logs: list[Path]) -> str:
+    return log.name if len({each.name for each in logs}) == len(logs) else str(log)
 
 
 def _page_for(logs: list[Path]) -> Path:

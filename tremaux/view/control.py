@@ -1,60 +1,66 @@
 """Lets a page pause, step, pace and stop a run, which goes on in another thread."""
 
-import _thread
 import signal
+import sys
 import threading
 import time
-from collections.abc import Callable
 
 from tremaux.terminal.console import warn
 
 PAGE_TIMEOUT_S = 5.0
 """A pause lapses when no page has been heard from for this long."""
+_SUSPENDED_S = 1.0
 _WAKE_S = 0.05  # on Windows, Ctrl-C cannot break into a wait
 
 
 class RunControl:
-    """The run calls `after_move`; the server's threads call the commands."""
+    """The run calls `wait`; the server's threads call `command`.
 
-    def __init__(self, moves_per_s: float | None, changed: Callable[[], None]) -> None:
-        self.moves_per_s = moves_per_s
-        self.paused = self.stopping = self.ended = False
+    The pace is moves, or simulated seconds, for each real second. None is no limit.
+    """
+
+    def __init__(self, pace: float | None) -> None:
+        self.pace = pace
+        self.paused = self.stopping = self.interrupted = self.ended = False
         self.polled_at = 0.0
         self.runner: threading.Thread | None = None
-        self._changed = changed
         self._lock = threading.Condition()
         self._holding = False
         self._steps = 0
-        self._left_at = 0.0
+        self._left_at = self._woke_at = 0.0
 
-    def after_move(self, cells: int) -> None:
+    def wait(self, progress: float) -> None:
         """Wait out the pace and any pause. Raises KeyboardInterrupt if the run is to stop."""
-        if not (self.moves_per_s or self.paused or self.stopping):
+        if not (self.pace or self.paused or self.stopping):
             return
         with self._lock:
             self._holding = True
             try:
-                while not self.stopping and (wait_s := self._wait_s(cells)) > 0:
+                while not self.stopping and (wait_s := self._wait_s(progress)) > 0:
                     self._lock.wait(min(wait_s, _WAKE_S))
             finally:
                 self._holding = False
             self._steps = max(0, self._steps - 1)
         if self.stopping:
+            self.interrupted = True
             raise KeyboardInterrupt
-        due = self._left_at + (cells / self.moves_per_s if self.moves_per_s else 0)
+        due = self._left_at + (progress / self.pace if self.pace else 0)
         self._left_at = max(due, time.monotonic() - _WAKE_S)  # oversleeping is made up for
 
-    def _wait_s(self, cells: int) -> float:
-        if self.paused and time.monotonic() - self.polled_at > PAGE_TIMEOUT_S:
+    def _wait_s(self, progress: float) -> float:
+        now = time.monotonic()
+        if self.paused and now - self._woke_at > _SUSPENDED_S:
+            self.polled_at = now  # we were suspended, and could not have heard the page
+        self._woke_at = now
+        if self.paused and now - self.polled_at > PAGE_TIMEOUT_S:
             warn("The page that paused the run has gone, so the run goes on.")
             self.paused = False
-            self._changed()
         if self.paused:
             self._left_at = 0.0
             return 0 if self._steps else _WAKE_S
-        if not self.moves_per_s:
+        if not self.pace:
             return 0
-        return self._left_at + cells / self.moves_per_s - time.monotonic()
+        return self._left_at + progress / self.pace - now
 
     def command(self, name: str) -> None:
         if name not in ("pause", "resume", "step", "stop"):
@@ -66,7 +72,6 @@ class RunControl:
                 self._steps = self._steps + 1 if name == "step" and self.paused else 0
                 self.paused = name != "resume"
             self._lock.notify_all()
-        self._changed()
 
     def end(self) -> None:
         with self._lock:
@@ -79,5 +84,14 @@ class RunControl:
             # A background job ignores SIGINT, but the command treats SIGTERM alike.
             for number in signal.SIGINT, signal.SIGTERM:
                 if signal.getsignal(number) is signal.default_int_handler:
-                    _thread.interrupt_main(number)
+                    self.interrupted = True
+                    _interrupt_main_thread(number)
                     return
+
+
+def _interrupt_main_thread(number: int) -> None:
+    """With a real signal, since nothing else wakes an explorer that sleeps."""
+    if sys.platform == "win32":
+        signal.raise_signal(number)
+    else:
+        signal.pthread_kill(threading.main_thread().ident or 0, number)

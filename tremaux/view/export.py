@@ -5,6 +5,8 @@ from pathlib import Path
 
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats.text import write_atomically
+from tremaux.view.attempts import Instant
+from tremaux.view.frame import at_move
 from tremaux.view.page import replay_page
 from tremaux.view.timeline import Timeline, refusing_overflow
 
@@ -22,18 +24,36 @@ def kind_of(path: Path) -> str:
     return ".html" if suffix == ".htm" else suffix
 
 
-def export(timelines: Sequence[Timeline], path: Path, move: int | None, dark: bool) -> None:
-    """A page opens at `move`, a still shows it, and an animation ends on it."""
+def export(
+    timelines: Sequence[Timeline], path: Path, move: int | None, dark: bool, run: int | None = None
+) -> None:
+    """A page opens at `move`, a still shows it, and an animation ends on it.
+
+    With `run`, a run of a race, a page opens at its start and an animation shows it alone.
+    """
     kind, most = kind_of(path), max(timeline.steps[-1].moves for timeline in timelines)
+    if move is not None and run is not None:
+        raise InputError("choose either a move or a run, not both.")
     if move is not None and not 0 <= move <= most:
         raise InputError(f"there is no move {move}: the run has moves 0 to {most}.")
+    spans = [_span(timeline, most if move is None else move, run) for timeline in timelines]
     with refusing_overflow():
         if kind == ".html":
-            content = replay_page(timelines, move=move, dark=dark or None).encode()
+            content = replay_page(timelines, move=move, run=run, dark=dark or None).encode()
         else:
             from tremaux.view.figure import Figure
 
-            figure = Figure(timelines, _GIF_PX if kind == ".gif" else _STILL_PX, dark)
-            draw = {".svg": figure.svg, ".png": figure.png, ".gif": figure.gif}[kind]
-            content = draw(most if move is None else move)
+            figure = Figure(timelines, _GIF_PX if kind == ".gif" else _STILL_PX, dark, spans)
+            content = {".svg": figure.svg, ".png": figure.png, ".gif": figure.gif}[kind]()
     write_atomically(path, content)
+
+
+def _span(timeline: Timeline, move: int, run: int | None) -> tuple[Instant, Instant]:
+    if run is None:
+        return Instant(0, 0), at_move(timeline, move)
+    for attempt in timeline.attempts.all:
+        if attempt.number == run:
+            return attempt.began, attempt.ended or timeline.now
+    numbers = ", ".join(str(attempt.number) for attempt in timeline.attempts.all)
+    has = f"its runs are {numbers}" if numbers else "it has no runs of a race"
+    raise InputError(f"{timeline.source or timeline.title} has no run {run}: {has}.")

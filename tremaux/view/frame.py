@@ -1,8 +1,9 @@
-"""The state of a timeline at one step, for drawing as a picture."""
+"""The state of a timeline at one instant, for drawing as a picture."""
 
 from bisect import bisect_right
 
 from tremaux.robot.events import Note
+from tremaux.view.attempts import Attempt, Instant
 from tremaux.view.shapes import Spot
 from tremaux.view.timeline import Step, Timeline
 
@@ -10,23 +11,31 @@ from tremaux.view.timeline import Step, Timeline
 class Frame:
     def __init__(self, timeline: Timeline) -> None:
         self.timeline = timeline
-        self.index = 0
+        self.now = Instant(0, None)
         self.layers: list[dict[Spot, Note]] = [{} for _ in timeline.layers.names]
         self._applied = 0
 
     @property
     def step(self) -> Step:
-        return self.timeline.steps[self.index]
+        return self.timeline.steps[self.now.step]
 
     @property
     def at_end(self) -> bool:
-        return self.index == len(self.timeline.steps) - 1
+        return self.now.step == len(self.timeline.steps) - 1
 
-    def seek(self, move: int) -> None:
-        """Go to the last step of that move."""
+    @property
+    def attempt(self) -> Attempt | None:
+        """The latest run of a race to have begun."""
+        begun = [each for each in self.timeline.attempts.all if self.has_passed(each.began)]
+        return begun[-1] if begun else None
+
+    def has_passed(self, instant: Instant) -> bool:
+        return instant.step <= self.now.step and (instant.seconds or 0) <= (self.now.seconds or 0)
+
+    def seek(self, now: Instant) -> None:
+        self.now = now
         steps, journal = self.timeline.steps, self.timeline.layers
-        self.index = max(0, bisect_right(steps, move, key=lambda step: step.moves) - 1)
-        end = len(journal.changes) if self.at_end else steps[self.index + 1].first_change
+        end = len(journal.changes) if self.at_end else steps[now.step + 1].first_change
         if end < self._applied:
             self.layers, self._applied = [{} for _ in self.layers], 0
         for slot, value in journal.changes[self._applied : end]:
@@ -36,3 +45,15 @@ class Frame:
             else:
                 self.layers[layer][i, j] = value
         self._applied = end
+
+
+def at_move(timeline: Timeline, move: int) -> Instant:
+    """The last step of that move."""
+    steps = timeline.steps
+    index = max(0, bisect_right(steps, move, key=lambda step: step.moves) - 1)
+    return timeline.now if index == len(steps) - 1 else Instant(index, steps[index].seconds)
+
+
+def at_time(timeline: Timeline, seconds: float) -> Instant:
+    index = bisect_right(timeline.steps, seconds, lo=1, key=lambda step: step.seconds or 0) - 1
+    return Instant(index, seconds)

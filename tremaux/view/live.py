@@ -8,11 +8,14 @@ from collections import deque
 from contextlib import suppress
 from typing import Any, Self
 
-from tremaux.robot.events import Event, Finished, Moved, Posed, Started
+from tremaux.robot.errors import UNCONFIRMED_STOP
+from tremaux.robot.events import Event, Finished, Moved, Posed, Sensed, Started, Traced
+from tremaux.robot.interface import Robot
 from tremaux.sim.maze import Maze
 from tremaux.terminal.console import warn
 from tremaux.view.browser import open_browser
 from tremaux.view.control import RunControl
+from tremaux.view.link_monitor import Linked, LinkMonitor
 from tremaux.view.page import page
 from tremaux.view.payload import payload
 from tremaux.view.server import Content, Server
@@ -28,20 +31,30 @@ class LiveView:
 
     The run only queues its events. The server's threads do the rest, and only when a page asks,
     so no browser can slow the robot. `moves_per_s` paces a simulation; None is for a real robot.
+    A `timed` run has a trajectory and no moves, so its pace is a multiple of real time.
     """
 
     def __init__(
-        self, config: dict[str, Any], maze: Maze | None, moves_per_s: float | None
+        self,
+        config: dict[str, Any],
+        maze: Maze | None,
+        moves_per_s: float | None,
+        *,
+        robot: Robot | None = None,
+        timed: bool = False,
     ) -> None:
         self._title = f"Live: {config.get('explorer', {}).get('name', 'run')}"
         self._queue: deque[Event] = deque()
         self._timeline = Timeline(maze)
         self._timeline_lock = threading.Lock()
-        self._revision = 0
+        self._events_seen = 0
+        self._timed, self._real = timed, moves_per_s is None
+        self._traced_s: float | None = None
+        self._link = LinkMonitor(robot) if isinstance(robot, Linked) else None
         self._end_sent = threading.Event()
         self._posing = False
         paced = moves_per_s if moves_per_s and math.isfinite(moves_per_s) else None
-        self._control = RunControl(paced, self._changed)
+        self._control = RunControl(paced)
         self._server = Server(self._page, {"feed": self._feed, "command": self._command})
         self.url = self._server.url
 
@@ -57,20 +70,27 @@ class LiveView:
 
     def __call__(self, event: Event) -> None:
         self._queue.append(event)
-        if isinstance(event, Finished):
-            self._control.end()
-        self._changed()
-        if isinstance(event, Started):
-            self._control.runner = threading.current_thread()
-        elif isinstance(event, Posed):
-            self._posing = True  # then a Posed ends each motion, with a Moved or without
-            self._control.after_move(1)
-        elif isinstance(event, Moved) and not self._posing:
-            self._control.after_move(len(event.cells))
+        self._events_seen += 1
+        if self._link and isinstance(event, Moved | Sensed):
+            self._link.note_report()
+        match event:
+            case Started():
+                self._control.runner = threading.current_thread()
+            case Finished():
+                self._end()
+            case Posed():
+                self._posing = True  # then a Posed ends each motion, with a Moved or without
+                self._control.wait(1)
+            case Moved() if not self._posing:
+                self._control.wait(len(event.cells))
+            case Traced(samples=[first, *_]) if self._timed and not self._control.interrupted:
+                since_s = first[0] if self._traced_s is None else self._traced_s
+                self._traced_s = event.samples[-1][0]
+                self._control.wait(self._traced_s - since_s)
 
     def linger(self) -> None:
         """After the run, serve on until Ctrl-C if a person is at the terminal."""
-        self._control.end()
+        self._end()
         if all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
             warn(f"The replay stays at {self.url} until you press Ctrl-C.")
             with suppress(KeyboardInterrupt):
@@ -79,8 +99,7 @@ class LiveView:
 
     def __exit__(self, *details: object) -> None:
         """A page that is watching gets a moment to fetch the end, and then needs no server."""
-        self._control.end()
-        self._changed()
+        self._end()
         try:
             if time.monotonic() - self._control.polled_at < _LONG_POLL_S:
                 self._end_sent.wait(_LAST_FETCH_S)
@@ -88,43 +107,62 @@ class LiveView:
         finally:
             self._server.__exit__()
 
-    def _changed(self) -> None:
-        self._revision += 1
+    def _end(self) -> None:
+        self._control.end()
+        if self._link:
+            self._link.close()
 
     def _page(self) -> str:
-        return page("replay", self._title, {"live": True, "pace": self._control.moves_per_s})
+        return page("replay", self._title, {"live": {"timed": self._timed, "real": self._real}})
 
     def _feed(self, request: dict[str, Any]) -> Content:
-        """Answers as soon as something has changed, or else after the long poll."""
+        """Answers as soon as the status differs from the one seen, or else after the long poll."""
         control, until = self._control, time.monotonic() + _LONG_POLL_S
         while True:
             time.sleep(_FRAME_S)
             control.polled_at = time.monotonic()
-            if request["seen"] != self._revision or control.polled_at > until:
+            if request["seen"] != self._status() or control.polled_at > until:
                 break
         with self._timeline_lock:
-            revision, state = self._revision, self._state()
+            status = self._status()
             for _ in range(len(self._queue)):
                 self._timeline(self._queue.popleft())
-            part = payload(self._timeline, request["cursor"]) if self._timeline.steps else None
-            content = Content.json({"seen": revision, "state": state, "payload": part})
+            part = (
+                payload(self._timeline, dict(request["cursor"])) if self._timeline.steps else None
+            )
+            content = Content.json({"status": status, "payload": part})
         control.polled_at = time.monotonic()
-        if state == "ended":
+        if status["state"] == "ended":
             self._end_sent.set()
         return content
 
-    def _state(self) -> str:
-        control = self._control
+    def _status(self) -> dict[str, Any]:
+        control, link, alarm = self._control, self._link, ""
         if control.ended or control.stopping:
-            return "ended" if control.ended else "stopping"
-        return "paused" if control.paused else "running" if control.runner else "waiting"
+            state = "ended" if control.ended else "stopping"
+        elif link and (trouble := link.trouble):
+            state, alarm = "silent", trouble[0].upper() + trouble[1:]
+        else:
+            state = "paused" if control.paused else "running" if control.runner else "waiting"
+        if link and link.robot.stop_confirmed is False:
+            alarm = UNCONFIRMED_STOP
+        return {
+            "events": self._events_seen,
+            "state": state,
+            "alarm": alarm,
+            "paused": control.paused,
+            "pace": control.pace,
+        }
 
     def _command(self, request: dict[str, Any]) -> Content:
-        self._control.polled_at = time.monotonic()
+        control = self._control
+        control.polled_at = time.monotonic()
         if request["name"] != "pace":
-            self._control.command(request["name"])
-        elif not request["pace"] > 0:
+            control.command(request["name"])
+        elif not 0 < request["pace"] < math.inf:
             raise ValueError("no pace")
-        elif self._control.moves_per_s:
-            self._control.moves_per_s = float(request["pace"])
+        elif control.pace:
+            control.pace = float(request["pace"])
+        if request["name"] == "stop" and self._link and not control.ended:
+            self._link.robot.halt()  # the explorer may be busy, or may swallow the interrupt
         return Content.json({})

@@ -57,9 +57,8 @@ class View:
         if self._png is None:
             from tremaux.view.figure import Figure
 
-            last = max(timeline.steps[-1].moves for timeline in self._timelines)
             with refusing_overflow():
-                self._png = Figure(self._timelines, _STILL_PX, dark=False).png(last)
+                self._png = Figure(self._timelines, _STILL_PX, dark=False).png()
         return self._png
 
     def __repr__(self) -> str:
@@ -89,7 +88,7 @@ def show(
         if isinstance(source, View):
             timelines += source._timelines
         elif isinstance(source, str | os.PathLike):
-            timelines.append(Timeline.of(read_log(source)))
+            timelines.append(Timeline.of(read_log(source), Path(source).name))
         else:
             raise InputError(
                 f"show takes a log's path or a View, not a {type(source).__name__}. "

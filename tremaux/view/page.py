@@ -5,27 +5,26 @@ import gzip
 import json
 from collections.abc import Sequence
 from html import escape
-from importlib.resources import files
 from string import Template
 from typing import Any
 
 from tremaux.terminal.console import safe
 from tremaux.version import __version__
 from tremaux.view.payload import payload
-from tremaux.view.timeline import Timeline
+from tremaux.view.style import STYLE, web_file
+from tremaux.view.timeline import Timeline, distinctions
 
 SIGNATURE = '<meta name="generator" content="Tremaux'
 
 # The scripts share one scope, in this order.
 _COMMON = ("dom", "theme", "camera", "painter", "paint_maze")
 _SCRIPTS = {
-    "replay": ("run", "paint_run", "words", "panel", "scrubber", "player", "live", "replay"),
+    "replay": (
+        *("trajectory", "run", "paint_run", "words", "plots", "serial", "lists", "panel"),
+        *("scrubber", "player", "live", "replay"),
+    ),
     "editor": ("draft", "tools", "saving", "editor"),
 }
-
-
-def web_file(name: str) -> str:
-    return (files("tremaux.view") / "web" / name).read_text("utf-8")
 
 
 def to_json(data: Any) -> bytes:
@@ -40,11 +39,14 @@ def page(kind: str, title: str, data: Any) -> str:
         style="".join(web_file(f"{name}.css") for name in ("theme", "base", kind)),
         body=web_file("icons.html") + web_file(f"{kind}.html"),
         data=base64.b64encode(gzip.compress(to_json(data), 4, mtime=0)).decode(),
+        rules=to_json(STYLE).decode(),
         script="".join(web_file(f"{name}.js") for name in (*_COMMON, *_SCRIPTS[kind])),
     )
 
 
 def replay_page(timelines: Sequence[Timeline], **opening: Any) -> str:
-    """`opening` is how the page starts: at a `move`, `dark`, or to `play` at once."""
-    title = " and ".join(timeline.title for timeline in timelines)
-    return page("replay", title, {"runs": [payload(each) for each in timelines], **opening})
+    """`opening` is how the page starts: at a `move` or a race's `run`, `dark`, or to `play`."""
+    labels = distinctions(timelines)
+    runs = [payload(each, label=label) for each, label in zip(timelines, labels, strict=True)]
+    title = " and ".join(run["facts"]["title"] for run in runs)
+    return page("replay", title, {"runs": runs, **opening})

@@ -1,6 +1,7 @@
 """Drawing as SVG and as a raster image. Both take pixels, from the top left."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from html import escape
 from typing import Literal, Protocol
@@ -9,7 +10,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from tremaux.view.shapes import Point
 
-Anchor = Literal["start", "middle"]
+Anchor = Literal["start", "middle", "end"]
+Lines = Iterable[Sequence[Point]]
 _FONTS = ("Inter-Medium.otf", "segoeui.ttf", "Helvetica.ttc", "DejaVuSans.ttf", "Arial.ttf")
 
 
@@ -17,10 +19,10 @@ class Painter(Protocol):
     def boxes(self, corners: Iterable[tuple[Point, Point]], colour: str) -> None:
         """Each box is its top left and bottom right."""
 
-    def lines(self, lines: Iterable[Sequence[Point]], width: float, colour: str) -> None:
+    def lines(self, lines: Lines, width: float, colour: str, alpha: float = 1) -> None:
         """Ends and joins are round, so a line from a point to itself is a dot."""
 
-    def polygon(self, points: Sequence[Point], colour: str) -> None: ...
+    def polygon(self, points: Sequence[Point], colour: str, alpha: float = 1) -> None: ...
 
     def text(
         self, words: str, at: Point, size: float, colour: str, anchor: Anchor = "middle"
@@ -40,12 +42,12 @@ class SvgPainter:
         path = "".join(f"M{_pair(a)}H{b[0]:.1f}V{b[1]:.1f}H{a[0]:.1f}z" for a, b in corners)
         self._path(path, f'fill="{colour}" shape-rendering="crispEdges"')
 
-    def lines(self, lines: Iterable[Sequence[Point]], width: float, colour: str) -> None:
+    def lines(self, lines: Lines, width: float, colour: str, alpha: float = 1) -> None:
         path = "".join("M" + " ".join(map(_pair, line)) for line in lines if line)
-        self._path(path, f'fill="none" stroke="{colour}" stroke-width="{width:.2f}"')
+        self._path(path, f'fill="none" stroke="{colour}" stroke-width="{width:.2f}"', alpha)
 
-    def polygon(self, points: Sequence[Point], colour: str) -> None:
-        self._path(f"M{' '.join(map(_pair, points))}z", f'fill="{colour}"')
+    def polygon(self, points: Sequence[Point], colour: str, alpha: float = 1) -> None:
+        self._path(f"M{' '.join(map(_pair, points))}z", f'fill="{colour}"', alpha)
 
     def text(
         self, words: str, at: Point, size: float, colour: str, anchor: Anchor = "middle"
@@ -55,9 +57,10 @@ class SvgPainter:
             f'text-anchor="{anchor}" fill="{colour}">{escape(printable(words))}</text>'
         )
 
-    def _path(self, path: str, style: str) -> None:
+    def _path(self, path: str, style: str, alpha: float = 1) -> None:
         if path:
-            self._parts.append(f'<path {style} d="{path}"/>')
+            opacity = f' opacity="{alpha}"' if alpha < 1 else ""
+            self._parts.append(f'<path {style}{opacity} d="{path}"/>')
 
     def finish(self) -> bytes:
         return "\n".join([*self._parts, "</svg>\n"]).encode()
@@ -76,18 +79,31 @@ class RasterPainter:
             (left, top), (right, bottom) = self._scaled(corner)
             self._draw.rectangle((left, top, max(left, right - 1), max(top, bottom - 1)), colour)
 
-    def lines(self, lines: Iterable[Sequence[Point]], width: float, colour: str) -> None:
+    def lines(self, lines: Lines, width: float, colour: str, alpha: float = 1) -> None:
         pixels = max(1, round(width * self._k)) | 1  # odd, so that line and ends share a centre
         radius = pixels // 2
-        for line in lines:
-            points = self._scaled(line)
-            if len(points) > 1:
-                self._draw.line(points, colour, pixels)
-            for x, y in points if radius > 1 else ():
-                self._draw.ellipse((x - radius, y - radius, x + radius, y + radius), colour)
+        with self._ink(colour, alpha) as (draw, ink):
+            for points in map(self._scaled, lines):
+                if len(points) > 1:
+                    draw.line(points, ink, pixels)
+                for x, y in points if radius > 1 else ():
+                    draw.ellipse((x - radius, y - radius, x + radius, y + radius), ink)
 
-    def polygon(self, points: Sequence[Point], colour: str) -> None:
-        self._draw.polygon(self._scaled(points), colour)
+    def polygon(self, points: Sequence[Point], colour: str, alpha: float = 1) -> None:
+        ImageDraw.Draw(self._image, "RGBA").polygon(
+            self._scaled(points), f"{colour}{round(255 * alpha):02x}"
+        )
+
+    @contextmanager
+    def _ink(self, colour: str, alpha: float) -> Iterator[tuple[ImageDraw.ImageDraw, str | int]]:
+        """Translucent lines go through a mask, so that they are no darker where they overlap."""
+        if alpha == 1:
+            yield self._draw, colour
+            return
+        mask = Image.new("L", self._image.size)
+        yield ImageDraw.Draw(mask), round(255 * alpha)
+        if box := mask.getbbox():
+            self._image.paste(colour, box, mask.crop(box))
 
     def text(
         self, words: str, at: Point, size: float, colour: str, anchor: Anchor = "middle"
@@ -114,7 +130,7 @@ def _pair(point: Point) -> str:
 @lru_cache(maxsize=2048)
 def _text_mask(words: str, size: int, anchor: Anchor) -> tuple[Image.Image, tuple[int, int]]:
     """An animation writes the same few numbers thousands of times."""
-    font, mode = _font(size), "mm" if anchor == "middle" else "lm"
+    font, mode = _font(size), {"start": "lm", "middle": "mm", "end": "rm"}[anchor]
     left, top, right, bottom = map(int, font.getbbox(words, anchor=mode))
     mask = Image.new("L", (right - left + 1, bottom - top + 1))
     ImageDraw.Draw(mask).text((-left, -top), words, 255, font, mode)

@@ -1,43 +1,47 @@
 """A timeline as JSON for web/run.js: all of it, or what a live page has yet to see."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from tremaux.log.maze import StoredMaze
 from tremaux.log.plain import to_plain
-from tremaux.view.shapes import racing_line
+from tremaux.view.shapes import racing_line, spot_of
+from tremaux.view.style import tile_colours
 from tremaux.view.timeline import Timeline
 
-START = (0, 0, 0, 0, 0)
-"""A cursor counts the steps, slots, changes, incidents and samples that a page holds."""
 
-
-def payload(timeline: Timeline, cursor: Sequence[int] = START) -> dict[str, Any]:
-    layers, scene = timeline.layers, timeline.scene
+def payload(timeline: Timeline, cursor: Mapping[str, int] = {}, label: str = "") -> dict[str, Any]:
+    """`cursor` tells how many items of each list the page has."""
+    layers, scene, trajectory = timeline.layers, timeline.scene, timeline.trajectory
     layers.commit()
-    steps, slots, changes, incidents, samples = cursor
-    first_step = max(0, steps - 1)  # the last step may have been amended
-    content = {
-        "firstStep": first_step,
-        "steps": timeline.steps[first_step:],
-        "layerNames": layers.names,
-        "slots": layers.slots[slots:],
-        "changes": layers.changes[changes:],
-        "incidents": timeline.incidents[incidents:],
-        "samples": timeline.samples[samples:],
-        "facts": {
-            "body": timeline.body,
-            "beams": timeline.beams,
-            "goals": sorted(scene.goals),
-            "link": to_plain(timeline.link),
-            "score": timeline.score,
-        },
+    first_step = max(0, cursor.get("steps", 0) - 1)  # the last step may have been amended
+    lists: dict[str, Sequence[Any]] = {
+        "slots": layers.slots,
+        "changes": layers.changes,
+        "incidents": timeline.incidents,
+        "samples": trajectory.samples,
+        "jumps": trajectory.jumps,
+        "signals": trajectory.signals,
+        "aims": trajectory.aims,
+        "serial": trajectory.serial,
     }
-    facts: Any = content["facts"]
-    if not steps:
+    facts: dict[str, Any] = {
+        "body": trajectory.body,
+        "beams": [beam._asdict() for beam in trajectory.beams],
+        "channels": [channel._asdict() for channel in trajectory.channels],
+        "cellMm": trajectory.cell_mm,
+        "wall": trajectory.wall,
+        "goals": sorted(scene.goals),
+        "link": to_plain(timeline.link),
+        "score": timeline.attempts.best_score,
+        "attempts": [{**asdict(each), "title": each.title} for each in timeline.attempts.all],
+        "tiles": {colour: tile_colours(colour) for colour in timeline.colours},
+    }
+    if not cursor.get("steps"):
         facts |= {
-            "title": timeline.title,
-            "explorer": timeline.explorer,
+            "title": timeline.title + label,
+            "explorer": timeline.explorer + label,
             "robot": timeline.robot,
             "maze": timeline.maze and to_plain(StoredMaze.of(timeline.maze)),
             "size": timeline.maze.size if timeline.maze else scene.brief.size,
@@ -47,5 +51,13 @@ def payload(timeline: Timeline, cursor: Sequence[int] = START) -> dict[str, Any]
         }
     if end := scene.finished:
         facts["route"] = racing_line(end.route or ())
+        facts["unconfirmed"] = [spot_of(passage) for passage in end.unconfirmed]
         facts["end"] = {"outcome": end.outcome, "message": end.message, "turns": end.turns}
-    return content
+    return {
+        "firstStep": first_step,
+        "steps": timeline.steps[first_step:],
+        "layerNames": layers.names,
+        "facts": facts,
+        "cursor": {name: len(items) for name, items in {**lists, "steps": timeline.steps}.items()},
+        **{name: items[cursor.get(name, 0) :] for name, items in lists.items()},
+    }

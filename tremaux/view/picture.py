@@ -1,213 +1,263 @@
-"""One moment of a run as a picture. web/paint_run.js draws the same on the page."""
+"""One instant of a run as a picture. web/paint_run.js draws the same, by web/style.toml too."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from math import cos, dist, radians, sin
-from textwrap import wrap
+from math import ceil, cos, radians, sin, sqrt
 
 import numpy as np
 
 from tremaux.robot.compass import Heading
 from tremaux.robot.events import Note
 from tremaux.sim.maze import EAST, NORTH, Maze
+from tremaux.view.attempts import Instant
 from tremaux.view.frame import Frame
 from tremaux.view.layers import MAP, TRAIL, VISITS
 from tremaux.view.painters import Painter
-from tremaux.view.palette import mix, palette, softened
-from tremaux.view.shapes import Point, Spot, placed, racing_line, spot_of
+from tremaux.view.shapes import Point, Spot, arc, first_wall, placed, racing_line, spot_of
+from tremaux.view.style import STYLE, mix, palette, tile_colours
 from tremaux.view.timeline import Timeline
+from tremaux.view.trajectory import Beam
 
-_MARGIN_PX, _CAPTION_PX, _LEAST_WIDTH_PX, _LARGEST_CELL_PX = 22, 52, 380, 64
-_WALL = 0.1
-_TAIL_STEPS = 10
-_SHADES = 24
-_FAR_PX = 5000  # off any figure, and near enough for Pillow
-_LABELLED_CELL_PX = 18
+_CAPTION_PX, _LEAST_WIDTH_PX, _LARGEST_CELL_PX = 52, 380, 64
+_FAR_PX = 5000  # off any picture, and near enough for Pillow
+_MARGIN_PX, _STROKES, _LAYERS = STYLE["margin_px"], STYLE["strokes"], STYLE["layers"]
+
+_Notes = dict[str, dict[Spot, Note]]
 
 
 class Picture:
     """Sized for a whole run, so that the frames of an animation match."""
 
-    def __init__(self, timeline: Timeline, side_px: int, dark: bool) -> None:
-        self.frame, self._timeline, self._colour = Frame(timeline), timeline, palette(dark)
+    def __init__(self, timeline: Timeline, title: str, side_px: int, dark: bool) -> None:
+        self.title = title
+        self._frame, self._timeline, self._colour = Frame(timeline), timeline, palette(dark)
         self._x0, self._y0, self._x1, self._y1 = _bounds(timeline)
         across, down = self._x1 - self._x0, self._y1 - self._y0
         fit = min(_LARGEST_CELL_PX, side_px / max(across, down))
         self._scale = int(fit) if fit > 3 else fit
         self.width = max(_LEAST_WIDTH_PX, round(across * self._scale) + 2 * _MARGIN_PX)
         self.height = round(down * self._scale) + _CAPTION_PX + _MARGIN_PX
+        self._inset = (self.width - round(across * self._scale)) // 2
         names, slots = timeline.layers.names, timeline.layers.slots
         on_cells = sorted({layer for layer, i, j in slots if layer > TRAIL and _is_cell((i, j))})
-        self._written = [names[n] for n in on_cells if names[n] not in ("wall", "color", "doubts")]
-        self._inset = (self.width - round(across * self._scale)) // 2
+        written = [names[n] for n in on_cells if names[n] not in _LAYERS["unwritten"]]
+        self._shaded = next((name for name in written if name not in _LAYERS["unshaded"]), "")
+        self._fine = self._scale >= STYLE["fine_cell_px"]
+        self._has_text = self._scale >= STYLE["labelled_cell_px"]
+        self._labelled = self._has_text and bool(set(written) - set(_LAYERS["sparse"]))
+        self._traced = bool(timeline.trajectory.samples)
 
-    def draw(self, painter: Painter, left_px: int) -> None:
+    def draw(self, painter: Painter, now: Instant, left_px: int, remark: str) -> None:
         self._painter, self._left = painter, left_px + self._inset
-        names, layers = self._timeline.layers.names, self.frame.layers
+        self._frame.seek(now)
+        timeline, layers = self._timeline, self._frame.layers
         notes = {
             name: {spot: note for spot, note in layer.items() if self._holds(spot)}
-            for name, layer in list(zip(names, layers, strict=True))[TRAIL + 1 :]
+            for name, layer in list(zip(timeline.layers.names, layers, strict=True))[TRAIL + 1 :]
         }
-        labelled = self._scale >= _LABELLED_CELL_PX and bool(self._written)
-        goals, seen = self._timeline.scene.goals, layers[VISITS]
-        self._goals = [g for g in goals if spot_of(g) in seen or not self._timeline.finds_goals]
-        self._line = racing_line(self._timeline.scene.route or ()) if self.frame.at_end else []
+        tiles = {s: tile_colours(str(n)) for s, n in notes.pop("color", {}).items() if _is_cell(s)}
+        goals, seen = timeline.scene.goals, layers[VISITS]
+        self._goals = [g for g in goals if spot_of(g) in seen or not timeline.finds_goals]
+        self._line = racing_line(timeline.scene.route or ()) if self._frame.at_end else []
         middles = ((a[0] + b[0], a[1] + b[1]) for a, b in pairwise(self._line))
         self._on_route = {*middles, *((2 * x, 2 * y) for x, y in self._line)}
-        self._caption(left_px + min(self._inset, _MARGIN_PX))
-        self._floors(notes)
-        if not self._timeline.samples:
-            self._trail(labelled)
+        self._caption(left_px + min(self._inset, _MARGIN_PX), remark)
+        self._floors(notes.get(self._shaded, {}))
+        self._tiles(tiles)
+        if not self._traced:
+            self._trail()
         self._walls({**layers[MAP], **notes.pop("wall", {})})
-        self._path(labelled)
+        self._goal_rings()
         self._route()
-        self._notes({name: layer for name, layer in notes.items() if name != "color"})
-        self._incidents()
+        if self._traced:
+            self._trajectory()
+        elif not (self._labelled or self._line):
+            self._tail()
+        self._marks(notes.get("marks", {}))
+        self._labels(notes, tiles)
+        self._unconfirmed()
         self._robot()
+        self._incidents()
 
-    def _caption(self, left_px: int) -> None:
-        timeline, step, end = self._timeline, self.frame.step, self._timeline.scene.finished
-        facts = [f"move {step.moves:,} of {timeline.steps[-1].moves:,}"]
-        if end and self.frame.at_end:
-            facts = [end.outcome.replace("_", " "), f"{step.moves:,} move{'s' * (step.moves != 1)}"]
+    def _caption(self, left_px: int, remark: str) -> None:
+        timeline, frame, end = self._timeline, self._frame, self._timeline.scene.finished
+        moves, seconds, run = frame.step.moves, frame.now.seconds, frame.attempt
+        facts = [f"move {moves:,} of {timeline.steps[-1].moves:,}"]
+        speed = (
+            [f"{timeline.trajectory.speed_mm_s(seconds or 0):,.0f} mm/s"] if self._traced else []
+        )
+        if run and run.ended == frame.now:
+            facts, seconds = [run.title, run.result], None
+        elif end and frame.at_end:
+            facts = [end.outcome.replace("_", " "), f"{moves:,} move{'s' * (moves != 1)}"]
             facts += [f"route {len(end.route) - 1:,}"] if end.route else []
+            facts += [f"{len(end.unconfirmed):,} unconfirmed"] if end.unconfirmed else []
             facts += [f"shortest {len(timeline.shortest) - 1:,}"] if timeline.shortest else []
-        facts += [] if step.seconds is None else [f"{step.seconds:.1f} s"]
-        room = (self.width - 2 * _MARGIN_PX) // 9
-        title = timeline.title[: room - 1] + "…" if len(timeline.title) > room else timeline.title
+            speed = []
+        elif run and not (run.ended and frame.has_passed(run.ended)):
+            facts, seconds = [run.title], seconds and seconds - (run.began.seconds or 0)
+        facts += [] if seconds is None else [f"{seconds:.1f} s", *speed]
+        room = (self.width - 2 * _MARGIN_PX) // 9 - len(remark)
+        title = self.title[: room - 1] + "…" if len(self.title) > room else self.title
         self._painter.text(title, (left_px, 17), 15, self._colour["ink"], "start")
         self._painter.text(" · ".join(facts), (left_px, 36), 11.5, self._colour["soft"], "start")
+        if remark:
+            right_px = left_px + self.width - 2 * _MARGIN_PX
+            self._painter.text(remark, (right_px, 17), 11.5, self._colour["soft"], "end")
 
-    def _floors(self, notes: dict[str, dict[Spot, Note]]) -> None:
-        c, scene, seen = self._colour, self._timeline.scene, self.frame.layers[VISITS]
+    def _floors(self, shaded: dict[Spot, Note]) -> None:
+        c, seen, shades = self._colour, self._frame.layers[VISITS], STYLE["shades"]
         corners = self._px((self._x0, self._y1)), self._px((self._x1, self._y0))
         self._painter.boxes([corners], c["fog"])
         fills = dict.fromkeys(seen, c["floor"])
-        ramped = (notes[name] for name in self._written if name != "text")
-        numbers = {s: n for s, n in next(ramped, {}).items() if not isinstance(n, str)}
-        numbers = {spot: number for spot, number in numbers.items() if abs(number) < 1e300}
+        numbers = {s: n for s, n in shaded.items() if not isinstance(n, str) and abs(n) < 1e300}
         low, high = min(numbers.values(), default=0), max(numbers.values(), default=0)
-        ramp = [mix(c["low"], c["high"], n / _SHADES) for n in range(_SHADES + 1)]
-        foggy = [mix(c["fog"], colour, 0.38) for colour in ramp]
+        ramp, unseen_ramp = (
+            [mix(c[f"{kind}low"], c[f"{kind}high"], n / shades) for n in range(shades + 1)]
+            for kind in ("", "unseen_")
+        )
         for spot, number in numbers.items():
-            shade = round(_SHADES * ((number - low) / (high - low or 1)))
-            fills[spot] = (ramp if spot in seen else foggy)[shade]
-        fills[spot_of(scene.brief.start)] = mix(c["floor"], c["mouse"], 0.22)
-        fills |= dict.fromkeys(map(spot_of, self._goals), mix(c["floor"], c["goal"], 0.3))
-        fills |= {s: softened(str(n), c["floor"]) for s, n in notes.get("color", {}).items()}
-        by_colour = defaultdict(list)
-        for spot, colour in fills.items():
-            by_colour[colour].append(spot)
-        for colour, spots in by_colour.items():
-            self._squares(filter(_is_cell, spots), colour)
+            shade = round(shades * ((number - low) / (high - low or 1)))
+            fills[spot] = (ramp if spot in seen else unseen_ramp)[shade]
+        fills[spot_of(self._timeline.scene.brief.start)] = c["start_floor"]
+        self._squares(fills | dict.fromkeys(map(spot_of, self._goals), c["goal_floor"]))
 
-    def _trail(self, labelled: bool) -> None:
-        trail = {s: n for s, n in self.frame.layers[TRAIL].items() if s not in self._on_route}
-        c = self._colour
-        for once in False, True:
-            style = (0.3, "trail") if once and not self._line else (0.16, "again")
-            style = (0.08, mix(c["trail"], c["mouse"], 0.2 + once / 2)) if labelled else style
-            walked = (spot for spot in trail if (trail[spot] == 1) == once)
-            self._lines((_bar(spot, 0.13 if labelled else 0.5, True) for spot in walked), *style)
+    def _tiles(self, tiles: dict[Spot, tuple[str, str]]) -> None:
+        """They leave a border of floor, so that walls show beside any colour."""
+        reach = _STROKES["tile_edge"]["reach"] if self._fine else 0.5
+        self._squares({spot: fill for spot, (fill, _) in tiles.items()}, reach)
+        square = [(-reach, -reach), (reach, -reach), (reach, reach), (-reach, reach)]
+        edges = ([(i / 2 + x, j / 2 + y) for x, y in (*square, square[0])] for i, j in tiles)
+        self._lines(edges if self._fine else (), "tile_edge")
+
+    def _trail(self) -> None:
+        trail = {s: n for s, n in self._frame.layers[TRAIL].items() if s not in self._on_route}
+        again = "trail_dash_again" if self._labelled else "trail_again"
+        once = "trail_dash" if self._labelled else again if self._line else "trail"
+        self._bars((spot for spot in trail if trail[spot] != 1), again, across=True)
+        walked_once = (spot for spot in trail if trail[spot] == 1)
+        self._bars(walked_once, once if self._fine else "trail_far", across=True)
 
     def _walls(self, believed: dict[Spot, Note]) -> None:
-        maze = self._timeline.maze
+        maze, width = self._timeline.maze, self._timeline.trajectory.wall
         if maze and self._scale >= 1:
-            colour = "faint" if believed else "block"
+            stroke = "wall_unseen" if believed else "wall_without_map"
             if maze.solid is not None:
-                blocks = np.argwhere(maze.solid).tolist()
-                self._squares(((2 * x + 1, 2 * y + 1) for x, y in blocks), self._colour[colour])
-            self._lines(_true_walls(maze), 0.07 if believed else _WALL, colour)
+                blocks = ((2 * x + 1, 2 * y + 1) for x, y in np.argwhere(maze.solid).tolist())
+                self._squares(dict.fromkeys(blocks, self._colour[_STROKES[stroke]["colour"]]))
+            self._lines(_true_walls(maze), stroke, min(1, width / _STROKES[stroke]["width"]))
         kinds: dict[tuple[bool, bool], list[Spot]] = defaultdict(list)
         for spot, wall in believed.items():
             if not _is_cell(spot):
                 kinds[bool(wall), _has_wall(maze, spot) if maze else bool(wall)].append(spot)
-        self._lines(map(_bar, kinds[True, True]), _WALL, "wall")
-        dots = (_bar(spot, reach) for spot in kinds[True, False] for reach in (0, 0.17, 0.34))
-        self._lines(([end, end] for ends in dots for end in ends), _WALL, "wrong")
-        for thickness, colour in (0.15, "wrong"), (0.07, "floor"):
-            self._lines((_bar(spot, 0.42) for spot in kinds[False, True]), thickness, colour)
+        self._lines(map(_bar, kinds[True, True]), "wall", width / _STROKES["wall"]["width"])
+        reach = _STROKES["wall_false"]["reach"]
+        dots = (end for s in kinds[True, False] for n in range(3) for end in _bar(s, reach * n / 2))
+        self._dots(dots, "wall_false")
+        self._bars(kinds[False, True], "wall_missed")
+        self._bars(kinds[False, True], "wall_missed_core")
 
-    def _path(self, labelled: bool) -> None:
-        timeline, frame, c = self._timeline, self.frame, self._colour
-        goals = [[(x + 0.5, y + 0.5)] * 2 for x, y in self._goals]
-        inside = mix(c["floor"], c["goal"], 0.3)
-        rings = [(0.53, "goal"), (0.44, inside), (0.16, "goal")]
-        for thickness, colour in [(0.7, "goal"), (0.61, inside)] if labelled else rings:
-            self._lines(goals, thickness, colour)
-        strokes: list[list[Point]] = []
-        for x, y, *_ in timeline.samples[: frame.step.samples]:
-            if not strokes or dist((x, y), strokes[-1][-1]) > 0.9:  # it was carried
-                strokes.append([])
-            strokes[-1].append((x, y))
-        self._lines(strokes, 0.035, "mouse")
-        if not (timeline.samples or labelled or self._line):
-            recent = timeline.steps[max(0, frame.index - _TAIL_STEPS) : frame.index + 1]
-            for n, (a, b) in enumerate(pairwise(recent), _TAIL_STEPS + 2 - len(recent)):
-                colour = mix(c["trail"], c["mouse"], strength := n / _TAIL_STEPS)
-                if b.kind != "placed":
-                    self._lines([[a[:2], b[:2]]], 0.03 + 0.09 * strength, colour)
+    def _goal_rings(self) -> None:
+        stroke = "goal_hollow" if self._labelled else "goal"
+        centres = [(x + 0.5, y + 0.5) for x, y in self._goals]
+        self._lines((arc(x, y, _STROKES[stroke]["reach"]) for x, y in centres), stroke)
+        self._dots(() if self._labelled else centres, "goal_centre")
 
     def _route(self) -> None:
-        self._lines([self._line], 0.12, "route", least_px=1.5)
-        self._lines([self._line[:1] * 2], 0.3, "route")
+        self._lines([self._line] * self._fine, "route_glow")
+        self._lines([self._line], "route")
+        self._dots(self._line[:1], "route_start")
 
-    def _notes(self, notes: dict[str, dict[Spot, Note]]) -> None:
+    def _unconfirmed(self) -> None:
+        end = self._timeline.scene.finished
+        for i, j in map(spot_of, end.unconfirmed if end and self._line else ()):
+            self._dots([(i / 2, j / 2)], "unconfirmed")
+            if self._has_text:
+                size = STYLE["label"]["size"] * self._scale
+                self._painter.text("?", self._px((i / 2, j / 2)), size, self._colour["page"])
+
+    def _trajectory(self) -> None:
+        """In a race, the latest run is bold."""
+        now_s, run = self._frame.now.seconds or 0, self._frame.attempt
+        began_s = (run.began.seconds or 0) if run else 0
+        between = self._timeline.trajectory.lines_between
+        self._lines(between(0, began_s), "trajectory_earlier")
+        self._lines(between(max(began_s, now_s - STYLE["tail_s"]), now_s), "wake")
+        self._lines(between(began_s, now_s), "trajectory")
+
+    def _tail(self) -> None:
+        count, index, c = STYLE["tail_steps"], self._frame.now.step, self._colour
+        recent = self._timeline.steps[max(0, index - count) : index + 1]
+        for n, (a, b) in enumerate(pairwise(recent), count + 2 - len(recent)):
+            if b.kind != "placed":
+                colour = mix(c["trail"], c["mouse"], n / count)
+                self._lines([[a[:2], b[:2]]], "tail", (1 + 3 * n / count) / 4, colour)
+
+    def _marks(self, layer: dict[Spot, Note]) -> None:
+        """Takes Trémaux's marks out of the layer. Any other note there is written as text."""
+        marks = {s: layer.pop(s) for s in list(layer) if layer[s] in (1, 2) and not _is_cell(s)}
+        shown = [spot for spot in marks if self._fine and spot not in self._on_route]
+        self._bars((spot for spot in shown if marks[spot] == 1), "mark")
+        arm = _STROKES["mark_twice"]["reach"]
+        twice = ((i / 2, j / 2, d) for i, j in shown if marks[i, j] == 2 for d in (arm, -arm))
+        self._lines(([(x - arm, y - d), (x + arm, y + d)] for x, y, d in twice), "mark_twice")
+
+    def _labels(self, notes: _Notes, tiles: dict[Spot, tuple[str, str]]) -> None:
         labels: dict[Spot, list[str]] = defaultdict(list)
-        once, twice = [], []
-        for name, layer in notes.items():
+        for layer in notes.values() if self._has_text else ():
             for spot, note in layer.items():
-                if name == "marks" and note in (1, 2) and not _is_cell(spot):
-                    x, y = spot[0] / 2, spot[1] / 2
-                    cross = [[(x - 0.085, y - d), (x + 0.085, y + d)] for d in (0.085, -0.085)]
-                    once += [_bar(spot, 0.17)] * (note == 1 and spot not in self._on_route)
-                    twice += cross * (note == 2)
-                elif self._scale >= _LABELLED_CELL_PX:
-                    text = f"{note:.3g}" if isinstance(note, float) and note % 1 else str(note)
-                    labels[spot] += wrap(text[:40], 6)
-        if self._scale >= 9:
-            self._lines(once, 0.055, "note")
-            self._lines(twice, 0.04, "soft")
-        if self._timeline.samples:  # so that the trajectory does not strike through the text
-            crossed = (_bar(spot, 0) for spot in labels if spot in self.frame.layers[VISITS])
-            self._lines(crossed, 0.5, "floor")
-        beads = [_bar(spot, 0) for spot in labels if spot in self._on_route and _is_cell(spot)]
-        for thickness, colour in (0.7, "route"), (0.62, "floor"):
-            self._lines(beads, thickness, colour)
-        for spot, lines in labels.items():
-            lines, seen = lines[:3], spot in self.frame.layers[VISITS]
-            colour = self._colour["ink" if seen else "soft" if _is_cell(spot) else "note"]
+                labels[spot] += [
+                    f"{note:.3g}" if isinstance(note, float) and note % 1 else str(note)
+                ]
+        c, seen = self._colour, self._frame.layers[VISITS]
+        crossed = {spot for spot in labels if self._traced and spot in seen and spot not in tiles}
+        beads = {spot for spot in labels if spot in self._on_route and _is_cell(spot)}
+        for spots, stroke in (crossed, "text_backing"), (beads, "bead"), (beads, "bead_core"):
+            self._dots(((i / 2, j / 2) for i, j in sorted(spots)), stroke)
+        for spot, texts in labels.items():
+            colour = c["ink" if spot in seen else "soft" if _is_cell(spot) else "note"]
+            colour = tiles[spot][1] if spot in tiles and spot not in beads else colour
+            lines, size = _fitted(texts, self._scale, _is_cell(spot))
             for n, line in enumerate(lines):
-                size = min(0.36, 1.2 / max(map(len, lines)), 0.76 / len(lines))
-                at = spot[0] / 2, spot[1] / 2 + ((len(lines) - 1) / 2 - n) * size * 1.05
-                self._painter.text(line, self._px(at), size * self._scale, colour)
+                rise = ((len(lines) - 1) / 2 - n) * size * STYLE["label"]["leading"]
+                at = self._px((spot[0] / 2, spot[1] / 2 + rise))
+                self._painter.text(line, at, size * self._scale, colour)
 
     def _incidents(self) -> None:
-        reach = max(0.13, 3 / self._scale)
-        so_far = (each for each in self._timeline.incidents if each.step <= self.frame.index)
-        for kind, (x, y) in dict.fromkeys((each.kind, each.at) for each in so_far if each.at):
-            if kind == "misread":
-                diamond = [(x, y + reach), (x + reach, y), (x, y - reach), (x - reach, y)]
-                self._polygon(diamond, "wrong")
-            else:
-                cross = [[(x - reach, y - d), (x + reach, y + d)] for d in (reach, -reach)]
-                self._lines(cross, reach * 0.6, "wrong")
+        size = STYLE["sign"]
+        reach = min(size["most_px"], max(size["least_px"], size["reach"] * self._scale))
+        so_far = (i for i in self._timeline.incidents if self._frame.has_passed(Instant(*i[:2])))
+        for kind, at in dict.fromkeys((each.kind, each.at) for each in so_far if each.at):
+            sign, (x, y) = STYLE["signs"][kind], self._px(at)
+            points = [(x + dx * reach, y + dy * reach) for dx, dy in sign["points"]]
+            self._painter.lines([[*points, points[0]]], reach / 2, self._colour["floor"])
+            self._painter.polygon(points, self._colour[sign["colour"]])
+
+    def _beam(self, beam: Beam, length: float, pose: Sequence[float]) -> None:
+        """Walls cut the cone short. The line is as long as the reading, even a false one."""
+        maze, colour, rays = self._timeline.maze, self._colour[beam.colour], STYLE["cone_rays"]
+        angles = (radians(beam.degrees + beam.cone_deg * n / rays) for n in range(-rays, rays + 1))
+        rim = [(beam.ahead + length * cos(a), beam.left + length * sin(a)) for a in angles]
+        origin, *rim = placed([beam[:2], *rim], pose)
+        cone = [origin, *(first_wall(maze, origin, end) if maze else end for end in rim)]
+        self._painter.polygon(list(map(self._px, cone)), colour, _STROKES["cone"]["alpha"])
+        self._lines([[origin, rim[rays]]], "beam", colour=colour)
+        self._lines([[rim[rays]] * 2], "beam_tip", colour=colour)
 
     def _robot(self) -> None:
-        timeline, step = self._timeline, self.frame.step
-        real = timeline.samples[step.samples - 1] if step.samples else None
-        pose, lengths = (real[:3], real[3:]) if real else (step[:3], ())
-        for (ahead, left, degrees), length in zip(timeline.beams, lengths, strict=False):
-            tip = ahead + length * cos(radians(degrees)), left + length * sin(radians(degrees))
-            self._lines([placed([(ahead, left), tip], pose)], 0.025, "route")
-        size = max(1, 16 / self._scale)
-        parts = [placed(part, pose, size) for part in timeline.body if len(part) > 2]
-        for part in parts:
-            self._lines([[*part, part[0]]], 0.04 * size, "floor")
-            self._polygon(part, "mouse")
-        eyes = [] if real else placed([(0.21, 0.04), (0.21, -0.04)], pose, size)
-        self._lines([[eye, eye] for eye in eyes], 0.04 * size, "floor")
+        trajectory, seconds = self._timeline.trajectory, self._frame.now.seconds or 0
+        sample = trajectory.at(seconds)[1:] if self._traced else self._frame.step[:3]
+        pose = sample[:3]
+        for beam, length in zip(trajectory.beams_at(seconds), sample[3:], strict=False):
+            self._beam(beam, length, pose)
+        size = max(1, STYLE["least_robot_px"] / self._scale)
+        self._lines([[(pose[0], pose[1])] * 2] * (size > 1), "robot_halo", size)
+        for part in (placed(part, pose, size) for part in trajectory.body if len(part) > 2):
+            self._lines([[*part, part[0]]], "robot_edge", size)
+            self._painter.polygon(list(map(self._px, part)), self._colour["mouse"])
+        face = STYLE["face"]["arrow" if self._traced else "eyes"]
+        self._lines((placed(line, pose, size) for line in face), "robot_edge", size)
 
     def _holds(self, spot: Spot) -> bool:
         return 2 * self._x0 <= spot[0] <= 2 * self._x1 and 2 * self._y0 <= spot[1] <= 2 * self._y1
@@ -217,20 +267,48 @@ class Picture:
         y = _CAPTION_PX + (self._y1 - point[1]) * self._scale
         return max(-_FAR_PX, min(x, _FAR_PX)), max(-_FAR_PX, min(y, _FAR_PX))
 
-    def _squares(self, spots: Iterable[Spot], colour: str) -> None:
-        corners = (((i - 1) / 2, (j + 1) / 2, (i + 1) / 2, (j - 1) / 2) for i, j in spots)
-        self._painter.boxes(((self._px(box[:2]), self._px(box[2:])) for box in corners), colour)
+    def _squares(self, fills: dict[Spot, str], reach: float = 0.5) -> None:
+        by_colour = defaultdict(list)
+        for i, j in filter(_is_cell, fills):
+            corners = (i / 2 - reach, j / 2 + reach), (i / 2 + reach, j / 2 - reach)
+            by_colour[fills[i, j]].append((self._px(corners[0]), self._px(corners[1])))
+        for colour, boxes in by_colour.items():
+            self._painter.boxes(boxes, colour)
 
-    def _polygon(self, points: Sequence[Point], colour: str) -> None:
-        self._painter.polygon([self._px(point) for point in points], self._colour[colour])
+    def _bars(self, spots: Iterable[Spot], stroke: str, across: bool = False) -> None:
+        reach = _STROKES[stroke].get("reach", 0.5)
+        self._lines((_bar(spot, reach, across) for spot in spots), stroke)
+
+    def _dots(self, points: Iterable[Point], stroke: str) -> None:
+        self._lines(([point, point] for point in points), stroke)
 
     def _lines(
-        self, lines: Iterable[Sequence[Point]], thickness: float, colour: str, least_px: float = 0
+        self, lines: Iterable[Sequence[Point]], stroke: str, size: float = 1, colour: str = ""
     ) -> None:
-        """`colour` is a name in the palette, or #rrggbb."""
-        width_px = max(least_px, thickness * self._scale, min(1, self._scale / 4))
-        in_pixels = ([self._px(point) for point in line] for line in lines)
-        self._painter.lines(in_pixels, width_px, self._colour.get(colour, colour))
+        style = _STROKES[stroke]
+        least_px = style.get("least_px", min(1, self._scale / 4))
+        self._painter.lines(
+            ([self._px(point) for point in line] for line in lines if line),
+            max(least_px, style["width"] * size * self._scale),
+            colour or self._colour[style["colour"]],
+            style.get("alpha", 1),
+        )
+
+
+def _fitted(notes: Sequence[str], cell_px: float, on_cell: bool) -> tuple[list[str], float]:
+    """Notes wrapped and cut to fit a cell, and the size to write them in."""
+    rule = STYLE["label"]
+    least = rule["least_px"] / cell_px
+    most = min(rule["size"], rule["most_px"] / cell_px) * (1 if on_cell else 0.75)
+    across, down = max(3, ceil(rule["width"] / least)), max(1, int(rule["height"] / least))
+    per_line = min(across, max(5, ceil(sqrt(2 * len("".join(notes))))))
+    wrapped = [n[at : at + per_line] for n in notes for at in range(0, min(len(n), 200), per_line)]
+    if not (lines := wrapped[:down]):
+        return [], most
+    if len(wrapped) > down:
+        lines[-1] = lines[-1][: per_line - 1] + "…"
+    fit = min(most, rule["width"] / max(map(len, lines)), rule["height"] / len(lines))
+    return lines, max(least, fit)
 
 
 def _bounds(timeline: Timeline) -> tuple[int, int, int, int]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from math import cos, radians, sin
+from math import cos, floor, radians, sin
 
-from tremaux.robot.compass import Cell
+from tremaux.robot.compass import Cell, Heading
 from tremaux.robot.events import Place
+from tremaux.sim.maze import Maze
 
 Point = tuple[float, float]
 Spot = tuple[int, int]
@@ -35,7 +36,25 @@ def placed(points: Sequence[Point], pose: Sequence[float], size: float = 1) -> l
     return [(x + ahead * s - left * c, y + ahead * c + left * s) for ahead, left in points]
 
 
-def _arc(x: float, y: float, radius: float, start: int = 0, end: int = 360) -> list[Point]:
+def first_wall(maze: Maze, start: Point, end: Point) -> Point:
+    """Where a line first meets a wall, or else its end."""
+    x, y = start
+    cell, dx, dy = (floor(x), floor(y)), end[0] - x, end[1] - y
+    while True:
+        across = (cell[0] + (dx > 0) - x) / dx if dx else 2
+        up = (cell[1] + (dy > 0) - y) / dy if dy else 2
+        if (share := min(across, up)) >= 1:
+            return end
+        if across < up:
+            heading = Heading.EAST if dx > 0 else Heading.WEST
+        else:
+            heading = Heading.NORTH if dy > 0 else Heading.SOUTH
+        if maze.wall(cell, heading):
+            return x + dx * share, y + dy * share
+        cell = heading.step(cell)
+
+
+def arc(x: float, y: float, radius: float, start: int = 0, end: int = 360) -> list[Point]:
     angles = map(radians, range(start, end + 1, 15))
     return [(round(x + radius * cos(a), 3), round(y + radius * sin(a), 3)) for a in angles]
 
@@ -43,8 +62,8 @@ def _arc(x: float, y: float, radius: float, start: int = 0, end: int = 360) -> l
 _TAIL = [(-0.27, 0.025), (-0.38, 0.03), (-0.44, 0.08), (-0.45, 0.17), (-0.475, 0.07), (-0.4, -0.01)]
 MOUSE = [
     [*_TAIL, (-0.27, -0.025)],
-    [*_arc(-0.1, 0, 0.195, 75, 285), (0.15, -0.12), *_arc(0.33, 0, 0.03, -60, 60), (0.15, 0.12)],
-    _arc(0.07, 0.165, 0.095),
-    _arc(0.07, -0.165, 0.095),
+    [*arc(-0.1, 0, 0.195, 75, 285), (0.15, -0.12), *arc(0.33, 0, 0.03, -60, 60), (0.15, 0.12)],
+    arc(0.07, 0.165, 0.095),
+    arc(0.07, -0.165, 0.095),
 ]
 """Tail, body and ears for a robot whose shape is not known: x forward, y to its left."""

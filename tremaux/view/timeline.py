@@ -1,11 +1,12 @@
 """A run's events as steps to look at. The page and the pictures both draw from this."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right, insort
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache
-from math import atan2, degrees, floor
+from math import atan2, degrees
 from typing import Any, NamedTuple
 
 from tremaux.log import RACING, Log
@@ -14,8 +15,10 @@ from tremaux.robot import events as e
 from tremaux.robot.compass import HEADINGS, Cell, Heading, Walls
 from tremaux.robot.errors import InputError
 from tremaux.sim.maze import Maze
+from tremaux.view.attempts import Attempts, Instant
 from tremaux.view.layers import MAP, TRAIL, VISITS, Layers
-from tremaux.view.shapes import MOUSE, Point, Spot, placed, racing_line, spot_of
+from tremaux.view.shapes import Point, Spot, placed, racing_line, spot_of
+from tremaux.view.trajectory import Trajectory, cell_of
 
 
 class Step(NamedTuple):
@@ -30,16 +33,16 @@ class Step(NamedTuple):
     moves: int
     seen: int
     seconds: float | None
+    """By the trajectory's clock, if there is one."""
     first_change: int
     """The step shows every change from here to the next step's first."""
-    samples: int
-    """How much of the true trajectory has been driven."""
 
 
 class Incident(NamedTuple):
     step: int
+    seconds: float | None
     kind: str
-    """misread, crash, restart, placed, link, goal or fault."""
+    """One of the signs in web/style.toml."""
     text: str
     at: Point | None = None
 
@@ -47,32 +50,33 @@ class Incident(NamedTuple):
 class Timeline:
     """A watcher. Its lists only grow, but the latest motion's steps may be amended."""
 
-    def __init__(self, maze: Maze | None) -> None:
-        self.maze = maze
+    def __init__(self, maze: Maze | None, source: str = "") -> None:
+        self.maze, self.source = maze, source
         self.layers = Layers()
         self.steps: list[Step] = []
         self.incidents: list[Incident] = []
-        self.samples: list[tuple[float, ...]] = []
-        """x, y, degrees and each beam's length, in cells."""
+        self.trajectory = Trajectory()
+        self.attempts = Attempts()
         self.explorer = self.robot = ""
-        self.body = MOUSE
-        self.beams: list[tuple[float, float, float]] = []
         self.shortest: list[Cell] | None = None
         self.link: e.LinkHealth | None = None
-        self.score: float | None = None
-        """The best of a race."""
+        self.colours: set[str] = set()
+        """Those used on the layer `color`."""
         self.scene = Scene(maze)
         self._cell = self.scene.brief.start
-        self._cell_mm = 180.0
         self._moves = 0
-        self._seconds: float | None = None
-        self._touched: Point | None = None
+        self._reported_s: float | None = None
+        self._samples_used = self._settled = 0
+        self._touches: list[tuple[float, Point | None]] = []
+        self._marks: dict[Spot, e.Note | None] = {}
+        self._reports_moves = False
         self._seeking = True
         self._previous: e.Event | None = None
 
     @staticmethod
-    def of(log: Log) -> "Timeline":
-        timeline = Timeline(log.maze)
+    def of(log: Log, source: str = "") -> "Timeline":
+        """`source` is the log's file name."""
+        timeline = Timeline(log.maze, source)
         with refusing_overflow():
             for event in log.events:
                 timeline(event)
@@ -88,33 +92,47 @@ class Timeline:
         """Nobody knows where a goal is until the robot has stood on its marker."""
         return self.scene.brief.marker and not self.maze
 
+    @property
+    def is_race(self) -> bool:
+        return bool(self.attempts.all) or self.explorer.endswith(RACING)
+
+    @property
+    def now(self) -> Instant:
+        seconds = self.trajectory.seconds if self.trajectory.samples else self._reported_s
+        return Instant(max(0, len(self.steps) - 1), seconds)
+
     def __call__(self, event: e.Event) -> None:
+        self._settled = len(self.incidents)
         match event:
             case e.Mapped():
                 for cell, heading, wall in event.walls:
                     value = None if wall is None else int(wall)
                     self.layers.set(MAP, spot_of((cell, heading.step(cell))), value)
+            case e.Noted(layer="marks"):
+                self._marks |= {spot_of(place): note for place, note in event.notes}
+                self.layers.number_of("marks")
             case e.Noted():
                 layer = self.layers.number_of(event.layer)
                 for place, note in event.notes:
-                    shown = _colour(note) if event.layer == "color" else note
-                    self.layers.set(layer, spot_of(place), shown)
+                    if event.layer == "color" and (note := _colour(note)):
+                        self.colours.add(note)
+                    self.layers.set(layer, spot_of(place), note)
             case e.Cleared():
+                self._show_marks()
                 self.layers.clear_notes(event.layer)
             case e.Body(cell_mm=mm) if mm > 0:
-                self._cell_mm = mm
-                self.body = [[(x / mm, y / mm) for x, y in event.outline]]
-                self.beams = [(x / mm, y / mm, angle) for x, y, angle in event.beams]
+                self.trajectory.describe(event)
             case e.Traced():
                 self._trace(event)
             case e.LinkHealth():
                 self._link(event)
             case e.Restarted():
                 self._mark("restart", f"Explorer restarted: {event.reason}")
+            case e.Attempted():
+                self.attempts.begin(event, self.now)
             case e.Scored():
-                self.score = event.score if self.score is None else min(self.score, event.score)
-                score = "" if event.score == event.seconds else f", score {event.score:.3f}"
-                self._mark("goal", f"Run {event.run}, {event.kind}: {event.seconds:.3f} s{score}")
+                run = self.attempts.score(event, self.now)
+                self._mark("goal", f"{run.title}: {run.result}")
             case _:
                 self._act(event)
                 self._previous = event
@@ -130,17 +148,12 @@ class Timeline:
             case e.Moved():
                 self._move(event)
             case e.Placed():
-                self._enter(event.cell, _bearing(event.heading), "placed")
-                self._mark("placed", f"Put down at {event.cell}")
+                self._place(event)
             case e.Posed():
                 self._pose(event)
-            case e.Finished() if len(self.samples) > self.steps[-1].samples:
-                self._step(*self.steps[-1][:3], "halt")
-        if self._touched:
-            self._mark("crash", "Touched a wall", self._touched)
-            self._touched = None
-        if isinstance(event, e.Finished) and event.outcome not in ("goal", "explored"):
-            self._mark("fault", f"Ended: {event.outcome.replace('_', ' ')}")
+            case e.Finished():
+                self._finish(event)
+        self._mark_touches()
         for cell, heading, wall in self.scene.misreads[misreads:]:
             text = f"{'False' if wall else 'Missed'} wall {heading} of {cell}"
             self._mark("misread", text, _point(spot_of((cell, heading.step(cell)))))
@@ -156,7 +169,7 @@ class Timeline:
         self._enter(event.brief.start, _bearing(event.brief.heading), "start")
 
     def _sense(self, event: e.Sensed) -> None:
-        self._pass(event.seconds)
+        self._take_report(event.seconds)
         if event.turn is not None or self.steps[-1].reading:
             kind = "look" if event.turn is None else "turn"
             self._step(*_point(spot_of(event.cell)), _bearing(event.heading), kind)
@@ -165,20 +178,47 @@ class Timeline:
     def _move(self, event: e.Moved) -> None:
         parts = len(event.cells) + event.blocked
         line = racing_line([self._cell, *event.cells]) if parts > 1 else []
+        crossings, began_s = self.trajectory.crossings(self._samples_used), self._reported_s or 0
+        entries = [(seconds, cell) for seconds, _, cell in crossings]
+        self._take_report(event.seconds)
+        self._show_marks(but=spot_of((self._cell, event.cells[0])) if event.cells else None)
         for number, cell in enumerate(event.cells, 1):
-            bearing = _bearing_of(cell[0] - self._cell[0], cell[1] - self._cell[1])
-            self._pass(event.seconds and event.seconds / parts)
+            seconds = self.now.seconds
+            if number < parts and self.trajectory.samples:
+                seconds = _entry_time(entries, cell, self.steps[-1].seconds or 0)
+            elif number < parts and event.seconds:
+                seconds = round(began_s + event.seconds * number / parts, 3)
             self._moves += 1
-            driven = self._samples_until(cell) if number < parts else None
-            self._enter(cell, bearing, "move", driven)
+            self._enter(cell, _bearing_between(self._cell, cell), "move", seconds)
+            self._show_marks()
             if number < len(event.cells) and event.motion.style != "pivot":
                 self._cut_corner(*line[number : number + 2])
         if event.blocked:
-            self._pass(event.seconds and event.seconds / parts)
             self._step(*_point(spot_of(self._cell)), _bearing(event.heading), "blocked")
             ahead = _point(spot_of((self._cell, event.heading.step(self._cell))))
             self._mark("crash", f"Blocked going {event.heading} from {self._cell}", ahead)
         self._amend(reading=_reading(event.heading, event.walls))
+
+    def _show_marks(self, but: Spot | None = None) -> None:
+        """Trémaux marks a passage as it sets off, and that mark belongs to the move."""
+        for spot in [spot for spot in self._marks if spot != but]:
+            self.layers.set(self.layers.number_of("marks"), spot, self._marks.pop(spot))
+
+    def _place(self, event: e.Placed) -> None:
+        self._halt()
+        if self.is_race and (run := self.attempts.crash(self.now)):
+            self._mark("crash", f"{run.title}: {run.result}")
+        self.trajectory.carry_to(*_point(spot_of(event.cell)), _bearing(event.heading))
+        self._samples_used = len(self.trajectory.samples)
+        self._enter(event.cell, _bearing(event.heading), "placed")
+        self._mark("placed", f"Put down at {event.cell}")
+
+    def _finish(self, event: e.Finished) -> None:
+        self._halt()
+        self._show_marks()
+        self.attempts.end("not finished", self.now)
+        if event.outcome not in ("goal", "explored"):
+            self._mark("fault", f"Ended: {event.outcome.replace('_', ' ')}")
 
     def _cut_corner(self, entry: Point, leaving: Point) -> None:
         """A speed run keeps to the racing line."""
@@ -211,12 +251,37 @@ class Timeline:
             )
 
     def _trace(self, event: e.Traced) -> None:
-        mm = self._cell_mm
-        for _, x, y, bearing, *beams in (s for s in event.samples if len(s) >= 4):
-            lengths = (round(beam / mm, 2) for beam in beams)
-            self.samples.append((round(x / mm, 3), round(y / mm, 3), bearing, *lengths))
-        if event.touched and self.samples:
-            self._touched = self.samples[-1][0], self.samples[-1][1]
+        self._touches += self.trajectory.add(event, self.maze)
+        if self.steps and not self._reports_moves:
+            self._follow_trajectory()
+            self._mark_touches()
+
+    def _follow_trajectory(self) -> None:
+        """Steps for motion that no Moved tells of: a crash, or a program that drives the motors."""
+        for seconds, before, cell in self.trajectory.crossings(self._samples_used):
+            bearing = _bearing_between(before, cell)
+            if self._reports_moves:  # the explorer never learns of these cells
+                self._step(*_point(spot_of(cell)), bearing, "drive", seconds)
+            else:
+                self._moves += 1
+                self._enter(cell, bearing, "drive", seconds)
+        self._samples_used = len(self.trajectory.samples)
+
+    def _halt(self) -> None:
+        if self.trajectory.seconds > (self.steps[-1].seconds or 0):
+            self._follow_trajectory()
+            last = self.trajectory.samples[-1]
+            self._step(*_point(spot_of(cell_of(last))), last[3], "halt")
+        self._mark_touches()
+
+    def _mark_touches(self) -> None:
+        """A touch goes back among the incidents, but never before those that a page may have."""
+        for seconds, at in self._touches:
+            step = bisect_right(self.steps, seconds, lo=1, key=lambda step: step.seconds or 0) - 1
+            step = max(step, self.incidents[self._settled - 1].step if self._settled else 0)
+            touch = Incident(step, seconds, "crash", "Touched a wall", at)
+            insort(self.incidents, touch, lo=self._settled, key=_in_time_order)
+        self._touches.clear()
 
     def _link(self, event: e.LinkHealth) -> None:
         before, self.link = self.link or e.LinkHealth(0, 0, 0, 0), event
@@ -224,47 +289,55 @@ class Timeline:
         if repeats > 0 or bad > 0:
             self._mark("link", f"Link trouble: {repeats} repeated, {bad} garbled")
 
-    def _enter(self, cell: Cell, bearing: float, kind: str, driven: int | None = None) -> None:
-        self._step(*_point(spot_of(cell)), bearing, kind, driven)
+    def _enter(self, cell: Cell, bearing: float, kind: str, seconds: float | None = None) -> None:
+        self._step(*_point(spot_of(cell)), bearing, kind, seconds)
         self.layers.count(VISITS, spot_of(cell))
         if kind == "move" and abs(cell[0] - self._cell[0]) + abs(cell[1] - self._cell[1]) == 1:
             self.layers.count(TRAIL, spot_of((self._cell, cell)))
         self._cell = cell
         if self.steps[-1].seen != self.layers.size(VISITS):
             self.steps[-1] = self.steps[-1]._replace(seen=self.layers.size(VISITS))
-        if self._seeking and cell in self.scene.goals and not self.explorer.endswith(RACING):
-            self._mark("goal", f"Reached the goal at {cell}")
+        now = Instant(len(self.steps) - 1, self.steps[-1].seconds)
+        if self._seeking and cell in self.scene.goals and not self.is_race:
+            self.incidents.append(Incident(*now, "goal", f"Reached the goal at {cell}"))
             self._seeking = False
         elif cell == self.scene.brief.start:
-            self._seeking = True
+            self._seeking, self.attempts.last_at_start = True, now
 
     def _step(
-        self, x: float, y: float, bearing: float, kind: str, driven: int | None = None
+        self, x: float, y: float, bearing: float, kind: str, seconds: float | None = None
     ) -> None:
         first = self.layers.commit() if self.steps else 0
-        samples = len(self.samples) if driven is None else driven
-        totals = self._moves, self.layers.size(VISITS), self._seconds
-        self.steps.append(Step(x, y, bearing, kind, "", *totals, first, samples))
+        seconds = self.now.seconds if seconds is None else seconds
+        seen = self.layers.size(VISITS)
+        self.steps.append(Step(x, y, bearing, kind, "", self._moves, seen, seconds, first))
 
     def _amend(self, **fields: Any) -> None:
-        self.steps[-1] = self.steps[-1]._replace(
-            seconds=self._seconds, samples=len(self.samples), **fields
-        )
+        self.steps[-1] = self.steps[-1]._replace(seconds=self.now.seconds, **fields)
+        if self._cell == self.scene.brief.start:
+            self.attempts.last_at_start = self.now
 
-    def _samples_until(self, cell: Cell) -> int:
-        """Where a long motion's trajectory enters one of its cells."""
-        done = self.steps[-1].samples
-        for index in range(done, len(self.samples)):
-            if (floor(self.samples[index][0]), floor(self.samples[index][1])) == cell:
-                return index + 1
-        return done
-
-    def _pass(self, seconds: float | None) -> None:
+    def _take_report(self, seconds: float | None) -> None:
+        """A report of a motion or a look accounts for the trajectory up to now."""
         if seconds is not None:
-            self._seconds = round((self._seconds or 0) + seconds, 3)
+            self._reported_s = round((self._reported_s or 0) + seconds, 4)
+            if self.trajectory.samples:
+                self.trajectory.wait_until(self._reported_s)
+        self._reports_moves, self._samples_used = True, len(self.trajectory.samples)
 
     def _mark(self, kind: str, text: str, at: Point | None = None) -> None:
-        self.incidents.append(Incident(max(0, len(self.steps) - 1), kind, text, at))
+        self.incidents.append(Incident(*self.now, kind, text, at))
+
+
+def distinctions(timelines: Sequence[Timeline]) -> list[str]:
+    """What to add to each title so that runs side by side can be told apart."""
+    count = len(timelines)
+    if len({timeline.title for timeline in timelines}) == count:
+        return [""] * count
+    for labels in [each.robot for each in timelines], [each.source for each in timelines]:
+        if all(labels) and len(set(labels)) == count:
+            return [f" ({label})" for label in labels]
+    return [f" ({number})" for number in range(1, count + 1)]
 
 
 @contextmanager
@@ -275,12 +348,25 @@ def refusing_overflow() -> Iterator[None]:
         raise InputError("the log is damaged: it holds a number that is far too large.") from None
 
 
+def _in_time_order(incident: Incident) -> tuple[int, float]:
+    return incident.step, incident.seconds or 0
+
+
+def _entry_time(entries: Sequence[tuple[float, Cell]], cell: Cell, since_s: float) -> float:
+    """When a long motion's trajectory next enters a cell. A robot that is lost never does."""
+    return next((s for s, entered in entries if entered == cell and s > since_s), since_s)
+
+
 def _point(spot: Spot) -> Point:
     return spot[0] / 2, spot[1] / 2
 
 
 def _bearing(heading: Heading) -> int:
     return 90 * (heading - Heading.NORTH)
+
+
+def _bearing_between(a: Cell, b: Cell) -> int:
+    return _bearing_of(b[0] - a[0], b[1] - a[1])
 
 
 def _bearing_of(east: float, north: float) -> int:

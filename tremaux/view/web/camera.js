@@ -1,6 +1,5 @@
 // Maps cells (x east, y north) to a canvas's pixels, and lets the user zoom and pan.
 
-const MARGIN_PX = 22;
 const LARGEST_CELL_PX = 150;
 
 class Camera {
@@ -25,7 +24,7 @@ class Camera {
   /** Sizes the canvas, and settles the view of `bounds`, which is {x0, y0, x1, y1} in cells. */
   frame(bounds) {
     const context = fitCanvas(this.canvas), { width, height } = this.canvas;
-    const margin = MARGIN_PX * devicePixelRatio, largest = LARGEST_CELL_PX * devicePixelRatio;
+    const margin = STYLE.margin_px * devicePixelRatio, largest = LARGEST_CELL_PX * devicePixelRatio;
     const [roomX, roomY] = [width, height].map((length) => Math.max(1, length - 2 * margin));
     const fit = Math.min(roomX / (bounds.x1 - bounds.x0), roomY / (bounds.y1 - bounds.y0), largest * 0.7);
     this.mostZoom = largest / fit;

@@ -28,6 +28,10 @@ function setIcon(button, name) {
   button.prepend(svgElement("svg", { class: "icon", "aria-hidden": true }, use));
 }
 
+function showIcons(root) {
+  for (const button of root.querySelectorAll("[data-icon]")) setIcon(button, button.dataset.icon);
+}
+
 function setBadge(badge, text, tone = "") {
   if (badge.textContent !== text) badge.textContent = text;
   badge.className = `badge ${tone}`;
@@ -37,7 +41,7 @@ function setBadge(badge, text, tone = "") {
 function setFigures(list, rows) {
   list.replaceChildren(...rows.map(([label, value, remark = ""]) =>
     element("div", {}, element("dt", {}, label),
-      element("dd", { className: remark.length > 8 ? "long" : "" }, value, element("small", {}, ` ${remark}`)))));
+      element("dd", {}, value, " ", element("small", {}, remark)))));
 }
 
 function download(blob, name) {
@@ -94,7 +98,7 @@ async function post(route, request = {}) {
 
 /** Readies what both pages have, and returns the data that came with this one. */
 async function openPage() {
-  for (const button of document.querySelectorAll("[data-icon]")) setIcon(button, button.dataset.icon);
+  showIcons(document);
   // A clicked button lets go of the keyboard, so that Space stays play and pause.
   addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur(), true);
   $("#theme").onclick = () => theme.toggle();

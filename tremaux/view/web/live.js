@@ -1,28 +1,46 @@
 // Follows a run as it happens, and passes the robot's buttons on to live.py.
 
+const ANSWER_DUE_MS = 3000;  // live.py answers at least once a second
+const UNKNOWN_ROBOT = "This page cannot tell what the robot is doing, or stop it. If it is moving, switch it off.";
+/** A state's badge and tone, and its alarm if the robot is real. */
 const STATES = {
   waiting: ["waiting for the robot", ""],
   running: ["● live", "good"],
   paused: ["paused", ""],
   stopping: ["stopping", "bad"],
   ended: ["ended", ""],
-  lost: ["connection lost", "bad"],
+  silent: ["robot not answering", "bad"],
+  suspended: ["Tremaux not answering", "bad", `Tremaux is not answering. Is the command suspended? ${UNKNOWN_ROBOT}`],
+  lost: ["connection lost", "bad", `The connection to Tremaux is lost. ${UNKNOWN_ROBOT}`],
 };
 
-function showState(state) {
+function showState(state, paused, alarm) {
   setBadge($("#state"), ...STATES[state]);
+  if ($("#alarm").textContent !== alarm) $("#alarm").textContent = alarm;
   $("#robot").hidden = state === "ended";
-  $("#hold").dataset.command = state === "paused" ? "resume" : "pause";
-  $("#hold span").textContent = state === "paused" ? "Resume" : "Pause robot";
-  setIcon($("#hold"), state === "paused" ? "play" : "pause");
+  for (const control of $("#robot").children) control.disabled = ["lost", "suspended", "stopping"].includes(state);
+  $("#stop").disabled = state === "lost";  // a suspended command gets it on waking
+  $("#hold").dataset.command = paused ? "resume" : "pause";
+  $("#hold span").textContent = paused ? "Resume" : "Pause robot";
+  setIcon($("#hold"), paused ? "play" : "pause");
 }
 
-/** `begin(runs)` builds the page and returns its player, once the run has a first step. */
-async function followLive(begin, pace) {
+/** The simulation's pace belongs to the run, so every tab shows what live.py last said. */
+function showPace(pace, timed) {
+  const select = $("#pace");
+  select.hidden = !pace;
+  if (!pace || Number(select.dataset.pace) === pace) return;
+  select.dataset.pace = pace;
+  fillSpeeds(select, timed ? TIME_SPEEDS : STEP_SPEEDS, pace, (value) => (timed ? `Simulate at ${value}×` : `${plural(value, "move")}/s`));
+}
+
+/** `begin(runs)` builds the page and returns its player. */
+async function followLive(begin, { timed, real }) {
   const run = new Run();
-  let player, seen = -1, state = "waiting";
+  let player, payload, status = { state: "waiting", paused: false, alarm: "" };
+  const showTrouble = (state) => showState(state, status.paused, status.alarm || (real ? STATES[state][2] : ""));
   const command = (name, more) => {
-    if (state !== "ended") post("command", { name, ...more }).catch(() => showState("lost"));
+    if (status.state !== "ended") post("command", { name, ...more }).catch(() => status.state === "ended" || showTrouble("lost"));
   };
   const andWatch = (name) => {
     command(name);
@@ -31,26 +49,34 @@ async function followLive(begin, pace) {
   $("#hold").onclick = () => andWatch($("#hold").dataset.command);
   $("#step").onclick = () => andWatch("step");
   $("#stop").onclick = () => andWatch("stop");
+  $("#pace").onchange = () => {
+    command("pace", { pace: Number($("#pace").value) });
+    $("#pace").blur();
+  };
   bindKeys({ h: () => $("#hold").click(), m: () => $("#step").click(), escape: () => $("#stop").click() });
-  if (pace) $("#speed").addEventListener("change", () => command("pace", { pace: player?.speed }));
-  showState(state);
+  showState(status.state, false, "");
 
-  while (state !== "ended") {
+  while (status.state !== "ended") {
+    const overdue = setTimeout(() => showTrouble("suspended"), ANSWER_DUE_MS);
     try {
       // The server answers when there is news. No timer paces this, as a hidden tab's would stall.
-      const news = await (await post("feed", { cursor: run.cursor, seen })).json();
-      ({ seen, state } = news);
-      if (news.payload) run.add(news.payload);
+      ({ status, payload } = await (await post("feed", { cursor: run.cursor, seen: status })).json());
     } catch {
-      showState("lost");
+      clearTimeout(overdue);
+      showTrouble("lost");
       await new Promise((resolve) => setTimeout(resolve, 1000));
       continue;
     }
-    showState(state);
-    if (!run.steps.length) continue;
+    clearTimeout(overdue);
+    showState(status.state, status.paused, status.alarm);
+    showPace(status.pace, timed);
+    if (payload) run.add(payload);
+    // Only the robot's first report tells whether it has a trajectory, and so what the axis is.
+    if (!(run.traced || run.steps[0]?.reading || run.steps.length > 1 || run.facts.end)) continue;
     const isNew = !player;
-    player ??= begin([run], pace);
-    player.growing = state !== "ended";
+    player ??= begin([run]);
+    player.placeSteps();
+    player.growing = status.state !== "ended";
     if (isNew) player.toEnd();
     player.redraw();
   }

@@ -3,7 +3,7 @@
 const [NORTH, EAST, SOUTH, WEST] = [1, 2, 4, 8];
 const HEADINGS = ["north", "east", "south", "west"];
 const STEPS = [[0, 1], [1, 0], [0, -1], [-1, 0]];
-const WALL = 0.1;
+const WALL = STROKES.wall.width;
 
 /** A maze as a log stores it, with its walls and solid squares as tables of [x * height + y]. */
 function unpackMaze(stored) {
@@ -41,37 +41,36 @@ function paintWalls(painter, maze, colour, thickness = WALL, blockColour = colou
   painter.flush();
 }
 
-function paintPosts(painter, bounds) {
+function paintPosts(painter, bounds, wall = WALL) {
   const { view, cellPx } = painter.camera;
-  if (cellPx < 16) return;
+  if (cellPx < STYLE.labelled_cell_px) return;
   for (let x = Math.max(bounds.x0, view.x0); x <= Math.min(bounds.x1, view.x1); x++) {
     for (let y = Math.max(bounds.y0, view.y0); y <= Math.min(bounds.y1, view.y1); y++) {
-      painter.disc(x, y, 0.033, theme.faint);
+      painter.dot(x, y, STROKES.post, Math.min(1, wall / STROKES.post.width));
     }
   }
 }
 
 function paintEndFloors(painter, start, goals) {
-  const goalFloor = mix(theme.floor, theme.goal, 0.3);
-  painter.box(start[0], start[1], start[0] + 1, start[1] + 1, mix(theme.floor, theme.mouse, 0.22));
-  for (const [x, y] of goals) painter.box(x, y, x + 1, y + 1, goalFloor);
+  painter.box(start[0], start[1], start[0] + 1, start[1] + 1, theme.start_floor);
+  for (const [x, y] of goals) painter.box(x, y, x + 1, y + 1, theme.goal_floor);
 }
 
 /** Rings, so that a goal is told by its shape as well as its colour. Hollow ones leave room for text. */
 function paintGoals(painter, goals, hollow = false) {
-  const radius = Math.max(hollow ? 0.33 : 0.24, 5 / painter.camera.cellPx);
+  const stroke = hollow ? STROKES.goal_hollow : STROKES.goal, radius = Math.max(stroke.reach, 5 / painter.camera.cellPx);
   for (const [x, y] of goals.filter(([x, y]) => painter.camera.sees(x, y))) {
     const ring = Array.from({ length: 33 }, (_, n) => (n * Math.PI) / 16)
       .map((angle) => [x + 0.5 + radius * Math.cos(angle), y + 0.5 + radius * Math.sin(angle)]);
-    painter.line(ring, 0.045, theme.goal, { leastPx: 1.5 });
-    if (!hollow) painter.disc(x + 0.5, y + 0.5, radius / 3, theme.goal);
+    painter.stroke(ring, stroke);
+    if (!hollow) painter.dot(x + 0.5, y + 0.5, STROKES.goal_centre, radius / stroke.reach);
   }
 }
 
 function paintRoute(painter, points) {
-  if (painter.fine) painter.line(points, 0.3, theme.route, { alpha: 0.2 });
-  painter.line(points, 0.12, theme.route, { leastPx: 1.5 });
-  if (points.length) painter.disc(...points[0], 0.15, theme.route);
+  if (painter.fine) painter.stroke(points, STROKES.route_glow);
+  painter.stroke(points, STROKES.route);
+  if (points.length) painter.dot(...points[0], STROKES.route_start);
 }
 
 /** Cell numbers along the south and the west. */

@@ -1,52 +1,39 @@
-// One moment of a run. picture.py draws the same for SVG, PNG and GIF.
-
-const TAIL_STEPS = 10;
-const LABELLED_CELL_PX = 18;
-const MOST_SAMPLES_DRAWN = 20_000;
-/** Each kind of incident has its own shape, within a square from -1 to 1, and a colour. */
-const SIGNS = {
-  misread: { colour: "wrong", path: "M0-1L1 0 0 1-1 0z" },
-  crash: { colour: "wrong", path: "M-.6-1L0-.4.6-1 1-.6.4 0 1 .6.6 1 0 .4-.6 1-1 .6-.4 0-1-.6z" },
-  fault: { colour: "wrong", path: "M-.85-.85H.85V.85H-.85z" },
-  restart: { colour: "note", path: "M.8-.9V.9L-.9 0z" },
-  link: { colour: "route", path: "M.4-1L-.8.2H-.1L-.4 1 .8-.2H.1z" },
-  placed: { colour: "soft", path: "M-.9-.8H.9L0 .9z" },
-  goal: { colour: "goal", path: "M0-1A1 1 0 100 1 1 1 0 100-1zM0-.45A.45.45 0 110 .45.45.45 0 110-.45z" },
-};
+// One instant of a run. picture.py draws the same for SVG, PNG and GIF, by style.toml too.
 
 function paintSign(context, kind, px, py, radiusPx, halo) {
-  const sign = SIGNS[kind];
-  sign.shape ??= new Path2D(sign.path);
-  context.save();
-  context.transform(radiusPx, 0, 0, radiusPx, px, py);
-  Object.assign(context, { fillStyle: theme[sign.colour], strokeStyle: halo, lineWidth: 0.5, lineJoin: "round" });
-  context.stroke(sign.shape);
-  context.fill(sign.shape);
-  context.restore();
+  const { points, colour } = STYLE.signs[kind];
+  context.beginPath();
+  for (const [x, y] of points) context.lineTo(px + x * radiusPx, py + y * radiusPx);
+  context.closePath();
+  Object.assign(context, { fillStyle: theme[colour], strokeStyle: halo, lineWidth: radiusPx / 2, lineJoin: "round" });
+  context.stroke();
+  context.fill();
 }
 
-/** `shows(key)` tells whether a feature, or the notes of a layer, are switched on. */
+/** `shows(key)` tells whether a feature, or the notes of a layer, are switched on.
+ *  Returns whether there are notes that the cells are too small to show. */
 function paintRun(camera, run, shows) {
-  const painter = new Painter(camera, run.bounds), { bounds, facts } = run, pose = run.pose;
+  const painter = new Painter(camera, run.bounds), { bounds, facts, pose, traced } = run;
   const notes = run.layers.slice(TRAIL + 1).filter(shows);
   const named = (name) => notes.find((layer) => layer.name === name);
-  const written = notes.filter((layer) => !["wall", "color"].includes(layer.name));
-  const labelled = camera.cellPx >= LABELLED_CELL_PX && written.some((layer) => layer.onCells && layer.name !== "doubts");
+  const written = notes.filter((layer) => !STYLE.layers.unwritten.includes(layer.name));
+  const onCells = (but) => written.find((layer) => layer.onCells && !but.includes(layer.name));
+  const labelled = camera.cellPx >= STYLE.labelled_cell_px && Boolean(onCells(STYLE.layers.sparse));
   const maps = [run.layers[MAP], named("wall")].filter((layer) => layer && shows("map"));
 
   painter.box(bounds.x0, bounds.y0, bounds.x1, bounds.y1, theme.fog);
-  run.each(run.layers[VISITS], camera, (_, x, y) => painter.box(x - 0.5, y - 0.5, x + 0.5, y + 0.5, theme.floor));
-  const ramped = written.find((layer) => layer.onCells && layer.name !== "text");
-  if (ramped) paintRamp(painter, run, ramped);
+  run.each(run.layers[VISITS], camera, (_, x, y) => painter.square(x, y, theme.floor));
+  const shaded = onCells(STYLE.layers.unshaded);
+  if (shaded) paintShades(painter, run, shaded);
   paintEndFloors(painter, facts.start, run.goals);
-  if (named("color")) paintColours(painter, run, named("color"));
+  const inks = named("color") ? paintTiles(painter, run, named("color")) : new Map();
   const routed = run.atEnd && facts.route?.length && shows("route");
   const onRoute = routed && painter.fine ? spotsAlong(facts.route) : new Set();
-  if (shows("trail") && !run.samples.length) paintTrail(painter, run, onRoute, labelled);
-  if (painter.fine && !run.maze?.solid) paintPosts(painter, bounds);
+  if (shows("trail") && !traced) paintTrail(painter, run, onRoute, labelled);
+  if (painter.fine && !run.maze?.solid) paintPosts(painter, bounds, facts.wall);
   if (run.maze && shows("maze")) {
-    const alone = !maps.some((layer) => layer.slots.length);
-    paintWalls(painter, run.maze, alone ? theme.block : theme.faint, alone ? WALL : 0.07);
+    const stroke = maps.some((layer) => layer.slots.length) ? STROKES.wall_unseen : STROKES.wall_without_map;
+    paintWalls(painter, run.maze, theme[stroke.colour], Math.min(stroke.width, facts.wall));
   }
   const errors = maps.flatMap((layer) => paintMap(painter, run, layer));
   painter.finishGround();
@@ -54,14 +41,16 @@ function paintRun(camera, run, shows) {
   for (const error of errors) paintError(painter, ...error);
   paintAxes(painter, bounds);
   paintGoals(painter, run.goals, labelled);
-  if (shows("trail") && run.samples.length) paintTrajectory(painter, run, pose);
-  if (shows("shortest")) painter.line(facts.shortest, 0.07, theme.goal, { dash: [0.1, 2.2], leastPx: 2 });
+  if (shows("shortest")) painter.stroke(facts.shortest, STROKES.shortest);
   if (routed) paintRoute(painter, facts.route);
-  else if (shows("trail") && !run.samples.length && !labelled) paintTail(painter, run, pose);
-  paintNotes(painter, run, written, onRoute);
+  if (shows("trail") && traced) paintTrajectory(painter, run);
+  else if (shows("trail") && !routed && !labelled) paintTail(painter, run, pose);
+  const tooSmall = paintNotes(painter, run, written, onRoute, inks);
+  if (routed) paintUnconfirmed(painter, facts.unconfirmed);
   if (shows("sensors")) paintSensing(painter, run, pose);
-  if (shows("incidents")) paintIncidents(painter, run);
   paintRobot(painter, run, pose);
+  if (shows("incidents")) paintIncidents(painter, run);
+  return tooSmall;
 }
 
 /** The passages, and the centres of cells, that a racing line passes through. */
@@ -70,36 +59,45 @@ function spotsAlong(line) {
   return new Set([...line.map((point) => keyOf(...point)), ...middles]);
 }
 
-function paintRamp(painter, run, layer) {
+/** The ends of a line along the wall whose middle is (x, y). */
+const along = (x, y, reach) => (x % 1 === 0 ? [[x, y - reach], [x, y + reach]] : [[x - reach, y], [x + reach, y]]);
+
+function paintShades(painter, run, layer) {
   let low = Infinity, high = -Infinity;
   run.each(layer, null, (value) => {
     if (typeof value === "number") [low, high] = [Math.min(low, value), Math.max(high, value)];
   });
   run.each(layer, painter.camera, (value, x, y) => {
     if (typeof value !== "number" || !isCell(x, y)) return;
-    const ramp = run.visits(x, y) ? theme.ramp : theme.foggyRamp;
-    const shade = Math.round(((value - low) / (high - low) || 0) * (ramp.length - 1));
-    painter.box(x - 0.5, y - 0.5, x + 0.5, y + 0.5, ramp[shade]);
+    const ramp = run.visits(x, y) ? theme.ramp : theme.unseenRamp;
+    painter.square(x, y, ramp[Math.round(((value - low) / (high - low) || 0) * STYLE.shades)]);
   });
 }
 
-function paintColours(painter, run, layer) {
-  const floors = {};
+/** They leave a border of floor, so that walls show beside any colour. Returns each one's ink. */
+function paintTiles(painter, run, layer) {
+  const reach = painter.fine ? STROKES.tile_edge.reach : 0.5, inks = new Map(), edges = [];
   run.each(layer, painter.camera, (colour, x, y) => {
-    floors[colour] ??= softened(colour);
-    if (isCell(x, y)) painter.box(x - 0.5, y - 0.5, x + 0.5, y + 0.5, floors[colour]);
+    if (!isCell(x, y)) return;
+    const [fill, ink] = run.facts.tiles[colour];
+    painter.square(x, y, fill, reach);
+    if (!painter.fine) return;
+    inks.set(keyOf(x, y), ink);
+    edges.push(...[[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]].map(([i, j]) => [x + i * reach, y + j * reach]), null);
   });
+  painter.stroke(edges, STROKES.tile_edge);
+  return inks;
 }
 
 /** A passage walked once is bold, until the route takes over; one walked again is faint.
  *  Among text, it is only a dash from cell to cell. */
 function paintTrail(painter, run, onRoute, labelled) {
-  for (const once of [false, true]) {
-    let [thickness, colour] = once && !onRoute.size ? [0.3, theme.trail] : [0.16, theme.again];
-    if (once && !painter.fine) colour = mix(theme.trail, theme.mouse, 0.6);
-    if (labelled) [thickness, colour] = [0.08, mix(theme.trail, theme.mouse, once ? 0.7 : 0.2)];
+  const again = labelled ? "trail_dash_again" : "trail_again";
+  const once = !painter.fine ? "trail_far" : labelled ? "trail_dash" : onRoute.size ? again : "trail";
+  for (const isOnce of [false, true]) {
+    const { width, colour, reach } = STROKES[isOnce ? once : again];
     run.each(run.layers[TRAIL], painter.camera, (times, x, y) => {
-      if ((times === 1) === once && !onRoute.has(keyOf(x, y))) painter.bar(x, y, x % 1 !== 0, thickness, colour, labelled ? 0.13 : 0.5);
+      if ((times === 1) === isOnce && !onRoute.has(keyOf(x, y))) painter.bar(x, y, x % 1 !== 0, width, theme[colour], reach);
     });
     painter.flush();
   }
@@ -107,114 +105,134 @@ function paintTrail(painter, run, onRoute, labelled) {
 
 /** Draws the walls that the mouse believes in, and returns where the true maze disagrees. */
 function paintMap(painter, run, layer) {
-  const errors = [], { maze } = run, wall = painter.camera.scale < 2.5 ? null : theme.wall;
+  const errors = [], { maze, facts } = run, colour = painter.camera.scale < 2.5 ? null : theme[STROKES.wall.colour];
   run.each(layer, painter.camera, (value, x, y) => {
     if (isCell(x, y)) return;
-    const believed = Boolean(value), upright = x % 1 === 0;
-    if (maze && believed !== hasWall(maze, x, y)) errors.push([x, y, upright, believed]);
-    else if (believed && wall) painter.bar(x, y, upright, WALL, wall);
+    if (maze && Boolean(value) !== hasWall(maze, x, y)) errors.push([x, y, Boolean(value)]);
+    else if (value && colour) painter.bar(x, y, x % 1 === 0, facts.wall, colour);
   });
   painter.flush();
   return errors;
 }
 
 /** A false wall is dotted, and a missed one is hollow. */
-function paintError(painter, x, y, upright, believed) {
-  const ends = upright ? [[x, y - 0.42], [x, y + 0.42]] : [[x - 0.42, y], [x + 0.42, y]];
-  painter.line(ends, believed ? WALL : 0.15, theme.wrong, { dash: believed ? [0.1, 1.55] : [], leastPx: 2 });
-  if (!believed) painter.line(ends, 0.07, theme.floor);
+function paintError(painter, x, y, believed) {
+  const { wall_false: dotted, wall_missed: hollow, wall_missed_core: core } = STROKES;
+  if (believed) for (const end of [0, 0.5, 1].flatMap((n) => along(x, y, n * dotted.reach))) painter.dot(...end, dotted);
+  else for (const stroke of [hollow, core]) painter.stroke(along(x, y, stroke.reach), stroke);
+}
+
+function paintUnconfirmed(painter, spots) {
+  for (const [i, j] of spots) {
+    painter.dot(i / 2, j / 2, STROKES.unconfirmed);
+    if (painter.camera.cellPx >= STYLE.labelled_cell_px) painter.text("?", i / 2, j / 2, STYLE.label.size, theme.page, { weight: 700 });
+  }
 }
 
 function paintTail(painter, run, pose) {
   let head = [pose.x, pose.y];
-  for (let age = 0; age < TAIL_STEPS && age <= run.index; age++) {
-    const step = run.steps[run.index - age], strength = 1 - (age + run.share) / TAIL_STEPS;
-    painter.line([head, [step.x, step.y]], 0.03 + 0.09 * strength, mix(theme.trail, theme.mouse, strength));
+  for (let age = 0; age < STYLE.tail_steps && age <= run.index; age++) {
+    const step = run.steps[run.index - age], strength = 1 - (age + run.share) / STYLE.tail_steps;
+    painter.stroke([head, [step.x, step.y]], STROKES.tail, (1 + 3 * strength) / 4, mix(theme.trail, theme.mouse, strength));
     if (step.kind === "placed") break;
     head = [step.x, step.y];
   }
 }
 
-function paintTrajectory(painter, run, pose) {
-  const points = [];
-  for (let n = Math.max(0, pose.driven - MOST_SAMPLES_DRAWN); n < pose.driven; n++) {
-    const { x, y } = run.samples[n], last = points.at(-1);
-    if (last && Math.hypot(x - last[0], y - last[1]) > 0.9) points.push(null);  // it was carried
-    points.push([x, y]);
-  }
-  painter.line([...points, [pose.x, pose.y]], 0.035, theme.mouse, { alpha: 0.85, leastPx: 1.2 });
+/** In a race, the latest run is bold. */
+function paintTrajectory(painter, run) {
+  const began = run.attempt?.began.seconds ?? 0, now = run.poseSeconds;
+  const line = (first, last) => run.trajectory.lineBetween(first, last, 2 / painter.camera.cellPx);
+  painter.stroke(line(0, began), STROKES.trajectory_earlier);
+  painter.stroke(line(Math.max(began, now - STYLE.tail_s), now), STROKES.wake);
+  painter.stroke(line(began, now), STROKES.trajectory);
 }
 
-function paintNotes(painter, run, layers, onRoute) {
-  const { camera } = painter, labels = new Map(), once = [], twice = [];
-  if (!painter.fine) return;
+/** Returns whether any had to be left out, for want of room. */
+function paintNotes(painter, run, layers, onRoute, inks) {
+  const { camera } = painter, labels = new Map(), once = [], twice = [], arm = STROKES.mark_twice.reach;
+  if (!painter.fine) return layers.some((layer) => layer.slots.some((slot) => run.values[slot] !== null));
+  let tooSmall = false;
   for (const layer of layers) {
     run.each(layer, camera, (value, x, y) => {
       if (layer.name === "marks" && !isCell(x, y) && (value === 1 || value === 2)) {
-        const [dx, dy] = x % 1 === 0 ? [0, 0.17] : [0.17, 0], arm = 0.085;
         if (onRoute.has(keyOf(x, y))) return;
-        if (value === 1) once.push([x - dx, y - dy], [x + dx, y + dy], null);
+        if (value === 1) once.push(...along(x, y, STROKES.mark.reach), null);
         else twice.push([x - arm, y - arm], [x + arm, y + arm], null, [x - arm, y + arm], [x + arm, y - arm], null);
-      } else if (camera.cellPx >= LABELLED_CELL_PX) {
-        if (!labels.has(keyOf(x, y))) labels.set(keyOf(x, y), { x, y, lines: [] });
-        labels.get(keyOf(x, y)).lines.push(noteText(value));
-      }
+      } else if (camera.cellPx >= STYLE.labelled_cell_px) {
+        if (!labels.has(keyOf(x, y))) labels.set(keyOf(x, y), { x, y, notes: [] });
+        labels.get(keyOf(x, y)).notes.push(noteText(value));
+      } else tooSmall = true;
     });
   }
-  painter.line(once, 0.055, theme.note);
-  painter.line(twice, 0.04, theme.soft);
-  for (const [key, { x, y, lines }] of labels) {
-    if (onRoute.has(key) && isCell(x, y)) {  // text on the route sits in a bead
-      painter.disc(x, y, 0.35, theme.route);
-      painter.disc(x, y, 0.31, theme.floor);
-    } else if (run.samples.length && run.visits(x, y)) painter.disc(x, y, 0.25, theme.floor);  // or the trajectory strikes it out
-    paintLabel(painter, run, x, y, lines);
+  painter.stroke(once, STROKES.mark);
+  painter.stroke(twice, STROKES.mark_twice);
+  for (const [key, { x, y, notes }] of labels) {
+    const onCell = isCell(x, y), inBead = onCell && onRoute.has(key), seen = run.visits(x, y) > 0;
+    if (inBead) for (const stroke of [STROKES.bead, STROKES.bead_core]) painter.dot(x, y, stroke);
+    else if (run.traced && seen && !inks.has(key)) painter.dot(x, y, STROKES.text_backing);
+    const colour = (!inBead && inks.get(key)) || (seen ? theme.ink : onCell ? theme.soft : theme.note);
+    const [lines, size] = fitted(notes, camera.cellPx, onCell);
+    lines.forEach((line, n) => painter.text(
+      line, x, y + ((lines.length - 1) / 2 - n) * size * STYLE.label.leading, size, colour, { halo: onCell ? null : theme.floor }));
   }
+  return tooSmall;
 }
 
-/** Text shrinks and wraps to fit its cell. What is cut short shows in full under the pointer. */
-function paintLabel(painter, run, x, y, notes) {
-  const least = 8 / painter.camera.cellPx, most = Math.min(0.36, 20 / painter.camera.cellPx);
-  const across = Math.max(3, Math.floor(1.4 / least)), down = Math.max(1, Math.floor(0.8 / least));
+/** Notes wrapped and cut to fit a cell, and the size to write them in. The pointer shows them in full. */
+function fitted(notes, cellPx, onCell) {
+  const rule = STYLE.label, least = rule.least_px / cellPx, most = Math.min(rule.size, rule.most_px / cellPx) * (onCell ? 1 : 0.75);
+  const across = Math.max(3, Math.ceil(rule.width / least)), down = Math.max(1, Math.floor(rule.height / least));
   const perLine = Math.min(across, Math.max(5, Math.ceil(Math.sqrt(2 * notes.join("").length))));
   const wrapped = notes.flatMap((note) => note.slice(0, 200).match(new RegExp(`.{1,${perLine}}`, "gsu")) ?? []);
   const lines = wrapped.slice(0, down);
   if (wrapped.length > down) lines[down - 1] = [...lines[down - 1]].slice(0, perLine - 1).join("") + "…";
-  const longest = Math.max(...lines.map((line) => line.length));
-  const size = Math.max(least, Math.min(isCell(x, y) ? most : most * 0.75, 1.2 / longest, 0.76 / lines.length));
-  const seen = run.visits(x, y) > 0, colour = !isCell(x, y) ? theme.note : seen ? theme.ink : theme.soft;
-  const halo = isCell(x, y) ? null : theme.floor;
-  lines.forEach((line, n) => painter.text(line, x, y + ((lines.length - 1) / 2 - n) * size * 1.05, size, colour, { halo }));
+  const longest = Math.max(1, ...lines.map((line) => line.length));
+  return [lines, Math.max(least, Math.min(most, rule.width / longest, rule.height / lines.length))];
 }
 
+/** Where a line first meets a wall, or else its end. */
+function firstWall(maze, [x, y], end) {
+  const dx = end[0] - x, dy = end[1] - y;
+  for (let i = Math.floor(x), j = Math.floor(y); ; ) {
+    const across = dx ? (i + (dx > 0) - x) / dx : 2, up = dy ? (j + (dy > 0) - y) / dy : 2, share = Math.min(across, up);
+    if (share >= 1) return end;
+    const [di, dj] = across < up ? [Math.sign(dx), 0] : [0, Math.sign(dy)];
+    if (hasWall(maze, i + 0.5 + di / 2, j + 0.5 + dj / 2)) return [x + dx * share, y + dy * share];
+    [i, j] = [i + di, j + dj];
+  }
+}
+
+/** Walls cut a cone short. Its line is as long as the reading, even a false one. */
 function paintSensing(painter, run, pose) {
-  const { step } = run;
-  run.facts.beams.forEach(([ahead, left, degrees], n) => {
-    const length = pose.beams?.[n] ?? 0, angle = (degrees * Math.PI) / 180;
-    const along = (turn) => [ahead + length * Math.cos(angle + turn), left + length * Math.sin(angle + turn)];
-    const [from, tip, ...edges] = placed([[ahead, left], along(0), along(-0.07), along(0.07)], pose);
-    painter.polygon([from, ...edges], theme.route, 0.3);
-    painter.line([from, tip], 0.012, theme.route);
-    painter.disc(...tip, 0.035, theme.route);
+  run.facts.beams.forEach(({ ahead, left, degrees, cone_deg: cone, colour }, n) => {
+    const length = pose.lengths?.[n], aim = run.trajectory.aimOf(n, run.poseSeconds) ?? degrees;
+    if (!length) return;
+    const rays = STYLE.cone_rays, angles = Array.from({ length: 2 * rays + 1 }, (_, n) => ((aim + cone * (n / rays - 1)) * Math.PI) / 180);
+    const [origin, ...rim] = placed([[ahead, left], ...angles.map((a) => [ahead + length * Math.cos(a), left + length * Math.sin(a)])], pose);
+    painter.polygon([origin, ...rim.map((end) => (run.maze ? firstWall(run.maze, origin, end) : end))], theme[colour], STROKES.cone.alpha);
+    painter.stroke([origin, rim[rays]], STROKES.beam, 1, theme[colour]);
+    painter.dot(...rim[rays], STROKES.beam_tip, 1, theme[colour]);
   });
-  if (painter.fine) paintReading(painter, step, run.maze, 1 - run.share);
+  if (painter.fine) paintReading(painter, run.step, run.maze, 1 - run.share, run.facts.wall);
 }
 
 /** A wall that was just read lights up, and an opening gets a chevron. */
-function paintReading(painter, step, maze, alpha) {
+function paintReading(painter, step, maze, alpha, width = WALL) {
   const x = Math.floor(step.x) + 0.5, y = Math.floor(step.y) + 0.5;
   [...step.reading].forEach((mark, side) => {
     if (mark === "?") return;
     const [dx, dy] = STEPS[side], wall = mark === "1", facing = { x, y, degrees: 90 * side };
     const colour = maze && wall !== hasWall(maze, x + dx / 2, y + dy / 2) ? theme.wrong : theme.mouse;
     const shape = wall ? [[0.5, -0.5], [0.5, 0.5]] : [[0.5, -0.12], [0.6, 0], [0.5, 0.12]];
-    if (wall) painter.line(placed(shape, facing), 0.26, colour, { alpha: 0.22 * alpha });
-    painter.line(placed(shape, facing), wall ? 0.115 : 0.06, colour, { alpha });
+    if (wall) painter.line(placed(shape, facing), 2.6 * width, colour, { alpha: 0.22 * alpha });
+    painter.line(placed(shape, facing), (wall ? 1.15 : 0.6) * width, colour, { alpha });
   });
 }
 
 function paintIncidents(painter, run) {
-  const { camera } = painter, radius = clamp(0.13 * camera.cellPx, 3, 9) * devicePixelRatio, drawn = new Set();
+  const { camera } = painter, { reach, least_px: least, most_px: most } = STYLE.sign, drawn = new Set();
+  const radius = clamp(reach * camera.cellPx, least, most) * devicePixelRatio;
   for (let n = run.incidentsSoFar - 1; n >= 0 && drawn.size < 2000; n--) {
     const { kind, at } = run.incidents[n];
     if (!at || !camera.sees(...at) || drawn.has(keyOf(...at))) continue;
@@ -224,14 +242,12 @@ function paintIncidents(painter, run) {
 }
 
 function paintRobot(painter, run, pose) {
-  const size = Math.max(1, 20 / painter.camera.cellPx), real = run.samples.length > 0;
-  const parts = run.facts.body.map((part) => placed(part, pose, size)).filter((part) => part.length);
-  if (size > 1) painter.disc(pose.x, pose.y, 0.6 * size, theme.mouse, 0.25);
-  for (const part of parts) {
-    painter.line([...part, part[0]], 0.04 * size, theme.floor);
+  const size = Math.max(1, STYLE.least_robot_px / painter.camera.cellPx);
+  if (size > 1) painter.dot(pose.x, pose.y, STROKES.robot_halo, size);
+  for (const part of run.facts.body.map((part) => placed(part, pose, size)).filter((part) => part.length)) {
+    painter.stroke([...part, part[0]], STROKES.robot_edge, size);
     painter.polygon(part, theme.mouse);
   }
-  if (real) painter.line(placed([[-0.03, -0.08], [0.08, 0], [-0.03, 0.08]], pose, size), 0.035 * size, theme.floor);
-  else for (const eye of placed([[0.21, 0.04], [0.21, -0.04]], pose, size)) painter.disc(...eye, 0.02 * size, theme.floor);
+  for (const line of STYLE.face[run.traced ? "arrow" : "eyes"]) painter.stroke(placed(line, pose, size), STROKES.robot_edge, size);
 }
 

@@ -1,13 +1,13 @@
 // Draws in cells. Boxes and bars come by the hundred thousand in a large maze, so there they are
 // written straight into pixels, which is many times quicker than the canvas's own calls.
 
-const FINE_CELL_PX = 9;
+const STROKES = STYLE.strokes;
 
 class Painter {
   constructor(camera, bounds) {
     this.camera = camera;
     this.context = camera.frame(bounds);
-    this.fine = camera.cellPx >= FINE_CELL_PX;
+    this.fine = camera.cellPx >= STYLE.fine_cell_px;
     this.bars = new Map();
     const { width, height } = camera.canvas;
     if (this.fine) {
@@ -34,6 +34,8 @@ class Painter {
     const { camera } = this, left = Math.round(camera.px(x0)), top = Math.round(camera.py(y1));
     this.fill(left, top, Math.round(camera.px(x1)), Math.round(camera.py(y0)), colour);
   }
+
+  square(x, y, colour, reach = 0.5) { this.box(x - reach, y - reach, x + reach, y + reach, colour); }
 
   fill(left, top, right, bottom, colour) {
     if (this.fine) {
@@ -95,6 +97,15 @@ class Painter {
     context.stroke();
     context.setLineDash([]);
     context.globalAlpha = 1;
+  }
+
+  /** A line or a dot as one of STROKES describes it, `size` times as wide. */
+  stroke(points, { width, colour, alpha, dash, least_px: leastPx }, size = 1, hex = theme[colour]) {
+    this.line(points, width * size, hex, { alpha, dash, leastPx });
+  }
+
+  dot(x, y, { width, colour, alpha, least_px: leastPx = 1 }, size = 1, hex = theme[colour]) {
+    this.disc(x, y, Math.max(width * size, leastPx / this.camera.cellPx) / 2, hex, alpha);
   }
 
   polygon(points, colour, alpha = 1) {

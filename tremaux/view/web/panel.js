@@ -1,6 +1,6 @@
 // One run on the page: its maze, and the cards beside it.
 
-const INCIDENTS_LISTED = 100;
+const TAPPED_TIP_MS = 4000;
 
 class Panel {
   constructor(run, player) {
@@ -10,22 +10,32 @@ class Panel {
     $(".name", this.root).textContent = $(".side", this.root).ariaLabel = run.facts.title;
     const canvas = $(".stage canvas", this.root);
     this.camera = new Camera(canvas, player.redraw);
-    canvas.onpointermove = (event) => this.inspect(event.buttons ? null : event);
+    canvas.onpointerdown = (event) => { this.byFinger = event.pointerType !== "mouse"; };
+    canvas.onpointermove = (event) => event.pointerType === "mouse" && this.inspect(event.buttons ? null : event);
     canvas.onpointerleave = (event) => event.pointerType === "mouse" && this.inspect(null);
     canvas.onclick = (event) => this.click(event);
+    addEventListener("pointerdown", (event) => event.target !== canvas && this.inspect(null));
+    $(".hint", this.root).onclick = () => this.camera.zoomBy((1.2 * STYLE.labelled_cell_px) / this.camera.cellPx);
+    const card = (Card, name) => new Card($(`.card.${name}`, this.root), run, player);
+    this.cards = [card(AttemptList, "attempts"), card(IncidentList, "incidents")];
+    if (run.traced) this.cards.push(card(Plots, "plots"), card(SerialMonitor, "serial"));
+    this.root.classList.toggle("traced", run.traced);
+    showIcons(this.root);
   }
 
   click(event) {
-    if (this.camera.travelPx > 5) return;
+    if (this.camera.travelPx > 5) return this.inspect(null);
     // A finger cannot hover, so its first tap on a cell inspects it.
     const cellAt = (pointer) => this.camera.pointOf(pointer).map(Math.floor);
     const inspected = this.pointer && String(cellAt(this.pointer)) === String(cellAt(event));
     const index = inspected ? this.run.nextVisit(...cellAt(event)) : -1;
     this.inspect(event);
-    if (index >= 0) this.player.showStep(this.run, index);
+    if (index >= 0) this.player.show(this.run, { step: index });
+    if (this.byFinger) this.tipTimer = setTimeout(() => this.inspect(null), TAPPED_TIP_MS);
   }
 
   inspect(pointer) {
+    clearTimeout(this.tipTimer);
     this.pointer = pointer;
     this.drawTip();
   }
@@ -34,21 +44,22 @@ class Panel {
     const { run, camera } = this, { x, y } = run.pose;
     if (String(camera.focus) !== String([x, y])) camera.follow(x, y);
     camera.focus = [x, y];
-    paintRun(camera, run, (key) => !this.off.has(key));
-    const state = [run.index, run.cursor, theme.dark, run.facts.link?.commands, !run.facts.end].join();
+    $(".hint", this.root).hidden = !paintRun(camera, run, (key) => !this.off.has(key));
+    setBadge($(".notices span", this.root), attemptText(run), run.underWay?.ended && run.hasPassed(run.underWay.ended) ? (run.underWay.scored ? "good" : "bad") : "busy");
+    for (const card of this.cards) card.draw();
+    const state = [run.index, run.seconds.toFixed(1), run.revision, theme.dark].join();
     if (state === this.state) return;
     this.state = state;
     this.drawCards();
     this.drawReading();
     this.drawChips();
-    this.drawIncidents();
     this.drawTip();
   }
 
   drawCards() {
     const { run, root } = this, { end, link } = run.facts;
     $(".doing", root).textContent = this.camera.canvas.ariaLabel = doingText(run.step);
-    $(".reading", root).textContent = readingText(run.step);
+    $(".reading", root).textContent = readingText(run);
     setFigures($(".figures", root), runFigures(run));
     const solved = ["goal", "explored"].includes(end?.outcome);
     setBadge($(".verdict .badge", root), end?.outcome.replace("_", " ") ?? "unfinished", end && (solved ? "good" : "bad"));
@@ -60,7 +71,7 @@ class Panel {
 
   /** The mouse's own cell, close up. */
   drawReading() {
-    const canvas = $(".now canvas", this.root), { step, maze, facts } = this.run, context = fitCanvas(canvas);
+    const canvas = $(".now canvas", this.root), { step, maze, facts, traced, pose } = this.run, context = fitCanvas(canvas);
     const x = Math.floor(step.x) + 0.5, y = Math.floor(step.y) + 0.5, scale = canvas.width / 1.36;
     const painter = new Painter({
       canvas, scale, cellPx: 44, frame: () => context,
@@ -70,7 +81,7 @@ class Panel {
     context.clearRect(0, 0, canvas.width, canvas.height);
     painter.box(x - 0.5, y - 0.5, x + 0.5, y + 0.5, theme.fog);
     paintReading(painter, step, maze, 1);
-    for (const part of facts.body) painter.polygon(placed(part, { x, y, degrees: step.degrees }, 0.85), theme.soft);
+    for (const part of facts.body) painter.polygon(placed(part, { x, y, degrees: (traced ? pose : step).degrees }, 0.85), theme.soft);
   }
 
   drawChips() {
@@ -81,7 +92,7 @@ class Panel {
       run.maze && ["maze", "True maze", "var(--faint)"],
       run.layers[MAP].slots.length && ["map", "Mouse's map", "var(--wall)"],
       ["sensors", "Sensors", facts.beams.length ? "var(--route)" : "var(--mouse)"],
-      ["trail", "Trail", run.samples.length ? "var(--mouse)" : "var(--trail)"],
+      ["trail", "Trail", run.traced ? "var(--mouse)" : "var(--trail)"],
       facts.route?.length && ["route", "Route", "var(--route)"],
       facts.shortest.length && ["shortest", "Shortest", "var(--goal)"],
       run.incidents.some(({ at }) => at) && ["incidents", "Mishaps", "var(--wrong)"],
@@ -99,34 +110,6 @@ class Panel {
       };
       return chip;
     }));
-  }
-
-  /** A long list is shown a page at a time: the page that holds the latest incident. */
-  drawIncidents() {
-    const { run, root } = this, list = $(".incidents ol", root), current = run.incidentsSoFar - 1;
-    const first = Math.max(0, current - (current % INCIDENTS_LISTED) - 5);
-    const listed = run.incidents.slice(first, first + INCIDENTS_LISTED + 10);
-    $(".incidents", root).hidden = !listed.length;
-    $(".incidents h3", root).textContent = plural(run.incidents.length, "event");
-    if (first !== this.firstListed || listed.length !== list.children.length) {
-      list.replaceChildren(...listed.map((incident) => this.incidentRow(incident)));
-    }
-    [...list.children].forEach((row, n) => {
-      row.className = first + n === current ? "current" : first + n > current ? "ahead" : "";
-    });
-    const row = list.children[Math.max(0, current - first)];
-    if (row && current !== this.current) {
-      list.scrollTop = clamp(list.scrollTop, row.offsetTop + row.offsetHeight - list.clientHeight, row.offsetTop);
-    }
-    Object.assign(this, { current, firstListed: first });
-  }
-
-  incidentRow({ step, kind, text }) {
-    const shape = svgElement("path", { d: SIGNS[kind].path, fill: `var(--${SIGNS[kind].colour})` });
-    return element("li", {}, element("button", { onclick: () => this.player.showStep(this.run, step) },
-      svgElement("svg", { viewBox: "-1 -1 2 2" }, shape),
-      element("span", { className: "grow" }, unbroken(text)),
-      element("span", { className: "soft", title: "Move" }, count(this.run.steps[step].moves))));
   }
 
   drawTip() {

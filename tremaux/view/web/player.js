@@ -1,15 +1,20 @@
-// The clock. A position counts ticks: one run's steps, or two runs' steps kept level by move.
+// The clock. Its position is in seconds if every run has a trajectory, and otherwise in steps.
+// Each step of each run is given its place on that axis, as `at`.
 
-const SPEEDS = [1, 2, 5, 10, 20, 50, 200, 1000, 10_000];
+const STEP_SPEEDS = [1, 2, 5, 10, 20, 50, 200, 1000, 10_000];
+const TIME_SPEEDS = [0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 25, 100];
+const INSTANT_S = 1e-6;  // keeps apart the steps that take no time
+const FETCHING_S = 0.8;  // the longest that we watch a crashed robot wait to be put back
 
-/** For each run, the step that it shows at each tick. Neither gets a move ahead of the other. */
-function align(runs) {
-  const tracks = runs.map(() => [0]);
-  for (;;) {
-    const coming = runs.map((run, n) => run.steps[tracks[n].at(-1) + 1]?.moves ?? Infinity);
+/** Neither run gets a move ahead of the other. */
+function alignByMove(runs) {
+  const shown = runs.map(() => 0);
+  for (const run of runs) run.steps[0].at = 0;
+  for (let at = 1; ; at++) {
+    const coming = runs.map((run, n) => run.steps[shown[n] + 1]?.moves ?? Infinity);
     const soonest = Math.min(...coming);
-    if (soonest === Infinity) return new Map(runs.map((run, n) => [run, tracks[n]]));
-    tracks.forEach((track, n) => track.push(track.at(-1) + (coming[n] === soonest)));
+    if (soonest === Infinity) return;
+    runs.forEach((run, n) => { if (coming[n] === soonest) run.steps[++shown[n]].at = at; });
   }
 }
 
@@ -22,35 +27,66 @@ class Player {
 
   constructor(runs) {
     this.runs = runs;
-    this.tracks = runs.length > 1 ? align(runs) : null;
+    this.timed = runs.every((run) => run.traced);
+    if (runs.length > 1 && !this.timed) alignByMove(runs);
+    this.placeSteps();
     this.panels = runs.map((run) => new Panel(run, this));
     this.scrubber = new Scrubber(this);
     theme.onchange = this.redraw;
   }
 
-  get last() { return (this.tracks?.get(this.runs[0]) ?? this.runs[0].steps).length - 1; }
+  /** Puts the steps that are new on the axis. */
+  placeSteps() {
+    for (const { steps } of this.runs) {
+      for (let n = leading(steps, (step) => "at" in step); n < steps.length; n++) {
+        steps[n].at = this.timed && n ? Math.max(steps[n].seconds ?? 0, steps[n - 1].at + INSTANT_S) : n;
+      }
+    }
+    this.last = Math.max(...this.runs.flatMap((run) => [run.steps.at(-1).at, this.timed ? run.trajectory.seconds : 0]));
+  }
+
   get speed() { return Number($("#speed").value); }
 
-  stepOf(run, tick) { return this.tracks ? this.tracks.get(run)[Math.min(tick, this.last)] : Math.min(tick, this.last); }
-  tickOf(run, index) { return this.tracks ? leading(this.tracks.get(run), (step) => step < index) : index; }
-  movesAt(tick) { return Math.max(...this.runs.map((run) => run.steps[this.stepOf(run, tick)].moves)); }
+  /** Of an incident, or of the beginning or end of a race's run. */
+  positionOf(run, { step, seconds }) { return Math.max(run.steps[step].at, this.timed ? seconds ?? 0 : 0); }
+  movesAt(position) { return Math.max(...this.runs.map((run) => run.steps[run.indexAt(position)].moves)); }
+  textOf(position) { return this.timed ? `${position.toFixed(2)} s` : `Move ${count(this.movesAt(position))}`; }
 
-  jump(tick) {
+  jump(position) {
     this.playing = this.following = false;
-    this.position = clamp(tick, 0, this.last);
+    this.position = clamp(position, 0, this.last);
     this.draw();
   }
 
-  stepBy(ticks) { this.jump((ticks > 0 ? Math.floor(this.position) : Math.ceil(this.position)) + ticks); }
-  showStep(run, index) { this.jump(this.tickOf(run, index)); }
+  show(run, instant) { this.jump(this.positionOf(run, instant)); }
+
+  showTime(run, seconds) {
+    this.show(run, { step: Math.max(0, leading(run.steps, (step) => step.seconds <= seconds) - 1), seconds });
+  }
 
   showMove(move) {
-    this.jump(Math.max(...this.runs.map((run) => this.tickOf(run, leading(run.steps, (step) => step.moves <= move) - 1))));
+    const lastOf = ({ steps }) => {
+      const after = leading(steps, (step) => step.moves <= move);
+      return after < steps.length ? steps[after - 1].at : -1;
+    };
+    const position = Math.max(...this.runs.map(lastOf));
+    this.jump(position < 0 ? this.last : position);
+  }
+
+  stepBy(steps) {
+    let { position } = this;
+    for (let n = 0; n < Math.abs(steps); n++) {
+      position = steps > 0
+        ? Math.min(...this.runs.map((run) => run.steps[run.indexAt(position) + 1]?.at ?? this.last))
+        : Math.max(...this.runs.map((run) => run.steps[leading(run.steps, (step) => step.at < position) - 1]?.at ?? 0));
+    }
+    this.jump(position);
   }
 
   toIncident(direction) {
-    const ticks = this.runs.flatMap((run) => run.incidents.map(({ step }) => this.tickOf(run, step)));
-    const beyond = ticks.filter((tick) => (tick - this.position) * direction > 0).sort((a, b) => (a - b) * direction);
+    const all = this.runs.flatMap((run) => [...run.incidents, ...run.facts.attempts.map(({ began }) => began)]
+      .map((instant) => this.positionOf(run, instant)));
+    const beyond = all.filter((at) => (at - this.position) * direction > 0).sort((a, b) => (a - b) * direction);
     this.jump(beyond[0] ?? (direction > 0 ? this.last : 0));
   }
 
@@ -60,7 +96,7 @@ class Player {
   }
 
   toggle() {
-    if (this.playing) this.jump(Math.round(this.position));
+    if (this.playing) this.jump(this.timed ? this.position : Math.round(this.position));
     else this.play();
   }
 
@@ -71,20 +107,22 @@ class Player {
     this.redraw();
   }
 
-  /** A step that took the robot longer than most takes longer to watch. */
-  get ticksPerSecond() {
-    const [{ steps, index }] = this.runs, total = steps.at(-1).seconds;
-    const seconds = steps[index + 1]?.seconds - steps[index].seconds;
-    if (this.tracks || !(total > 0 && seconds > 0) || this.speed > 20) return this.speed;
-    return this.speed * clamp(total / steps.length / seconds, 0.2, 5);
+  /** How fast the position changes. */
+  get rate() {
+    const behind = this.last - this.position, [{ step, next, steps }, other] = this.runs;
+    if (this.following) return this.timed ? Math.max(0.3, behind * 4) : Math.max(3, behind * 8);
+    if (other || this.timed) return this.speed;
+    // A step that took the robot longer than most takes longer to watch.
+    const total = steps.at(-1).seconds, seconds = next.seconds - step.seconds;
+    return this.speed * (total > 0 && seconds > 0 && this.speed <= 20 ? clamp(total / steps.length / seconds, 0.2, 5) : 1);
   }
 
   frame(now) {
     const seconds = clamp((now - (this.then ?? now)) / 1000, 0, 0.25);
     if (this.playing) {
-      const behind = this.last - this.position;
-      const rate = this.following ? Math.max(3, behind * 8) : this.ticksPerSecond;
-      this.position = Math.min(this.last, this.position + rate * seconds);
+      const gap = this.timed && this.runs.length === 1 && this.runs[0].trajectory.gapAt(this.position);
+      const rate = Math.max(this.rate, gap ? (gap[1] - gap[0]) / FETCHING_S : 0);
+      this.position = Math.min(gap ? gap[1] : this.last, this.position + rate * seconds);
       if (this.position === this.last) this.playing = this.following = this.growing;
     }
     const moving = this.playing && this.position < this.last;
@@ -94,11 +132,7 @@ class Player {
   }
 
   draw() {
-    const tick = Math.floor(this.position);
-    for (const run of this.runs) {
-      const index = this.stepOf(run, tick);
-      run.seek(index, this.stepOf(run, tick + 1) > index ? this.position - tick : 0);
-    }
+    for (const run of this.runs) run.seek(this.position, this.timed);
     for (const panel of this.panels) panel.draw();
     this.scrubber.draw();
     $("#rejoin").hidden = !this.growing || this.following;

@@ -1,19 +1,26 @@
 // Starts the replay page, and wires its buttons and keys.
 
+const NUDGE_S = 0.02;
+
 let player;
 
-function begin(runs, pace) {
+function fillSpeeds(select, speeds, chosen, textOf) {
+  const values = [...new Set([...speeds, chosen])].sort((a, b) => a - b);
+  select.replaceChildren(...values.map((value) => element("option", { value }, textOf(value))));
+  select.value = chosen;
+}
+
+function begin(runs) {
   const [{ facts, maze }] = runs, isPair = runs.length > 1;
   const size = facts.size ? facts.size.join(" × ") : "size unknown";
   $("main").classList.toggle("pair", isPair);
   $("#title").textContent = isPair ? runs.map((run) => run.facts.explorer).join(" vs ") : facts.explorer;
   $("#subtitle").textContent = isPair ? "" : [maze?.name, size, facts.robot, facts.link && "serial link"].filter(Boolean).join("  ·  ");
   player = new Player(runs);
-  // A whole replay should take about half a minute.
-  const speed = pace ?? SPEEDS.find((speed) => speed >= Math.max(5, player.last / 40)) ?? SPEEDS.at(-1);
-  const speeds = [...new Set([...SPEEDS, speed])].sort((a, b) => a - b);
-  $("#speed").append(...speeds.map((value) => element("option", { value }, `${plural(value, "step")}/s`)));
-  $("#speed").value = speed;
+  // A whole replay should take about half a minute, but real time is worth two minutes.
+  const [speeds, least] = player.timed ? [TIME_SPEEDS, Math.max(1, player.last / 120)] : [STEP_SPEEDS, Math.max(5, player.last / 40)];
+  const textOf = (value) => (!player.timed ? `${plural(value, "step")}/s` : value === 1 ? "Real time" : `${value}× speed`);
+  fillSpeeds($("#speed"), speeds, speeds.find((speed) => speed >= least) ?? speeds.at(-1), textOf);
   bindControls();
   return player;
 }
@@ -22,8 +29,8 @@ function bindControls() {
   const changeSpeed = (by) => {
     const select = $("#speed");
     select.selectedIndex = clamp(select.selectedIndex + by, 0, select.length - 1);
-    select.dispatchEvent(new Event("change"));
   };
+  const nudge = (by) => () => (player.timed ? player.jump(player.position + by * NUDGE_S) : player.stepBy(by));
   $("#snapshot").onclick = saveSnapshot;
   bindKeys({
     " ": $("#play").onclick = () => player.toggle(),
@@ -31,6 +38,8 @@ function bindControls() {
     end: $("#last").onclick = $("#rejoin").onclick = () => player.toEnd(),
     arrowleft: $("#back").onclick = (event) => player.stepBy(event.shiftKey ? -10 : -1),
     arrowright: $("#next").onclick = (event) => player.stepBy(event.shiftKey ? 10 : 1),
+    ",": nudge(-1),
+    ".": nudge(1),
     arrowup: () => changeSpeed(1),
     arrowdown: () => changeSpeed(-1),
     n: () => player.toIncident(1),
@@ -46,12 +55,14 @@ function saveSnapshot() {
   const width = views[0].width, height = Math.max(...views.map((view) => view.height));
   const canvas = element("canvas", { width: width * views.length, height });
   views.forEach((view, n) => canvas.getContext("2d").drawImage(view, n * width, 0));
-  canvas.toBlob((blob) => download(blob, `move-${player.movesAt(Math.floor(player.position))}.png`));
+  canvas.toBlob((blob) => download(blob, `move-${player.movesAt(player.position)}.png`));
 }
 
 openPage().then((data) => {
   if (typeof data.dark === "boolean") theme.use(data.dark);
-  if (data.live) return followLive(begin, data.pace);
+  if (data.live) return followLive(begin, data.live);
   begin(data.runs.map((payload) => new Run().add(payload))).showMove(data.move ?? Infinity);
+  const [run] = player.runs, attempt = run.facts.attempts.find(({ number }) => number === data.run);
+  if (attempt) player.show(run, attempt.began);
   if (data.play) player.play();
 });

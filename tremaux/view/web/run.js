@@ -5,28 +5,12 @@ const [MAP, VISITS, TRAIL] = [0, 1, 2];
 const isCell = (x, y) => x % 1 !== 0 && y % 1 !== 0;
 const keyOf = (x, y) => x * 2 ** 24 + y * 2;
 
-/** How many of a sorted list pass `test`, given that those come first. */
-function leading(list, test) {
-  let low = 0, high = list.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (test(list[middle])) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
-function between(a, b, share, turned = share) {
-  const turn = ((((b.degrees - a.degrees) % 360) + 540) % 360) - 180;
-  return { x: a.x + (b.x - a.x) * share, y: a.y + (b.y - a.y) * share, degrees: a.degrees + turn * turned };
-}
-
 class Run {
   facts = {};
   steps = [];
   layers = [];
   incidents = [];
-  samples = [];
+  trajectory = new Trajectory();
   /** Each slot's value now, and the middle of its cell or wall. */
   values = [];
   xs = [];
@@ -34,13 +18,16 @@ class Run {
   journal = { slots: [], before: [], after: [], applied: 0, latest: [] };
   cellSlots = new Map();
   bounds = { x0: Infinity, y0: Infinity, x1: -Infinity, y1: -Infinity };
+  /** How many items of each of payload.py's lists have come. */
+  cursor = {};
+  revision = 0;
   index = 0;
 
   get step() { return this.steps[this.index]; }
+  get next() { return this.steps[this.index + 1] ?? this.step; }
   get atEnd() { return this.index === this.steps.length - 1; }
-  get cursor() {
-    return [this.steps, this.values, this.journal.slots, this.incidents, this.samples].map((list) => list.length);
-  }
+  get isOver() { return this.atEnd && Boolean(this.facts.end); }
+  get traced() { return this.trajectory.samples.length > 0; }
 
   add(payload) {
     Object.assign(this.facts, payload.facts);
@@ -55,11 +42,15 @@ class Run {
       after.push(latest[slot] = value);
     }
     this.steps.length = payload.firstStep;
-    for (const [x, y, degrees, kind, reading, moves, seen, seconds, firstChange, samples] of payload.steps) {
-      this.steps.push({ x, y, degrees, kind, reading, moves, seen, seconds, firstChange, samples });
+    for (const [x, y, degrees, kind, reading, moves, seen, seconds, firstChange] of payload.steps) {
+      this.steps.push({ x, y, degrees, kind, reading, moves, seen, seconds, firstChange });
     }
-    for (const [step, kind, text, at] of payload.incidents) this.incidents.push({ step, kind, text, at });
-    for (const [x, y, degrees, ...beams] of payload.samples) this.samples.push({ x, y, degrees, beams });
+    for (const [step, seconds, kind, text, at] of payload.incidents) this.incidents.push({ step, seconds, kind, text, at });
+    const instant = (pair) => pair && { step: pair[0], seconds: pair[1] };
+    for (const each of this.facts.attempts) Object.assign(each, { began: instant(each.began), ended: instant(each.ended) });
+    this.trajectory.add(payload);
+    this.cursor = payload.cursor;
+    this.revision++;
     for (const [x, y] of this.facts.goals) this.include(x, y, x + 1, y + 1);
     return this;
   }
@@ -86,16 +77,22 @@ class Run {
     };
   }
 
-  /** Shows step `index`, and the robot `share` of the way to the next. */
-  seek(index, share = 0) {
+  /** The step that shows at a position of the player. */
+  indexAt(position) { return Math.max(0, leading(this.steps, (step) => step.at <= position) - 1); }
+
+  /** `share` is then how far the robot has come towards the next step. */
+  seek(position, timed) {
+    const index = this.index = this.indexAt(position), { step, next } = this;
     const { journal, values } = this, { slots, before, after } = journal;
     const target = this.steps[index + 1]?.firstChange ?? slots.length;
     let at = journal.applied;
     for (; at < target; at++) values[slots[at]] = after[at];
     for (; at > target; at--) values[slots[at - 1]] = before[at - 1];
     journal.applied = at;
-    this.index = index;
-    this.share = this.atEnd ? 0 : share;
+    this.share = this.atEnd ? 0 : clamp(1 - (next.at - position) / (timed ? next.at - step.at : 1), 0, 1);
+    if (timed) this.seconds = Math.min(position, this.trajectory.seconds);
+    else this.seconds = (step.seconds ?? 0) + (this.traced ? (next.seconds - step.seconds) * this.share : 0);
+    this.pose = this.traced ? this.trajectory.at(this.poseSeconds) : this.poseBetweenSteps();
   }
 
   /** Calls `visit(value, x, y)` for all that a layer holds now, or for what a camera sees of it. */
@@ -112,17 +109,23 @@ class Run {
 
   get goals() { return this.facts.goals.filter(([x, y]) => !this.facts.findsGoals || this.visits(x + 0.5, y + 0.5)); }
 
-  /** The incidents up to now are the first so many. */
-  get incidentsSoFar() { return leading(this.incidents, (incident) => incident.step <= this.index); }
+  hasPassed({ step, seconds }) { return step <= this.index && (!this.traced || seconds <= this.seconds); }
 
-  /** Where the robot is: truly, if its trajectory is known, with the samples `driven` so far. */
-  get pose() {
-    const { step, share, samples } = this, next = this.steps[this.index + 1] ?? step;
-    if (samples.length) {
-      const at = Math.max(0, step.samples - 1 + (next.samples - step.samples) * share);
-      const from = samples[Math.floor(at)], to = samples[Math.ceil(at)];
-      return { ...between(from, to, next.kind === "placed" ? 0 : at % 1), beams: from.beams, driven: Math.floor(at) + 1 };
-    }
+  /** The incidents up to now are the first so many. */
+  get incidentsSoFar() { return leading(this.incidents, (incident) => this.hasPassed(incident)); }
+
+  /** The latest run of a race to have begun, and that run unless it is over. */
+  get attempt() { return this.facts.attempts.findLast(({ began }) => this.hasPassed(began)); }
+  get underWay() {
+    const { attempt } = this, ended = attempt?.ended;
+    return ended && (this.index > ended.step || (this.traced && this.poseSeconds > ended.seconds)) ? undefined : attempt;
+  }
+
+  /** A crashed robot is shown where it came to rest, until it is put down. */
+  get poseSeconds() { return !this.atEnd && this.next.kind === "placed" ? Math.min(this.seconds, this.step.seconds) : this.seconds; }
+
+  poseBetweenSteps() {
+    const { step, next, share } = this;
     if (next.kind === "placed") return step;
     if (next.x === step.x && next.y === step.y) return between(step, next, share);
     if (Math.abs(between(step, next, 1).degrees - step.degrees) < 60) return between(step, next, share);

@@ -1,4 +1,5 @@
-// The timeline: a lane for each run, with its incidents above a graph of the cells seen.
+// The timeline: a lane for each run, with its incidents above a graph of the speed or of the
+// cells seen, and a band behind each run of a race.
 
 const INSET_PX = 8;
 
@@ -6,66 +7,88 @@ class Scrubber {
   constructor(player) {
     Object.assign(this, { player, canvas: $("#scrubber canvas"), input: $("#seek"), tip: $("#scrubber .tip") });
     new ResizeObserver(player.redraw).observe(this.canvas);
+    this.input.step = player.timed ? "any" : 1;
     this.input.oninput = () => player.jump(this.input.valueAsNumber);
     this.input.onpointermove = (event) => this.hover(event);
     this.input.onpointerleave = () => { this.tip.hidden = true; };
     // In a long run a pixel spans many steps, so a click on a sign goes exactly there.
     this.input.onclick = (event) => {
-      const found = this.incidentAt(event);
-      if (found) player.showStep(found.run, found.incident.step);
+      const sign = this.signAt(event);
+      if (sign) player.jump(sign.position);
     };
   }
 
   get span() { return this.canvas.clientWidth - 2 * INSET_PX; }
-  xOf(tick) { return INSET_PX + (this.span * tick) / (this.player.last || 1); }
-  tickAt(x) { return Math.round(clamp((x - INSET_PX) / this.span, 0, 1) * this.player.last); }
+  xOf(position) { return INSET_PX + (this.span * position) / (this.player.last || 1); }
+  positionAt(x) { return clamp((x - INSET_PX) / this.span, 0, 1) * this.player.last; }
 
-  incidentAt({ offsetX, offsetY }) {
+  signAt({ offsetX, offsetY }) {
     const distance = (sign) => Math.hypot(sign.x - offsetX, sign.y - offsetY);
     return this.signs.filter((sign) => distance(sign) < 8).sort((a, b) => distance(a) - distance(b))[0];
   }
 
   hover(event) {
-    const { player, tip } = this, found = this.incidentAt(event);
-    const moves = found ? found.run.steps[found.incident.step].moves : player.movesAt(this.tickAt(event.offsetX));
-    tip.textContent = `Move ${count(moves)}${found ? `\n${found.incident.text}` : ""}`;
+    const { player, tip } = this, sign = this.signAt(event), x = event.offsetX;
+    const band = this.bands.find((band) => x >= band.left && x <= band.right && event.offsetY <= band.base && event.offsetY >= band.top);
+    tip.textContent = [player.textOf(sign?.position ?? this.positionAt(x)), sign?.text ?? band?.text].filter(Boolean).join("\n");
     tip.hidden = event.pointerType !== "mouse";
-    tip.style.left = `${clamp(event.offsetX - tip.offsetWidth / 2, 0, this.canvas.clientWidth - tip.offsetWidth)}px`;
+    tip.style.left = `${clamp(x - tip.offsetWidth / 2, 0, this.canvas.clientWidth - tip.offsetWidth)}px`;
   }
 
-  /** The graphs and signs, which change only with the size of the canvas or the run. */
+  /** What to graph for a run at each pixel, as far as the run goes. */
+  heightsOf(run) {
+    const { player } = this, { trajectory } = run, heights = [];
+    const end = this.xOf(player.timed ? trajectory.seconds : run.steps.at(-1).at);
+    for (let x = INSET_PX, sample = 0; x <= end; x++) {
+      const position = this.positionAt(x);
+      let height = player.timed ? trajectory.at(position).speed : run.steps[run.indexAt(position)].seen;
+      for (; player.timed && trajectory.samples[sample]?.[0] <= position; sample++) height = Math.max(height, trajectory.speedAt(sample));
+      heights.push(height);
+    }
+    return heights;
+  }
+
+  /** The graphs, bands and signs, which change only with the size of the canvas or the run. */
   layOut() {
     const { player } = this, height = (this.canvas.clientHeight - 6) / player.runs.length;
-    const most = Math.max(1, ...player.runs.map((run) => run.steps.at(-1).seen));
-    this.signs = [];
+    const lanes = player.runs.map((run) => this.heightsOf(run)), most = Math.max(1, ...lanes.flat());
+    Object.assign(this, { signs: [], bands: [] });
     this.graphs = player.runs.map((run, lane) => {
       const top = lane * height + 2, base = top + height, rise = height - (player.runs.length > 1 ? 8 : 18);
-      const end = this.xOf(player.tickOf(run, run.steps.length - 1)), graph = new Path2D();
+      const graph = new Path2D(), taken = new Set(), xOf = (instant) => this.xOf(player.positionOf(run, instant));
       graph.moveTo(INSET_PX, base);
-      for (let x = INSET_PX; x <= end; x++) {
-        graph.lineTo(x, base - 2 - (rise * run.steps[player.stepOf(run, this.tickAt(x))].seen) / most);
-      }
-      graph.lineTo(end, base);
-      const taken = new Set();
-      for (const incident of run.incidents) {
-        const x = this.xOf(player.tickOf(run, incident.step)), key = incident.kind + Math.round(x / 7);
-        if (!taken.has(key)) this.signs.push({ run, incident, x, y: top + 6, base });
+      lanes[lane].forEach((value, n) => graph.lineTo(INSET_PX + n, base - 2 - (rise * value) / most));
+      graph.lineTo(INSET_PX + lanes[lane].length - 1, base);
+      for (const { kind, text, ...instant } of run.incidents) {
+        const position = player.positionOf(run, instant), x = this.xOf(position), key = kind + Math.round(x / 7);
+        if (!taken.has(key)) this.signs.push({ kind, text, position, x, y: top + 6, base });
         taken.add(key);
+      }
+      for (const attempt of run.facts.attempts) {
+        const left = xOf(attempt.began), right = Math.max(left + 2, attempt.ended ? xOf(attempt.ended) : this.xOf(player.last));
+        this.bands.push({ left, right, top, base, attempt, text: `${attempt.title}: ${attempt.result}` });
       }
       return graph;
     });
-    const rank = ["link", "placed", "restart", "misread", "crash", "goal", "fault"];
-    this.signs.sort((a, b) => rank.indexOf(a.incident.kind) - rank.indexOf(b.incident.kind));
+    const rank = Object.keys(STYLE.signs);
+    this.signs.sort((a, b) => rank.indexOf(a.kind) - rank.indexOf(b.kind));
   }
 
   draw() {
     const { player, canvas, input } = this, context = fitCanvas(canvas), now = this.xOf(player.position);
-    const layout = [canvas.width, canvas.height, player.runs[0].cursor].join();
+    const layout = [canvas.width, canvas.height, player.runs[0].revision].join();
     if (layout !== this.layout) this.layOut();
     this.layout = layout;
     context.reset();
     context.scale(devicePixelRatio, devicePixelRatio);
-    for (const [colour, width] of [[theme.edge, canvas.width], [mix(theme.card, theme.mouse, 0.4), now]]) {
+    context.font = `600 10px ${FONT}`;
+    for (const { left, right, top, base, attempt } of this.bands) {
+      context.fillStyle = theme[colourOfAttempt(attempt)] + "24";
+      context.fillRect(left, top, right - left, base - top);
+      context.fillStyle = theme.soft;
+      if (right - left > 18) context.fillText(right - left > 50 ? `Run ${attempt.number}` : attempt.number, left + 4, top + 10);
+    }
+    for (const [colour, width] of [[mix(theme.edge, theme.soft, 0.15), canvas.width], [mix(theme.card, theme.mouse, 0.5), now]]) {
       context.save();
       context.beginPath();
       context.rect(0, 0, width, canvas.height);
@@ -78,14 +101,14 @@ class Scrubber {
     context.beginPath();
     context.roundRect(now - 1.5, 0, 3, canvas.clientHeight, 2);
     context.fill();
-    for (const { incident, x, y, base } of this.signs) {
-      context.fillStyle = theme[SIGNS[incident.kind].colour] + "40";
+    for (const { kind, x, y, base } of this.signs) {
+      context.fillStyle = theme[STYLE.signs[kind].colour] + "40";
       if (this.signs.length < 40) context.fillRect(x - 0.5, y, 1, base - y);
-      paintSign(context, incident.kind, x, y, 5, theme.card);
+      paintSign(context, kind, x, y, 5, theme.card);
     }
     input.max = player.last;
-    input.value = Math.floor(player.position);
-    input.ariaValueText = `Move ${player.movesAt(Math.floor(player.position))}`;
+    input.value = player.timed ? player.position : Math.floor(player.position);
+    input.ariaValueText = player.textOf(player.position);
   }
 }
 

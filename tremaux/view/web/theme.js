@@ -10,12 +10,6 @@ function mix(from, to, share) {
   return "#" + blend.map((value) => value.toString(16).padStart(2, "0")).join("");
 }
 
-/** A user's colour as a floor: the more it is like the ink, the more it is softened. */
-function softened(colour) {
-  const brightness = (hex) => channels(hex).reduce((sum, value, n) => sum + value * [0.3, 0.59, 0.11][n], 0) / 255;
-  return mix(theme.floor, colour, 0.9 - 0.65 * Math.abs(brightness(colour) - brightness(theme.floor)));
-}
-
 const theme = {
   system: matchMedia("(prefers-color-scheme: dark)"),
   onchange() {},
@@ -27,8 +21,10 @@ const theme = {
     for (const name of Array.from(style).filter((name) => name.startsWith("--"))) {
       this[name.slice(2)] = style.getPropertyValue(name).match(/#\w{6}/g)[dark ? 1 : 0];
     }
-    this.ramp = Array.from({ length: 48 }, (_, n) => mix(this.low, this.high, n / 47));
-    this.foggyRamp = this.ramp.map((colour) => mix(this.fog, colour, 0.38));
+    for (const [name, [from, to, share]] of Object.entries(STYLE.tints)) this[name] = mix(this[from], this[to], share);
+    const ramp = (low, high) => Array.from({ length: STYLE.shades + 1 }, (_, n) => mix(low, high, n / STYLE.shades));
+    this.ramp = ramp(this.low, this.high);
+    this.unseenRamp = ramp(this.unseen_low, this.unseen_high);
     this.onchange();
   },
 

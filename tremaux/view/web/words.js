@@ -12,6 +12,7 @@ function doingText(step) {
   return {
     start: `At ${cell}, facing ${way}`,
     move: `Went ${way} to ${cell}`,
+    drive: `Drove ${way} into ${cell}`,
     look: `Looked again at ${cell}`,
     turn: `Turned ${way} at ${cell}`,
     blocked: `Blocked going ${way}`,
@@ -20,7 +21,8 @@ function doingText(step) {
   }[step.kind];
 }
 
-function readingText(step) {
+function readingText({ step, pose, facts, traced }) {
+  if (!step.reading && traced) return `${count(Math.round(pose.speed * facts.cellMm))} mm/s, heading ${(Math.round(pose.degrees) + 360) % 360}°.`;
   if (!step.reading) return "No reading.";
   const facing = Math.round(step.degrees / 90);
   const sides = (mark) => [3, 0, 1, 2].filter((side) => step.reading[(facing + side) & 3] === mark);
@@ -38,11 +40,21 @@ function runFigures(run) {
     ["Cells seen", count(step.seen), run.area ? `of ${count(run.area)}` : ""],
   ];
   if (facts.route?.length) rows.push(["Route found", count(facts.route.length - 2), "moves"]);
+  if (facts.unconfirmed?.length) rows.push(["Unconfirmed", count(facts.unconfirmed.length), "marked ?"]);
   if (shortest >= 0) rows.push(["Shortest", count(shortest), "moves"]);
-  if (last.seconds !== null) rows.push(["Time", (step.seconds ?? 0).toFixed(1), `of ${last.seconds.toFixed(1)} s`]);
+  const total = run.traced ? run.trajectory.seconds : last.seconds;
+  if (total !== null) rows.push(["Time", run.seconds.toFixed(1), `of ${total.toFixed(1)} s`]);
   if (facts.score !== null) rows.push(["Best score", facts.score.toFixed(3)]);
-  else if (facts.end) rows.push(["Turns", count(facts.end.turns), "in all"]);
+  else if (facts.end?.turns) rows.push(["Turns", count(facts.end.turns), "in all"]);
   return rows;
+}
+
+/** The run of a race that is under way, with its clock. */
+function attemptText(run) {
+  const { underWay, seconds } = run;
+  if (!underWay) return "";
+  if (underWay.ended && run.hasPassed(underWay.ended)) return `${underWay.title}: ${underWay.result}`;
+  return underWay.title + (run.traced ? ` · ${(seconds - underWay.began.seconds).toFixed(2)} s` : "");
 }
 
 function linkFigures(link) {

@@ -1,0 +1,70 @@
+"""The runs of a race. Here they are attempts, since the whole race is one run of the log."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tremaux.robot.events import Attempted, Scored
+
+
+class Instant(NamedTuple):
+    step: int
+    seconds: float | None
+    """By the trajectory's clock, if there is one."""
+
+
+@dataclass
+class Attempt:
+    number: int
+    kind: str
+    began: Instant
+    ended: Instant | None = None
+    result: str = "under way"
+    scored: bool = False
+
+    @property
+    def title(self) -> str:
+        return f"Run {self.number}" + (f", {self.kind}" if self.kind else "")
+
+
+class Attempts:
+    """A log of release 0.1 does not say when a run begins, so that is inferred."""
+
+    def __init__(self) -> None:
+        self.all: list[Attempt] = []
+        self.best_score: float | None = None
+        self.last_at_start: Instant | None = None
+        """When the robot was last in the start cell, unless a run has ended since."""
+        self._announced = False
+
+    def begin(self, event: Attempted, now: Instant) -> None:
+        self.end("not finished", now)
+        self._announced = True
+        self.all.append(Attempt(event.run, event.kind, now))
+
+    def score(self, event: Scored, now: Instant) -> Attempt:
+        if self.best_score is None or event.score < self.best_score:
+            self.best_score = event.score
+        score = "" if event.score == event.seconds else f", score {event.score:.3f}"
+        if not self._under_way:
+            self.all.append(Attempt(event.run, event.kind, self.last_at_start or now))
+        self.end(f"{event.seconds:.3f} s{score}", now)
+        self.all[-1].scored = True
+        return self.all[-1]
+
+    def crash(self, now: Instant) -> Attempt | None:
+        """None if no run was under way, as on the way home."""
+        if not self._announced and self.last_at_start:
+            number = self.all[-1].number + 1 if self.all else 1
+            self.all.append(Attempt(number, "", self.last_at_start))
+        return self.end("crashed", now)
+
+    def end(self, result: str, now: Instant) -> Attempt | None:
+        self.last_at_start = None
+        if not self._under_way:
+            return None
+        self.all[-1].ended, self.all[-1].result = now, result
+        return self.all[-1]
+
+    @property
+    def _under_way(self) -> bool:
+        return bool(self.all) and self.all[-1].ended is None

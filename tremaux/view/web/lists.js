@@ -1,0 +1,77 @@
+// The cards that list a run's incidents and a race's runs.
+
+const INCIDENTS_A_PAGE = 100;
+
+const colourOfAttempt = ({ scored, ended }) => (scored ? "goal" : ended ? "wrong" : "mouse");
+
+function listRow(onclick, kind, colour, text, aside) {
+  const shape = svgElement("polygon", { points: STYLE.signs[kind].points.join(" "), fill: `var(--${colour})` });
+  return element("li", {}, element("button", { onclick },
+    svgElement("svg", { viewBox: "-1 -1 2 2" }, shape),
+    element("span", { className: "grow" }, unbroken(text)),
+    element("span", { className: "soft" }, aside)));
+}
+
+function scrollToRow(list, row) {
+  list.scrollTop = clamp(list.scrollTop, row.offsetTop + row.offsetHeight - list.clientHeight, row.offsetTop);
+}
+
+/** A long list comes in pages. It turns to the latest incident whenever that changes. */
+class IncidentList {
+  page = 0;
+
+  constructor(card, run, player) {
+    Object.assign(this, { card, run, player, list: $("ol", card) });
+    for (const [name, by] of [["earlier", -1], ["later", 1]]) {
+      $(`.${name}`, card).onclick = () => {
+        this.page += by;
+        this.draw();
+        this.list.scrollTop = 0;
+      };
+    }
+  }
+
+  draw() {
+    const { card, list, run, player } = this, total = run.incidents.length, current = run.incidentsSoFar - 1;
+    const moved = current !== this.current;
+    if (moved) this.page = Math.floor(Math.max(0, current) / INCIDENTS_A_PAGE);
+    const first = this.page * INCIDENTS_A_PAGE, last = Math.min(total, first + INCIDENTS_A_PAGE);
+    const state = [first, total, current].join();
+    if (state === this.state) return;
+    card.hidden = !total;
+    $("h3", card).textContent = total > INCIDENTS_A_PAGE ? `Events ${count(first + 1)}–${count(last)} of ${count(total)}` : plural(total, "event");
+    Object.assign($(".earlier", card), { hidden: total <= INCIDENTS_A_PAGE, disabled: !first });
+    Object.assign($(".later", card), { hidden: total <= INCIDENTS_A_PAGE, disabled: last === total });
+    if (first !== this.first || last - first !== list.children.length) {
+      list.replaceChildren(...run.incidents.slice(first, last).map((incident) => listRow(
+        () => player.show(run, incident), incident.kind, STYLE.signs[incident.kind].colour, incident.text,
+        player.timed ? `${player.positionOf(run, incident).toFixed(1)} s` : count(run.steps[incident.step].moves))));
+    }
+    [...list.children].forEach((row, n) => {
+      row.className = first + n === current ? "current" : first + n > current ? "ahead" : "";
+    });
+    if (moved && total) scrollToRow(list, list.children[Math.max(0, current - first)]);
+    Object.assign(this, { current, first, state });
+  }
+}
+
+class AttemptList {
+  constructor(card, run, player) {
+    Object.assign(this, { card, run, player, list: $("ol", card) });
+  }
+
+  draw() {
+    const { card, list, run, player } = this, { attempts } = run.facts, current = attempts.indexOf(run.underWay);
+    const content = attempts.map(({ result }) => result).join(), begun = attempts.indexOf(run.attempt);
+    if (content !== this.content) {
+      card.hidden = !attempts.length;
+      list.replaceChildren(...attempts.map((attempt) => listRow(
+        () => player.show(run, attempt.began), attempt.scored ? "goal" : attempt.ended ? "crash" : "placed",
+        colourOfAttempt(attempt), attempt.title, attempt.result)));
+    }
+    [...list.children].forEach((row, n) => { row.className = n === current ? "current" : n > begun ? "ahead" : ""; });
+    if (current >= 0 && current !== this.current) scrollToRow(list, list.children[current]);
+    Object.assign(this, { content, current });
+  }
+}
+
