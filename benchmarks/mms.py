@@ -19,13 +19,15 @@ from pathlib import Path
 
 from tremaux import GridRobot, generate_maze
 from tremaux.log import LogWriter
-from tremaux.programs.mms.host import Rules
+from tremaux.programs.driver import Run
+from tremaux.programs.mms.host import Limits
 from tremaux.programs.mms.program import Program
 from tremaux.programs.mms.serve import serve
+from tremaux.runtime.operator import TerminalOperator
 
 REPEATS = 5
 MAZE = generate_maze("contest", 16, seed=1)
-NO_LIMITS = Rules(max_motions=0, time_limit_s=0, idle_limit_s=0)
+NO_LIMITS = Limits(max_motions=0, time_limit_s=0, idle_limit_s=0)
 FLOOD_C = Path(__file__).parents[1] / "tests/programs/mms/programs/flood.c"
 
 # As in mms's own template, each line is flushed. The arguments: steps, and cells drawn at each.
@@ -61,7 +63,11 @@ class Recorded(Program):
 def host(program: Program, log: Path | None = None) -> None:
     with ExitStack() as stack:
         watchers = [stack.enter_context(LogWriter(log, {}, MAZE, True))] if log else []
-        result = serve(program, GridRobot(MAZE), MAZE._brief, MAZE, NO_LIMITS, watchers)
+        result = serve(
+            program,
+            Run(GridRobot(MAZE), MAZE._brief, MAZE, watchers, TerminalOperator()),
+            NO_LIMITS,
+        )
     assert (result.exit_code, result.invalid) == (0, []), result.message
 
 

@@ -13,6 +13,7 @@ from tremaux.firmware_bridge.signals import endings_interrupt
 from tremaux.robot.compass import Side
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.interface import Motion, Report, Robot
+from tremaux.robot.mission import Brief
 
 _MAX_SILENT_HALTS = 5
 
@@ -126,7 +127,7 @@ class SerialRobot(Robot):
                 self.halt()
                 self._closed = True
 
-    def _put_down(self) -> None:
+    def was_put_back(self, brief: Brief) -> None:
         """A new link tells the firmware so, and also outlives a reboot or a pulled cable."""
         port = self.link.port
         with self._lock:

@@ -5,9 +5,9 @@ from reprlib import repr as brief_repr
 from typing import Any
 
 from tremaux.robot.compass import TURN, Cell, Heading, Side, inside
-from tremaux.robot.errors import End
 from tremaux.robot.interface import Capabilities, Motion
 from tremaux.robot.mouse import Mouse
+from tremaux.robot.result import End
 
 
 def as_motion(choice: Any, capabilities: Capabilities) -> Motion:

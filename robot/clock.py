@@ -3,19 +3,21 @@
 from dataclasses import replace
 
 from tremaux.robot.compass import Side
-from tremaux.robot.errors import End
-from tremaux.robot.interface import Motion, Report, Robot
+from tremaux.robot.interface import Motion, Report, Robot, RobotWrapper
 from tremaux.robot.mouse import Mouse
 from tremaux.robot.planning.timing import motion_seconds, stop_seconds
+from tremaux.robot.result import End
 
 
-class Clocked(Robot):
-    """Begins nothing that would overrun the limit, and times by the model a robot that does not
-    time itself."""
+class ClockedRobot(RobotWrapper):
+    """Begins nothing that would overrun the limit.
+
+    A robot that does not report its own times is timed by the time model.
+    """
 
     def __init__(self, robot: Robot, mouse: Mouse) -> None:
-        self.capabilities = robot.capabilities
-        self._robot, self._mouse, self._profile = robot, mouse, mouse.profile
+        super().__init__(robot)
+        self._mouse, self._profile = mouse, mouse.profile
         self._modelled_s = self._taken_s = 0.0
 
     def sense(self) -> Report:
@@ -35,8 +37,8 @@ class Clocked(Robot):
             seconds = motion_seconds(tried, self._profile)
         return self._timed(report, seconds)
 
-    def halt(self) -> None:
-        self._robot.halt()
+    def stand_still(self, seconds: float) -> Report:
+        return self._timed(self._robot.stand_still(self._allow(seconds)), seconds)
 
     def _allow(self, seconds: float) -> float:
         mouse = self._mouse

@@ -1,12 +1,7 @@
-"""The error tree. Each message says what is wrong, where, and how to mend it."""
-
-from __future__ import annotations
+"""The error tree. Each message says what is wrong, where, and how to fix it."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from tremaux.robot.events import Event, Outcome
+from typing import Any
 
 
 class TremauxError(Exception):
@@ -24,8 +19,8 @@ class InputWarning(UserWarning):
 class RobotFault(TremauxError):
     """The robot or its link failed, so its place is unknown. The command exits with 3."""
 
-    telemetry: tuple[Event, ...] = ()
-    """What a simulated robot traced on its way to the fault."""
+    telemetry: tuple[Any, ...] = ()
+    """The events that a simulated robot traced on its way to the fault."""
 
 
 class ProgramError(TremauxError):
@@ -33,22 +28,6 @@ class ProgramError(TremauxError):
 
     printed = b""
     """Its last serial output."""
-
-
-class PutBack(RobotFault):
-    """The robot failed, and its handler has put it back at the start. The run goes on."""
-
-
-class End(Exception):
-    """How a run ends. It never leaves the run loop."""
-
-    def __init__(self, outcome: Outcome, why: str, error: BaseException | None = None) -> None:
-        self.outcome, self.why, self.error = outcome, why, error
-
-
-def explorer_raised(error: BaseException) -> End:
-    text = f"{type(error).__name__}: {error}" if str(error) else type(error).__name__
-    return End("explorer_error", f"The explorer raised {text.rstrip('.')}.", error)
 
 
 def suggest(name: str, valid: Iterable[str]) -> str:

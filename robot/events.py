@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tremaux.robot.compass import Cell, Heading, Passage, Side, Walls
-from tremaux.robot.interface import Capabilities, Motion
 from tremaux.robot.mission import Brief
+from tremaux.robot.motion import Capabilities, Motion
 
 Outcome = Literal[
     "goal",
@@ -25,6 +25,10 @@ Outcome = Literal[
 ]
 FAULTS = ("robot_fault", "explorer_error", "refused_move")
 """The outcomes whose message is an error, with advice."""
+RACE_SUFFIX = " (race)"
+"""Follows the name of an explorer that searched in a race."""
+MMS_PREFIX = "mms:"
+"""Begins the name of an mms program."""
 Place = Cell | Passage
 Note = str | int | float
 
@@ -93,7 +97,7 @@ class Cleared(Event):
 
 @dataclass(frozen=True, slots=True)
 class Restarted(Event):
-    """The map was mended, and the explorer starts afresh from where the robot stands."""
+    """The map was corrected, and the explorer starts afresh from where the robot stands."""
 
     reason: str
 

@@ -1,32 +1,21 @@
 """What every robot offers, whether it is a grid, a physics model, a serial port or a log.
 
-A robot never reports coordinates: the run loop works them out.
+A robot never reports coordinates: the Navigator works them out.
 """
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 from types import TracebackType
-from typing import TYPE_CHECKING, Literal, Self
+from typing import Any, Self
 
-from tremaux.robot.compass import SIDES, Side, Walls
-
-if TYPE_CHECKING:
-    from tremaux.robot.events import Event
-
-Style = Literal["pivot", "curve", "diagonal"]
-"""How corners are taken: turning in place, in curves along the grid, or with diagonals too."""
-
-
-@dataclass(frozen=True, slots=True)
-class Motion:
-    """For each of `sides`: turn to face it, then advance one cell."""
-
-    sides: tuple[Side, ...]
-    speed_mm_s: float | None = None
-    """The top speed on straights. None is the robot's search speed."""
-    style: Style = "pivot"
+from tremaux.robot.compass import Side, Walls
+from tremaux.robot.events import Event
+from tremaux.robot.mission import Brief
+from tremaux.robot.motion import Capabilities as Capabilities
+from tremaux.robot.motion import Motion as Motion
+from tremaux.robot.planning import Profile
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,20 +33,6 @@ class Report:
     seconds: float | None = None
     telemetry: tuple[Event, ...] = ()
     """Events for the log and the viewer. No explorer sees them."""
-
-
-@dataclass(frozen=True, slots=True)
-class Capabilities:
-    """What a robot can do, and how far to trust it."""
-
-    name: str = "robot"
-    sensors: tuple[Side, ...] = SIDES
-    exact: bool = False
-    """Its readings are never wrong, so none needs a second look."""
-    marker: bool = False
-    """It can sense a goal marker."""
-    styles: tuple[Style, ...] = ("pivot",)
-    max_speed_mm_s: float | None = None
 
 
 class Robot(ABC):
@@ -89,8 +64,33 @@ class Robot(ABC):
     def close(self) -> None:  # noqa: B027
         """Leave the motors off and let go of the robot. Safe to call twice."""
 
-    def _put_down(self) -> None:  # noqa: B027
-        """Someone has stood it at a cell's centre, so it must forget where it thought it was."""
+    # The rest is what the runtime asks of every robot, so that it never tests a robot's type.
+    # It is not public. The answers here are a real robot's; simulators and replays have theirs.
+
+    is_real = True
+    """It moves in real time, and only a person can put it back."""
+    is_ideal = False
+    """It is the grid robot with no flaws, so nothing that it reports needs checking."""
+    known_maze: Any = None
+    """The Maze that it is in."""
+    known_brief: Brief | None = None
+    """The mission that it implies, in place of its maze's."""
+    time_model: Profile | None = None
+
+    def start_run(self, brief: Brief) -> None:  # noqa: B027
+        """A run begins. A simulated robot is put down at the start."""
+
+    def was_put_back(self, brief: Brief) -> None:
+        """It has been carried to the start, so it must forget where it thought it was."""
+        self.start_run(brief)
+
+    def stand_still(self, seconds: float) -> Report:
+        """Come to rest, and stay so for that long. For a real robot, the caller waits."""
+        report = self.sense()
+        return replace(report, seconds=(report.seconds or 0.0) + seconds)
+
+    def check_finished(self) -> None:  # noqa: B027
+        """A replay raises RobotFault if the recorded run went on from here."""
 
     def __enter__(self) -> Self:
         return self
@@ -106,3 +106,28 @@ class Robot(ABC):
                 self.halt()
         finally:
             self.close()
+
+
+class RobotWrapper(Robot):
+    """Passes each command on to `robot`, by way of `_send`."""
+
+    def __init__(self, robot: Robot) -> None:
+        self.capabilities, self._robot = robot.capabilities, robot
+
+    def sense(self) -> Report:
+        return self._send(self._robot.sense)
+
+    def turn(self, side: Side) -> Report:
+        return self._send(partial(self._robot.turn, side))
+
+    def move(self, motion: Motion) -> Report:
+        return self._send(partial(self._robot.move, motion))
+
+    def stand_still(self, seconds: float) -> Report:
+        return self._send(partial(self._robot.stand_still, seconds))
+
+    def halt(self) -> None:
+        self._robot.halt()
+
+    def _send(self, command: Callable[[], Report]) -> Report:
+        return command()

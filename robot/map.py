@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, KeysView
+from collections.abc import Container, Iterable, KeysView
 
-from tremaux.robot.board import Board, Costs
+from tremaux.robot.bitboard import Bitboard, Costs
 from tremaux.robot.compass import (
     BIT,
     HEADINGS,
@@ -22,17 +22,17 @@ _STEPS_OF_MASK = [[STEP[way] for way in HEADINGS if mask & BIT[way]] for mask in
 
 
 class Map:
-    """Each side of each cell is open, a wall or unknown. Only the run loop changes it."""
+    """Each side of each cell is open, a wall or unknown. Only its Mapper changes it."""
 
     __slots__ = ("_board", "_cells", "_journal", "_size", "_trusted")
 
     def __init__(self, size: Size | None) -> None:
         self._size = size
-        # Per visited cell: a wall mask, plus sixteen times a mask of its open sides.
+        # Per visited cell: a wall mask in the low four bits, and its open sides in the high four.
         self._cells: dict[Cell, int] = {}
-        # Cells in the order in which they changed, so that readers can catch up lazily.
+        # Cells in the order in which they changed, so that the bitboard is updated lazily.
         self._journal: list[Cell] = []
-        self._board: Board | None = None
+        self._board: Bitboard | None = None
         # The passages with evidence enough for a speed run; None if the sensors never err.
         self._trusted: set[Passage] | None = None
 
@@ -84,24 +84,50 @@ class Map:
         sources = board.unvisited if cells is None else board.mask(cells)
         return board.flood(sources, unknown_open, until)
 
-    def _knows_all_round(self, cell: Cell) -> bool:
+    def route(self, start: Cell, targets: Container[Cell]) -> list[Cell] | None:
+        """A shortest route to the nearest target, through passages known to be open."""
+        came_from: dict[Cell, Cell | None] = {start: None}
+        queue = [start]
+        for cell in queue:
+            if cell in targets:
+                route = [cell]
+                while (previous := came_from[route[-1]]) is not None:
+                    route.append(previous)
+                return route[::-1]
+            for neighbour in self.neighbours(cell):
+                if neighbour not in came_from:
+                    came_from[neighbour] = cell
+                    queue.append(neighbour)
+        return None
+
+    def knows(self, cell: Cell) -> bool:
+        """Whether all four sides of `cell` are known, from inside it or from next door."""
         bits = self._cells.get(cell)
         if bits is None:
             return all(self.wall(cell, heading) is not None for heading in HEADINGS)
         return (bits | bits >> 4) & 15 == 15
 
-    def _frontier(self, start: Cell, moves: float) -> list[Cell]:
+    def frontier(self, start: Cell, moves: float) -> list[Cell]:
         """The unvisited cells next to visited ones that may be fewer than `moves` from `start`."""
         board = self._board_around(())
         return list(board.cells(board.frontier(start, moves)))
 
-    def _board_around(self, cells: tuple[Cell, ...]) -> Board:
+    def unverified(self, start: Cell, targets: Iterable[Cell]) -> list[Cell]:
+        """The cells that the likeliest shortest routes leave by a passage not yet seen."""
+        board = self._board_around(cells := tuple(targets))
+        return list(board.cells(board.unverified(start, board.mask(cells))))
+
+    def changes(self, since: int = 0) -> list[Cell]:
+        """A cell for each change to the map, in order, less the first `since` of them."""
+        return self._journal[since:]
+
+    def _board_around(self, cells: tuple[Cell, ...]) -> Bitboard:
         """The map as bit masks, brought up to date and large enough to hold `cells`."""
         board = self._board
         if self._size is not None:
-            board = board or Board((0, 0), self._size)
+            board = board or Bitboard((0, 0), self._size)
         elif board is None or not board.surrounds([*cells, *self._journal[board.synced :]]):
-            board = Board.around([*cells, *self._cells])
-        board.catch_up(self._cells, self._journal)
+            board = Bitboard.around([*cells, *self._cells])
+        board.update(self._cells, self._journal)
         self._board = board
         return board

@@ -4,7 +4,9 @@ Every reading is a vote: a wall if more say so than not, unknown on a tie. A wal
 stays open whatever is read later, and one that blocks the robot twice stays a wall.
 
 A proof is only as good as its worst reading. So once the sensors are seen to err often, a
-careful mapper grows wary: from then on a side is unknown until one answer leads by two.
+mapper that serves a proof requires a margin of two votes before it takes a side as known.
+
+A cell's *bits* are a wall mask in the low four, and a mask of its open sides in the high four.
 """
 
 from tremaux.robot.compass import (
@@ -24,12 +26,12 @@ from tremaux.robot.compass import (
 from tremaux.robot.map import Map
 
 SURE = 3
-"""The lead in votes that puts a wall beyond doubt."""
-_TRUSTED = 2
-_CHECKS_PER_TOLERATED_LIE = 200
-_SETTLED = 10**9
+"""The margin of votes at which a wall needs no further look."""
+TRUSTED = 2
+_REREADS_PER_TOLERATED_ERROR = 200
+_CERTAIN = 10**9
 
-BITS_OF_WALLS = {
+_BITS_OF_WALLS = {
     heading: {walls: mask | (mask ^ 15) << 4 for mask, walls in enumerate(by_mask)}
     for heading, by_mask in WALLS_OF_MASK.items()
 }
@@ -38,85 +40,87 @@ BITS_OF_WALLS = {
 class Mapper:
     """The only writer of a Map."""
 
-    def __init__(self, size: Size | None, exact: bool, careful: bool = False) -> None:
+    def __init__(self, size: Size | None, exact: bool, proving: bool = False) -> None:
         self.map = Map(size)
         self.size = size
         self.exact = exact
         self.voting = not exact
-        """Exact sensors skip the votes until something surprises us."""
-        self.grew_wary = False
-        """Sides that were known have become unknown. The driver clears it."""
-        self._careful = careful and not exact
-        self._lead = 1
-        self._checks = self._lies = 0
+        """Exact sensors skip the votes until a reading contradicts the map."""
+        self.gaps: dict[tuple[Cell, Heading], int] = {}
+        """Where the outer wall was read as open: how many more times than as a wall."""
+        self._may_raise_margin = proving and not exact
+        self._margin, self._margin_rose = 1, False
+        self._rereads = self._errors = 0
+        self._before: int | None = None  # this cell's bits before the readings now being taken
         self._trusted: set[Passage] = set()
         self.map._trusted = None if exact else self._trusted
         self._cells = self.map._cells
         self._journal = self.map._journal
         self._votes: dict[Passage, int] = {}
         self._blocked: set[Passage] = set()
-
-    def read_exact(self, cell: Cell, heading: Heading, walls: Walls) -> int:
-        """The quick way for exact sensors. Returns the cell's bits, or 0 if `read` must do it."""
-        bits = BITS_OF_WALLS[heading].get(walls, 0)
-        known = self._cells.get(cell)
-        if known == bits:
-            return bits
-        if size := self.size:
-            x, y = cell
-            rim = (y == size[1] - 1) | (x == size[0] - 1) << 1 | (y == 0) << 2 | (x == 0) << 3
-            if bits & rim != rim:
-                bits = 0
-        if known is not None or not bits:
-            self.voting = True
-            return 0
-        self._cells[cell] = bits
-        self._journal.append(cell)
-        return bits
+        self._east = size[0] - 1 if size else None
+        self._north = size[1] - 1 if size else None
 
     def read(self, cell: Cell, heading: Heading, walls: Walls) -> int:
-        """Count a reading's votes, and return the cell's bits."""
+        """Take in a reading, and return the cell's bits."""
+        if not self.voting:
+            bits, known = _BITS_OF_WALLS[heading].get(walls, 0), self._cells.get(cell)
+            if known == bits:
+                return bits
+            x, y = cell
+            on_rim = not (x and y) or x == self._east or y == self._north
+            if bits and known is None and not (on_rim and bits >> 4 & self._outer_walls(x, y)):
+                self._cells[cell] = bits
+                self._journal.append(cell)
+                return bits
+            self.voting = True
         self._visit(cell)
+        if self._before is None:
+            self._before = self._cells[cell]
         for towards, wall in zip(TURN[heading], walls, strict=True):
             if wall is not None:
-                votes = self.votes(cell, towards)
-                self._set_votes(cell, towards, votes + (1 if wall else -1))
-                if votes and self._careful:
-                    self._check(lie=wall != (votes > 0))
+                self._vote(cell, towards, wall)
         return self._cells[cell]
 
+    def take_correction(self, cell: Cell) -> str:
+        """How the readings in this cell since the last call have overturned the map, if at all."""
+        before, self._before = self._before or 0, None
+        if self._margin_rose:
+            self._margin_rose = False
+            return "the sensors err often, so each wall needs two readings"
+        return f"a wall of {cell} had been misread" if before & ~self._cells[cell] else ""
+
     def walked(self, cell: Cell, heading: Heading) -> None:
-        self._set_votes(cell, heading, -_SETTLED)
+        self._set_votes(cell, heading, -_CERTAIN)
 
     def blocked(self, cell: Cell, heading: Heading) -> None:
         """The robot could not leave `cell` that way. Once may be a misread; twice is a wall."""
         self.voting = True
         self._visit(cell)
         votes = self.votes(cell, heading)
-        if votes < -_SETTLED // 2:
+        if votes < -_CERTAIN // 2:
             return
         passage = passage_between(cell, heading.step(cell))
-        self._set_votes(cell, heading, _SETTLED if passage in self._blocked else SURE - 1)
+        self._set_votes(cell, heading, _CERTAIN if passage in self._blocked else SURE - 1)
         self._blocked.add(passage)
-        if self._careful:
-            self._check(lie=True)
+        self._count_reread(error=True)
 
     def votes(self, cell: Cell, heading: Heading) -> int:
-        """The lead of "wall" over "open" on that side of `cell`."""
+        """The margin of "wall" over "open" on that side of `cell`."""
         beyond = heading.step(cell)
         if self.size and not inside(beyond, self.size):
-            return _SETTLED
+            return _CERTAIN
         votes = self._votes.get(passage_between(cell, beyond))
         if votes is None:
             wall = self.map.wall(cell, heading)
             return 0 if wall is None else 1 if wall else -1
         return votes
 
-    def is_doubtful(self, cell: Cell, heading: Heading) -> bool:
+    def needs_recheck(self, cell: Cell, heading: Heading) -> bool:
         """Whether that side is a wall that another look might open."""
         return not self.exact and 0 < self.votes(cell, heading) < SURE
 
-    def bits(self, cell: Cell) -> int:
+    def _known_bits(self, cell: Cell) -> int:
         """What the map holds of a cell, which it may know only from next door."""
         bits = self._cells.get(cell)
         if bits is None:
@@ -124,34 +128,47 @@ class Mapper:
             bits = sum(bit if wall else bit << 4 for bit, wall in walls if wall is not None)
         return bits
 
-    def _check(self, lie: bool) -> None:
+    def _outer_walls(self, x: int, y: int) -> int:
+        """A wall mask of the sides on which the mission's size says that the maze ends."""
+        if not self.size:
+            return 0
+        return (y == self._north) | (x == self._east) << 1 | (y == 0) << 2 | (x == 0) << 3
+
+    def _vote(self, cell: Cell, heading: Heading, wall: bool) -> None:
+        votes = self.votes(cell, heading)
+        self._set_votes(cell, heading, votes + (1 if wall else -1))
+        if votes:
+            self._count_reread(error=wall != (votes > 0))
+        if BIT[heading] & self._outer_walls(*cell):
+            self.gaps[cell, heading] = self.gaps.get((cell, heading), 0) + (-1 if wall else 1)
+
+    def _count_reread(self, error: bool) -> None:
         """Count a reading that could be compared with an earlier one."""
-        self._checks += 1
-        self._lies += lie
-        if self._lies * _CHECKS_PER_TOLERATED_LIE > self._checks:
-            self._careful, self._lead, self.grew_wary = False, _TRUSTED, True
+        self._rereads += 1
+        self._errors += error
+        if self._may_raise_margin and self._errors * _REREADS_PER_TOLERATED_ERROR > self._rereads:
+            self._may_raise_margin, self._margin, self._margin_rose = False, TRUSTED, True
             for (cell, beyond), votes in list(self._votes.items()):
                 self._set_votes(cell, heading_between(cell, beyond), votes)
 
     def _visit(self, cell: Cell) -> None:
         if cell not in self._cells:
-            self._cells[cell] = self.bits(cell)
+            self._cells[cell] = self._known_bits(cell)
             self._journal.append(cell)
 
     def _set_votes(self, cell: Cell, heading: Heading, votes: int) -> None:
         beyond = heading.step(cell)
-        passage, lead = passage_between(cell, beyond), self._lead
+        passage, margin = passage_between(cell, beyond), self._margin
         self._votes[passage] = votes
-        if votes <= -_TRUSTED:
+        if votes <= -TRUSTED:
             self._trusted.add(passage)
         else:
             self._trusted.discard(passage)
         for end, bit in (cell, BIT[heading]), (beyond, BIT[heading.opposite]):
             old = self._cells.get(end)
             if old is not None:
-                new = old & ~(bit * 17) | (
-                    bit if votes >= lead else bit << 4 if votes <= -lead else 0
-                )
+                new = old & ~(bit | bit << 4)
+                new |= bit if votes >= margin else bit << 4 if votes <= -margin else 0
                 if new != old:
                     self._cells[end] = new
                     self._journal.append(end)

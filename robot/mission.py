@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from tremaux.robot.compass import Cell, Heading, Size, Walls, centre, inside
 from tremaux.robot.errors import InputError, suggest
-from tremaux.robot.interface import Capabilities
+from tremaux.robot.motion import Capabilities
 from tremaux.robot.planning.profile import BUILT_IN, Profile
 
 GoalName = Literal["auto", "centre", "marker", "none"]

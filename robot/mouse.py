@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from tremaux.robot.compass import (
     BIT,
@@ -35,12 +35,12 @@ class Mouse:
     """The robot from the inside. It is read-only, and always up to date after a `yield`."""
 
     __slots__ = (
+        "_bits",
         "_brief",
         "_capabilities",
         "_cell",
         "_heading",
         "_map",
-        "_mask",
         "_notes",
         "_pace",
         "_reached_goal",
@@ -59,10 +59,10 @@ class Mouse:
         self._map = known
         self._cell = brief.start
         self._heading = brief.heading
-        self._mask = 15
+        self._bits = 0  # this cell's sides, as the Mapper gives them
         self._reached_goal = False
         self._seconds: float | None = None
-        self._pace = 1.0  # the time that moves have taken, over what the time model gives them
+        self._pace = 1.0
         self._notes: dict[tuple[str, Place], Note | None] | None = {} if watched else None
 
     @property
@@ -76,12 +76,12 @@ class Mouse:
     @property
     def walls(self) -> Walls:
         """Whether there is a wall to the left, ahead, to the right and back."""
-        return WALLS_OF_MASK[self._heading][self._mask]
+        return WALLS_OF_MASK[self._heading][self._bits & 15]
 
     @property
     def exits(self) -> tuple[Side, ...]:
         """The open sides, in the order left, ahead, right, back."""
-        return _EXITS[self._heading][self._mask]
+        return _EXITS[self._heading][self._bits & 15]
 
     def neighbour(self, side: Side) -> Cell:
         """The cell on that side."""
@@ -110,6 +110,10 @@ class Mouse:
         return self._brief.start
 
     @property
+    def start_heading(self) -> Heading:
+        return self._brief.heading
+
+    @property
     def size(self) -> Size | None:
         """The maze's width and height, if the mission tells."""
         return self._brief.size
@@ -118,6 +122,11 @@ class Mouse:
     def goals(self) -> tuple[Cell, ...]:
         """The goal cells: none unless the mission tells, or until a goal marker is found."""
         return self._brief.goals
+
+    @property
+    def seeks_marker(self) -> bool:
+        """Whether the goal is wherever the robot senses a marker."""
+        return self._brief.marker
 
     @property
     def reached_goal(self) -> bool:
@@ -135,6 +144,11 @@ class Mouse:
         return None if limit_s is None else limit_s - (self._seconds or 0.0)
 
     @property
+    def pace(self) -> float:
+        """Under a time limit: the time that moves have taken, over what `profile` gives them."""
+        return self._pace
+
+    @property
     def watched(self) -> bool:
         """Whether anything will show notes. Test it before working out costly ones."""
         return self._notes is not None
@@ -149,13 +163,14 @@ class Mouse:
 
 
 @dataclass(frozen=True, slots=True)
-class Pivot:
-    """Come to rest and turn in place, as a race does to line up for a speed run."""
+class Manoeuvre:
+    """What a race needs beyond moves, such as lining up or waiting. No explorer yields one."""
 
-    side: Side
+    perform: Callable[[Any], object]
+    """It is given the run's Navigator."""
 
 
-Choice = Side | Sequence[Side] | Motion | Pivot
+Choice = Side | Sequence[Side] | Motion | Manoeuvre
 Explorer = Callable[[Mouse], Iterator[Choice]]
 PlannedWalk = Generator[Choice, None, Sequence[Cell] | None]
 """An explorer that runs on may return the route that it has planned."""

@@ -26,14 +26,15 @@ class Recorder:
 
     def emit_map_changes(self) -> None:
         known = self._mouse.map
+        changed = known.changes(self._synced)
         changes: list[tuple[Cell, Heading, bool | None]] = []
-        for cell in known._journal[self._synced :]:
+        for cell in changed:
             for heading in HEADINGS:
                 passage, wall = passage_between(cell, heading.step(cell)), known.wall(cell, heading)
                 if self._walls.get(passage) is not wall:
                     self._walls[passage] = wall
                     changes.append((cell, heading, wall))
-        self._synced = len(known._journal)
+        self._synced += len(changed)
         if changes:
             self.emit(Mapped(tuple(changes)))
 

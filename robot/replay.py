@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from tremaux.robot.compass import Side
+from tremaux.robot.compass import SIDES, Side
 from tremaux.robot.errors import InputError, RobotFault
-from tremaux.robot.events import Event, Finished, Moved, Sensed, Started
+from tremaux.robot.events import MMS_PREFIX, RACE_SUFFIX, Event, Finished, Moved, Sensed, Started
 from tremaux.robot.interface import Motion, Report, Robot
 
 Command = Motion | Side | None
@@ -16,12 +16,27 @@ class Diverged(RobotFault):
 
 
 class ReplayRobot(Robot):
-    def __init__(self, events: Iterable[Event]) -> None:
+    """A run on it takes its mission and maze from the log."""
+
+    is_real = False
+
+    def __init__(self, events: Iterable[Event], maze: object = None) -> None:
         recorded = [e for e in events if isinstance(e, Started | Sensed | Moved | Finished)]
         if not recorded or not isinstance(started := recorded[0], Started):
             raise InputError("the log holds no run to replay.")
-        self.capabilities = started.capabilities
-        self.brief = started.brief
+        self.capabilities = able = started.capabilities
+        ideal = able.name == "grid" and able.exact and able.sensors == SIDES
+        if started.explorer.startswith(MMS_PREFIX) and ideal:
+            raise InputError(
+                "the log is of an mms program on the grid, so it holds no robot's answers to "
+                "replay. Run the program again, or watch it with `tremaux view LOG`."
+            )
+        if started.explorer.endswith(RACE_SUFFIX):
+            raise InputError(
+                "the log is of a race, whose speed runs no explorer would repeat. "
+                "Watch it with `tremaux view LOG`."
+            )
+        self.known_brief, self.known_maze = started.brief, maze
         self.ending = recorded[-1] if isinstance(recorded[-1], Finished) else None
         self._answers = [event for event in recorded if isinstance(event, Sensed | Moved)]
         self._next = self._moves = 0
@@ -35,12 +50,10 @@ class ReplayRobot(Robot):
     def move(self, motion: Motion) -> Report:
         return self._answer(motion)
 
-    def shortfall(self) -> str | None:
-        """Where a run that has ended fell short of the recorded one, if it did."""
+    def check_finished(self) -> None:
         for event in self._answers[self._next :]:
             if isinstance(event, Moved):
-                return self._difference(event.motion, "stops", 0)
-        return None
+                raise Diverged(self._difference(event.motion, "stops", 0))
 
     def _answer(self, asked: Command) -> Report:
         if self._next == len(self._answers):

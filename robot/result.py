@@ -57,3 +57,15 @@ def as_event(result: Result) -> Finished:
     route = None if result.route is None else tuple(result.route)
     counts = result.moves, result.moves_to_goal, result.turns
     return Finished(result.outcome, result.message, *counts, route, result.seconds)
+
+
+class End(Exception):
+    """Raised to end a run with this outcome. It never reaches a user."""
+
+    def __init__(self, outcome: Outcome, why: str, error: BaseException | None = None) -> None:
+        self.outcome, self.why, self.error = outcome, why, error
+
+
+def explorer_raised(error: BaseException) -> End:
+    text = f"{type(error).__name__}: {error}" if str(error) else type(error).__name__
+    return End("explorer_error", f"The explorer raised {text.rstrip('.')}.", error)

@@ -1,6 +1,5 @@
-"""Routes drawn from a walk or from the map."""
+"""A route taken from a walk, and a check of one against the map."""
 
-from collections import deque
 from collections.abc import Container, Iterable
 from itertools import pairwise
 
@@ -29,24 +28,6 @@ def erase_loops(walk: Iterable[Cell]) -> list[Cell]:
         route.append(trail[index])
         index = last_visit[trail[index]] + 1
     return route
-
-
-def known_route(known: Map, start: Cell, targets: Container[Cell]) -> list[Cell] | None:
-    """A shortest route to the nearest target, through passages known to be open."""
-    came_from: dict[Cell, Cell | None] = {start: None}
-    queue = deque([start])
-    while queue:
-        cell = queue.popleft()
-        if cell in targets:
-            route = [cell]
-            while (previous := came_from[route[-1]]) is not None:
-                route.append(previous)
-            return route[::-1]
-        for neighbour in known.neighbours(cell):
-            if neighbour not in came_from:
-                came_from[neighbour] = cell
-                queue.append(neighbour)
-    return None
 
 
 def is_known_route(known: Map, route: list[Cell], start: Cell, goals: Container[Cell]) -> bool:

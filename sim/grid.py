@@ -51,6 +51,7 @@ class GridRobot(SimulatedRobot):
         if false_wall or missed_wall or not rear_sensor:
             flaws = self._flaws = FlawedSensors(false_wall, missed_wall, seed, rear_sensor)
             self.capabilities = replace(self.capabilities, sensors=flaws.sides, exact=flaws.exact)
+        self.is_ideal = type(self) is GridRobot and not self._flaws  # a subclass may have flaws
         height = self._height = maze.height
         self._cells = bytearray(maze.walls.tobytes())
         for x, y in maze.goals:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tremaux.robot.board import Board
+from tremaux.robot.bitboard import Bitboard
 from tremaux.robot.compass import BIT, HEADINGS, Cell, Heading, Size, centre, inside
 from tremaux.robot.errors import InputError
 from tremaux.robot.mission import Brief, move_allowance
@@ -117,7 +117,7 @@ class Maze:
     def shortest_moves(self) -> int | None:
         if self.walls.size > 64 * 64:  # up to here, a flood of bit masks is several times quicker
             return None if self._shortest is None else len(self._shortest) - 1
-        board = Board.of_masks(self.walls.T.tobytes(), self.size)
+        board = Bitboard.of_masks(self.walls.T.tobytes(), self.size)
         return board.flood(board.mask(self.goals), True, self.start).get(self.start)
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Sensors that lie, repeatably."""
+"""Sensors that misread at random, repeatably."""
 
 from dataclasses import replace
 from random import Random
@@ -9,7 +9,7 @@ from tremaux.robot.interface import Report
 
 
 class FlawedSensors:
-    """Each reading of each side is wrong by its own throw of the dice."""
+    """Each reading of each side is wrong independently of the others."""
 
     def __init__(self, false_wall: float, missed_wall: float, seed: int, rear: bool) -> None:
         check_rates(false_wall, missed_wall)

@@ -1,4 +1,5 @@
 # All-Japan, classic: the fastest run counts. Organisers may shorten the time.
 version: 1
+cell_mm: 180
 time_limit_s: 600
 max_runs: 5

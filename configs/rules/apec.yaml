@@ -1,6 +1,7 @@
 # APEC: the run's time plus a thirtieth of the time in the maze before it.
 # Rules change. To make your own, start a file with `base: apec` and give the keys that differ.
 version: 1
+cell_mm: 180
 time_limit_s: 420
 max_runs: 5
 maze_time_divisor: 30

@@ -1,22 +1,22 @@
 """A whole contest entry as one explorer: search, return, and speed runs while they can gain.
 
-The run loop starts an explorer afresh whenever the map is mended, so what must be remembered
+The run loop starts an explorer afresh whenever the map is corrected, so what must be remembered
 lives in the Entry and not in its generator.
 """
 
 from collections.abc import Iterator
 from itertools import pairwise
+from operator import methodcaller
 
 from tremaux.robot.compass import Cell, heading_between, sides_along
 from tremaux.robot.contest.rules import Rules
-from tremaux.robot.contest.scorecard import Scorecard
-from tremaux.robot.events import Event, Finished, Moved, Placed, Scored, Sensed, Watcher
+from tremaux.robot.contest.scorecard import Kind, Scorecard
+from tremaux.robot.events import Attempted, Event, Finished, Moved, Placed, Scored, Sensed, Watcher
+from tremaux.robot.explorers.proofs import FastestProof, fastest_known, fastest_through
 from tremaux.robot.explorers.searching import go_home, has_time
 from tremaux.robot.interface import Motion
-from tremaux.robot.mouse import Choice, Explorer, Mouse, Pivot, PlannedWalk, does_run_on
+from tremaux.robot.mouse import Choice, Explorer, Manoeuvre, Mouse, PlannedWalk, does_run_on
 from tremaux.robot.planning import Profile, route_seconds
-from tremaux.robot.planning.proofs import FastestProof, fastest_known, fastest_through
-from tremaux.robot.route import known_route
 
 _AFTER_A_CRASH = 0.7  # the share of its top speed that a mouse keeps
 _WORTH_A_RUN_S = 0.001
@@ -32,7 +32,7 @@ class Entry:
         self.search_s: float | None = None
         """The clock when the search was over and the mouse was home."""
         self.announce: Watcher = lambda event: None
-        """Hears of each run that scores."""
+        """Hears of each run as it begins, and as it scores."""
         self._searcher = searcher
         self._searched = False
         self._mouse: Mouse | None = None
@@ -53,8 +53,8 @@ class Entry:
                 self.search_s = round(_clock_s(mouse), 6)
             if not self.card.has_runs_left:
                 break
-            if mouse.heading != mouse._brief.heading:
-                yield Pivot(mouse.heading.side_of(mouse._brief.heading))
+            if mouse.heading != mouse.start_heading:
+                yield Manoeuvre(methodcaller("turn", mouse.heading.side_of(mouse.start_heading)))
             if not (motion := self._speed_run(mouse)):
                 break
             yield motion
@@ -63,7 +63,7 @@ class Entry:
     def is_proven(self) -> bool:
         """Whether the map leaves no room for a route faster than the best that it holds."""
         mouse = self._mouse
-        return bool(mouse and mouse.reached_goal and not FastestProof(mouse).doubts())
+        return bool(mouse and mouse.reached_goal and not FastestProof(mouse).unverified())
 
     def watch(self, event: Event) -> None:
         card, mouse = self.card, self._mouse
@@ -86,6 +86,12 @@ class Entry:
             else:
                 card.close()
 
+    watch.shows_notes = False  # type: ignore[attr-defined]
+
+    def _begin_run(self, kind: Kind, mouse: Mouse, speed_mm_s: float) -> None:
+        self.card.begin(kind, mouse.start, _clock_s(mouse), speed_mm_s)
+        self.announce(Attempted(len(self.card.runs), kind))
+
     def _finish_run(self, mouse: Mouse) -> None:
         self.card.finish(_clock_s(mouse))
         run = self.card.runs[-1]
@@ -94,7 +100,7 @@ class Entry:
 
     def _search(self, mouse: Mouse) -> Iterator[Choice]:
         if not (self.card.running or (mouse.reached_goal and self.card.runs)):
-            self.card.begin("search", mouse.start, _clock_s(mouse), mouse.profile.search_mm_s)
+            self._begin_run("search", mouse, mouse.profile.search_mm_s)
             if mouse.reached_goal:
                 self._finish_run(mouse)
         runs_on = does_run_on(self._searcher)
@@ -108,11 +114,11 @@ class Entry:
                 return
 
     def _return(self, mouse: Mouse) -> Iterator[Choice]:
-        """Home; after a run, backwards along the best route if that has yet to earn our trust."""
+        """Home; after a run, backwards along the best route if that is not yet trusted."""
         if mouse.cell in mouse.goals and self.card.has_runs_left:
             best = fastest_known(mouse, self._profile(mouse))
             if best and not _is_trusted(mouse, best) and has_time(mouse, ()):
-                to_its_end = known_route(mouse.map, mouse.cell, best[-1:])
+                to_its_end = mouse.map.route(mouse.cell, best[-1:])
                 if to_its_end:
                     yield sides_along(to_its_end[:-1] + best[::-1], mouse.heading)
         yield from go_home(mouse)
@@ -124,7 +130,7 @@ class Entry:
         if not route or len(route) < 2 or mouse.cell != mouse.start:
             return None
         modelled_s = route_seconds(route, mouse.heading, profile)
-        if modelled_s * mouse._pace > (mouse.seconds_left or 0.0):
+        if modelled_s * mouse.pace > (mouse.seconds_left or 0.0):
             return None
         if card.best and any(run.kind == "speed" and run.seconds for run in card.runs):
             hoped = card.rules.score(modelled_s * self._pace, clock_s, card.touches > 0)
@@ -132,7 +138,7 @@ class Entry:
                 return None
         self._modelled_s = modelled_s
         speed_mm_s = max(profile.top_mm_s, profile.diagonal_mm_s * (profile.style == "diagonal"))
-        card.begin("speed", mouse.start, clock_s, speed_mm_s)
+        self._begin_run("speed", mouse, speed_mm_s)
         return Motion(tuple(sides_along(route, mouse.heading)), speed_mm_s, profile.style)
 
     def _profile(self, mouse: Mouse) -> Profile:

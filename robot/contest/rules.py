@@ -17,6 +17,7 @@ class Rules:
     version: int = 1
     time_limit_s: float
     max_runs: int | None = None
+    cell_mm: float | None = None
     maze_time_divisor: float | None = None
     """The time in the maze before a run, divided by this, is added to it."""
     untouched_bonus_s: float = 0

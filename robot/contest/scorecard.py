@@ -1,7 +1,7 @@
-"""The judge's record of a mouse's runs."""
+"""The referee's record of a mouse's runs."""
 
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal
 
 from tremaux.robot.compass import Cell
 from tremaux.robot.contest.rules import Rules
@@ -41,6 +41,15 @@ class Scorecard:
     def best(self) -> Run | None:
         scored = (run for run in self.runs if run.score is not None)
         return min(scored, key=lambda run: run.score or 0.0, default=None)
+
+    def facts(self) -> dict[str, Any]:
+        """The keys that a contest adds to a result."""
+        best = self.best
+        return {
+            "score": best and best.score,
+            "best_run": best and self.runs.index(best) + 1,
+            "runs": [{**asdict(run), "moves": len(run.path) - 1} for run in self.runs],
+        }
 
     def begin(self, kind: Kind, start: Cell, clock_s: float, speed_mm_s: float) -> None:
         self._walk = [start]

@@ -2,9 +2,9 @@
 
 from math import inf
 
-from tremaux.robot.explorers.searching import go_home, reach_goal, settle, unseen_within
+from tremaux.robot.explorers.proofs import FastestProof, fastest_known
+from tremaux.robot.explorers.searching import go_home, inspect, reach_goal
 from tremaux.robot.mouse import Mouse, PlannedWalk, runs_on
-from tremaux.robot.planning.proofs import FastestProof, fastest_known
 
 
 @runs_on
@@ -14,10 +14,10 @@ def fastest(mouse: Mouse) -> PlannedWalk:
     if not mouse.reached_goal:
         yield from go_home(mouse)
         return None
-    if mouse._brief.marker:  # a quicker one could lie anywhere
-        yield from settle(mouse, lambda: unseen_within(mouse, inf))
+    if mouse.seeks_marker:  # a quicker one could lie anywhere
+        yield from inspect(mouse, lambda: mouse.map.frontier(mouse.start, inf))
     proof = FastestProof(mouse)
-    yield from settle(mouse, proof.doubts)
+    yield from inspect(mouse, proof.unverified)
     yield from go_home(mouse)
-    cut_short = proof.doubts()
+    cut_short = proof.unverified()
     return fastest_known(mouse, mouse.profile) if cut_short else proof.route

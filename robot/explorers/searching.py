@@ -1,4 +1,4 @@
-"""The stages of a contest search: out to the goal, round the doubts, and home."""
+"""The stages of a contest search: to the goal, to the cells that a proof needs, and home."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -6,10 +6,9 @@ from tremaux.robot.compass import TURN, Cell, Side
 from tremaux.robot.mouse import Mouse
 from tremaux.robot.planning import route_seconds, search_seconds
 from tremaux.robot.planning.timing import step_seconds
-from tremaux.robot.route import known_route
 
 _STRAIGHT_FIRST = (Side.AHEAD, Side.RIGHT, Side.LEFT, Side.BACK)
-_CAUTION = 1.1  # on every estimate of the time that we still need
+_MARGIN = 1.1  # on every estimate of the time that we still need
 
 
 def reach_goal(mouse: Mouse) -> Iterator[list[Side]]:
@@ -24,11 +23,11 @@ def reach_goal(mouse: Mouse) -> Iterator[list[Side]]:
         yield sides
 
 
-def settle(mouse: Mouse, doubts: Callable[[], Sequence[Cell]]) -> Iterator[list[Side]]:
-    """Head for the nearest doubt, by unvisited cells if they are no detour, until none is left."""
+def inspect(mouse: Mouse, targets: Callable[[], Sequence[Cell]]) -> Iterator[list[Side]]:
+    """Head for the nearest target, by unknown cells if they are no detour, until none is left."""
     shown: Sequence[Cell] = ()
-    while cells := doubts():
-        sides = toward(mouse, cells, mouse.map._knows_all_round)
+    while cells := targets():
+        sides = toward(mouse, cells, mouse.map.knows)
         if not sides or not has_time(mouse, sides):
             break
         shown = _show(mouse, shown, cells)
@@ -36,20 +35,17 @@ def settle(mouse: Mouse, doubts: Callable[[], Sequence[Cell]]) -> Iterator[list[
     _show(mouse, shown, ())
 
 
-def unseen_within(mouse: Mouse, moves: float) -> list[Cell]:
-    """Where another goal marker could lie, fewer than `moves` from the start."""
-    return mouse.map._frontier(mouse.start, moves)
-
-
 def go_home(mouse: Mouse) -> Iterator[list[Side]]:
     """Try for a short cut where there may be one, unless the clock is running."""
     known, home = mouse.map, [mouse.start]
     while mouse.cell != mouse.start:
-        sure, hoped = (
+        known_cost, best_case = (
             known.flood(home, unknown_open=hopeful, until=mouse.cell).get(mouse.cell)
             for hopeful in (False, True)
         )
-        safely = sure == hoped or (sure is not None and mouse.seconds_left is not None)
+        safely = known_cost == best_case or (
+            known_cost is not None and mouse.seconds_left is not None
+        )
         if not (sides := toward(mouse, home, lambda cell: cell not in known.visited, safely)):
             return
         yield sides
@@ -78,7 +74,7 @@ def toward(
         side, cell = min(ways, key=lambda way: rank(way[1])) if len(ways) > 1 else ways[0]
         heading = TURN[heading][side]
         sides.append(side)
-        if not (known_only or known._knows_all_round(cell)):
+        if not (known_only or known.knows(cell)):
             break
     return sides
 
@@ -89,20 +85,20 @@ def has_time(mouse: Mouse, detour: Sequence[Side]) -> bool:
     if left_s is None:
         return True
     profile = mouse.profile
-    way_home = known_route(mouse.map, mouse.cell, [mouse.start]) or []
-    route = known_route(mouse.map, mouse.start, mouse.goals) or []
+    way_home = mouse.map.route(mouse.cell, [mouse.start]) or []
+    route = mouse.map.route(mouse.start, mouse.goals) or []
     needed_s = (
         2 * sum(step_seconds(side, profile) for side in (*detour, Side.BACK))
         + search_seconds(way_home, mouse.heading, profile)
-        + route_seconds(route, mouse._brief.heading, profile)
+        + route_seconds(route, mouse.start_heading, profile)
     )
-    return _CAUTION * mouse._pace * needed_s < left_s
+    return _MARGIN * mouse.pace * needed_s < left_s
 
 
-def _show(mouse: Mouse, before: Sequence[Cell], doubts: Sequence[Cell]) -> Sequence[Cell]:
+def _show(mouse: Mouse, before: Sequence[Cell], targets: Sequence[Cell]) -> Sequence[Cell]:
     if mouse.watched:
         for cell in before:
             mouse.note("doubts", cell, None)
-        for cell in doubts:
+        for cell in targets:
             mouse.note("doubts", cell, "?")
-    return doubts
+    return targets

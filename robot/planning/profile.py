@@ -8,7 +8,7 @@ from typing import ClassVar, get_args
 
 from tremaux.robot.compass import Side
 from tremaux.robot.errors import InputError, suggest
-from tremaux.robot.interface import Capabilities, Style
+from tremaux.robot.motion import Capabilities, Style
 
 STYLES: tuple[Style, ...] = get_args(Style)
 """From the plainest up. A robot that has one can drive the routes of those before it."""
@@ -53,11 +53,13 @@ class Profile:
 
     def straight_seconds(self, half_cells: int) -> float:
         end_mm_s = 0 if self.style == "pivot" else self.turn_mm_s
-        return _trapezoid(half_cells * self.cell_mm / 2, end_mm_s, self.top_mm_s, self.accel_mm_s2)
+        return trapezoid_seconds(
+            half_cells * self.cell_mm / 2, end_mm_s, self.top_mm_s, self.accel_mm_s2
+        )
 
     def diagonal_seconds(self, cells: int) -> float:
         mm = cells * self.cell_mm * sqrt(0.5)
-        return _trapezoid(mm, self.turn_mm_s, self.diagonal_mm_s, self.diagonal_accel_mm_s2)
+        return trapezoid_seconds(mm, self.turn_mm_s, self.diagonal_mm_s, self.diagonal_accel_mm_s2)
 
     def pivot_seconds(self, side: Side) -> float:
         if side is Side.AHEAD:
@@ -113,7 +115,7 @@ def profile_for(capabilities: Capabilities, given: Profile | None) -> Profile:
     return profile.limited(capabilities.max_speed_mm_s, style)
 
 
-def _trapezoid(mm: float, end_mm_s: float, top_mm_s: float, accel_mm_s2: float) -> float:
+def trapezoid_seconds(mm: float, end_mm_s: float, top_mm_s: float, accel_mm_s2: float) -> float:
     end_mm_s = min(end_mm_s, top_mm_s)
     peak_mm_s = min(top_mm_s, sqrt(end_mm_s**2 + accel_mm_s2 * mm))
     ramps_mm = (peak_mm_s**2 - end_mm_s**2) / accel_mm_s2

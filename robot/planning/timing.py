@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tremaux.robot.compass import Cell, Heading, Side, sides_along
-from tremaux.robot.interface import Motion
+from tremaux.robot.motion import Motion
 from tremaux.robot.planning.profile import CHAMPION, Profile
 from tremaux.robot.planning.turns import CENTRE, DIAGONAL, EDGE, HAND, Stance, turns_of
 

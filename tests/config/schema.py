@@ -13,8 +13,8 @@ from pathlib import Path
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
+from tremaux.backends.kinds import KINDS
 from tremaux.config.fill import SHIPPED, model_of
-from tremaux.config.robots import KINDS
 from tremaux.config.sections import GeneratedKeys, MissionKeys
 from tremaux.robot.compass import Heading
 from tremaux.robot.explorers import BUILT_IN

@@ -12,7 +12,7 @@ from tests.contract import AHEAD, MAZE, RIGHT
 from tests.strategies import mazes
 from tremaux.log import read_log
 from tremaux.robot.events import Finished, Moved
-from tremaux.runtime.api import carry_out
+from tremaux.runtime.api import call, job_of
 from tremaux.runtime.resume import recall
 
 
@@ -154,5 +154,5 @@ def test_a_resumed_run_ends_as_an_unbroken_one(tmp_path_factory, maze, name, mov
     path = tmp_path_factory.mktemp("log") / "run.jsonl"
     tremaux.run(name, maze, tremaux.Mission(max_moves=moves), log=path)
     brief = replace(recall(read_log(path)), max_moves=1000)
-    resumed = carry_out(tremaux.load_explorer(name), name, tremaux.GridRobot(maze), brief, maze, [])
+    resumed = call(replace(job_of(name, maze, None, None), brief=lambda robot: brief))
     assert resumed.outcome == tremaux.run(name, maze).outcome

@@ -14,10 +14,10 @@ from pathlib import Path
 from typer.main import get_command
 
 import tremaux
+from tremaux.backends.kinds import KINDS
 from tremaux.cli import build
 from tremaux.config import SECTIONS
 from tremaux.config.fill import SHIPPED
-from tremaux.config.robots import KINDS
 from tremaux.config.sections import MAZE_SOURCES
 from tremaux.robot.description import RobotDescription
 from tremaux.robot.events import Event

@@ -14,27 +14,26 @@ from tremaux import GridRobot, Mission, RobotFault
 from tremaux.config.fill import load
 from tremaux.firmware_bridge.virtual import VirtualPort
 from tremaux.robot.compass import heading_between
-from tremaux.robot.contest.entry import Entry
 from tremaux.robot.contest.rules import Rules
 from tremaux.robot.events import Moved, Placed
 from tremaux.robot.planning.profile import CHAMPION
-from tremaux.runtime.api import brief_for, carry_out
-from tremaux.runtime.referee import HANDLING_S, Handled
+from tremaux.runtime.operator import TerminalOperator
+from tremaux.runtime.race import HANDLING_S
 from tremaux.sim import routes
 
 MAZE = tremaux.generate_maze("contest", 8, 3)
+CLASSIC = replace(CHAMPION, cell_mm=180)
 SMALL = "--set", "maze.size=8"
 
 
-def race(
-    robot, rules="all-japan", searcher="fastest", events=None, mission=None, is_back=None, **changes
-):
-    entry = Entry(tremaux.load_explorer(searcher), replace(load(Rules, rules, "test"), **changes))
-    mission = replace(mission or Mission(), time_limit_s=entry.card.rules.time_limit_s)
-    brief = brief_for(mission, robot, robot.maze)
-    handled = Handled(robot, brief, entry.card, is_back or (lambda fault: False))
-    watchers = [entry.watch, ([] if events is None else events).append]
-    return entry, carry_out(entry, searcher, handled, brief, robot.maze, watchers)
+def race(robot, rules="all-japan", searcher="fastest", events=None, mission=None, **changes):
+    watchers = [] if events is None else [events.append]
+    keys = {"base": rules, **changes}
+    return tremaux.race(searcher, robot, mission, rules=keys, watchers=watchers)
+
+
+def best(result):
+    return result.runs[result.best_run - 1]
 
 
 @pytest.mark.parametrize(
@@ -59,26 +58,26 @@ def test_a_run_of_20_s_after_4_minutes(name, limits, untouched, restarted, later
     st.sampled_from([Mission(), Mission(size=None), Mission(goal="marker")]),
 )
 def test_on_the_grid_one_speed_run_takes_the_models_least_time(maze, mission):
-    entry, result = race(GridRobot(maze), mission=mission)
+    result = race(GridRobot(maze), mission=mission)
     if maze.shortest_moves is None:
-        assert (result.outcome, entry.card.best) == ("no_route", None)
+        assert (result.outcome, result.score) == ("no_route", None)
         return
-    assert entry.card.runs[-1].score == pytest.approx(
-        routes.fastest(maze, CHAMPION).seconds, abs=1e-4
+    assert result.runs[-1]["score"] == pytest.approx(
+        routes.fastest(maze, CLASSIC).seconds, abs=1e-4
     )
-    assert [run.kind for run in entry.card.runs] == ["search", "speed"]
-    assert result.path[-1] == maze.start and entry.is_proven()
+    assert [run["kind"] for run in result.runs] == ["search", "speed"]
+    assert result.path[-1] == maze.start and result.proven
 
 
 @given(st.integers(0, 99), st.floats(1, 90), st.sampled_from(["fastest", "prove", "stack"]))
 def test_the_clock_is_never_overrun(seed, limit_s, searcher):
     maze = tremaux.generate_maze("contest", 10, seed)
-    entry, result = race(GridRobot(maze), searcher=searcher, time_limit_s=limit_s)
+    result = race(GridRobot(maze), searcher=searcher, time_limit_s=limit_s)
     assert result.seconds <= limit_s + 1e-4
-    search = entry.card.runs[0]
-    assert result.outcome == ("timeout" if search.seconds is None else "goal")
-    if search.seconds and 3.3 * search.seconds < limit_s:
-        assert entry.card.runs[-1].kind == "speed" and entry.card.runs[-1].seconds
+    search = result.runs[0]
+    assert result.outcome == ("timeout" if search["seconds"] is None else "goal")
+    if search["seconds"] and 3.3 * search["seconds"] < limit_s:
+        assert result.runs[-1]["kind"] == "speed" and result.runs[-1]["seconds"]
 
 
 def test_the_search_stops_in_time_for_a_speed_run():
@@ -87,24 +86,24 @@ def test_the_search_stops_in_time_for_a_speed_run():
         for maze in (tremaux.generate_maze("contest", 12, seed) for seed in range(99))
         if (found := tremaux.run("fastest", maze)).moves > 3 * found.moves_to_goal
     )
-    leisurely, _ = race(GridRobot(maze))
-    hurried, _ = race(GridRobot(maze), time_limit_s=leisurely.search_s)
-    assert hurried.search_s < leisurely.search_s and not hurried.is_proven()
-    assert hurried.card.best.kind == "speed"
+    leisurely = race(GridRobot(maze))
+    hurried = race(GridRobot(maze), time_limit_s=leisurely.search_seconds)
+    assert hurried.search_seconds < leisurely.search_seconds and not hurried.proven
+    assert best(hurried)["kind"] == "speed"
 
 
 def test_the_limit_on_runs_is_kept():
-    entry, _ = race(GridRobot(MAZE), max_runs=1)
-    assert [run.kind for run in entry.card.runs] == ["search"]
+    result = race(GridRobot(MAZE), max_runs=1)
+    assert [run["kind"] for run in result.runs] == ["search"]
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_a_speed_run_is_never_blocked_by_a_missed_wall(seed):
     maze, events = tremaux.generate_maze("contest", 10, seed), []
-    entry, _ = race(GridRobot(maze, false_wall=0.02, missed_wall=0.02, seed=seed), events=events)
+    result = race(GridRobot(maze, false_wall=0.02, missed_wall=0.02, seed=seed), events=events)
     fast = [e for e in events if isinstance(e, Moved) and e.motion.speed_mm_s]
     assert fast and not any(event.blocked for event in fast)
-    assert is_true_route(maze, entry.card.best.path)
+    assert is_true_route(maze, best(result)["path"])
 
 
 def test_a_route_that_has_only_been_glimpsed_is_walked_before_it_is_raced():
@@ -113,22 +112,22 @@ def test_a_route_that_has_only_been_glimpsed_is_walked_before_it_is_raced():
         maze = tremaux.generate_maze("braided", 8, seed)
         robot = GridRobot(maze, rear_sensor=False)
         robot.capabilities = replace(robot.capabilities, exact=False)
-        entry, _ = race(robot)
-        assert entry.card.best.seconds == pytest.approx(
-            routes.fastest(maze, CHAMPION).seconds, abs=1e-4
+        result = race(robot)
+        assert best(result)["seconds"] == pytest.approx(
+            routes.fastest(maze, CLASSIC).seconds, abs=1e-4
         )
-        walked_first += len(entry.card.runs) > 2
+        walked_first += len(result.runs) > 2
     assert walked_first
 
 
 def test_only_motions_that_the_robot_can_do_are_planned():
     robot, events = GridRobot(MAZE), []
     robot.capabilities = replace(robot.capabilities, styles=("pivot",), max_speed_mm_s=700)
-    entry, _ = race(robot, events=events, mission=Mission(profile="champion"))
+    result = race(robot, events=events, mission=Mission(profile="champion"))
     motions = {(e.motion.speed_mm_s, e.motion.style) for e in events if isinstance(e, Moved)}
     assert motions == {(None, "pivot"), (700, "pivot")}
     pivoting = CHAMPION.limited(700, "pivot")
-    assert entry.card.best.seconds == pytest.approx(
+    assert best(result)["seconds"] == pytest.approx(
         routes.fastest(MAZE, pivoting).seconds, abs=1e-4
     )
 
@@ -143,11 +142,11 @@ class Skids(GridRobot):
 
 
 def test_after_a_crash_the_mouse_is_put_back_penalised_and_slowed():
-    entry, result = race(Skids(MAZE), "ieee", events=(events := []))
-    _, crashed, penalised, clean = entry.card.runs
-    assert (crashed.speed_mm_s, crashed.score, clean.speed_mm_s) == (1500, None, 1050)
-    assert penalised.began_s >= crashed.began_s + HANDLING_S
-    assert penalised.score == pytest.approx(clean.score + 30) and entry.card.best == clean
+    result = race(Skids(MAZE), "ieee", events=(events := []))
+    _, crashed, penalised, clean = result.runs
+    assert (crashed["speed_mm_s"], crashed["score"], clean["speed_mm_s"]) == (1500, None, 1050)
+    assert penalised["began_s"] >= crashed["began_s"] + HANDLING_S
+    assert penalised["score"] == pytest.approx(clean["score"] + 30) and best(result) == clean
     assert result.outcome == "goal" and sum(isinstance(e, Placed) for e in events) == 1
     assert result.moves == sum(len(e.cells) for e in events if isinstance(e, Moved))
 
@@ -166,12 +165,16 @@ def test_a_fault_in_the_first_look_after_a_crash_costs_only_another_touch():
                 raise RobotFault("it is dazed.")
             return super().sense()
 
-    entry, result = race(Dazed(MAZE))
-    assert (result.outcome, entry.card.touches, entry.card.best.kind) == ("goal", 2, "speed")
+    result = race(Dazed(MAZE), events=(events := []))
+    assert (result.outcome, sum(isinstance(e, Placed) for e in events), best(result)["kind"]) == (
+        "goal",
+        2,
+        "speed",
+    )
 
 
 @pytest.mark.parametrize("mishap", ["reboot", "lost port"])
-def test_a_real_robot_gets_a_new_link_when_it_is_put_back(mishap):
+def test_a_real_robot_gets_a_new_link_when_it_is_put_back(mishap, monkeypatch):
     links, faults = set(), []
 
     def rig(device, frame):
@@ -179,20 +182,20 @@ def test_a_real_robot_gets_a_new_link_when_it_is_put_back(mishap):
         if len(device.heard) == 6 and not faults:
             device.reset() if mishap == "reboot" else robot.link.port.close()
 
-    def is_back(fault):
-        faults.append(fault)
+    def is_back(operator, brief, why):
+        faults.append(why)
         return True
 
+    monkeypatch.setattr(TerminalOperator, "has_put_back", is_back)
     with VirtualPort(Rigged(MAZE, rig)) as port, tremaux.connect(port.url) as robot:
-        robot.maze = MAZE
-        entry, result = race(robot, is_back=is_back)
+        result = tremaux.race("fastest", robot, maze=MAZE)
     assert (len(faults), len(links), result.outcome) == (1, 2, "goal")
-    assert is_true_route(MAZE, entry.card.best.path) and entry.card.best.touched
+    assert is_true_route(MAZE, best(result)["path"]) and best(result)["touched"]
 
 
 def test_a_crash_on_the_last_run_is_a_fault_and_the_score_stands():
-    entry, result = race(Skids(MAZE), max_runs=2)
-    assert (result.outcome, entry.card.best.kind) == ("robot_fault", "search")
+    result = race(Skids(MAZE), max_runs=2)
+    assert (result.outcome, best(result)["kind"]) == ("robot_fault", "search")
 
 
 def test_a_race_is_not_mistaken_for_a_run_that_no_longer_replays(cli):

@@ -1,1 +1,1 @@
-"""Robots by name."""
+"""Robots by name: the kinds that ship, and users' own."""

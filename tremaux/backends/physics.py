@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from tremaux.backends.time_model import time_model
 from tremaux.firmware_bridge.device import Device
 from tremaux.firmware_bridge.emulator.avr import build_avr
 from tremaux.firmware_bridge.emulator.board import EmulatedBoard
@@ -22,6 +23,7 @@ from tremaux.robot.description import RobotDescription
 from tremaux.robot.errors import InputError, RobotFault, suggest
 from tremaux.robot.events import Event
 from tremaux.robot.interface import Motion, Report
+from tremaux.robot.mission import Brief
 from tremaux.sim.maze import Maze
 from tremaux.sim.physics.circuit import Circuit
 from tremaux.sim.physics.model import Model
@@ -74,17 +76,23 @@ class PhysicsRobot(SimulatedRobot):
         self.maze, self.model = model.maze, model
         self._host = LockstepHost(board)
         self.capabilities = Hello.parse(self._host.greet()).capabilities
-        self._untold: tuple[Event, ...] = (model.body(),)
+        self.time_model = time_model(model.description)
+        self._goals = self.maze.goals
+        self._unreported: tuple[Event, ...] = (model.body(),)
         self._heading, self._cell = self.maze.heading, self.maze.start
-        self._told_s = model.seconds = 0.0
+        self._reported_s = model.seconds = 0.0
         model.tracing = True
+
+    def start_run(self, brief: Brief) -> None:
+        super().start_run(brief)
+        self._goals = brief.goals
 
     def place(self, cell: Cell, heading: Heading) -> None:
         self.model.tracing = False
         _put_down(self.model, self._host.board, cell, heading)
         self._host.greet()
         self._heading, self._cell = heading, cell
-        self.model.seconds, self.model.tracing = self._told_s, True
+        self.model.seconds, self.model.tracing = self._reported_s, True
 
     def sense(self) -> Report:
         return self._with_telemetry(self._ask("SENSE"))
@@ -101,7 +109,7 @@ class PhysicsRobot(SimulatedRobot):
             steps += report.steps
             if report.blocked or steps == len(sides):
                 break
-        if self._cell in self.maze.goals:  # most runs end here, and their trace should too
+        if self._cell in self._goals:  # most runs end here, and their trace should too
             _settle(self._host.board, lambda: self.model.speed_mm_s > 1)
         return self._with_telemetry(replace(report, steps=steps))
 
@@ -131,11 +139,11 @@ class PhysicsRobot(SimulatedRobot):
         return Report(reply.walls, reply.cells, blocked=reply.error == "blocked")
 
     def _with_telemetry(self, report: Report) -> Report:
-        seconds, self._told_s = self.model.seconds - self._told_s, self.model.seconds
+        seconds, self._reported_s = self.model.seconds - self._reported_s, self.model.seconds
         return replace(report, seconds=round(seconds, 4), telemetry=self._telemetry())
 
     def _telemetry(self) -> tuple[Event, ...]:
-        events, self._untold = (*self._untold, self.model.trace()), ()
+        events, self._unreported = (*self._unreported, self.model.trace()), ()
         return events
 
 

@@ -6,9 +6,9 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from tremaux.backends.kinds import Backend
 from tremaux.bench.entrant import Entrant
 from tremaux.bench.mazes import Mazes, Source
-from tremaux.config.robots import SimulatedConfig
 from tremaux.robot.events import Outcome
 from tremaux.robot.mission import Mission
 
@@ -21,7 +21,7 @@ class Plan:
 
     entrants: tuple[Entrant, ...]
     seeds: range
-    robot: SimulatedConfig
+    robot: Backend
     mission: Mission | None
     reading: dict[str, Any]
     think_limit_s: float

@@ -6,7 +6,7 @@ from functools import partial
 
 from tremaux.bench.entrant import Entrant
 from tremaux.process.service import Service, ServiceDied, serve
-from tremaux.programs.explorers import ExplorerImportError
+from tremaux.programs.loading import LoadFailed
 from tremaux.robot.errors import InputError
 from tremaux.terminal.traces import user_traceback
 
@@ -54,7 +54,7 @@ def main() -> None:
 def _attempt(name: str, enter: Callable[[], Entrant]) -> Entrant | str:
     try:
         return enter()
-    except ExplorerImportError as error:
+    except LoadFailed as error:
         return f"{error}\n{user_traceback(error.__cause__ or error)}"
     except InputError as error:
         return str(error)

@@ -12,9 +12,9 @@ from tremaux.bench.rows import Row
 from tremaux.bench.tally import Record, Tally
 from tremaux.robot.compass import Cell
 from tremaux.robot.errors import InputError
-from tremaux.runtime.api import brief_for
 from tremaux.sim.grid import GridRobot
 from tremaux.sim.maze import Maze
+from tremaux.sim.mission import brief_for
 
 _MOST_CELLS_DRAWN = 64 * 64
 _WORST_SHOWN = 4

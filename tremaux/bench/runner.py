@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from itertools import groupby
 from time import perf_counter
 from typing import Any, Protocol
@@ -13,15 +12,17 @@ from tremaux.bench.mazes import Source
 from tremaux.bench.rows import Row, Rows, Unusable
 from tremaux.process.heartbeat import BEAT, RUN, open_heartbeat, remove_heartbeat_file
 from tremaux.process.service import serve
-from tremaux.robot.errors import InputError, RobotFault
+from tremaux.robot.errors import InputError
 from tremaux.robot.events import Outcome
+from tremaux.robot.interface import Robot
 from tremaux.robot.mission import Brief
 from tremaux.robot.mouse import Explorer, Mouse, does_run_on, runs_on
 from tremaux.robot.result import Result
-from tremaux.runtime.api import brief_for, carry_out, shortest_for
-from tremaux.runtime.seeding import seed_chance
+from tremaux.runtime.execute import Job, execute
+from tremaux.runtime.session import Session
 from tremaux.sim.grid import GridRobot
 from tremaux.sim.maze import Maze
+from tremaux.sim.mission import brief_for, shortest_for
 
 _LONGEST_MESSAGE = 500
 
@@ -92,7 +93,7 @@ class Runner:
         trial, place = divmod(run % plan.runs_per_maze, len(plan.entrants))
         entrant, seed = plan.entrants[place], plan.seeds[trial]
         self._heartbeat[RUN] = run
-        result = chunk.lost.get(run) or self._attempt(place, seed, maze, brief)
+        result = chunk.lost.get(run) or self._attempt(place, seed, maze)
         rerun = self._rerun(source, entrant, seed)
         if not isinstance(result, Result):
             outcome, message = result
@@ -119,35 +120,42 @@ class Runner:
             run,
         )
 
-    def _attempt(
-        self, place: int, seed: int, maze: Maze, brief: Brief
-    ) -> Result | tuple[Outcome, str]:
+    def _attempt(self, place: int, seed: int, maze: Maze) -> Result | tuple[Outcome, str]:
         entrant, heartbeat = self._plan.entrants[place], self._heartbeat
-        if getattr(self._robot, "seed", seed) != seed:
-            self._robot = replace(self._robot, seed=seed)  # type: ignore[type-var]
-        try:
+        self._robot = self._robot.reseeded(seed)
+        stage = "loading"
+
+        def load() -> Explorer:
             if entrant.is_ours:
-                explorer = self._supplies[place].explorer(seed)
-            else:
-                seed_chance(seed)
-                heartbeat[BEAT] += 1
-                explorer = _with_heartbeat(self._supplies[place].explorer(seed), heartbeat)
-                heartbeat[BEAT] += 1
-        except BaseException as error:
-            heartbeat[BEAT] += heartbeat[BEAT] % 2
-            return "explorer_error", f"The explorer failed to load: {error}"[:_LONGEST_MESSAGE]
-        robot = None
+                return self._supplies[place].explorer(seed)
+            heartbeat[BEAT] += 1
+            explorer = _with_heartbeat(self._supplies[place].explorer(seed), heartbeat)
+            heartbeat[BEAT] += 1
+            return explorer
+
+        def open_robot() -> Robot:
+            nonlocal stage
+            stage = "opening"
+            robot = self._robot.open(maze)
+            stage = "running"
+            return robot
+
+        job = Job(
+            name=entrant.label,
+            load=load,
+            open_robot=open_robot,
+            maze=maze,
+            mission=self._plan.mission,
+            seed=None if entrant.is_ours and self._robot.is_ours else seed,
+        )
         try:
-            with self._robot.simulate(maze) as robot:
-                return carry_out(explorer, entrant.label, robot, brief, maze, ())
-        except InputError as error:
-            if robot is None:
-                raise  # this robot cannot be put in this maze, whatever the explorer
-            return "explorer_error", str(error)[:_LONGEST_MESSAGE]
-        except RobotFault as fault:
-            return "robot_fault", str(fault)
+            return execute(job, Session())
         except BaseException as error:
-            return "explorer_error", f"The run raised {type(error).__name__}."
+            if stage == "opening" and isinstance(error, InputError):
+                raise  # this robot cannot be put in this maze, whatever the explorer
+            why = str(error) if isinstance(error, InputError) else f"It raised {error!r}."
+            failed = "failed to load" if stage == "loading" else "failed"
+            return "explorer_error", f"The explorer {failed}: {why}"[:_LONGEST_MESSAGE]
         finally:
             heartbeat[BEAT] += heartbeat[BEAT] % 2
 

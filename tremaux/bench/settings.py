@@ -20,7 +20,7 @@ from tremaux.bench.probe import Probes
 from tremaux.config import SECTIONS, read_sections
 from tremaux.config.node import Node, Source, plain_key
 from tremaux.config.overrides import Sections, apply_setting, set_value
-from tremaux.config.robots import SimulatedConfig, kind_of, read_robot
+from tremaux.config.robots import kind_of, read_robot
 from tremaux.config.sections import (
     MAZE_SOURCES,
     ExplorerConfig,
@@ -32,9 +32,9 @@ from tremaux.config.sections import (
 from tremaux.programs.explorers import MMS_PREFIX, THINK_LIMIT_S, is_users_code, split_name
 from tremaux.robot.errors import InputError
 from tremaux.robot.explorers import BUILT_IN
-from tremaux.runtime.api import brief_for
 from tremaux.sim.formats import load_maze
 from tremaux.sim.grid import GridRobot
+from tremaux.sim.mission import brief_for
 from tremaux.terminal.shell import command
 
 _COMMAND_LINE = Source("the command line")
@@ -61,13 +61,16 @@ def make_batch(
     if robot:
         set_value(base, "robot.kind", Node(robot, Source("--robot")))
     sections = _with(base, settings)
-    if (kind := kind_of(sections["robot"].mapping())) in ("serial", "replay"):
+    kind = kind_of(sections["robot"].mapping())
+    if (
+        kind in ("serial", "replay")
+        or not (simulated := read_robot(sections["robot"])[1]).simulates
+    ):
         raise InputError(
-            f"bench needs a simulated robot, not {kind}. Pass --robot grid or physics."
+            f"bench needs a simulated robot, not {kind}. Pass --robot grid or physics, "
+            "or a class of your own that has a parameter `maze`."
         )
-    simulated = read_robot(sections["robot"])[1]
-    assert isinstance(simulated, SimulatedConfig)
-    first_seed = getattr(simulated, "seed", 0)
+    first_seed = simulated.run_seed
     reading = read_options(sections["maze"])
     shared = [config] if config else []
     shared += ["--robot", robot] if robot else []
@@ -139,7 +142,7 @@ def _described(node: Node) -> object:
 
 def _program_files(entrant: Entrant, must_exist: bool) -> list[str]:
     """Digests of an mms program and of the files that its command names."""
-    from tremaux.programs.mms import split_command
+    from tremaux.programs.mms.program import split_command
 
     name, folder = entrant.name, Path(entrant.options.get("dir", "")).absolute()
     program, *arguments = split_command(name.removeprefix(MMS_PREFIX))

@@ -1,7 +1,6 @@
 """The `tremaux` command. Only the module of the command in hand is imported, to start quickly."""
 
 import errno
-import io
 import os
 import sys
 import warnings
@@ -13,6 +12,7 @@ import typer
 from tremaux.cli.errors import report, show_warning
 from tremaux.firmware_bridge.signals import endings_interrupt
 from tremaux.robot.errors import InputError, TremauxError
+from tremaux.terminal.console import forgive_streams
 from tremaux.version import __version__
 
 # Each module has either a function of the command's name, or a Typer group called `app`.
@@ -59,9 +59,7 @@ def build(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
-    for stream in sys.stdout, sys.stderr:
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    forgive_streams()
     try:
         with endings_interrupt(), warnings.catch_warnings():
             warnings.showwarning = show_warning

@@ -17,9 +17,9 @@ def exit_code(outcome: Outcome) -> int:
 
 def report(error: TremauxError) -> int:
     """Print the error, and return its exit code."""
-    from tremaux.programs.explorers import ExplorerImportError
+    from tremaux.programs.loading import LoadFailed
 
-    if isinstance(error, ExplorerImportError) and error.__cause__:
+    if isinstance(error, LoadFailed) and error.__cause__:
         print_traceback(error.__cause__)
     warn(f"error: {error}")
     return 3 if isinstance(error, RobotFault) else 2

@@ -2,6 +2,7 @@
 
 import os
 import runpy
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
@@ -9,13 +10,11 @@ from typing import Annotated
 from typer import Argument
 
 from tremaux.config.fill import SHIPPED
-from tremaux.log import LogWriter
 from tremaux.robot.errors import InputError
-from tremaux.runtime.api import carry_out
+from tremaux.runtime.api import call, job_of
 from tremaux.sim.formats import posts_text
 from tremaux.sim.formats.text import write_atomically
 from tremaux.sim.generators import generate_maze
-from tremaux.sim.grid import GridRobot
 from tremaux.sim.maze import Maze
 from tremaux.terminal.console import say
 
@@ -50,7 +49,7 @@ def init(
 
 def _record(maze: Maze, path: Path) -> None:
     """Run the starter explorer, so that the starter tests have a log to replay."""
-    name = "my_mouse.py:explore"
     explorer = runpy.run_path(str(SHIPPED / "starter" / "my_mouse.py"))["explore"]
-    with LogWriter(path, {"explorer": {"name": name}}, maze) as writer:
-        carry_out(explorer, name, GridRobot(maze), maze._brief, maze, [writer])
+    name = "my_mouse.py:explore"
+    job = job_of(explorer, maze, None, None)
+    call(replace(job, name=name, config={"explorer": {"name": name}}), path)

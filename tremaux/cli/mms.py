@@ -1,9 +1,8 @@
 """`tremaux mms`: the simulator's protocol, in both roles."""
 
 import math
-import os
 import sys
-from contextlib import redirect_stdout
+from contextlib import closing, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -14,20 +13,17 @@ from typer import Argument, Option
 from tremaux.cli import options
 from tremaux.cli.errors import exit_code
 from tremaux.cli.maze_options import with_read_options
-from tremaux.cli.mms_session import HostSession
-from tremaux.cli.session import Output
+from tremaux.cli.outputs import OutputFlags, run_and_report, with_output
 from tremaux.config import load_config
-from tremaux.programs.explorers import MMS_PREFIX
-from tremaux.programs.mms.host import Rules
-from tremaux.programs.mms.program import Program
-from tremaux.programs.mms.solver import ErrorSink, Solver
+from tremaux.log import check_writable
+from tremaux.programs.mms.host import Limits
 from tremaux.programs.mms.stats import Scoring
-from tremaux.robot.compass import centre
+from tremaux.programs.mms.stderr_copy import StderrCopy
 from tremaux.robot.errors import InputError
-from tremaux.robot.loop import explore
-from tremaux.robot.mission import Brief, Mission, move_allowance
+from tremaux.runtime.mms import hosting_job, run_as_client
 from tremaux.sim.formats.options import ReadKeywords
 from tremaux.terminal.console import warn
+from tremaux.terminal.scores import print_mms_stats
 from tremaux.terminal.traces import print_traceback
 
 app = typer.Typer(
@@ -38,10 +34,10 @@ _SCORINGS: dict[str, Scoring] = {"1.2.0": "1.2.0", "1.1.0": "1.1.0"}
 _MMS_ARDUINO_BAUD = 19200
 
 
-def _rules(
+def _limits(
     scoring: Annotated[
         str, Option(metavar="VERSION", help="Score as mms 1.2.0, or in whole cells as 1.1.0.")
-    ] = Rules.scoring,
+    ] = Limits.scoring,
     reset_on_crash: Annotated[
         bool, Option("--reset-on-crash", help="Press Reset after each crash.")
     ] = False,
@@ -58,16 +54,16 @@ def _rules(
     ] = None,
     timeout: Annotated[
         float, Option(min=0, metavar="S", help="Seconds that the program has in all; 0 is any.")
-    ] = Rules.time_limit_s,
+    ] = Limits.time_limit_s,
     idle_timeout: Annotated[
         float, Option(min=0, metavar="S", help="Seconds that it may send nothing; 0 is any.")
-    ] = Rules.idle_limit_s,
-) -> Rules:
+    ] = Limits.idle_limit_s,
+) -> Limits:
     if (version := _SCORINGS.get(scoring.lower().removeprefix("v"))) is None:
         raise InputError(f"--scoring is 1.2.0 or 1.1.0, not {scoring!r}.")
     if math.isnan(timeout + idle_timeout):
         raise InputError("--timeout and --idle-timeout are numbers of seconds.")
-    return Rules(
+    return Limits(
         max_motions=max_motions,
         time_limit_s=timeout,
         idle_limit_s=idle_timeout,
@@ -80,8 +76,8 @@ def _rules(
 
 @app.command(context_settings={"allow_interspersed_args": False})
 @with_read_options
-@options.with_output
-@options.with_flags("rules", _rules)
+@with_output
+@options.with_flags("limits", _limits)
 def host(
     program: Annotated[
         list[str] | None,
@@ -112,8 +108,8 @@ def host(
         bool, Option("--stop-at-goal", help="End the program when it first stops at the goal.")
     ] = False,
     *,
-    rules: Rules,
-    output: Output,
+    limits: Limits,
+    output: OutputFlags,
     reading: ReadKeywords,
 ) -> None:
     """Run an mms program, unchanged and with no window, in a maze or on a robot."""
@@ -124,32 +120,17 @@ def host(
             "or a board that speaks the protocol, with --board PORT."
         )
     implied = {"mission.goal=centre": force_centre, "mission.stop_at_goal=true": stop_at_goal}
-    config = load_config(
-        {},
-        {"--maze": maze, "--robot": robot, "--port": port, "--baud": baud},
-        [*(settings or ()), *(setting for setting, given in implied.items() if given)],
-        reading=reading,
-    )
-    if not (config.maze or config.resolved["robot"]["kind"] == "serial"):
-        raise InputError("the program needs a maze to run in: pass --maze FILE, before the --.")
-    if config.sections["explorer"].value:
-        raise InputError("the program is the explorer here, so `--set explorer` has no effect.")
-    if config.maze and "start" in reading and not (config.mission and config.mission.start):
-        mission = replace(config.mission or Mission(), start=config.maze.start)
-        config = replace(config, mission=mission)  # asked for, and so no mere mark in the file
-    inputs = [maze, *filter(os.path.isfile, (Path(folder or "", word) for word in program or ()))]
-    output.check([*inputs, stderr])
-    Output(stderr, output.overwrite).check(inputs)
-
-    def start(on_stderr: ErrorSink) -> Solver:
-        if not board:
-            return Program(program or [], folder, on_stderr)
-        from tremaux.programs.mms.board import Board
-
-        return Board(board, board_baud, on_stderr)
-
-    with HostSession(config, output) as session:
-        code = session.report(session.host(start, rules, stderr))
+    flags = {"--maze": maze, "--robot": robot, "--port": port, "--baud": baud}
+    settings = [*(settings or ()), *(setting for setting, given in implied.items() if given)]
+    with output.guarding_json():
+        config = load_config({}, flags, settings, reading=reading)
+    with closing(StderrCopy(stderr)) as copy:
+        solver = (board, board_baud) if board else program or []
+        job = hosting_job(config, solver, folder, limits, copy, warn)
+        if stderr:
+            check_writable(stderr, output.overwrite, job.inputs)
+        job = replace(job, inputs=[*job.inputs, stderr])
+        _, code = run_and_report(job, output, reads_pipes=True, print_more=print_mms_stats)
     raise typer.Exit(code)
 
 
@@ -163,35 +144,15 @@ def client(
     settings: options.Settings = None,
 ) -> None:
     """Run an explorer inside mms: make this its Run Command."""
-    from tremaux.programs.mms.client import MmsRobot, Painter, ResetPressed, Simulator
-
     config = load_config({}, {"--explorer": explorer, "--maze": maze}, settings or ())
-    name = config.explorer.name
-    if name.startswith(MMS_PREFIX):
-        raise InputError(f"{name} already speaks to mms. Make that the Run Command.")
     if sys.stdin.isatty():
         raise InputError(
             "this command is for mms to run: make it the Run Command. To try it without mms:\n"
             "  tremaux mms host --maze maze.txt -- tremaux mms client"
         )
     commands = sys.stdout.buffer
-    simulator = Simulator(sys.stdin.buffer, commands)
     with redirect_stdout(sys.stderr):  # an explorer may print
-        function = config.load_explorer()
-        size = simulator.size()
-        if config.maze and config.maze.size != size:
-            raise InputError(f"{maze} is not the {size[0]} x {size[1]} maze that mms has open.")
-        goals = config.maze.goals if config.maze else centre(size)
-        defaults = Brief(size=size, goals=goals, max_moves=move_allowance(size))
-        brief = (config.mission or Mission()).brief(defaults, MmsRobot.capabilities)
-        if (brief.start, brief.heading) != (defaults.start, defaults.heading):
-            raise InputError("mms always starts at (0, 0), facing north. Set no other start.")
-        while True:
-            robot = MmsRobot(simulator, brief.goals)
-            result = explore(function, robot, brief, [Painter(simulator)], name)
-            if not isinstance(result.error, ResetPressed):
-                break
-            warn("Reset was pressed, so the explorer starts afresh.")
+        result = run_as_client(config, sys.stdin.buffer, commands, warn)
     commands.flush()
     if result.outcome == "explorer_error" and result.error:
         print_traceback(result.error)

@@ -4,12 +4,9 @@ import inspect
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
-
-if TYPE_CHECKING:
-    from tremaux.cli.session import Output
 
 _Command = Callable[..., None]
 
@@ -29,7 +26,9 @@ ExplorerName = Annotated[
     str | None,
     Option("--explorer", metavar="NAME", help="A built-in one, or file.py:function."),
 ]
-RobotKind = Annotated[str | None, Option("--robot", metavar="KIND", help="grid or physics.")]
+RobotKind = Annotated[
+    str | None, Option("--robot", metavar="KIND", help="grid, physics, or your own file.py:Class.")
+]
 PortUrl = Annotated[
     str | None, Option("--port", metavar="PORT", help="A real robot's device or pyserial URL.")
 ]
@@ -76,19 +75,3 @@ def with_flags(name: str, gather: Callable[..., object]) -> Callable[[_Command],
         return collect
 
     return decorate
-
-
-def _output(
-    log: LogFile = None,
-    html: HtmlFile = None,
-    live: Live = False,
-    no_open: NoOpen = False,
-    overwrite: Overwrite = False,
-    as_json: AsJson = False,
-) -> "Output":
-    from tremaux.cli.session import Output
-
-    return Output(log, overwrite, as_json, html=html, live=live, no_open=no_open)
-
-
-with_output = with_flags("output", _output)

@@ -41,7 +41,7 @@ def route(
     reading: ReadKeywords,
 ) -> None:
     """Export the fastest route as a motion list, in JSON or as a C array."""
-    from tremaux.cli.session import Output
+    from tremaux.log import check_writable
     from tremaux.sim import routes
 
     wanted = (to or Path(output).suffix[1:] or "json").lower()
@@ -50,7 +50,7 @@ def route(
             f"a route cannot be written as {wanted!r}. {suggest(wanted, ['json', 'c'])}"
         )
     if output != "-":
-        Output(log=Path(output), overwrite=overwrite).check(inputs=[file, profile])
+        check_writable(Path(output), overwrite, inputs=[file, profile])
     plan = routes.shortest if shortest else routes.fastest
     found = plan(load_maze(file, **reading), _load(profile))
     if found is None:

@@ -4,8 +4,6 @@ import signal
 import sys
 import threading
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -13,13 +11,11 @@ from typer import Option
 
 from tremaux.cli import options
 from tremaux.cli.maze_options import with_read_options
-from tremaux.config import Config, load_config
-from tremaux.config.robots import PhysicsConfig, SimulatedConfig
-from tremaux.firmware_bridge.device import Device, RobotDevice
+from tremaux.config import load_config
 from tremaux.firmware_bridge.virtual import VirtualPort
 from tremaux.robot.errors import InputError
+from tremaux.runtime.virtual import virtual_device
 from tremaux.sim.formats.options import ReadKeywords
-from tremaux.sim.simulated import SimulatedRobot
 from tremaux.terminal.console import say, warn
 
 
@@ -51,7 +47,7 @@ def virtual(
         raise InputError("--firmware runs on the physics model. Drop --robot and --cell-time.")
     flags = {"--maze": maze, "--robot": "physics" if firmware else robot}
     config = load_config({}, flags, settings or (), demo=True, reading=reading)
-    device = _device(config, firmware, cell_time)
+    device = virtual_device(config, firmware, cell_time)
     port = VirtualPort(device, use_socket=use_socket, stay=stay)
     _take_requests(port)
     say(port.url)
@@ -62,24 +58,8 @@ def virtual(
         port.serve()
 
 
-def _device(config: Config, firmware: str | None, cell_s: float) -> Device:
-    if not isinstance(config.robot, SimulatedConfig):
-        raise InputError("a virtual robot is simulated: --robot is grid or physics.")
-    robot = config.robot.open(config.maze)
-    assert isinstance(robot, SimulatedRobot)
-    brief = config.brief(robot)
-    if firmware and isinstance(config.robot, PhysicsConfig):
-        from tremaux.backends.physics import firmware_device
-
-        robot.close()
-        maze = replace(robot.maze, start=brief.start, heading=brief.heading)
-        return firmware_device(firmware.lower(), maze, config.robot.model, config.robot.seed)
-    robot.place(brief.start, brief.heading)
-    return RobotDevice(robot, partial(robot.place, brief.start, brief.heading), cell_s)
-
-
 def _take_requests(port: VirtualPort) -> None:
-    """The operator's hands: the keyboard for people, and two signals for scripts."""
+    """Put the robot back, or reboot it: the keyboard for people, and two signals for scripts."""
     if sys.platform != "win32":
         signal.signal(signal.SIGUSR1, lambda *_: port.place())
         signal.signal(signal.SIGUSR2, lambda *_: port.reset())

@@ -1,16 +1,18 @@
 """A run's settings, from a YAML file and the flags that override it. See docs/configuration.md."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from tremaux.backends.kinds import Backend
 from tremaux.config.document import read_document
 from tremaux.config.fill import locate
+from tremaux.config.node import SECTIONS as SECTIONS
 from tremaux.config.node import Node, Source, plain_key
 from tremaux.config.overrides import Sections, apply_setting, set_value, spell_out
-from tremaux.config.robots import RobotConfig, SimulatedConfig, read_robot
+from tremaux.config.robots import read_robot
 from tremaux.config.sections import (
     ExplorerConfig,
     load_explorer_of,
@@ -24,10 +26,9 @@ from tremaux.robot.errors import InputError
 from tremaux.robot.interface import Capabilities, Robot
 from tremaux.robot.mission import Brief, Mission
 from tremaux.robot.mouse import Explorer
-from tremaux.runtime.api import brief_for, brief_in, maze_of
 from tremaux.sim.maze import Maze
+from tremaux.sim.mission import brief_for, brief_in
 
-SECTIONS = ("maze", "explorer", "robot", "mission")
 DEMO = "demo"
 
 _HOMES = {
@@ -42,6 +43,8 @@ _FLAGS = {
     "--port": "robot.port",
     "--baud": "robot.baud",
     "--replay": "robot.log",
+    "--profile": "mission.profile",
+    "--time-limit": "mission.time_limit_s",
 }
 _IMPLIED_KIND = {"--port": "serial", "--baud": "serial", "--replay": "replay"}
 
@@ -50,7 +53,7 @@ _IMPLIED_KIND = {"--port": "serial", "--baud": "serial", "--replay": "replay"}
 class Config:
     maze: Maze | None
     explorer: ExplorerConfig
-    robot: RobotConfig
+    robot: Backend
     mission: Mission | None
     resolved: dict[str, Any]
     """The settings in full, as a log records them."""
@@ -58,9 +61,17 @@ class Config:
 
     @property
     def files(self) -> list[str]:
-        """The maze's and the explorer's, which no output may replace."""
-        maze = (self.resolved["maze"] or {}).get("file")
-        return [name for name in (maze, split_name(self.explorer.name)[0]) if name]
+        """Those that it was read from or names, which no output may replace."""
+        maze, robot = self.resolved["maze"] or {}, self.resolved["robot"]
+        code = (split_name(name)[0] for name in (self.explorer.name, robot["kind"]))
+        named = (name for node in self.sections.values() for name in _files_behind(node))
+        return [name for name in (maze.get("file"), robot.get("log"), *code, *named) if name]
+
+    @property
+    def profile_name(self) -> str:
+        """The name that the time model was given by, if any."""
+        node = self.sections["mission"].mapping().get("profile")
+        return Path(node.text()).stem if node and node.word() else ""
 
     def load_explorer(self) -> Explorer:
         return load_explorer_of(self.explorer, self.sections["explorer"])
@@ -68,9 +79,31 @@ class Config:
     def brief(self, robot: Robot) -> Brief:
         """The mission for this robot. An error names the key that is at fault."""
         try:
-            return brief_for(self.mission, robot, self.maze or maze_of(robot))
+            return brief_for(self.mission, robot, self.maze)
         except InputError as error:
             raise _blame_mission(self.sections["mission"], error) from None
+
+
+def _files_behind(node: Node) -> Iterator[str]:
+    yield node.source.name
+    if isinstance(node.value, dict):
+        yield from (name for entry in node.value.values() for name in _files_behind(entry))
+    elif (node.word() or "").endswith((".yaml", ".yml")):
+        yield str(node.path())
+
+
+def configure(
+    file: str | None,
+    flags: Mapping[str, object] = {},
+    settings: Iterable[str] = (),
+    reading: Mapping[str, object] = {},
+    explorer: str | None = None,
+) -> Config:
+    """From a file or, with none, the demo's maze. `explorer` is the default one."""
+    sections = read_sections(file) if file else {}
+    if explorer and "explorer" not in sections:
+        set_value(sections, "explorer.name", Node(explorer, Source("the command line")))
+    return load_config(sections, flags, settings, demo=not file, reading=reading)
 
 
 def read_sections(path: Path | str) -> Sections:
@@ -110,7 +143,7 @@ def load_config(
     for name in "explorer", "robot", "mission":
         sections.setdefault(name, Node({}, source, key=name))
     kind, robot = read_robot(sections["robot"])
-    if demo and isinstance(robot, SimulatedConfig) and not maze:
+    if demo and robot.simulates and not maze:
         given = sections["maze"].mapping() if "maze" in sections else {}
         if not given.keys() & {"file", "grid"}:
             sections["maze"] = Node(
@@ -130,7 +163,7 @@ def load_config(
     resolved = {
         "maze": stored_maze,
         "explorer": explorer.plain(),
-        "robot": {"kind": kind, **to_plain(robot)},
+        "robot": {"kind": kind, **robot.plain()},
     }
     return Config(maze, explorer, robot, mission, to_plain(resolved), sections)
 

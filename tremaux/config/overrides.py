@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from tremaux.backends.kinds import KINDS
 from tremaux.config.document import parse
 from tremaux.config.node import Node, Source, plain_key
 from tremaux.config.robots import kind_of
@@ -22,10 +23,10 @@ def spell_out(section: str, node: Node) -> Node:
     if isinstance(node.value, str) and section in _SHORT_FOR:
         return replace(node, value={_SHORT_FOR[section]: node})
     entries = node.mapping()
-    theirs = section == "explorer" and any(":" in (e.word() or "") for e in entries.values())
-    plain = {
-        k if theirs and plain_key(k) != "name" else plain_key(k): e for k, e in entries.items()
-    }
+    # Beside a user's own explorer or robot, keys are their code's keywords, as they spell them.
+    theirs = _names_users_code(section, entries)
+    label = _SHORT_FOR.get(section)
+    plain = {k if theirs and plain_key(k) != label else plain_key(k): e for k, e in entries.items()}
     return replace(node, value=plain)
 
 
@@ -38,9 +39,9 @@ def set_value(sections: Sections, key: str, node: Node) -> None:
     if not rest:
         sections[section] = spell_out(section, node)
         return
-    if section != "explorer":
-        rest = [plain_key(part) for part in rest]
     old = sections.get(section)
+    if section != "explorer" and not (old and _names_users_code(section, old.mapping())):
+        rest = [plain_key(part) for part in rest]
     if old is None or _replaces(section, old.mapping(), rest[0], node):
         old = Node({}, node.source, key=section)
     sections[section] = _put(old, rest, node)
@@ -55,6 +56,12 @@ def apply_setting(sections: Sections, setting: str) -> None:
     # Only brackets and quotes are YAML here, so that `#`, `*` and `C:\x` stand for themselves.
     is_yaml = text.lstrip()[:1] in ("[", "{", "'", '"') or text.strip().lower() in ("null", "~")
     set_value(sections, key, parse(text, source, key) if is_yaml else Node(text, source, key=key))
+
+
+def _names_users_code(section: str, entries: dict[str, Node]) -> bool:
+    if section == "robot":
+        return kind_of({plain_key(key): entry for key, entry in entries.items()}) not in KINDS
+    return section == "explorer" and any(":" in (e.word() or "") for e in entries.values())
 
 
 def _replaces(section: str, entries: dict[str, Node], key: str, node: Node) -> bool:

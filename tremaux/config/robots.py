@@ -1,110 +1,55 @@
-"""The `robot` section: each kind's keys, and how to open that robot."""
+"""The `robot` section."""
 
-from abc import ABC, abstractmethod
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from dataclasses import fields, replace
 
+from tremaux.backends.kinds import KINDS, Backend
 from tremaux.config.fill import fill
-from tremaux.config.node import Node
-from tremaux.firmware_bridge.defaults import CONNECT_S, DEFAULT_BAUD, MOVE_S, SILENCE_S
-from tremaux.robot.description import RobotDescription
-from tremaux.robot.errors import InputError
-from tremaux.robot.interface import Robot
-from tremaux.runtime.api import connect, replay
-from tremaux.sim.grid import GridRobot
-from tremaux.sim.maze import Maze
-from tremaux.sim.noise import check_rates
+from tremaux.config.node import Node, plain_key
+from tremaux.programs.loading import OptionError, is_file, search_in, split_name
+from tremaux.robot.errors import suggest
 
-
-class RobotConfig(ABC):
-    @abstractmethod
-    def open(self, maze: Maze | None) -> Robot: ...
-
-
-class SimulatedConfig(RobotConfig):
-    def open(self, maze: Maze | None) -> Robot:
-        if maze is None:
-            raise InputError("a simulated robot needs a maze. Add the key `maze`, or pass --maze.")
-        return self.simulate(maze)
-
-    @abstractmethod
-    def simulate(self, maze: Maze) -> Robot: ...
-
-
-@dataclass(frozen=True)
-class GridConfig(SimulatedConfig):
-    false_wall: float = 0.0
-    missed_wall: float = 0.0
-    seed: int = 0
-    rear_sensor: bool = True
-
-    def __post_init__(self) -> None:
-        check_rates(self.false_wall, self.missed_wall)
-
-    def simulate(self, maze: Maze) -> Robot:
-        return GridRobot(maze, **vars(self))
-
-
-@dataclass(frozen=True)
-class PhysicsConfig(SimulatedConfig):
-    model: RobotDescription = field(default_factory=RobotDescription)
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        if self.seed < 0:
-            raise InputError(f"seed must be 0 or more, not {self.seed}.")
-
-    def simulate(self, maze: Maze) -> Robot:
-        from tremaux.backends.physics import physics_robot
-
-        return physics_robot(maze, self.model, self.seed)
-
-
-@dataclass(frozen=True)
-class SerialConfig(RobotConfig):
-    port: str
-    baud: int = DEFAULT_BAUD
-    connect_timeout_s: float = CONNECT_S
-    reply_timeout_s: float = SILENCE_S
-    move_timeout_s: float = MOVE_S
-
-    def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            if name != "port" and value <= 0:
-                raise InputError(f"{name} must be above 0, not {value:g}.")
-
-    def open(self, maze: Maze | None) -> Robot:
-        return connect(**vars(self))
-
-
-@dataclass(frozen=True)
-class ReplayConfig(RobotConfig):
-    log: Path
-
-    def open(self, maze: Maze | None) -> Robot:
-        return replay(self.log)
-
-
-KINDS: dict[str, type[RobotConfig]] = {
-    "grid": GridConfig,
-    "physics": PhysicsConfig,
-    "serial": SerialConfig,
-    "replay": ReplayConfig,
-}
+_IMPLIED_BY_KEY = {"port": "serial", "log": "replay", "model": "physics"}
 
 
 def kind_of(entries: dict[str, Node]) -> str:
-    if "kind" in entries:
-        return entries["kind"].choice(KINDS)
-    telling = {"port": "serial", "log": "replay", "model": "physics"}
-    return next((kind for key, kind in telling.items() if key in entries), "grid")
+    """One of KINDS, or else a user's robot as they named it."""
+    if "kind" not in entries:
+        return next((kind for key, kind in _IMPLIED_BY_KEY.items() if key in entries), "grid")
+    name = entries["kind"].text().strip()
+    return plain_key(name) if plain_key(name) in KINDS else name
 
 
-def read_robot(node: Node) -> tuple[str, RobotConfig]:
-    entries = node.mapping()
-    kind = kind_of(entries)
-    entries = node.mapping(["kind", *KINDS[kind].__dataclass_fields__])  # type: ignore[attr-defined]
+def read_robot(node: Node) -> tuple[str, Backend]:
+    """The kind as a log records it, and its backend."""
+    if (kind := kind_of(node.mapping())) not in KINDS:
+        return _read_custom(kind, node)
+    entries = node.mapping(["kind", *(key.name for key in fields(KINDS[kind]))])  # type: ignore[arg-type]
     entries.pop("kind", None)
     if kind == "serial" and "port" not in entries:
         raise node.error("a serial robot needs a port. Add the key `port`, or pass --port.")
     return kind, fill(KINDS[kind], replace(node, value=entries))
+
+
+def _read_custom(kind: str, node: Node) -> tuple[str, Backend]:
+    from tremaux.backends.custom import CustomBackend, installed_kinds
+
+    entries = node.mapping()
+    label = entries.pop("kind")
+    source, member = split_name(kind)
+    if is_file(source):
+        kind = name = f"{label.path(source).absolute()}:{member}".removesuffix(":")
+    elif source:
+        name = kind
+        search_in(label.source.folder.absolute())
+    elif not (name := (installed := installed_kinds()).get(kind, "")):
+        raise label.error(
+            f"unknown name {kind!r}. {suggest(kind, [*KINDS, *installed])}\n"
+            "Name one of your own as file.py:Class or module:Class."
+        )
+    backend = CustomBackend(name, {key: entry.plain() for key, entry in entries.items()})
+    with label.blamed():
+        try:
+            backend.check()
+        except OptionError as error:
+            raise entries.get(error.option, node).error(str(error)) from None
+    return kind, backend

@@ -7,21 +7,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+from tremaux.log.files import check_writable as check_writable
+from tremaux.log.files import open_alone
 from tremaux.log.lines import numbered_lines
 from tremaux.log.maze import StoredMaze
 from tremaux.log.plain import from_plain, to_plain
-from tremaux.programs.explorers import MMS_PREFIX
 from tremaux.robot.errors import InputError
 from tremaux.robot.events import Event, Started
-from tremaux.robot.replay import ReplayRobot
-from tremaux.sim.grid import GridRobot
 from tremaux.sim.maze import Maze
 from tremaux.version import __version__
 
 FORMAT = "tremaux-log"
 VERSION = 1
-RACING = " (race)"
-"""Follows the name of an explorer that searched in a race."""
 _MAX_LINE_BYTES = 256 * 2**20
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -45,25 +42,6 @@ class Log:
         return first
 
 
-class Replay(ReplayRobot):
-    """A log as a Robot. A run on it takes its mission and maze from the log."""
-
-    def __init__(self, log: Log) -> None:
-        super().__init__(log.events)
-        started = log.started
-        if started.explorer.startswith(MMS_PREFIX) and self.capabilities == GridRobot.capabilities:
-            raise InputError(
-                "the log is of an mms program on the grid, so it holds no robot's answers to "
-                "replay. Run the program again, or watch it with `tremaux view LOG`."
-            )
-        if started.explorer.endswith(RACING):
-            raise InputError(
-                "the log is of a race, whose speed runs no explorer would repeat. "
-                "Watch it with `tremaux view LOG`."
-            )
-        self.maze = log.maze
-
-
 def encode_event(event: Event) -> dict[str, Any]:
     return {"event": _NAMES[type(event)], **to_plain(event)}
 
@@ -74,19 +52,6 @@ def encode_header(config: dict[str, Any], maze: Maze | None) -> dict[str, Any]:
     return {**header, "config": to_plain(config), "maze": stored}
 
 
-def check_writable(path: Path, overwrite: bool) -> None:
-    """Fail now, before any robot is woken, if a result could not be written there."""
-    try:
-        if path.is_dir():
-            raise InputError(f"{path} is a folder. Give a file name.")
-        if path.is_file() and not overwrite:
-            raise InputError(f"{path} already exists. Choose another name, or pass --overwrite.")
-        if not path.parent.is_dir():
-            raise InputError(f"cannot write {path}: there is no folder {path.parent}.")
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}.") from None
-
-
 class LogWriter:
     """A watcher that puts each event in the file before the run goes on.
 
@@ -94,15 +59,15 @@ class LogWriter:
     """
 
     def __init__(
-        self, path: Path, config: dict[str, Any], maze: Maze | None, overwrite: bool = False
+        self, path: Path, config: dict[str, Any], maze: Maze | None, overwrite: bool | None = None
     ) -> None:
         self._path = path
         self._failure: OSError | None = None
         check_writable(path, overwrite)
         try:
-            self._file = path.open("wb" if overwrite or path.exists() else "xb", buffering=0)
+            self._file = open_alone(path, bool(overwrite))
         except OSError as error:
-            raise self._cannot_write(error) from None
+            raise InputError(f"cannot write the log {path}: {error.strerror}.") from None
         self._write(encode_header(config, maze))
         if self._failure:
             self._file.close()
@@ -121,10 +86,8 @@ class LogWriter:
 
     def check(self) -> None:
         if self._failure:
-            raise self._cannot_write(self._failure)
-
-    def _cannot_write(self, error: OSError) -> InputError:
-        return InputError(f"cannot write the log {self._path}: {error.strerror}.")
+            why = self._failure.strerror
+            raise InputError(f"cannot write the log {self._path}: {why}. It is cut short.")
 
     def __enter__(self) -> Self:
         return self

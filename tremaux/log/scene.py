@@ -1,5 +1,8 @@
 """What a run looks like at one moment, built up from its events."""
 
+from typing import Any
+
+from tremaux.log.plain import to_plain
 from tremaux.robot.compass import TURN, Cell, Heading, Passage, passage_between
 from tremaux.robot.events import (
     Cleared,
@@ -22,6 +25,8 @@ from tremaux.sim.maze import Maze
 
 class Scene:
     """A watcher. `maze` is the true maze, where that is known."""
+
+    shows_notes = True
 
     def __init__(self, maze: Maze | None = None) -> None:
         self.maze = maze
@@ -73,6 +78,10 @@ class Scene:
                 self.touches += 1
             case Finished():
                 self.finished, self.route = event, event.route
+
+    def facts(self) -> dict[str, Any]:
+        """What only the true maze and the true body can tell of a run."""
+        return {"misreads": to_plain(self.misreads), "touches": self.touches}
 
     def _arrive(self, cell: Cell, event: Moved | Sensed) -> None:
         self.cell, self.heading = cell, event.heading

@@ -1,1 +1,4 @@
-"""The one place that wires a run: load, seed, open the robot, watch, run, judge, write."""
+"""The one place that wires a run, whether the command, the editor, bench or Python asks for it.
+
+`execute` takes a Job, which says what to run, and a Session, which says who sees it.
+"""

@@ -1,21 +1,99 @@
-"""Carrying on from a log after a reboot, a lost link or a crash.
+"""Runs that start from a log: a replay, or carrying on after a reboot, a lost link or a crash.
 
 The robot's place is never guessed: someone puts it back at the start, and its walls must agree.
 """
 
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+from tremaux.config import Config, load_config, read_sections
+from tremaux.config.node import Node, Source
 from tremaux.log import Log
 from tremaux.log.scene import Scene
+from tremaux.programs.loading import is_file, split_name
 from tremaux.robot.compass import TURN, Cell, Heading, Walls, passage_between
-from tremaux.robot.errors import RobotFault
-from tremaux.robot.events import Sensed
+from tremaux.robot.errors import InputError, RobotFault
+from tremaux.robot.events import MMS_PREFIX, Sensed
 from tremaux.robot.interface import Robot
-from tremaux.robot.mission import Brief
+from tremaux.robot.mission import Brief, Mission
+from tremaux.runtime.execute import Job
+from tremaux.runtime.operator import TerminalOperator
+from tremaux.runtime.seeding import seed_of
 
 _LOOKS = 3
+
+
+def configure_from(
+    log: Log,
+    path: Path,
+    file: str | None,
+    flags: Mapping[str, object],
+    settings: Iterable[str],
+    reading: Mapping[str, object],
+) -> Config:
+    """The log's explorer, robot and maze, under whatever the user has given."""
+    source = Source(str(path))
+    logged = {name: log.config.get(name) for name in ("explorer", "robot")}
+    sections = {k: Node.of(v, source, k) for k, v in logged.items() if isinstance(v, dict)}
+    # A log is data. It may pick what ships or a file here, but no command or module.
+    if not flags["--robot"] and _logged_code(sections.get("robot"), "kind", source):
+        del sections["robot"]
+    sections |= read_sections(file) if file else {}
+    config = load_config(sections, flags, settings, maze=log.maze, reading=reading)
+    if name := _logged_code(config.sections["explorer"], "name", source):
+        raise InputError(f"{path} was made by {name!r}. To run that, name it with --explorer.")
+    return config
+
+
+def _logged_code(section: Node | None, key: str, log: Source) -> str:
+    """The module or command that the log gives for that key, if it does."""
+    label = section.mapping().get(key) if section else None
+    name = label.text() if label and label.source is log else ""
+    module = split_name(name)[0]
+    return name if name.startswith(MMS_PREFIX) or (module and not is_file(module)) else ""
+
+
+def replaying(job: Job, log: Log) -> Job:
+    return job if job.seed is None else replace(job, seed=seed_of(log) or 0)
+
+
+def resuming(job: Job, config: Config, log: Log, placed: bool, operator: TerminalOperator) -> Job:
+    """The job, with the log's map. `placed` says that the robot is back at the start."""
+    recalled, mission = recall(log), config.mission or Mission()
+    if not config.sections["robot"].value:
+        raise InputError(
+            "the log does not say which robot made it, or names a module. Pass --port or --robot."
+        )
+    if log.maze and config.maze and log.maze.walls.tobytes() != config.maze.walls.tobytes():
+        raise InputError("the log was made in another maze, so its map is of no use in this one.")
+    start = f"{recalled.start}, facing {recalled.heading}"
+    if mission.start not in (None, recalled.start) or mission.heading not in (
+        None,
+        recalled.heading,
+    ):
+        raise InputError(f"a resumed run starts as its log did: {start}.")
+
+    def open_robot() -> AbstractContextManager[Robot]:
+        if config.robot.is_real and not placed:
+            if not operator.is_present:
+                raise InputError(
+                    "nobody has confirmed where the robot is. "
+                    f"Put the robot back in cell {start}, and pass --placed."
+                )
+            if not operator.has_put_back(recalled):
+                raise InputError("the robot's place was not confirmed, so it has not been moved.")
+        return job.open_robot()
+
+    def brief_for(robot: Robot) -> Brief:
+        brief = config.mission.brief(recalled, robot.capabilities) if config.mission else recalled
+        if robot.is_real:
+            check_start(robot, brief)
+        return brief
+
+    return replace(job, open_robot=open_robot, brief=brief_for)
 
 
 def recall(log: Log) -> Brief:

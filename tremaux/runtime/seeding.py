@@ -6,20 +6,28 @@ from contextlib import contextmanager
 
 import numpy as np
 
-
-def seed_chance(seed: int) -> None:
-    """Call it before the explorer's module is loaded, which may choose a seed of its own."""
-    random.seed(seed)
-    np.random.seed(seed % 2**32)
+from tremaux.log import Log
 
 
 @contextmanager
-def seeded_chance(seed: int) -> Iterator[None]:
-    """Seeds them for a while, and then puts them back as the caller had them."""
+def seeded(seed: int) -> Iterator[None]:
+    """Seed them for a while, and then put them back as the caller had them.
+
+    Enter it before the explorer's module is loaded, which may choose a seed of its own.
+    """
     pythons, numpys = random.getstate(), np.random.get_state()
-    seed_chance(seed)
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
     try:
         yield
     finally:
         random.setstate(pythons)
         np.random.set_state(numpys)
+
+
+def seed_of(log: Log) -> int | None:
+    """The seed that a logged run had. A run from `tremaux.run` has none, and logs no robot."""
+    robot = log.config.get("robot")
+    if not isinstance(robot, dict):
+        return None
+    return seed if isinstance(seed := robot.get("seed"), int) else 0

@@ -1,22 +1,16 @@
 """Printing that treats users' text as text."""
 
+import io
 import os
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from tremaux.robot.text import safe as safe
 
 if TYPE_CHECKING:
     from rich.console import Console
-
-# Control codes but for tab and line feed, the marks that reverse text, and lone surrogates.
-_UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def safe(text: object) -> str:
-    """`text` with whatever a terminal would act on spelled out."""
-    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], str(text))
 
 
 def say(text: object = "") -> None:
@@ -25,6 +19,29 @@ def say(text: object = "") -> None:
 
 def warn(text: object) -> None:
     print(safe(text), file=sys.stderr, flush=True)
+
+
+class _Forgiving(io.FileIO):
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except BrokenPipeError:
+            return len(data)
+
+
+def forgive_streams() -> None:
+    """Let a command finish its work though a stream is closed, or read only by `head -1`."""
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) < 3:
+        os.set_inheritable(descriptor, True)  # or the next file opened would take that number
+    os.close(descriptor)
+    for number, name in (1, "stdout"), (2, "stderr"):
+        stream = getattr(sys, name)
+        if stream is None or (stream is getattr(sys, f"__{name}__") and not stream.isatty()):
+            raw = io.BufferedWriter(_Forgiving(number, "w", closefd=False))
+            stream = io.TextIOWrapper(raw, stream and stream.encoding, line_buffering=True)
+            setattr(sys, name, stream)
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
 
 
 @contextmanager

@@ -8,19 +8,20 @@ from dataclasses import replace
 from itertools import chain
 from reprlib import repr as brief_repr
 
-from tremaux.log import Log, Replay, read_log
+from tremaux.log import read_log
 from tremaux.log.scene import Scene
 from tremaux.programs.explorers import load_explorer
 from tremaux.programs.think_limit import think_limit
 from tremaux.robot.errors import InputError
 from tremaux.robot.mission import Mission
 from tremaux.robot.mouse import Explorer
-from tremaux.robot.replay import Diverged
+from tremaux.robot.replay import Diverged, ReplayRobot
 from tremaux.robot.result import Result
-from tremaux.runtime.api import brief_for, run
-from tremaux.runtime.seeding import seeded_chance
+from tremaux.runtime.api import call, job_of
+from tremaux.runtime.seeding import seed_of
 from tremaux.sim.grid import GridRobot
 from tremaux.sim.maze import Maze
+from tremaux.sim.mission import brief_for
 from tremaux.terminal.console import safe
 from tremaux.testing.cases import awkward_mazes, generated_mazes, has_loop
 from tremaux.testing.report import own_frames, pasteable_test, walk_drawing
@@ -89,15 +90,16 @@ def check_replay(explorer: Explorer | str, log: str | os.PathLike[str]) -> Resul
     """
     __tracebackhide__ = True
     stored = read_log(log)
-    robot = Replay(stored)
-    scene = Scene(robot.maze)
-    with _chance_as_in(stored), _watched(explorer, _REPLAY_THINK_LIMIT_S) as function:
-        result = run(function, robot, watchers=[scene])
+    robot = ReplayRobot(stored.events, stored.maze)
+    scene = Scene(stored.maze)
+    with _watched(explorer, _REPLAY_THINK_LIMIT_S) as function:
+        job = replace(job_of(function, robot, None, None), seed=seed_of(stored))
+        result = call(job, watchers=[scene])
     recorded = robot.ending.outcome if robot.ending else "interrupted"
     ended_alike = result.outcome == recorded or (
         recorded == "interrupted" and result.outcome not in ("explorer_error", "refused_move")
     )
-    if ended_alike and not isinstance(result.error, Diverged) and not robot.shortfall():
+    if ended_alike and not isinstance(result.error, Diverged):
         return result
     error = CheckFailed(
         f"{os.fspath(log)} no longer replays. {result.message}\n\n"
@@ -105,17 +107,8 @@ def check_replay(explorer: Explorer | str, log: str | os.PathLike[str]) -> Resul
         f"The recorded run ended in `{recorded}`. If the explorer was meant to change, "
         "record a new log with `tremaux run --log FILE --overwrite`."
     )
-    error.maze, error.result = robot.maze, result
+    error.maze, error.result = stored.maze, result
     raise error from own_frames(result.error if result.outcome == "explorer_error" else None)
-
-
-def _chance_as_in(log: Log) -> AbstractContextManager[None]:
-    """`tremaux run` seeds the global random generators, and only its logs describe the robot."""
-    robot = log.config.get("robot")
-    if not isinstance(robot, dict):
-        return nullcontext()
-    seed = robot.get("seed")
-    return seeded_chance(seed if isinstance(seed, int) else 0)
 
 
 def _explain(

@@ -16,6 +16,7 @@ class ScriptedRobot(Robot):
     """
 
     capabilities = Capabilities("scripted", marker=True, styles=("pivot", "curve", "diagonal"))
+    is_real = False
 
     def __init__(self, *answers: str | BaseException) -> None:
         script = [_parse(answer) for answer in answers]

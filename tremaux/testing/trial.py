@@ -9,7 +9,7 @@ from tremaux.robot.mission import Mission
 from tremaux.robot.mouse import Explorer
 from tremaux.robot.result import Result
 from tremaux.runtime.api import run
-from tremaux.runtime.seeding import seeded_chance
+from tremaux.runtime.seeding import seeded
 from tremaux.sim.maze import Maze
 from tremaux.testing.cases import has_loop
 from tremaux.testing.shrink import shrink
@@ -49,7 +49,7 @@ class Trial:
         return "no_route" if maze.shortest_moves is None else "goal"
 
     def failure(self, maze: Maze) -> Failure | None:
-        with seeded_chance(self.seed):
+        with seeded(self.seed):
             result = run(self.explorer, maze, self.mission)
         expected = self.expected(maze)
         if result.outcome != expected:

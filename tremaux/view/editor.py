@@ -9,6 +9,7 @@ from tremaux.log.plain import from_plain, to_plain
 from tremaux.programs.explorers import guarded, load_explorer
 from tremaux.robot.errors import InputError
 from tremaux.robot.explorers import BUILT_IN
+from tremaux.runtime.api import job_of
 from tremaux.sim.formats import WRITERS, dump_maze, losses
 from tremaux.sim.formats.options import ReadKeywords
 from tremaux.sim.formats.writing import choose_format
@@ -18,7 +19,7 @@ from tremaux.sim.rules import check_maze, contest_of
 from tremaux.terminal.console import say
 from tremaux.terminal.traces import print_traceback
 from tremaux.view.edited_file import MOST_CELLS_A_SIDE, EditedFile, check_size
-from tremaux.view.notebook import watch
+from tremaux.view.notebook import record
 from tremaux.view.page import page, replay_page
 from tremaux.view.server import Content, Server
 from tremaux.view.shapes import racing_line
@@ -72,12 +73,12 @@ class Editor:
         if name not in self._explorers:
             raise InputError("start the editor with --explorer to run an explorer of your own.")
         try:
-            explorer = load_explorer(name)
+            job = job_of(name, maze, None, None)
+            view = record(replace(job, load=lambda: guarded(name, load_explorer(name)), seed=0))
         except InputError as error:
             if error.__cause__:
                 print_traceback(error.__cause__)
             raise InputError(f"{error} {error.__cause__ or ''}".strip()) from None
-        view = watch(guarded(name, explorer), maze)
         if view.result and view.result.error:
             print_traceback(view.result.error)
         return Content.text(replay_page(view._timelines, play=True, dark=request["dark"]), "html")

@@ -6,16 +6,17 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-from tremaux.log import Log, read_log
+from tremaux.log import read_log
 from tremaux.robot.errors import InputError
-from tremaux.robot.events import Event
 from tremaux.robot.interface import Robot
 from tremaux.robot.mission import Mission
 from tremaux.robot.mouse import Explorer
 from tremaux.robot.result import Result
-from tremaux.runtime.api import maze_of, run
+from tremaux.runtime.api import call, job_of
+from tremaux.runtime.execute import Job
 from tremaux.sim.maze import Maze
 from tremaux.view.export import export
+from tremaux.view.outputs import Recording
 from tremaux.view.page import replay_page
 from tremaux.view.timeline import Timeline, refusing_overflow
 
@@ -73,10 +74,13 @@ def watch(
     maze: Maze | None = None,
 ) -> View:
     """Do what `tremaux.run` does, and return the replay."""
-    events: list[Event] = []
-    result = run(explorer, robot, mission, maze=maze, watchers=[events.append])
-    maze = maze or (robot if isinstance(robot, Maze) else maze_of(robot))
-    return View([Timeline.of(Log({}, maze, events))], result)
+    return record(job_of(explorer, robot, mission, maze))
+
+
+def record(job: Job) -> View:
+    recording = Recording()
+    result = call(job, outputs=[recording])
+    return View([Timeline.of(recording.log)], result)
 
 
 def show(

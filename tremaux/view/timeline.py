@@ -9,11 +9,12 @@ from functools import lru_cache
 from math import atan2, degrees
 from typing import Any, NamedTuple
 
-from tremaux.log import RACING, Log
+from tremaux.log import Log
 from tremaux.log.scene import Scene
 from tremaux.robot import events as e
 from tremaux.robot.compass import HEADINGS, Cell, Heading, Walls
 from tremaux.robot.errors import InputError
+from tremaux.robot.events import RACE_SUFFIX
 from tremaux.sim.maze import Maze
 from tremaux.view.attempts import Attempts, Instant
 from tremaux.view.layers import MAP, TRAIL, VISITS, Layers
@@ -94,7 +95,7 @@ class Timeline:
 
     @property
     def is_race(self) -> bool:
-        return bool(self.attempts.all) or self.explorer.endswith(RACING)
+        return bool(self.attempts.all) or self.explorer.endswith(RACE_SUFFIX)
 
     @property
     def now(self) -> Instant:

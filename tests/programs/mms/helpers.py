@@ -2,8 +2,8 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from tremaux import parse_maze
-from tremaux.programs.mms.host import Host, Rules
+from tremaux import load_explorer, parse_maze, run
+from tremaux.programs.mms.host import Host, Limits
 from tremaux.programs.mms.world import MazeWorld
 
 PROGRAMS = Path(__file__).parent / "programs"
@@ -35,7 +35,11 @@ TO_THE_GOAL = (
 
 def hosted(text=HOOK, watchers=(), brief={}, **rules):  # noqa: B006
     maze = parse_maze(text)
-    return Host(MazeWorld(maze, replace(maze._brief, **brief), watchers), Rules(**rules))
+    return Host(MazeWorld(maze, replace(maze._brief, **brief), watchers), Limits(**rules))
+
+
+def run_program(command, robot, mission=None, watchers=(), **options):
+    return run(load_explorer(f"mms:{command}", **options), robot, mission, watchers=watchers)
 
 
 def talk(host, commands):

@@ -6,9 +6,8 @@ import pytest
 
 import tremaux
 from tests.command import finish
-from tests.programs.mms.helpers import quoted
+from tests.programs.mms.helpers import quoted, run_program
 from tremaux.log.scene import Scene
-from tremaux.programs.mms import run_program
 from tremaux.robot.explorers import BUILT_IN
 
 CLIENT = [sys.executable, "-m", "tremaux", "mms", "client"]
@@ -19,8 +18,7 @@ def test_the_client_walks_the_same_path_as_on_the_grid(explorer):
     maze = tremaux.generate_maze("contest", size=8, seed=3)
     scene = Scene(maze)
     command = quoted([*CLIENT, "--explorer", explorer])
-    brief = tremaux.Mission(max_moves=10**6).brief(maze._brief, tremaux.Capabilities())
-    hosted = run_program(command, tremaux.GridRobot(maze), brief, maze, [scene])
+    hosted = run_program(command, maze, tremaux.Mission(max_moves=10**6), [scene])
     direct = tremaux.run(explorer, maze)
     assert hosted.path == direct.path
     assert hosted.moves_to_goal == direct.moves_to_goal

@@ -6,18 +6,18 @@ import pickle
 import shutil
 import sys
 import tracemalloc
-from dataclasses import replace
 
 import pytest
 
 from tests.command import finish, wait_until
-from tests.programs.mms.helpers import HOOK, TO_THE_GOAL, mouse, quoted
-from tremaux import GridRobot, generate_maze, parse_maze, run
+from tests.programs.mms.helpers import HOOK, TO_THE_GOAL, mouse, quoted, run_program
+from tremaux import GridRobot, Mission, generate_maze, parse_maze, run
 from tremaux.log import read_log
 from tremaux.log.scene import Scene
 from tremaux.process import pipes
-from tremaux.programs.mms import program, run_program
-from tremaux.programs.mms.host import Rules
+from tremaux.programs.driver import Run
+from tremaux.programs.mms import program
+from tremaux.programs.mms.host import Limits
 from tremaux.programs.mms.serve import serve
 from tremaux.programs.mms.solver import Solver
 from tremaux.programs.mms.stats import NAMES
@@ -113,7 +113,7 @@ def test_a_busy_program_is_not_said_to_wait(monkeypatch):
 
     clock, maze = [0.0], parse_maze(HOOK)
     monkeypatch.setattr("tremaux.programs.mms.serve.monotonic", lambda: clock[0])
-    result = serve(Busy("busy", None), GridRobot(maze), maze._brief, maze, Rules())
+    result = serve(Busy("busy", None), Run(GridRobot(maze), maze._brief, maze, [], None), Limits())
     assert result.message.startswith("The limit of 60 s was reached. Its line 1, '', was invalid.")
 
 
@@ -234,13 +234,13 @@ def test_the_run_can_be_saved_as_a_page(host, tmp_path):
 def test_time_in_a_watcher_is_not_the_programs(monkeypatch):
     clock = [0.0]
     for module in "host", "serve":
-        monkeypatch.setattr(f"tremaux.mms.{module}.monotonic", lambda: clock[0])
+        monkeypatch.setattr(f"tremaux.programs.mms.{module}.monotonic", lambda: clock[0])
 
     def pause(event):
         clock[0] += 1000
 
     maze, command = parse_maze(HOOK), quoted(mouse("solve"))
-    assert run_program(command, GridRobot(maze), maze._brief, maze, [pause]).ended == "exit"
+    assert run_program(command, GridRobot(maze), None, [pause]).ended == "exit"
 
 
 def test_it_runs_in_the_folder_given(host, tmp_path):
@@ -314,12 +314,11 @@ def test_a_flood_fill_in_c_is_scored_however_it_ends(host, flood_in_c, then, end
 
 def test_run_program_keeps_to_the_mission_and_its_result_can_leave_a_worker():
     maze = generate_maze("backtracker", 8, seed=1)
-    brief = replace(maze._brief, max_moves=3)
-    result = run_program(quoted(mouse("wander")), GridRobot(maze), brief, maze, [])
+    result = run_program(quoted(mouse("wander")), GridRobot(maze), Mission(max_moves=3))
     assert (result.outcome, result.moves) == ("move_limit", 3)
     assert pickle.loads(pickle.dumps(result)) == result
     maze = parse_maze(HOOK)
-    hung = run_program(quoted(mouse("hang")), GridRobot(maze), maze._brief, maze, timeout_s=0.2)
+    hung = run_program(quoted(mouse("hang")), GridRobot(maze), timeout_s=0.2)
     assert hung.outcome == "timeout"
 
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from tests.programs.mms.helpers import HOOK, OPEN, TO_THE_GOAL, hosted, talk
 from tremaux import InputError, parse_maze
 from tremaux.log.scene import Scene
-from tremaux.programs.mms import split_command
 from tremaux.programs.mms.host import Ended
+from tremaux.programs.mms.program import split_command
 from tremaux.programs.mms.protocol import DRAWING, HALF_STEPS, TURNS, WALL_QUERIES
 from tremaux.robot.compass import heading_between
 from tremaux.robot.events import Cleared, Mapped, Noted, Placed, Posed, Started

@@ -6,13 +6,13 @@ import threading
 import pytest
 
 from tests.command import finish
-from tests.programs.mms.helpers import HOOK, TO_THE_GOAL, mouse, quoted, talk
+from tests.programs.mms.helpers import HOOK, TO_THE_GOAL, mouse, quoted, run_program, talk
 from tremaux import Capabilities, GridRobot, Report, RobotFault, Side, Walls, parse_maze
 from tremaux.log import read_log
-from tremaux.programs.mms import run_program
-from tremaux.programs.mms.driven import RobotWorld
-from tremaux.programs.mms.host import Ended, Host, Rules
+from tremaux.programs.mms.host import Ended, Host, Limits
+from tremaux.programs.mms.robot_world import RobotWorld
 from tremaux.robot.events import Finished, Traced
+from tremaux.robot.navigator import Navigator
 
 MAZE = parse_maze(HOOK)
 
@@ -35,17 +35,15 @@ class FrontOnly(GridRobot):
 
 
 def driving(robot):
-    world = RobotWorld(robot, MAZE._brief, [], operator=None)
+    world = RobotWorld(Navigator(robot, MAZE._brief))
     world.begin()
-    return Host(world, Rules())
+    return Host(world, Limits())
 
 
 def test_a_robot_gives_the_replies_and_stats_of_the_simulator():
     script = f"wallRight;wallBack;moveForward 7;wallRight;wallBack 4;ackReset;{TO_THE_GOAL}"
     command = quoted(mouse(f"send={script};wallFrontLeft;moveForward;moveForwardHalf 2"))
-    ideal, driven = (
-        run_program(command, kind(MAZE), MAZE._brief, MAZE) for kind in (GridRobot, FrontOnly)
-    )
+    ideal, driven = (run_program(command, kind(MAZE)) for kind in (GridRobot, FrontOnly))
     assert driven == ideal
     assert driven.outcome == "goal"
 
@@ -70,9 +68,9 @@ def test_time_spent_turning_to_look_is_not_the_programs(monkeypatch):
             return super().turn(side)
 
     clock = [0.0]
-    for module in "host", "serve", "driven":
-        monkeypatch.setattr(f"tremaux.mms.{module}.monotonic", lambda: clock[0])
-    assert run_program(quoted(mouse("solve")), Slow(MAZE), MAZE._brief, MAZE).ended == "exit"
+    for module in "host", "serve", "robot_world":
+        monkeypatch.setattr(f"tremaux.programs.mms.{module}.monotonic", lambda: clock[0])
+    assert run_program(quoted(mouse("solve")), Slow(MAZE)).ended == "exit"
 
 
 def test_the_grids_flawed_sensors_are_not_ignored(host):
@@ -104,7 +102,7 @@ def test_a_fault_halts_the_robot_and_keeps_the_stats():
             self.halted = True
 
     robot = Stalling(MAZE)
-    result = run_program(quoted(mouse("solve")), robot, MAZE._brief, MAZE)
+    result = run_program(quoted(mouse("solve")), robot)
     assert (result.outcome, result.stats["total-distance"]) == ("robot_fault", 4)
     assert robot.halted
 

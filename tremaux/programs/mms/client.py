@@ -56,6 +56,7 @@ class MmsRobot(Robot):
     """mms's mouse, at its start. It uses only the commands that v1.1.0 has too."""
 
     capabilities = Capabilities("mms", exact=True, styles=("pivot", "curve", "diagonal"))
+    is_real = False
 
     def __init__(self, simulator: Simulator, goals: Iterable[Cell] = ()) -> None:
         self._simulator = simulator

@@ -52,8 +52,8 @@ class Ended(Exception):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rules:
-    """What mms leaves to the person at its window. A limit of 0 is no limit."""
+class Limits:
+    """What a person at mms's window would decide. A limit of 0 is no limit."""
 
     max_motions: int | None = None
     """Commands that move, turn or reset the mouse, crashes included. None suits the maze."""
@@ -78,17 +78,17 @@ class InvalidLine:
 
 
 class Host:
-    """One program's turn. `feed` raises Ended when the rules end it."""
+    """One program's turn. `feed` raises Ended when a limit ends it."""
 
     def __init__(
         self,
         world: World,
-        rules: Rules,
-        on_invalid: Callable[[InvalidLine], None] = lambda _: None,
+        limits: Limits,
+        on_invalid: Callable[[InvalidLine], None] | None = None,
     ) -> None:
         self.world = world
-        self.rules = rules
-        self.stats = Stats(rules.scoring)
+        self.limits = limits
+        self.stats = Stats(limits.scoring)
         self.lines = self.motions = self.crashes = 0
         self.reset_polls = 0
         self.moves_to_goal: int | None = None
@@ -100,8 +100,8 @@ class Host:
         self.last_line = b""
         self.unfinished = b""
         """The line that is still arriving."""
-        self.was_reset = 0 in rules.reset_at_moves
-        self._max_motions = _motions_allowed(rules, world)
+        self.was_reset = 0 in limits.reset_at_moves
+        self._max_motions = _motions_allowed(limits, world)
         self._on_invalid = on_invalid
         self._canvas = Canvas(world.brief.size)
         self._actions: dict[bytes, _Action] = {}
@@ -153,7 +153,8 @@ class Host:
                 self.unanswered = invalid
             if len(self.invalid) < INVALID_LINES_KEPT:
                 self.invalid.append(invalid)
-                self._on_invalid(invalid)
+                if self._on_invalid:
+                    self._on_invalid(invalid)
             return None
         if len(line) <= _MAX_CACHED_LINE_BYTES:
             if len(self._actions) >= _MAX_CACHED_LINES:
@@ -202,12 +203,12 @@ class Host:
         return _TRUE if self.was_reset else _FALSE
 
     def _get_stat(self, name: str) -> bytes:
-        if not self.rules.allow_stats:
+        if not self.limits.allow_stats:
             raise Ended("forbidden", f"The program sent `getStat {name}`, which is forbidden.")
         return self.stats.text(name).encode() + b"\n"
 
     def _motion(self, act: Callable[[int], bool], amount: int) -> bytes:
-        rules, world = self.rules, self.world
+        limits, world = self.limits, self.world
         if self.motions >= self._max_motions > 0:
             raise Ended("motion_limit", f"The limit of {self._max_motions} motions was reached.")
         began = monotonic()
@@ -216,7 +217,7 @@ class Host:
         self.motions += 1
         if not done:
             self.crashes += 1
-            self.was_reset |= rules.reset_on_crash
+            self.was_reset |= limits.reset_on_crash
         if world.watchers:
             world.emit_pose(crashed=not done)
         if self.moves_to_goal is not None and world.brief.stop_at_goal:
@@ -225,9 +226,9 @@ class Host:
         return _ACK if done else _CRASH
 
     def _move(self, halves: int) -> bool:
-        rules, world = self.rules, self.world
-        if rules.max_moves is not None and world.moves >= rules.max_moves:
-            raise Ended("motion_limit", f"The limit of {rules.max_moves} moves was reached.")
+        limits, world = self.limits, self.world
+        if limits.max_moves is not None and world.moves >= limits.max_moves:
+            raise Ended("motion_limit", f"The limit of {limits.max_moves} moves was reached.")
         from_start, moves_before = world.cell == world.brief.start, world.moves
         travelled = world.advance(halves) if halves > 0 else 0
         if not travelled:
@@ -236,7 +237,7 @@ class Host:
             self.stats.open_run()
         self.stats.add_move(halves, travelled)
         self._arrive()
-        for move in rules.reset_at_moves:
+        for move in limits.reset_at_moves:
             self.was_reset |= moves_before < move <= world.moves
         return travelled == halves
 
@@ -264,9 +265,9 @@ class Host:
             self.stats.abandon_run()
 
 
-def _motions_allowed(rules: Rules, world: World) -> int:
-    if rules.max_motions is not None:
-        return rules.max_motions
-    if rules.max_moves is not None:  # room to turn round at each, so that this limit bites first
-        return max(_LEAST_MOTIONS, 4 * rules.max_moves)
+def _motions_allowed(limits: Limits, world: World) -> int:
+    if limits.max_motions is not None:
+        return limits.max_motions
+    if limits.max_moves is not None:  # room to turn round at each, so that this limit bites first
+        return max(_LEAST_MOTIONS, 4 * limits.max_moves)
     return max(_LEAST_MOTIONS, 2 * move_allowance(world.brief.size or (0, 0)))

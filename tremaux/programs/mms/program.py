@@ -33,6 +33,10 @@ def split_command(command: str) -> list[str]:
     raise InputError(f"the command {command!r} has a quote that is never closed.")
 
 
+def join_command(arguments: Sequence[str]) -> str:
+    return " ".join(f'"{word}"' if " " in word else word for word in arguments)
+
+
 class Program(Solver):
     def __init__(
         self,
@@ -40,7 +44,7 @@ class Program(Solver):
         folder: Path | None = None,
         on_stderr: ErrorSink | None = None,
     ) -> None:
-        super().__init__(" ".join(f'"{a}"' if " " in a else a for a in arguments), on_stderr)
+        super().__init__(join_command(arguments), on_stderr)
         if not arguments[0] or "\0" in self.name:
             raise InputError(f"{self.name!r} is no command.")
         if folder and not folder.is_dir():

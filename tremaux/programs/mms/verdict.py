@@ -1,20 +1,18 @@
 """How a hosted run ended."""
 
 from dataclasses import asdict, dataclass, field
-from functools import partial
 from typing import Any
 
 from tremaux.process.tree import describe_exit
 from tremaux.programs.mms.host import Ended, Ending, Host
 from tremaux.programs.mms.protocol import is_drawing, shown
 from tremaux.programs.mms.solver import Solver
+from tremaux.programs.mms.stats import Stats
 from tremaux.robot.events import Outcome
 from tremaux.robot.interface import Capabilities
 from tremaux.robot.planning.profile import profile_for
 from tremaux.robot.result import Result
 from tremaux.robot.route import erase_loops
-from tremaux.runtime.api import shortest_for
-from tremaux.sim.maze import Maze
 
 _OUTCOMES: dict[Ending, Outcome] = {
     "motion_limit": "move_limit",
@@ -34,26 +32,19 @@ _EVEN_AFTER_THE_GOAL: dict[Ending, Outcome] = {
 class HostedResult(Result):
     """Many solvers never exit, so the outcome is `goal` whatever `ended` says came after."""
 
-    stats: dict[str, float]
+    stats: dict[str, float] = field(default_factory=lambda: Stats().numbers())
     ended: Ending
-    exit_code: int | None
-    motions: int
-    crashes: int
-    invalid_count: int
-    invalid: list[dict[str, Any]] = field(repr=False)
+    exit_code: int | None = None
+    motions: int = 0
+    crashes: int = 0
+    invalid_count: int = 0
+    invalid: list[dict[str, Any]] = field(default_factory=list, repr=False)
     """The first few invalid lines."""
-    stderr: str = field(repr=False)
+    stderr: str = field(default="", repr=False)
 
 
-def verdict(
-    host: Host,
-    solver: Solver,
-    end: Ended,
-    error: BaseException | None,
-    maze: Maze | None,
-    capabilities: Capabilities,
-) -> HostedResult:
-    world, to_goal, why = host.world, host.moves_to_goal, end.why
+def judge(host: Host, solver: Solver, end: Ended) -> tuple[Outcome, str]:
+    to_goal, why = host.moves_to_goal, end.why
     if end.ending == "exit":
         why = _how_it_exited(solver, solved=to_goal is not None)
     if advice := (end.stalled and _why_it_stalled(host, solver)) or _invalid_lines(host):
@@ -65,16 +56,22 @@ def verdict(
         why = f"Reached the goal at move {to_goal}, and scored {host.stats.text('score')}. {why}"
     else:
         outcome = _OUTCOMES.get(end.ending, "explorer_error" if solver.exit_code else "no_route")
+    return outcome, why
+
+
+def verdict(
+    host: Host, solver: Solver, end: Ended, error: BaseException | None, capabilities: Capabilities
+) -> HostedResult:
+    world, (outcome, why) = host.world, judge(host, solver, end)
     where = f"The run ended at cell {world.cell} after {world.moves} move{'s' * (world.moves != 1)}"
     return HostedResult(
         outcome=outcome,
         message=f"{why[0].upper()}{why[1:]} {where}.",
         moves=world.moves,
-        moves_to_goal=to_goal,
+        moves_to_goal=host.moves_to_goal,
         turns=world.turns,
         path=world.path,
         route=erase_loops(world.path[host.best_walk]) if host.best_walk else None,
-        _shortest=partial(shortest_for, maze, world.brief) if maze else None,
         seconds=world.seconds,
         error=error,
         _timed_as=(world.brief.heading, profile_for(capabilities, world.brief.profile)),

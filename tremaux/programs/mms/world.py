@@ -9,7 +9,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tremaux.robot.compass import BIT, HEADINGS, TURN, UNSEEN, Cell, Heading, Side, Walls, inside
+from tremaux.robot.compass import (
+    BIT,
+    HEADINGS,
+    TURN,
+    UNSEEN,
+    Cell,
+    Heading,
+    Side,
+    Walls,
+    heading_between,
+    inside,
+)
 from tremaux.robot.events import Event, Mapped, Moved, Placed, Posed, Sensed, Watcher
 from tremaux.robot.interface import Motion
 from tremaux.robot.mission import Brief
@@ -17,7 +28,6 @@ from tremaux.sim.maze import Maze
 
 Point = tuple[int, int]
 STEPS = ((0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1))
-_HEADING_OF_STEP = dict(zip(STEPS[::2], HEADINGS, strict=True))
 
 
 class Unable(Exception):
@@ -25,26 +35,26 @@ class Unable(Exception):
 
 
 class World(ABC):
-    """A mouse's pose and walk, and the events that tell of them."""
+    """What a program's commands act on. `path` and `goals` are the subclass's to keep."""
 
-    x: int
-    y: int
-    direction: int
-    _last_step: Heading
-
-    def __init__(self, brief: Brief, watchers: Sequence[Watcher]) -> None:
-        self.brief = brief
-        self.watchers = watchers
-        self.goals = set(brief.goals)
-        self.path: list[Cell] = []
+    def __init__(
+        self, brief: Brief, watchers: Sequence[Watcher], path: list[Cell], goals: set[Cell]
+    ) -> None:
+        self.brief, self.watchers, self.path, self.goals = brief, watchers, path, goals
         self.moves = self.turns = 0
-        self.seconds: float | None = None
+        self.placed_at = 0
+        """Where in the path the unbroken walk begins."""
         self.waited_s = 0.0
         """Time spent by the robot, its operator or a paused viewer, and so not by the program."""
+        self._last_step = brief.heading
         self._asked: dict[Point, bool] = {}
         """The edges that queries have touched since the last motion."""
         self._mapped: dict[Point, bool] = {}
-        self._go_to_start()
+
+    @property
+    @abstractmethod
+    def pose(self) -> tuple[int, int, int]:
+        """The mouse's point and direction."""
 
     @abstractmethod
     def is_blocked(self, x: int, y: int) -> bool:
@@ -54,28 +64,32 @@ class World(ABC):
     def advance(self, halves: int) -> int:
         """Go forward as far as the way is open, and return the half-steps made."""
 
+    @abstractmethod
+    def turn(self, eighths: int) -> None: ...
+
+    @abstractmethod
+    def _carry_to_start(self) -> None: ...
+
     def begin(self) -> None:  # noqa: B027  (only a robot has anything to do)
         """Called once, before the first command."""
 
-    def turn(self, eighths: int) -> None:
-        self.direction = (self.direction + eighths) % 8
-
     def put_back(self) -> None:
-        self._go_to_start()
-        self.emit(Placed(self.brief.start, self.brief.heading))
+        self._carry_to_start()
+        self._last_step, self.placed_at = self.brief.heading, len(self.path) - 1
+
+    @property
+    def seconds(self) -> float | None:
+        return None
 
     @property
     def cell(self) -> Cell:
         """An edge belongs to the cell north or east of it."""
-        return self.x >> 1, self.y >> 1
-
-    @property
-    def heading(self) -> Heading:
-        return HEADINGS[self.direction >> 1]
+        x, y, _ = self.pose
+        return x >> 1, y >> 1
 
     def sees_wall(self, eighths: int, halves: int) -> bool:
-        x, y = self.x, self.y
-        dx, dy = STEPS[(self.direction + eighths) % 8]
+        x, y, direction = self.pose
+        dx, dy = STEPS[(direction + eighths) % 8]
         for _ in range(halves):
             x, y = x + dx, y + dy
             blocked = self.is_blocked(x, y)
@@ -91,7 +105,8 @@ class World(ABC):
                 watcher(event)
 
     def emit_pose(self, crashed: bool = False) -> None:
-        self.emit(Posed(self.x / 2, self.y / 2, 45 * self.direction, crashed))
+        x, y, direction = self.pose
+        self.emit(Posed(x / 2, y / 2, 45 * direction, crashed))
 
     def emit_discoveries(self) -> None:
         if self._asked.items() <= self._mapped.items():
@@ -112,39 +127,41 @@ class World(ABC):
             return heading.step(cell), heading.opposite
         return cell, heading
 
-    def _enter(self, cell: Cell) -> Side:
-        """Add a neighbouring cell to the walk, and return the side on which it lay."""
-        x, y = self.path[-1]
-        heading = _HEADING_OF_STEP[cell[0] - x, cell[1] - y]
-        side = self._last_step.side_of(heading)
-        self._last_step = heading
-        self.path.append(cell)
+    def _count_move(self, heading: Heading) -> Side:
+        """Count a move into a neighbouring cell, and return the side on which that lay."""
+        side, self._last_step = self._last_step.side_of(heading), heading
         self.moves += 1
         self.turns += side is not Side.AHEAD
         return side
 
-    def _go_to_start(self) -> None:
-        start, heading = self.brief.start, self.brief.heading
-        self.x, self.y = 2 * start[0] + 1, 2 * start[1] + 1
-        self.direction = 2 * HEADINGS.index(heading)
-        self._last_step = heading
-        self.placed_at = len(self.path)
-        """Where in the path the unbroken walk begins."""
-        self.path.append(start)
-
 
 class MazeWorld(World):
-    """mms's own: the mouse is a point, and senses without error at any range."""
+    """mms's own simulator: the mouse is a point, and senses without error at any range."""
 
     def __init__(self, maze: Maze, brief: Brief, watchers: Sequence[Watcher] = ()) -> None:
-        super().__init__(brief, watchers)
+        super().__init__(brief, watchers, [], set(maze.goals if brief.marker else brief.goals))
+        self._stand_at_start()
         points = np.ones((2 * maze.width + 1, 2 * maze.height + 1), np.bool_)
         points[1::2, 1::2] = False
         points[2::2, 1::2] = maze.walls & BIT[Heading.EAST]
         points[1::2, 2::2] = maze.walls & BIT[Heading.NORTH]
         self._columns = [column.tobytes() for column in points]
-        if brief.marker:
-            self.goals = set(maze.goals)
+
+    @property
+    def pose(self) -> tuple[int, int, int]:
+        return self.x, self.y, self.direction
+
+    def turn(self, eighths: int) -> None:
+        self.direction: int = (self.direction + eighths) % 8
+
+    def _carry_to_start(self) -> None:
+        self._stand_at_start()
+        self.emit(Placed(self.brief.start, self.brief.heading))
+
+    def _stand_at_start(self) -> None:
+        self.x, self.y = (2 * axis + 1 for axis in self.brief.start)
+        self.direction = 2 * HEADINGS.index(self.brief.heading)
+        self.path.append(self.brief.start)
 
     def is_blocked(self, x: int, y: int) -> bool:
         return self._columns[x][y] == 1
@@ -158,7 +175,8 @@ class MazeWorld(World):
             # A diagonal cuts across a cell to which neither of its ends need belong.
             for cell in ((2 * x - dx) >> 2, (2 * y - dy) >> 2), (x >> 1, y >> 1):
                 if cell != path[-1]:
-                    sides.append(self._enter(cell))
+                    sides.append(self._count_move(heading_between(path[-1], cell)))
+                    path.append(cell)
         self.x, self.y = x, y
         if sides and self.watchers:
             cells = tuple(path[-len(sides) :])
@@ -168,5 +186,6 @@ class MazeWorld(World):
     def _readings(self) -> list[Sensed]:
         if not self.x & self.y & ~self.direction & 1:  # off a centre, or facing a corner
             return []
-        edges = (towards.step((self.x, self.y)) for towards in TURN[self.heading])
-        return [Sensed(self.cell, self.heading, Walls(*map(self._asked.get, edges)))]
+        heading = HEADINGS[self.direction >> 1]
+        edges = (towards.step((self.x, self.y)) for towards in TURN[heading])
+        return [Sensed(self.cell, heading, Walls(*map(self._asked.get, edges)))]

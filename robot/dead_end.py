@@ -1,5 +1,4 @@
-"""What to make of an explorer that ends without a goal: has it given up, or might a wall
-that shuts the robot in be a misreading?"""
+"""Why an explorer ended without the goal: it gave up, or walls shut it in, maybe misread."""
 
 from tremaux.robot.compass import HEADINGS, Cell, Heading
 from tremaux.robot.map import Map
@@ -15,8 +14,8 @@ def gave_up(mouse: Mouse) -> bool:
     return not mouse.goals or known.flood(mouse.goals, until=mouse.cell).get(mouse.cell) is not None
 
 
-def doubtful_walls(mouse: Mouse, mapper: Mapper) -> dict[Cell, list[Heading]]:
-    """The walls that are not beyond doubt, and that shut the robot in."""
+def walls_to_recheck(mouse: Mouse, mapper: Mapper) -> dict[Cell, list[Heading]]:
+    """The walls that shut the robot in, and that another look might open."""
     if mapper.exact:
         return {}
     known = mouse.map
@@ -24,13 +23,13 @@ def doubtful_walls(mouse: Mouse, mapper: Mapper) -> dict[Cell, list[Heading]]:
         within_reach = {cell for cell, _ in known.flood([mouse.cell]).items()}
     else:
         within_reach = set(known.visited)
-    doubts: dict[Cell, list[Heading]] = {}
+    walls: dict[Cell, list[Heading]] = {}
     for cell in known.visited:
         for heading in HEADINGS:
             shuts_in = cell in within_reach and heading.step(cell) not in within_reach
-            if shuts_in and mapper.is_doubtful(cell, heading):
-                doubts.setdefault(cell, []).append(heading)
-    return doubts
+            if shuts_in and mapper.needs_recheck(cell, heading):
+                walls.setdefault(cell, []).append(heading)
+    return walls
 
 
 def _unexplored(known: Map) -> bool:

@@ -1,5 +1,7 @@
-"""A map held as big-integer bit masks, a bit per cell, so that a flood advances a whole wave
-with one shift and one mask per direction."""
+"""The map as big integers with a bit per cell, for quick flood fills.
+
+A flood advances a whole wave with one shift and one mask per direction.
+"""
 
 from __future__ import annotations
 
@@ -11,7 +13,7 @@ _MARGIN = 8  # spare cells round a map of unknown size, so that it is seldom reb
 _NORTH_OPEN, _EAST_OPEN = (bytes(b"10"[bool(mask & bit)] for mask in range(256)) for bit in (1, 2))
 
 
-class Board:
+class Bitboard:
     """In `east` and `north`, a cell's bit says that the passage leaving it that way may be open;
     in `sure_east` and `sure_north`, that it is known to be."""
 
@@ -25,13 +27,13 @@ class Board:
         self.synced = 0
 
     @classmethod
-    def around(cls, cells: list[Cell]) -> Board:
+    def around(cls, cells: list[Cell]) -> Bitboard:
         xs, ys = zip(*cells or [(0, 0)], strict=True)
         left, bottom = min(xs) - _MARGIN, min(ys) - _MARGIN
         return cls((left, bottom), (max(xs) + _MARGIN - left + 1, max(ys) + _MARGIN - bottom + 1))
 
     @classmethod
-    def of_masks(cls, masks: bytes, size: Size) -> Board:
+    def of_masks(cls, masks: bytes, size: Size) -> Bitboard:
         """A whole maze, from a wall mask for each cell, row by row from the south-west."""
         board = cls((0, 0), size)
         board.north = board.sure_north = int(masks.translate(_NORTH_OPEN)[::-1], 2)
@@ -62,38 +64,40 @@ class Board:
             mask ^= 1 << index
             yield self.left + index % self.width, self.bottom + index // self.width
 
-    def catch_up(self, cells: dict[Cell, int], journal: list[Cell]) -> None:
+    def update(self, cells: dict[Cell, int], journal: list[Cell]) -> None:
         """Take in the cells that have changed since the last call."""
         for cell in journal[self.synced :]:
             bits, here = cells[cell], self.bit(cell)
             south = here >> self.width
             west = here >> 1 if cell[0] > self.left else 0
-            upright, level = here | south, here | west
+            vertical, horizontal = here | south, here | west
             self.unvisited &= ~here
-            self.north = (self.north | upright) ^ (bits & 1 and here) ^ (bits & 4 and south)
-            self.east = (self.east | level) ^ (bits & 2 and here) ^ (bits & 8 and west)
+            self.north = (self.north | vertical) ^ (bits & 1 and here) ^ (bits & 4 and south)
+            self.east = (self.east | horizontal) ^ (bits & 2 and here) ^ (bits & 8 and west)
             self.sure_north = (
-                self.sure_north & ~upright | (bits & 16 and here) | (bits & 64 and south)
+                self.sure_north & ~vertical | (bits & 16 and here) | (bits & 64 and south)
             )
-            self.sure_east = self.sure_east & ~level | (bits & 32 and here) | (bits & 128 and west)
+            self.sure_east = (
+                self.sure_east & ~horizontal | (bits & 32 and here) | (bits & 128 and west)
+            )
         self.synced = len(journal)
 
     def flood(self, sources: int, unknown_open: bool, until: Cell | None = None) -> Costs:
         east, north = (self.east, self.north) if unknown_open else (self.sure_east, self.sure_north)
         width = self.width
         stop = self.bit(until) if until else 0
-        wave, dry, waves = sources, ~sources, []
+        wave, unreached, waves = sources, ~sources, []
         while wave:
             waves.append(wave)
             if wave & stop:
                 break
-            wave = dry & (
+            wave = unreached & (
                 (wave & east) << 1
                 | wave >> 1 & east
                 | (wave & north) << width
                 | wave >> width & north
             )
-            dry ^= wave
+            unreached ^= wave
         return Costs(self, waves)
 
     def frontier(self, start: Cell, moves: float) -> int:
@@ -105,7 +109,7 @@ class Board:
         )
         return near & beside & self.unvisited
 
-    def doubts(self, start: Cell, goals: int) -> int:
+    def unverified(self, start: Cell, goals: int) -> int:
         """Of the shortest routes that may exist, take those with the fewest unknown passages.
         Returns the cells that they leave by such a passage."""
         waves, width = self.flood(goals, True, start)._waves, self.width
@@ -138,7 +142,7 @@ class Board:
             wave |= (level & north) << width | (level & south) >> width
 
         # Back from the goal, keeping the cells of each level that lead on to it.
-        doubts, wave = 0, goals
+        cells, wave = 0, goals
         while len(levels) > 1:
             level, kept = levels.pop(), 0
             while wave := wave & level:
@@ -148,8 +152,8 @@ class Board:
             wave = (
                 kept >> 1 & east | kept << 1 & west | kept >> width & north | kept << width & south
             )
-            doubts |= wave & levels[-1]
-        return doubts
+            cells |= wave & levels[-1]
+        return cells
 
 
 class Costs:
@@ -157,7 +161,7 @@ class Costs:
 
     __slots__ = ("_board", "_waves")
 
-    def __init__(self, board: Board, waves: list[int]) -> None:
+    def __init__(self, board: Bitboard, waves: list[int]) -> None:
         self._board = board
         self._waves = waves
 

@@ -1,7 +1,7 @@
 """What is still to be seen before the best route is proven.
 
 A route is proven best when it is the best even with every unknown wall taken as open. Until
-then, each unknown passage on such a route is a doubt. A doubt is named by the cell at its
+then, each unknown passage on such a route is *unverified*. It is named by the cell at its
 homeward end, so that a robot on its way back from the goal drives through it.
 """
 
@@ -17,12 +17,6 @@ _FAR_SHORTER = 0.8
 _ROOM = 4  # cells round a map of unknown size, for routes that swing wide of what has been seen
 
 
-def shortest_doubts(mouse: Mouse) -> list[Cell]:
-    """Those of the shortest routes that have fewest unknown walls, and so are likeliest to hold."""
-    board = mouse.map._board_around(mouse.goals)
-    return list(board.cells(board.doubts(mouse.start, board.mask(mouse.goals))))
-
-
 class FastestProof:
     """Follows one map as it grows. It does not outlive a correction to the map."""
 
@@ -33,12 +27,13 @@ class FastestProof:
         self._synced = 0
         self._steps: list[tuple[Cell, Heading]] = []
         self.route: list[Cell] | None = None
-        """Once `doubts` has found none, the route that is proven fastest."""
+        """Once `unverified` has found none, the route that is proven fastest."""
 
-    def doubts(self) -> list[Cell]:
+    def unverified(self) -> list[Cell]:
         mouse, wall = self._mouse, self._mouse.map.wall
         if _may_be_far_shorter(mouse):
-            return shortest_doubts(mouse)  # as good a guide so early on, and far cheaper
+            # So early on, the shortest routes are as good a guide, and far cheaper to find.
+            return mouse.map.unverified(mouse.start, mouse.goals)
         walls = [wall(*step) for step in self._steps]
         if self.route is None or True in walls or (mouse.size is None and self._outgrown()):
             self.route = self._plan()
@@ -50,13 +45,13 @@ class FastestProof:
         return self._bounds != _bounds(self._mouse)
 
     def _plan(self) -> list[Cell] | None:
-        mouse, journal = self._mouse, self._mouse.map._journal
+        mouse, changed = self._mouse, self._mouse.map.changes(self._synced)
         if self._planner is None or self._outgrown():
             self._bounds = _bounds(mouse)
             self._planner = _planner(mouse, mouse.map.wall, mouse.profile)
         else:
-            self._planner.learn(journal[self._synced :])
-        self._synced = len(journal)
+            self._planner.learn(changed)
+        self._synced += len(changed)
         return self._planner.route()
 
 
@@ -80,7 +75,7 @@ def fastest_known(mouse: Mouse, profile: Profile) -> list[Cell] | None:
 
 
 def _planner(mouse: Mouse, wall: WallFinder, profile: Profile) -> Planner:
-    return Planner(wall, *_bounds(mouse), mouse.start, mouse._brief.heading, mouse.goals, profile)
+    return Planner(wall, *_bounds(mouse), mouse.start, mouse.start_heading, mouse.goals, profile)
 
 
 def _bounds(mouse: Mouse) -> tuple[Cell, Size]:

@@ -12,7 +12,7 @@ _LOG = b"log "
 _MAX_LINE_BYTES = 4096
 
 
-class Board(Solver):
+class SerialSolver(Solver):
     """Its `log` lines are its standard error."""
 
     noun = "board"

@@ -1,0 +1,170 @@
+"""The one keeper of a robot's pose, path and map.
+
+Whatever drives, an explorer or an mms program, moves the robot through a Navigator. No robot
+reports coordinates: the pose comes from compass arithmetic on the moves that it has made.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tremaux.robot.clock import ClockedRobot
+from tremaux.robot.compass import BIT, SIDES, STEP, TURN, Heading, Side, turns_to_see
+from tremaux.robot.errors import RobotFault
+from tremaux.robot.events import Event, Moved, Placed, Sensed, Watcher
+from tremaux.robot.interface import Motion, Report, Robot
+from tremaux.robot.mapper import Mapper
+from tremaux.robot.mission import Brief
+from tremaux.robot.mouse import Mouse
+from tremaux.robot.recorder import Recorder
+
+_MAX_LOOKS = 100
+_AHEAD = Side.AHEAD
+_TURN_AND_STEP = {old: [(new, *STEP[new]) for new in turns] for old, turns in TURN.items()}
+
+
+class Navigator:
+    """With `proving`, the map asks for more evidence once the sensors are seen to err."""
+
+    def __init__(
+        self, robot: Robot, brief: Brief, watchers: Sequence[Watcher] = (), proving: bool = False
+    ) -> None:
+        self.mapper = Mapper(brief.size, robot.capabilities.exact and not brief.recalled, proving)
+        # Notes can cost an explorer more than its moves, so a watcher may say that it has no use.
+        watched = any(getattr(watcher, "shows_notes", True) for watcher in watchers)
+        self.mouse = Mouse(brief, self.mapper.map, watched, robot.capabilities)
+        self.robot = robot if brief.time_limit_s is None else ClockedRobot(robot, self.mouse)
+        self.recorder = Recorder(self.mouse, watchers) if watchers else None
+        self.path = [brief.start]
+        self.turns = 0
+        self.moves_to_goal: int | None = None
+        self.goals = set(brief.goals)
+        self.replan_reason = ""
+        """Why the map that the explorer has seen no longer holds. The run loop clears it."""
+        self._put_backs = 0
+        for cell, walls in brief.recalled:
+            self.mapper.read(cell, Heading.NORTH, walls)
+
+    @property
+    def moves(self) -> int:
+        return len(self.path) - 1 - self._put_backs
+
+    def emit(self, *events: Event) -> None:
+        if self.recorder:
+            self.recorder.emit(*events)
+
+    def begin(self) -> None:
+        """Take the first readings in the start cell."""
+        if self.mouse.start in self.goals:
+            self._reach_goal()
+        self.sense()
+
+    def put_back(self) -> None:
+        """Someone has carried the robot to the start."""
+        mouse = self.mouse
+        mouse._cell, mouse._heading = mouse.start, mouse.start_heading
+        self.path.append(mouse.start)
+        self._put_backs += 1
+        self.emit(Placed(mouse._cell, mouse._heading))
+        self.replan_reason = "the robot was put back at the start"
+        self.sense()
+
+    def sense(self) -> None:
+        self._take_reading(self.robot.sense())
+
+    def turn(self, side: Side) -> None:
+        report = self.robot.turn(side)
+        self.mouse._heading = TURN[self.mouse._heading][side]
+        self._take_reading(report, side)
+
+    def stand_still(self, seconds: float) -> None:
+        self._take_reading(self.robot.stand_still(seconds))
+
+    def move(self, motion: Motion) -> Report:
+        """Drive a motion that has been checked against the map."""
+        mouse, mapper, path = self.mouse, self.mapper, self.path
+        report, sides = self.robot.move(motion), motion.sides
+        if report.blocked or report.steps != len(sides):
+            sides = _steps_done(motion, report)
+        cell, heading = mouse._cell, mouse._heading
+        for side in sides:
+            heading, dx, dy = _TURN_AND_STEP[heading][side]
+            if side is not _AHEAD:
+                self.turns += 1
+            if mapper.voting:
+                mapper.walked(cell, heading)
+            x, y = cell
+            cell = x + dx, y + dy
+            path.append(cell)
+            if cell in self.goals:
+                self._reach_goal()
+        if report.blocked:
+            heading = TURN[heading][motion.sides[report.steps]]
+            mapper.blocked(cell, heading)
+            self.replan_reason = f"the way {heading} from {cell} was blocked"
+        mouse._cell = cell
+        mouse._heading = heading
+        if self.recorder:
+            cells = tuple(path[len(path) - len(sides) :])
+            rest = report.walls, report.blocked, report.goal, report.seconds
+            self._update(report, Moved(motion, cells, heading, *rest))
+        elif report.goal or report.seconds is not None:
+            self._update(report, None)
+        else:
+            mouse._bits = mapper.read(cell, heading, report.walls)
+        return report
+
+    def look(self, side: Side) -> None:
+        """Read the wall on `side`. With no sensor there, turn one towards it and turn back."""
+        sensors = self.robot.capabilities.sensors
+        if side in sensors:
+            self.sense()
+        else:
+            for turn in turns_to_see(side, sensors):
+                self.turn(turn)
+
+    def resolve(self, sides: Sequence[Side] = SIDES) -> None:
+        """Look at each of `sides` that is unseen or in dispute, until the map has an answer."""
+        mouse, mapper = self.mouse, self.mapper
+        for _ in range(_MAX_LOOKS):
+            known, towards = mouse._bits | mouse._bits >> 4, TURN[mouse._heading]
+            unknown = [side for side in sides if not known & BIT[towards[side]]]
+            if not unknown:
+                break
+            self.look(unknown[0])
+        else:
+            raise RobotFault("the robot cannot tell wall from passage here. Check its sensors.")
+        correction = mapper.take_correction(mouse._cell)
+        self.replan_reason = self.replan_reason or correction
+        if self.recorder:
+            self.recorder.emit_map_changes()
+
+    def _take_reading(self, report: Report, turn: Side | None = None) -> None:
+        cell, heading = self.mouse._cell, self.mouse._heading
+        self._update(report, Sensed(cell, heading, report.walls, turn, report.goal, report.seconds))
+
+    def _update(self, report: Report, event: Event | None) -> None:
+        """Take in a report's time, goal marker and walls, and tell the watchers of it."""
+        mouse = self.mouse
+        if report.seconds is not None:
+            mouse._seconds = (mouse._seconds or 0.0) + report.seconds
+        if report.goal and mouse.seeks_marker and mouse._cell not in self.goals:
+            self.goals.add(mouse._cell)
+            mouse._brief = replace(mouse._brief, goals=tuple(sorted(self.goals)))
+            self._reach_goal()
+        if event:
+            self.emit(*report.telemetry, event)
+        mouse._bits = self.mapper.read(mouse._cell, mouse._heading, report.walls)
+
+    def _reach_goal(self) -> None:
+        if self.moves_to_goal is None:
+            self.moves_to_goal = self.moves
+            self.mouse._reached_goal = True
+
+
+def _steps_done(motion: Motion, report: Report) -> tuple[Side, ...]:
+    if not (report.blocked and 0 <= report.steps < len(motion.sides)):
+        raise RobotFault(
+            f"the robot was asked for {len(motion.sides)} cells and reports {report.steps}"
+            f"{', blocked' if report.blocked else ' with no obstacle'}, so it is lost."
+        )
+    return motion.sides[: report.steps]

@@ -1,0 +1,89 @@
+"""The flags that choose a run's outputs, and the printing of its result."""
+
+import json
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+from tremaux.cli import options
+from tremaux.cli.errors import exit_code
+from tremaux.robot.errors import InputError
+from tremaux.robot.events import FAULTS
+from tremaux.robot.result import Result
+from tremaux.runtime.execute import Job, execute
+from tremaux.runtime.operator import TerminalOperator
+from tremaux.runtime.session import LogFile, Output, Session
+from tremaux.terminal.console import stdout_to_stderr, warn
+from tremaux.terminal.outputs import Animated, Summary
+from tremaux.terminal.shell import command
+from tremaux.terminal.traces import print_traceback
+
+
+@dataclass(frozen=True)
+class OutputFlags:
+    log: options.LogFile = None
+    html: options.HtmlFile = None
+    live: options.Live = False
+    no_open: options.NoOpen = False
+    overwrite: options.Overwrite = False
+    as_json: options.AsJson = False
+
+    def session(self, *first: Output, pace: float = 20, reads_pipes: bool = False) -> Session:
+        outputs = [LogFile(self.log, self.overwrite)] if self.log else []
+        later = list(first)
+        if self.html or self.live:
+            from tremaux.view.outputs import LivePage, PageFile
+
+            later += [PageFile(self.html)] if self.html else []
+            # Last, so that the log has each event before a pause or a stop.
+            later += [LivePage(pace, not self.no_open)] if self.live else []
+        operator = TerminalOperator(reads_pipes=reads_pipes)
+        return Session([*outputs, *later], operator=operator, overwrite=self.overwrite)
+
+    def guarding_json(self) -> AbstractContextManager[None]:
+        """Wrap whatever runs users' code in this, since that may print."""
+        return stdout_to_stderr() if self.as_json else nullcontext()
+
+
+with_output = options.with_flags("output", OutputFlags)
+
+
+def run_and_report(
+    job: Job,
+    flags: OutputFlags,
+    *,
+    watch: bool = False,
+    pace: float = 20,
+    reads_pipes: bool = False,
+    print_more: Callable[[Result], None] = lambda result: None,
+) -> tuple[Result, int]:
+    """Returns the result and its exit code."""
+    if watch and flags.as_json:
+        raise InputError("--watch and --json both need standard output. Give one of them.")
+    summary = Summary(drawn=not flags.as_json, animated=watch)
+    shown = [summary, *[Animated(summary, float("inf") if flags.live else pace)] * watch]
+    with flags.session(*shown, pace=pace, reads_pipes=reads_pipes) as session:
+        with flags.guarding_json():
+            result = execute(job, session)
+        header = session.header
+        if flags.as_json:
+            print(json.dumps({**summary.scene.facts(), **result.to_json()}), flush=True)
+        elif header:
+            summary.print(header.title, result, session.written)
+            print_more(result)
+        if result.outcome == "explorer_error" and result.error:
+            print_traceback(result.error)
+        if result.outcome in FAULTS or not header:
+            warn(f"error: {result.message}")
+        stopped_short = result.outcome in ("robot_fault", "interrupted")
+        if stopped_short and header and header.is_real:
+            _offer_resume(session.written.get("log"))
+    return result, exit_code(result.outcome)
+
+
+def _offer_resume(log: Path | None) -> None:
+    if log:
+        warn(f"To carry on with the map so far: {command('tremaux', 'run', '--resume', str(log))}")
+    else:
+        warn("Next time add --log FILE, and `tremaux run --resume FILE` can carry on with the map.")

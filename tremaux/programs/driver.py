@@ -1,0 +1,73 @@
+"""What the runtime needs of anything that drives a Robot: an explorer, an mms program, a race."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
+from typing import Any, Protocol
+
+from tremaux.robot.errors import RobotFault
+from tremaux.robot.events import Watcher
+from tremaux.robot.fast_forward import fast_forwarded
+from tremaux.robot.interface import Robot
+from tremaux.robot.loop import explore
+from tremaux.robot.mission import Brief, Mission
+from tremaux.robot.mouse import Explorer, does_run_on
+from tremaux.robot.navigator import Navigator
+from tremaux.robot.result import Result
+from tremaux.sim.maze import Maze
+
+
+class Operator(Protocol):
+    """The person who looks after the robot."""
+
+    def tell(self, text: str) -> None: ...
+
+    def has_put_back(self, brief: Brief, why: str = "", by_default: bool = False) -> bool: ...
+
+
+@dataclass(slots=True)
+class Run:
+    """An open robot, with all that the runtime has settled for it."""
+
+    robot: Robot
+    brief: Brief
+    maze: Maze | None
+    watchers: Sequence[Watcher]
+    operator: Operator
+
+
+class Driver(ABC):
+    def started(self) -> AbstractContextManager["Driver"]:
+        """Entered before the robot is opened, so that a driver that cannot start wakes none."""
+        return nullcontext(self)
+
+    def adapt(self, brief: Brief, mission: Mission, robot: Robot, operator: Operator) -> Brief:
+        """The brief as this driver needs it. `mission` is the part that the user asked for."""
+        return brief
+
+    @abstractmethod
+    def drive(self, run: Run) -> Result:
+        """Run to the end. A fault or Ctrl-C brakes the robot, and is an outcome."""
+
+    def result(self, **fields: Any) -> Result:
+        """This driver's kind of result, for a run in which the robot never started."""
+        return Result(**fields)
+
+
+@dataclass(slots=True)
+class ExplorerDriver(Driver):
+    explorer: Explorer
+    name: str
+
+    def drive(self, run: Run) -> Result:
+        explorer = fast_forwarded(self.explorer) if run.brief.recalled else self.explorer
+        navigator = Navigator(run.robot, run.brief, run.watchers, does_run_on(explorer))
+        result = explore(explorer, navigator, self.name)
+        try:
+            run.robot.check_finished()
+        except RobotFault as fault:
+            if not result.error:
+                message = f"{result.message} But {fault}"
+                return replace(result, outcome="robot_fault", message=message, error=fault)
+        return result

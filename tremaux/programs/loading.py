@@ -1,0 +1,99 @@
+"""Imports a user's code, named as `file.py:name` or `module:name`."""
+
+import importlib
+import importlib.util
+import inspect
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from tremaux.robot.errors import InputError, suggest
+
+
+class LoadFailed(InputError):
+    """The user's module failed as it loaded. Its cause has the traceback to show them."""
+
+
+class OptionError(InputError):
+    def __init__(self, option: str, message: str) -> None:
+        super().__init__(message)
+        self.option = option
+
+
+class _NotFound(Exception):
+    pass
+
+
+def split_name(name: str) -> tuple[str, str]:
+    """The file or module, and the name in it, which a file may leave out."""
+    if is_file(name):
+        return name, ""
+    source, _, member = name.rpartition(":")
+    return source.strip(), member.strip()
+
+
+def is_file(source: str) -> bool:
+    return source.lower().endswith(".py")
+
+
+def load_module(source: str, role: str) -> ModuleType:
+    """`role` says what it should hold, such as `explorer`."""
+    try:
+        return _load_file(Path(source), role) if is_file(source) else _import(source)
+    except _NotFound as error:
+        raise InputError(str(error)) from None
+    except (Exception, SystemExit) as error:
+        raise LoadFailed(f"{source} failed to load: {type(error).__name__}.") from error
+
+
+def check_options(
+    what: str, function: Callable[..., Any], options: dict[str, Any], /, *ours: None, **named: None
+) -> None:
+    """Raise InputError unless `function` takes `options` beside the arguments that we pass."""
+    try:
+        signature = inspect.signature(function)
+    except ValueError:
+        return
+    try:
+        signature.bind(*ours, **named, **options)
+    except TypeError as error:
+        valid = [name for name in list(signature.parameters)[len(ours) :] if name not in named]
+        for option in options.keys() - valid:
+            hint = suggest(option, valid) if valid else "It takes none."
+            raise OptionError(option, f"{what} has no option {option!r}. {hint}") from None
+        how = "called with a mouse" if ours else "opened"
+        raise InputError(f"{what} cannot be {how}: {error}.") from None
+
+
+def search_in(folder: Path) -> None:
+    # Last on the path, so that nothing in the folder shadows a library that we import later.
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
+
+
+def _load_file(path: Path, role: str) -> ModuleType:
+    if not path.is_file():
+        raise _NotFound(f"there is no {role} file {path}.")
+    search_in(path.resolve().parent)  # so that it can import the files beside it
+    # Under a name of its own, a student's random.py cannot stand in for the real one.
+    spec = importlib.util.spec_from_file_location(f"_{role}_{path.stem}", path.resolve())
+    if spec is None:
+        raise _NotFound(f"{path} is not a Python file.")
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    # Compiled afresh: cached bytecode can miss an edit made within the same second.
+    exec(compile(path.read_bytes(), spec.origin or path, "exec", dont_inherit=True), vars(module))
+    return module
+
+
+def _import(name: str) -> ModuleType:
+    search_in(Path.cwd())
+    try:
+        if not all(part.isidentifier() for part in name.split(".")):
+            raise ModuleNotFoundError(name=name)
+        return importlib.import_module(name)
+    except ModuleNotFoundError as error:
+        if f"{name}.".startswith(f"{error.name}."):
+            raise _NotFound(f"there is no module {name!r}. A file's name ends in .py.") from None
+        raise

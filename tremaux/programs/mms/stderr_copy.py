@@ -1,0 +1,64 @@
+"""Passes on a solver's standard error."""
+
+import codecs
+import sys
+import threading
+import warnings
+from pathlib import Path
+from typing import BinaryIO
+
+from tremaux.programs.mms.solver import Solver
+from tremaux.robot.errors import InputWarning
+from tremaux.robot.text import safe
+
+_MOST_SHOWN_BYTES = 4 * 2**20
+_MOST_FILED_BYTES = 64 * 2**20
+_LAST_BYTES = 2**14
+
+
+class StderrCopy:
+    """To a file or to ours, as it comes. Of a flood, only the start and the end."""
+
+    def __init__(self, path: Path | None) -> None:
+        self._path = path
+        self._file: BinaryIO | None = None
+        self._opening = threading.Lock()
+        self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
+        self._room = _MOST_FILED_BYTES if path else _MOST_SHOWN_BYTES
+        self._held, self._held_back = b"", 0
+        self._failure: OSError | None = None
+
+    def begun(self, solver: Solver) -> Solver:
+        """The solver has started, so an older file may now give way to an empty one."""
+        self._pass_on(b"")
+        return solver
+
+    def write(self, data: bytes) -> None:
+        passed, rest = data[: self._room], data[self._room :]
+        self._room -= len(passed)
+        self._held = (self._held + rest)[-_LAST_BYTES:]
+        self._held_back += len(rest)
+        if passed:
+            self._pass_on(passed)
+
+    def close(self) -> None:
+        if left_out := self._held_back - len(self._held):
+            self._pass_on(f"\n[{left_out} bytes are left out]\n".encode())
+        if self._held:
+            self._pass_on(self._held)
+        if self._file:
+            self._file.close()
+        if self._path and self._failure:
+            warnings.warn(f"cannot write {self._path}: {self._failure.strerror}.", InputWarning, 1)
+
+    def _pass_on(self, data: bytes) -> None:
+        try:
+            if self._path:
+                with self._opening:
+                    self._file = self._file or self._path.open("wb", buffering=0)
+                self._file.write(data)
+            elif data:
+                sys.stderr.write(safe(self._decode(data.replace(b"\r", b""))))
+                sys.stderr.flush()
+        except OSError as error:
+            self._failure = error

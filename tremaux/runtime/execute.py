@@ -1,0 +1,108 @@
+"""A run from end to end: seed, load, open the robot, attach watchers, drive, judge, write."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, ExitStack
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from tremaux.log.plain import to_plain
+from tremaux.programs.driver import Driver, ExplorerDriver, Run
+from tremaux.programs.explorers import short_name
+from tremaux.robot.errors import RobotFault
+from tremaux.robot.interface import Robot
+from tremaux.robot.mission import Brief, Mission
+from tremaux.robot.mouse import Explorer
+from tremaux.robot.result import Result
+from tremaux.runtime.seeding import seeded
+from tremaux.runtime.session import Header, Session
+from tremaux.sim.maze import Maze
+from tremaux.sim.mission import brief_for, shortest_for
+
+_AS_THE_MAZE_SAYS = Mission()
+
+
+@dataclass(kw_only=True, slots=True)
+class Job:
+    """What to run. Nothing is loaded or opened yet."""
+
+    name: str
+    load: Callable[[], Explorer | Driver]
+    open_robot: Callable[[], AbstractContextManager[Robot]]
+    maze: Maze | None = None
+    mission: Mission | None = None
+    brief: Callable[[Robot], Brief] | None = None
+    """In place of the one that `mission` and `maze` give."""
+    seed: int | None = None
+    """For the global random generators. None leaves them as the caller has them."""
+    config: dict[str, Any] = field(default_factory=dict)
+    """The settings for the log, less the mission."""
+    inputs: Sequence[Path | str | None] = ()
+    """Files that no output may replace."""
+    address: str = ""
+
+
+def execute(job: Job, session: Session) -> Result:
+    """A robot that fails or cannot be reached, and Ctrl-C, are outcomes. Bad input is raised."""
+    session.check(job.inputs)
+    with ExitStack() as stack:
+        if job.seed is not None:
+            stack.enter_context(seeded(job.seed))
+        loaded = job.load()
+        driver = loaded if isinstance(loaded, Driver) else ExplorerDriver(loaded, job.name)
+        try:
+            driver = stack.enter_context(driver.started())
+            run = _prepare(job, driver, session, stack)
+        except (RobotFault, KeyboardInterrupt) as error:
+            return _never_started(job, driver, error)
+        result = driver.drive(run)
+    session.finish()
+    if run.maze:  # set in place, since copying a result costs as much as several moves
+        object.__setattr__(result, "_shortest", partial(shortest_for, run.maze, run.brief))
+    return result
+
+
+def _prepare(job: Job, driver: Driver, session: Session, stack: ExitStack) -> Run:
+    robot, operator = stack.enter_context(job.open_robot()), session.operator
+    maze = job.maze or robot.known_maze
+    brief = job.brief(robot) if job.brief else brief_for(job.mission, robot, maze)
+    brief = driver.adapt(brief, job.mission or _AS_THE_MAZE_SAYS, robot, operator)
+    if not (brief.has_goal or maze or job.mission):
+        operator.tell(
+            "No goal is set, so all of the maze will be explored. For a classic maze,\n"
+            "add --set mission.size=16x16; or pass --maze with the layout."
+        )
+    robot.start_run(brief)
+    watchers = session.attach(partial(_header, job, robot, maze, brief), stack)
+    return Run(robot, brief, maze, watchers, operator)
+
+
+def _header(job: Job, robot: Robot, maze: Maze | None, brief: Brief) -> Header:
+    title = f"{short_name(job.name)} on {robot.capabilities.name}"
+    title += f" at {job.address}" if job.address else ""
+    title += f" in {maze.name}" if maze and maze.name else ""
+    return Header(title, {**job.config, "mission": mission_section(brief)}, maze, robot)
+
+
+def mission_section(brief: Brief) -> Any:
+    """A brief as a config would give it."""
+    keys = ("start", "heading", "max_moves", "stop_at_goal", "profile", "time_limit_s")
+    goal = "marker" if brief.marker else brief.goals or "none"
+    given = {key: getattr(brief, key) for key in keys}
+    return to_plain({"size": brief.size or "unknown", "goal": goal, **given})
+
+
+def _never_started(job: Job, driver: Driver, error: RobotFault | KeyboardInterrupt) -> Result:
+    maze = job.maze
+    return driver.result(
+        outcome="robot_fault" if isinstance(error, RobotFault) else "interrupted",
+        message=str(error) or "Interrupted before the robot started.",
+        moves=0,
+        moves_to_goal=None,
+        turns=0,
+        path=[maze.start if maze else (0, 0)],
+        route=None,
+        error=error,
+        _shortest=partial(shortest_for, maze, maze._brief) if maze else None,
+    )

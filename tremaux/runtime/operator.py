@@ -1,0 +1,42 @@
+"""Talking to the person who looks after the robot."""
+
+import sys
+from dataclasses import dataclass
+
+from tremaux.robot.mission import Brief
+from tremaux.robot.text import safe
+
+
+@dataclass(frozen=True)
+class TerminalOperator:
+    """It asks only if there is a terminal, unless it `reads_pipes`."""
+
+    quiet: bool = False
+    """It gives no advice, as befits a call from Python."""
+    reads_pipes: bool = False
+
+    @property
+    def is_present(self) -> bool:
+        return bool(sys.stdin) and (self.reads_pipes or sys.stdin.isatty())
+
+    def tell(self, text: str) -> None:
+        if not self.quiet:
+            _print(text)
+
+    def has_put_back(self, brief: Brief, why: str = "", by_default: bool = False) -> bool:
+        """Ask for the robot to be put at the start. `by_default` is what a bare Enter answers."""
+        if not self.is_present:
+            return False
+        where = f"put the robot in cell {brief.start}, facing {brief.heading}"
+        _print(
+            f"{why}\nTo go on, {where}. Is it there? {'[Y/n]' if by_default else '[y/N]'}".strip()
+        )
+        try:
+            line = sys.stdin.readline()
+        except (OSError, ValueError):
+            return False
+        return line.strip().lower() in ("y", "yes") or (by_default and line.isspace())
+
+
+def _print(text: str) -> None:
+    print(safe(text), file=sys.stderr, flush=True)

@@ -1,0 +1,147 @@
+"""A race as the driver of a run: the entry, and a referee who keeps the clock and fetches it."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field, replace
+from time import monotonic
+from typing import Any
+
+from tremaux.log.scene import Scene
+from tremaux.programs.driver import Driver, Operator, Run
+from tremaux.robot.contest.entry import Entry
+from tremaux.robot.contest.rules import Rules
+from tremaux.robot.contest.scorecard import Scorecard
+from tremaux.robot.errors import InputError, RobotFault
+from tremaux.robot.events import RACE_SUFFIX
+from tremaux.robot.interface import Report, Robot, RobotWrapper
+from tremaux.robot.loop import explore
+from tremaux.robot.mission import Brief, Mission
+from tremaux.robot.mouse import Explorer
+from tremaux.robot.navigator import Navigator
+from tremaux.robot.planning.profile import BUILT_IN, Profile, profile_for
+from tremaux.robot.result import Result
+
+HANDLING_S = 10.0
+"""What it costs to fetch a simulated mouse."""
+MAX_TOUCHES = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class RaceResult(Result):
+    """The keys are in docs/race.md."""
+
+    rules: dict[str, Any]
+    profile: dict[str, Any] | None = None
+    times: str = "measured"
+    score: float | None = None
+    best_run: int | None = None
+    runs: list[dict[str, Any]] = field(default_factory=list, repr=False)
+    search_seconds: float | None = None
+    proven: bool = False
+    misreads: list[Any] = field(default_factory=list, repr=False)
+    touches: int = 0
+
+
+@dataclass(frozen=True)
+class Race(Driver):
+    searcher: Explorer
+    name: str
+    rules: Rules
+    rules_name: str
+    profile_name: str = ""
+
+    def adapt(self, brief: Brief, mission: Mission, robot: Robot, operator: Operator) -> Brief:
+        if robot.known_brief:
+            raise InputError("a log cannot race. To watch one again: tremaux view LOG")
+        if isinstance(self.searcher, Driver):
+            brief = self.searcher.adapt(brief, mission, robot, operator)
+        if not brief.has_goal:
+            raise InputError(
+                "a race needs a goal. For a classic maze, add --set mission.size=16x16; "
+                "or set mission.goal; or pass --maze with the layout."
+            )
+        if brief.start in brief.goals:
+            raise InputError(
+                f"the start {brief.start} is in the goal, so there is nothing to race."
+            )
+        profile, cell_mm = brief.profile, self.rules.cell_mm
+        if cell_mm and not profile:
+            profile = replace(profile_for(robot.capabilities, None), cell_mm=cell_mm)
+        elif cell_mm and profile and profile.cell_mm != cell_mm:
+            operator.tell(
+                f"warning: these rules have cells of {cell_mm:g} mm, but the race is timed in "
+                f"the time model's, of {profile.cell_mm:g} mm."
+            )
+        limit_s = self.rules.time_limit_s
+        return replace(brief, profile=profile, time_limit_s=limit_s, stop_at_goal=False)
+
+    def drive(self, run: Run) -> Result:
+        entry, scene = Entry(self.searcher, self.rules), Scene(run.maze)
+        scene.shows_notes = False
+        referee = RefereedRobot(run, entry.card)
+        navigator = Navigator(referee, run.brief, [*run.watchers, scene, entry.watch], proving=True)
+        entry.announce = navigator.emit
+        result = explore(entry, navigator, self.name + RACE_SUFFIX, referee.recover)
+        profile = navigator.mouse.profile
+        return self.result(
+            **vars(result),
+            **entry.card.facts(),
+            **scene.facts(),
+            profile={
+                "name": self._name_of(run.brief.profile or profile, run.robot),
+                **asdict(profile),
+            },
+            times="measured" if referee.measured else "modelled",
+            search_seconds=entry.search_s,
+            proven=entry.is_proven(),
+        )
+
+    def result(self, **fields: Any) -> Result:
+        return RaceResult(**fields, rules={"name": self.rules_name, **asdict(self.rules)})
+
+    def _name_of(self, profile: Profile, robot: Robot) -> str:
+        if profile is robot.time_model:
+            return f"{robot.capabilities.name} robot"
+        alike = (name for name, ours in BUILT_IN.items() if ours.small_90_ms == profile.small_90_ms)
+        return self.profile_name or next(alike, "custom")
+
+
+class RefereedRobot(RobotWrapper):
+    """A real robot is timed by the wall clock too: a contest goes on while the host thinks."""
+
+    def __init__(self, run: Run, card: Scorecard) -> None:
+        super().__init__(run.robot)
+        self.measured = False
+        """Whether the robot's times are its own, and not the time model's."""
+        self._run, self._card = run, card
+        self._heard_at, self._handling_s = monotonic(), 0.0
+
+    def recover(self, fault: RobotFault) -> bool:
+        """Put a failed robot back at the start, if the rules allow and someone does it."""
+        robot, brief, card = self._robot, self._run.brief, self._card
+        robot.halt()
+        if not card.runs or not card.has_runs_left or card.touches == MAX_TOUCHES:
+            return False
+        ask = self._run.operator.has_put_back
+        while not robot.is_real or ask(brief, f"{fault}\nThe clock is running."):
+            try:
+                robot.was_put_back(brief)
+            except RobotFault as still:
+                if not robot.is_real:
+                    return False
+                fault = still
+            else:
+                self._handling_s += 0.0 if robot.is_real else HANDLING_S
+                return True
+        return False
+
+    def _send(self, command: Callable[[], Report]) -> Report:
+        sent_at = monotonic()
+        report = command()
+        seconds = report.seconds
+        if self._robot.is_real:
+            waited_s, self._heard_at = sent_at - self._heard_at, monotonic()
+            seconds = waited_s + max(seconds or 0.0, self._heard_at - sent_at)
+        self.measured |= seconds is not None
+        if self._handling_s:
+            seconds, self._handling_s = (seconds or 0.0) + self._handling_s, 0.0
+        return report if seconds is None else replace(report, seconds=round(seconds, 4))

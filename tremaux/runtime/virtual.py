@@ -1,0 +1,20 @@
+"""A config's simulated robot as a device to serve on a port."""
+
+from functools import partial
+
+from tremaux.config import Config
+from tremaux.firmware_bridge.device import Device, RobotDevice
+from tremaux.robot.errors import InputError
+from tremaux.sim.mission import posed
+
+
+def virtual_device(config: Config, firmware: str | None, cell_s: float) -> Device:
+    if not (config.robot.simulates and config.maze):
+        raise InputError("a virtual robot is simulated: --robot is grid or physics.")
+    robot = config.robot.open(config.maze)
+    brief = config.brief(robot)
+    if firmware:
+        robot.close()
+        return config.robot.firmware_device(firmware.lower(), posed(config.maze, brief))
+    robot.start_run(brief)
+    return RobotDevice(robot, partial(robot.was_put_back, brief), cell_s)

@@ -1,0 +1,44 @@
+"""Prints the scores of a race, and mms's."""
+
+from typing import Any
+
+from tremaux.terminal.console import say
+
+
+def print_card(race: Any) -> None:
+    """`race` has a RaceResult's attributes."""
+    if not race.runs:
+        return
+    rules, profile = race.rules, race.profile
+    runs = f" and {rules['max_runs']} runs" if rules["max_runs"] else ""
+    say(f"\n{rules['name']} rules: {rules['time_limit_s']:g} s{runs}")
+    how = "timed" if race.times == "modelled" else "planned"
+    say(f"Routes are {how} by the profile '{profile['name']}', in {profile['cell_mm']:g} mm cells.")
+    say("  run  kind     began  moves   mm/s     time    score")
+    for number, run in enumerate(race.runs, 1):
+        scored = "   failed" if run["score"] is None else "{seconds:9.3f}{score:9.3f}".format(**run)
+        notes = ["best"] * (number == race.best_run) + ["touched"] * run["touched"]
+        row = "{kind:<6}{began_s:8.1f}{moves:7}{speed_mm_s:7.0f}".format(**run)
+        say(f"{number:5}  {row}{scored}  {', '.join(notes)}".rstrip())
+    if race.score is None:
+        say("No score: no run reached the goal in time.")
+        return
+    proof = "is proven fastest" if race.proven else "is not proven fastest"
+    say(f"Score {race.score:.3f}, after {race.seconds or 0:.1f} s in the maze. The route {proof}.")
+
+
+def print_mms_stats(result: Any) -> None:
+    """`result` is a HostedResult."""
+    from tremaux.programs.mms.stats import MEASURES, SPANS
+
+    if result.crashes:
+        say(f"  {'crashes':<11}{result.crashes}")
+    if result.invalid_count:
+        listed = f", the first {len(result.invalid)} listed above"
+        more = result.invalid_count > len(result.invalid)
+        say(f"  {'invalid':<11}{result.invalid_count} of its lines{listed * more}")
+    say(f"  {'score':<11}{result.stats['score']:g}\n")
+    say(" " * 13 + "".join(f"  {measure:>8}" for measure in MEASURES))
+    for span in SPANS:
+        values = (f"  {result.stats[f'{span}-{m}']:>{max(8, len(m))}g}" for m in MEASURES)
+        say(f"  {span:<11}{''.join(values)}")

@@ -1,0 +1,56 @@
+"""The browser as an output of a run."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+from tremaux.log import Log
+from tremaux.robot.errors import InputError
+from tremaux.robot.events import Watcher
+from tremaux.runtime.session import Header, Output
+from tremaux.sim.formats.text import write_atomically
+from tremaux.view.live import LiveView
+from tremaux.view.page import replay_page
+from tremaux.view.timeline import Timeline
+
+_NO_PAGE = (".png", ".gif", ".svg", ".jpg", ".jpeg", ".webp", ".pdf", ".mp4", ".jsonl")
+
+
+class Recording(Output):
+    """Keeps a run in memory."""
+
+    def open(self, header: Header) -> AbstractContextManager[Watcher]:
+        self.log = Log(header.config, header.maze, [])
+        return nullcontext(self.log.events.append)
+
+
+@dataclass
+class PageFile(Recording):
+    path: Path
+    label = "page"
+
+    def __post_init__(self) -> None:
+        if self.path.suffix.lower() in _NO_PAGE:
+            raise InputError(
+                f"{self.path} is no name for a web page. End it with .html.\n"
+                "For a picture, use --log run.jsonl, and then: tremaux view run.jsonl -o run.png"
+            )
+
+    def finish(self) -> None:
+        write_atomically(self.path, replay_page([Timeline.of(self.log)]))
+
+
+@dataclass
+class LivePage(Output):
+    pace: float
+    """For a simulation. A real robot keeps its own."""
+    opens_browser: bool
+    outlasts_run = True
+
+    @contextmanager
+    def open(self, header: Header) -> Iterator[Watcher]:
+        with LiveView(header.config, header.maze, None if header.is_real else self.pace) as live:
+            live.announce(self.opens_browser)
+            yield live
+            live.linger()
