@@ -19,7 +19,7 @@ from benchmarks.mujoco_model import MujocoModel, scene
 from tremaux.config.fill import load
 from tremaux.programs.controller import Controller
 from tremaux.robot.description import RobotDescription
-from tremaux.runtime.sim_referee import Referee
+from tremaux.runtime.referee import Referee
 from tremaux.sim.physics.model import Model
 
 FLAWS = "wheel_mismatch wheel_error track_error motor_mismatch slip backlash_mm start_error_mm"

@@ -16,7 +16,7 @@ from tremaux.robot.mission import Mission
 from tremaux.robot.mouse import Mouse, runs_on
 from tremaux.robot.planning import Profile
 from tremaux.robot.result import Result
-from tremaux.runtime.api import connect, load_config, race, replay, run, simulate_physics
+from tremaux.runtime.api import connect, load_config, race, replay, run, simulate, simulate_physics
 from tremaux.sim.formats import load_maze, parse_maze, save_maze
 from tremaux.sim.generators import generate_maze
 from tremaux.sim.grid import GridRobot
@@ -51,5 +51,6 @@ __all__ = [
     "run",
     "runs_on",
     "save_maze",
+    "simulate",
     "simulate_physics",
 ]

@@ -25,12 +25,14 @@ class Rules:
     """Added to every run once the mouse has been touched."""
     restart_penalty_s: float = 0
     """Added to one run only: the first after a touch."""
+    start_stop_s: float = 0
+    """A run begun after a shorter stop in the start cell uses up an attempt, and is not timed."""
 
     def __post_init__(self) -> None:
         if self.version != 1:
             raise InputError(f"this Tremaux reads rules version 1, not {self.version!r}.")
         for name, value in vars(self).items():
-            least = 0 if name.endswith(("bonus_s", "penalty_s")) else 1
+            least = 0 if name.endswith(("bonus_s", "penalty_s", "stop_s")) else 1
             if value is not None and not least <= value <= _MOST:
                 raise InputError(f"{name} must be from {least} to {_MOST:,}, not {value:g}.")
 

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from tremaux.robot.compass import Cell, Heading
 from tremaux.sim.maze import Maze
-from tremaux.sim.physics.arena import solid_tiles, strip_edges
 
 WALL_HEIGHT_MM = 50.0
 
@@ -85,6 +84,8 @@ WORLDS = {"mjcf": mjcf, "sdf": sdf}
 
 def _boxes(maze: Maze, cell_mm: float, wall_mm: float | None) -> Iterator[_Box]:
     """Each straight stretch of wall with its posts as one box, and each post that stands alone."""
+    from tremaux.sim.physics.arena import solid_tiles, strip_edges  # slow to import
+
     tiles = solid_tiles(maze)
     wall_mm = wall_mm or min(12.0, cell_mm / 15)  # 6 mm in a half-size maze
     edges = [mm / 1000 for mm in strip_edges(max(tiles.shape), cell_mm, wall_mm)]

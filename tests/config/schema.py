@@ -16,6 +16,7 @@ from pydantic.json_schema import GenerateJsonSchema
 from tremaux.backends.kinds import KINDS
 from tremaux.config.fill import SHIPPED, model_of
 from tremaux.config.sections import GeneratedKeys, MissionKeys
+from tremaux.config.sim import SimKeys
 from tremaux.robot.compass import Heading
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.sim.formats import ReadOptions
@@ -131,6 +132,7 @@ def config_schema():
         "explorer": explorer | {"description": "A built-in explorer, or file.py:function."},
         "robot": robot | {"description": "A kind of robot, or file.py:Class, and its keys."},
         "mission": closed(mission) | {"type": ["object", "null"]},
+        "sim": closed(keys(SimKeys)) | {"description": "For `tremaux sim`."},
     }
     head = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "Tremaux config"}
     return head | closed(sections) | {"$defs": dict(sorted(definitions.items()))}

@@ -28,7 +28,7 @@ def test_the_shipped_schema_is_current():
 @pytest.mark.parametrize("path", sorted(SHIPPED.rglob("*.yaml")), ids=lambda path: path.stem)
 def test_every_shipped_file_fits(path):
     config = yaml.safe_load(path.read_text("utf-8"))
-    for key in reversed(PLACES.get(path.parent.name, ())):
+    for key in reversed(PLACES.get("robots" if path.stem == "robot" else path.parent.name, ())):
         config = {key: config}
     assert faults(config, schema_of(Rules, {}) if path.parent.name == "rules" else SCHEMA) == []
 

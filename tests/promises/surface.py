@@ -19,7 +19,9 @@ from tremaux.cli import build
 from tremaux.config import SECTIONS
 from tremaux.config.fill import SHIPPED
 from tremaux.config.sections import MAZE_SOURCES
-from tremaux.robot.description import RobotDescription
+from tremaux.config.sim import SimKeys
+from tremaux.programs.actions import Action
+from tremaux.robot.description import Encoder, Motor, Motors, RobotDescription, Sensor
 from tremaux.robot.events import Event
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.robot.map import Map
@@ -91,13 +93,19 @@ def config_keys():
         "mission": tremaux.Mission,
         "mission.profile": tremaux.Profile,
         "robot.model": RobotDescription,
+        "robot.model.sensors.NAME": Sensor,
+        "robot.model.motors": Motors,
+        "robot.model.motors.left": Motor,
+        "robot.model.encoders.left": Encoder,
+        "sim": SimKeys,
+        "sim.actions": Action,
     }
     for section, kind in kinds.items():
         yield from (f"{section}.{field.name}" for field in dataclasses.fields(kind))
 
 
 def surface():
-    shipped = (path for path in SHIPPED.rglob("*.yaml") if path.parent.name != "starter")
+    shipped = (path for path in SHIPPED.rglob("*.yaml") if "starter" not in path.parts)
     events = (
         (kind, field) for kind in Event.__subclasses__() for field in dataclasses.fields(kind)
     )

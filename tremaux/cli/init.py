@@ -2,12 +2,13 @@
 
 import os
 import runpy
+from collections.abc import Iterable
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from tremaux.config.fill import SHIPPED
 from tremaux.robot.errors import InputError
@@ -23,28 +24,46 @@ _LOG = "recorded.jsonl"
 
 def init(
     folder: Annotated[Path, Argument(metavar="DIR", help="Where to put them.")] = Path(),
+    sketch: Annotated[
+        bool, Option("--sketch", help="An Arduino sketch and its wiring, for `tremaux sim`.")
+    ] = False,
 ) -> None:
     """Write a starter config, explorer, maze, tests and recorded run."""
-    starter = sorted(path for path in (SHIPPED / "starter").iterdir() if path.is_file())
-    files = {path.name: path.read_text("utf-8") for path in starter}
+    where = "" if folder == Path() else f", in {folder}"
+    if sketch:
+        maze = replace(generate_maze("backtracker", 5, seed=1), goals=((4, 4),))
+        _write(folder, (SHIPPED / "starter" / "sketch").rglob("*"), "starter/sketch", maze)
+        say(f"\nNext{where}:\n  tremaux robot draw robot.yaml")
+        say("  tremaux sim tremaux.yaml --html run.html")
+        return
     maze = generate_maze("contest", 16, seed=1)
+    _write(folder, (SHIPPED / "starter").iterdir(), "starter", maze, _LOG)
+    _record(maze, folder / _LOG)
+    say(f"wrote {folder / _LOG}")
+    tests = "pytest" if find_spec("pytest") else "pip install pytest, then: pytest"
+    say(f"\nNext{where}:\n  tremaux run tremaux.yaml --watch\n  {tests}")
+
+
+def _write(folder: Path, paths: Iterable[Path], root: str, maze: Maze, *later: str) -> None:
+    """Copy the shipped files and write the maze, unless one of them, or of `later`, exists."""
+    files = {
+        str(path.relative_to(SHIPPED / root)): path.read_text("utf-8")
+        for path in sorted(paths)
+        if path.is_file()
+    }
     files["maze.txt"] = posts_text(maze)
     try:
-        if taken := [name for name in [*files, _LOG] if os.path.lexists(folder / name)]:
+        if taken := [name for name in [*files, *later] if os.path.lexists(folder / name)]:
             raise InputError(
                 f"{folder / taken[0]} already exists, so nothing was written. Name a new folder."
             )
-        folder.mkdir(parents=True, exist_ok=True)
+        for name in files:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot make the folder {folder}: {error.strerror}.") from None
     for name, text in files.items():
         write_atomically(folder / name, text)
         say(f"wrote {folder / name}")
-    _record(maze, folder / _LOG)
-    say(f"wrote {folder / _LOG}")
-    where = "" if folder == Path() else f", in {folder}"
-    tests = "pytest" if find_spec("pytest") else "pip install pytest, then: pytest"
-    say(f"\nNext{where}:\n  tremaux run tremaux.yaml --watch\n  {tests}")
 
 
 def _record(maze: Maze, path: Path) -> None:

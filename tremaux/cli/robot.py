@@ -10,6 +10,7 @@ from typer import Option
 
 from tremaux.cli import options
 from tremaux.cli.calibrate import calibrate
+from tremaux.cli.draw import draw
 from tremaux.cli.drive import drive
 from tremaux.cli.firmware import firmware
 from tremaux.cli.virtual import virtual
@@ -82,5 +83,5 @@ def check(
     raise typer.Exit(3 if wrong else 0)
 
 
-for command in firmware, calibrate, drive, virtual:
+for command in draw, firmware, calibrate, drive, virtual:
     app.command()(command)

@@ -8,7 +8,7 @@ from typing import Any
 
 from tremaux.backends.kinds import Backend
 from tremaux.config.document import read_document
-from tremaux.config.fill import locate
+from tremaux.config.fill import fill, locate
 from tremaux.config.node import SECTIONS as SECTIONS
 from tremaux.config.node import Node, Source, plain_key
 from tremaux.config.overrides import Sections, apply_setting, set_value, spell_out
@@ -20,6 +20,7 @@ from tremaux.config.sections import (
     read_maze,
     read_mission,
 )
+from tremaux.config.sim import SimKeys
 from tremaux.log.plain import to_plain
 from tremaux.programs.explorers import split_name
 from tremaux.robot.errors import InputError
@@ -34,6 +35,7 @@ DEMO = "demo"
 _HOMES = {
     **dict.fromkeys(("file", "generate", "grid"), "maze"),
     **dict.fromkeys(("kind", "port", "baud", "false_wall", "missed_wall", "model"), "robot"),
+    **dict.fromkeys(("program", "actions"), "sim"),
     **dict.fromkeys(Mission.__dataclass_fields__, "mission"),
 }
 _FLAGS = {
@@ -58,6 +60,7 @@ class Config:
     resolved: dict[str, Any]
     """The settings in full, as a log records them."""
     sections: Sections
+    sim: SimKeys | None = None
 
     @property
     def files(self) -> list[str]:
@@ -165,7 +168,8 @@ def load_config(
         "explorer": explorer.plain(),
         "robot": {"kind": kind, **robot.plain()},
     }
-    return Config(maze, explorer, robot, mission, to_plain(resolved), sections)
+    sim = fill(SimKeys, sections["sim"]) if "sim" in sections else None
+    return Config(maze, explorer, robot, mission, to_plain(resolved), sections, sim)
 
 
 def _apply_flags(sections: Sections, flags: Mapping[str, object]) -> None:

@@ -19,7 +19,7 @@ from tremaux.robot.compass import Cell, Heading
 from tremaux.robot.errors import InputError, suggest
 from tremaux.robot.mission import to_heading
 
-SECTIONS = ("maze", "explorer", "robot", "mission")
+SECTIONS = ("maze", "explorer", "robot", "mission", "sim")
 
 _T = TypeVar("_T")
 _YES, _NO = ("true", "yes", "on"), ("false", "no", "off")

@@ -1,4 +1,4 @@
-"""Reinforcement learning. Importing this registers `tremaux/Maze-v0`. See docs/learning.md."""
+"""Reinforcement learning. Importing this registers the environments. See docs/learning.md."""
 
 from typing import Any
 
@@ -9,15 +9,17 @@ except ModuleNotFoundError as error:
         'tremaux.gym needs Gymnasium. In the Tremaux checkout: pip install ".[rl]"', name=error.name
     ) from None
 
+from tremaux.gym.drive import as_controller
 from tremaux.gym.policy import as_explorer
 
-__all__ = ["as_explorer", "make_sb3_vec"]
+__all__ = ["as_controller", "as_explorer", "make_sb3_vec"]
 
 gymnasium.register(
     "tremaux/Maze-v0",
     entry_point="tremaux.gym.env:MazeEnv",
     vector_entry_point="tremaux.gym.vector:MazeVectorEnv",
 )
+gymnasium.register("tremaux/Drive-v0", entry_point="tremaux.gym.drive:DriveEnv")
 
 
 def make_sb3_vec(num_envs: int, **arguments: Any) -> Any:

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from math import inf
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from tremaux.robot.description import RobotDescription
 from tremaux.robot.errors import InputError, suggest
-from tremaux.sim.physics.model import Model
+
+if TYPE_CHECKING:
+    from tremaux.sim.physics.model import Model
 
 PRESS_AT_S = 1.0
 """When the button is pressed, unless the actions press it."""
@@ -60,7 +62,7 @@ class Action:
 class Timetable:
     """Plays the actions on a model. If none of them is a press, it presses the first button."""
 
-    def __init__(self, actions: Sequence[Action], model: Model) -> None:
+    def __init__(self, actions: Sequence[Action], model: "Model") -> None:
         self._model, sensors = model, model.description.sensors
         for action in actions:
             action.check(model.description)

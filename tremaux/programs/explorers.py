@@ -83,18 +83,23 @@ def _import_explorer(name: str) -> Callable[..., Any]:
             f"unknown explorer {name!r}. {suggest(built_in_name(name), BUILT_IN)}\n"
             "Name one of your own as file.py:function or module:function."
         )
-    module = load_module(source, "explorer")
+    return load_generator(source, wanted, "explorer")
+
+
+def load_generator(source: str, wanted: str, role: str) -> Callable[..., Any]:
+    """The function `wanted` of a file or module or, if that is empty, its only generator."""
+    module = load_module(source, role)
     own: dict[str, Callable[..., Any]] = {
         k: v for k, v in vars(module).items() if inspect.isgeneratorfunction(v) and k[0] != "_"
     }
     if not wanted and len(own) == 1:
         return next(iter(own.values()))
     if not wanted and not own:
-        raise InputError(f"{source} has no explorer: none of its functions has a `yield`.")
+        raise InputError(f"{source} has no {role}: none of its functions has a `yield`.")
     function: Callable[..., Any] | None = getattr(module, wanted, None)
     if not callable(function):
         problem = f"has no function {wanted!r}" if wanted else "needs :function after it"
-        hint = suggest(wanted, own) if own else "An explorer is a function that yields its moves."
+        hint = suggest(wanted, own) if own else "None of its functions has a `yield`."
         raise InputError(f"{source} {problem}. {hint}")
     return function
 

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Literal
 
 from tremaux.programs.controller import Control, Controller
-from tremaux.programs.explorers import THINK_LIMIT_S, load_explorer
-from tremaux.programs.program import Program
+from tremaux.programs.explorers import THINK_LIMIT_S, load_generator
+from tremaux.programs.loading import split_name
+from tremaux.programs.program import Emulator, Program
 from tremaux.robot.errors import InputError
 from tremaux.sim.physics.model import Model
 
-Emulator = Literal["native", "avr"]
 Kind = Literal["controller", "sketch", "micropython"]
 Source = Control | str | os.PathLike[str]
 
@@ -68,5 +68,7 @@ def open_program(
 def _load_control(source: Source, think_limit_s: float) -> Control:
     from tremaux.programs.think_limit import with_think_limit
 
-    control = source if callable(source) else load_explorer(os.fspath(source))
+    control = (
+        source if callable(source) else load_generator(*split_name(os.fspath(source)), "controller")
+    )
     return with_think_limit(control, think_limit_s) if think_limit_s else control  # type: ignore

@@ -1,6 +1,8 @@
 """A program that drives the motors itself, in simulated time."""
 
-from typing import Protocol
+from typing import Literal, Protocol
+
+Emulator = Literal["native", "avr"]
 
 
 class Program(Protocol):

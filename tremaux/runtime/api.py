@@ -1,7 +1,7 @@
 """The runtime as Python calls it."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
@@ -67,6 +67,34 @@ def race(
     job = job_of(explorer, robot, mission, maze)
     job.seed = seed
     return call(racing(job, *load_rules(rules, "rules")), log, watchers)
+
+
+def simulate(
+    program: Callable[..., object] | StrPath,
+    maze: Maze,
+    model: StrPath | Mapping[str, object] = "ukmarsbot",
+    *,
+    seconds: float | None = None,
+    rules: RulesName | None = None,
+    seed: int = 0,
+    emulator: str = "native",
+    libraries: StrPath | Iterable[StrPath] = (),
+    actions: Iterable[Mapping[str, object]] = (),
+    log: StrPath | None = None,
+    watchers: Iterable[Watcher] = (),
+) -> Result:
+    """Run a program that drives the motors itself: a controller function, or as `tremaux sim`.
+
+    `model` is a robot description's name, file or keys. The result has the keys of
+    `tremaux sim --json` as attributes. A program that fails is an outcome, not an exception.
+    """
+    from tremaux.runtime.simulation import call_sim
+
+    folders = [libraries] if isinstance(libraries, str | os.PathLike) else list(libraries)
+    keys = {"seconds": seconds, "rules": rules, "emulator": emulator}
+    given = {**keys, "libraries": folders, "actions": list(actions)}
+    outputs = [] if log is None else [LogFile(Path(log))]
+    return call_sim(program, maze, model, seed, given, outputs, watchers)  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from tremaux.robot.compass import Cell
 from tremaux.robot.contest.rules import Rules
 from tremaux.robot.contest.scorecard import Scorecard
-from tremaux.robot.events import Scored, Watcher
+from tremaux.robot.events import Attempted, Scored, Watcher
 
 
 class Timekeeper:
@@ -15,7 +15,7 @@ class Timekeeper:
         self.card = Scorecard(rules)
         self.warnings: list[str] = []
         self._start, self._goals, self._emit = start, goals, emit
-        self._stop_s = getattr(rules, "start_stop_s", 0.0)
+        self._stop_s = rules.start_stop_s
         self._has_stopped = True
         self._is_timed = self._reached_goal = False
         self._top_mm_s = 0.0
@@ -54,6 +54,7 @@ class Timekeeper:
 
     def _begin(self, clock_s: float) -> None:
         self.card.begin("speed" if self._reached_goal else "search", self._start, clock_s, 0.0)
+        self._emit(Attempted(len(self.card.runs), self.card.runs[-1].kind))
         self._is_timed, self._has_stopped, self._top_mm_s = self._has_stopped, False, 0.0
         if not self._is_timed:
             self.warnings.append(

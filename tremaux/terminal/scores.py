@@ -7,13 +7,21 @@ from tremaux.terminal.console import say
 
 def print_card(race: Any) -> None:
     """`race` has a RaceResult's attributes."""
-    if not race.runs:
-        return
-    rules, profile = race.rules, race.profile
+    if race.runs:
+        how, profile = "timed" if race.times == "modelled" else "planned", race.profile
+        name, cell_mm = profile["name"], profile["cell_mm"]
+        print_runs(
+            race,
+            f"\nRoutes are {how} by the profile '{name}', in {cell_mm:g} mm cells.",
+            f" The route is {'' if race.proven else 'not '}proven fastest.",
+        )
+
+
+def print_runs(race: Any, above: str = "", below: str = "") -> None:
+    """The runs and score of a race, or of a simulated program's contest."""
+    rules = race.rules
     runs = f" and {rules['max_runs']} runs" if rules["max_runs"] else ""
-    say(f"\n{rules['name']} rules: {rules['time_limit_s']:g} s{runs}")
-    how = "timed" if race.times == "modelled" else "planned"
-    say(f"Routes are {how} by the profile '{profile['name']}', in {profile['cell_mm']:g} mm cells.")
+    say(f"\n{rules['name']} rules: {rules['time_limit_s']:g} s{runs}{above}")
     say("  run  kind     began  moves   mm/s     time    score")
     for number, run in enumerate(race.runs, 1):
         scored = "   failed" if run["score"] is None else "{seconds:9.3f}{score:9.3f}".format(**run)
@@ -23,8 +31,7 @@ def print_card(race: Any) -> None:
     if race.score is None:
         say("No score: no run reached the goal in time.")
         return
-    proof = "is proven fastest" if race.proven else "is not proven fastest"
-    say(f"Score {race.score:.3f}, after {race.seconds or 0:.1f} s in the maze. The route {proof}.")
+    say(f"Score {race.score:.3f}, after {race.seconds or 0:.1f} s in the maze.{below}")
 
 
 def print_mms_stats(result: Any) -> None:

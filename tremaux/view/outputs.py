@@ -50,7 +50,8 @@ class LivePage(Output):
 
     @contextmanager
     def open(self, header: Header) -> Iterator[Watcher]:
-        with LiveView(header.config, header.maze, None if header.is_real else self.pace) as live:
+        pace = None if header.is_real else self.pace
+        with LiveView(header.config, header.maze, pace, timed=header.robot is None) as live:
             live.announce(self.opens_browser)
             yield live
             live.linger()

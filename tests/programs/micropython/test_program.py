@@ -11,7 +11,7 @@ from tremaux import InputError
 from tremaux.programs.actions import Action
 from tremaux.programs.kinds import open_program
 from tremaux.programs.micropython import program as parent
-from tremaux.runtime.sim_referee import Referee
+from tremaux.runtime.referee import Referee
 from tremaux.sim.physics.model import Model
 
 GEMINI = """

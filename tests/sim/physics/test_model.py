@@ -1,7 +1,7 @@
 """The physics, against answers worked out by hand."""
 
 from dataclasses import fields, replace
-from math import cos, exp, pi, sin
+from math import cos, exp, hypot, pi, sin
 from statistics import fmean, stdev
 
 import pytest
@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tremaux
-from tests.firmware_bridge.firmware.bench import corridor, field
+from tests.sim.physics.robots import IDEAL, corridor, field
 from tremaux import Heading
 from tremaux.config.document import read_document
 from tremaux.config.fill import SHIPPED, load
@@ -17,9 +17,6 @@ from tremaux.robot.description import RobotDescription
 from tremaux.sim.physics.arena import Arena
 from tremaux.sim.physics.model import Model
 
-FLAWS = "wheel_mismatch wheel_error track_error motor_mismatch slip sensor_noise sensor_error"
-FLAWS += " dark_noise start_error_mm start_error_deg battery_sag"
-IDEAL = RobotDescription(**dict.fromkeys(FLAWS.split(), 0))
 OPEN = replace(field(9, 9), start=(4, 0))
 
 
@@ -65,6 +62,83 @@ def test_slip_loses_ground_under_acceleration():
     slipping, gripping = driven(4, 4, 0.15, slip=0.05), driven(4, 4, 0.15)
     assert slipping.counts() == gripping.counts()
     assert slipping.y_mm < gripping.y_mm - 2
+
+
+def test_it_takes_more_to_start_than_to_keep_turning_and_the_driver_drops_some():
+    assert driven(1.4, 1.4, 1, start_v=1.5).counts() == (0, 0)
+    assert driven(1.8, 1.8, 1, start_v=1.5, driver_drop_v=2).counts() == (0, 0)
+    model = driven(2, 2, 0.2, start_v=1.5)
+    model.drive(1 / 8, 1 / 8)
+    model.step(2)
+    assert model.speed_mm_s == pytest.approx(475 * 0.66, rel=1e-3)
+
+
+def test_open_windings_coast_further_than_shorted_ones():
+    def stops_at(duty):
+        model = driven(1, 1, 1)
+        model.drive(duty, duty)
+        model.step(2)
+        return model.y_mm
+
+    assert stops_at(None) > stops_at(0) + 20
+
+
+def test_the_battery_falls_only_while_it_drives():
+    model = Model(OPEN, replace(IDEAL, battery_fall=0.1, battery_fall_s=4))
+    model.step(5)
+    model.drive(-0.1, 0.1)
+    model.step(2)
+    assert model.battery_mv() == 7600
+
+
+def test_backlash_loses_its_play_at_each_reversal():
+    model = driven(1, 1, 0.5, backlash_mm=2)
+    assert model.counts()[0] / 3.845 - (model.y_mm - 90) == pytest.approx(1, abs=0.3)
+    model.drive(-1 / 8, -1 / 8)
+    model.step(0.5)
+    assert model.counts()[0] / 3.845 - (model.y_mm - 90) == pytest.approx(-1, abs=0.3)
+
+
+def test_wheels_spin_when_the_motors_outdo_the_grip():
+    model = driven(8, 8, 0.3, tyre_friction=0.3)
+    assert model.y_mm - 90 == pytest.approx(0.3 * 9810 * 0.3**2 / 2, rel=0.02)
+    assert model.counts()[0] / 3.845 > 3 * (model.y_mm - 90)
+
+
+@pytest.mark.parametrize(("friction", "skids"), [(1.0, False), (0.15, True)])
+def test_a_fast_curve_skids_sideways_and_the_tyres_give_no_more_than_their_grip(friction, skids):
+    hall = replace(IDEAL, cell_mm=1000, tyre_friction=friction)
+    model, slid_mm = Model(replace(OPEN, start=(4, 4)), hall), 0
+    model.drive(0.2, 0.2)
+    model.step(0.6)
+    model.drive(0.15, 0.3)
+    for _ in range(100):
+        x, y, angle = model.x_mm, model.y_mm, model.angle_rad
+        model.step(0.005)
+        angle = (angle + model.angle_rad) / 2
+        slid_mm += (model.x_mm - x) * sin(angle) - (model.y_mm - y) * cos(angle)
+        assert hypot(*model.accel_g()[:2]) <= friction + 1e-6
+    assert not model.touches
+    assert slid_mm > 20 if skids else abs(slid_mm) < 1e-6
+
+
+def test_backing_into_a_wall_squares_it_up():
+    model = driven(-1, -1, 1.5, corridor(2), start_error_deg=8)
+    assert (model.angle_rad, model.y_mm) == pytest.approx((pi / 2, 6 + 36), abs=0.01)
+    assert model.touches == 1
+
+
+@given(st.integers(0, 9), st.lists(st.tuples(st.floats(-1, 1), st.floats(-1, 1)), max_size=6))
+def test_no_driving_takes_it_through_a_wall(seed, duties):
+    maze = tremaux.generate_maze("backtracker", size=3, seed=seed)
+    model = Model(maze, replace(IDEAL, motor_mm_s_v=1500, tyre_friction=3, wall_mm=2), seed)
+    for left, right in duties:
+        model.drive(left, right)
+        for _ in range(15):
+            cell = model.cell
+            model.step(0.01)
+            ways = [h.step(cell) for h in Heading if not maze.wall(cell, h)]
+            assert model.cell in [cell, *ways]
 
 
 def test_the_nose_stops_at_a_wall():

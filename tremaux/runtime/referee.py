@@ -3,6 +3,7 @@
 import codecs
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from itertools import pairwise
 from math import hypot, inf
 from typing import Any
@@ -16,11 +17,10 @@ from tremaux.robot.events import Event, Outcome, Placed, Started, Watcher
 from tremaux.robot.interface import Capabilities
 from tremaux.robot.mission import Brief
 from tremaux.robot.result import Result, as_event
+from tremaux.runtime.race import HANDLING_S, MAX_TOUCHES
 from tremaux.runtime.timekeeper import Timekeeper
 from tremaux.sim.physics.model import Model
 
-HANDLING_S = 10.0
-MAX_TOUCHES = 5
 LONGEST_S = 600.0
 """The time allowed when nothing says otherwise."""
 IDLE_S = 30.0
@@ -54,6 +54,24 @@ class ContestResult(SimResult):
     score: float | None
     best_run: int | None
     put_backs: int
+
+
+@dataclass
+class Unstarted:
+    """Stands for a program that could not be built, so that its result is like any other."""
+
+    error: BaseException
+    ended = True
+
+    def step(self, data: bytes = b"") -> bytes:
+        raise self.error
+
+    def reset(self) -> None: ...
+
+    def close(self) -> None: ...
+
+    def warnings(self) -> list[str]:
+        return []
 
 
 class Referee:
@@ -226,10 +244,11 @@ class Referee:
             if self._moves_to_goal is not None and not error:
                 outcome, why = "goal", f"Reached the goal. {why}"
         steps = [(b[0] - a[0], b[1] - a[1]) for a, b in pairwise(path)]
-        where = f"The robot is in cell {path[-1]} after {model.seconds:.1f} s."
+        where = "\n" if "\n" in why else " "
+        where += f"The robot is in cell {path[-1]} after {model.seconds:.1f} s."
         facts: dict[str, Any] = {
             "outcome": outcome,
-            "message": why + ("\n" if "\n" in why else " ") + where,
+            "message": why + (where if model.seconds else ""),
             "moves": len(steps),
             "moves_to_goal": self._moves_to_goal,
             "turns": sum(a != b for a, b in pairwise([self._maze.heading.step((0, 0)), *steps])),
@@ -237,21 +256,16 @@ class Referee:
             "route": None,
             "seconds": round(model.seconds, 4),
             "error": error,
+            "_shortest": partial(getattr, self._maze, "shortest_moves"),
             "touches": model.touches,
             "serial": "".join(self._serial),
             "warnings": self._warnings(complete=error is None and model.seconds > 0),
         }
         if keeper is None:
             return SimResult(**facts)
-        card, best = keeper.card, keeper.card.best
-        return ContestResult(
-            **facts,
-            rules={"name": self._rules_name, **asdict(card.rules)},
-            runs=[{**asdict(run), "moves": len(run.path) - 1} for run in card.runs],
-            score=best.score if best else None,
-            best_run=card.runs.index(best) + 1 if best else None,
-            put_backs=card.touches,
-        )
+        card = keeper.card
+        rules = {"name": self._rules_name, **asdict(card.rules)}
+        return ContestResult(**facts, **card.facts(), rules=rules, put_backs=card.touches)
 
     def _warnings(self, complete: bool) -> list[str]:
         """Of a program that failed we cannot say what it would have done."""

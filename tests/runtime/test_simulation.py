@@ -1,0 +1,244 @@
+"""`tremaux.simulate`: a controller under the referee."""
+
+from itertools import pairwise
+from math import dist
+
+import pytest
+
+import tremaux
+from tests.sim.physics.robots import FLAWLESS, corridor
+from tremaux.log import read_log
+from tremaux.programs.kinds import open_program
+from tremaux.robot.description import RobotDescription
+from tremaux.robot.errors import ProgramError
+from tremaux.robot.events import Attempted, Body, Placed, Scored, Traced
+from tremaux.runtime.referee import MAX_SERIAL
+from tremaux.sim.physics.model import Model
+
+DASH = corridor(4, goals=((0, 3),))
+SENSORS = {
+    "front": {"kind": "ultrasonic", "at_mm": [60, 0]},
+    "go": {"kind": "button"},
+    "mode": {"kind": "dip", "levels": [0, 500, 1000]},
+}
+ROBOT = {"sensors": SENSORS, **FLAWLESS}
+
+
+def simulate(control, maze=DASH, **options):
+    return tremaux.simulate(control, maze, options.pop("model", ROBOT), **options)
+
+
+def ahead(robot):
+    while robot.read("front") > 60:
+        yield 0.15, 0.15
+
+
+def wait(seconds):
+    yield from [(0, 0)] * round(seconds * 100)
+
+
+def test_it_ends_as_the_axle_truly_enters_the_goal():
+    result = simulate(ahead, log="run.jsonl")
+    assert (result.outcome, result.touches, result.warnings) == ("goal", 0, [])
+    assert result.path == [(0, 0), (0, 1), (0, 2), (0, 3)]
+    events = read_log("run.jsonl").events
+    samples = [sample for e in events if isinstance(e, Traced) for sample in e.samples]
+    signals = [row for e in events if isinstance(e, Traced) for row in e.signals]
+    assert next(e for e in events if isinstance(e, Body)).readings == (("front", "mm"),)
+    assert (samples[0][0], samples[-1][0]) == (0, result.seconds)
+    assert 540 <= samples[-1][2] < 545
+    assert all(dist(a[1:3], b[1:3]) < 20 for a, b in pairwise(samples))
+    assert signals[-1][1:5] == pytest.approx((0.15, 0.15, 408, 408), abs=1)
+
+
+def test_a_seed_repeats_a_run():
+    def events(seed):
+        seen = []
+        simulate(ahead, model="uno-sonar", seed=seed, seconds=1, watchers=[seen.append])
+        simulate(
+            lambda robot: iter([(0.6, 0.6)] * 80),
+            model="uno-sonar",
+            seed=seed,
+            watchers=[seen.append],
+        )
+        return seen
+
+    assert events(1) == events(1) != events(2)
+
+
+def test_the_motors_are_cut_when_it_returns_and_it_rolls_to_rest():
+    events = []
+    result = simulate(lambda robot: iter([(0.2, 0.2)] * 30), watchers=[events.append])
+    assert (result.outcome, result.path[-1]) == ("no_route", (0, 1))
+    assert events[-2].signals[-1][1:5] == (0, 0, 0, 0)
+
+
+def test_spinning_its_wheels_against_a_wall_gets_it_nowhere():
+    def believes(robot):
+        while robot.counts[0] < 3.845 * 2000:
+            yield 1, 1
+
+    walled = tremaux.Maze.from_walls([[15, 15]], goals=[(0, 1)])
+    result = simulate(believes, walled)
+    assert (result.outcome, result.path, result.touches) == ("no_route", [(0, 0)], 1)
+
+
+def test_time_runs_out_and_with_no_time_given_an_idle_robot_is_not_waited_for():
+    assert simulate(lambda robot: wait(99), seconds=40).seconds == 40
+    idle = simulate(lambda robot: wait(99))
+    assert (idle.outcome, round(idle.seconds)) == ("timeout", 32)
+    assert "front was never read" in idle.warnings[0] and "never driven" in idle.warnings[1]
+
+
+def test_a_duty_within_the_dead_band_is_pointed_out():
+    assert "dead band" in simulate(ahead, model="uno-sonar", seconds=1).warnings[-1]
+
+
+def fails(robot):
+    print("last words")
+    yield robot.read("fornt"), 0
+
+
+@pytest.mark.parametrize(
+    ("control", "message"),
+    [
+        (fails, "Did you mean 'front'"),
+        (lambda robot: iter([0.5]), "left and right duties"),
+        (lambda robot: iter([(float("nan"), 0)]), "left and right duties"),
+        (lambda robot: iter([("a", "b")]), "left and right duties"),
+        (lambda robot: (0.5, 0.5), "no `yield`"),
+        (lambda robot: exit(3), "SystemExit"),
+    ],
+)
+def test_a_failing_controller_is_an_outcome(control, message):
+    result = simulate(control)
+    assert result.outcome == "explorer_error" and message in result.message
+    assert result.serial == "last words\n" * (control is fails)
+
+
+def test_a_controller_that_never_yields_is_ended():
+    def hangs(robot):
+        yield 0, 0
+        while True:
+            pass
+
+    program = open_program(hangs, Model(DASH, RobotDescription()), think_limit_s=0.1)
+    program.step()
+    with pytest.raises(ProgramError, match="without yielding"):
+        program.step()
+
+
+def test_a_flood_of_output_is_cut():
+    def floods(robot):
+        while True:
+            print("x" * 9999)
+            yield 0, 0
+
+    result = simulate(floods, seconds=1)
+    assert len(result.serial) == MAX_SERIAL and "1,000,000 bytes" in result.warnings[-1]
+
+
+def test_an_encoder_with_one_channel_counts_up_in_reverse():
+    def backs(robot):
+        yield from [(-0.1, -0.1)] * 20
+        print(*robot.counts)
+
+    encoders = {"left": {"a": 2, "b": 4}, "right": {"a": 3}}
+    left, right = map(int, simulate(backs, model=ROBOT | {"encoders": encoders}).serial.split())
+    assert left < -50 and right == pytest.approx(-left, abs=2)
+
+
+def changes(robot):
+    last = None
+    while True:
+        now = robot.read("go"), robot.read("mode"), round(robot.read("front"))
+        if now != last:
+            print(robot.seconds, *(last := now))
+        yield 0, 0
+
+
+def test_the_button_is_pressed_once():
+    lines = simulate(changes, seconds=9).serial.splitlines()
+    assert lines == ["0.0 0 0 564", "1.0 1 0 564", "1.5 0 0 564"]
+
+
+def test_actions_take_place_on_time():
+    actions = [
+        {"at_s": 3, "press": "go", "for_s": 0.1},
+        {"set": "mode", "to": 2},
+        {"place": "back_wall"},
+        {"at_s": 1.2, "cover": "front", "mm": 30, "for_s": 0.6},
+    ]
+    lines = simulate(changes, seconds=4, actions=actions).serial.splitlines()
+    assert lines == ["0.0 0 2 612", "1.2 0 2 30", "1.8 0 2 612", "3.0 1 2 612", "3.1 0 2 612"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"actions": [{"press": "og"}]}, "no button named 'og'"),
+        ({"actions": [{"set": "mode", "to": 3}]}, "settings 0 to 2"),
+        ({"actions": [{"at_s": 1}]}, "exactly one"),
+        ({"seconds": 0}, "above 0"),
+        ({"emulator": "avr"}, "for an Arduino sketch"),
+        ({"model": "uno"}, "uno-sonar"),
+        ({"rules": "ukmars", "maze": corridor(3)}, "needs a goal"),
+        ({"maze": "maze.txt"}, "needs a Maze"),
+    ],
+)
+def test_bad_input_is_raised(options, message):
+    with pytest.raises(tremaux.InputError, match=message):
+        simulate(ahead, **options)
+
+
+def shuttle(*stops_s):
+    """To the goal and back for each stop, which it then makes in the start cell; a little faster
+    each time."""
+
+    def control(robot):
+        for lap, stop_s in enumerate(stops_s):
+            while robot.counts[0] < 3.845 * 460:
+                yield 0.12 + lap / 50, 0.12 + lap / 50
+            while robot.counts[0] > 3.845 * 20:
+                yield -0.1, -0.1
+            yield from wait(stop_s)
+
+    return control
+
+
+def test_a_contest_times_each_run_and_not_one_that_is_begun_too_soon():
+    events = []
+    result = simulate(shuttle(2.5, 1, 0), rules="ukmars", watchers=[events.append])
+    assert [(run["kind"], run["seconds"] is None) for run in result.runs] == [
+        ("search", False),
+        ("speed", False),
+        ("speed", True),
+    ]
+    # 360 mm from the start's edge to the goal's, at 475 x (0.14 x 8 - 0.34) mm/s
+    assert result.score == result.runs[1]["seconds"] == pytest.approx(0.97, abs=0.06)
+    assert (result.outcome, result.best_run) == ("goal", 2)
+    assert "run 3 is not timed" in result.warnings[-1]
+    kinds = [type(event) for event in events if isinstance(event, Attempted | Scored)]
+    assert kinds == [Attempted, Scored, Attempted, Scored, Attempted]
+
+
+def test_a_contest_ends_with_its_last_run():
+    result = simulate(shuttle(*[0] * 9), rules={"time_limit_s": 600, "max_runs": 2})
+    assert (len(result.runs), result.path[-1]) == (2, (0, 3))
+
+
+def test_a_stuck_robot_is_put_back_at_a_price():
+    starts, events = [], []
+
+    def sticks_once(robot):
+        starts.append(robot.seconds)
+        yield from ahead(robot) if starts[1:] else [(0.15, 0.15)] * 60 + [(0, 0)] * 9999
+
+    rules = {"time_limit_s": 600, "touched_penalty_s": 2}
+    result = simulate(sticks_once, rules=rules, watchers=[events.append])
+    assert (starts, result.put_backs) == ([0, 0], 1)
+    assert result.path[:4] == [(0, 0), (0, 1), (0, 0), (0, 1)]
+    assert [run["touched"] for run in result.runs] == [False, True]
+    assert result.runs[1]["began_s"] > 20
+    assert result.score == pytest.approx(result.runs[1]["seconds"] + 2)
+    assert sum(isinstance(event, Placed) for event in events) == 1

@@ -1,0 +1,36 @@
+"""`tremaux robot draw`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from tremaux.cli import options
+from tremaux.robot.errors import InputError
+from tremaux.terminal.console import say
+
+
+def draw(
+    model: Annotated[
+        str, Argument(metavar="MODEL", help="A robot's description: a file, or one that ships.")
+    ] = "ukmarsbot",
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="FILE", help="The picture. By default, MODEL.svg."),
+    ] = None,
+    overwrite: options.Overwrite = False,
+) -> None:
+    """Check a robot's description, and draw its beams and wiring."""
+    from tremaux.config.descriptions import load_description
+    from tremaux.sim.formats.text import write_atomically
+    from tremaux.view.robot_diagram import is_diagram, report, robot_svg
+
+    description, name = load_description(model, "MODEL"), Path(model).stem
+    output = output or Path(f"{name}.svg")
+    if output.suffix.lower() != ".svg":
+        raise InputError(f"the picture is SVG, so {output} should end with .svg.")
+    if output.exists() and not (overwrite or is_diagram(output)):
+        raise InputError(f"{output} exists. Choose another name, or pass --overwrite.")
+    write_atomically(output, robot_svg(description, name))
+    say(report(description, name))
+    say(f"\nWrote {output}.")

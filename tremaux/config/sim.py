@@ -1,0 +1,54 @@
+"""The `sim` section: a program that drives the motors itself, and what is done to it."""
+
+from dataclasses import dataclass
+from math import inf
+from pathlib import Path
+from typing import Annotated
+
+from tremaux.config.node import Node
+from tremaux.programs.actions import Action
+from tremaux.programs.loading import is_file, search_in, split_name
+from tremaux.programs.program import Emulator
+from tremaux.robot.contest.rules import Rules
+from tremaux.robot.errors import InputError
+
+
+def _program(node: Node) -> str:
+    """A path is from the config's folder."""
+    source, function = split_name(node.text())
+    if is_file(source):
+        return f"{node.path(source)}:{function}".removesuffix(":")
+    if source and function.isidentifier() and all(map(str.isidentifier, source.split("."))):
+        search_in(node.source.folder.absolute())
+        return node.text()
+    return str(node.path())
+
+
+def _folders(node: Node) -> tuple[Path, ...]:
+    return tuple(item.path() for item in (node.items() if isinstance(node.value, list) else [node]))
+
+
+@dataclass(frozen=True, kw_only=True)
+class SimKeys:
+    program: Annotated[str | None, _program] = None
+    """file.py:function, a sketch or its folder, an AVR .elf or .hex, or a MicroPython folder."""
+    seconds: float | None = None
+    """The simulated time allowed."""
+    rules: Rules | None = None
+    """With these it is a whole contest. Without, it ends at the goal."""
+    emulator: Emulator = "native"
+    libraries: Annotated[tuple[Path, ...] | Path, _folders] = ()
+    """Folders that hold a sketch's libraries."""
+    actions: tuple[Action, ...] = ()
+    """What an operator does, and when."""
+
+    def __post_init__(self) -> None:
+        if self.seconds is not None and not 0 < self.seconds < inf:
+            raise InputError(f"seconds must be above 0, not {self.seconds:g}.")
+        for folder in self.folders:
+            if not folder.is_dir():
+                raise InputError(f"libraries names {folder}, which is no folder.")
+
+    @property
+    def folders(self) -> tuple[Path, ...]:
+        return (self.libraries,) if isinstance(self.libraries, Path) else self.libraries
