@@ -10,7 +10,7 @@ from tests.contract import MAZE
 from tests.strategies import mazes
 from tremaux import Heading, InputError, Maze, Mission, Side
 from tremaux.robot.explorers.stack import stack
-from tremaux.testing import CheckFailed, check_explorer, trial
+from tremaux.testing import CheckFailed, check_explorer, checks
 from tremaux.testing.cases import awkward_mazes, generated_mazes, has_loop, walls_of
 from tremaux.testing.report import pasteable_test
 from tremaux.testing.shrink import shrink
@@ -18,7 +18,7 @@ from tremaux.testing.shrink import shrink
 
 @pytest.fixture(autouse=True)
 def patient(monkeypatch):
-    monkeypatch.setattr(trial, "_SHRINKING_S", 600)
+    monkeypatch.setattr(checks, "_SHRINKING_S", 600)
 
 
 def failure(*arguments, **options):
@@ -127,7 +127,7 @@ def test_state_kept_between_runs_is_pointed_out():
 
 
 def test_shrinking_that_runs_out_of_time_says_so(monkeypatch):
-    monkeypatch.setattr(trial, "_SHRINKING_S", -1)
+    monkeypatch.setattr(checks, "_SHRINKING_S", -1)
     error = failure(lazy, tremaux.generate_maze("wilson", 70))
     assert "ran out of time" in str(error) and len(str(error)) < 12_000
 

@@ -3,7 +3,9 @@
 import hashlib
 import json
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 from tremaux.backends.kinds import Backend
@@ -11,6 +13,7 @@ from tremaux.bench.entrant import Entrant
 from tremaux.bench.mazes import Mazes, Source
 from tremaux.robot.events import Outcome
 from tremaux.robot.mission import Mission
+from tremaux.sim.maze import Maze
 
 _WORK_PER_RUN = 10
 
@@ -34,6 +37,13 @@ class Plan:
     @property
     def runs_per_maze(self) -> int:
         return len(self.seeds) * len(self.entrants)
+
+    @property
+    def has_goal(self) -> bool:
+        return not self.mission or self.mission.goal not in ("none", None)
+
+    def maze_loader(self, keep: int) -> Callable[[Source], Maze]:
+        return lru_cache(keep)(lambda source: source.load(self.reading))
 
     @property
     def groups(self) -> list[tuple[int, ...]]:

@@ -90,8 +90,8 @@ def _modules_from(folder: Path) -> Iterator[tuple[str, tuple[str, bytes]]]:
 class Supply(MetaPathFinder, Loader):
     """Gives one entrant's explorer, with its modules executed afresh for each run."""
 
-    def __init__(self, entrant: Entrant) -> None:
-        self._entrant = entrant
+    def __init__(self, entrant: Entrant, slow_cpu_s: float = _SLOW_LOAD_CPU_S) -> None:
+        self._entrant, self._slow_cpu_s = entrant, slow_cpu_s
         self._code = {
             name: compile(source, path, "exec", dont_inherit=True)
             for name, (path, source) in entrant.modules.items()
@@ -103,7 +103,7 @@ class Supply(MetaPathFinder, Loader):
             self.reloads = self._loads_quickly()  # this time with its libraries imported
 
     def _loads_quickly(self) -> bool:
-        cpu_s, clock_s = process_time() + _SLOW_LOAD_CPU_S, perf_counter() + _SLOW_LOAD_S
+        cpu_s, clock_s = process_time() + self._slow_cpu_s, perf_counter() + _SLOW_LOAD_S
         self._explorer = self._load()
         return bool(self._code) and process_time() < cpu_s and perf_counter() < clock_s
 

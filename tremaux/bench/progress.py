@@ -11,16 +11,16 @@ _LINE_EVERY_S = 30
 
 
 @contextmanager
-def progress(done: int, total: int) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with the number of runs done."""
+def progress(done: int, total: int, noun: str = "runs") -> Iterator[Callable[[int], None]]:
+    """Gives a function to call with the number done."""
     if not sys.stderr.isatty():
-        yield _lines(total)
+        yield _lines(total, noun)
         return
     from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
     columns = (
         BarColumn(),
-        TextColumn("{task.completed:,.0f} of {task.total:,} runs,"),
+        TextColumn("{task.completed:,.0f} of {task.total:,} " + f"{noun},"),
         TimeRemainingColumn(compact=True),
         TextColumn("left"),
     )
@@ -31,13 +31,13 @@ def progress(done: int, total: int) -> Iterator[Callable[[int], None]]:
         yield lambda runs: bar.update(task, completed=runs)
 
 
-def _lines(total: int) -> Callable[[int], None]:
+def _lines(total: int, noun: str) -> Callable[[int], None]:
     last = monotonic()
 
     def update(runs: int) -> None:
         nonlocal last
         if monotonic() - last > _LINE_EVERY_S:
             last = monotonic()
-            warn(f"{runs:,} of {total:,} runs")
+            warn(f"{runs:,} of {total:,} {noun}")
 
     return update

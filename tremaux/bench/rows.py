@@ -25,6 +25,15 @@ class Row(NamedTuple):
     rerun: str
     run: int
 
+    @property
+    def solved(self) -> bool:
+        return self.outcome in ("goal", "explored")
+
+    @property
+    def search_moves(self) -> int | None:
+        """The moves to the goal, or all of them if there is none."""
+        return self.moves if self.moves_to_goal is None else self.moves_to_goal
+
 
 class Unusable(NamedTuple):
     """A maze that cannot be read, or that the mission does not fit. Its runs have no rows."""

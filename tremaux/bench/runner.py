@@ -1,7 +1,7 @@
 """Inside a worker process: makes the runs of each chunk, and answers with their rows."""
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import groupby
 from time import perf_counter
 from typing import Any, Protocol
@@ -52,16 +52,23 @@ def main() -> None:
 
 
 class Runner:
-    """Makes the runs of the entrants that it has a supply of, by their places in the plan."""
+    """Makes the runs of the entrants that it has a supply of, by their places in the plan.
+
+    `load` reads or generates a maze, and may be one that keeps them.
+    """
 
     def __init__(
-        self, plan: Plan, supplies: Mapping[int, Supplier], heartbeat: memoryview | None = None
+        self,
+        plan: Plan,
+        supplies: Mapping[int, Supplier],
+        heartbeat: memoryview | None = None,
+        load: Callable[[Source], Maze] | None = None,
     ) -> None:
         self._plan = plan
         self._heartbeat = heartbeat or memoryview(bytearray(16)).cast("q")
         self._supplies = supplies
         self._robot = plan.robot
-        self._last: tuple[Source, Maze, Brief] | None = None
+        self._load_maze = load or plan.maze_loader(keep=1)
 
     def run(self, chunk: Chunk) -> Rows:
         done, began = Rows([], [], [], 0), perf_counter()
@@ -80,11 +87,8 @@ class Runner:
         return done._replace(busy_s=perf_counter() - began)
 
     def _load(self, source: Source) -> tuple[Maze, Brief]:
-        if not self._last or self._last[0] != source:
-            maze, mission = source.load(self._plan.reading), self._plan.mission
-            brief = brief_for(mission, GridRobot(maze), maze) if mission else maze._brief
-            self._last = source, maze, brief
-        return self._last[1:]
+        maze, mission = self._load_maze(source), self._plan.mission
+        return maze, brief_for(mission, GridRobot(maze), maze) if mission else maze._brief
 
     def _row(
         self, run: int, source: Source, maze: Maze, brief: Brief, chunk: Chunk, done: Rows

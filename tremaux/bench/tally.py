@@ -119,7 +119,7 @@ class Tally:
         self._units = 0
         self._per_maze = plan.runs_per_maze
         self._per_unit = self._per_maze if self.unit == "mazes" else len(plan.entrants)
-        self._has_goal = not plan.mission or plan.mission.goal not in ("none", None)
+        self._has_goal = plan.has_goal
         self._unit: list[Measures | None] = []
 
     def add(self, rows: Iterable[Row]) -> None:
@@ -129,7 +129,7 @@ class Tally:
             record = self.records[row.run % len(self.records)]
             record.outcomes[row.outcome] += 1
             solvable = row.shortest_moves is not None or not self._has_goal
-            solved = row.outcome in ("goal", "explored")
+            solved = row.solved
             if not solved and (solvable or row.outcome != "no_route"):
                 record.failed[row.outcome] += 1
                 # A maze that could have been solved makes the better example.
@@ -146,7 +146,7 @@ class Tally:
                 self._close_unit()
 
     def _measure(self, row: Row, record: Record) -> Measures:
-        search = row.moves if row.moves_to_goal is None else row.moves_to_goal
+        search = row.search_moves
         ratio = route_ratio = None
         if row.shortest_moves and search is not None:
             ratio = search / row.shortest_moves

@@ -153,7 +153,7 @@ def notes(tally: Tally) -> list[str]:
 
 
 def how_bad(row: Row) -> str:
-    if row.outcome not in ("goal", "explored"):
+    if not row.solved:
         return row.outcome
     if row.moves_to_goal is None or not row.shortest_moves:
         return count(row.moves or 0, "move")

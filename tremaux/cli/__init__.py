@@ -16,7 +16,7 @@ from tremaux.terminal.console import forgive_streams
 from tremaux.version import __version__
 
 # Each module has either a function of the command's name, or a Typer group called `app`.
-COMMANDS = ("run", "init", "maze", "robot", "race", "sim", "bench", "mms", "view")
+COMMANDS = ("run", "init", "maze", "robot", "race", "sim", "bench", "grade", "mms", "view")
 
 
 def _print_version(asked: bool) -> None:

@@ -9,6 +9,11 @@ import numpy as np
 from tremaux.log import Log
 
 
+def set_seed(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
+
+
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
     """Seed them for a while, and then put them back as the caller had them.
@@ -16,8 +21,7 @@ def seeded(seed: int) -> Iterator[None]:
     Enter it before the explorer's module is loaded, which may choose a seed of its own.
     """
     pythons, numpys = random.getstate(), np.random.get_state()
-    random.seed(seed)
-    np.random.seed(seed % 2**32)
+    set_seed(seed)
     try:
         yield
     finally:

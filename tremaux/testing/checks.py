@@ -5,8 +5,10 @@ import os
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from reprlib import repr as brief_repr
+from time import process_time
 
 from tremaux.log import read_log
 from tremaux.log.scene import Scene
@@ -19,15 +21,14 @@ from tremaux.robot.replay import Diverged, ReplayRobot
 from tremaux.robot.result import Result
 from tremaux.runtime.api import call, job_of
 from tremaux.runtime.seeding import seed_of
-from tremaux.sim.grid import GridRobot
 from tremaux.sim.maze import Maze
-from tremaux.sim.mission import brief_for
 from tremaux.terminal.console import safe
 from tremaux.testing.cases import awkward_mazes, generated_mazes, has_loop
 from tremaux.testing.report import own_frames, pasteable_test, walk_drawing
-from tremaux.testing.trial import Extra, Failure, Trial, smallest
+from tremaux.testing.trial import Extra, Failure, Trial, for_any_maze, smallest, with_mission
 
 _THINK_LIMIT_S = 2.0
+_SHRINKING_S = 10.0
 _REPLAY_THINK_LIMIT_S = 60.0
 
 
@@ -72,8 +73,8 @@ def check_explorer(
     arguments += [f"seed={seed}"] * (seed != 0)
     tried = 0
     with _watched(explorer, think_limit_s) as function:
-        trial = Trial(function, _for_any_maze(mission), also, loops, unsolvable, seed)
-        for maze in filter(trial.admits, (_posed(maze, mission) for maze in _each(mazes))):
+        trial = Trial(partial(_run, function, seed), for_any_maze(mission), also, loops, unsolvable)
+        for maze in filter(trial.admits, (with_mission(maze, mission) for maze in _each(mazes))):
             if failure := trial.failure(maze):
                 name = _identifier(explorer, "explorer")
                 error, cause = _explain(trial, failure, name, arguments)
@@ -111,12 +112,17 @@ def check_replay(explorer: Explorer | str, log: str | os.PathLike[str]) -> Resul
     raise error from own_frames(result.error if result.outcome == "explorer_error" else None)
 
 
+def _run(explorer: Explorer, seed: int, maze: Maze, mission: Mission) -> Result:
+    return call(replace(job_of(explorer, maze, mission, None), seed=seed))
+
+
 def _explain(
     trial: Trial, first: Failure, name: str, arguments: list[str]
 ) -> tuple[CheckFailed, BaseException | None]:
     again = trial.failure(first.maze)
     repeats = again is not None and again.result.path == first.result.path
-    failure, finished = smallest(trial, first)
+    until_s = process_time() + _SHRINKING_S
+    failure, finished = smallest(trial, first, lambda: process_time() < until_s)
     maze, found = failure.maze, first.maze
     origin = f"{found.name or 'the maze given'}, {found.width} x {found.height}"
     notes = [f"{'Shrunk from' if maze != found else 'Found in'}: {safe(origin)}."]
@@ -180,21 +186,3 @@ def _check_suits_any_maze(mission: Mission) -> None:
             "a mission that gives a size, a start or goal cells suits only some mazes. "
             "Leave those out, or pass your own mazes."
         )
-
-
-def _posed(maze: Maze, mission: Mission) -> Maze:
-    """The maze with the mission's start, heading and goals, which can then shrink with it."""
-    brief = brief_for(mission, GridRobot(maze), maze)
-    return Maze(maze.walls, brief.start, brief.heading, brief.goals or maze.goals, name=maze.name)
-
-
-def _for_any_maze(mission: Mission) -> Mission:
-    """What is left of a mission once `_posed` has put its cells into the maze."""
-    placeless = mission.goal is None or str(mission.goal).lower() in ("marker", "none")
-    return replace(
-        mission,
-        size=None if mission.size is None else "auto",
-        start=None,
-        heading=None,
-        goal=mission.goal if placeless else "auto",
-    )

@@ -2,19 +2,15 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from time import process_time
+from dataclasses import dataclass, replace
 
 from tremaux.robot.mission import Mission
-from tremaux.robot.mouse import Explorer
 from tremaux.robot.result import Result
-from tremaux.runtime.api import run
-from tremaux.runtime.seeding import seeded
+from tremaux.sim.grid import GridRobot
 from tremaux.sim.maze import Maze
+from tremaux.sim.mission import brief_for
 from tremaux.testing.cases import has_loop
 from tremaux.testing.shrink import shrink
-
-_SHRINKING_S = 10.0
 
 Extra = Callable[[Maze, Result], object]
 
@@ -31,12 +27,11 @@ class Failure:
 
 @dataclass(frozen=True)
 class Trial:
-    explorer: Explorer
+    run: Callable[[Maze, Mission], Result]
     mission: Mission
-    also: Extra | None
-    loops: bool
-    unsolvable: bool
-    seed: int
+    also: Extra | None = None
+    loops: bool = True
+    unsolvable: bool = True
 
     def admits(self, maze: Maze) -> bool:
         if not self.unsolvable and self.expected(maze) == "no_route":
@@ -49,11 +44,10 @@ class Trial:
         return "no_route" if maze.shortest_moves is None else "goal"
 
     def failure(self, maze: Maze) -> Failure | None:
-        with seeded(self.seed):
-            result = run(self.explorer, maze, self.mission)
+        result = self.run(maze, self.mission)
         expected = self.expected(maze)
         if result.outcome != expected:
-            why = f"ends in `{result.outcome}` where it should {_DUTIES[expected]}."
+            why = f"ends in `{result.outcome}` where it should {_EXPECTED[expected]}."
             kind = expected, result.outcome, type(result.error)
             return Failure(maze, result, f"{why}\n{result.message}", kind, result.error)
         cause = None
@@ -67,7 +61,7 @@ class Trial:
         return Failure(maze, result, f"{why}\n{result.message}", (expected, "also"), cause)
 
 
-_DUTIES = {
+_EXPECTED = {
     "goal": "reach the goal",
     "no_route": "find that there is no route, and return",
     "explored": "visit every cell within reach, and return",
@@ -78,16 +72,16 @@ class _OutOfTime(Exception):
     pass
 
 
-def smallest(trial: Trial, failure: Failure) -> tuple[Failure, bool]:
+def smallest(trial: Trial, failure: Failure, may_go_on: Callable[[], bool]) -> tuple[Failure, bool]:
     """The failure on the smallest maze found, and whether the search for it ran to its end."""
-    until_s = process_time() + _SHRINKING_S
 
     def fails(maze: Maze) -> bool:
         nonlocal failure
-        if process_time() > until_s:
+        if trial.expected(maze) != failure.kind[0] or not trial.admits(maze):
+            return False
+        if not may_go_on():
             raise _OutOfTime
-        alike = trial.expected(maze) == failure.kind[0] and trial.admits(maze)
-        found = trial.failure(maze) if alike else None
+        found = trial.failure(maze)
         if found and found.kind == failure.kind:
             failure = found
         return found is failure
@@ -96,3 +90,21 @@ def smallest(trial: Trial, failure: Failure) -> tuple[Failure, bool]:
         shrink(failure.maze, fails)
         return failure, True
     return failure, False
+
+
+def with_mission(maze: Maze, mission: Mission) -> Maze:
+    """The maze with the mission's start, heading and goals, which can then shrink with it."""
+    brief = brief_for(mission, GridRobot(maze), maze)
+    return Maze(maze.walls, brief.start, brief.heading, brief.goals or maze.goals, name=maze.name)
+
+
+def for_any_maze(mission: Mission) -> Mission:
+    """What is left of a mission once `with_mission` has put its cells into the maze."""
+    placeless = mission.goal is None or str(mission.goal).lower() in ("marker", "none")
+    return replace(
+        mission,
+        size=None if mission.size is None else "auto",
+        start=None,
+        heading=None,
+        goal=mission.goal if placeless else "auto",
+    )

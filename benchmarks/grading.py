@@ -1,0 +1,88 @@
+"""How long a class takes to grade: `python benchmarks/grading.py`.
+
+Sixty students on 100 contest mazes, with feedback pages. Most solve them; the rest wander until the
+move limit, raise, hang, flood their output, eat memory or do not load. The peer runs the explorers
+that come to an end by themselves in this process, with no isolation and no feedback.
+"""
+
+import csv
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import tremaux
+
+MAZES = 100
+LEAST_VISITED = """
+def explore(mouse):
+    visits = {}
+    while True:
+        visits[mouse.cell] = visits.get(mouse.cell, 0) + 1
+        pass
+        yield min(mouse.exits, key=lambda side: visits.get(mouse.neighbour(side), 0))
+"""
+FLOOD = """
+def explore(mouse):
+    while True:
+        costs = mouse.map.flood(mouse.goals)
+        yield min(mouse.exits, key=lambda side: costs.get(mouse.neighbour(side)))
+"""
+RANDOM = "import random\ndef explore(mouse):\n    while True: yield random.choice(mouse.exits)"
+STARTER = (Path(tremaux.__file__).parent / "configs/starter/my_mouse.py").read_text("utf-8")
+ENDING = {
+    "starter": (16, STARTER),
+    "least visited": (14, LEAST_VISITED),
+    "flood": (14, FLOOD),
+    "left hand": (4, "def explore(mouse):\n    while True: yield mouse.exits[0]"),
+    "random": (2, RANDOM),
+    "raises": (3, LEAST_VISITED.replace("pass", "assert len(visits) < 60")),
+}
+UNRULY = {
+    "spins": (1, LEAST_VISITED.replace("pass", "while True: pass")),
+    "floods": (1, LEAST_VISITED.replace("pass", "while True: print('x' * 80)")),
+    "hog": (1, LEAST_VISITED.replace("pass", "while True: visits[len(visits)] = b'x' * 10**7")),
+    "exits": (1, LEAST_VISITED.replace("pass", "__import__('os')._exit(0)")),
+    "never loads": (1, f"{LEAST_VISITED}while True: pass"),
+    "typo": (2, LEAST_VISITED.replace("True:", "True")),
+}
+
+
+def in_this_process() -> float:
+    mazes = [tremaux.generate_maze("contest", 16, seed) for seed in range(MAZES)]
+    seconds = 0.0
+    for students, code in ENDING.values():
+        namespace: dict[str, Any] = {}
+        exec(code, namespace)
+        began = time.process_time()
+        for maze in mazes:
+            tremaux.run(namespace["explore"], maze)
+        seconds += students * (time.process_time() - began)
+    return seconds
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        for kind, (students, code) in (ENDING | UNRULY).items():
+            for number in range(students):
+                (home := Path(folder, "class", f"{kind} {number}")).mkdir(parents=True)
+                (home / "my_mouse.py").write_text(code, "utf-8")
+        words = f"grade class contest:16:{MAZES} --jobs 2 --csv marks.csv --feedback pages"
+        began = time.perf_counter()
+        command = [sys.executable, "-m", "tremaux", *words.split()]
+        subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        clock_s = time.perf_counter() - began
+        with Path(folder, "marks.csv").open(encoding="utf-8", newline="") as file:
+            rows = list(csv.DictReader(file))
+    solved = Counter((row["student"].rpartition(" ")[0], row["solved"]) for row in rows)
+    for (kind, share), students in solved.items():
+        print(f"{students:3} x {kind:15}solved {float(share):.0%}")
+    print(f"{len(rows)} students, two at once: {clock_s:.0f} s by the clock")
+    print(f"The peer: {in_this_process():.0f} s of CPU")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,178 @@
+"""Inside a student's process: their explorer, and a copy of its mouse. No maze is ever here.
+
+The judge sends a pickled request, and we answer with one line: a digit for each side that the
+explorer has yielded, and then, for anything else, a JSON object. A step into a visited cell needs
+no news from the judge, so many of those travel in one line. The judge trusts none of it.
+"""
+
+import faulthandler
+import json
+import os
+import pickle
+import sys
+import threading
+import traceback
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from reprlib import repr as brief_repr
+from time import monotonic, sleep
+from typing import Any
+
+from tremaux.bench.entrant import Supply, enter
+from tremaux.process.service import take_pipes
+from tremaux.programs.explorers import load_explorer
+from tremaux.programs.loading import LoadFailed
+from tremaux.robot.compass import Heading, Side
+from tremaux.robot.interface import Motion
+from tremaux.robot.mirror import Update, apply_update, can_predict, predict_step
+from tremaux.robot.mouse import Mouse, does_run_on
+from tremaux.runtime.seeding import set_seed
+from tremaux.terminal.traces import user_traceback
+
+_MOST_STEPS = 1000
+_LONGEST_BATCH_S = 0.1
+_SLOW_LOAD_CPU_S = 0.25
+_LONGEST_TEXT = 4000
+
+Message = dict[str, Any]
+
+
+def main() -> None:
+    requests, answers = take_pipes(keep_output=True)
+    faulthandler.enable()
+    student, sending, pid = _Student(), threading.Lock(), os.getpid()
+
+    def send(steps: bytes, message: Message | None) -> None:
+        if os.getpid() != pid:
+            os._exit(0)  # a fork that the student's code has let return
+        with sending:
+            answers.write(steps + (_encode(message).encode() if message else b"") + b"\n")
+            answers.flush()
+
+    def report_stack() -> None:
+        """Tells the judge where we are in a long wait, before it ends this process."""
+        seen = None
+        while True:
+            sleep(0.25)
+            with suppress(Exception):
+                sys.stdout.flush()
+                if student.busy_since and student.busy_since == seen:
+                    send(b"", {"stack": _stack(threading.main_thread().ident or 0)})
+            seen = student.busy_since
+
+    threading.Thread(target=report_stack, daemon=True).start()
+    send(b"", {"ready": True})
+    while True:
+        method, *arguments = _load(requests)
+        student.steps, student.busy_since = bytearray(), monotonic()
+        try:
+            message = getattr(student, method)(*arguments)
+        except BaseException as error:
+            message = _failure(error)
+        student.busy_since = 0
+        send(bytes(student.steps), message)
+
+
+class _Student:
+    """Each public method is a request."""
+
+    def __init__(self) -> None:
+        self.steps = bytearray()
+        self.busy_since = 0.0
+        self._choices: Any = None
+
+    def load(self, name: str, root: str) -> Message:
+        sys.argv = [name.rpartition(":")[0]]
+        sys.path += [str(Path.cwd()), root]
+        set_seed(0)
+        self._entrant = enter(name, "", name, {}, explorer := load_explorer(name))
+        return {"runs_on": bool(does_run_on(explorer))}
+
+    def supply(self) -> Message:
+        self._supply = Supply(self._entrant, _SLOW_LOAD_CPU_S)
+        return {"reloads": self._supply.reloads}
+
+    def renew(self, seed: int) -> None:
+        self._close()
+        set_seed(seed)
+        self._explorer = self._supply.explorer(seed)
+
+    def start(self, mouse: Mouse) -> Message | None:
+        self._close()
+        self._mouse, self._choices = mouse, self._explorer(mouse)
+        if not isinstance(self._choices, Iterator):
+            return {"not_a_generator": brief_repr(self._choices)}
+        return self._advance()
+
+    def resume(self, update: Update) -> Message | None:
+        apply_update(self._mouse, update)
+        return self._advance()
+
+    def flush(self) -> None:
+        sys.stdout.flush()
+
+    def _advance(self) -> Message | None:
+        mouse, choices, steps = self._mouse, self._choices, self.steps
+        predicts, until = can_predict(mouse), monotonic() + _LONGEST_BATCH_S
+        message = {}
+        try:
+            while type(choice := next(choices)) is Side:
+                steps.append(48 + choice)
+                in_time = len(steps) < _MOST_STEPS and monotonic() < until
+                if not (predicts and in_time and predict_step(mouse, choice)):
+                    break
+            else:
+                message = _choice(choice)
+        except StopIteration as stop:
+            message = {"returned": _route(stop.value)}
+        if mouse._notes:
+            message["notes"] = [(*key, value) for key, value in mouse._notes.items()]
+            mouse._notes.clear()
+        return message
+
+    def _close(self) -> None:
+        with suppress(Exception):
+            self._choices.close()
+
+
+def _choice(choice: Any) -> Message:
+    sides = choice.sides if isinstance(choice, Motion) else choice
+    sides = [sides] if type(sides) is Side else sides
+    if not (isinstance(sides, list | tuple) and sides and all(type(s) is Side for s in sides)):
+        return {"heading": choice} if type(choice) is Heading else {"other": brief_repr(choice)}
+    if isinstance(choice, Motion):
+        return {"sides": sides, "motion": [choice.speed_mm_s, choice.style]}
+    return {"sides": sides}
+
+
+def _route(returned: Any) -> list[tuple[int, int]] | str | None:
+    try:
+        return None if returned is None else [(int(x), int(y)) for x, y in returned]
+    except (TypeError, ValueError):
+        return brief_repr(returned)
+
+
+def _failure(error: BaseException) -> Message:
+    if isinstance(error, LoadFailed):
+        error = error.__cause__ or error
+    text = trace = ""
+    with suppress(Exception):
+        sys.stdout.flush()
+    with suppress(Exception):
+        text, trace = str(error)[:300], user_traceback(error)[-_LONGEST_TEXT:]
+    return {"raised": type(error).__name__, "text": text, "traceback": trace}
+
+
+def _stack(thread: int) -> str:
+    frames = traceback.extract_stack(sys._current_frames()[thread], limit=20)
+    ours = str(Path(__file__).parents[1]) + os.sep, "<"
+    return "".join(traceback.format_list([f for f in frames if not f.filename.startswith(ours)]))
+
+
+def _plain(value: Any) -> Any:
+    return value.item() if hasattr(value, "item") else str(value)  # NumPy's numbers
+
+
+# Bound now, in case a student's code replaces them.
+_encode, _load = json.JSONEncoder(default=_plain).encode, pickle.load
