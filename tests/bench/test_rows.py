@@ -125,6 +125,8 @@ def test_rows_do_not_depend_on_the_number_of_workers(bench, write):
         ["my maze's.txt", "wilson:6@3", "--config", "c.yaml", "--set", "maze.start=1,1"],
         ["my maze's.txt", "--goal", "4,4", "--unknown", "open", "--seeds", 2],
         ["wilson:2:1", "--robot", "physics", "--seeds", 2, "--jobs", 1],
+        ["braided:6:1", "--rules", "apec", "--explorer", "dice.py", "--seeds", 2],
+        ["braided:6:2", "--rules", "ukmars", "--think-limit", 20],
     ],
 )
 def test_a_rows_recipe_repeats_its_run(bench, cli, write, arguments):
@@ -138,6 +140,32 @@ def test_a_rows_recipe_repeats_its_run(bench, cli, write, arguments):
         for key in "outcome", "moves", "turns", "shortest_moves":
             assert str(again[key]) == row[key]
         assert float(row["seconds"] or 0) == pytest.approx(again["seconds"] or 0, abs=1e-4)
+
+
+def test_under_rules_each_run_is_a_scored_race(bench, write):
+    batch = "contest:8:3", "--rules", "apec", "--explorer", "stack", "--explorer", "fastest"
+    ended, rows = bench(*batch, "--html", "r.html")
+    for row in rows:
+        maze = tremaux.generate_maze("contest", 8, int(row["maze"][-1]))
+        raced = tremaux.race(row["explorer"], maze, rules="apec")
+        assert float(row["score"]) == pytest.approx(raced.score, abs=1e-4)
+    means = {row["explorer"]: 0 for row in rows}
+    for row in rows:
+        means[row["explorer"]] += float(row["score"]) / 3
+    best = min(means, key=means.get)
+    assert ended.out.splitlines()[3].split()[:3] == [best, "100%", f"{means[best]:.3f}"]
+    assert "under apec rules" in Path("r.html").read_text(encoding="utf-8")
+    whole = Path("rows.csv").read_bytes()
+    Path("rows.csv").write_bytes(whole[:-300])
+    assert bench(*batch, "--resume")[1] == rows
+    for other in ["--rules", "ukmars"], []:
+        assert "another batch" in bench(batch[0], *other, *batch[3:], "--resume")[0].err
+
+
+def test_a_contest_with_no_score_is_not_solved(bench, write):
+    ended, rows = bench("contest:16:2", "--rules", write("short.yaml", "time_limit_s: 1"))
+    assert (column(rows, "outcome"), column(rows, "score")) == (["timeout"] * 2, [""] * 2)
+    assert ended.out.splitlines()[3].split()[:2] == ["fastest", "0%"]
 
 
 def test_an_mms_program_is_an_explorer_with_a_score(bench, write):
@@ -236,6 +264,8 @@ def test_a_shell_reads_a_recipes_words_back():
         (["wilson", "--set", "misson.goal=none"], "mission"),
         (["wilson:4", "--set", "mission.start=9,9"], "outside"),
         (["wilson", "--goal", "1,1"], "mission.goal"),
+        (["wilson", "--rules", "apex"], "Did you mean 'apec'"),
+        (["wilson", "--rules", "apec", "--set", "mission.goal=none"], "needs a goal"),
         (["wilson", "--resume"], "--csv"),
         (["wilson", "--csv", "a", "--html", "a"], "both name"),
         (["wilson", "--html", "no/where.html"], "no folder"),

@@ -11,9 +11,13 @@ from typing import Any
 from tremaux.backends.kinds import Backend
 from tremaux.bench.entrant import Entrant
 from tremaux.bench.mazes import Mazes, Source
+from tremaux.robot.contest.rules import Rules
+from tremaux.robot.errors import InputError
 from tremaux.robot.events import Outcome
-from tremaux.robot.mission import Mission
+from tremaux.robot.mission import Brief, Mission
+from tremaux.sim.grid import GridRobot
 from tremaux.sim.maze import Maze
+from tremaux.sim.mission import brief_for
 
 _WORK_PER_RUN = 10
 
@@ -32,7 +36,9 @@ class Plan:
     timeout_s: float
     """For a whole run."""
     flags: str
-    """What gives `tremaux run` this robot and mission."""
+    """Those that give `tremaux run` this robot and mission."""
+    contest: tuple[Rules, str] | None = None
+    """The rules and their name, if each run is a whole contest."""
 
     @property
     def runs_per_maze(self) -> int:
@@ -41,6 +47,18 @@ class Plan:
     @property
     def has_goal(self) -> bool:
         return not self.mission or self.mission.goal not in ("none", None)
+
+    @property
+    def is_refereed(self) -> bool:
+        """Whether its rows have `score` and `touches`."""
+        return self.contest is not None
+
+    def brief(self, maze: Maze) -> Brief:
+        """Raises InputError if the mission does not fit the maze."""
+        brief = brief_for(self.mission, GridRobot(maze), maze) if self.mission else maze._brief
+        if self.contest and (not brief.has_goal or brief.start in brief.goals):
+            raise InputError("a contest needs a goal, away from the start.")
+        return brief
 
     def maze_loader(self, keep: int) -> Callable[[Source], Maze]:
         return lru_cache(keep)(lambda source: source.load(self.reading))
@@ -75,6 +93,7 @@ class Batch:
     """The robot, mission and reading options that the user gave, as plain values."""
     command: str
     """The command line that repeats it."""
+    robot_kind: str
 
     @property
     def size(self) -> int:

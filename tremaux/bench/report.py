@@ -12,9 +12,7 @@ from tremaux.bench.rows import Row
 from tremaux.bench.tally import Record, Tally
 from tremaux.robot.compass import Cell
 from tremaux.robot.errors import InputError
-from tremaux.sim.grid import GridRobot
 from tremaux.sim.maze import Maze
-from tremaux.sim.mission import brief_for
 
 _MOST_CELLS_DRAWN = 64 * 64
 _WORST_SHOWN = 4
@@ -34,7 +32,7 @@ def mazes_to_draw(batch: Batch, tally: Tally) -> dict[Row, Maze]:
         with suppress(InputError):
             maze = batch.mazes.source(row.run // plan.runs_per_maze).load(plan.reading)
             if maze.walls.size <= _MOST_CELLS_DRAWN:
-                brief = brief_for(plan.mission, GridRobot(maze), maze)
+                brief = plan.brief(maze)
                 goals = maze.goals if brief.marker else brief.goals
                 mazes[row] = replace(maze, start=brief.start, goals=goals)
     return mazes

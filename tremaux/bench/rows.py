@@ -7,7 +7,7 @@ from tremaux.robot.events import Outcome
 
 
 class Row(NamedTuple):
-    """The fields are the CSV's columns, in order."""
+    """The fields are the CSV's columns."""
 
     maze: str
     explorer: str
@@ -24,6 +24,9 @@ class Row(NamedTuple):
     message: str
     rerun: str
     run: int
+    score: float | None = None
+    """Under a contest's rules."""
+    touches: int | None = None
 
     @property
     def solved(self) -> bool:

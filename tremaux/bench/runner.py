@@ -12,6 +12,7 @@ from tremaux.bench.mazes import Source
 from tremaux.bench.rows import Row, Rows, Unusable
 from tremaux.process.heartbeat import BEAT, RUN, open_heartbeat, remove_heartbeat_file
 from tremaux.process.service import serve
+from tremaux.programs.explorers import THINK_LIMIT_S
 from tremaux.robot.errors import InputError
 from tremaux.robot.events import Outcome
 from tremaux.robot.interface import Robot
@@ -19,10 +20,10 @@ from tremaux.robot.mission import Brief
 from tremaux.robot.mouse import Explorer, Mouse, does_run_on, runs_on
 from tremaux.robot.result import Result
 from tremaux.runtime.execute import Job, execute
+from tremaux.runtime.jobs import racing
 from tremaux.runtime.session import Session
-from tremaux.sim.grid import GridRobot
 from tremaux.sim.maze import Maze
-from tremaux.sim.mission import brief_for, shortest_for
+from tremaux.sim.mission import shortest_for
 
 _LONGEST_MESSAGE = 500
 
@@ -78,17 +79,13 @@ class Runner:
             source, runs = chunk.sources[index - chunk.first_maze], list(group)
             try:
                 self._heartbeat[RUN] = runs[0]
-                maze, brief = self._load(source)
+                brief = self._plan.brief(maze := self._load_maze(source))
                 rows = [self._row(run, source, maze, brief, chunk, done) for run in runs]
                 done.rows.extend(rows)
             except InputError as error:
                 if runs[0] % per_maze == 0:
                     done.unusable.append(Unusable(source.name, str(error)))
         return done._replace(busy_s=perf_counter() - began)
-
-    def _load(self, source: Source) -> tuple[Maze, Brief]:
-        maze, mission = self._load_maze(source), self._plan.mission
-        return maze, brief_for(mission, GridRobot(maze), maze) if mission else maze._brief
 
     def _row(
         self, run: int, source: Source, maze: Maze, brief: Brief, chunk: Chunk, done: Rows
@@ -105,11 +102,16 @@ class Runner:
             return Row(source.name, entrant.label, outcome, *unknown, seed, message, rerun, run)
         if chunk.with_walks:
             done.walks.append(result.path)
-        route = result.route
+        route, score = result.route, getattr(result, "score", None)
+        outcome, message = result.outcome, "" if result.solved else result.message
+        if outcome == "interrupted":
+            outcome = "explorer_error"  # nobody can press Ctrl-C here, so the explorer raised it
+        elif plan.contest and result.solved and score is None:
+            outcome, message = "timeout", "No run reached the goal in time, so there is no score."
         return Row(
             source.name,
             entrant.label,
-            "explorer_error" if result.outcome == "interrupted" else result.outcome,
+            outcome,
             result.moves,
             result.moves_to_goal,
             result.turns,
@@ -119,15 +121,17 @@ class Runner:
             _rounded(result.seconds),
             _rounded(getattr(result, "stats", {}).get("score")),
             seed,
-            "" if result.solved else result.message[:_LONGEST_MESSAGE],
+            message[:_LONGEST_MESSAGE],
             rerun,
             run,
+            _rounded(score),
+            getattr(result, "touches", None) if plan.is_refereed else None,
         )
 
     def _attempt(self, place: int, seed: int, maze: Maze) -> Result | tuple[Outcome, str]:
         entrant, heartbeat = self._plan.entrants[place], self._heartbeat
         self._robot = self._robot.reseeded(seed)
-        stage = "loading"
+        stage, contest = "loading", self._plan.contest
 
         def load() -> Explorer:
             if entrant.is_ours:
@@ -153,7 +157,7 @@ class Runner:
             seed=None if entrant.is_ours and self._robot.is_ours else seed,
         )
         try:
-            return execute(job, Session())
+            return execute(racing(job, *contest) if contest else job, Session())
         except BaseException as error:
             if stage == "opening" and isinstance(error, InputError):
                 raise  # this robot cannot be put in this maze, whatever the explorer
@@ -164,8 +168,12 @@ class Runner:
             heartbeat[BEAT] += heartbeat[BEAT] % 2
 
     def _rerun(self, source: Source, entrant: Entrant, seed: int) -> str:
-        words = ["tremaux run", source.flags, entrant.flags, self._plan.flags]
-        if seed != self._plan.seeds[0]:
+        plan = self._plan
+        words = [f"tremaux {'race' if plan.contest else 'run'}", source.flags, entrant.flags]
+        words.append(plan.flags)
+        if plan.think_limit_s != THINK_LIMIT_S and not plan.contest:
+            words.append(f"--think-limit {plan.think_limit_s:g}")
+        if seed != plan.seeds[0]:
             words.append(f"--set robot.seed={seed}")
         if entrant.seeded and (seed or not entrant.is_ours):
             words.append(f"--set explorer.seed={seed}")

@@ -29,12 +29,12 @@ from tremaux.config.sections import (
     read_mission,
     read_options,
 )
+from tremaux.log.plain import to_plain
 from tremaux.programs.explorers import MMS_PREFIX, THINK_LIMIT_S, is_users_code, split_name
 from tremaux.robot.errors import InputError
 from tremaux.robot.explorers import BUILT_IN
+from tremaux.runtime.jobs import load_rules
 from tremaux.sim.formats import load_maze
-from tremaux.sim.grid import GridRobot
-from tremaux.sim.mission import brief_for
 from tremaux.terminal.shell import command
 
 _COMMAND_LINE = Source("the command line")
@@ -47,6 +47,7 @@ def make_batch(
     *,
     config: str | None = None,
     robot: str | None = None,
+    rules: str | None = None,
     settings: Sequence[str] = (),
     seeds: int = 1,
     think_limit_s: float = THINK_LIMIT_S,
@@ -58,6 +59,9 @@ def make_batch(
     names, explorers = _sort_arguments(names, explorers)
     base = read_sections(config) if config else {}
     _keep_reading_options(base)
+    contest = load_rules(rules, "--rules") if rules else None
+    if contest and "explorer" not in base:
+        set_value(base, "explorer.name", Node("fastest", _COMMAND_LINE))  # as for `tremaux race`
     if robot:
         set_value(base, "robot.kind", Node(robot, Source("--robot")))
     sections = _with(base, settings)
@@ -74,7 +78,7 @@ def make_batch(
     reading = read_options(sections["maze"])
     shared = [config] if config else []
     shared += ["--robot", robot] if robot else []
-    shared += ["--think-limit", f"{think_limit_s:g}"] if think_limit_s != THINK_LIMIT_S else []
+    shared += ["--rules", rules] if rules else []
     for_files = [s for s in settings if plain_key(s.partition("=")[0]).startswith("maze")]
     shared += _set_flags([setting for setting in settings if setting not in for_files])
     parts = find_mazes(names, outputs)
@@ -87,6 +91,7 @@ def make_batch(
         think_limit_s=think_limit_s,
         timeout_s=timeout_s,
         flags=command(*shared),
+        contest=contest,
     )
     mazes = Mazes(parts, command(*_set_flags(for_files)))
     if for_files and not mazes.files:
@@ -96,19 +101,21 @@ def make_batch(
         )
     for family in mazes.families:
         try:
-            maze = family.first.load({})
-            brief_for(plan.mission, GridRobot(maze), maze)
+            plan.brief(family.first.load({}))
         except InputError as error:
             raise InputError(f"{family.first.name.partition('@')[0]}: {error}") from None
     given = {name: _described(sections[name]) for name in ("maze", "robot", "mission")}
+    if contest:
+        given["rules"] = to_plain(contest[0])
     for entrant in plan.entrants:
         if entrant.name.startswith(MMS_PREFIX):
             given[entrant.label] = _program_files(entrant, must_exist=not remote)
     words = [*names, *(word for name in explorers for word in ("--explorer", name))]
     words += ["--config"] * bool(config) + shared + _set_flags(for_files)
+    words += ["--think-limit", f"{think_limit_s:g}"] * (think_limit_s != THINK_LIMIT_S)
     words += ["--timeout", f"{timeout_s:g}"] * (timeout_s != TIMEOUT_S)
     words += ["--seeds", str(seeds)] * (seeds > 1)
-    return Batch(plan, mazes, given, command("tremaux", "bench", *words))
+    return Batch(plan, mazes, given, command("tremaux", "bench", *words), kind)
 
 
 def _with(base: Sections, settings: Sequence[str]) -> Sections:

@@ -1,7 +1,7 @@
 """The CSV file: written as rows arrive, and read again to resume.
 
-Each row is one line, and ends with the format's version, the release that ran it and the batch's
-fingerprint. So the file alone says whose rows it holds, and a line cut short is plain to see.
+Each row is one line, with the format's version, the release that ran it and the batch's
+fingerprint. So the file alone says which batch its rows belong to.
 """
 
 import csv
@@ -20,10 +20,10 @@ from tremaux.robot.events import Outcome
 from tremaux.terminal.console import safe
 from tremaux.version import __version__
 
-FORMAT = 1
-COLUMNS = [*Row._fields, "format", "release", "batch"]
+_FIRST = [*Row._fields[: Row._fields.index("run") + 1], "format", "release", "batch"]
+COLUMNS = {1: _FIRST, 2: [*_FIRST, "score", "touches"]}
+"""By format. A batch is written in the earliest that holds its rows."""
 
-_HEADER = ",".join(COLUMNS).encode()
 _LONGEST_LINE = 100_000
 _OUTCOMES = frozenset(get_args(Outcome))
 # In many locales a spreadsheet also splits cells at semicolons.
@@ -39,8 +39,10 @@ def escape_cell(text: str) -> str:
 
 
 class ResultFile:
-    def __init__(self, path: Path, fingerprint: str, resume: bool) -> None:
+    def __init__(self, path: Path, fingerprint: str, resume: bool, refereed: bool) -> None:
         self.path = path
+        self._format = 2 if refereed else 1
+        self._columns = COLUMNS[self._format]
         self._fingerprint = fingerprint
         self._resume = resume
         self._release = __version__
@@ -71,7 +73,7 @@ class ResultFile:
             return
         with self.path.open("rb") as file:
             header = file.readline(_LONGEST_LINE)
-            if (_HEADER + b"\r\n").startswith(header) and not header.endswith(b"\n"):
+            if (_header(self._format) + b"\r\n").startswith(header) and not header.endswith(b"\n"):
                 return
             self._check_header(header, file.readline(_LONGEST_LINE))
             self._kept_bytes = file.seek(len(header))
@@ -88,13 +90,15 @@ class ResultFile:
                     yield row
 
     def _check_header(self, header: bytes, first_row: bytes) -> None:
-        if header.removeprefix(b"\xef\xbb\xbf").rstrip() == _HEADER:
+        if (found := header.removeprefix(b"\xef\xbb\xbf").rstrip()) == _header(self._format):
             return
+        if found in map(_header, COLUMNS):
+            raise self._another_batch()
         names, cells = (
             next(csv.reader([safe(b.decode("latin1").strip())]), []) for b in (header, first_row)
         )
         version = dict(zip(names, cells, strict=False)).get("format", "")
-        if "batch" in names and version.isdecimal() and int(version[:9]) > FORMAT:
+        if "batch" in names and version.isdecimal() and int(version[:9]) > max(COLUMNS):
             raise self._too_new()
         raise InputError(
             f"cannot resume {self.path}: it holds no bench results, or was saved again by another "
@@ -103,20 +107,15 @@ class ResultFile:
 
     def _parse(self, line: bytes, number: int) -> Row:
         try:
-            *cells, version, self._release, fingerprint = next(csv.reader([line.decode()]))
-            if not re.fullmatch(r"b[0-9a-f]+", fingerprint):
+            cells = dict(zip(self._columns, next(csv.reader([line.decode()])), strict=True))
+            self._release = cells["release"]
+            if not re.fullmatch(r"b[0-9a-f]+", cells["batch"]):
                 raise ValueError
-            if int(version) > FORMAT:
+            if int(cells["format"]) > self._format:
                 raise self._too_new()
-            if fingerprint != self._fingerprint:
-                raise InputError(
-                    f"{self.path} holds another batch: its mazes, explorers, code, seeds or "
-                    f"settings differ from these. {_AFRESH}"
-                )
-            values: list[Any] = [
-                _READ[name](cell) for name, cell in zip(Row._fields, cells, strict=True)
-            ]
-            row = Row(*values)
+            if cells["batch"] != self._fingerprint:
+                raise self._another_batch()
+            row = Row(**{name: _READ[name](cells.get(name, "")) for name in Row._fields})
             if row.outcome not in _OUTCOMES:
                 raise ValueError
         except InputError:
@@ -124,6 +123,12 @@ class ResultFile:
         except (ValueError, csv.Error):
             raise self._edited(f"line {number} is damaged, or has been edited") from None
         return row
+
+    def _another_batch(self) -> InputError:
+        return InputError(
+            f"{self.path} holds another batch: its mazes, explorers, code, seeds or settings "
+            f"differ from these. {_AFRESH}"
+        )
 
     def _too_new(self) -> InputError:
         return InputError(f"{self.path} was written by a later Tremaux. Upgrade to resume it.")
@@ -145,10 +150,11 @@ class ResultFile:
         text = io.StringIO()
         writer = csv.writer(text)
         if not (self._begun or self._kept_bytes):
-            writer.writerow(COLUMNS)
-        stamp = FORMAT, __version__, self._fingerprint
+            writer.writerow(self._columns)
+        stamp = self._format, __version__, self._fingerprint
         for row in rows:
-            writer.writerow([*(escape_cell(c) if type(c) is str else c for c in row), *stamp])
+            cells = [*row[:-2], *stamp, *row[-2:]][: len(self._columns)]
+            writer.writerow([escape_cell(cell) if type(cell) is str else cell for cell in cells])
         data = memoryview(text.getvalue().encode())
         try:
             if not self._begun and self._regular:
@@ -169,6 +175,10 @@ class ResultFile:
         self._file.close()
 
 
+def _header(version: int) -> bytes:
+    return ",".join(COLUMNS[version]).encode()
+
+
 def _count(cell: str) -> int | None:
     if cell and not (cell.isdecimal() and len(cell) < 19):
         raise ValueError
@@ -184,6 +194,6 @@ def _amount(cell: str) -> float | None:
 _READ: dict[str, Any] = {
     **dict.fromkeys(Row._fields, _count),
     **dict.fromkeys(["maze", "explorer", "outcome", "message", "rerun"], str),
-    **dict.fromkeys(["route_seconds", "seconds", "mms_score"], _amount),
+    **dict.fromkeys(["route_seconds", "seconds", "mms_score", "score"], _amount),
     **dict.fromkeys(["seed", "run"], int),
 }

@@ -11,9 +11,12 @@ from tremaux.bench.rows import Row, Unusable
 from tremaux.bench.stats import Interval, Mean, Spread, ranked, wilson
 from tremaux.robot.events import Outcome
 
-MEASURES = ("search", "ratio", "moves", "turns", "route_ratio", "route_seconds", "mms_score")
+MEASURES = (
+    *("search", "ratio", "moves", "turns", "route_ratio", "route_seconds"),
+    *("mms_score", "score", "seconds", "touches"),
+)
 """Of a solved run: moves to the goal, and those over the shortest route's; the whole run's moves
-and turns; the route found, over the shortest and in model time. With no goal, `search` is `moves`.
+and turns; the route found, over the shortest and in model time; and then as in its row.
 """
 
 Measures = tuple[float | None, ...]
@@ -107,7 +110,7 @@ class Tally:
         pairs = list(combinations(range(len(self.records)), 2))
         points = min(_POINTS_KEPT, 1 + _POINTS_KEPT_IN_ALL // max(1, len(pairs)))
         self._pairings = {pair: Pairing(points) for pair in pairs}
-        self.decider = "search"
+        self.decider = "score" if plan.contest else "search"
         """The measure that ranks explorers with the same solve rate."""
         self.runs = 0
         self.routeless = 0
@@ -154,7 +157,8 @@ class Tally:
         if row.shortest_moves is not None:
             record.ratios.add(ratio or 1)
         route = route_ratio, row.route_seconds
-        measures = search, ratio, row.moves, row.turns, *route, row.mms_score
+        scores = row.mms_score, row.score, row.seconds, row.touches
+        measures = search, ratio, row.moves, row.turns, *route, *scores
         record.solved += 1
         record.consider_for_worst(row, ratio or search or 0)
         totals, counts = record.totals, record.counts

@@ -21,6 +21,11 @@ class Column(NamedTuple):
 
 def columns(tally: Tally) -> list[Column]:
     """Turns are counted over a whole run, so they stand beside the moves of the whole run."""
+    if tally.decider != "search":
+        score = [Column("score", "score", 3)] * (tally.decider == "score")
+        time = [Column("seconds", "time in maze", 1, " s"), Column("touches", "touches", 2)]
+        moves = Column("search", "moves to goal", 1), Column("route_ratio", "route/shortest", 2)
+        return [*score, *time, *moves]
     counts = [Column("search", "moves", 1), Column("ratio", "moves/shortest", 2)]
     if any(record.mean("moves") != record.mean("search") for record in tally.records):
         counts[0] = Column("search", "moves to goal", 1)
@@ -93,7 +98,7 @@ def winner(tally: Tally) -> str:
     if solved.value:
         lead, by = solved, f"a solve rate {solved.value:,.1f} points higher"
     elif decider and decider.value:
-        lead, by = decider, _gap(decider)
+        lead, by = decider, _gap(decider, tally.decider)
     else:
         return f"No winner: {name} and {other} are tied."
     if lead.interval:
@@ -106,13 +111,18 @@ def winner(tally: Tally) -> str:
     else:
         said = f"No clear winner. {name} leads {other} with {by}, which may be chance ({sure})."
     if lead is solved and decider and decider.verdict:
-        said += f" Where both solved, it had {_gap(decider)}."
+        said += f" Where both solved, it had {_gap(decider, tally.decider)}."
     return said
 
 
-def _gap(difference: Difference) -> str:
+def _gap(difference: Difference, measure: str) -> str:
+    less, more = {
+        "search": ("{} fewer moves to the goal", "{} more moves to the goal"),
+        "score": ("a score {} lower", "a score {} higher"),
+        "seconds": ("a time {} s shorter", "a time {} s longer"),
+    }[measure]
     amount = f"{abs(difference.value):,.{difference.decimals}f}"
-    return f"{amount} {'fewer' if difference.value < 0 else 'more'} moves to the goal"
+    return (less if difference.value < 0 else more).format(amount)
 
 
 def mean_text(record: Record, column: Column) -> str:
@@ -139,14 +149,17 @@ def headline(batch: Batch, tally: Tally) -> str:
     plan = batch.plan
     mazes = count(len(batch.mazes) - tally.unusable_count, "maze")
     seeds = f", {len(plan.seeds):,} seeds each" if len(plan.seeds) > 1 else ""
-    robot = type(plan.robot).__name__.removesuffix("Config").lower()
-    return f"{count(len(plan.entrants), 'explorer')} on {mazes}{seeds}, with the {robot} robot"
+    rules = f", under {plan.contest[1]} rules" if plan.contest else ""
+    entrants = count(len(plan.entrants), "explorer")
+    return f"{entrants} on {mazes}{seeds}, with the {batch.robot_kind} robot{rules}"
 
 
 def notes(tally: Tally) -> list[str]:
     lines = ["Means are over each explorer's solved runs."]
     if any(column.measure == "moves" for column in columns(tally)):
         lines.append("Totals include what was driven after the goal.")
+    if tally.decider == "score":
+        lines.append("A contest is solved if it has a score, and a lower score is better.")
     if tally.routeless:
         lines.append(f"No solve rate counts the {count(tally.routeless, 'maze')} with no route.")
     return lines

@@ -46,6 +46,10 @@ def bench(
         ),
     ] = None,
     robot: options.RobotKind = None,
+    rules: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Make each run a whole contest, as `race` does, and score it."),
+    ] = None,
     config: Annotated[
         str | None, Option(metavar="FILE", help="Take the robot and the mission from a config.")
     ] = None,
@@ -99,6 +103,7 @@ def bench(
         explorers or (),
         config=config,
         robot=robot,
+        rules=rules,
         settings=[
             *(f"maze.{key}={json.dumps(v, ensure_ascii=False)}" for key, v in reading.items()),
             *(settings or ()),
@@ -113,7 +118,8 @@ def bench(
     _check_outputs(csv, html, fingerprint, resume, overwrite)
     with ExitStack() as stack:
         pool = stack.enter_context(closing(_open_pool(batch, jobs, scheduler)))
-        file = stack.enter_context(ResultFile(csv, fingerprint, resume)) if csv else None
+        refereed = batch.plan.is_refereed
+        file = stack.enter_context(ResultFile(csv, fingerprint, resume, refereed)) if csv else None
         coordinator = Coordinator(batch, file, lambda bad: warn(f"error: {bad.maze}: {bad.why}"))
         pace = _run(coordinator, pool, csv)
         if coordinator.tally.runs:
