@@ -9,6 +9,7 @@ import pytest
 
 import tremaux
 from tests.bench.conftest import column
+from tests.sim.formats.test_notations import WIDE
 from tremaux.bench.store import escape_cell
 from tremaux.sim.formats import save_maze
 from tremaux.terminal.shell import command
@@ -75,6 +76,11 @@ def test_a_maze_that_the_mission_does_not_fit_is_reported(bench, write):
     ended, rows = bench(*names, "--set", "mission.start=4,4")
     assert (ended.code, column(rows, "maze")) == (2, ["a.txt"])
     assert "tiny.txt: the start (4, 4) is outside" in ended.err
+
+
+def test_a_doubtful_reading_is_warned_of_once(bench, write):
+    ended, _ = bench(write("wide.txt", WIDE), "--seeds", 3, "--html", "r.html")
+    assert ended.err.startswith("warning: wide.txt: ") and ended.err.count("--collapse") == 1
 
 
 def test_reading_options_apply_to_every_file(bench, write):

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import tremaux
+from tests.bench.conftest import read_rows
 from tremaux.config import load_config, read_sections
 from tremaux.config.fill import load
 from tremaux.log import encode_event, read_log
@@ -75,3 +76,23 @@ def test_bench_results_make_a_report(cli, tmp_path, path):
     assert cli("bench", *batch, "--resume", "--html", "report.html").code == 0
     assert (tmp_path / "bench.csv").read_bytes() == path.read_bytes()
     assert "flood" in (tmp_path / "report.html").read_text("utf-8")
+
+
+@each("bench-contests.csv")
+def test_contest_results_make_a_report(cli, tmp_path, path):
+    shutil.copy(path, tmp_path)
+    batch = "braided:4:2", "--rules", "apec", "--explorer", "stack", "--explorer", "flood"
+    ended = cli("bench", *batch, "--csv", path.name, "--resume", "--html", "report.html")
+    assert ended.code == 0 and "4 kept from before" in ended.out
+    assert (tmp_path / path.name).read_bytes() == path.read_bytes()
+
+
+@each("scheme.yaml")
+def test_a_marking_scheme_gives_the_same_marks(cli, tmp_path, path):
+    (tmp_path / "class").mkdir()
+    follower = "def solve(mouse):\n    while True:\n        yield mouse.exits[0]\n"
+    (tmp_path / "class/ann.py").write_text(follower)
+    assert cli("grade", "class", "wilson:5:3", "--scheme", path, "--csv", "marks.csv").code == 0
+    (now,), (then,) = (read_rows(folder / "marks.csv") for folder in (tmp_path, path.parent))
+    del then["release"]
+    assert holds(now, then)

@@ -6,7 +6,7 @@ from time import sleep
 
 from tremaux.bench.batch import Batch
 from tremaux.bench.pool import Pool, Task, stream
-from tremaux.bench.rows import Row, Unusable
+from tremaux.bench.rows import Row, Rows
 from tremaux.bench.store import ResultFile
 from tremaux.bench.tally import Tally
 from tremaux.robot.compass import Cell
@@ -14,14 +14,12 @@ from tremaux.robot.errors import TremauxError
 
 
 class Coordinator:
-    def __init__(
-        self, batch: Batch, file: ResultFile | None, on_unusable: Callable[[Unusable], None]
-    ) -> None:
+    def __init__(self, batch: Batch, file: ResultFile | None, warn: Callable[[str], None]) -> None:
         self.batch = batch
         self.tally = Tally(batch)
         self.next_run = 0
         self._file = file
-        self._on_unusable = on_unusable
+        self._warn = warn
 
     def resume(self, pool: Pool) -> None:
         """Count the rows that the file already has."""
@@ -33,7 +31,7 @@ class Coordinator:
                 done = pool.result(_finished(pool.submit(self.batch.chunk(self._next()))))
                 if done.rows:
                     raise self._file.rows_missing(self.next_run)
-                self._note(done.unusable)
+                self._note(done)
                 self.next_run += self.batch.plan.runs_per_maze
             self.tally.add([row])
             self.next_run = row.run + 1
@@ -46,14 +44,16 @@ class Coordinator:
             if self._file:
                 self._file.write(done.rows)
             self.tally.add(done.rows)
-            self._note(done.unusable)
+            self._note(done)
             self.next_run = runs.stop
             progress(runs.stop)
 
-    def _note(self, mazes: list[Unusable]) -> None:
-        for maze in mazes:
+    def _note(self, done: Rows) -> None:
+        for warning in done.warnings:
+            self._warn(f"warning: {warning}")
+        for maze in done.unusable:
             self.tally.add_unusable(maze)
-            self._on_unusable(maze)
+            self._warn(f"error: {maze.maze}: {maze.why}")
 
     def walks(self, rows: Iterable[Row], pool: Pool) -> dict[int, list[Cell]]:
         """The walks of some runs, which are made again. One that goes another way is left out."""

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import warnings
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tremaux.robot.compass import Size
-from tremaux.robot.errors import InputError, suggest
+from tremaux.robot.errors import InputError, InputWarning, suggest
 from tremaux.sim.formats import parse_maze
 from tremaux.sim.formats.folders import maze_files
 from tremaux.sim.formats.text import MAX_MAZE_BYTES, read_bytes
@@ -63,7 +64,8 @@ class MazeFile(NamedTuple):
     def load(self, reading: dict[str, Any]) -> Maze:
         if isinstance(self.content, InputError):
             raise self.content
-        return replace(parse_maze(self.content, **reading), name=Path(self.name).name)
+        with warnings.catch_warnings(action="ignore", category=InputWarning):  # `Rows` has them
+            return replace(parse_maze(self.content, **reading), name=Path(self.name).name)
 
 
 Source = Generated | MazeFile

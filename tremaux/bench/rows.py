@@ -52,6 +52,8 @@ class Rows(NamedTuple):
     unusable: list[Unusable]
     walks: list[list[Cell]]
     busy_s: float
+    warnings: tuple[str, ...] = ()
+    """About how mazes were read."""
 
     def then(self, later: "Rows") -> "Rows":
         return Rows(
@@ -59,4 +61,5 @@ class Rows(NamedTuple):
             self.unusable + later.unusable,
             self.walks + later.walks,
             self.busy_s + later.busy_s,
+            self.warnings + later.warnings,
         )

@@ -22,6 +22,7 @@ from tremaux.robot.result import Result
 from tremaux.runtime.execute import Job, execute
 from tremaux.runtime.jobs import racing
 from tremaux.runtime.session import Session
+from tremaux.sim.formats.reading import warnings_about
 from tremaux.sim.maze import Maze
 from tremaux.sim.mission import shortest_for
 
@@ -72,7 +73,7 @@ class Runner:
         self._load_maze = load or plan.maze_loader(keep=1)
 
     def run(self, chunk: Chunk) -> Rows:
-        done, began = Rows([], [], [], 0), perf_counter()
+        done, began, warnings = Rows([], [], [], 0), perf_counter(), []
         per_maze, entrants = self._plan.runs_per_maze, len(self._plan.entrants)
         ours = (run for run in chunk.runs if run % entrants in self._supplies)
         for index, group in groupby(ours, lambda run: run // per_maze):
@@ -82,10 +83,12 @@ class Runner:
                 brief = self._plan.brief(maze := self._load_maze(source))
                 rows = [self._row(run, source, maze, brief, chunk, done) for run in runs]
                 done.rows.extend(rows)
+                if runs[0] % per_maze == 0:
+                    warnings += [f"{source.name}: {text}" for text in warnings_about(maze)]
             except InputError as error:
                 if runs[0] % per_maze == 0:
                     done.unusable.append(Unusable(source.name, str(error)))
-        return done._replace(busy_s=perf_counter() - began)
+        return done._replace(busy_s=perf_counter() - began, warnings=tuple(warnings))
 
     def _row(
         self, run: int, source: Source, maze: Maze, brief: Brief, chunk: Chunk, done: Rows

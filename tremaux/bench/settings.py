@@ -29,7 +29,6 @@ from tremaux.config.sections import (
     read_mission,
     read_options,
 )
-from tremaux.log.plain import to_plain
 from tremaux.programs.explorers import MMS_PREFIX, THINK_LIMIT_S, is_users_code, split_name
 from tremaux.robot.errors import InputError
 from tremaux.robot.explorers import BUILT_IN
@@ -105,8 +104,8 @@ def make_batch(
         except InputError as error:
             raise InputError(f"{family.first.name.partition('@')[0]}: {error}") from None
     given = {name: _described(sections[name]) for name in ("maze", "robot", "mission")}
-    if contest:
-        given["rules"] = to_plain(contest[0])
+    if rules:
+        given["rules"] = rules, _digest(Path(rules))
     for entrant in plan.entrants:
         if entrant.name.startswith(MMS_PREFIX):
             given[entrant.label] = _program_files(entrant, must_exist=not remote)

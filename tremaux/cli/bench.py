@@ -120,7 +120,7 @@ def bench(
         pool = stack.enter_context(closing(_open_pool(batch, jobs, scheduler)))
         refereed = batch.plan.is_refereed
         file = stack.enter_context(ResultFile(csv, fingerprint, resume, refereed)) if csv else None
-        coordinator = Coordinator(batch, file, lambda bad: warn(f"error: {bad.maze}: {bad.why}"))
+        coordinator = Coordinator(batch, file, warn)
         pace = _run(coordinator, pool, csv)
         if coordinator.tally.runs:
             if html:

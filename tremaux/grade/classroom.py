@@ -31,6 +31,8 @@ def set_assignment(
     for run in range(batch.size):
         done = runner.run(chunk := batch.chunk(range(run, run + 1)))
         unusable += [f"{maze.maze}: {maze.why}" for maze in done.unusable]
+        for warning in done.warnings:
+            warn(f"warning: {warning}")
         for row in done.rows:
             if batch.plan.has_goal and row.shortest_moves is None:
                 warn(f"warning: {row.maze} has no route to its goal, and is left out.")
