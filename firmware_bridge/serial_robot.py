@@ -42,9 +42,6 @@ class SerialRobot(Robot):
     While it is open, SIGTERM raises KeyboardInterrupt, so that the motors get stopped.
     """
 
-    stop_confirmed: bool | None = None
-    """Whether the robot answered the last `halt`. None if it has had a command since."""
-
     def __init__(
         self,
         port: str,

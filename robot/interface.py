@@ -76,6 +76,8 @@ class Robot(ABC):
     known_brief: Brief | None = None
     """The mission that it implies, in place of its maze's."""
     time_model: Profile | None = None
+    stop_confirmed: bool | None = None
+    """Whether it answered the last `halt`. None if it cannot tell, or has had a command since."""
 
     def start_run(self, brief: Brief) -> None:  # noqa: B027
         """A run begins. A simulated robot is put down at the start."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,8 @@ from typing import Any
 from tremaux.log.plain import to_plain
 from tremaux.programs.driver import Driver, ExplorerDriver, Run
 from tremaux.programs.explorers import short_name
-from tremaux.robot.errors import RobotFault
+from tremaux.robot.errors import UNCONFIRMED_STOP, RobotFault
+from tremaux.robot.events import Event, Finished, Watcher
 from tremaux.robot.interface import Robot
 from tremaux.robot.mission import Brief, Mission
 from tremaux.robot.mouse import Explorer
@@ -58,6 +59,8 @@ def execute(job: Job, session: Session) -> Result:
             return _never_started(job, driver, error)
         result = driver.drive(run)
     session.finish()
+    if run.robot.stop_confirmed is False:
+        result = replace(result, message=f"{result.message}\n{UNCONFIRMED_STOP}")
     if run.maze:  # set in place, since copying a result costs as much as several moves
         object.__setattr__(result, "_shortest", partial(shortest_for, run.maze, run.brief))
     return result
@@ -75,7 +78,15 @@ def _prepare(job: Job, driver: Driver, session: Session, stack: ExitStack) -> Ru
         )
     robot.start_run(brief)
     watchers = session.attach(partial(_header, job, robot, maze, brief), stack)
+    if watchers and robot.is_real:
+        watchers = [partial(_tell_with_stop_warning, robot, watcher) for watcher in watchers]
     return Run(robot, brief, maze, watchers, operator)
+
+
+def _tell_with_stop_warning(robot: Robot, watcher: Watcher, event: Event) -> None:
+    if isinstance(event, Finished) and robot.stop_confirmed is False:
+        event = replace(event, message=f"{event.message}\n{UNCONFIRMED_STOP}")
+    watcher(event)
 
 
 def _header(job: Job, robot: Robot, maze: Maze | None, brief: Brief) -> Header:

@@ -45,6 +45,11 @@ class LinkMonitor:
             return self._fault
         return "the robot is not answering."
 
+    @property
+    def awaits_stop(self) -> bool:
+        """A run that ends well stops the robot only afterwards, and that stop can fail too."""
+        return self.robot.stop_confirmed is None and not self._closed.is_set()
+
     def close(self) -> None:
         self._closed.set()
 

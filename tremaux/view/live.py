@@ -77,7 +77,7 @@ class LiveView:
             case Started():
                 self._control.runner = threading.current_thread()
             case Finished():
-                self._end()
+                self._control.end()
             case Posed():
                 self._posing = True  # then a Posed ends each motion, with a Moved or without
                 self._control.wait(1)
@@ -138,8 +138,10 @@ class LiveView:
 
     def _status(self) -> dict[str, Any]:
         control, link, alarm = self._control, self._link, ""
-        if control.ended or control.stopping:
-            state = "ended" if control.ended else "stopping"
+        if control.ended and not (link and link.awaits_stop):
+            state = "ended"
+        elif control.ended or control.stopping:
+            state = "stopping"
         elif link and (trouble := link.trouble):
             state, alarm = "silent", trouble[0].upper() + trouble[1:]
         else:

@@ -44,14 +44,17 @@ class PageFile(Recording):
 @dataclass
 class LivePage(Output):
     pace: float
-    """For a simulation. A real robot keeps its own."""
+    """Moves a second, or for a program that drives the motors, a multiple of real time.
+
+    A real robot keeps its own pace.
+    """
     opens_browser: bool
     outlasts_run = True
 
     @contextmanager
     def open(self, header: Header) -> Iterator[Watcher]:
-        pace = None if header.is_real else self.pace
-        with LiveView(header.config, header.maze, pace, timed=header.robot is None) as live:
+        pace, timed = None if header.is_real else self.pace, header.robot is None
+        with LiveView(header.config, header.maze, pace, robot=header.robot, timed=timed) as live:
             live.announce(self.opens_browser)
             yield live
             live.linger()
