@@ -1,6 +1,8 @@
 """Reading a page as its user would."""
 
+from tremaux.view.page import replay_page
 from tremaux.view.style import palette
+from tremaux.view.timeline import Timeline
 
 LIGHT, DARK = palette(False), palette(True)
 REPLAY, EDITOR = "player.panels[0].camera", "editor.camera"
@@ -41,3 +43,7 @@ def luminance(colour):
     shares = (byte / 255 for byte in bytes.fromhex(colour[1:]))
     linear = (s / 12.92 if s <= 0.04045 else ((s + 0.055) / 1.055) ** 2.4 for s in shares)
     return sum(s * k for s, k in zip(linear, (0.2126, 0.7152, 0.0722), strict=True))
+
+
+def write_html(log, path):
+    path.write_text(replay_page([Timeline.of(log)]), "utf-8")

@@ -8,9 +8,9 @@ from PIL import Image
 import tremaux
 from tests.command import wait_until
 from tests.view.client import post
-from tests.view.pages import LIGHT
+from tests.view.pages import LIGHT, write_html
 from tests.view.samples import HTML, MAZE, program_log, record
-from tremaux.view import LiveView, write_html
+from tremaux.view.live import LiveView
 
 
 def test_a_replay_loads_plays_and_saves_a_picture(firefox, tmp_path):

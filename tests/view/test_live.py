@@ -16,7 +16,8 @@ from tests.view.samples import HTML, MAZE, NAMED, program_log
 from tremaux.firmware_bridge.device import RobotDevice
 from tremaux.firmware_bridge.virtual import VirtualPort
 from tremaux.robot.events import Finished, Moved
-from tremaux.view import LiveView, control
+from tremaux.view import control
+from tremaux.view.live import LiveView
 
 FOREVER = tremaux.Mission(goal=None, max_moves=10**7)
 

@@ -7,13 +7,23 @@ import pytest
 from PIL import Image
 
 import tremaux
-from tests.view.pages import DARK, LIGHT, colour_at, figure, luminance, phone, screen_point, settle
+from tests.view.pages import (
+    DARK,
+    LIGHT,
+    colour_at,
+    figure,
+    luminance,
+    phone,
+    screen_point,
+    settle,
+    write_html,
+)
 from tests.view.samples import HTML, MAZE, NAMED, Misreading, record, scribbler
 from tremaux.backends.physics import physics_robot
 from tremaux.log import Log, read_log
 from tremaux.programs.mms.protocol import COLOURS
 from tremaux.robot.events import Mapped, Noted, Restarted
-from tremaux.view import show, watch, write_html
+from tremaux.view import show, watch
 from tremaux.view.style import tile_colours
 
 
