@@ -8,6 +8,7 @@ from typing import Any
 from tremaux.robot.compass import Cell, Heading
 from tremaux.robot.events import Finished, Outcome
 from tremaux.robot.planning import Profile, route_seconds
+from tremaux.robot.traces import user_line, user_traceback
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +48,13 @@ class Result:
     def solved(self) -> bool:
         return self.outcome in ("goal", "explored")
 
+    def _traceback(self) -> str:
+        return user_traceback(self.error) if self.error and self.outcome == "explorer_error" else ""
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        """As a notebook cell's value, it shows the traceback of an explorer that raised."""
+        return {"text/plain": f"{self._traceback()}\n\n{self!r}".lstrip()}
+
     def to_json(self) -> dict[str, Any]:
         """What `tremaux run --json` prints."""
         shown = {k: v for k, v in vars(self).items() if k != "error" and k[0] != "_"}
@@ -68,4 +76,5 @@ class End(Exception):
 
 def explorer_raised(error: BaseException) -> End:
     text = f"{type(error).__name__}: {error}" if str(error) else type(error).__name__
-    return End("explorer_error", f"The explorer raised {text.rstrip('.')}.", error)
+    where = f" That was at {line}." if (line := user_line(error)) else ""
+    return End("explorer_error", f"The explorer raised {text.rstrip('.')}.{where}", error)

@@ -36,3 +36,31 @@ def test_the_starter_runs_in_an_empty_folder_and_each_replay_has_a_picture(tmp_p
         png = base64.b64decode(re.search(r'<img .*src="data:image/png;base64,(.*?)"', untrusted)[1])
         assert png == base64.b64decode(replay["image/png"])
         assert len(Image.open(io.BytesIO(png)).getcolors(2**24)) > 10
+
+
+BROKEN = """\
+import statistics, tremaux
+from tremaux.view import show, watch
+maze = tremaux.generate_maze("contest", 6)
+def explore(mouse):
+    yield mouse.exits[0]
+    statistics.mean([] if 1 < 2 else "<b>")
+"""
+
+
+def test_an_explorers_error_shows_its_line_and_traceback_and_a_used_log_gets_python_advice():
+    cells = [
+        BROKEN,
+        "print(tremaux.run(explore, maze, log='run.jsonl').message)",
+        "tremaux.run(explore, maze)",
+        "show(watch('flood', maze), watch(explore, maze))",
+        "try: tremaux.run(explore, maze, log='run.jsonl')\nexcept ValueError as e: print(e)",
+    ]
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
+    printed, result, view, again = (cell[0] for cell in outputs_of(notebook)[1:])
+    assert "line 6, in explore" in printed.text
+    for shown in result.data["text/plain"], view.data["text/html"].partition("<iframe")[0]:
+        assert "line 6, in explore" in shown and "statistics.mean([] if" in shown
+        assert "loop.py" not in shown
+    assert "<b>" not in view.data["text/html"]
+    assert "delete it first" in again.text and "--overwrite" not in again.text

@@ -15,6 +15,7 @@ from tremaux.robot.result import Result
 from tremaux.runtime.api import call, job_of
 from tremaux.runtime.execute import Job
 from tremaux.sim.maze import Maze
+from tremaux.terminal.console import safe
 from tremaux.view.export import export
 from tremaux.view.outputs import Recording
 from tremaux.view.page import replay_page
@@ -28,6 +29,7 @@ class View:
 
     def __init__(self, timelines: Sequence[Timeline], result: Result | None = None) -> None:
         self._timelines = timelines
+        self._tracebacks = [text] if result and (text := result._traceback()) else []
         self._png: bytes | None = None
         self.result = result
         """How the run ended, if `watch` made this view."""
@@ -42,10 +44,11 @@ class View:
         # The frame keeps the page's styles and keys apart from the notebook's. IPython warns of
         # HTML that begins with one. A notebook that is not trusted drops the frame and the style,
         # which uncovers the picture.
+        tracebacks = "".join(f"<pre>{escape(safe(text))}</pre>" for text in self._tracebacks)
         return (
-            '<div><iframe title="Tremaux replay" sandbox="allow-scripts allow-downloads '
-            'allow-forms" style="width:100%;height:660px;border:0;border-radius:12px" '
-            f'srcdoc="{escape(replay_page(self._timelines))}"></iframe>'
+            f'<div>{tracebacks}<iframe title="Tremaux replay" sandbox="allow-scripts '
+            'allow-downloads allow-forms" style="width:100%;height:660px;border:0;'
+            f'border-radius:12px" srcdoc="{escape(replay_page(self._timelines))}"></iframe>'
             f'<div class="tremaux-still"><img alt="{escape(repr(self)[1:-1])}" '
             f'width="{_STILL_PX * len(self._timelines)}" '
             f'src="data:image/png;base64,{b64encode(self._repr_png_()).decode()}">'
@@ -100,4 +103,6 @@ def show(
             )
     if len(timelines) > 2:
         raise InputError("at most two runs fit side by side.")
-    return View(timelines)
+    view = View(timelines)
+    view._tracebacks = [t for v in (run, other) if isinstance(v, View) for t in v._tracebacks]
+    return view
