@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tremaux.backends.kinds import Backend
 from tremaux.bench.entrant import Entrant
@@ -18,6 +18,9 @@ from tremaux.robot.mission import Brief, Mission
 from tremaux.sim.grid import GridRobot
 from tremaux.sim.maze import Maze
 from tremaux.sim.mission import brief_for
+
+if TYPE_CHECKING:
+    from tremaux.runtime.simulation import SimJob
 
 _WORK_PER_RUN = 10
 
@@ -39,6 +42,8 @@ class Plan:
     """Those that give `tremaux run` this robot and mission."""
     contest: tuple[Rules, str] | None = None
     """The rules and their name, if each run is a whole contest."""
+    programs: dict[str, "SimJob"] = field(default_factory=dict)
+    """By label, the entrants that drive the motors themselves."""
 
     @property
     def runs_per_maze(self) -> int:
@@ -51,7 +56,7 @@ class Plan:
     @property
     def is_refereed(self) -> bool:
         """Whether its rows have `score` and `touches`."""
-        return self.contest is not None
+        return bool(self.contest or self.programs)
 
     def brief(self, maze: Maze) -> Brief:
         """Raises InputError if the mission does not fit the maze."""

@@ -32,7 +32,7 @@ class Entrant:
     flags: str
     """The flags that select it in `tremaux run`."""
     name: str
-    """As `load_explorer` knows it, once `modules` can be imported."""
+    """As `load_explorer` knows it, once `modules` can be imported. A sketch or folder has none."""
     options: dict[str, Any] = field(default_factory=dict)
     seeded: bool = False
     """It has an option `seed`, which the user left to us."""
@@ -104,7 +104,8 @@ class Supply(MetaPathFinder, Loader):
 
     def _loads_quickly(self) -> bool:
         cpu_s, clock_s = process_time() + self._slow_cpu_s, perf_counter() + _SLOW_LOAD_S
-        self._explorer = self._load()
+        if self._entrant.name:
+            self._explorer = self._load()
         return bool(self._code) and process_time() < cpu_s and perf_counter() < clock_s
 
     def explorer(self, seed: int) -> Explorer:

@@ -28,7 +28,7 @@ class Probes:
             service.ask(bool)  # the limit is on the explorer, not on starting Python
             if 0 < self._limit_s < threading.TIMEOUT_MAX:
                 timer.start()
-            answer: Entrant | str = service.ask(partial(_attempt, name, enter))
+            answer: Entrant | str = service.ask(partial(attempt, name, enter))
             return answer
         except ServiceDied as how:
             if service.end() is not None:
@@ -51,7 +51,7 @@ def main() -> None:
     serve(lambda function: function())
 
 
-def _attempt(name: str, enter: Callable[[], Entrant]) -> Entrant | str:
+def attempt(name: str, enter: Callable[[], Entrant]) -> Entrant | str:
     try:
         return enter()
     except LoadFailed as error:

@@ -24,7 +24,7 @@ from tremaux.runtime.jobs import racing
 from tremaux.runtime.session import Session
 from tremaux.sim.formats.reading import warnings_about
 from tremaux.sim.maze import Maze
-from tremaux.sim.mission import shortest_for
+from tremaux.sim.mission import posed, shortest_for
 
 _LONGEST_MESSAGE = 500
 
@@ -97,7 +97,7 @@ class Runner:
         trial, place = divmod(run % plan.runs_per_maze, len(plan.entrants))
         entrant, seed = plan.entrants[place], plan.seeds[trial]
         self._heartbeat[RUN] = run
-        result = chunk.lost.get(run) or self._attempt(place, seed, maze)
+        result = chunk.lost.get(run) or self._attempt(place, seed, maze, brief)
         rerun = self._rerun(source, entrant, seed)
         if not isinstance(result, Result):
             outcome, message = result
@@ -131,7 +131,9 @@ class Runner:
             getattr(result, "touches", None) if plan.is_refereed else None,
         )
 
-    def _attempt(self, place: int, seed: int, maze: Maze) -> Result | tuple[Outcome, str]:
+    def _attempt(
+        self, place: int, seed: int, maze: Maze, brief: Brief
+    ) -> Result | tuple[Outcome, str]:
         entrant, heartbeat = self._plan.entrants[place], self._heartbeat
         self._robot = self._robot.reseeded(seed)
         stage, contest = "loading", self._plan.contest
@@ -160,6 +162,13 @@ class Runner:
             seed=None if entrant.is_ours and self._robot.is_ours else seed,
         )
         try:
+            if program := self._plan.programs.get(entrant.label):
+                from tremaux.bench.programs import run_program
+
+                stage = "running"
+                return run_program(
+                    program, posed(maze, brief), seed, load if entrant.name else None
+                )
             return execute(racing(job, *contest) if contest else job, Session())
         except BaseException as error:
             if stage == "opening" and isinstance(error, InputError):
@@ -172,9 +181,9 @@ class Runner:
 
     def _rerun(self, source: Source, entrant: Entrant, seed: int) -> str:
         plan = self._plan
-        words = [f"tremaux {'race' if plan.contest else 'run'}", source.flags, entrant.flags]
-        words.append(plan.flags)
-        if plan.think_limit_s != THINK_LIMIT_S and not plan.contest:
+        verb = "sim" if entrant.label in plan.programs else "race" if plan.contest else "run"
+        words = [f"tremaux {verb}", source.flags, entrant.flags, plan.flags]
+        if plan.think_limit_s != THINK_LIMIT_S and verb == "run":
             words.append(f"--think-limit {plan.think_limit_s:g}")
         if seed != plan.seeds[0]:
             words.append(f"--set robot.seed={seed}")

@@ -1,7 +1,7 @@
 """A batch from the command line, checked by the same code that checks a run's config."""
 
-import glob
 import hashlib
+import json
 import os
 import shutil
 from collections.abc import Callable, Sequence
@@ -10,14 +10,17 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tremaux.bench import TIMEOUT_S
+from tremaux.bench.arguments import sort_arguments
 from tremaux.bench.batch import Batch, Plan
 from tremaux.bench.entrant import Entrant, enter
 from tremaux.bench.mazes import Mazes, find_mazes
 from tremaux.bench.pool import usable_cores
-from tremaux.bench.probe import Probes
+from tremaux.bench.probe import Probes, attempt
 from tremaux.config import SECTIONS, read_sections
+from tremaux.config.fill import fill
 from tremaux.config.node import Node, Source, plain_key
 from tremaux.config.overrides import Sections, apply_setting, set_value
 from tremaux.config.robots import kind_of, read_robot
@@ -29,12 +32,18 @@ from tremaux.config.sections import (
     read_mission,
     read_options,
 )
-from tremaux.programs.explorers import MMS_PREFIX, THINK_LIMIT_S, is_users_code, split_name
+from tremaux.config.sim import SimKeys
+from tremaux.programs.explorers import MMS_PREFIX, THINK_LIMIT_S, is_users_code
 from tremaux.robot.errors import InputError
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.runtime.jobs import load_rules
-from tremaux.sim.formats import load_maze
 from tremaux.terminal.shell import command
+
+if TYPE_CHECKING:
+    from tremaux.runtime.simulation import SimJob
+
+_Loaders = dict[str, tuple[bool, Callable[[], Entrant]]]
+"""By label: whether it runs a user's Python, and what makes its entrant."""
 
 _COMMAND_LINE = Source("the command line")
 _MOVES_PER_LOAD = 3  # importing a large library takes longer than a move should
@@ -44,7 +53,9 @@ def make_batch(
     names: Sequence[str],
     explorers: Sequence[str] = (),
     *,
+    programs: Sequence[str] = (),
     config: str | None = None,
+    model: str | None = None,
     robot: str | None = None,
     rules: str | None = None,
     settings: Sequence[str] = (),
@@ -55,10 +66,24 @@ def make_batch(
     remote: bool = False,
 ) -> Batch:
     """Raises InputError for whatever is wrong with every run, before the first is made."""
-    names, explorers = _sort_arguments(names, explorers)
+    names, explorers, programs = sort_arguments(names, explorers, programs)
     base = read_sections(config) if config else {}
+    if "sim" in base and not (explorers or programs or "explorer" in base):
+        programs = [p for p in [fill(SimKeys, base["sim"]).program] if p]
+    if programs or model:
+        from tremaux.runtime.simulation import on_physics
+
+        if robot not in (None, "physics"):
+            raise InputError(f"a program or a --model needs the physics robot, not {robot}.")
+        base, robot = on_physics(base), None
+        named = [f"robot.model={json.dumps(model, ensure_ascii=False)}"] * bool(model)
+        settings = ["robot.kind=physics", *named, *settings]
     _keep_reading_options(base)
     contest = load_rules(rules, "--rules") if rules else None
+    simulations = _simulations(programs, config, rules, settings)
+    for job in simulations.values():
+        if job.keys.rules and not contest:
+            contest = job.keys.rules, job.rules_name
     if contest and "explorer" not in base:
         set_value(base, "explorer.name", Node("fastest", _COMMAND_LINE))  # as for `tremaux race`
     if robot:
@@ -81,8 +106,10 @@ def make_batch(
     for_files = [s for s in settings if plain_key(s.partition("=")[0]).startswith("maze")]
     shared += _set_flags([setting for setting in settings if setting not in for_files])
     parts = find_mazes(names, outputs)
+    loaders = _explorers(base, explorers, settings) if explorers or not programs else {}
+    loaders |= _programs(simulations, config)
     plan = Plan(
-        entrants=_entrants(base, explorers, settings, _MOVES_PER_LOAD * think_limit_s),
+        entrants=_load_all(loaders, _MOVES_PER_LOAD * think_limit_s),
         seeds=range(first_seed, first_seed + seeds),
         robot=simulated,
         mission=read_mission(sections["mission"]) if sections["mission"].value else None,
@@ -91,6 +118,7 @@ def make_batch(
         timeout_s=timeout_s,
         flags=command(*shared),
         contest=contest,
+        programs=simulations,
     )
     mazes = Mazes(parts, command(*_set_flags(for_files)))
     if for_files and not mazes.files:
@@ -106,10 +134,15 @@ def make_batch(
     given = {name: _described(sections[name]) for name in ("maze", "robot", "mission")}
     if rules:
         given["rules"] = rules, _digest(Path(rules))
+    for label, job in simulations.items():
+        from tremaux.bench.programs import files_of
+
+        given[label] = _described(sections["sim"]), [*map(_digest, files_of(job))]
     for entrant in plan.entrants:
         if entrant.name.startswith(MMS_PREFIX):
             given[entrant.label] = _program_files(entrant, must_exist=not remote)
     words = [*names, *(word for name in explorers for word in ("--explorer", name))]
+    words += [word for name in programs for word in ("--program", name)]
     words += ["--config"] * bool(config) + shared + _set_flags(for_files)
     words += ["--think-limit", f"{think_limit_s:g}"] * (think_limit_s != THINK_LIMIT_S)
     words += ["--timeout", f"{timeout_s:g}"] * (timeout_s != TIMEOUT_S)
@@ -165,10 +198,28 @@ def _digest(path: Path) -> str:
     return ""
 
 
-def _entrants(
-    base: Sections, explorers: Sequence[str], settings: Sequence[str], load_limit_s: float
-) -> tuple[Entrant, ...]:
-    jobs: dict[str, tuple[str, Callable[[], Entrant]]] = {}
+def _simulations(
+    programs: Sequence[str], config: str | None, rules: str | None, settings: Sequence[str]
+) -> dict[str, "SimJob"]:
+    if not programs:
+        return {}
+    from tremaux.bench.programs import sim_job
+
+    return {name: sim_job(name, config, rules, settings) for name in programs}
+
+
+def _programs(simulations: dict[str, "SimJob"], config: str | None) -> _Loaders:
+    loaders: _Loaders = {}
+    for label, job in simulations.items():
+        from tremaux.bench.programs import enter_program, is_controller
+
+        flags = command(label, *["--config"] * bool(config))  # the plan's flags begin with it
+        loaders[label] = is_controller(job), partial(enter_program, label, flags, job)
+    return loaders
+
+
+def _explorers(base: Sections, explorers: Sequence[str], settings: Sequence[str]) -> _Loaders:
+    loaders: _Loaders = {}
     names: list[str | None] = [*explorers]
     for given in names or [None]:
         sections, flags = dict(base), []
@@ -184,14 +235,20 @@ def _entrants(
         label = given or (named.text() if named else config.name)
         if config.name in BUILT_IN and not label.startswith("{"):
             label = config.name
-        jobs[label] = config.name, partial(_enter, label, command(*flags), config, node)
-    probes = Probes(load_limit_s)
+        make = partial(_enter, label, command(*flags), config, node)
+        loaders[label] = is_users_code(config.name), make
+    return loaders
 
-    def load(name: str, enter: Callable[[], Entrant]) -> Entrant | str:
-        return probes.load(name, enter) if is_users_code(name) else enter()
+
+def _load_all(loaders: _Loaders, limit_s: float) -> tuple[Entrant, ...]:
+    probes = Probes(limit_s)
+
+    def load(label: str) -> Entrant | str:
+        is_users, make = loaders[label]
+        return probes.load(label, make) if is_users else attempt(label, make)
 
     with ThreadPoolExecutor(usable_cores()) as threads, closing(probes):
-        loaded = list(threads.map(lambda job: load(*job), jobs.values()))
+        loaded = list(threads.map(load, loaders))
     problems = [problem for problem in loaded if isinstance(problem, str)]
     if len(problems) > 1:
         problems.insert(0, f"{len(problems)} of the {len(loaded)} explorers cannot be loaded.")
@@ -203,32 +260,3 @@ def _entrants(
 
 def _enter(label: str, flags: str, config: ExplorerConfig, node: Node) -> Entrant:
     return enter(label, flags, config.name, config.options, load_explorer_of(config, node))
-
-
-def _sort_arguments(names: Sequence[str], explorers: Sequence[str]) -> tuple[list[str], list[str]]:
-    """The mazes and the explorers, with `--explorer subs/*/mouse.py` meaning every such file.
-
-    If a shell has expanded that pattern, all but its first file arrive among the mazes.
-    """
-    found = [file for name in explorers for file in _matches(name.strip())]
-    suffixes = {Path(name).suffix.lower() for name in found} & {".py"}
-    strays = [name for name in names if Path(name).suffix.lower() in suffixes and _is_code(name)]
-    if strays and len(strays) == len(names):
-        raise InputError("those are all explorers. Name some mazes too, such as contest:16:100.")
-    return [name for name in names if name not in strays], found + strays
-
-
-def _matches(name: str) -> list[str]:
-    file, function = split_name(name)
-    is_pattern = file.lower().endswith(".py") and glob.escape(file) != file
-    if not is_pattern or name.startswith((MMS_PREFIX, "{")) or os.path.lexists(file):
-        return [name]
-    files = sorted(glob.glob(file, recursive=True))  # noqa: PTH207 - it may be absolute
-    return [f"{match}:{function}" if function else match for match in files] or [name]
-
-
-def _is_code(name: str) -> bool:
-    """A .py file may also be a maze, written as a list."""
-    with suppress(InputError):
-        return not load_maze(name)
-    return True

@@ -110,7 +110,7 @@ class Tally:
         pairs = list(combinations(range(len(self.records)), 2))
         points = min(_POINTS_KEPT, 1 + _POINTS_KEPT_IN_ALL // max(1, len(pairs)))
         self._pairings = {pair: Pairing(points) for pair in pairs}
-        self.decider = "score" if plan.contest else "search"
+        self.decider = "score" if plan.contest else "seconds" if plan.programs else "search"
         """The measure that ranks explorers with the same solve rate."""
         self.runs = 0
         self.routeless = 0

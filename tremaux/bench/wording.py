@@ -150,7 +150,8 @@ def headline(batch: Batch, tally: Tally) -> str:
     mazes = count(len(batch.mazes) - tally.unusable_count, "maze")
     seeds = f", {len(plan.seeds):,} seeds each" if len(plan.seeds) > 1 else ""
     rules = f", under {plan.contest[1]} rules" if plan.contest else ""
-    entrants = count(len(plan.entrants), "explorer")
+    noun = "program" if len(plan.programs) == len(plan.entrants) else "explorer"
+    entrants = count(len(plan.entrants), noun)
     return f"{entrants} on {mazes}{seeds}, with the {batch.robot_kind} robot{rules}"
 
 

@@ -45,7 +45,18 @@ def bench(
             help="A built-in one, file.py:function, or a pattern of files. Repeat it to rank them.",
         ),
     ] = None,
+    programs: Annotated[
+        list[str] | None,
+        Option(
+            "--program",
+            metavar="PROGRAM",
+            help="A controller, sketch or MicroPython folder, as for `sim`. It can be repeated.",
+        ),
+    ] = None,
     robot: options.RobotKind = None,
+    model: Annotated[
+        str | None, Option(metavar="M", help="Run on the physics, with this robot description.")
+    ] = None,
     rules: Annotated[
         str | None,
         Option(metavar="NAME", help="Make each run a whole contest, as `race` does, and score it."),
@@ -101,7 +112,9 @@ def bench(
     batch = make_batch(
         mazes,
         explorers or (),
+        programs=programs or (),
         config=config,
+        model=model,
         robot=robot,
         rules=rules,
         settings=[

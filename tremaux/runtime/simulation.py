@@ -73,7 +73,7 @@ def configure_sim(
     reading: Mapping[str, object] = {},
 ) -> SimJob:
     """From a config file or none, with flags such as `--model` and each `--set` laid over it."""
-    sections = _on_physics(read_sections(file) if file else {})
+    sections = on_physics(read_sections(file) if file else {})
     for flag, key in _FLAGS.items():
         if flags.get(flag) is not None:
             set_value(sections, key, Node.of(flags[flag], Source(flag)))
@@ -137,7 +137,7 @@ def call_sim(
     return result
 
 
-def _on_physics(sections: Sections) -> Sections:
+def on_physics(sections: Sections) -> Sections:
     """A config that is shared with `run` may name another robot. That one's keys are dropped."""
     physics = Node("physics", Source("tremaux sim"))
     robot = sections.get("robot")
