@@ -19,7 +19,7 @@ def user_line(error: BaseException) -> str | None:
     for frame, line in reversed(theirs):
         if frame.f_globals is theirs[0][0].f_globals:
             return f"line {line}, in {frame.f_code.co_name}"
-    return None
+    return getattr(error, "line_in_another_process", None)
 
 
 def _is_users(frame: FrameType) -> bool:

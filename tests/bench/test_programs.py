@@ -26,7 +26,7 @@ MICROPYTHON = """
 """
 SKETCH = """
     void setup() {
-        pinMode(7, OUTPUT); pinMode(8, OUTPUT);
+        pinMode(7, OUTPUT); pinMode(8, OUTPUT); digitalWrite(8, HIGH);
         analogWrite(9, 70); analogWrite(10, 70);
     }
     void loop() { delay(10); }

@@ -112,7 +112,9 @@ class RemoteExplorer(Work):
     def _checked(self, message: Message) -> Message:
         if "raised" in message:
             self.traceback = str(message.get("traceback", ""))
-            raise _exception(str(message["raised"])[:60])(str(message.get("text", ""))[:300])
+            error = _exception(str(message["raised"])[:60])(str(message.get("text", ""))[:300])
+            error.line_in_another_process = str(message.get("line", ""))[:100]
+            raise error
         return message
 
     def _ask(self, request: tuple[Any, ...], limit_s: float) -> tuple[bytes, Message]:
@@ -201,7 +203,7 @@ class _OwnTime:
 
 
 class _Raised(Exception):
-    pass
+    line_in_another_process = ""
 
 
 @cache

@@ -27,8 +27,8 @@ from tremaux.robot.compass import Heading, Side
 from tremaux.robot.interface import Motion
 from tremaux.robot.mirror import Update, apply_update, can_predict, predict_step
 from tremaux.robot.mouse import Mouse, does_run_on
+from tremaux.robot.traces import user_line, user_traceback
 from tremaux.runtime.seeding import set_seed
-from tremaux.terminal.traces import user_traceback
 
 _MOST_STEPS = 1000
 _LONGEST_BATCH_S = 0.1
@@ -156,12 +156,13 @@ def _route(returned: Any) -> list[tuple[int, int]] | str | None:
 def _failure(error: BaseException) -> Message:
     if isinstance(error, LoadFailed):
         error = error.__cause__ or error
-    text = trace = ""
+    text = trace = line = ""
     with suppress(Exception):
         sys.stdout.flush()
     with suppress(Exception):
         text, trace = str(error)[:300], user_traceback(error)[-_LONGEST_TEXT:]
-    return {"raised": type(error).__name__, "text": text, "traceback": trace}
+        line = user_line(error) or ""
+    return {"raised": type(error).__name__, "text": text, "traceback": trace, "line": line}
 
 
 def _stack(thread: int) -> str:
