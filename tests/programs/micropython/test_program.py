@@ -169,6 +169,22 @@ def test_asyncio_and_a_second_core_share_the_clock(run):
     assert result.serial.splitlines() == ["first 1 True", "second 2 True", "last 3 True"]
 
 
+def test_what_only_micropython_allows_and_what_leads_nowhere(run):
+    result = run("""
+        import bluetooth, neopixel, ustruct
+        class Driver:
+            _SIZE = const(2)
+            def read(self):
+                return ustruct.unpack(">h", SPI(0).read(_SIZE + 1))
+        radio = bluetooth.BLE()
+        radio.active(True)
+        ((tx, rx),) = radio.gatts_register_services([(bluetooth.UUID(1), ["tx", "rx"])])
+        neopixel.NeoPixel(Pin("LED"), 1).write()
+        print(Driver().read())
+    """)
+    assert result.serial == "(0,)\n" and any("uses BLE" in text for text in result.warnings)
+
+
 def test_serial_input_arrives_when_it_is_sent(run):
     result = run("print(input(), time.ticks_ms() // 100)", actions=[Action(at_s=2, send="go")])
     assert result.serial == "go 20\n"

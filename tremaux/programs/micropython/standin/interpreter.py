@@ -4,6 +4,7 @@ import builtins
 import importlib
 import os
 import random
+import struct
 import sys
 import time
 import traceback
@@ -12,7 +13,7 @@ from contextlib import suppress
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
-from . import machine, rp2, system, threads
+from . import machine, rp2, system, threads, unconnected
 from .buses import Console
 from .files import Os
 from .metering import SPEND, compile_metered
@@ -21,11 +22,11 @@ from .processor import NEVER, cpu
 _VERSION = 1, 26, 0
 _PLATFORMS = {"pico": "rp2", "esp32": "esp32", "stm32": "pyboard"}
 _AS_IN_CPYTHON = (
-    "__future__ array binascii cmath collections errno hashlib heapq io json math random re struct"
+    "__future__ array binascii cmath collections errno hashlib heapq io json math random re"
     # These are not built in, but people copy them to their boards.
     " abc bisect copy enum functools itertools operator string typing"
 )
-_NOT_SIMULATED = "aioble bluetooth esp esp32 espnow framebuf network pyb socket ctypes"
+_NOT_SIMULATED = "aioble ctypes esp esp32 espnow framebuf pyb socket"
 _MEMORY_BYTES, _FILE_BYTES = 1 << 30, 16 << 20
 _HEAP_BYTES = 200_000
 
@@ -78,14 +79,22 @@ class Interpreter:
                 mem_free=lambda: _HEAP_BYTES,
                 mem_alloc=lambda: _HEAP_BYTES // 10,
             ),
-            "machine": machine,
+            "machine": SimpleNamespace(
+                **{name: getattr(machine, name) for name in machine.__all__},
+                **dict.fromkeys(("SPI", "SoftSPI"), unconnected.SPI),
+            ),
             "micropython": micropython,
-            "neopixel": system.NeoPixels,
             "os": self._os,
             "select": system.Select(),
             "sys": self._sys,
             "time": clock,
+            "struct": SimpleNamespace(
+                **{name: getattr(struct, name) for name in ("calcsize", "pack", "pack_into")},
+                unpack=struct.unpack_from,  # MicroPython's takes a buffer that is too long
+                unpack_from=struct.unpack_from,
+            ),
             "_thread": threads,
+            **unconnected.MODULES,
             **({"rp2": rp2} if platform == "rp2" else {}),
         }
 

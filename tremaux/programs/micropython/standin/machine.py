@@ -127,8 +127,8 @@ def _number(pin: Any) -> int:
         digits = pin.lstrip("GPIO")
         names = cpu.board["labels"]
         number = int(digits) if digits.isdigit() else names.get("P" + pin, names.get(pin))
-        if pin == "LED":
-            return _PICO_LED if cpu.board["name"] == "pico" else -1
+        if pin == "LED" and cpu.board["name"] == "pico":
+            return _PICO_LED
     if number not in cpu.board["pins"]:
         raise ValueError("invalid pin: the " + cpu.board["title"] + " has no pin " + repr(pin))
     return int(number)

@@ -21,7 +21,10 @@ def compile_metered(source: bytes, name: str) -> CodeType:
         if isinstance(node, ast.comprehension):
             charge = _charge(_size(node) + _LEAST_US, node.target)
             node.ifs.insert(0, ast.copy_location(ast.UnaryOp(ast.Not(), charge), node.target))
-        elif not isinstance(node, ast.Module | ast.ClassDef):
+        elif isinstance(node, ast.ClassDef):
+            for statement in node.body:
+                _share_constant(statement)
+        elif not isinstance(node, ast.Module):
             for field in _BLOCKS:
                 if isinstance(block := getattr(node, field, None), list) and block:
                     test = _size(node.test) if isinstance(node, ast.While) else 0
@@ -31,6 +34,14 @@ def compile_metered(source: bytes, name: str) -> CodeType:
     flags = __future__.annotations.compiler_flag
     code: CodeType = compile(ast.fix_missing_locations(tree), name, "exec", flags, True)
     return code
+
+
+def _share_constant(statement: ast.stmt) -> None:
+    """In MicroPython, a `const` in a class is known by its bare name in the whole module."""
+    match statement:
+        case ast.Assign([ast.Name(name)], ast.Call(ast.Name("const"))):
+            module = ast.Call(ast.Name("globals", ast.Load()), [], [])
+            statement.targets.append(ast.Subscript(module, ast.Constant(name), ast.Store()))
 
 
 def _size(node: Any) -> int:

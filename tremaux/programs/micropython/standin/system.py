@@ -1,4 +1,4 @@
-"""MicroPython's `time`, `select`, `micropython` and `neopixel`."""
+"""MicroPython's `time`, `select` and `micropython`."""
 
 from collections.abc import Callable
 from typing import Any
@@ -99,29 +99,3 @@ class MicroPython:
         return 0
 
     alloc_emergency_exception_buf = mem_info = stack_use = heap_lock = heap_unlock = opt_level
-
-
-class NeoPixel:
-    """Lights that nobody sees."""
-
-    def __init__(self, pin: object, count: int, bpp: int = 3, timing: int = 1) -> None:
-        self.n, self._pixels = count, [(0,) * bpp] * count
-
-    def __len__(self) -> int:
-        return self.n
-
-    def __getitem__(self, index: int) -> Any:
-        return self._pixels[index]
-
-    def __setitem__(self, index: int, colour: Any) -> None:
-        self._pixels[index] = tuple(colour)
-
-    def fill(self, colour: Any) -> None:
-        self._pixels = [tuple(colour)] * self.n
-
-    def write(self) -> None:
-        cpu.sleep(30 * self.n)
-
-
-class NeoPixels:
-    NeoPixel = NeoPixel
