@@ -38,6 +38,7 @@ _FAULTS = {
     "battery": "the simulated robot's battery is flat. Raise battery_v in its profile.",
     "dazzled": "the simulated robot's sensors are dazzled. Lower ambient_reading in its profile.",
     "sensor": "a sensor of the simulated robot has stopped answering.",
+    "lost": "the simulated robot is lost: the walls do not fit its odometry.",
     "obstacle": "the simulated robot saw a wall where it expected none, and braked.",
 }
 

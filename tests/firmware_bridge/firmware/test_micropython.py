@@ -1,8 +1,10 @@
 """The MicroPython folder as it is exported, pins and all."""
 
 import re
+import subprocess
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +13,7 @@ from tests.firmware_bridge.firmware.bench import Bench, corridor, described, nee
 from tests.firmware_bridge.firmware.interpreter import (
     COMMAND,
     CRASH,
+    MICROPYTHON,
     RESUME,
     SABOTAGE,
     InterpreterBoard,
@@ -180,3 +183,20 @@ def test_the_button_held_at_power_on_leaves_the_prompt_free(tmp_path):
     with closing(InterpreterBoard(model, tmp_path, command=())) as board:
         Bench(board, model).run(0.1)
         assert board.ended
+
+
+def test_a_wall_that_fits_no_cell_means_that_it_is_lost(tmp_path):
+    bench = Bench.build("micropython", corridor(3), tmp_path)
+    bench.greet()
+    bench.start("MOVE A 2 0")
+    bench.poll(0.5)
+    bench.model.y_mm += 50  # as if the wheels had skidded
+    assert bench.poll() == "ERR lost" or bench.ask("SENSE") == "ERR lost"
+
+
+@needs_micropython
+def test_a_tick_allocates_little(tmp_path):
+    write_firmware("micropython", tmp_path)
+    command = [MICROPYTHON, Path(__file__).with_name("allocations.py"), tmp_path]
+    at_rest, driving = map(int, subprocess.check_output(command).split())
+    assert at_rest <= 2 and driving <= 140

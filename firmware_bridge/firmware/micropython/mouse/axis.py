@@ -5,15 +5,17 @@ Both are measured in mm at the wheels, so that they share one model of the motor
 
 from math import sqrt
 
-_BANDWIDTH_RAD_S = 20.0
+_BANDWIDTH_RAD_S = 20
 _MAX_RAD_PER_TICK = 0.21  # a slower loop must be gentler, or it would oscillate
-_DAMPING = 0.8
+_TWICE_DAMPING = 1.6
 _ARRIVED_MM = 0.3
 HARD_BRAKING = 2.5  # times the usual acceleration
 
 
 def clamp(value: float, limit: float) -> float:
-    return limit if value > limit else -limit if value < -limit else value
+    if value >= 0:  # so that it negates, and allocates, only when it must
+        return limit if value > limit else value
+    return max(value, -limit)
 
 
 class Axis:
@@ -62,7 +64,7 @@ class Axis:
         lag_s = (settings[self._lag_name] or settings["motor_lag_ms"]) / 1000
         accel_mm_s2 = (self.speed_mm_s - self._was_mm_s) / dt_s
         rad_s = min(_BANDWIDTH_RAD_S, _MAX_RAD_PER_TICK / dt_s)
-        accel_mm_s2 += rad_s * (rad_s * self.error_mm + 2 * _DAMPING * self._speed_error_mm_s)
+        accel_mm_s2 += rad_s * (rad_s * self.error_mm + _TWICE_DAMPING * self._speed_error_mm_s)
         actual_mm_s = self.speed_mm_s - self._speed_error_mm_s
         return (actual_mm_s + lag_s * accel_mm_s2) / (
             settings[self._gain_name] or settings["motor_mm_s_v"]

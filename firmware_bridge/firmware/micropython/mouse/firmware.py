@@ -47,9 +47,8 @@ if TYPE_CHECKING:
 
 TICK_MS = 10
 HUNG_MS = 150
-_BATTERY_SMOOTHING_S = 0.3  # so that the dip as the motors start is not taken for a flat battery
+_BATTERY_SMOOTHING_MS = 300  # so that the dip as the motors start is not taken for a flat battery
 _MAX_PULSE_MS = 500
-_MAX_DT_S = HUNG_MS / 1000  # a longer tick was spent at rest, as in saving or starting the bus
 
 
 class Firmware:
@@ -66,19 +65,21 @@ class Firmware:
         self._command: Iterator[None] | None = None
         self._pulsing = self._was_pressed = False
         self._left_count, self._right_count = board.count(0), board.count(1)
-        self._battery_mv = float(self._read_battery_mv())
+        self._battery_mv = self._read_battery_mv()
         self._now_ms = 0
         self.hung = False  # an interrupt may set this, having cut the motors
         self._start_bus()
 
     def tick(self, dt_ms: int) -> None:
         """Call this every TICK_MS, with the time that has really gone by."""
-        board, motion, dt_s = self._board, self._motion, max(dt_ms, 1) / 1000
+        board, motion = self._board, self._motion
         self._now_ms += dt_ms
         self.hung |= dt_ms > HUNG_MS
         self._check_for_hang()
+        dt_ms = min(max(dt_ms, 1), HUNG_MS)  # a longer tick was spent at rest, as in saving
+        dt_s = dt_ms / 1000
         self._link.receive(board.read(), self._now_ms)
-        self._sense(min(dt_s, _MAX_DT_S))
+        self._sense(dt_ms, dt_s)
         self._check_for_hang()
         words = self._link.take()
         if words:
@@ -92,17 +93,22 @@ class Firmware:
             if not self._link.busy:
                 self._command = None
         motion.control(dt_s)
-        self._drive(dt_s)
+        self._drive(dt_ms)
 
-    def _drive(self, dt_s: float) -> None:
+    def _drive(self, dt_ms: int) -> None:
         settings, motion, battery_mv = self._settings, self._motion, self._read_battery_mv()
-        per_volt = 1000 / max(battery_mv - settings["drop_mv"], 1000)
-        mismatch = settings["mismatch_ppt"] / 2000
+        span_ms = dt_ms + _BATTERY_SMOOTHING_MS
+        self._battery_mv += (2 * (battery_mv - self._battery_mv) * dt_ms + span_ms) // (2 * span_ms)
+        if not self._powered():
+            self._board.drive(0, 0)
+            return
+        supply_mv, mismatch = max(battery_mv - settings["drop_mv"], 1000), settings["mismatch_ppt"]
+        left_mv = supply_mv * (2000 + mismatch) // 2000 * settings["left_motor"]
+        right_mv = supply_mv * (2000 - mismatch) // 2000 * settings["right_motor"]
         self._board.drive(
-            clamp(motion.left_v * per_volt / (1 + mismatch), 1) * settings["left_motor"],
-            clamp(motion.right_v * per_volt / (1 - mismatch), 1) * settings["right_motor"],
+            clamp(round(motion.left_v * 1000) / left_mv, 1),
+            clamp(round(motion.right_v * 1000) / right_mv, 1),
         )
-        self._battery_mv += dt_s / (dt_s + _BATTERY_SMOOTHING_S) * (battery_mv - self._battery_mv)
 
     def _read_battery_mv(self) -> int:
         battery_mv = self._board.battery_mv()
@@ -119,13 +125,13 @@ class Firmware:
     def _sensor_failed(self) -> bool:
         return self._bus_failed or self._sensors.silent()
 
-    def _sense(self, dt_s: float) -> None:
+    def _sense(self, dt_ms: int, dt_s: float) -> None:
         board, motion, settings = self._board, self._motion, self._settings
         left, right = board.count(0) - self._left_count, board.count(1) - self._right_count
         self._left_count += left
         self._right_count += right
         board.read_infrared()
-        fresh, gyro_rad, step_mm = 0, None, 0.0
+        fresh, gyro_rad, speed_mm_s = 0, None, 0
         if not self._bus_failed:  # or each tick would wait for it to time out
             try:
                 if self._gyro:
@@ -136,13 +142,10 @@ class Firmware:
                 self._bus_failed = True
         if motion.state != OFF:  # wheels that are turned by hand tell us nothing
             left_mm = left * 1000 / settings["left_counts_m"]
-            step_mm = motion.measure(
-                left_mm, right * 1000 / settings["right_counts_m"], gyro_rad, dt_s
-            )
-        speed_mm_s = step_mm / dt_s
-        self._sensors.update(board.readings, fresh, speed_mm_s, dt_s)
-        self._sensors.check_glare(board.dark, dt_s)
-        if motion.state == DRIVING and step_mm > 0:
+            right_mm = right * 1000 / settings["right_counts_m"]
+            speed_mm_s = round(motion.measure(left_mm, right_mm, gyro_rad, dt_s) / dt_s)
+        self._sensors.update(board.readings, board.dark, fresh, speed_mm_s, dt_ms)
+        if motion.state == DRIVING and speed_mm_s > 0:
             self._sensors.guide(speed_mm_s)
 
     def _check_for_hang(self) -> None:
@@ -168,6 +171,9 @@ class Firmware:
             self._fail("sensor")
         elif under_way and self._sensors.dazzled():
             self._fail("dazzled")
+        elif (under_way or self._command) and self._sensors.lost():
+            self._sensors.misfit = 0.0
+            self._fail("lost")
         elif not self._command and self._pilot.heading_for_obstacle():
             self._fail("obstacle")
 
@@ -188,7 +194,7 @@ class Firmware:
 
     def _describe(self) -> str:
         see = "LAR" if self._sensors.sees_sides_at_rest() else "A"
-        speed, mv = self._settings["top_mm_s"], round(self._battery_mv)
+        speed, mv = self._settings["top_mm_s"], self._battery_mv
         return f"name={self._name} see={see} run=255 speed={speed} mv={mv} calibrate"
 
     def _start(self, words: "list[str]") -> None:
@@ -229,7 +235,7 @@ class Firmware:
             if self._sensor_failed():
                 return "ERR sensor"
             numbers = self._board.readings + [self._left_count, self._right_count]  # noqa: RUF005
-            numbers.append(round(self._battery_mv))
+            numbers.append(self._battery_mv)
             return "OK " + " ".join(map(str, numbers)) + self._turned(0)
         if self._motion.moving():
             return "ERR moving"

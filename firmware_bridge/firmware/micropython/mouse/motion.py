@@ -7,7 +7,7 @@ from .pose import Pose
 
 OFF, DRIVING, TURNING, BRAKING, HOLDING = range(5)
 
-MAX_VOLTS = 6.0
+MAX_VOLTS = 6
 _HOLD_S = 0.15
 _STALL_MM = 25
 _CREEP_MM_S = 30
@@ -25,11 +25,23 @@ class Motion:
         self.cut()
 
     def drive_to(self, along_mm: float, top_mm_s: float) -> None:
-        self.state, self._target_mm, self._top_mm_s = DRIVING, along_mm, top_mm_s
+        self._enter(DRIVING)
+        self._target_mm, self._top_mm_s = along_mm, top_mm_s
 
     def turn(self) -> None:
         """Spin until the pose's heading is 0."""
-        self.state = TURNING
+        self._enter(TURNING)
+
+    def _enter(self, state: int) -> None:
+        if self.state == OFF:  # the only time that the settings can have changed
+            settings = self._settings
+            self._track_mm, self._radius_mm = (
+                settings["track_um"] / 1000,
+                settings["track_um"] / 2000,
+            )
+            self._spin_mm_s = settings["turn_deg_s"] * pi / 180 * self._radius_mm
+            self._spin_mm_s2 = settings["turn_deg_s2"] * pi / 180 * self._radius_mm
+        self.state = state
 
     def brake(self) -> None:
         if self.state != OFF:
@@ -53,17 +65,17 @@ class Motion:
         return self._forward.speed_mm_s**2 / (2 * self._settings["accel_mm_s2"])
 
     def stalled(self) -> bool:
-        return abs(self._forward.error_mm) + abs(self._spin.error_mm) > _STALL_MM
+        return abs(round(self._forward.error_mm)) + abs(round(self._spin.error_mm)) > _STALL_MM
 
     def measure(
         self, left_mm: float, right_mm: float, gyro_rad: "float | None", dt_s: float
     ) -> float:
         """Take in the wheels' travel and any gyro's turn, and return the step forward."""
-        track_mm, step_mm = self._settings["track_um"] / 1000, (left_mm + right_mm) / 2
-        turn_rad = (right_mm - left_mm) / track_mm if gyro_rad is None else gyro_rad
+        step_mm = (left_mm + right_mm) / 2
+        turn_rad = (right_mm - left_mm) / self._track_mm if gyro_rad is None else gyro_rad
         turn_rad = self._pose.advance(step_mm, turn_rad)
         self._forward.measure(step_mm, dt_s)
-        self._spin.measure(turn_rad * track_mm / 2, dt_s)
+        self._spin.measure(turn_rad * self._radius_mm, dt_s)
         self._left_turns, self._right_turns = bool(left_mm), bool(right_mm)
         return step_mm
 
@@ -84,25 +96,24 @@ class Motion:
         friction_mv = self._settings["friction_mv"]
         if not turning:
             friction_mv = max(friction_mv, self._settings["start_mv"])
-        return clamp(demand_mm_s, _CREEP_MM_S) * friction_mv / (1000 * _CREEP_MM_S)
+        return clamp(round(demand_mm_s), _CREEP_MM_S) * friction_mv / (1000 * _CREEP_MM_S)
 
     def _plan(self, dt_s: float) -> None:
         settings, pose, forward, spin = self._settings, self._pose, self._forward, self._spin
-        radius_mm, accel = settings["track_um"] / 2000, settings["accel_mm_s2"]
-        spin_accel = settings["turn_deg_s2"] * pi / 180 * radius_mm
+        radius_mm, accel, spin_accel = self._radius_mm, settings["accel_mm_s2"], self._spin_mm_s2
         self._held_s = self._held_s + dt_s if self.state == HOLDING else 0.0
         if self.state == DRIVING:
             to_go_mm = self._target_mm - pose.along_mm
             # Towards the end it aims straight ahead, to stop square.
             aim_rad = clamp(-pose.offset_mm / _AIM_MM, _MAX_AIM_RAD)
-            aim_rad *= min(max(to_go_mm, 0) / (_AIM_MM / 2), 1)
+            if to_go_mm < _AIM_MM // 2:
+                aim_rad *= max(to_go_mm, 0) / (_AIM_MM // 2)
             to_turn_mm = (aim_rad - pose.heading_rad) * radius_mm - spin.error_mm
-            spin.ramp(to_turn_mm * abs(forward.speed_mm_s) / (_AIM_MM / 4), spin_accel, dt_s)
+            spin.ramp(to_turn_mm * abs(forward.speed_mm_s) / (_AIM_MM // 4), spin_accel, dt_s)
             if forward.approach(to_go_mm, self._top_mm_s, accel, dt_s):
                 self.state = TURNING
         elif self.state == TURNING:
-            top_mm_s = settings["turn_deg_s"] * pi / 180 * radius_mm
-            if spin.approach(-pose.heading_rad * radius_mm, top_mm_s, spin_accel, dt_s):
+            if spin.approach(-pose.heading_rad * radius_mm, self._spin_mm_s, spin_accel, dt_s):
                 self.state = HOLDING
         elif self.state == BRAKING:
             forward.ramp(0, HARD_BRAKING * accel, dt_s)

@@ -121,6 +121,7 @@ class Pilot:
         if self._placed:
             motion.cut()
             pose.reset()
+            self._sensors.misfit = 0.0
         elif self._under_way:
             pose.face(round(pose.heading_rad / (pi / 2)))
             motion.move_origin(round(pose.along_mm / cell_mm) * cell_mm)

@@ -13,6 +13,7 @@ _OFFSET_PER_MM = 0.002
 _HEADING_PER_MM = 5e-7
 _DRIFT_PER_MM = 2e-13
 _HEADING_PER_TURN = 6e-4
+_MAX_PENDING_MM = 20
 
 
 class Pose:
@@ -29,6 +30,7 @@ class Pose:
         self._aa = self._oo = 25.0
         self._hh, self._dd = 0.003, 1e-7
         self._oh = self._od = self._hd = 0.0
+        self._pending_mm = 0.0  # driven since they were last brought up to date
 
     def advance(self, step_mm: float, turn_rad: float) -> float:
         """Follow the wheels, and return the turn with the drift allowed for."""
@@ -36,7 +38,16 @@ class Pose:
         self.along_mm += step_mm * cos(self.heading_rad)
         self.offset_mm += step_mm * sin(self.heading_rad)
         self.heading_rad += turn_rad
+        self._pending_mm += step_mm
+        if not -_MAX_PENDING_MM < round(self._pending_mm) < _MAX_PENDING_MM:
+            self._predict_variances()
+        return turn_rad
 
+    def _predict_variances(self) -> None:
+        """This is most of the filter's arithmetic, so it is not done at every tick."""
+        step_mm, self._pending_mm = self._pending_mm, 0.0
+        if not step_mm:
+            return
         distance = abs(step_mm)
         self._aa += _ALONG_PER_MM * distance
         self._oo += step_mm * (2 * self._oh + step_mm * self._hh) + _OFFSET_PER_MM * distance
@@ -45,10 +56,10 @@ class Pose:
         self._hh += step_mm * (2 * self._hd + step_mm * self._dd) + _HEADING_PER_MM * distance
         self._hd += step_mm * self._dd
         self._dd += _DRIFT_PER_MM * distance
-        return turn_rad
 
     def face(self, quarters: int) -> None:
         """Measure from now on against the direction that many quarter turns to the left."""
+        self._predict_variances()
         for _ in range(quarters % 4):
             self.along_mm, self.offset_mm = self.offset_mm, -self.along_mm
             self._aa, self._oo = self._oo, self._aa
@@ -57,12 +68,14 @@ class Pose:
         self._hh += _HEADING_PER_TURN * quarters * quarters
 
     def correct_along(self, innovation_mm: float, variance: float) -> None:
+        self._predict_variances()
         gain = self._aa / (self._aa + variance)
         self.along_mm += gain * innovation_mm
         self._aa -= gain * self._aa
 
     def correct_across(self, per_mm: float, per_rad: float, seen: float, variance: float) -> None:
         """Update with a measurement of `per_mm * offset + per_rad * heading`."""
+        self._predict_variances()
         o = per_mm * self._oo + per_rad * self._oh
         h = per_mm * self._oh + per_rad * self._hh
         d = per_mm * self._od + per_rad * self._hd

@@ -3,13 +3,17 @@
 A "gap" is how much further off a wall is than it would be from a cell's centre. Light falls
 with the square of distance, so a gap is range * (sqrt(reading at the centre / reading) - 1).
 A range finder's is its reading less that at the centre; it comes less often, and is a little old.
+
+What runs at every tick is in whole numbers, because MicroPython allocates each float.
 """
 
 from math import sqrt
 
 from .pose import Pose
 
-_SMOOTHING_S = 0.02
+_SMOOTHING_MS = 20
+_FINE = 16  # smoothed readings are kept in sixteenths
+_BATCH_MM = 15  # the readings of a side wall over this much travel make one update
 _CORRELATION_MM = 40  # readings within this much travel share their errors, so count as one
 _WALL_VARIANCE = 9.0
 _POST_VARIANCE = 25.0
@@ -18,37 +22,48 @@ _MAX_INNOVATION_MM = 35  # a reading further than this from the prediction is an
 _MAX_SKEW_RAD = 0.35
 _NEAR_FRONT_MM = 50
 _FULL_SCALE = 1023
-_GLARE_S = 0.1  # anything briefer is a camera's flash, or a timing gate
+_GLARE_MS = 100  # anything briefer is a camera's flash, or a timing gate
 _SENSORS = ("left_side", "left_front", "right_front", "right_side")
-_SILENT_S = 0.35
-_FAR_MM = 999.0
+_SILENT_MS = 350
+_FAR_MM = 999
 # How old a range finder's reading is when we get it: half its own period, and half a tick.
-_AGES_S = {"infrared": 0.0, "vl53l0x": 0.022, "vl6180x": 0.011}
-_CONE = 0.17  # the nearest wall within this many radians of its axis is what a range finder reads
+_AGES_MS = {"infrared": 0, "vl53l0x": 22, "vl6180x": 11}
+_CONE = 6  # a range finder reads the nearest wall within one part in this many of its axis
+_DISTANCES = [round(16384 / sqrt(max(light, 0.1))) for light in range(_FULL_SCALE + 1)]
+
+
+def _infrared_gap_mm(reading: int, centred: int, range_mm: int) -> int:
+    near = _DISTANCES[centred]
+    return (range_mm * _DISTANCES[reading] + near // 2) // near - range_mm
 
 
 class Sensor:
     def __init__(self, settings: "dict[str, int]", place: int, kind: str) -> None:
         self._settings, self._name = settings, _SENSORS[place]
         self._range_name = "front_range_mm" if 0 < place < 3 else "side_range_mm"
-        self.age_s = _AGES_S[kind]
+        self.age_ms = _AGES_MS[kind]
         self.gap_mm = _FAR_MM  # by the last reading
-        self.level = 0.0  # the readings, smoothed
+        self.level = 0  # the readings, smoothed
         self.fresh = False
-        self.since_s = 0.0  # from the reading before
+        self.since_ms = 0  # from the reading before
 
-    def update(self, reading: int, fresh: bool, share: float, dt_s: float) -> None:
-        self.since_s = dt_s if self.fresh else self.since_s + dt_s
-        self.fresh = fresh or not self.age_s
+    def update(self, reading: int, fresh: bool, dt_ms: int) -> None:
+        self.since_ms = dt_ms if self.fresh else self.since_ms + dt_ms
+        self.fresh = fresh or not self.age_ms
         if self.fresh:
-            self.level = reading if self.age_s else self.level + share * (reading - self.level)
+            lag_ms = 0 if self.age_ms else _SMOOTHING_MS
+            self.level = (self.level * lag_ms + _FINE * reading * dt_ms) // (lag_ms + dt_ms)
             self.gap_mm = self.gap_of(reading)
 
-    def gap_of(self, reading: float) -> float:
+    def gap_of(self, reading: int) -> int:
         centred = self._settings[self._name]
-        if self.age_s:
+        if self.age_ms:
             return reading - centred
-        return self._settings[self._range_name] * (sqrt(centred / max(reading, 0.1)) - 1)
+        return _infrared_gap_mm(reading, centred, self._settings[self._range_name])
+
+    def dazzled_by(self, dark: int) -> bool:
+        """In glare a sensor has no range left for the light from a wall, and sees an opening."""
+        return not self.age_ms and _FULL_SCALE - dark < self._settings[self._name] * 3 // 4
 
 
 class SideSensor(Sensor):
@@ -58,36 +73,50 @@ class SideSensor(Sensor):
         self.forget()
 
     def forget(self) -> None:
-        self._lit_at_mm: float | None = None
+        self._lit_at_mm: int | None = None
         self._post_gap_mm = _FAR_MM
+        self._batch_um = self._batch_gaps_mm = self._batch_size = 0
 
     def sees_wall(self) -> bool:
         """Midway between the gaps at which `guide` takes the beam to be on a wall, and off it."""
-        return self.gap_of(self.level) < 1.5 * self._settings["side_wall_mm"]
+        return self.gap_of(self.level // _FINE) < self._settings["side_wall_mm"] * 3 // 2
 
-    def guide(self, speed_mm_s: float) -> None:
+    def guide(self, speed_mm_s: int) -> None:
         """Steer by the middle of a wall, and take a fix from each post that ends one."""
         settings, pose, gap_mm = self._settings, self._pose, self.gap_mm
         if gap_mm < settings["side_wall_mm"]:
-            cell_mm, step_mm = settings["cell_mm"], speed_mm_s * self.since_s
+            cell_mm, step_um = settings["cell_mm"], speed_mm_s * self.since_ms
             # Where the beam's rear edge landed, measured from the nearest post.
-            ahead_mm = settings["side_reach_mm"] - self._sign * pose.heading_rad * cell_mm / 2
-            if self.age_s:
-                ahead_mm -= speed_mm_s * self.age_s + _CONE * self.level
-            spot_mm = (pose.along_mm + ahead_mm) % cell_mm - cell_mm / 2
-            self._lit_at_mm = spot_mm + step_mm / 2
+            spot_mm = round(pose.along_mm - self._sign * cell_mm // 2 * pose.heading_rad)
+            spot_mm += settings["side_reach_mm"]
+            if self.age_ms:
+                spot_mm -= speed_mm_s * self.age_ms // 1000 + self.level // (_FINE * _CONE)
+            spot_mm = spot_mm % cell_mm - cell_mm // 2
+            self._lit_at_mm = spot_mm + (step_um + 1000) // 2000
             # Just before a post, the beam may be on a wall that runs across.
             if not -45 < spot_mm < 15:
                 self._post_gap_mm = _FAR_MM
-                self._steer(gap_mm, _WALL_VARIANCE * _CORRELATION_MM / step_mm)
-            elif spot_mm > -20:
+                self._batch_um += step_um
+                self._batch_gaps_mm += gap_mm
+                self._batch_size += 1
+                if self._batch_um >= 1000 * _BATCH_MM:
+                    self._steer_by_batch()
+                return
+            if spot_mm > -20:
                 self._post_gap_mm = min(self._post_gap_mm, gap_mm)
-        elif gap_mm > 2 * settings["side_wall_mm"] and self._lit_at_mm is not None:
-            innovation_mm = settings["wall_mm"] / 2 - self._lit_at_mm
+        self._steer_by_batch()
+        if gap_mm > 2 * settings["side_wall_mm"] and self._lit_at_mm is not None:
+            innovation_mm = settings["wall_mm"] // 2 - self._lit_at_mm
             if abs(innovation_mm) < _MAX_INNOVATION_MM:
                 pose.correct_along(innovation_mm, _POST_VARIANCE)
                 self._steer(self._post_gap_mm, _POST_VARIANCE)
             self.forget()
+
+    def _steer_by_batch(self) -> None:
+        if self._batch_um:
+            variance = _WALL_VARIANCE * (1000 * _CORRELATION_MM) / self._batch_um
+            self._steer(self._batch_gaps_mm / self._batch_size, variance)
+        self._batch_um = self._batch_gaps_mm = self._batch_size = 0
 
     def _steer(self, gap_mm: float, variance: float) -> None:
         pose, reach_mm = self._pose, self._settings["side_reach_mm"]
@@ -107,51 +136,51 @@ class WallSensors:
         self._right_front = Sensor(settings, 2, kinds[2])
         self._all = self.left, self._left_front, self._right_front, self.right
         self.front_gap_mm = _FAR_MM
-        self._glare_s = _GLARE_S
+        self._glare_ms = _GLARE_MS
+        self.misfit = 0.0
+        """The weight of recent readings of a wall ahead that fitted no cell."""
 
-    def update(self, readings: "list[int]", fresh: int, speed_mm_s: float, dt_s: float) -> None:
+    def update(
+        self, readings: "list[int]", dark: "list[int]", fresh: int, speed_mm_s: int, dt_ms: int
+    ) -> None:
         """`fresh` has a bit for each range finder that has a new reading."""
-        share, left, right = dt_s / (dt_s + _SMOOTHING_S), self._left_front, self._right_front
+        glare, left, right = False, self._left_front, self._right_front
         for i in range(4):
-            self._all[i].update(readings[i], bool(fresh >> i & 1), share, dt_s)
-        if not left.age_s:
-            settings = self._settings
-            ratio = (settings["left_front"] + settings["right_front"]) / (
-                left.level + right.level + 0.1
-            )
-            self.front_gap_mm = settings["front_range_mm"] * (sqrt(ratio) - 1)
-            return
-        for sensor in left, right:  # allow for how far the robot has come since the reading
-            sensor.gap_mm -= speed_mm_s * (sensor.age_s if sensor.fresh else dt_s)
-        self.front_gap_mm = (left.gap_mm + right.gap_mm) / 2
+            self._all[i].update(readings[i], bool(fresh >> i & 1), dt_ms)
+            glare = glare or self._all[i].dazzled_by(dark[i])
+        self._glare_ms = self._glare_ms + dt_ms if glare else 0
+        if left.age_ms:
+            self._bring_up_to_date(left, speed_mm_s, dt_ms)
+            self._bring_up_to_date(right, speed_mm_s, dt_ms)
+            self.front_gap_mm = (left.gap_mm + right.gap_mm) // 2
+        else:
+            settings, light = self._settings, (left.level + right.level + _FINE) // (2 * _FINE)
+            centred = (settings["left_front"] + settings["right_front"]) // 2
+            self.front_gap_mm = _infrared_gap_mm(light, centred, settings["front_range_mm"])
+
+    def _bring_up_to_date(self, front: Sensor, speed_mm_s: int, dt_ms: int) -> None:
+        """Allow for how far the robot has come since the reading."""
+        front.gap_mm -= (speed_mm_s * (front.age_ms if front.fresh else dt_ms) + 500) // 1000
 
     def settling_ticks(self) -> int:
         """After a turn, how long the front sensor may still be describing the old view."""
-        return int(300 * self._left_front.age_s)
+        return self._left_front.age_ms * 3 // 10
 
     def silent(self) -> bool:
         for sensor in self._all:  # noqa: SIM110  (a generator would allocate)
-            if sensor.since_s > _SILENT_S and not sensor.fresh:
+            if sensor.since_ms > _SILENT_MS and not sensor.fresh:
                 return True
         return False
 
     def restart(self) -> None:
         for sensor in self._all:
-            sensor.since_s = 0.0
-
-    def check_glare(self, dark: "list[int]", dt_s: float) -> None:
-        """In glare a sensor has no range left for the light from a wall, and sees an opening."""
-        for i in range(4):
-            if (
-                not self._all[i].age_s
-                and _FULL_SCALE - dark[i] < self._settings[_SENSORS[i]] * 3 // 4
-            ):
-                self._glare_s += dt_s
-                return
-        self._glare_s = 0.0
+            sensor.since_ms = 0
 
     def dazzled(self) -> bool:
-        return self._glare_s >= _GLARE_S
+        return self._glare_ms >= _GLARE_MS
+
+    def lost(self) -> bool:
+        return self.misfit > 0.9
 
     def sees_wall_ahead(self) -> bool:
         return self.front_gap_mm < self._settings["front_wall_mm"]
@@ -171,14 +200,15 @@ class WallSensors:
         right = str(int(self.right.sees_wall())) if sides else "?"
         return left + str(int(near and self.sees_wall_ahead())) + right + back
 
-    def guide(self, speed_mm_s: float) -> None:
+    def guide(self, speed_mm_s: int) -> None:
         """Correct the pose after a step forward."""
         if abs(self._pose.heading_rad) < _MAX_SKEW_RAD:
             if self.left.fresh:
                 self.left.guide(speed_mm_s)
             if self.right.fresh:
                 self.right.guide(speed_mm_s)
-            self.square_up(speed_mm_s * self._left_front.since_s / _CORRELATION_MM)
+            if self.front_gap_mm <= _NEAR_FRONT_MM:
+                self.square_up(speed_mm_s * self._left_front.since_ms / (1000 * _CORRELATION_MM))
 
     def square_up(self, weight: float) -> None:
         """Take distance and heading from a wall that is close ahead."""
@@ -188,8 +218,11 @@ class WallSensors:
         left_mm, right_mm = self._left_front.gap_mm, self._right_front.gap_mm
         wall_mm, cell_mm = pose.along_mm + (left_mm + right_mm) / 2, settings["cell_mm"]
         innovation_mm = round(wall_mm / cell_mm) * cell_mm - wall_mm
-        if abs(innovation_mm) < _MAX_INNOVATION_MM:
-            pose.correct_along(innovation_mm, _WALL_VARIANCE / 4 / weight)
-            if settings["front_apart_mm"]:
-                heading_rad = (left_mm - right_mm) / settings["front_apart_mm"]
-                pose.correct_across(0, 1, heading_rad, _SQUARE_VARIANCE / weight)
+        if abs(innovation_mm) >= _MAX_INNOVATION_MM:
+            self.misfit += weight
+            return
+        self.misfit = max(self.misfit - weight, 0.0)
+        pose.correct_along(innovation_mm, _WALL_VARIANCE / 4 / weight)
+        if settings["front_apart_mm"]:
+            heading_rad = (left_mm - right_mm) / settings["front_apart_mm"]
+            pose.correct_across(0, 1, heading_rad, _SQUARE_VARIANCE / weight)
