@@ -22,6 +22,7 @@ class Motion:
         self._forward, self._spin = Axis(settings, "motor"), Axis(settings, "spin")
         self._target_mm = self._top_mm_s = self._held_s = 0.0
         self._left_turns = self._right_turns = False
+        self.state: int = OFF
         self.cut()
 
     def drive_to(self, along_mm: float, top_mm_s: float) -> None:

@@ -34,7 +34,7 @@ _DISTANCES = [round(16384 / sqrt(max(light, 0.1))) for light in range(_FULL_SCAL
 
 def _infrared_gap_mm(reading: int, centred: int, range_mm: int) -> int:
     near = _DISTANCES[centred]
-    return (range_mm * _DISTANCES[reading] + near // 2) // near - range_mm
+    return (range_mm * _DISTANCES[min(reading, _FULL_SCALE)] + near // 2) // near - range_mm
 
 
 class Sensor:
