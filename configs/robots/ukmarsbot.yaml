@@ -1,5 +1,5 @@
-# The physics robot's defaults, every one. Copy this file and keep the keys that you change:
-#   robot: {kind: physics, model: my-robot.yaml, seed: 3}
+# The default robot, with every plain key. For your own, write `base: ukmarsbot` and the keys that
+# differ, and name that file: robot: {kind: physics, model: my-robot.yaml, seed: 3}
 # Lengths are in mm from the middle of the axle: x forward, y to the left.
 version: 2
 
@@ -19,7 +19,7 @@ encoders:
 # The body
 outline: [[62, 22], [44, 41], [-36, 41], [-36, -41], [44, -41], [62, -22]]  # convex
 track_mm: 77.4          # between the wheels
-counts_per_mm: 3.845    # of each encoder, counting all four edges of a cycle
+counts_per_mm: 2.387    # of each encoder, counting all four edges of a cycle
 tyre_friction: 0.8      # the most that the tyres can give, in g
 
 # The motors
@@ -37,10 +37,10 @@ servo_deg_s: 500        # of a servo that turns a sensor
 
 # With no `sensors`, these keys describe a UKMARSBOT's, with its button, switches and battery pin.
 # Those on the right mirror those on the left.
-side_sensor_mm: [38, 25]
-side_sensor_deg: 72     # from straight ahead
-front_sensor_mm: [56, 24]  # [56, 0] for a single front sensor
-front_sensor_deg: 0     # splayed outward
+side_sensor_mm: [61, 25]
+side_sensor_deg: 60     # from straight ahead
+front_sensor_mm: [54, 34]  # [56, 0] for a single front sensor
+front_sensor_deg: 10    # splayed outward
 beam_deg: 3             # half of each beam's width
 side_reading: 180       # of a wall from a cell's centre, out of 1023
 front_reading: 400

@@ -1,5 +1,6 @@
 # A robot that has seen better days: unequal wheels, a dusty floor and noisy sensors.
-version: 1
+version: 2
+base: ukmarsbot
 wheel_mismatch: -0.04
 track_error: 0.03
 motor_mismatch: 0.15

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tremaux.firmware_bridge.firmware.arduino_config import config_header
 from tremaux.firmware_bridge.firmware.micropython_config import config_py
-from tremaux.robot.description import RobotDescription
+from tremaux.robot.description import UKMARSBOT, RobotDescription
 from tremaux.robot.errors import InputError, suggest
 
 KINDS = ("arduino", "micropython", "ukmarsbot", "skeleton")
@@ -30,7 +30,7 @@ def sources(
     link = _read(_HERE / "arduino" / "link")
     if kind == "skeleton":
         return _read(_HERE / "arduino" / kind) | link
-    config = config_header(description or RobotDescription(), name)
+    config = config_header(description or UKMARSBOT, name)
     return _read(_HERE / "arduino" / "portable") | link | {"config.h": config.encode()}
 
 

@@ -1,12 +1,13 @@
 """A robot's description. Field names are the keys of its YAML file.
 
-The defaults are a UKMARSBOT where figures for one are published, and our guess where not.
+The defaults are those of version 1, on which stored files rely: a UKMARSBOT where figures for one
+were published, and our guess where not. `NEWER_DEFAULTS` has the real sensors and encoders.
 Lengths are from the middle of the axle: x forward, y to the left.
 """
 
 from dataclasses import dataclass, field
 from math import hypot
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from tremaux.robot.description.boards import BOARDS, BoardName, Pinout
 from tremaux.robot.description.limits import check_ranges
@@ -26,6 +27,13 @@ class RobotDescription:
     SHIPPED_IN: ClassVar[str] = "robots"
     VERSION: ClassVar[int] = 2
     REPLACED_WHOLE: ClassVar[tuple[str, ...]] = ("motors", "encoders", "sensors")
+    NEWER_DEFAULTS: ClassVar[dict[str, Any]] = {
+        "side_sensor_mm": (61, 25),
+        "side_sensor_deg": 60,
+        "front_sensor_mm": (54, 34),
+        "front_sensor_deg": 10,
+        "counts_per_mm": 2.387,
+    }
 
     cell_mm: float = 180.0
     wall_mm: float = 12.0
@@ -262,3 +270,6 @@ _RANGES: dict[str, tuple[float, float]] = {
     "turn_deg_s": (30, 1500),
     "turn_deg_s2": (200, 20000),
 }
+
+UKMARSBOT = RobotDescription(**RobotDescription.NEWER_DEFAULTS)
+"""The default robot, as in configs/robots/ukmarsbot.yaml."""

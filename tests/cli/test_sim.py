@@ -96,3 +96,9 @@ def test_a_drawing_shows_each_wire_and_replaces_only_another_drawing(cli):
     assert {"A0", "<b> (sharp)", "motors.left", "pwm"} <= set(texts)
     Path("kit.svg").write_text("mine")
     assert cli("robot", "draw", "kit.yaml").code == 2
+
+
+@pytest.mark.parametrize(("heading", "mark"), [*zip(tremaux.Heading, "▲▶▼◀", strict=True)])
+def test_the_robot_is_drawn_as_it_faces(cli, heading, mark):
+    ran = cli(*DASH, "--set", f"mission.heading={heading}", "--seconds", 0.05)
+    assert f"{mark}S" in ran.out

@@ -1,5 +1,7 @@
 """`tremaux/Drive-v0`."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -38,6 +40,18 @@ def test_a_policy_sees_and_does_the_same_as_a_controller():
     assert (result.outcome, info["cell"]) == ("goal", (0, 2))
     assert np.array_equal(seen, in_training)
     assert total == pytest.approx(1 + 2 * 0.1 - 0.01 * result.seconds)
+
+
+@pytest.mark.parametrize("mode", ["ansi", "rgb_array"])
+def test_each_heading_looks_different(mode):
+    frames = set()
+    for heading in tremaux.Heading:
+        env = gymnasium.make(
+            "tremaux/Drive-v0", maze=replace(DASH, heading=heading), render_mode=mode
+        )
+        env.reset(seed=0)
+        frames.add(np.array(env.render()).tobytes())
+    assert len(frames) == 4
 
 
 def test_a_touch_costs_and_time_runs_out():

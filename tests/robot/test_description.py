@@ -10,7 +10,7 @@ from tremaux.config import configure
 from tremaux.config.descriptions import load_description
 from tremaux.config.fill import SHIPPED
 from tremaux.log.plain import to_plain
-from tremaux.robot.description import BOARDS, RobotDescription
+from tremaux.robot.description import BOARDS, UKMARSBOT, RobotDescription
 
 SONAR = {"kind": "ultrasonic", "trigger": 2, "echo": 3}
 RIGHT = {"pwm": 6, "dir": 9}
@@ -118,3 +118,11 @@ def test_pins_that_builders_share(sensors):
 def test_a_mistake_is_named(keys, message):
     with pytest.raises(InputError, match=message):
         described(**{"base": "uno-sonar"} | keys)
+
+
+def test_a_lone_setting_changes_the_default_robot_and_a_file_with_a_geometry_keeps_the_rest_of_it():
+    model = configure(None, settings=["robot.model.slip=0.1"]).robot.model
+    assert model == replace(UKMARSBOT, slip=0.1)
+    assert configure(None, {"--robot": "physics"}).robot.model == UKMARSBOT
+    assert described(slip=0.1) == model
+    assert described(version=1, side_sensor_deg=70) == RobotDescription(side_sensor_deg=70)

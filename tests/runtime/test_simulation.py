@@ -21,7 +21,7 @@ SENSORS = {
     "go": {"kind": "button"},
     "mode": {"kind": "dip", "levels": [0, 500, 1000]},
 }
-ROBOT = {"sensors": SENSORS, **FLAWLESS}
+ROBOT = {"sensors": SENSORS, "counts_per_mm": 3.845, **FLAWLESS}
 
 
 def simulate(control, maze=DASH, **options):

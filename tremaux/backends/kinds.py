@@ -1,7 +1,7 @@
 """Robots by name. A backend is one kind's config keys, and how to open that robot."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -9,7 +9,7 @@ from tremaux.backends.time_model import time_model
 from tremaux.firmware_bridge.defaults import CONNECT_S, DEFAULT_BAUD, MOVE_S, SILENCE_S
 from tremaux.log import read_log
 from tremaux.log.plain import to_plain
-from tremaux.robot.description import RobotDescription
+from tremaux.robot.description import UKMARSBOT, RobotDescription
 from tremaux.robot.errors import InputError
 from tremaux.robot.interface import Robot
 from tremaux.robot.replay import ReplayRobot
@@ -91,7 +91,7 @@ class GridBackend(Simulator):
 
 @dataclass(frozen=True)
 class PhysicsBackend(Simulator):
-    model: RobotDescription = field(default_factory=RobotDescription)
+    model: RobotDescription = UKMARSBOT
     seed: int = 0
 
     def __post_init__(self) -> None:

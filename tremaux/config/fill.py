@@ -1,7 +1,8 @@
 """Validates a Node with pydantic as a frozen dataclass, whose fields are the YAML keys.
 
 The class needs no pydantic. It checks its ranges in `__post_init__`, with InputError, and may set
-`SHIPPED_IN` (its files' folder under configs/), `VERSION` (the newest of their format) and
+`SHIPPED_IN` (its files' folder under configs/), `VERSION` (the newest of their format),
+`NEWER_DEFAULTS` (which replace the fields' own, unless a file gives any of those keys) and
 `REPLACED_WHOLE` (the sections that do not merge with those of a `base`).
 """
 
@@ -110,7 +111,9 @@ def _resolve(kind: Any, keys: list[str], node: Node, chain: tuple[Path, ...] = (
             node, chain = read_document(path, keys, version), (*chain, path.resolve())
     entries = without_version(node, version).mapping(keys)
     base = entries.pop("base", None)
-    under = _resolve(kind, keys, base, chain) if base else Node({}, node.source)
+    newer = getattr(kind, "NEWER_DEFAULTS", {})
+    defaults = Node.of(newer if node.partial or not newer.keys() & entries else {}, node.source)
+    under = _resolve(kind, keys, base, chain) if base else defaults
     return _overlay(under, replace(node, value=entries), getattr(kind, "REPLACED_WHOLE", ()))
 
 

@@ -13,7 +13,7 @@ from tremaux.config.descriptions import ModelName, load_description
 from tremaux.gym.frames import FRAMES, check_mode
 from tremaux.gym.task import GOAL_REWARD, Pool, Source, check_count
 from tremaux.programs.controller import Control, Senses
-from tremaux.robot.compass import Cell, Heading, Size
+from tremaux.robot.compass import HEADINGS, Cell, Heading, Size
 from tremaux.robot.description import RobotDescription
 from tremaux.robot.errors import InputError
 from tremaux.sim.maze import Maze
@@ -139,7 +139,7 @@ class DriveEnv(gymnasium.Env[Vector, Vector]):
             return None
         if (model := self._model) is None:
             raise ResetNeeded("Call reset before render.")
-        heading = Heading((Heading.EAST - round(model.angle_rad / (pi / 2))) % 4)
+        heading = HEADINGS[(1 - round(model.angle_rad / (pi / 2))) % 4]
         place: Any = model.cell
         if self.render_mode == "rgb_array":
             place = [mm / self._description.cell_mm - 0.5 for mm in (model.x_mm, model.y_mm)]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from tremaux.log.scene import Scene
-from tremaux.robot.compass import Heading
+from tremaux.robot.compass import HEADINGS, Heading
 from tremaux.robot.events import Event, Traced, Watcher
 from tremaux.runtime.referee import ContestResult, SimResult
 from tremaux.runtime.session import Header, Output
@@ -48,7 +48,7 @@ class SerialMonitor(Output):
     def _watch(self, event: Event) -> None:
         if not isinstance(event, Traced):
             return
-        self._heading = Heading((Heading.NORTH + round(event.samples[-1][3] / 90)) % 4)
+        self._heading = HEADINGS[round(event.samples[-1][3] / 90) % 4]
         for self._seconds, text in event.serial:
             *lines, rest = (self._unfinished + text).split("\n")
             self._unfinished = rest[: _MOST_COLUMNS + 1]

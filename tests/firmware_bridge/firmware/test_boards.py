@@ -13,7 +13,7 @@ from tremaux.backends.physics import PhysicsRobot, avr_board, firmware_device, f
 from tremaux.firmware_bridge.firmware.export import sources, write_firmware
 from tremaux.firmware_bridge.firmware.micropython import config
 from tremaux.firmware_bridge.firmware.micropython.mouse.settings import LIMITS, OPTIONAL, Settings
-from tremaux.robot.description import RobotDescription
+from tremaux.robot.description import UKMARSBOT, RobotDescription
 from tremaux.sim.physics.model import Model
 
 MAZE = tremaux.generate_maze("contest", size=5, seed=1)
@@ -50,7 +50,7 @@ def test_the_sketch_fits_the_atmega328p_with_room_to_spare(model):
 
 @needs_avr
 def test_both_firmwares_have_the_same_settings_and_limits(model):
-    settings = firmware_settings(RobotDescription())
+    settings = firmware_settings(UKMARSBOT)
     assert settings.keys() == LIMITS.keys()
     with closing(avr_board(model, {})) as board:
         bench = on_bench(board, model)
@@ -62,7 +62,7 @@ def test_both_firmwares_have_the_same_settings_and_limits(model):
 
 @needs_avr
 def test_the_sketch_drives_as_it_ships_with_an_empty_eeprom():
-    model = Model(MAZE, RobotDescription())
+    model = Model(MAZE, UKMARSBOT)
     assert solves(model, avr_board(model, {}))
 
 

@@ -13,7 +13,7 @@ from tests.sim.physics.robots import IDEAL, corridor, field
 from tremaux import Heading
 from tremaux.config.document import read_document
 from tremaux.config.fill import SHIPPED, load
-from tremaux.robot.description import RobotDescription
+from tremaux.robot.description import UKMARSBOT, RobotDescription
 from tremaux.sim.physics.arena import Arena
 from tremaux.sim.physics.model import Model
 
@@ -211,7 +211,7 @@ def test_a_ray_ends_where_marching_along_it_first_meets_something(seed, x, y, an
 
 def test_the_shipped_description_spells_out_every_default():
     names = [f.name for f in fields(RobotDescription) if f.name not in ("sensors", "i2c")]
-    assert load(RobotDescription, "ukmarsbot", "test") == RobotDescription()
+    assert load(RobotDescription, "ukmarsbot", "test") == UKMARSBOT
     given = read_document(SHIPPED / "robots" / "ukmarsbot.yaml", names, 2).mapping(names)
     assert set(given) == set(names)
 
