@@ -13,6 +13,7 @@ _EDIT = re.compile(
     rf"""(?P<kept>\bint\s+(?:\w+::)?(?:available|availableForWrite|read|peek)\s*\(\s*(?:void)?\s*\)
            | \bint\s+\w+\s*\(\s*const\s+void\s*\*\s*\w*\s*,\s*const\s+void\b
            | \boperator\s*(?:\+\+|--)\s*\((?:[^()]*,)?\s*int\b)
+      | (?P<typedef>\btypedef[\w ]+\bu?int(?:8|16|32|64)_t(?=\s*;))
       | (?P<type>\b{_TYPE_WORD}(?:\s+(?:(?:const|volatile)\s+)?{_TYPE_WORD})*)
       | (?P<read>\bread\s*\(\s*\)\s*)?<<[ \t]*(?P<eight>8)(?![\w.'])
       | (?P<section>\b_*section_*\s*\(\s*"[^"\n]*"\s*\))
@@ -44,6 +45,8 @@ def rewrite(code: str, dialect: Dialect, is_c: bool, is_arduino: bool) -> str:
         word = match[0]
         if match["kept"]:  # these must match a declaration of ours, or the language's
             return word
+        if match["typedef"]:  # it would differ from this computer's own
+            return ""
         if match["type"]:
             return _narrowed(word, dialect) + "\n" * word.count("\n")
         if match["eight"]:
