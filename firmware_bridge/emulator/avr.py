@@ -183,7 +183,7 @@ def _require(missing: Sequence[str]) -> None:
         raise InputError(
             f"emulating an AVR needs packages that are missing: {', '.join(missing)}.\n"
             f"On Debian or Ubuntu: sudo apt install {' '.join(missing)}\n"
-            'The native emulator needs only: pip install "tremaux[sketch]"'
+            'The native emulator needs only: pip install ".[sketch]"'
         )
 
 

@@ -11,6 +11,8 @@ typedef struct {
   int pin_count, first_analog, timer_count;
   const char *ports, *bits;  // of each pin
   AtmegaTimer timers[6];
+  int interrupt_count;
+  int8_t interrupt_pins[6];  // of INT0 and the rest
 } Atmega;
 
 static const Atmega ATMEGA328P = {
@@ -19,7 +21,8 @@ static const Atmega ATMEGA328P = {
     "01234567012345012345",
     {{0x44, 0x46, 0x47, 0, 0x6E, {6, 5, -1}},
      {0x80, 0x84, 0x88, 0x86, 0x6F, {9, 10, -1}},
-     {0xB0, 0xB2, 0xB3, 0, 0x70, {11, 3, -1}}}};
+     {0xB0, 0xB2, 0xB3, 0, 0x70, {11, 3, -1}}},
+    2, {2, 3}};
 
 static const Atmega ATMEGA2560 = {
     70, 54, 6,
@@ -30,7 +33,8 @@ static const Atmega ATMEGA2560 = {
      {0xB0, 0xB2, 0xB3, 0, 0x70, {10, 9, -1}},
      {0x90, 0x94, 0x98, 0x96, 0x71, {5, 2, 3}},
      {0xA0, 0xA4, 0xA8, 0xA6, 0x72, {6, 7, 8}},
-     {0x120, 0x124, 0x128, 0x126, 0x73, {46, 45, 44}}}};
+     {0x120, 0x124, 0x128, 0x126, 0x73, {46, 45, 44}}},
+    6, {21, 20, 19, 18, 2, 3}};
 
 // The address of a port's PIN register. DDR and PORT follow it.
 static inline int atmega_port(char port) {

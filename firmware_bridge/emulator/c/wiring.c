@@ -46,7 +46,7 @@ typedef struct {
 } Encoder;
 
 typedef struct {
-  int mode, urgent, read;
+  int mode, urgent, read, port_read;
   double level;
   // After MAX_CHANGES in one slice, only the mean level is passed on.
   int changes;
@@ -316,7 +316,10 @@ void wiring_note_read(int pin) {
   lines[pin].read = 1;
 }
 
-void wiring_note_port_read(int pin) { post(READ, pin, 1, 0); }
+void wiring_note_port_read(int pin) {
+  if (!lines[pin].port_read) post(READ, pin, 1, 0);
+  lines[pin].port_read = 1;
+}
 
 double wiring_analog(int pin, Nanos now) {
   Line *line = &lines[pin];

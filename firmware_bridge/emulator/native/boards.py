@@ -1,6 +1,11 @@
 """What the compiler is told of each board, and the headers that have a second name."""
 
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
 from tremaux.firmware_bridge.emulator.cache import C_FOLDER
+from tremaux.firmware_bridge.emulator.messages import Complaint
 
 AVR_BOARDS = ("uno", "nano", "mega")
 
@@ -30,6 +35,16 @@ _ESP32_ALIASES = {
     "freertos/queue.h freertos/semphr.h",
     "Servo.h": "ESP32Servo.h ESP32_Servo.h",
 }
+_CHIP_ONLY = re.compile(
+    r"undeclared identifier '(?:\w+_vect|(?:UDR|UCSR|UBRR|TW|SP[CDS]R|EE[ACD]R|ACSR|PRR|SMCR|CLKPR"
+    r"|GTCCR|TCCR|OCR|ICR|TCNT|DIDR|GPIOR)\w*)|'(?:avr|util|compat)/.*not found|mnemonic|\basm\b"
+)
+_OTHER_BOARDS = re.compile(
+    r"'(ledc\w+|IRAM_ATTR|Serial[123]|P[ABC]\d+|[AD]\d+|(PORT|DDR|TCCR)\w+|ISR|std|vector|queue)'"
+)
+_NOT_SIMULATED = re.compile(
+    r"'((?:WiFi|WebServer|ESPAsync|BLE|esp_now|driver/|hardware/|soc/|mbed)\S*)' file"
+)
 
 
 def macros(board: str) -> list[str]:
@@ -60,3 +75,20 @@ def built_in_headers(board: str) -> dict[str, str]:
         for path in (C_FOLDER / folder).rglob("*.h")
     ]
     return {name.lower(): name for name in (*names, *aliases(board))}
+
+
+def hints(board: str, complaints: Sequence[Complaint], output: str) -> Iterator[str]:
+    """What to try about code that may be right for its chip, though it does not compile here."""
+    texts = "\n".join(complaint.text for complaint in complaints) or output
+    in_library = any(Path(complaint.file).is_absolute() for complaint in complaints)
+    if board in AVR_BOARDS and (
+        _CHIP_ONLY.search(texts) or (in_library and "not found" not in texts)
+    ):
+        yield "The native emulator knows only the commonest parts of an AVR. Try --emulator avr."
+    if _OTHER_BOARDS.search(texts):
+        yield f"It was built for the description's board, which is {board}."
+    if header := _NOT_SIMULATED.search(texts):
+        yield (
+            f"{header[1]} is for a radio or a vendor's SDK, which is not simulated. "
+            "Put what uses it inside #ifndef TREMAUX_NATIVE."
+        )

@@ -8,12 +8,13 @@ import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from tremaux.firmware_bridge.emulator.cache import C_FOLDER, Build, cached, run_own_build, run_tool
 from tremaux.firmware_bridge.emulator.messages import Complaint, compile_error, complaints_in
 from tremaux.firmware_bridge.emulator.native import boards, permissive
+from tremaux.firmware_bridge.emulator.native.linker import link
 from tremaux.firmware_bridge.emulator.native.prototypes import add_prototypes
 from tremaux.firmware_bridge.emulator.native.rewrite import Dialect, as_written, rewrite
 from tremaux.firmware_bridge.emulator.native.unit import Region, join_regions, origin, split_regions
@@ -43,16 +44,12 @@ _SKETCH_FLAGS = (
         "-fno-builtin",
     ),
     *("-Xclang", "-fsanitize-coverage-type=2", "-Xclang", "-fsanitize-coverage-trace-pc"),
-    *("-Xclang", "-fsanitize-coverage-no-prune"),
+    *("-Xclang", "-fsanitize-coverage-no-prune", "-ffunction-sections", "-fdata-sections"),
     *("-Xclang", "-fsanitize=array-bounds,integer-divide-by-zero,null"),
     *("-Xclang", "-fsanitize-recover=array-bounds,integer-divide-by-zero,null"),
 )
 _CORE_FLAGS = ("-c", "-O2", "-g0", "-fno-sanitize=all", "-fno-stack-protector", "-ffp-contract=off")
-_USES_STL = re.compile(r"\bstd\b|#\s*include\s*<\w+>")
-_CHIP_ONLY = re.compile(
-    r"undeclared identifier '(?:\w+_vect|(?:UDR|UCSR|UBRR|TW|SP[CDS]R|EE[ACD]R|ACSR|PRR|SMCR|CLKPR"
-    r"|GTCCR|TCCR|OCR|ICR|TCNT|DIDR|GPIOR)\w*)|'(?:avr|util|compat)/.*not found|mnemonic|\basm\b"
-)
+_USES_STL = re.compile(r"\bstd\s*::|\bnamespace\s+std\b")
 
 
 def build_native(path: Path, board: str, libraries: Sequence[Path] = ()) -> Build:
@@ -76,16 +73,18 @@ class _Unit:
     regions: list[Region]
     is_c: bool
 
+    @cached_property
+    def users_code(self) -> str:
+        return "".join(region.text for region in self.regions if region.is_users)
+
     def defines(self, function: str) -> re.Match[str] | None:
-        code = "".join(region.text for region in self.regions if region.is_users)
-        return re.search(rf"(?<![\w:.>]){function}\s*\(([^()]*)\)\s*\{{", code)
+        return re.search(rf"(?<![\w:.>]){function}\s*\(([^()]*)\)\s*\{{", self.users_code)
 
 
 class _Builder:
     def __init__(self, zig: Zig, sketch: SketchFiles, board: str, scratch: Path) -> None:
         self._zig, self._sketch, self._board, self._scratch = zig, sketch, board, scratch
         self._is_avr = board in boards.AVR_BOARDS
-        self._has_stl = not self._is_avr and any(map(_USES_STL.search, sketch.code.values()))
         self._char = "-fsigned-char" if self._is_avr else "-funsigned-char"
         self._pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
 
@@ -97,13 +96,7 @@ class _Builder:
             objects, warnings = self._compile_all(units)
             program = product / self._zig.executable_name
             objects = [core.result() / "core.o", core.result() / "wiring.o", *objects]
-        failure = self._zig.link(objects, program, with_stl=False)
-        if (
-            failure
-            and self._has_stl
-            and re.search(r"undefined.*(std::|__cxa|_Z\w*St|operator new)", failure)
-        ):
-            failure = self._zig.link(objects, program, with_stl=True)
+        failure = link(self._zig, objects, program)
         if failure is not None:
             raise compile_error([], as_written(failure), self._sketch.folder)
         return warnings
@@ -168,7 +161,7 @@ class _Builder:
         flags = ["-E", "-Ulinux", "-Uunix", self._char, *boards.macros(self._board)]
         flags += ["-D_LIBCPP_VERBOSE_ABORT(...)=tremaux_abort()", "-include", str(_PRELUDE)]
         flags += [f"-I{C_FOLDER / folder}" for folder in boards.include_folders(self._board)]
-        flags += [f"-I{aliases}", *([] if self._has_stl else ["-nostdinc++"])]
+        flags += [f"-I{aliases}"]
         flags += (
             ["-ffreestanding", "-U__linux__", "-U_WIN32", "-U__APPLE__"] if self._is_avr else []
         )
@@ -179,6 +172,17 @@ class _Builder:
         return flags
 
     def _preprocess(self, flags: list[str], path: Path) -> _Unit:
+        """The C++ library's headers are slow to compile, so only a file that uses them has them."""
+        try:
+            unit = self._read_unit([*flags, "-nostdinc++"], path)
+            if self._is_avr or not _USES_STL.search(unit.users_code):
+                return unit
+        except ProgramError:
+            if self._is_avr:
+                raise
+        return self._read_unit(flags, path)
+
+    def _read_unit(self, flags: list[str], path: Path) -> _Unit:
         sketch, is_c = self._sketch, path.suffix == ".c"
         name = str(path) if path.is_relative_to(self._scratch) else sketch.name_of(path)
         name = f"./{name}" if name.startswith(("-", "@")) else name
@@ -270,14 +274,7 @@ class _Builder:
         (product / "warnings.json").write_text(json.dumps(warnings), encoding="utf-8")
 
     def _error(self, complaints: list[Complaint], output: str) -> ProgramError:
-        hints = []
-        texts = "\n".join(complaint.text for complaint in complaints) or output
-        if self._is_avr and _CHIP_ONLY.search(texts):
-            hints.append(
-                "The native emulator knows only the commonest registers. Try --emulator avr."
-            )
-        if re.search(r"'(ledc\w+|IRAM_ATTR|Serial[123]|P[ABC]\d+|A\d+|(PORT|DDR)\w|ISR)'", texts):
-            hints.append(f"It was built for the description's board, which is {self._board}.")
+        hints = list(boards.hints(self._board, complaints, output))
         return compile_error(complaints, output, self._sketch.folder, hints)
 
 

@@ -23,7 +23,7 @@ class Zig:
     def find(cls) -> "Zig":
         spec = util.find_spec("ziglang")
         if not spec or not spec.origin:
-            raise InputError('running a sketch needs a compiler: pip install "tremaux[sketch]"')
+            raise InputError('running a sketch needs a compiler: pip install ".[sketch]"')
         program = Path(spec.origin).with_name("zig.exe" if sys.platform == "win32" else "zig")
         return cls(program.resolve(), metadata.version("ziglang"), _target())
 
@@ -51,6 +51,7 @@ class Zig:
         """Returns the linker's complaints. Zig first builds each library, so few are asked for."""
         command = [str(self.program), "build-exe", *map(str, objects), "-target", self.target]
         command += ["-OReleaseSmall", "-fstrip", "-fno-ubsan-rt", f"-femit-bin={product}", "-lc"]
+        command.append("--gc-sections")  # as in the IDE, unused code may call what is not there
         command += ["-lc++"] if with_stl else []
         command += (
             ["-fno-compiler-rt"] if self.target == "x86_64-linux-gnu" and not with_stl else []

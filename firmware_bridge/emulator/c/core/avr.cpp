@@ -24,18 +24,17 @@ using Timer = AtmegaTimer;
 
 #ifdef __AVR_ATmega2560__
 const Atmega &CHIP = ATMEGA2560;
-constexpr int INT_PINS[] = {21, 20, 19, 18, 2, 3}, ARDUINO_INTS[] = {4, 5, 0, 1, 2, 3};
+constexpr int ARDUINO_INTS[] = {4, 5, 0, 1, 2, 3};
 constexpr char CHANGE_GROUPS[] = "BJK";
 constexpr int SERVO_TIMER = 5, BANDGAP = 30;
 #else
 const Atmega &CHIP = ATMEGA328P;
-constexpr int INT_PINS[] = {2, 3}, ARDUINO_INTS[] = {0, 1};
+constexpr int ARDUINO_INTS[] = {0, 1};
 constexpr char CHANGE_GROUPS[] = "BCD";
 constexpr int SERVO_TIMER = 1, BANDGAP = 14;
 #endif
 constexpr int VECTORS[] = {TIMER0_COMPA_vect_num, TIMER1_COMPA_vect_num, TIMER2_COMPA_vect_num,
                            TIMER3_COMPA_vect_num, TIMER4_COMPA_vect_num, TIMER5_COMPA_vect_num};
-constexpr int INT_COUNT = sizeof INT_PINS / sizeof *INT_PINS;
 
 // How a timer's counter runs: it was at 0 at `origin`. Times are in CPU cycles.
 struct Count : Waveform {
@@ -164,13 +163,13 @@ void sync_adc() {
 
 void sync_external_interrupts() {
   accept(EIMSK), accept(EICRA, 2);
-  for (int number = 0; number < INT_COUNT; number++) {
+  for (int number = 0; number < CHIP.interrupt_count; number++) {
     static constexpr uint8_t TRIGGERS[] = {FALLING, CHANGE, FALLING, RISING};
-    Pin &pin = pins[INT_PINS[number]];
+    Pin &pin = pins[CHIP.interrupt_pins[number]];
     bool enabled = io[EIMSK] >> number & 1;
     pin.trigger = enabled ? TRIGGERS[(io[EICRA] | io[EICRA + 1] << 8) >> 2 * number & 3] : 0;
     pin.interrupt = INT0_vect_num + number;
-    enabled ? wiring_note_read(INT_PINS[number]) : cancel_interrupt(pin.interrupt);
+    enabled ? wiring_note_read(CHIP.interrupt_pins[number]) : cancel_interrupt(pin.interrupt);
   }
 }
 
@@ -313,7 +312,7 @@ int tremaux_attach_vector(int vector, void (*function)(), int nests) {
 
 void attachInterrupt(uint8_t interrupt, void (*function)(), int trigger) {
   spend();
-  if (interrupt >= INT_COUNT) {
+  if (interrupt >= CHIP.interrupt_count) {
     return warn("attachInterrupt() was given a pin or number that has no interrupt on this board.");
   }
   int number = ARDUINO_INTS[interrupt], control = EICRA + number / 4, shift = 2 * (number % 4);
@@ -325,7 +324,7 @@ void attachInterrupt(uint8_t interrupt, void (*function)(), int trigger) {
 
 void detachInterrupt(uint8_t interrupt) {
   spend();
-  if (interrupt < INT_COUNT) io[EIMSK] &= ~(1 << ARDUINO_INTS[interrupt]);
+  if (interrupt < CHIP.interrupt_count) io[EIMSK] &= ~(1 << ARDUINO_INTS[interrupt]);
   sync_external_interrupts();
 }
 

@@ -16,14 +16,34 @@ uint32_t write_range = 255;
 Nanos watchdog_time;
 uint8_t status;
 
+constexpr int PORT_WIDTH = NUM_DIGITAL_PINS == 48 ? 16 : 32, PORT_COUNT = 3;
+uint32_t inputs[PORT_COUNT], outputs[PORT_COUNT], known_outputs[PORT_COUNT];
+bool ports_watched;
+
 }  // namespace
 
 volatile uint8_t &status_register = status;
 
 void chip_boot() {}
-void chip_sync() {}
-bool chip_ports_changed() { return false; }
-void chip_show_pin(int, bool) {}
+
+bool chip_ports_changed() { return ports_watched && memcmp(outputs, known_outputs, sizeof outputs); }
+
+void chip_sync() {
+  for (int pin = 0; chip_ports_changed() && pin < NUM_DIGITAL_PINS; pin++) {
+    bool latch = outputs[digitalPinToPort(pin)] & digitalPinToBitMask(pin);
+    if (latch != pins[pin].latch) set_pin(pin, pins[pin].mode, latch);
+  }
+  if (ports_watched) memcpy(known_outputs, outputs, sizeof outputs);
+}
+
+void chip_show_pin(int pin, bool) {
+  auto show = [pin](uint32_t *ports, bool high) {
+    uint32_t &port = ports[digitalPinToPort(pin)], mask = digitalPinToBitMask(pin);
+    port = high ? port | mask : port & ~mask;
+  };
+  show(inputs, pins[pin].level), show(outputs, pins[pin].latch), show(known_outputs, pins[pin].latch);
+}
+
 void chip_servo_attached(int) {}
 
 #ifndef ARDUINO_ARCH_ESP32
@@ -94,6 +114,22 @@ int analogRead(uint8_t pin) {
 void analogWrite(uint8_t pin, int value) {
   spend();
   modulate(pin, double(uint32_t(value)) / write_range);
+}
+
+uint8_t digitalPinToPort(uint8_t pin) { return pin / PORT_WIDTH % PORT_COUNT; }
+uint32_t digitalPinToBitMask(uint8_t pin) { return 1u << pin % PORT_WIDTH; }
+
+volatile uint32_t *portInputRegister(uint8_t port) {
+  spend();
+  for (int pin = 0; pin < NUM_DIGITAL_PINS; pin++) {
+    if (digitalPinToPort(pin) == port) wiring_note_port_read(pin);
+  }
+  return inputs + port % PORT_COUNT;
+}
+
+volatile uint32_t *portOutputRegister(uint8_t port) {
+  ports_watched = true;
+  return outputs + port % PORT_COUNT;
 }
 
 void tremaux_release_pwm(uint8_t pin) { pins[pin].modulated = false; }

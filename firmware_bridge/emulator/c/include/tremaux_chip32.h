@@ -43,6 +43,10 @@ inline void analogWriteResolution(uint8_t, int bits) { analogWriteResolution(bit
 void analogWriteRange(uint32_t range);
 inline void analogWriteFreq(uint32_t) {}
 inline void analogWriteFrequency(uint32_t, uint32_t = 0) {}
+// A port has 32 pins, or 16 on an STM32.
+uint8_t digitalPinToPort(uint8_t pin);
+uint32_t digitalPinToBitMask(uint8_t pin);
+volatile uint32_t *portInputRegister(uint8_t port), *portOutputRegister(uint8_t port);
 void attachInterruptArg(uint8_t pin, void (*function)(void *), void *argument, int trigger);
 #define attachInterruptParam(pin, function, trigger, argument) \
   attachInterruptArg(pin, (void (*)(void *))(function), argument, trigger)

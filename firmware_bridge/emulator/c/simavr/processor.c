@@ -12,7 +12,7 @@
 
 #include "../atmega.h"
 
-enum { WDTCSR = 0x60, WDE = 8, UCSR0B = 0xC1, TXEN = 8, JUMP_TO_ITSELF = 0xCFFF };
+enum { EIMSK = 0x3D, WDTCSR = 0x60, WDE = 8, UCSR0B = 0xC1, TXEN = 8, JUMP_TO_ITSELF = 0xCFFF };
 
 avr_t *avr;
 static const Atmega *chip;
@@ -125,6 +125,9 @@ static int opcode(void) { return avr->flash[avr->pc] | avr->flash[avr->pc + 1] <
 
 void processor_slice_ends(Nanos at) {
   save_eeprom();
+  for (int number = 0; number < chip->interrupt_count; number++) {
+    if (avr->data[EIMSK] >> number & 1) wiring_note_read(chip->interrupt_pins[number]);
+  }
   // This is where exit() leads, and the return from main(). What is still to be sent would be lost.
   if (opcode() == JUMP_TO_ITSELF && !avr->sreg[S_I] && !(avr->data[WDTCSR] & WDE)) wiring_end();
 }

@@ -1,0 +1,44 @@
+"""Links a sketch with only what it needs of the C++ library, which is slow to build whole."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from tremaux.firmware_bridge.emulator.cache import cached, run_tool
+from tremaux.firmware_bridge.emulator.native.zig import Zig
+
+_FROM_LIBRARY = re.compile(r"undefined.*(std::|__cxa|_Z\w*St|operator new)")
+_PARTS = {
+    "string.cpp": r"basic_string|to_string|sto[ilfd]",
+    "algorithm.cpp": r"__sort",
+    "hash.cpp": r"__next_prime",
+    "functional.cpp": r"bad_function_call|__hash_memory",
+    "memory.cpp": r"__shared_(weak_)?count",
+}
+"""libc++'s source files, by the symbols that sketches take from them."""
+
+
+def link(zig: Zig, objects: Sequence[Path], product: Path) -> str | None:
+    """Returns the linker's complaints."""
+    failure = zig.link(objects, product, with_stl=False)
+    if failure and _FROM_LIBRARY.search(failure):
+        names = [
+            name
+            for name, symbols in _PARTS.items()
+            if re.search(f"undefined.*({symbols})", failure)
+        ]
+        parts = [cached((zig, name), partial(_compile, zig, name)) / "part.o" for name in names]
+        failure = zig.link([*objects, *filter(Path.exists, parts)], product, with_stl=False)
+    if failure and _FROM_LIBRARY.search(failure):
+        failure = zig.link(objects, product, with_stl=True)
+    return failure
+
+
+def _compile(zig: Zig, name: str, product: Path) -> None:
+    """If this fails, as it may with another version of Zig, the whole library is built."""
+    sources = zig.program.parent / "lib" / "libcxx" / "src"
+    flags = ["-std=c++23", "-c", "-O0", "-g0", "-fno-sanitize=all", "-fno-stack-protector"]
+    flags += ["-ffunction-sections", "-D_LIBCPP_BUILDING_LIBRARY", f"-I{sources}"]
+    flags.append("-D_LIBCPP_VERBOSE_ABORT(...)=__builtin_trap()")
+    run_tool([*zig.driver(is_c=False), *flags, sources / name, "-o", product / "part.o"])
