@@ -38,7 +38,9 @@ def firmware(
     ] = None,
     model: Annotated[
         str | None,
-        Option(metavar="NAME|FILE", help="The robot's description. Default: ukmarsbot."),
+        Option(
+            metavar="NAME|FILE", help="The robot's description. Default for a sketch: ukmarsbot."
+        ),
     ] = None,
 ) -> None:
     """Write out firmware, ready for the Arduino IDE or a MicroPython board."""

@@ -214,7 +214,7 @@ def test_modules_and_files_are_the_boards_own(run, tmp_path):
     ("code", "message"),
     [
         ("import helper", 'File "helper.py", line 2'),
-        ("def f(:", 'File "main.py", line 9\nSyntaxError'),
+        ("def f(:", 'File "main.py", line 9'),
         ("import numpy", "no module named 'numpy'"),
         ("Pin(77)", "no pin 77"),
         ("go(0.5)", "can't convert float to int"),

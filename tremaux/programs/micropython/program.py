@@ -157,7 +157,7 @@ class MicroPythonProgram(EmulatedBoard):
                 self._running.close()
                 return
             if request == "fail":
-                raise self._failure(f"The program failed:\n{arguments[0]}")
+                raise self._failure(f"The program failed with {arguments[0]}")
             if request == "analog":
                 self._reply(self.circuit.analog(arguments[0], arguments[1] / 1e6))
             else:

@@ -82,6 +82,7 @@ class Interpreter:
             "machine": SimpleNamespace(
                 **{name: getattr(machine, name) for name in machine.__all__},
                 **dict.fromkeys(("SPI", "SoftSPI"), unconnected.SPI),
+                RTC=unconnected.RTC,
             ),
             "micropython": micropython,
             "os": self._os,
@@ -109,7 +110,7 @@ class Interpreter:
             cpu.sleep(100_000)
 
     def describe(self, error: BaseException) -> str:
-        """A traceback of the program's own lines, innermost last."""
+        """The error, then a traceback of the program's own lines, innermost last."""
         places = [
             f'  File "{frame.f_code.co_filename}", line {line}, in {frame.f_code.co_name}'
             for frame, line in traceback.walk_tb(error.__traceback__)
@@ -120,7 +121,7 @@ class Interpreter:
             places.append(f'  File "{error.filename}", line {error.lineno}')
             text = error.msg
         summary = f"{type(error).__name__}: {text[:500]}" if text else type(error).__name__
-        return "\n".join([*places[-8:], summary])
+        return "\n".join([summary, *places[-8:]])
 
     def _print(self, *values: object, sep: str = " ", end: str = "\n", file: Any = None) -> None:
         (file or self._console).write(sep.join(map(str, values)) + end)

@@ -130,7 +130,8 @@ def _number(pin: Any) -> int:
         if pin == "LED" and cpu.board["name"] == "pico":
             return _PICO_LED
     if number not in cpu.board["pins"]:
-        raise ValueError("invalid pin: the " + cpu.board["title"] + " has no pin " + repr(pin))
+        title = cpu.board["title"]
+        raise ValueError(f"invalid pin: the description's board, the {title}, has no pin {pin}")
     return int(number)
 
 

@@ -1,4 +1,4 @@
-"""Radios, lights and an SPI bus with nobody at the far end, so that a program can set them up."""
+"""Radios, lights, a calendar and an SPI bus that a program can set up, and that do nothing."""
 
 from types import SimpleNamespace
 from typing import Any
@@ -39,6 +39,11 @@ class SPI(_Idle):
 
     def read(self, count: int, write: int = 0) -> bytes:
         return bytes(count)
+
+
+class RTC(_Idle):
+    def datetime(self, *setting: Any) -> tuple[int, ...]:
+        return 2021, 1, 1, 4, 0, 0, 0, 0
 
 
 class NeoPixel(list[Any]):
