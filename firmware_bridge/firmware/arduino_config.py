@@ -11,6 +11,7 @@ from tremaux.firmware_bridge.firmware.configure import (
     cone_deg,
     firmware_settings,
     first_sensor,
+    squareness,
     wall_sensors,
 )
 from tremaux.robot.description import I2c, Pin, RobotDescription, Sensor
@@ -64,6 +65,11 @@ def config_header(description: RobotDescription, name: str) -> str:
     return "\n\n".join("\n".join(section) for section in sections) + "\n"
 
 
+def tick_us(description: RobotDescription) -> int:
+    """The control loop's period. An 8-bit chip cannot go faster, and a slow robot need not."""
+    return 4000 if description.board not in _AVR and description.top_mm_s > 1000 else 10000
+
+
 @cache
 def setting_limits() -> dict[str, tuple[int, int]]:
     """The least and most of each setting, in the order that the EEPROM numbers them."""
@@ -113,14 +119,13 @@ def _board(d: RobotDescription, name: str) -> Iterator[str]:
     )
     watched = [wire for wire in watched if not (wire.role == "b" and wire.owner in xor)]
     pwm = {number(motor.pwm) for motor in (d.motors.left, d.motors.right) if motor.pwm}
-    quick = not avr and d.top_mm_s > 1000
     yield f"// Your robot's pins and constants, for the {d.pinout.title}."
     yield "// `tremaux robot firmware` wrote this from its description, so make changes there."
     yield '#pragma once\n\n#include "settings.h"\n'
     name = re.sub(r"[^A-Za-z0-9]+", "-", name).strip("-")[:20] or "robot"
     yield f'#define NAME "{name}"  // at most 20 letters, digits and dashes'
     yield "const uint32_t BAUD = 115200;"
-    yield f"const uint16_t TICK_US = {4000 if quick else 10000};"
+    yield f"const uint16_t TICK_US = {tick_us(d)}, TICK_MS = TICK_US / 1000;"
     yield f"const uint8_t ADC_BITS = {d.pinout.adc_max.bit_length()};"
     yield f"const uint16_t ADC_MV = {round(1000 * d.pinout.adc_v)};"
     yield _define(
@@ -205,12 +210,13 @@ def _sensor_fields(d: RobotDescription, sensor: Sensor) -> str:
     if sensor.kind == "switch":
         control = sensor.active.upper()
     aim, cone = radians(sensor.deg), radians(cone_deg(sensor))
+    usual = squareness(sensor)
     spread = tan(radians(sensor.spec.beam_deg * _EDGE_SHARES.get(sensor.kind, 0)))
     x, y, *rest = (
         f"{round(value, 4) + 0:g}"
-        for value in (*sensor.at_mm, cos(aim), sin(aim), cos(cone), sin(cone), spread)
+        for value in (*sensor.at_mm, cos(aim), sin(aim), cos(cone), sin(cone), usual, spread)
     )
-    return "Kind::{}, {}, {}, {}, {}, {{{}, {}}}, {{{}, {}}}, {}".format(
+    return "Kind::{}, {}, {}, {}, {}, {{{}, {}}}, {{{}, {}}}, {}, {}".format(
         _kind(sensor), _pin(d, sensor.pin or sensor.echo), control, x, y, *rest
     )
 

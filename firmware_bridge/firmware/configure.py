@@ -85,6 +85,12 @@ def cone_deg(sensor: Sensor) -> float:
     return sensor.spec.beam_deg if sensor.kind == "ultrasonic" else 0.0
 
 
+def squareness(sensor: Sensor) -> float:
+    """The cosine of the angle at which it reads its wall from a cell's centre."""
+    slant_deg = abs((sensor.deg - 90 * sensor.looks_sideways + 90) % 180 - 90)
+    return cos(radians(max(slant_deg - cone_deg(sensor), 0)))
+
+
 def _sensor_settings(d: RobotDescription) -> dict[str, float]:
     fitted = {role: d.sensors[name] for role, name in wall_sensors(d).items()}
     front = fitted["left_front"]
@@ -114,5 +120,4 @@ def _gap_mm(d: RobotDescription, sensor: Sensor) -> float:
 def _centred(d: RobotDescription, sensor: Sensor) -> float:
     if sensor.kind == "infrared":
         return d.reading(sensor)
-    slant_deg = abs((sensor.deg - 90 * sensor.looks_sideways + 90) % 180 - 90)
-    return max(_gap_mm(d, sensor) / cos(radians(max(slant_deg - cone_deg(sensor), 0))), 1)
+    return max(_gap_mm(d, sensor) / squareness(sensor), 1)

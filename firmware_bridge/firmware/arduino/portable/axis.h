@@ -13,13 +13,13 @@ class Axis {
 
   NOINLINE void measure(float moved_mm, float dt_s) {
     const float behind_mm = (was_mm_s_ + speed_mm_s) * 0.5f * dt_s - moved_mm;
-    error_mm += behind_mm;
-    speed_error_mm_s_ += (behind_mm / dt_s - speed_error_mm_s_) * SMOOTHING;
+    accumulate(error_mm, behind_mm);
+    accumulate(speed_error_mm_s_, behind_mm / dt_s - speed_error_mm_s_, SMOOTHING);
     was_mm_s_ = speed_mm_s;
   }
 
   NOINLINE void ramp(float wanted_mm_s, float accel_mm_s2, float dt_s) {
-    speed_mm_s += clamp(wanted_mm_s - speed_mm_s, accel_mm_s2 * dt_s);
+    accumulate(speed_mm_s, clamp(wanted_mm_s - speed_mm_s, accel_mm_s2 * dt_s));
   }
 
   // Go as fast as still lets it stop in `to_go_mm`. True once it has.
@@ -39,10 +39,10 @@ class Axis {
 
   // What the motors need for the profile, plus PD control of the error.
   NOINLINE float volts(bool spinning, float dt_s) const {
-    const Response motor = response(spinning);
+    const Response &motor = response(spinning);
     float accel_mm_s2 = (speed_mm_s - was_mm_s_) / dt_s;
     accel_mm_s2 += BANDWIDTH_RAD_S * (BANDWIDTH_RAD_S * error_mm + 2 * DAMPING * speed_error_mm_s_);
-    return (speed_mm_s - speed_error_mm_s_ + motor.lag_s * accel_mm_s2) / motor.mm_s_v;
+    return (speed_mm_s - speed_error_mm_s_ + motor.lag_ms * 0.001f * accel_mm_s2) / motor.mm_s_v;
   }
 
   // Which way it is trying to go, even at a standstill.

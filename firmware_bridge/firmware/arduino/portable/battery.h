@@ -5,9 +5,11 @@
 
 namespace battery {
 
-const float SMOOTHING_S = 0.3;  // the dip as the motors start is not a flat battery
+const int16_t SMOOTHING_MS = 300;  // the dip as the motors start is not a flat battery
+const uint8_t SMOOTHING_TICKS = SMOOTHING_MS / TICK_MS;
 
-float now_mv = 0, smooth_mv = 0;
+uint16_t now_mv = 0;
+uint32_t sum_mv = 0;
 
 #if defined(__AVR__) && HAS_BATTERY
 
@@ -18,7 +20,7 @@ const int16_t BANDGAP_USUAL = 225, BANDGAP_MOST = 256;  // in counts, on a good 
 const int32_t RAIL_GOOD_MV = 6600;
 int16_t bandgap = BANDGAP_USUAL, goodBandgap = BANDGAP_USUAL;
 
-float read() {
+uint16_t read() {
   const int32_t seems_mv = analogRead(BATTERY_PIN) * BATTERY_FULL_SCALE_MV / 1023;
 #ifdef MUX5
   ADCSRB &= ~_BV(MUX5);
@@ -39,27 +41,31 @@ void checkReference() {
 
 #else
 
-float read() {
+uint16_t read() {
   if (!HAS_BATTERY) return settings.battery_mv;
-  return board::readAnalog(BATTERY_PIN) * (BATTERY_FULL_SCALE_MV / 1023.0f);
+  return board::readAnalog(BATTERY_PIN) * BATTERY_FULL_SCALE_MV / 1023;
 }
 
 void checkReference() {}
 
 #endif
 
-NOINLINE void update(float dt_s) {
+uint16_t smoothMv() { return HAS_BATTERY ? sum_mv / SMOOTHING_TICKS : now_mv; }
+
+NOINLINE void update() {
   now_mv = read();
-  smooth_mv += dt_s / (dt_s + SMOOTHING_S) * (now_mv - smooth_mv);
+  if (HAS_BATTERY) sum_mv = sum_mv - smoothMv() + now_mv;
 }
 
-bool isFlat() { return HAS_BATTERY && smooth_mv < settings.flat_mv; }
+bool isFlat() { return HAS_BATTERY && smoothMv() < uint16_t(settings.flat_mv); }
 
 void begin() {
-  update(1e6f);
+  update();
+  if (!HAS_BATTERY) return;
   delay(2);
   checkReference();
-  update(1e6f);
+  update();
+  sum_mv = uint32_t(now_mv) * SMOOTHING_TICKS;
 }
 
 }  // namespace battery

@@ -4,42 +4,75 @@
 #include "board.h"
 
 #if HAS_I2C
+// Wire would take 2 KB of an AVR's flash. Tremaux's native emulator has Wire, but no registers.
+#if defined(__AVR__) && !defined(TREMAUX_NATIVE)
+#define OWN_TWI
+#else
 #include <Wire.h>
+#endif
 
 namespace bus {
 
 const uint8_t TIMEOUT_MS = 5;
+const uint32_t CLOCK_HZ = 400000;
 
 bool failed = false;
 
-// A register of the VL6180X has a 16-bit number, which `wide` marks.
-struct Device {
-  uint8_t address;
-  bool wide;
+#ifdef OWN_TWI
 
-  void write(uint16_t reg, uint8_t value) const {
-    if (failed) return;
-    point(reg);
-    Wire.write(value);
-    failed = Wire.endTransmission();
-  }
+// Have the hardware take one step, which must end with the `expected` status.
+NOINLINE void step(uint8_t flags, uint8_t expected) {
+  if (failed) return;
+  TWCR = _BV(TWINT) | _BV(TWEN) | flags;
+  uint16_t turns = TIMEOUT_MS * (F_CPU / 8000);
+  while (!(TWCR & _BV(TWINT)) && --turns) continue;
+  failed = !turns || (TWSR & 0xF8) != expected;
+}
 
-  // One byte, or two with the high one first.
-  uint16_t read(uint16_t reg, uint8_t bytes = 1) const {
-    if (failed) return 0;
-    point(reg);
-    failed = Wire.endTransmission() || Wire.requestFrom(address, bytes) != bytes;
-    uint16_t value = 0;
-    while (!failed && bytes--) value = value << 8 | Wire.read();
-    return value;
-  }
+void put(uint8_t byte, uint8_t expected) {
+  TWDR = byte;
+  step(0, expected);
+}
 
-  void point(uint16_t reg) const {
-    Wire.beginTransmission(address);
-    if (wide) Wire.write(uint8_t(reg >> 8));
-    Wire.write(uint8_t(reg));
+// Send `count` bytes, then read one or two if `wanted`, the high one first.
+NOINLINE uint16_t transfer(uint8_t address, const uint8_t *bytes, uint8_t count, uint8_t wanted) {
+  uint16_t value = 0;
+  if (failed) return value;
+  step(_BV(TWSTA), 0x08);
+  put(address << 1, 0x18);
+  while (count--) put(*bytes++, 0x28);
+  if (wanted) {
+    step(_BV(TWSTA), 0x10);
+    put(address << 1 | 1, 0x40);
   }
-};
+  while (wanted--) {
+    step(wanted ? _BV(TWEA) : 0, wanted ? 0x50 : 0x58);
+    value = value << 8 | TWDR;
+  }
+  TWCR = _BV(TWINT) | _BV(TWEN) | _BV(TWSTO);
+  for (uint8_t turns = 255; TWCR & _BV(TWSTO) && turns; turns--) continue;
+  return failed ? 0 : value;
+}
+
+void begin() {
+  failed = false;
+  TWCR = 0;
+  TWSR = 0;
+  TWBR = (F_CPU / CLOCK_HZ - 16) / 2;
+}
+
+#else
+
+// Send `count` bytes, then read one or two if `wanted`, the high one first.
+uint16_t transfer(uint8_t address, const uint8_t *bytes, uint8_t count, uint8_t wanted) {
+  uint16_t value = 0;
+  if (failed) return value;
+  Wire.beginTransmission(address);
+  Wire.write(bytes, count);
+  failed = Wire.endTransmission() || (wanted && Wire.requestFrom(address, wanted) != wanted);
+  while (!failed && wanted--) value = value << 8 | Wire.read();
+  return value;
+}
 
 void begin() {
   failed = false;
@@ -52,8 +85,8 @@ void begin() {
 #else
   static bool begun = false;  // a Pico panics if its pins are set while the bus runs
   if (!begun) {
-    Wire.setSDA(SDA_PIN);
-    Wire.setSCL(SCL_PIN);
+    Wire.setSDA(uint32_t(SDA_PIN));
+    Wire.setSCL(uint32_t(SCL_PIN));
   }
   begun = true;
   Wire.begin();
@@ -61,8 +94,24 @@ void begin() {
   Wire.setTimeout(TIMEOUT_MS);  // an STM32's is fixed at 100 ms
 #endif
 #endif
-  Wire.setClock(400000);
+  Wire.setClock(CLOCK_HZ);
 }
+
+#endif
+
+// A register of the VL6180X has a 16-bit number, which `wide` marks.
+struct Device {
+  uint8_t address;
+  bool wide;
+
+  void write(uint16_t reg, uint8_t value) const { access(reg, value, 0); }
+  uint16_t read(uint16_t reg, uint8_t bytes = 1) const { return access(reg, 0, bytes); }
+
+  NOINLINE uint16_t access(uint16_t reg, uint8_t value, uint8_t wanted) const {
+    const uint8_t bytes[] = {uint8_t(reg >> 8), uint8_t(reg), value};
+    return transfer(address, bytes + !wide, 1 + wide + !wanted, wanted);
+  }
+};
 
 }  // namespace bus
 #endif

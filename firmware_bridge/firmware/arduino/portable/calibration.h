@@ -10,7 +10,7 @@ using host::link;
 using tremaux::Text;
 
 const int32_t MAX_PULSE_MV = 1000 * MAX_VOLTS, MAX_PULSE_MS = 500;
-const float BRAKING_S = 0.4;
+const uint16_t BRAKING_MS = 400;
 
 NOINLINE void add(Text &reply, int32_t number) { reply.add(" ").addNumber(number); }
 
@@ -28,7 +28,7 @@ void raw() {
         sensors::readings[role == RIGHT_FRONT && !sensors::fitted(role) ? role - 1 : role].raw);
   }
   for (int32_t count : odometry::counts) add(reply, count);
-  add(reply, battery::smooth_mv);
+  add(reply, battery::smoothMv());
   if (HAS_GYRO) add(reply, gyroMilliDeg());
   link.finish(reply);
 }
@@ -51,17 +51,18 @@ void pulse() {
     counted[side] = odometry::counts[side];
   }
   const int32_t angle = HAS_GYRO ? gyroMilliDeg() : 0;
-  float elapsed_ms = 0;
-  for (; elapsed_ms < duration_ms; elapsed_ms += 1000 * robot::dt_s) {
+  const uint32_t began_us = robot::ticked_us;
+  uint16_t elapsed_ms;
+  while ((elapsed_ms = (robot::ticked_us - began_us + 500) / 1000) < duration_ms) {
     if (!robot::tick()) return;
   }
   Text reply("OK");
   for (uint8_t side = 0; side < 2; side++) add(reply, odometry::counts[side] - counted[side]);
-  add(reply, elapsed_ms + 0.5f);
+  add(reply, elapsed_ms);
   if (HAS_GYRO) add(reply, gyroMilliDeg() - angle);
   // With its pins cut such a driver would coast, and what is measured afterwards would vary.
   follower::volts[0] = follower::volts[1] = 0;
-  for (float s = 0; HAS_MOTOR_INPUTS && s < BRAKING_S; s += robot::dt_s) {
+  for (uint16_t ms = 0; HAS_MOTOR_INPUTS && ms < BRAKING_MS; ms += TICK_MS) {
     if (!robot::tick()) return;
   }
   follower::cut();

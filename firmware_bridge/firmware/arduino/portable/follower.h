@@ -20,7 +20,7 @@ struct Segment {
   float ease_mm;   // curvature builds up over this much at the start, and dies away at the end
 };
 
-const float HOLD_S = 0.15;
+const uint8_t HOLD_MS = 150;
 const float STALL_MM = 25;
 const float CREEP_MM_S = 30;
 const float MAX_AIM_RAD = ENCODER_CHANNELS ? 0.2 : 0.25;
@@ -29,7 +29,7 @@ const float OVERRUN_MM = 40;  // past a segment that ends at speed, with no next
 State state = OFF;
 Axis forward, spin;
 float volts[2];
-float held_s = 0;
+uint8_t held_ms = 0;
 float reference[3];  // x, y and heading, as in the pose
 float to_go_mm = 0;  // from the reference point to the segment's end
 Segment segment;
@@ -56,8 +56,8 @@ float turnedRad(float left_mm) {
 void follow(const Segment &next) {
   state = DRIVING;
   segment = next;
-  to_go_mm += next.length_mm;
-  reference[HEADING] += turnedRad(to_go_mm);
+  accumulate(to_go_mm, next.length_mm);
+  if (CURVES) accumulate(reference[HEADING], turnedRad(to_go_mm));
 }
 
 bool finished() { return state != DRIVING || (segment.end_mm_s && to_go_mm <= 0); }
@@ -76,7 +76,8 @@ void spinTo(float heading_rad) {
 
 NOINLINE void cut() {
   state = OFF;
-  forward = spin = Axis();
+  forward = Axis();
+  spin = Axis();
   volts[0] = volts[1] = 0;
 }
 
@@ -94,7 +95,10 @@ bool tracking() { return state != OFF && state != PULSING; }
 float brakingMm(float speed_mm_s) { return speed_mm_s * speed_mm_s / (2 * settings.accel_mm_s2); }
 
 // Without encoders or a gyro the model always follows, so this is never true.
-bool stalled() { return fabsf(forward.error_mm) + fabsf(spin.error_mm) > STALL_MM; }
+bool stalled() {
+  return (ENCODER_CHANNELS || HAS_GYRO) &&
+         fabsf(forward.error_mm) + fabsf(spin.error_mm) > STALL_MM;
+}
 
 NOINLINE float radiusMm() { return settings.track_um * 0.0005f; }
 
@@ -107,8 +111,8 @@ void measure(float dt_s) {
 float keepUp() {
   const float east_mm = pose.x() - reference[X], north_mm = pose.y() - reference[Y];
   if (!CURVES) {  // every path then runs along x
-    reference[X] += east_mm;
-    to_go_mm -= east_mm;
+    reference[X] = pose.x();
+    accumulate(to_go_mm, -east_mm);
     return north_mm;
   }
   const float cosine = cosf(reference[HEADING]), sine = sinf(reference[HEADING]);
@@ -145,7 +149,7 @@ void steer(float spin_accel, float dt_s) {
 void plan(float dt_s) {
   const float per_deg = radiusMm() * float(PI / 180), accel = settings.accel_mm_s2;
   const float spin_accel = settings.turn_deg_s2 * per_deg;
-  held_s = state == HOLDING ? held_s + dt_s : 0;
+  held_ms = state == HOLDING ? held_ms + TICK_MS : 0;
   if (state == DRIVING) {
     steer(spin_accel, dt_s);
     const float stop_mm = to_go_mm + (CURVES ? brakingMm(segment.end_mm_s) : 0);
@@ -158,7 +162,7 @@ void plan(float dt_s) {
     forward.ramp(0, HARD_BRAKING * accel, dt_s);
     spin.ramp(0, HARD_BRAKING * spin_accel, dt_s);
     if (!forward.speed_mm_s && !spin.speed_mm_s) state = HOLDING;
-  } else if (held_s > HOLD_S) {
+  } else if (held_ms > HOLD_MS) {
     cut();
   }
 }

@@ -11,13 +11,15 @@ float angle_rad = 0;  // since power-up, for calibration
 #if HAS_GYRO
 
 const float RAD_S_PER_COUNT = PI / 180 / 16.4;
-const float STILL_RAD_S = 0.03;  // a hand that carries the robot shakes it by more
-const float SETTLING_S = 0.15, ENOUGH_S = 0.25, MEMORY_S = 2;
+const int16_t STILL_COUNTS = 28;  // a hand that carries the robot shakes it by more
+const uint16_t SETTLING_MS = 150, ENOUGH_MS = 250, MEMORY_MS = 2000;
 const bus::Device PART = {GYRO_ADDRESS, false};
 
-float bias_rad_s = 0, recent_rad_s = 0, still_s = 0, averaged_s = 0;
+float bias = 0;
+int16_t steady = 0;  // what it read as it last came to be still
+uint16_t still_ms = 0, averaged_ms = 0;
 
-bool ready() { return averaged_s >= ENOUGH_S; }
+bool ready() { return averaged_ms >= ENOUGH_MS; }
 
 void begin() {
   PART.write(0x6B, 1);     // wake up
@@ -27,18 +29,23 @@ void begin() {
 
 // Returns the turn since the last call. `resting` is whether the wheels are still.
 float update(float dt_s, bool resting) {
-  const float raw_rad_s = int16_t(PART.read(0x47, 2)) * RAD_S_PER_COUNT, was_rad_s = rad_s;
+  const int16_t raw = PART.read(0x47, 2);
   if (bus::failed) return 0;
-  still_s = resting && fabsf(raw_rad_s - recent_rad_s) < STILL_RAD_S ? still_s + dt_s : 0;
-  recent_rad_s += (raw_rad_s - recent_rad_s) * (still_s ? 0.05f : 1);
-  // Once the bias is known, a steady turn by hand must not be taken for it.
-  if (still_s > SETTLING_S && (!ready() || still_s > MEMORY_S || fabsf(rad_s) < STILL_RAD_S)) {
-    if (averaged_s < MEMORY_S) averaged_s += dt_s;
-    bias_rad_s += (raw_rad_s - bias_rad_s) * dt_s / averaged_s;
+  if (!resting || uint16_t(raw - steady + STILL_COUNTS) > 2 * STILL_COUNTS) {
+    steady = raw;
+    still_ms = 0;
+  } else if (still_ms <= MEMORY_MS) {
+    still_ms += TICK_MS;
   }
-  rad_s = ready() ? (raw_rad_s - bias_rad_s) * settings.gyro_ppt * 0.001f : 0;
+  // Once the bias is known, a steady turn by hand must not be taken for it.
+  const float counts = raw - bias, was_rad_s = rad_s;
+  if (still_ms > (ready() && fabsf(counts) > STILL_COUNTS ? MEMORY_MS : SETTLING_MS)) {
+    if (averaged_ms < MEMORY_MS) averaged_ms += TICK_MS;
+    accumulate(bias, counts / averaged_ms, TICK_MS);
+  }
+  rad_s = ready() ? counts * settings.gyro_ppt * (RAD_S_PER_COUNT / 1000) : 0;
   const float turn_rad = (was_rad_s + rad_s) * 0.5f * dt_s;
-  angle_rad += turn_rad;
+  accumulate(angle_rad, turn_rad);
   return turn_rad;
 }
 

@@ -20,7 +20,7 @@ class SerialBoard : public tremaux::Board {
     hello.add(" name=" NAME " see=").add(walls::seesAtRest(LEFT_SIDE) ? "LA" : "A");
     hello.add(walls::seesAtRest(RIGHT_SIDE) ? "R" : "");
     hello.add(" run=255 speed=").addNumber(settings.top_mm_s);
-    if (HAS_BATTERY) hello.add(" mv=").addNumber(battery::smooth_mv);
+    if (HAS_BATTERY) hello.add(" mv=").addNumber(battery::smoothMv());
     if (CALIBRATION) hello.add(" calibrate");
   }
 } serial;

@@ -18,7 +18,7 @@ struct Report {
   Wall left, ahead, right;
 };
 
-const float LOOK_S = HAS_SONAR ? 0.2 : HAS_I2C ? 0.11 : 0.08, PATIENCE_S = 0.5, WARM_UP_S = 3;
+const uint16_t LOOK_MS = HAS_SONAR ? 200 : HAS_I2C ? 110 : 80, PATIENCE_MS = 500, WARM_UP_MS = 3000;
 const float CENTRED_MM = ENCODER_CHANNELS ? 5 : 12;
 const float SQUARE_RAD = ENCODER_CHANNELS ? PI / 12 : PI / 20;
 
@@ -27,8 +27,8 @@ bool underWay = false;  // still set at the next order if this one is cut short
 
 // Measure from now on from a cell centre further along.
 NOINLINE void moveOrigin(int16_t cells) {
-  pose.state[X] -= cells * settings.cell_mm;
-  follower::reference[X] -= cells * settings.cell_mm;
+  accumulate(pose.state[X], -cells, settings.cell_mm);
+  accumulate(follower::reference[X], -cells, settings.cell_mm);
   walls::shift(cells);
 }
 
@@ -39,7 +39,7 @@ NOINLINE void face(int8_t quarters) {
   for (uint8_t turns = quarters & 3; turns; turns--) {
     Pose::quarterTurn(follower::reference[X], follower::reference[Y]);
   }
-  follower::reference[HEADING] -= quarters * float(HALF_PI);
+  accumulate(follower::reference[HEADING], -quarters, HALF_PI);
   walls::forget();
 }
 
@@ -54,9 +54,9 @@ NOINLINE bool comeToRest() { return waitWhile(follower::DRIVING) && waitWhile(fo
 
 // The furthest centre, up to `limit` cells on, that lies before any wall in sight.
 NOINLINE int16_t lastClearCell(int16_t limit) {
-  const float ahead_mm = walls::aheadMm();
-  if (ahead_mm > walls::FAR_MM / 2) return limit;
-  const int16_t clear = walls::cellAt(ahead_mm - settings.cell_mm * (1 / 6.0f));
+  const int16_t sixths = walls::aheadSixths();
+  if (sixths == walls::NO_WALL) return limit;
+  const int16_t clear = (sixths + 14) / 6 - 2;
   return clear < limit ? clear : limit;
 }
 
@@ -71,10 +71,9 @@ NOINLINE bool sidesAreSure(int16_t cell, bool atRest) {
 
 // The front wall has the depth of this cell, and the next cell's has a cell more.
 NOINLINE void readWalls(int16_t cell) {
-  const float ahead_mm = walls::aheadMm();
   report.left = walls::sides[0].wall(cell);
   report.right = walls::sides[1].wall(cell);
-  report.ahead = Wall(ahead_mm < walls::FAR_MM / 2 && walls::cellAt(ahead_mm) <= cell);
+  report.ahead = Wall(walls::aheadSixths() <= 6 * cell + 2);
 }
 
 // Stand and read the walls afresh.
@@ -83,8 +82,8 @@ NOINLINE bool look(bool squaring) {
   walls::forget();
   walls::squaring = squaring;
   bool running = true;
-  for (float s = 0; running && s < PATIENCE_S && (s < LOOK_S || !sidesAreSure(0, true));
-       s += robot::dt_s) {
+  for (uint16_t ms = 0; running && ms < PATIENCE_MS; ms += TICK_MS) {
+    if (ms >= LOOK_MS && sidesAreSure(0, true)) break;
     running = tick();
   }
   walls::squaring = false;
@@ -106,7 +105,7 @@ NOINLINE bool begin(bool toDrive) {
   robot::placed = false;
   if (follower::state == follower::OFF)
     walls::forget();  // the view may have changed while it stood
-  for (float s = 0; s < WARM_UP_S && !sensors::silent(); s += robot::dt_s) {
+  for (uint16_t ms = 0; ms < WARM_UP_MS && !sensors::silent(); ms += TICK_MS) {
     if (gyro::ready() && (walls::looks >= 3 || fabsf(pose.heading()) >= walls::MAX_SKEW_RAD)) break;
     if (!tick()) return false;
   }

@@ -7,13 +7,12 @@
 
 // How the wheels answer volts, going forward or spinning: a first-order lag.
 struct Response {
-  float mm_s_v, lag_s;
+  float mm_s_v, lag_ms;
 };
 
-NOINLINE static Response response(bool spinning) {
+NOINLINE static const Response &response(bool spinning) {
   const bool own = spinning && settings.spin_mm_s_v && settings.spin_lag_ms;
-  return {own ? settings.spin_mm_s_v : settings.motor_mm_s_v,
-          (own ? settings.spin_lag_ms : settings.motor_lag_ms) * 0.001f};
+  return *reinterpret_cast<const Response *>(own ? &settings.spin_mm_s_v : &settings.motor_mm_s_v);
 }
 
 namespace odometry {
@@ -30,10 +29,10 @@ float behind_mm[2];  // how far the model is behind a coarse encoder
 NOINLINE void lag(float (&mm_s)[2], const float (&volts)[2], float dt_s) {
   float axes[2];
   for (uint8_t spinning = 0; spinning < 2; spinning++) {
-    const Response r = response(spinning);
+    const Response &r = response(spinning);
     const float sign = spinning ? -0.5f : 0.5f, was = mm_s[1] * 0.5f + mm_s[0] * sign;
     const float steady = (volts[1] * 0.5f + volts[0] * sign) * r.mm_s_v;
-    axes[spinning] = was + (steady - was) * dt_s / (r.lag_s + dt_s * 0.5f);
+    axes[spinning] = was + (steady - was) * dt_s / ((r.lag_ms + TICK_MS / 2) * 0.001f);
   }
   mm_s[0] = axes[0] - axes[1];
   mm_s[1] = axes[0] + axes[1];
@@ -62,7 +61,7 @@ void runModel(const float (&volts)[2], float dt_s, float (&moved_mm)[2]) {
 }
 
 // Coarse counts come too seldom to steer by, so the model fills in between them.
-void readEncoders(float dt_s, float (&moved_mm)[2]) {
+void readEncoders(float (&moved_mm)[2]) {
   for (uint8_t side = 0; side < 2; side++) {
     const int32_t was = counts[side];
     const float counts_m = (&settings.left_counts_m)[side];
@@ -72,10 +71,10 @@ void readEncoders(float dt_s, float (&moved_mm)[2]) {
       moved_mm[side] = counted_mm;
       continue;
     }
-    behind_mm[side] += counted_mm - moved_mm[side];
-    const float pull_mm = behind_mm[side] * 15 * dt_s;
-    behind_mm[side] -= pull_mm;
-    moved_mm[side] += pull_mm;
+    accumulate(behind_mm[side], counted_mm - moved_mm[side]);
+    const float pull_mm = behind_mm[side] * (0.015f * TICK_MS);
+    accumulate(behind_mm[side], -pull_mm);
+    accumulate(moved_mm[side], pull_mm);
     if (!model_mm_s[side]) continue;
     if (model_mm_s[side] * (model_mm_s[side] + 8 * pull_mm) > 0) model_mm_s[side] += 8 * pull_mm;
     encoders::setDirection(side, model_mm_s[side] * counts_m > 0);
@@ -87,7 +86,7 @@ void readEncoders(float dt_s, float (&moved_mm)[2]) {
 void update(const float (&volts)[2], float dt_s, bool tracking) {
   float moved_mm[2] = {0, 0};
   if (!ENCODER_CHANNELS || COARSE_ENCODERS) runModel(volts, dt_s, moved_mm);
-  if (ENCODER_CHANNELS) readEncoders(dt_s, moved_mm);
+  if (ENCODER_CHANNELS) readEncoders(moved_mm);
   const float per_s = 1 / dt_s, per_track = 1000 / settings.track_um;
   for (uint8_t side = 0; side < 2; side++) wheel_mm_s[side] = moved_mm[side] * per_s;
   const float rolled_mm = (moved_mm[0] + moved_mm[1]) * 0.5f;

@@ -28,12 +28,16 @@ struct WallSensor {
   float x_mm, y_mm;  // forward and to the left of the axle's middle
   float aim[2];      // the cosine and sine of its beam's angle
   float cone[2];     // and of the half angle within which it reads the nearest point
+  float usual;       // how squarely it meets its wall from a cell's centre, as a cosine
   float spread;      // the tangent of the half angle at which it loses sight of a wall's end
 };
 
-inline float clamp(float value, float limit) {
+// On an 8-bit chip, float arithmetic that is inlined twice soon fills the flash.
+#define NOINLINE __attribute__((noinline))
+
+NOINLINE static float clamp(float value, float limit) {
   return value > limit ? limit : value < -limit ? -limit : value;
 }
 
-// On an 8-bit chip, float arithmetic that is inlined twice soon fills the flash.
-#define NOINLINE __attribute__((noinline))
+// sum += a * b, in a third of the flash.
+NOINLINE static void accumulate(float &sum, float a, float b = 1) { sum += a * b; }

@@ -13,6 +13,33 @@
 // TURN_SCALE is the share by which turns go further.
 enum Index : uint8_t { X, Y, HEADING, GAIN, MISMATCH, TURN_SCALE, STATES };
 
+// How unsure each state is once put down by hand, and how that grows as it drives and turns.
+struct Variance {
+  float at_first, per_mm, per_rad;
+};
+
+const bool TIMED = !ENCODER_CHANNELS;
+const Variance VARIANCES[STATES] PROGMEM = {
+    {TIMED ? 100 : 25, TIMED ? 0.3 : 0.03, TIMED ? 30 : 1},
+    {TIMED ? 100 : 25, TIMED ? 0.03 : 0.002, TIMED ? 30 : 1},
+    {0.003,
+     HAS_GYRO ? 3e-8
+     : TIMED  ? 4e-6
+              : 5e-7,
+     HAS_GYRO ? 2e-5
+     : TIMED  ? 2e-3
+              : 2e-4},
+    {TIMED ? 4e-3 : 5e-5, TIMED ? 2e-7 : 1e-10, 0},
+    {HAS_GYRO ? 1e-6
+     : TIMED  ? 1e-3
+              : 1.5e-4,
+     HAS_GYRO ? 1e-10
+     : TIMED  ? 3e-9
+              : 3e-10,
+     0},
+    {TIMED && !HAS_GYRO ? 2e-3 : 3e-4, 0, 0},
+};
+
 class Pose {
  public:
   float state[STATES];
@@ -27,7 +54,7 @@ class Pose {
   void reset() {
     memset(this, 0, sizeof *this);
     cosine = 1;
-    for (uint8_t i = 0; i < STATES; i++) p_[i][i] = pgm_read_float(&FIRST_VARIANCE[i]);
+    for (uint8_t i = 0; i < STATES; i++) p_[i][i] = pgm_read_float(&VARIANCES[i].at_first);
   }
 
   // Follow a step and a turn. The rest say how far those would change for each unit of an error.
@@ -37,7 +64,7 @@ class Pose {
     turnBy(turn_rad);
     for (uint8_t axis = X; axis <= Y; axis++) {
       const float share = (was[axis] + (&cosine)[axis]) * 0.5f;
-      state[axis] += step_mm * share;
+      accumulate(state[axis], step_mm, share);
       couple(axis, GAIN, mm_per_gain * share);
       couple(axis ^ 1, HEADING, (axis ? -step_mm : step_mm) * share);
     }
@@ -46,11 +73,10 @@ class Pose {
     couple(HEADING, TURN_SCALE, turn_rad);
 
     const float driven_mm = fabsf(step_mm), turned_rad = fabsf(turn_rad);
-    p_[X][X] += ALONG_PER_MM * driven_mm + SHIFT_PER_RAD * turned_rad;
-    p_[Y][Y] += ACROSS_PER_MM * driven_mm + SHIFT_PER_RAD * turned_rad;
-    p_[HEADING][HEADING] += HEADING_PER_MM * driven_mm + HEADING_PER_RAD * turned_rad;
-    p_[GAIN][GAIN] += GAIN_PER_MM * driven_mm;
-    p_[MISMATCH][MISMATCH] += MISMATCH_PER_MM * driven_mm;
+    for (uint8_t i = 0; i < STATES; i++) {
+      accumulate(p_[i][i], pgm_read_float(&VARIANCES[i].per_mm), driven_mm);
+      accumulate(p_[i][i], pgm_read_float(&VARIANCES[i].per_rad), turned_rad);
+    }
   }
 
   // Take in a sight of a point that moves with x or y, and by `lever_mm` for each radian of
@@ -64,13 +90,10 @@ class Pose {
     const float weight = 1 / (unlikely > expected ? (unlikely + expected) * 0.5f : expected);
     for (uint8_t i = 0; i < STATES; i++) {
       const float gain = shared[i] * weight;
-      state[i] += gain * error_mm;
+      accumulate(state[i], gain, error_mm);
       for (uint8_t j = 0; j <= i; j++) p_[j][i] = p_[i][j] -= gain * shared[j];
     }
   }
-
-  // Be less sure of one thing.
-  void doubt(uint8_t index, float more) { p_[index][index] += more; }
 
   // Measure from now on against the direction that many quarter turns to the left.
   void face(int8_t quarters) {
@@ -89,18 +112,8 @@ class Pose {
   }
 
  private:
-  // How fast the variances grow, for each mm driven or radian turned.
-  static constexpr bool TIMED = !ENCODER_CHANNELS;
-  static constexpr float ALONG_PER_MM = TIMED ? 0.3 : 0.03, ACROSS_PER_MM = TIMED ? 0.03 : 0.002;
-  static constexpr float SHIFT_PER_RAD = TIMED ? 30 : 1;
-  static constexpr float HEADING_PER_MM = HAS_GYRO ? 3e-8 : TIMED ? 4e-6 : 5e-7;
-  static constexpr float HEADING_PER_RAD = HAS_GYRO ? 2e-5 : TIMED ? 2e-3 : 2e-4;
-  static constexpr float GAIN_PER_MM = TIMED ? 2e-7 : 1e-10;
-  static constexpr float MISMATCH_PER_MM = HAS_GYRO ? 1e-10 : TIMED ? 3e-9 : 3e-10;
-  static const float FIRST_VARIANCE[STATES];
-
   NOINLINE void turnBy(float turn_rad) {
-    state[HEADING] += turn_rad;
+    accumulate(state[HEADING], turn_rad);
     cosine = cosf(state[HEADING]);
     sine = sinf(state[HEADING]);
   }
@@ -108,23 +121,12 @@ class Pose {
   // The covariances follow as state `to` gains `factor` times state `from`.
   NOINLINE void couple(uint8_t to, uint8_t from, float factor) {
     float *row = p_[to];
-    for (uint8_t i = 0; i < STATES; i++) row[i] += factor * p_[from][i];
-    row[to] += factor * row[from];
+    for (uint8_t i = 0; i < STATES; i++) accumulate(row[i], factor, p_[from][i]);
+    accumulate(row[to], factor, row[from]);
     for (uint8_t i = 0; i < STATES; i++) p_[i][to] = row[i];
   }
 
   float p_[STATES][STATES];
-};
-
-const float Pose::FIRST_VARIANCE[STATES] PROGMEM = {
-    TIMED ? 100 : 25,
-    TIMED ? 100 : 25,
-    0.003,
-    TIMED ? 4e-3 : 5e-5,
-    HAS_GYRO ? 1e-6
-    : TIMED  ? 1e-3
-             : 1.5e-4,
-    TIMED && !HAS_GYRO ? 2e-3 : 3e-4,
 };
 
 static Pose pose;

@@ -46,7 +46,7 @@ NOINLINE const char *obstacleToDriving() {
 
 void drive() {
   follower::control(dt_s);
-  battery::update(dt_s);
+  battery::update();
   if (follower::state == follower::OFF) return motors::cut();
   for (uint8_t side = 0; side < 2; side++) motors::drive(side, follower::volts[side]);
 }
@@ -66,7 +66,7 @@ void sense() {
   battery::checkReference();
   const bool tracking = follower::tracking();
   odometry::update(follower::volts, dt_s, tracking);
-  sensors::read(dt_s);
+  sensors::read();
   if (tracking) follower::measure(dt_s);
   walls::update(follower::state == follower::DRIVING);
 }

@@ -9,21 +9,21 @@ namespace sensors {
 
 const uint8_t EMITTER_US = 75;  // for a phototransistor to settle
 const int16_t FULL_SCALE = 1023;
-const float GLARE_S = 0.1;  // anything briefer is a camera's flash, or a timing gate
-const float SILENT_S = 0.35;
+const uint16_t GLARE_MS = 100;  // anything briefer is a camera's flash, or a timing gate
+const uint16_t SILENT_MS = 350;
 const float FAR_MM = 9999;
 
 inline bool isSide(uint8_t role) { return role == LEFT_SIDE || role == RIGHT_SIDE; }
 
 struct Reading {
-  int16_t raw;    // counts of light for infrared; millimetres for the rest
-  bool fresh;     // it came in this tick
-  float age_s;    // how old it was then
-  float since_s;  // and how long after the one before
+  int16_t raw;        // counts of light for infrared; millimetres for the rest
+  bool fresh;         // it came in this tick
+  uint8_t age_ms;     // how old it was then
+  uint16_t since_ms;  // and how long after the one before
 };
 
 Reading readings[ROLES];
-float glare_s = 0;
+uint16_t glare_ms = 0;
 
 // A constant wherever the build has one kind of sensor, so that code for the others drops out.
 inline bool is(uint8_t role, Kind kind) {
@@ -36,16 +36,16 @@ inline bool fitted(uint8_t role) { return SENSORS[role].kind != Kind::None; }
 float centred(uint8_t role) { return (&settings.left_side)[role]; }
 
 // How much further along the beam the wall is than it would be from a cell's centre. Infrared
-// dims with the square of distance and with slant, so it needs the beam's squareness to the wall
-// now and at the centre: the cosines of its angles of incidence.
-float beyondMm(uint8_t role, float squareness, float usual) {
-  const float raw = readings[role].raw;
+// dims with the square of distance and with slant, so it needs the beam's squareness to the wall:
+// the cosine of its angle of incidence.
+float beyondMm(uint8_t role, float squareness) {
+  const float raw = readings[role].raw, usual = SENSORS[role].usual;
   if (!is(role, Kind::Infrared)) return raw - centred(role);
   const float range_mm = (isSide(role) ? settings.side_range_mm : settings.front_range_mm) / usual;
   return range_mm * (sqrtf(centred(role) * squareness / (usual * (raw + 0.1f))) - 1);
 }
 
-bool dazzled() { return glare_s >= GLARE_S; }
+bool dazzled() { return glare_ms >= GLARE_MS; }
 
 // Whether a sensor has stopped answering.
 bool silent() {
@@ -53,7 +53,7 @@ bool silent() {
   if (bus::failed) return true;
 #endif
   for (uint8_t role = 0; (HAS_SONAR || HAS_I2C) && role < ROLES; role++) {
-    if (fitted(role) && !readings[role].fresh && readings[role].since_s > SILENT_S) return true;
+    if (fitted(role) && !readings[role].fresh && readings[role].since_ms > SILENT_MS) return true;
   }
   return false;
 }
@@ -71,15 +71,15 @@ void emitters(uint8_t role, bool on) {
   }
 }
 
-void note(uint8_t role, int16_t raw, float age_s) {
+void note(uint8_t role, int16_t raw, uint8_t age_ms) {
   if (raw < 0) return;
   readings[role].raw = raw;
   readings[role].fresh = true;
-  readings[role].age_s = age_s;
+  readings[role].age_ms = age_ms;
 }
 
 // Lit less dark, so that the room's light cancels out.
-void readInfrared(float dt_s) {
+void readInfrared() {
   bool glare = false;
   for (uint8_t role = 0; role < ROLES; role++) {
     if (!fitted(role) || !is(role, Kind::Infrared)) continue;
@@ -91,9 +91,9 @@ void readInfrared(float dt_s) {
     emitters(role, false);
     note(role, light > 0 ? light : 0, 0);
     // In glare a sensor has no range left for the light from a wall, and sees an opening.
-    glare |= FULL_SCALE - dark < centred(role) * 0.75f;
+    glare |= FULL_SCALE - dark < int16_t(centred(role)) * 3 / 4;
   }
-  glare_s = glare ? glare_s + dt_s : 0;
+  glare_ms = !glare ? 0 : dazzled() ? glare_ms : glare_ms + TICK_MS;
 }
 
 // Its output is close to a straight line in 1 / distance.
@@ -104,28 +104,29 @@ int16_t sharpMm(uint8_t role) {
   return above < 0.1f ? 4000 : (near ? 103 : 244) / above;
 }
 
-void read(float dt_s) {
+void read() {
   for (Reading &reading : readings) {
-    reading.since_s = reading.fresh ? dt_s : reading.since_s + dt_s;
+    if (reading.fresh) reading.since_ms = 0;
+    if (reading.since_ms <= SILENT_MS) reading.since_ms += TICK_MS;
     reading.fresh = false;
   }
-  if (KINDS & 1 << uint8_t(Kind::Infrared)) readInfrared(dt_s);
+  if (KINDS & 1 << uint8_t(Kind::Infrared)) readInfrared();
 #if HAS_SONAR
-  note(sonar::role, sonar::collect(), sonar::ageS());
+  note(sonar::role, sonar::collect(), sonar::ageMs());
 #endif
   for (uint8_t role = 0; role < ROLES; role++) {
     if (!fitted(role)) continue;
     const WallSensor &sensor = SENSORS[role];
     if (is(role, Kind::Sharp21) || is(role, Kind::Sharp41)) {
-      const float period_s = is(role, Kind::Sharp41) ? 0.0165f : 0.038f;
-      if (readings[role].since_s > period_s) note(role, sharpMm(role), period_s);
+      const uint8_t period_ms = is(role, Kind::Sharp41) ? 16 : 38;
+      if (readings[role].since_ms > period_ms) note(role, sharpMm(role), period_ms);
     } else if (is(role, Kind::Switch)) {
       const float wall_mm = centred(role) + (isSide(role) ? 0 : 0.9f * settings.front_wall_mm);
       note(role, digitalRead(sensor.pin) == sensor.control ? wall_mm : 4000, 0);
     }
 #if HAS_TIME_OF_FLIGHT
     if (time_of_flight::isOne(sensor)) {
-      note(role, time_of_flight::read(role), time_of_flight::ageS(sensor.kind) + dt_s / 2);
+      note(role, time_of_flight::read(role), time_of_flight::ageMs(sensor.kind) + TICK_MS / 2);
     }
 #endif
   }
@@ -147,7 +148,7 @@ void startBus() {
 #if HAS_TIME_OF_FLIGHT
   time_of_flight::begin();
 #endif
-  for (Reading &reading : readings) reading.since_s = 0;
+  for (Reading &reading : readings) reading.since_ms = 0;
 }
 
 void begin() {

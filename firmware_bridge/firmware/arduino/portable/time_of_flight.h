@@ -15,7 +15,7 @@ bool isOne(const WallSensor &sensor) {
 }
 
 // A reading describes the middle of the time that it took.
-float ageS(Kind kind) { return kind == Kind::Vl53l0x ? 0.0165f : 0.006f; }
+uint8_t ageMs(Kind kind) { return kind == Kind::Vl53l0x ? 16 : 6; }
 
 bus::Device device(uint8_t role) {
   return {uint8_t(FIRST_ADDRESS + role), SENSORS[role].kind == Kind::Vl6180x};

@@ -45,13 +45,12 @@ struct Sight {
 bool squaring = false;  // it stands still to take its pose from the walls around it
 
 // How far it has driven while its readings fitted no wall.
-float misfit_mm[2];
+int16_t misfit_mm[2];
 
 bool lost() {
-  const float cell_mm = settings.cell_mm, unsure = cell_mm * cell_mm * (1 / 12.0f);
-  for (uint8_t axis = X; axis <= Y; axis++) {
-    if (misfit_mm[axis] > cell_mm * (axis ? 2 : 1) || pose.variance(axis) > unsure) return true;
-  }
+  const int16_t cell_mm = settings.cell_mm;
+  if (misfit_mm[X] > cell_mm || misfit_mm[Y] > 2 * cell_mm) return true;
+  if (pose.variance(X) + pose.variance(Y) > uint16_t(cell_mm / 4 * (cell_mm / 3))) return true;
   return fabsf(pose.state[GAIN]) > 0.5f;
 }
 
@@ -132,13 +131,14 @@ class Side {
 };
 
 Side sides[2];
-float ahead_mm[3];  // the depths of the last three front readings, newest first
+const int16_t NO_WALL = 32767;
+int16_t ahead[3];   // the depths of the last three front readings, in sixths of a cell
 uint8_t looks = 0;  // how many there are
 
 // The median, which a lost echo or one wild reading does not move.
-NOINLINE float aheadMm() {
-  if (looks < 3) return FAR_MM;
-  const float a = ahead_mm[0], b = ahead_mm[1], c = ahead_mm[2];
+NOINLINE int16_t aheadSixths() {
+  if (looks < 3) return NO_WALL;
+  const int16_t a = ahead[0], b = ahead[1], c = ahead[2];
   return (a > b) != (a > c) ? a : (b > a) != (b > c) ? b : c;
 }
 
@@ -151,7 +151,7 @@ NOINLINE void forget() {
 // The origin has moved on by that many cells.
 void shift(int16_t cells) {
   for (Side &side : sides) side.shift(cells);
-  for (float &mm : ahead_mm) mm -= cells * settings.cell_mm;
+  for (int16_t &sixths : ahead) sixths -= sixths == NO_WALL ? 0 : 6 * cells;
 }
 
 // Of two front sensors, the one whose beam is further from the corridor's walls.
@@ -172,26 +172,28 @@ inline void narrow(const WallSensor &sensor, float &square, float &along) {
 // Correct the pose by a face, unless the beam may be on one that runs the other way.
 void useFace(const Sight &sight, uint8_t axis) {
   const uint8_t role = sight.role;
-  const bool light = is(role, Kind::Infrared);
+  const bool light = is(role, Kind::Infrared), sonar = is(role, Kind::Sonar);
   const float cell_mm = settings.cell_mm, range_mm = sight.range_mm;
-  const float trusted = light ? 0.25f : is(role, Kind::Sonar) ? 1.5f : 0.8f;
+  const float trusted = light ? 0.25f : !sonar ? 0.8f : sensors::isSide(role) ? 1.3f : 6;
   if (is(role, Kind::Switch) || sight.beyond_mm > cell_mm * trusted) return;
   const float spot_mm = sight.from[axis ^ 1] + range_mm * sight.slope;
   const float margin_mm = range_mm * sight.spread + gateMm() * (0.3f + 0.6f * fabsf(sight.slope));
-  if (fabsf(offLattice(spot_mm)) > halfGapMm() - margin_mm) return;
+  // A face that runs the other way sends a sonar no echo.
+  if (!sonar && fabsf(offLattice(spot_mm)) > halfGapMm() - margin_mm) return;
 
   // Readings taken close together share their errors, so together they count as one.
   const float travel_mm =
-      sight.travel_mm + (squaring ? 600 : 100) * sensors::readings[role].since_s;
+      sight.travel_mm + (squaring ? 0.6f : 0.1f) * sensors::readings[role].since_ms;
   const float shared = (light ? 50 : 25) / travel_mm, error_mm = offLattice(sight.depth_mm);
   const float noise_mm = light ? 0.7f + 0.04f * range_mm : 2.5f + 0.02f * range_mm;
   const float noise = noise_mm * noise_mm * (shared > 1 ? shared : 1);
-  float &misfit = misfit_mm[axis];
+  int16_t &misfit = misfit_mm[axis];
+  const int16_t whole_mm = int16_t(travel_mm) + 1;
   if (fabsf(error_mm) > gateMm() + 2 * noise_mm) {
-    misfit += travel_mm;
+    if (misfit < int16_t(FAR_MM)) misfit += whole_mm;
     return;
   }
-  misfit = misfit > travel_mm ? misfit - travel_mm : 0;
+  misfit = misfit > whole_mm ? misfit - whole_mm : 0;
   const float lever_mm = spot_mm - pose.state[axis ^ 1];
   pose.correct(axis, axis ? lever_mm : -lever_mm, -sight.sign * error_mm, noise);
 }
@@ -201,7 +203,7 @@ void mounting(uint8_t role, float (&at_mm)[2]) {
   at_mm[X] = SENSORS[role].x_mm;
   at_mm[Y] = SENSORS[role].y_mm;
   if (sensors::isSide(role)) {
-    at_mm[X] += settings.side_reach_mm - DEFAULTS.side_reach_mm;
+    accumulate(at_mm[X], settings.side_reach_mm - DEFAULTS.side_reach_mm);
   } else if (DEFAULTS.front_apart_mm) {
     at_mm[Y] *= settings.front_apart_mm / DEFAULTS.front_apart_mm;
   }
@@ -221,22 +223,20 @@ NOINLINE void take(uint8_t role, bool correcting) {
   Sight sight;
   sight.role = role;
   sight.spread = sensor.spread;
-  sight.travel_mm = fabsf(odometry::speed_mm_s) * reading.since_s;
+  sight.travel_mm = fabsf(odometry::speed_mm_s) * reading.since_ms * 0.001f;
   mounting(role, sight.from);
-  float usual = fabsf(sensor.aim[own]), unused = sensor.aim[own ^ 1];
-  narrow(sensor, usual, unused);
-  const float centred_mm = (halfGapMm() - fabsf(sight.from[own])) / usual;
+  const float centred_mm = (halfGapMm() - fabsf(sight.from[own])) / sensor.usual;
 
   // An old reading belongs to where the robot was.
   float heading[2] = {pose.cosine, pose.sine}, beam[2] = {sensor.aim[0], sensor.aim[1]};
   if (!is(role, Kind::Infrared)) {
-    rotate(heading, {1, -odometry::turn_rad_s * reading.age_s});
-    sight.from[X] -= odometry::speed_mm_s * reading.age_s;
+    const float back_s = reading.age_ms * -0.001f;
+    rotate(heading, {1, odometry::turn_rad_s * back_s});
+    accumulate(sight.from[X], odometry::speed_mm_s, back_s);
   }
   rotate(beam, heading);
   rotate(sight.from, heading);
-  sight.from[X] += pose.x();
-  sight.from[Y] += pose.y();
+  for (uint8_t axis = X; axis <= Y; axis++) accumulate(sight.from[axis], pose.state[axis]);
 
   const bool square = fabsf(pose.heading()) < MAX_SKEW_RAD;
   for (uint8_t axis = X; axis <= Y; axis++) {
@@ -246,13 +246,14 @@ NOINLINE void take(uint8_t role, bool correcting) {
     sight.sign = beam[axis] > 0 ? 1 : -1;
     sight.slope = along / towards;
     narrow(sensor, towards, along);
-    sight.beyond_mm = sensors::beyondMm(role, towards, usual);
+    sight.beyond_mm = sensors::beyondMm(role, towards);
     sight.range_mm = (centred_mm + sight.beyond_mm) * towards;
     sight.depth_mm = sight.sign * sight.from[axis] + sight.range_mm - halfGapMm();
     if (watching && own) sides[role == RIGHT_SIDE].see(sight, correcting);
     if (watching && role == clearerFront()) {
-      memmove(ahead_mm + 1, ahead_mm, 2 * sizeof *ahead_mm);
-      ahead_mm[0] = sight.beyond_mm < settings.front_wall_mm ? sight.depth_mm : FAR_MM;
+      ahead[2] = ahead[1];
+      ahead[1] = ahead[0];
+      ahead[0] = sight.beyond_mm < settings.front_wall_mm ? cellAt(6 * sight.depth_mm) : NO_WALL;
       if (looks < 3) looks++;
     }
     sight.slope = along / towards;
