@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tests.firmware_bridge.firmware.bench import Bench, corridor, flash_image
 from tests.firmware_bridge.firmware.trials import reset_and_resume, walk_through_faults
-from tremaux.backends.physics import avr_board, firmware_settings
+from tremaux.backends.firmware import firmware_board
 from tremaux.firmware_bridge.firmware.export import sources
 from tremaux.robot.description import RobotDescription
 from tremaux.sim.physics.model import Model
@@ -19,7 +19,7 @@ from tremaux.sim.physics.model import Model
 
 def size_and_braking() -> None:
     model = Model(corridor(16), RobotDescription())
-    with closing(avr_board(model, firmware_settings(model.description))) as board:
+    with closing(firmware_board("ukmarsbot", model)) as board:
         bench = Bench(board, model)
         for speed in 400, 800:
             bench.greet()

@@ -12,7 +12,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import tremaux
-from tremaux.backends.physics import PhysicsRobot, firmware_board
+from tremaux.backends.firmware import firmware_board
+from tremaux.backends.physics import PhysicsRobot
 from tremaux.robot.description import RobotDescription
 from tremaux.sim.physics.model import Model
 

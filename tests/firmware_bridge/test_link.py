@@ -14,7 +14,7 @@ from tests.firmware_bridge.devices import Rigged
 from tests.firmware_bridge.firmware.bench import corridor
 from tests.firmware_bridge.wire import Wire, wander_through_faults
 from tremaux import Motion, RobotFault
-from tremaux.backends.physics import firmware_board
+from tremaux.backends.firmware import firmware_board
 from tremaux.firmware_bridge.bootloader import is_harmless, new_link_id
 from tremaux.firmware_bridge.codec import Frame
 from tremaux.firmware_bridge.device import RobotDevice

@@ -1,37 +1,69 @@
 """The firmware that a described robot would be flashed with, running on its model."""
 
-import tempfile
+from collections.abc import Mapping
 from functools import lru_cache
-from pathlib import Path
 
+from tremaux.firmware_bridge.emulator.board import EmulatedBoard
 from tremaux.firmware_bridge.emulator.cache import Build
+from tremaux.firmware_bridge.emulator.host import LockstepHost
+from tremaux.firmware_bridge.emulator.python_board import PythonBoard
 from tremaux.firmware_bridge.emulator.sketch_board import SketchBoard
+from tremaux.firmware_bridge.emulator.sketch_files import as_folder
 from tremaux.firmware_bridge.firmware.arduino_config import tick_us
+from tremaux.firmware_bridge.firmware.configure import firmware_settings
 from tremaux.firmware_bridge.firmware.export import sources
+from tremaux.firmware_bridge.firmware.micropython_config import why_not_micropython
 from tremaux.robot.description import RobotDescription
+from tremaux.robot.errors import InputError, suggest
 from tremaux.sim.physics.circuit import Circuit
 from tremaux.sim.physics.model import Model
 
+FIRMWARES = ("arduino", "avr", "micropython", "ukmarsbot")
+"""`arduino` is built natively. `avr` is the same in simavr, and `ukmarsbot` its older name."""
 
-def sketch_board(
-    model: Model,
-    emulator: str = "native",
-    name: str = "arduino",
-    told: RobotDescription | None = None,
-) -> SketchBoard:
-    """The Arduino firmware. It is built for `told`, if that is not the robot that it drives."""
-    d = told or model.description
-    build = _build(tuple(sources("arduino", d, name).items()), d.board, emulator)
-    return SketchBoard(build, Circuit(model), step_s=tick_us(d) / 2e6)
+_BOOT_S = 0.1
+
+
+def usual_firmware(description: RobotDescription) -> str:
+    """A robot like a UKMARSBOT gets the MicroPython firmware, which needs no compiler."""
+    d = description
+    infrared = all(sensor.kind == "infrared" for sensor in d.sensors.values() if sensor.has_beam)
+    preferred = d.board == "pico" or (d.board == "nano" and infrared) or not d.motors.left.wiring
+    return "micropython" if preferred and not why_not_micropython(d) else "arduino"
+
+
+def firmware_board(
+    firmware: str, model: Model, told: RobotDescription | None = None, name: str | None = None
+) -> EmulatedBoard:
+    """It is configured for `told`, if that is not the robot that it drives."""
+    if firmware not in FIRMWARES:
+        raise InputError(f"unknown firmware {firmware!r}. {suggest(firmware, FIRMWARES)}")
+    d, name = told or model.description, name or firmware
+    if firmware != "micropython":
+        emulator = "native" if firmware == "arduino" else "avr"
+        return sketch_board(model, sources("arduino", d, name), emulator)
+    if problem := why_not_micropython(d):
+        raise InputError(f"the MicroPython firmware cannot drive this robot: {problem}.")
+    return PythonBoard(model, name, firmware_settings(d))
+
+
+def sketch_board(model: Model, files: Mapping[str, bytes], emulator: str) -> SketchBoard:
+    """A sketch, given as its files, once it has booted."""
+    d = model.description
+    build = _build(tuple(files.items()), d.board, emulator)
+    board = SketchBoard(build, Circuit(model), step_s=tick_us(d) / 2e6)
+    try:
+        LockstepHost(board).wait(_BOOT_S)
+    except BaseException:
+        board.close()
+        raise
+    return board
 
 
 @lru_cache(maxsize=8)
 def _build(files: tuple[tuple[str, bytes], ...], board: str, emulator: str) -> Build:
+    from tremaux.firmware_bridge.emulator.avr import build_avr
     from tremaux.firmware_bridge.emulator.native import build_native
 
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch, "portable")
-        folder.mkdir()
-        for name, data in files:
-            (folder / name).write_bytes(data)
-        return build_native(folder, board)
+    with as_folder(dict(files)) as folder:
+        return (build_avr if emulator == "avr" else build_native)(folder, board)

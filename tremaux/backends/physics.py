@@ -1,42 +1,34 @@
 """Wires the shipped firmware to the physics model."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from tremaux.backends.firmware import firmware_board, usual_firmware
 from tremaux.backends.time_model import time_model
 from tremaux.firmware_bridge.device import Device
-from tremaux.firmware_bridge.emulator.avr import build_avr
 from tremaux.firmware_bridge.emulator.board import EmulatedBoard
 from tremaux.firmware_bridge.emulator.host import LockstepHost
 from tremaux.firmware_bridge.emulator.paced import PacedDevice
-from tremaux.firmware_bridge.emulator.python_board import PythonBoard
-from tremaux.firmware_bridge.emulator.sketch_board import SketchBoard
-from tremaux.firmware_bridge.emulator.sketch_files import as_folder
-from tremaux.firmware_bridge.firmware.configure import firmware_settings
-from tremaux.firmware_bridge.firmware.export import sources
-from tremaux.firmware_bridge.firmware.micropython_config import why_not_micropython
 from tremaux.firmware_bridge.messages import MAX_CELLS, Hello, Move, Reply
 from tremaux.robot.compass import Cell, Heading, Side
 from tremaux.robot.description import RobotDescription
-from tremaux.robot.errors import InputError, RobotFault, suggest
+from tremaux.robot.errors import RobotFault
 from tremaux.robot.events import Event
 from tremaux.robot.interface import Motion, Report
 from tremaux.robot.mission import Brief
 from tremaux.sim.maze import Maze
-from tremaux.sim.physics.circuit import Circuit
 from tremaux.sim.physics.model import Model
 from tremaux.sim.simulated import SimulatedRobot
 
 _MAX_SETTLING_S = 20.0
 _LETTING_GO_S = 0.2
-_BOOT_S = 0.05
 
 _FAULTS = {
     "stall": "the simulated robot stalled: its wheels did not follow the motors.",
-    "battery": "the simulated robot's battery is flat. Raise battery_v in its profile.",
-    "dazzled": "the simulated robot's sensors are dazzled. Lower ambient_reading in its profile.",
+    "battery": "the simulated robot's battery is flat. Raise battery_v in its description.",
+    "dazzled": "the simulated robot's sensors are dazzled. Lower its ambient_reading.",
     "sensor": "a sensor of the simulated robot has stopped answering.",
     "lost": "the simulated robot is lost: the walls do not fit its odometry.",
     "obstacle": "the simulated robot saw a wall where it expected none, and braked.",
@@ -44,11 +36,12 @@ _FAULTS = {
 
 
 def physics_robot(
-    maze: Maze, profile: RobotDescription | None = None, seed: int = 0
+    maze: Maze, profile: RobotDescription | None = None, seed: int = 0, firmware: str | None = None
 ) -> "PhysicsRobot":
-    """The MicroPython firmware's control code on the model, in simulated time."""
+    """Firmware on the model, in simulated time."""
     model = Model(maze, profile or RobotDescription(), seed)
-    return PhysicsRobot(model, _python_board(model, "physics"))
+    firmware = firmware or usual_firmware(model.description)
+    return PhysicsRobot(model, firmware_board(firmware, model, name="physics"))
 
 
 def firmware_device(
@@ -62,12 +55,6 @@ def firmware_device(
 def paced_device(model: Model, board: EmulatedBoard) -> Device:
     maze = model.maze
     return PacedDevice(board, partial(_put_down, model, board, maze.start, maze.heading))
-
-
-def firmware_board(name: str, model: Model) -> EmulatedBoard:
-    if name not in _BOARDS:
-        raise InputError(f"unknown firmware {name!r}. {suggest(name, _BOARDS)}")
-    return _BOARDS[name](model, name)
 
 
 class PhysicsRobot(SimulatedRobot):
@@ -133,7 +120,7 @@ class PhysicsRobot(SimulatedRobot):
         if reply.walls is None:
             why = _FAULTS.get(reply.error or "", f"the simulated robot reports {reply.error!r}.")
             if self.model.touches:
-                why += " It had hit a wall: slow it down, or make its profile less harsh."
+                why += " It had hit a wall: slow it down, or make its description less harsh."
             fault = RobotFault(why)
             fault.telemetry = self._telemetry()
             raise fault
@@ -146,38 +133,6 @@ class PhysicsRobot(SimulatedRobot):
     def _telemetry(self) -> tuple[Event, ...]:
         events, self._unreported = (*self._unreported, self.model.trace()), ()
         return events
-
-
-def _python_board(model: Model, name: str) -> EmulatedBoard:
-    if problem := why_not_micropython(model.description):
-        raise InputError(f"the MicroPython firmware cannot drive this robot: {problem}.")
-    return PythonBoard(model, name, firmware_settings(model.description))
-
-
-def avr_board(
-    model: Model, settings: Mapping[str, int], sketch: Mapping[str, bytes] | None = None
-) -> SketchBoard:
-    """A sketch in simavr. `settings` are saved over the wire, as calibration would save them."""
-    with as_folder(sketch or sources("ukmarsbot")) as folder:
-        board = SketchBoard(build_avr(folder, model.description.board), Circuit(model))
-    host = LockstepHost(board)
-    host.wait(_BOOT_S)
-    if settings:
-        host.greet()
-        changes = [f"SET {name} {value}" for name, value in settings.items()]
-        for command in *changes, "SAVE":
-            if (reply := host.ask(command)) != "OK":
-                raise RobotFault(f"the emulated sketch answered {command} with {reply}.")
-        board.reset()
-        host.wait(_BOOT_S)
-    return board
-
-
-def _avr_board(model: Model, name: str) -> EmulatedBoard:
-    return avr_board(model, firmware_settings(model.description))
-
-
-_BOARDS = {"ukmarsbot": _avr_board, "micropython": _python_board}
 
 
 def _put_down(model: Model, board: EmulatedBoard, cell: Cell, heading: Heading) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.firmware_bridge.firmware.interpreter import MICROPYTHON, SABOTAGE, InterpreterBoard
-from tremaux.backends.physics import firmware_board
+from tremaux.backends.firmware import firmware_board
 from tremaux.config.fill import fill
 from tremaux.config.node import Node, Source
 from tremaux.firmware_bridge.codec import FROM_HOST, FROM_ROBOT, Decoder, Frame

@@ -7,11 +7,11 @@ import pytest
 import tremaux
 from tests.firmware_bridge.firmware.bench import Bench, corridor
 from tremaux import Heading
-from tremaux.backends.physics import PhysicsRobot, firmware_settings
+from tremaux.backends.physics import PhysicsRobot
 from tremaux.firmware_bridge.calibration.rig import Rig
 from tremaux.firmware_bridge.calibration.steps import STEPS, run_steps
 from tremaux.firmware_bridge.emulator.host import LockstepHost
-from tremaux.firmware_bridge.firmware.configure import ROLES
+from tremaux.firmware_bridge.firmware.configure import ROLES, firmware_settings
 from tremaux.firmware_bridge.firmware.micropython.config import SETTINGS
 from tremaux.robot.description import RobotDescription
 

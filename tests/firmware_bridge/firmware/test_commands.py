@@ -13,7 +13,8 @@ from tests.firmware_bridge.firmware.bench import (
     make_board,
     needs_avr,
 )
-from tremaux.backends.physics import avr_board, firmware_device, paced_device
+from tremaux.backends.firmware import sketch_board
+from tremaux.backends.physics import firmware_device, paced_device
 from tremaux.firmware_bridge.device import RobotDevice
 from tremaux.firmware_bridge.firmware.export import sources
 from tremaux.firmware_bridge.virtual import VirtualPort
@@ -129,5 +130,5 @@ def test_the_firmware_passes_the_protocol_check(cli, firmware, tmp_path):
 @needs_avr
 def test_the_skeleton_passes_the_protocol_check_as_it_ships(cli):
     model = Model(corridor(3), RobotDescription())
-    with VirtualPort(paced_device(model, avr_board(model, {}, sources("skeleton")))) as port:
+    with VirtualPort(paced_device(model, sketch_board(model, sources("skeleton"), "avr"))) as port:
         assert cli("robot", "check", "--port", port.url, "--move").code == 0

@@ -8,7 +8,8 @@ import tremaux
 from tests.contract import RobotContract
 from tests.firmware_bridge.firmware.bench import LINK, UKMARSBOT, corridor, make_board
 from tests.firmware_bridge.firmware.trials import reset_and_resume, walk_through_faults
-from tremaux.backends.physics import firmware_board, paced_device
+from tremaux.backends.firmware import firmware_board
+from tremaux.backends.physics import paced_device
 from tremaux.firmware_bridge.codec import FROM_HOST, Frame
 from tremaux.firmware_bridge.emulator.paced import PacedDevice
 from tremaux.firmware_bridge.virtual import VirtualPort

@@ -8,7 +8,8 @@ from random import Random
 import tremaux
 from tests.faulty import FaultyLine
 from tremaux import Motion, Side
-from tremaux.backends.physics import firmware_board, paced_device
+from tremaux.backends.firmware import firmware_board
+from tremaux.backends.physics import paced_device
 from tremaux.firmware_bridge.virtual import VirtualPort
 from tremaux.robot.description import RobotDescription
 from tremaux.sim.formats import dump_maze

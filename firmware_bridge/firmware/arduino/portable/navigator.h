@@ -97,7 +97,7 @@ NOINLINE bool begin(bool toDrive) {
   if (robot::placed) {
     follower::cut();
     pose.reset();
-    walls::misfit_mm[X] = walls::misfit_mm[Y] = 0;
+    walls::startAfresh();
   } else if (underWay) {
     face(lroundf(pose.heading() / float(HALF_PI)));
     moveOrigin(walls::cellAt(pose.x()));
@@ -115,16 +115,25 @@ NOINLINE bool begin(bool toDrive) {
   return underWay = true;
 }
 
+// At a cell's centre, a wall ahead cannot be part of the way across the next cell.
+NOINLINE bool isAtCentre() {
+  const int16_t sixths = walls::aheadSixths();
+  if (sixths != 2 && sixths != 3) return true;
+  walls::giveUp();
+  robot::fail("lost");
+  return false;
+}
+
 NOINLINE bool centre() {
   if (follower::state != follower::DRIVING && fabsf(pose.x()) > CENTRED_MM) {
     follower::driveTo(0, settings.search_mm_s);
   }
-  return waitWhile(follower::DRIVING);
+  return waitWhile(follower::DRIVING) && isAtCentre();
 }
 
 // Take the pose from the walls around, and move to match.
 NOINLINE bool squareUp() {
-  if (!look(true)) return false;
+  if (!look(true) || !isAtCentre()) return false;
   follower::driveTo(0, settings.search_mm_s);
   return comeToRest();
 }
@@ -194,7 +203,7 @@ bool move(int8_t quarters, uint8_t cells, float speed_mm_s) {
 // Let a tick go by between orders, and brake if something comes between it and the next centre.
 void idle() {
   tick();
-  if (follower::state == follower::DRIVING && lastClearCell(0) < 0) robot::fail("obstacle");
+  if (follower::state == follower::DRIVING && walls::aheadSixths() < -1) robot::fail("obstacle");
 }
 
 }  // namespace navigator

@@ -44,11 +44,18 @@ struct Sight {
 
 bool squaring = false;  // it stands still to take its pose from the walls around it
 
-// How far it has driven while its readings fitted no wall.
+// Signs of being lost: how far it has driven while its readings fitted no wall, and how many walls
+// in a row have ended far from any post.
 int16_t misfit_mm[2];
+uint8_t stray_ends = 0;
+const uint8_t MAX_STRAY_ENDS = 3;
+
+void giveUp() { stray_ends = MAX_STRAY_ENDS; }
+void startAfresh() { misfit_mm[X] = misfit_mm[Y] = stray_ends = 0; }
 
 bool lost() {
   const int16_t cell_mm = settings.cell_mm;
+  if (stray_ends >= MAX_STRAY_ENDS) return true;
   if (misfit_mm[X] > cell_mm || misfit_mm[Y] > 2 * cell_mm) return true;
   if (pose.variance(X) + pose.variance(Y) > uint16_t(cell_mm / 4 * (cell_mm / 3))) return true;
   return fabsf(pose.state[GAIN]) > 0.5f;
@@ -104,18 +111,26 @@ class Side {
       } else if (sight.depth_mm < post_mm_) {
         post_mm_ = sight.depth_mm;
       }
-    } else if (sight.depth_mm > 2 * wall_mm && dark_ < SURE_DARK && ++dark_ == SURE_DARK) {
-      // The nearest that the post came is as good as a wall to steer by.
-      if (fix(sight, edge_mm_) && fabsf(post_mm_) < gateMm() && !is(sight.role, Kind::Switch)) {
-        pose.correct(Y, spot_mm - pose.x(), -sight.sign * post_mm_, POST_VARIANCE);
+    } else if (sight.depth_mm > 2 * wall_mm && dark_ < LONG_DARK) {
+      dark_++;
+      if (dark_ == SURE_DARK && fix(sight, edge_mm_)) {
+        // The nearest that the post came is as good as a wall to steer by.
+        if (fabsf(post_mm_) < gateMm() && !is(sight.role, Kind::Switch)) {
+          pose.correct(Y, spot_mm - pose.x(), -sight.sign * post_mm_, POST_VARIANCE);
+        }
+        edge_mm_ = post_mm_ = FAR_MM;
+        stray_ends = 0;
+      } else if (dark_ == LONG_DARK && edge_mm_ != FAR_MM) {
+        edge_mm_ = post_mm_ = FAR_MM;
+        stray_ends++;
       }
-      edge_mm_ = post_mm_ = FAR_MM;
     }
   }
 
  private:
   // A sonar loses an echo now and then, so one reading proves nothing.
   static const int8_t SURE_VOTES = HAS_TIME_OF_FLIGHT ? 2 : 3, SURE_DARK = HAS_SONAR ? 2 : 1;
+  static const int8_t LONG_DARK = HAS_SONAR || HAS_TIME_OF_FLIGHT ? 4 : 80 / TICK_MS;
 
   NOINLINE static bool fix(const Sight &sight, float late_mm) {
     if (fabsf(late_mm) > gateMm()) return false;
