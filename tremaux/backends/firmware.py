@@ -1,10 +1,8 @@
 """The firmware that a described robot would be flashed with, running on its model."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 
 from tremaux.firmware_bridge.emulator.board import EmulatedBoard
-from tremaux.firmware_bridge.emulator.cache import Build
 from tremaux.firmware_bridge.emulator.host import LockstepHost
 from tremaux.firmware_bridge.emulator.python_board import PythonBoard
 from tremaux.firmware_bridge.emulator.sketch_board import SketchBoard
@@ -49,8 +47,12 @@ def firmware_board(
 
 def sketch_board(model: Model, files: Mapping[str, bytes], emulator: str) -> SketchBoard:
     """A sketch, given as its files, once it has booted."""
+    from tremaux.firmware_bridge.emulator.avr import build_avr
+    from tremaux.firmware_bridge.emulator.native import build_native
+
     d = model.description
-    build = _build(tuple(files.items()), d.board, emulator)
+    with as_folder(files) as folder:
+        build = (build_avr if emulator == "avr" else build_native)(folder, d.board)
     board = SketchBoard(build, Circuit(model), step_s=tick_us(d) / 2e6)
     try:
         LockstepHost(board).wait(_BOOT_S)
@@ -58,12 +60,3 @@ def sketch_board(model: Model, files: Mapping[str, bytes], emulator: str) -> Ske
         board.close()
         raise
     return board
-
-
-@lru_cache(maxsize=8)
-def _build(files: tuple[tuple[str, bytes], ...], board: str, emulator: str) -> Build:
-    from tremaux.firmware_bridge.emulator.avr import build_avr
-    from tremaux.firmware_bridge.emulator.native import build_native
-
-    with as_folder(dict(files)) as folder:
-        return (build_avr if emulator == "avr" else build_native)(folder, board)

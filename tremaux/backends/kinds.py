@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from tremaux.backends.time_model import time_model
 from tremaux.firmware_bridge.defaults import CONNECT_S, DEFAULT_BAUD, MOVE_S, SILENCE_S
@@ -50,7 +50,7 @@ class Backend(ABC):
     def reseeded(self, seed: int) -> Self:
         return self
 
-    def firmware_device(self, firmware: str, maze: Maze) -> "Device":
+    def firmware_device(self, maze: Maze) -> "Device":
         raise InputError("firmware runs on the physics model. Drop --robot.")
 
     def plain(self) -> dict[str, Any]:
@@ -93,6 +93,8 @@ class GridBackend(Simulator):
 class PhysicsBackend(Simulator):
     model: RobotDescription = UKMARSBOT
     seed: int = 0
+    firmware: Literal["arduino", "avr", "micropython", "ukmarsbot"] | None = None
+    """What drives it. By default, the firmware that the description calls for."""
 
     def __post_init__(self) -> None:
         if self.seed < 0:
@@ -101,12 +103,12 @@ class PhysicsBackend(Simulator):
     def simulate(self, maze: Maze) -> Robot:
         from tremaux.backends.physics import physics_robot
 
-        return physics_robot(maze, self.model, self.seed)
+        return physics_robot(maze, self.model, self.seed, self.firmware)
 
-    def firmware_device(self, firmware: str, maze: Maze) -> "Device":
+    def firmware_device(self, maze: Maze) -> "Device":
         from tremaux.backends.physics import firmware_device
 
-        return firmware_device(firmware, maze, self.model, self.seed)
+        return firmware_device(self.firmware, maze, self.model, self.seed)
 
 
 @dataclass(frozen=True)

@@ -45,11 +45,11 @@ def physics_robot(
 
 
 def firmware_device(
-    name: str, maze: Maze, profile: RobotDescription | None = None, seed: int = 0
+    name: str | None, maze: Maze, profile: RobotDescription | None = None, seed: int = 0
 ) -> Device:
-    """That firmware on the model, calibrated and ready to be served on a port."""
+    """That firmware, or the robot's usual one, on the model and ready to be served on a port."""
     model = Model(maze, profile or RobotDescription(), seed)
-    return paced_device(model, firmware_board(name, model))
+    return paced_device(model, firmware_board(name or usual_firmware(model.description), model))
 
 
 def paced_device(model: Model, board: EmulatedBoard) -> Device:

@@ -26,6 +26,10 @@ ExplorerName = Annotated[
     str | None,
     Option("--explorer", metavar="NAME", help="A built-in one, or file.py:function."),
 ]
+Model = Annotated[
+    str | None,
+    Option(metavar="NAME|FILE", help="A robot's description. Without --port, it is simulated."),
+]
 RobotKind = Annotated[
     str | None, Option("--robot", metavar="KIND", help="grid, physics, or your own file.py:Class.")
 ]

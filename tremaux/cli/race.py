@@ -35,6 +35,7 @@ def race(
         str | None, Option(metavar="NAME", help="The one that searches. By default, fastest.")
     ] = None,
     robot: options.RobotKind = None,
+    model: options.Model = None,
     port: options.PortUrl = None,
     baud: options.PortBaud = None,
     settings: options.Settings = None,
@@ -46,6 +47,7 @@ def race(
     """Rehearse a contest: search, return, speed runs and score."""
     contest = load_rules(rules, "--rules")
     flags: dict[str, object] = {"--maze": maze, "--explorer": explorer, "--robot": robot}
+    flags["--model"] = model
     flags |= {"--port": port, "--baud": baud, "--profile": profile, "--time-limit": time_limit}
     with output.guarding_json():
         config = configure(config_file, flags, settings or (), reading, explorer="fastest")

@@ -27,6 +27,7 @@ def run(
     maze: options.MazeFile = None,
     explorer: options.ExplorerName = None,
     robot: options.RobotKind = None,
+    model: options.Model = None,
     port: options.PortUrl = None,
     baud: options.PortBaud = None,
     settings: options.Settings = None,
@@ -60,6 +61,7 @@ def run(
         "--maze": maze,
         "--explorer": explorer,
         "--robot": robot,
+        "--model": model,
         "--replay": replay,
     }
     flags |= {"--port": port, "--baud": baud}

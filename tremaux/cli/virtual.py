@@ -26,9 +26,10 @@ def virtual(
     ] = None,
     firmware: Annotated[
         str | None,
-        Option(metavar="NAME", help="Emulate real firmware: ukmarsbot or micropython."),
+        Option(metavar="NAME", help="Emulate firmware: arduino, avr (in simavr) or micropython."),
     ] = None,
     robot: options.RobotKind = None,
+    model: options.Model = None,
     settings: options.Settings = None,
     cell_time: Annotated[
         float, Option(min=0, max=10, metavar="S", help="Seconds that each cell takes to drive.")
@@ -43,11 +44,14 @@ def virtual(
     reading: ReadKeywords,
 ) -> None:
     """Serve a simulated robot on a port, which is the first line printed."""
-    if firmware and (cell_time or robot not in (None, "physics")):
-        raise InputError("--firmware runs on the physics model. Drop --robot and --cell-time.")
-    flags = {"--maze": maze, "--robot": "physics" if firmware else robot}
+    emulated = bool(firmware or model)
+    if emulated and (cell_time or robot not in (None, "physics")):
+        flag = "--firmware" if firmware else "--model"
+        raise InputError(f"{flag} runs on the physics model. Drop --robot and --cell-time.")
+    flags = {"--maze": maze, "--robot": "physics" if emulated else robot}
+    flags |= {"--model": model, "--firmware": firmware and firmware.lower()}
     config = load_config({}, flags, settings or (), demo=True, reading=reading)
-    device = virtual_device(config, firmware, cell_time)
+    device = virtual_device(config, emulated, cell_time)
     port = VirtualPort(device, use_socket=use_socket, stay=stay)
     _take_requests(port)
     say(port.url)

@@ -45,6 +45,8 @@ _FLAGS = {
     "--port": "robot.port",
     "--baud": "robot.baud",
     "--replay": "robot.log",
+    "--model": "robot.model",
+    "--firmware": "robot.firmware",
     "--profile": "mission.profile",
     "--time-limit": "mission.time_limit_s",
 }

@@ -8,13 +8,14 @@ from tremaux.robot.errors import InputError
 from tremaux.sim.mission import posed
 
 
-def virtual_device(config: Config, firmware: str | None, cell_s: float) -> Device:
+def virtual_device(config: Config, firmware: bool, cell_s: float) -> Device:
+    """With `firmware` the host talks to the firmware itself, and not to a stand-in for it."""
     if not (config.robot.simulates and config.maze):
         raise InputError("a virtual robot is simulated: --robot is grid or physics.")
     robot = config.robot.open(config.maze)
     brief = config.brief(robot)
     if firmware:
         robot.close()
-        return config.robot.firmware_device(firmware.lower(), posed(config.maze, brief))
+        return config.robot.firmware_device(posed(config.maze, brief))
     robot.start_run(brief)
     return RobotDevice(robot, partial(robot.was_put_back, brief), cell_s)

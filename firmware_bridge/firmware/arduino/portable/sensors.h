@@ -112,7 +112,16 @@ void read() {
   }
   if (KINDS & 1 << uint8_t(Kind::Infrared)) readInfrared();
 #if HAS_SONAR
-  note(sonar::role, sonar::collect(), sonar::ageMs());
+  // One echo that is lost after others have come back is more likely chance than an opening.
+  static uint8_t excused = 0;
+  const int16_t mm = sonar::collect();
+  const uint8_t bit = 1 << sonar::role;
+  if (mm == sonar::NO_ECHO_MM && !isSide(sonar::role) && !(excused & bit)) {
+    excused |= bit;
+  } else if (mm != sonar::NOT_READY) {
+    if (mm != sonar::NO_ECHO_MM) excused &= ~bit;
+    note(sonar::role, mm, sonar::ageMs());
+  }
 #endif
   for (uint8_t role = 0; role < ROLES; role++) {
     if (!fitted(role)) continue;
