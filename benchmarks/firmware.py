@@ -13,12 +13,12 @@ from tests.firmware_bridge.firmware.bench import Bench, corridor, flash_image
 from tests.firmware_bridge.firmware.trials import reset_and_resume, walk_through_faults
 from tremaux.backends.firmware import firmware_board
 from tremaux.firmware_bridge.firmware.export import sources
-from tremaux.robot.description import RobotDescription
+from tremaux.robot.description import UKMARSBOT
 from tremaux.sim.physics.model import Model
 
 
 def size_and_braking() -> None:
-    model = Model(corridor(16), RobotDescription())
+    model = Model(corridor(16), UKMARSBOT)
     with closing(firmware_board("ukmarsbot", model)) as board:
         bench = Bench(board, model)
         for speed in 400, 800:

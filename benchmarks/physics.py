@@ -14,7 +14,7 @@ from pathlib import Path
 import tremaux
 from tremaux.backends.firmware import firmware_board
 from tremaux.backends.physics import PhysicsRobot
-from tremaux.robot.description import RobotDescription
+from tremaux.robot.description import UKMARSBOT, RobotDescription
 from tremaux.sim.physics.model import Model
 
 NOISES = (0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5)
@@ -56,7 +56,7 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=100, help="mazes at the default noise")
     parser.add_argument("--sweep", type=int, default=20, help="mazes for the other trials")
     arguments = parser.parse_args()
-    firmware, profile = arguments.firmware, RobotDescription()
+    firmware, profile = arguments.firmware, UKMARSBOT
 
     tally = search(firmware, choose_mazes(arguments.folder, arguments.count), profile)
     speed = tally.simulated_s / tally.cpu_s

@@ -13,7 +13,7 @@ from tremaux.firmware_bridge.emulator.host import LockstepHost
 from tremaux.firmware_bridge.emulator.paced import PacedDevice
 from tremaux.firmware_bridge.messages import MAX_CELLS, Hello, Move, Reply
 from tremaux.robot.compass import Cell, Heading, Side
-from tremaux.robot.description import RobotDescription
+from tremaux.robot.description import UKMARSBOT, RobotDescription
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.events import Event
 from tremaux.robot.interface import Motion, Report
@@ -39,7 +39,7 @@ def physics_robot(
     maze: Maze, profile: RobotDescription | None = None, seed: int = 0, firmware: str | None = None
 ) -> "PhysicsRobot":
     """Firmware on the model, in simulated time."""
-    model = Model(maze, profile or RobotDescription(), seed)
+    model = Model(maze, profile or UKMARSBOT, seed)
     firmware = firmware or usual_firmware(model.description)
     return PhysicsRobot(model, firmware_board(firmware, model, name="physics"))
 
@@ -48,7 +48,7 @@ def firmware_device(
     name: str | None, maze: Maze, profile: RobotDescription | None = None, seed: int = 0
 ) -> Device:
     """That firmware, or the robot's usual one, on the model and ready to be served on a port."""
-    model = Model(maze, profile or RobotDescription(), seed)
+    model = Model(maze, profile or UKMARSBOT, seed)
     return paced_device(model, firmware_board(name or usual_firmware(model.description), model))
 
 

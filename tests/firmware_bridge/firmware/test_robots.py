@@ -16,7 +16,7 @@ from tremaux.robot.description import RobotDescription
 from tremaux.sim.physics.model import Model
 from tremaux.testing import check_robot
 
-pytestmark = pytest.mark.skipif(not find_spec("ziglang"), reason="needs tremaux[sketch]")
+pytestmark = pytest.mark.skipif(not find_spec("ziglang"), reason="needs the sketch extra")
 
 ROBOTS = ["uno-sonar", "tof-gyro", "ukmarsbot", "racer", "gemini"]
 each_robot = pytest.mark.parametrize("name", ROBOTS)
