@@ -31,7 +31,7 @@ function showPace(pace, timed) {
   select.hidden = !pace;
   if (!pace || Number(select.dataset.pace) === pace) return;
   select.dataset.pace = pace;
-  fillSpeeds(select, timed ? TIME_SPEEDS : STEP_SPEEDS, pace, (value) => (timed ? `Simulate at ${value}×` : `${plural(value, "move")}/s`));
+  fillSpeeds(select, timed ? TIME_SPEEDS : STEP_SPEEDS, pace, (value) => (timed ? `Pace ${value}×` : `${plural(value, "move")}/s`));
 }
 
 /** `begin(runs)` builds the page and returns its player. */

@@ -80,6 +80,9 @@ class Panel {
     });
     context.clearRect(0, 0, canvas.width, canvas.height);
     painter.box(x - 0.5, y - 0.5, x + 0.5, y + 0.5, theme.fog);
+    for (const [dx, dy] of traced && maze && !step.reading ? STEPS : []) {
+      if (hasWall(maze, x + dx / 2, y + dy / 2)) painter.stroke(along(x + dx / 2, y + dy / 2, 0.5), STROKES.wall_without_map);
+    }
     paintReading(painter, step, maze, 1);
     for (const part of facts.body) painter.polygon(placed(part, { x, y, degrees: (traced ? pose : step).degrees }, 0.85), theme.soft);
   }
