@@ -1,5 +1,7 @@
 """What a seek costs in a 100,000-move replay, against one of 1,000: `python benchmarks/viewer.py`.
 
+Likewise in 600 s of physics with plots and serial output, against 6 s.
+
 Times are main-thread CPU in Chromium with no GPU, the redraw included. It needs Playwright, and
 `chromium` on the path.
 """
@@ -12,10 +14,10 @@ from pathlib import Path
 from playwright.sync_api import Browser, sync_playwright
 
 import tremaux
-from tremaux.view import watch
+from tremaux.view import show, watch
 
 SEEK = """n => {
-    player.jump(n % 2 ? player.last - n : (n * 7919) % player.last);
+    player.jump(n % 2 ? player.last * (1 - n / 1000) : (n * 7919) % player.last);
     return new Promise(done => requestAnimationFrame(() => setTimeout(done)));
 }"""
 
@@ -39,20 +41,37 @@ def seek_ms(browser: Browser, path: Path) -> float:
     return statistics.median(times)
 
 
+def wander(robot):
+    while True:
+        front = robot.read("front")
+        print(f"front {front:.0f} mm")
+        yield from [(0.5, 0.5) if front > 150 else (0.5, -0.5)] * 10
+
+
 def main() -> None:
-    maze, times = tremaux.generate_maze("contest", 16, 1), []
+    maze = tremaux.generate_maze("contest", 16, 1)
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium"), args=["--disable-gpu"]
         )
+        path = Path(folder) / "run.html"
+
+        def measure(label: str) -> float:
+            ms = seek_ms(browser, path)
+            print(f"{label:>13}: {path.stat().st_size / 1e6:.1f} MB, {ms:.1f} ms a seek")
+            path.unlink()
+            return ms
+
+        times = []
         for moves in 1_000, 100_000:
-            path = Path(folder) / f"{moves}.html"
             watch("left-hand", maze, tremaux.Mission(max_moves=moves)).save(path)
-            times.append(seek_ms(browser, path))
-            print(
-                f"{moves:>7} moves: {path.stat().st_size / 1e6:.1f} MB, {times[-1]:.1f} ms a seek"
-            )
-    print(f"ratio {times[1] / times[0]:.2f}")
+            times.append(measure(f"{moves} moves"))
+        for seconds in 6, 600:
+            log = Path(folder) / f"{seconds}.jsonl"
+            tremaux.simulate(wander, maze, model="uno-sonar", seconds=seconds, log=log)
+            show(log).save(path)
+            times.append(measure(f"{seconds} s"))
+    print(f"ratios {times[1] / times[0]:.2f} and {times[3] / times[2]:.2f}")
 
 
 if __name__ == "__main__":

@@ -1,11 +1,14 @@
 """Runs with physics: their steps and touches, and their replay in continuous time."""
 
+from dataclasses import replace
+
 import pytest
 
+import tremaux
 from tests.view.pages import LIGHT, colour_at, figure
 from tests.view.samples import HTML, MAZE, crashed_race, program_log, record, trace
 from tremaux.backends.physics import physics_robot
-from tremaux.log import Log
+from tremaux.log import Log, read_log
 from tremaux.robot.events import Traced
 from tremaux.view.shapes import first_wall
 from tremaux.view.timeline import Timeline
@@ -47,6 +50,29 @@ def test_a_crashed_run_is_listed_and_has_a_step_for_each_cell(old):
     assert (scored.began.seconds, scored.ended.seconds) == pytest.approx((12, 15), abs=0.01)
     order = [(each.step, each.seconds) for each in timeline.incidents]
     assert order == sorted(order) and timeline.incidents[0].text == "Touched a wall"
+
+
+def test_a_speed_run_ends_where_it_is_blocked():
+    *events, moved, _, finished = crashed_race().events
+    log = Log({}, MAZE, [*events, replace(moved, blocked=True), trace(15, 16, 450, 90), finished])
+    run = Timeline.of(log).attempts.all[-1]
+    assert (run.result, run.ended.seconds) == ("blocked", pytest.approx(15, abs=0.01))
+
+
+def test_the_commands_log_replays_as_its_result_says(cli, tmp_path):
+    (tmp_path / "ram.py").write_text(
+        "def control(robot):\n    print('off')\n    while True:\n        yield 0.6, 0.6\n"
+    )
+    tremaux.save_maze(MAZE, "maze.txt")
+    arguments = "--model", "uno-sonar", "--maze", "maze.txt", "--seconds", 4, "--log", "log"
+    result = cli("sim", "ram.py:control", *arguments, "--json").json
+    timeline = Timeline.of(read_log("log"))
+    entered = [[int(step.x), int(step.y)] for step in timeline.steps if step.kind != "halt"]
+    assert entered == result["path"] == [[0, 0], [0, 1], [0, 2]]
+    touches = [each.at for each in timeline.incidents if each.text == "Touched a wall"]
+    assert len(touches) == result["touches"] > 0
+    assert all(min(abs(x - round(x)), abs(y - round(y))) < 0.03 for x, y in touches)  # on a wall
+    assert "".join(text for _, text in timeline.trajectory.serial) == result["serial"]
 
 
 def test_the_path_is_broken_where_the_robot_was_carried():
@@ -113,7 +139,7 @@ def test_a_crash_can_be_stepped_through(replay, expect):
     expect(runs).to_have_text(["Run 1, speedcrashed", "Run 2, speed3.000 s"])
     runs.first.click()
     expect(under_way).to_have_text("Run 1, speed · 0.00 s")
-    for doing in "Drove north into (0, 1)", "Drove north into (0, 2)", "Stopped near (0, 2)":
+    for doing in "Drove north into (0, 1)", "Drove north into (0, 2)", "Ended near (0, 2)":
         page.keyboard.press("ArrowRight")
         expect(page.locator(".doing")).to_have_text(doing)
         expect(runs.first).to_have_class("current")

@@ -58,6 +58,11 @@ class Attempts:
             self.all.append(Attempt(number, "", self.last_at_start))
         return self.end("crashed", now)
 
+    def block(self, now: Instant) -> None:
+        """A search finds a way round, but a speed run is over."""
+        if self._under_way and self.all[-1].kind == "speed":
+            self.end("blocked", now)
+
     def end(self, result: str, now: Instant) -> Attempt | None:
         self.last_at_start = None
         if not self._under_way:

@@ -198,6 +198,7 @@ class Timeline:
             self._step(*_point(spot_of(self._cell)), _bearing(event.heading), "blocked")
             ahead = _point(spot_of((self._cell, event.heading.step(self._cell))))
             self._mark("crash", f"Blocked going {event.heading} from {self._cell}", ahead)
+            self.attempts.block(self.now)
         self._amend(reading=_reading(event.heading, event.walls))
 
     def _show_marks(self, but: Spot | None = None) -> None:

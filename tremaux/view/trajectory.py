@@ -106,6 +106,7 @@ class Trajectory:
     def carry_to(self, x: float, y: float, bearing: float) -> None:
         if self.samples:
             self.jumps += [len(self.samples), len(self.samples) + 1]  # and on to the true place
+            self._offset_s += 0.002  # so that nothing from after the jump shares a time before it
             self.samples.append((round(self.seconds + 0.001, 4), x, y, bearing))
 
     def wait_until(self, seconds: float) -> None:
@@ -148,7 +149,7 @@ class Trajectory:
         return lines
 
     def speed_mm_s(self, seconds: float) -> float:
-        after = min(self.count_until(seconds), len(self.samples) - 1)
+        after = min(self.count_until(seconds - 1e-9), len(self.samples) - 1)
         a, b = self.samples[max(0, after - 1)], self.samples[after]
         if a[0] == b[0] or after in self.jumps:
             return 0

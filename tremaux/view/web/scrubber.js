@@ -84,9 +84,7 @@ class Scrubber {
     context.font = `600 10px ${FONT}`;
     for (const { left, right, top, base, attempt } of this.bands) {
       context.fillStyle = theme[colourOfAttempt(attempt)] + "24";
-      context.fillRect(left, top, right - left, base - top);
-      context.fillStyle = theme.soft;
-      if (right - left > 18) context.fillText(right - left > 50 ? `Run ${attempt.number}` : attempt.number, left + 4, top + 10);
+      context.fillRect(left, top, right - left - 1, base - top);
     }
     for (const [colour, width] of [[mix(theme.edge, theme.soft, 0.15), canvas.width], [mix(theme.card, theme.mouse, 0.5), now]]) {
       context.save();
@@ -96,6 +94,10 @@ class Scrubber {
       context.fillStyle = colour;
       for (const graph of this.graphs) context.fill(graph);
       context.restore();
+    }
+    context.fillStyle = theme.soft;
+    for (const { left, right, top, attempt: { number } } of this.bands) {
+      if (right - left > 14) context.fillText(right - left > 44 ? `Run ${number}` : number, left + 4, top + 22);
     }
     context.fillStyle = theme.mouse;
     context.beginPath();

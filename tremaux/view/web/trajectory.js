@@ -1,5 +1,7 @@
 // A simulated robot's true motion, signals and serial output, as trajectory.py sends them.
 
+const LEAST_GAP_S = 2;
+
 /** How many of a sorted list pass `test`, given that those come first. */
 function leading(list, test) {
   let low = 0, high = list.length;
@@ -53,13 +55,13 @@ class Trajectory {
     // A beam that slips past a corner jumps; any other changes smoothly.
     const lengths = (share < 0.5 ? a : b).slice(4).map((nearest, n) =>
       Math.abs(b[n + 4] - a[n + 4]) < 0.4 ? a[n + 4] + (b[n + 4] - a[n + 4]) * share : nearest);
-    return { ...between(pose(a), pose(b), share), lengths, speed: this.speedAt(after) };
+    return { ...between(pose(a), pose(b), share), lengths, speed: this.speedAt(seconds === a[0] ? Math.max(0, after - 1) : after) };
   }
 
   /** The first and last second of a wait that no samples cover, as when the robot is fetched. */
   gapAt(seconds) {
     const after = countUntil(this.samples, seconds), [a, b] = [after - 1, after].map((n) => this.samples[n]?.[0]);
-    return b - a > 2 ? [a, b] : null;
+    return b - a > LEAST_GAP_S ? [a, b] : null;
   }
 
   speedAt(index) {

@@ -17,7 +17,7 @@ function doingText(step) {
     turn: `Turned ${way} at ${cell}`,
     blocked: `Blocked going ${way}`,
     placed: `Put down at ${cell}`,
-    halt: `Stopped near ${cell}`,
+    halt: `Ended near ${cell}`,
   }[step.kind];
 }
 
