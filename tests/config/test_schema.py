@@ -66,8 +66,9 @@ def test_it_tells_good_from_bad(text, fits):
     assert (faults(yaml.safe_load(text)) == []) == fits
 
 
-def test_init_points_editors_at_a_copy_that_moves_with_the_folder(cli, tmp_path):
-    assert cli("init", "here").code == 0
+@pytest.mark.parametrize("flags", [[], ["--sketch"]])
+def test_init_points_editors_at_a_copy_that_moves_with_the_folder(cli, tmp_path, flags):
+    assert cli("init", "here", *flags).code == 0
     folder = (tmp_path / "here").rename(tmp_path / "there")
     text = (folder / "tremaux.yaml").read_text("utf-8")
     target = re.match(r"# yaml-language-server: \$schema=(\./\S+)\n", text)[1]

@@ -20,6 +20,7 @@ from tremaux.sim.maze import Maze
 from tremaux.terminal.console import say
 
 _LOG = "recorded.jsonl"
+_SCHEMA = "tremaux.schema.json"
 
 
 def init(
@@ -51,6 +52,7 @@ def _write(folder: Path, paths: Iterable[Path], root: str, maze: Maze, *later: s
         for path in sorted(paths)
         if path.is_file()
     }
+    files[_SCHEMA] = (SHIPPED / "starter" / _SCHEMA).read_text("utf-8")
     files["maze.txt"] = posts_text(maze)
     try:
         if taken := [name for name in [*files, *later] if os.path.lexists(folder / name)]:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=./tremaux.schema.json
 # Run with: tremaux sim tremaux.yaml --html run.html
 version: 1
 
