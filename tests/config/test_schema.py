@@ -8,11 +8,13 @@ from tests.config.schema import FILE, config_schema, schema_of
 from tests.test_docs import PAGES, blocks
 from tremaux.config import SECTIONS
 from tremaux.config.fill import SHIPPED
+from tremaux.grade.scheme import Scheme
 from tremaux.robot.contest.rules import Rules
 
 jsonschema = pytest.importorskip("jsonschema")
 
 SCHEMA = json.loads(FILE.read_text("utf-8"))
+NOT_CONFIGS = {kind.SHIPPED_IN: kind for kind in (Rules, Scheme)}
 PLACES = {"robots": ("robot", "model"), "profiles": ("mission", "profile")}
 
 
@@ -30,7 +32,10 @@ def test_every_shipped_file_fits(path):
     config = yaml.safe_load(path.read_text("utf-8"))
     for key in reversed(PLACES.get("robots" if path.stem == "robot" else path.parent.name, ())):
         config = {key: config}
-    assert faults(config, schema_of(Rules, {}) if path.parent.name == "rules" else SCHEMA) == []
+    schema = SCHEMA
+    if kind := NOT_CONFIGS.get(path.parent.name):
+        schema = schema_of(kind, definitions := {}) | {"$defs": definitions}
+    assert faults(config, schema) == []
 
 
 def test_every_documented_config_fits():
