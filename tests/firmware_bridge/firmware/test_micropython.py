@@ -192,6 +192,11 @@ def test_a_wall_that_fits_no_cell_means_that_it_is_lost(tmp_path):
     bench.poll(0.5)
     bench.model.y_mm += 50  # as if the wheels had skidded
     assert bench.poll() == "ERR lost" or bench.ask("SENSE") == "ERR lost"
+    assert bench.ask("MOVE B 1 0") == "ERR lost"
+    bench.run(1)
+    bench.model.place((0, 0), bench.model.maze.heading)
+    bench.greet()
+    assert bench.ask("MOVE A 1 0") == "OK 1 1010"
 
 
 @needs_micropython

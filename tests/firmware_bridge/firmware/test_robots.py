@@ -173,7 +173,7 @@ def test_with_no_encoders_being_held_ends_as_lost(bench_for):
     assert bench.ask("MOVE A 1 0").startswith("OK 1")
 
 
-@pytest.mark.parametrize("name", ROBOTS[:-1])
+@each_robot
 def test_a_slip_of_half_a_cell_ends_as_lost(bench_for, name):
     bench = bench_for(name, corridor(4))
     bench.start("MOVE A 9 0")

@@ -172,7 +172,6 @@ class Firmware:
         elif under_way and self._sensors.dazzled():
             self._fail("dazzled")
         elif (under_way or self._command) and self._sensors.lost():
-            self._sensors.misfit = 0.0
             self._fail("lost")
         elif not self._command and self._pilot.heading_for_obstacle():
             self._fail("obstacle")
@@ -206,6 +205,8 @@ class Firmware:
                 self._fail("battery")
             elif verb in ("MOVE", "SENSE") and self._sensors.dazzled():
                 self._fail("dazzled")
+            elif verb in ("MOVE", "SENSE") and self._sensors.lost():  # until it is put back
+                self._fail("lost")
             elif verb == "SENSE" and count == 0:
                 self._command = self._pilot.sense()
             elif verb == "MOVE" and count == 3:

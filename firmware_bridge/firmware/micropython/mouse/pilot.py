@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 _QUARTERS_LEFT = {"L": 1, "A": 0, "R": -1, "B": 2}
-_LOOK_TICKS = 8
+_LOOK_TICKS, _LOOK_MS = 8, 80
 _GYRO_TICKS = 300  # the longest that we wait for it to be still enough to show its bias
 _CENTRED_MM = 5
 _PAST_POST_MM = 44  # how far along a side wall the beam is when we trust what it says
@@ -38,6 +38,7 @@ class Pilot:
     def place(self) -> None:
         """Take it that the robot has been put at a cell's centre by hand."""
         self._placed = True
+        self._sensors.misfit = 0.0
 
     def sense(self) -> "Iterator[None]":
         """A robot that is already at rest at a centre does not stir."""
@@ -121,7 +122,6 @@ class Pilot:
         if self._placed:
             motion.cut()
             pose.reset()
-            self._sensors.misfit = 0.0
         elif self._under_way:
             pose.face(round(pose.heading_rad / (pi / 2)))
             motion.move_origin(round(pose.along_mm / cell_mm) * cell_mm)
@@ -146,7 +146,7 @@ class Pilot:
         yield from self._wait_while(TURNING)
         for _ in range(_LOOK_TICKS):
             yield
-            self._sensors.square_up(1 / _LOOK_TICKS)
+            self._sensors.look(_LOOK_MS)
         self._motion.drive_to(0, self._settings["search_mm_s"])
         yield from self._wait_while(DRIVING, TURNING)
 

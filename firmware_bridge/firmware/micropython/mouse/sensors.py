@@ -21,6 +21,7 @@ _SQUARE_VARIANCE = 0.002
 _MAX_INNOVATION_MM = 35  # a reading further than this from the prediction is an outlier
 _MAX_SKEW_RAD = 0.35
 _NEAR_FRONT_MM = 50
+_LOST_WEIGHT = 0.7
 _FULL_SCALE = 1023
 _GLARE_MS = 100  # anything briefer is a camera's flash, or a timing gate
 _SENSORS = ("left_side", "left_front", "right_front", "right_side")
@@ -180,7 +181,7 @@ class WallSensors:
         return self._glare_ms >= _GLARE_MS
 
     def lost(self) -> bool:
-        return self.misfit > 0.9
+        return self.misfit > _LOST_WEIGHT
 
     def sees_wall_ahead(self) -> bool:
         return self.front_gap_mm < self._settings["front_wall_mm"]
@@ -208,11 +209,21 @@ class WallSensors:
             if self.right.fresh:
                 self.right.guide(speed_mm_s)
             if self.front_gap_mm <= _NEAR_FRONT_MM:
-                self.square_up(speed_mm_s * self._left_front.since_ms / (1000 * _CORRELATION_MM))
+                self._square_up(speed_mm_s * self._left_front.since_ms / (1000 * _CORRELATION_MM))
 
-    def square_up(self, weight: float) -> None:
+    def look(self, look_ms: int) -> None:
+        """Correct the pose at rest. The readings over `look_ms` count as one."""
+        if not self._left_front.fresh:
+            return
+        weight, cell_mm = self._left_front.since_ms / look_ms, self._settings["cell_mm"]
+        if self.front_gap_mm <= _NEAR_FRONT_MM:
+            self._square_up(weight)
+        elif cell_mm / 3 < self._pose.along_mm + self.front_gap_mm < cell_mm * 0.6:
+            self.misfit += weight  # too far off to correct by, but plainly in mid-cell
+
+    def _square_up(self, weight: float) -> None:
         """Take distance and heading from a wall that is close ahead."""
-        if self.front_gap_mm > _NEAR_FRONT_MM or not self._left_front.fresh:
+        if not self._left_front.fresh:
             return
         settings, pose = self._settings, self._pose
         left_mm, right_mm = self._left_front.gap_mm, self._right_front.gap_mm
