@@ -6,7 +6,7 @@ Lengths are from the middle of the axle: x forward, y to the left.
 """
 
 from dataclasses import dataclass, field
-from math import hypot
+from math import copysign, hypot
 from typing import Any, ClassVar
 
 from tremaux.robot.description.boards import BOARDS, BoardName, Pinout
@@ -148,6 +148,18 @@ class RobotDescription:
         return sensor.reading or (
             self.side_reading if sensor.looks_sideways else self.front_reading
         )
+
+    def overhang_mm(self, point: Point) -> float:
+        """How far a point lies beyond the line of an edge of the outline; 0 if it is inside."""
+        (x, y), corners = point, self.outline
+        edges = [(a, b) for a, b in zip(corners, corners[1:] + corners[:1], strict=True) if a != b]
+        winding = sum(ax * by - ay * bx for (ax, ay), (bx, by) in edges)
+        beyond = (
+            ((by - ay) * (x - ax) - (bx - ax) * (y - ay))
+            / copysign(hypot(bx - ax, by - ay), winding)
+            for (ax, ay), (bx, by) in edges
+        )
+        return max(0.0, *beyond)
 
     def _fill_in(self, name: str, value: object) -> None:
         object.__setattr__(self, name, value)

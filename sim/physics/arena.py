@@ -67,7 +67,7 @@ class Arena:
         c, s = cos(angle_rad), sin(angle_rad)
         i0, j0 = bisect(edges, x) - 1, bisect(edges, y) - 1
         if not (0 <= i0 < len(solid) and 0 <= j0 < len(solid[0])) or solid[i0][j0]:
-            return [(c, s, 0.0, 0.0, 0.0)] * len(fan)
+            return [(c, s, 0.0, 1.0, 1.0)] * len(fan)
         rays = []
         for along, across in fan:
             dx, dy, i, j = c * along - s * across, s * along + c * across, i0, j0

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from itertools import pairwise
-from math import cos, hypot, inf, log, radians, sin, sqrt
+from math import atan2, cos, hypot, inf, log, radians, sin, sqrt
 from random import Random
 
 from tremaux.robot.description import RobotDescription, Sensor
@@ -33,6 +33,7 @@ class Beam(ABC):
         self._fan = [(cos(spread), sin(spread)) for spread in spreads]
         self._error = description.sensor_error * random.uniform(-1, 1)
         self._origin, self._reach_mm = (0.0, 0.0), self.spec.range_mm * self.REACH
+        self._overhangs = description.overhang_mm(sensor.at_mm) > description.wall_mm / 2
         self.length_mm = 0.0
         """How far its middle ray went at the last reading."""
         self.hand_mm: float | None = None
@@ -47,10 +48,17 @@ class Beam(ABC):
         (ahead, aside), c, s = self.sensor.at_mm, cos(angle), sin(angle)
         self._origin = x, y = x + c * ahead - s * aside, y + s * ahead + c * aside
         rays = self._cast(x, y, angle + radians(deg), self._fan, self._reach_mm)
-        if self.hand_mm is not None:
-            rays = [(dx, dy, self.hand_mm, 1.0, 1.0) for dx, dy, *_ in rays]
+        covered_mm = 0.0 if self._overhangs and self._is_through_a_wall(pose) else self.hand_mm
+        if covered_mm is not None:
+            rays = [(dx, dy, covered_mm, 1.0, 1.0) for dx, dy, *_ in rays]
         self.length_mm = rays[len(rays) // 2][2]
         return rays
+
+    def _is_through_a_wall(self, pose: Pose) -> bool:
+        """Only the outline collides, so a sensor that juts out far enough may pass a wall."""
+        (x, y, angle), (ahead, aside) = pose, self.sensor.at_mm
+        angle += atan2(aside, ahead)
+        return bool(self._cast(x, y, angle, [(1.0, 0.0)], hypot(ahead, aside))[0][3])
 
     def _blurred(self, distance_mm: float) -> float:
         """A distance with this part's calibration error and noise."""

@@ -51,7 +51,6 @@ class Model:
             name: Servo(d.servo_deg_s) for name in sensors if sensors[name].servo is not None
         }
         self._buttons = self._named("button")
-        self._wall_sensors = self._find_wall_sensors()
         self._latest: dict[str, float | None] = dict.fromkeys([*self._beams, *self._gyros])
         self._held: dict[str, tuple[int, float]] = {}
         self._duties: tuple[float | None, float | None] = (0.0, 0.0)
@@ -162,10 +161,6 @@ class Model:
         beam = self._beams[name]
         assert isinstance(beam, Sharp)
         return beam.volts(self.read(name))
-
-    def light(self) -> list[int]:
-        """The infrared sensors at the left side, left front, right front and right side."""
-        return [int(self.measure(name)) if name else 0 for name in self._wall_sensors]
 
     def accel_g(self) -> tuple[float, float, float]:
         """What an accelerometer over the axle feels: forward, to the left and up."""
@@ -354,11 +349,3 @@ class Model:
 
     def _no_sensor(self, name: str) -> str:
         return f"no sensor is named {name!r}. {suggest(str(name), self.description.sensors)}"
-
-    def _find_wall_sensors(self) -> list[str | None]:
-        sensors, names = self.description.sensors, self._named("infrared")
-        sides = {sin(radians(sensors[n].deg)) > 0: n for n in names if sensors[n].looks_sideways}
-        fronts = [n for n in names if cos(radians(sensors[n].deg)) > 0 and n not in sides.values()]
-        fronts.sort(key=lambda name: -sensors[name].at_mm[1])
-        left, right = (fronts[0], fronts[-1]) if fronts else (None, None)
-        return [sides.get(True), left, right, sides.get(False)]

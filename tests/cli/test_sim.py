@@ -102,3 +102,10 @@ def test_a_drawing_shows_each_wire_and_replaces_only_another_drawing(cli):
 def test_the_robot_is_drawn_as_it_faces(cli, heading, mark):
     ran = cli(*DASH, "--set", f"mission.heading={heading}", "--seconds", 0.05)
     assert f"{mark}S" in ran.out
+
+
+@pytest.mark.parametrize("flag", ["--replay", "--resume"])
+def test_its_log_is_not_taken_for_an_explorers(cli, flag):
+    cli(*DASH, "--log", "run.jsonl")
+    ran = cli("run", flag, "run.jsonl")
+    assert ran.code == 2 and "tremaux view" in ran.err

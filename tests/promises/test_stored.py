@@ -64,6 +64,15 @@ def test_a_config_with_its_profiles(path):
     assert config.robot.model != type(config.robot.model)()
 
 
+@each("sim.yaml")
+def test_a_sim_config_with_its_description_and_actions(path):
+    config = load_config(read_sections(path))
+    robot, actions = config.robot.model, config.sim.actions
+    assert (robot.cell_mm, robot.lost_echoes, robot.motors.right.reversed) == (250, 0.02, True)
+    assert {sensor.kind for sensor in robot.sensors.values()} >= {"ultrasonic", "mpu6050", "dip"}
+    assert (config.sim.rules.max_runs, len(actions), actions[-1].send) == (5, 5, "go")
+
+
 @each("rules.yaml")
 def test_contest_rules(path):
     assert load(Rules, path, "--rules").time_limit_s == 420

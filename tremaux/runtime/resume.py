@@ -35,6 +35,11 @@ def configure_from(
     reading: Mapping[str, object],
 ) -> Config:
     """The log's explorer, robot and maze, under whatever the user has given."""
+    if "sim" in log.config:
+        raise InputError(
+            f"{path} is from `tremaux sim`, and holds no explorer's moves. Watch it with "
+            "`tremaux view`; the same command and seed repeat it."
+        )
     source = Source(str(path))
     logged = {name: log.config.get(name) for name in ("explorer", "robot")}
     sections = {k: Node.of(v, source, k) for k, v in logged.items() if isinstance(v, dict)}

@@ -62,7 +62,7 @@ class SimJob:
 
     @property
     def title(self) -> str:
-        title = f"{short_name(self.name) or self.name} on {self.model_name}"
+        title = f"{short_name(self.name) or Path(self.name).resolve().name} on {self.model_name}"
         return f"{title} in {self.maze.name}" if self.maze.name else title
 
 

@@ -37,6 +37,10 @@ def report(description: RobotDescription, title: str) -> str:
     lines.append(f"It turns on the spot with {d.half_gap_mm - d.radius_mm:.0f} mm to spare.")
     for name, sensor in d.sensors.items():
         if sensor.has_beam:
+            if (out_mm := d.overhang_mm(sensor.at_mm)) > 5:
+                lines.append(
+                    f"{name} is {out_mm:.0f} mm outside the outline, which alone collides."
+                )
             mm, spec = landing_mm(d, sensor, sensor.deg), sensor.spec
             if mm >= spec.range_mm:
                 lines.append(f"{name} cannot see the cell's walls: its range is {mm:g} mm.")

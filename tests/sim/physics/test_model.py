@@ -169,14 +169,15 @@ def test_a_corner_hits_the_wall_in_a_turn_off_centre():
 
 def test_readings_match_the_profile_at_the_centre_and_fall_with_the_square_of_distance():
     model = Model(corridor(1), IDEAL)
-    assert model.light() == pytest.approx([180, 400, 400, 180], abs=2)
+    readings = [model.measure(name) for name in model.body().names]
+    assert readings == pytest.approx([180, 400, 400, 180], abs=2)
     model.push(-47)
-    assert model.light()[1] == pytest.approx(100, abs=1)
+    assert model.measure("left_front") == pytest.approx(100, abs=1)
 
 
 def test_noise_is_the_share_that_the_profile_gives():
     model = Model(corridor(1), replace(IDEAL, sensor_noise=0.05))
-    readings = [model.light()[1] for _ in range(2000)]
+    readings = [model.measure("left_front") for _ in range(2000)]
     assert stdev(readings) / fmean(readings) == pytest.approx(0.05, rel=0.1)
 
 

@@ -7,6 +7,7 @@ from statistics import fmean, stdev
 import pytest
 
 from tests.sim.physics.robots import IDEAL, corridor
+from tremaux import Maze
 from tremaux.robot.description import Sensor
 from tremaux.sim.physics.model import Model
 
@@ -128,3 +129,12 @@ def test_reading_a_sensor_changes_nothing_else():
         return model.x_mm, model.y_mm, model.unread()
 
     assert ends(0) == (*ends(2)[:2], ["it"])
+
+
+def test_a_sensor_that_juts_past_the_outline_does_not_see_through_a_wall():
+    sensors = {"it": Sensor(kind="vl53l0x", at_mm=(82, 0))}
+    model = Model(Maze.from_walls([[15, 15]]), replace(IDEAL, sensors=sensors))
+    model.drive(0.2, 0.2)
+    model.step(1)
+    assert model.y_mm + 82 > 186
+    assert model.measure("it") == 30
