@@ -6,6 +6,7 @@ that come to an end by themselves in this process, with no isolation and no feed
 """
 
 import csv
+import os
 import subprocess
 import sys
 import tempfile
@@ -80,7 +81,8 @@ def main() -> None:
     solved = Counter((row["student"].rpartition(" ")[0], row["solved"]) for row in rows)
     for (kind, share), students in solved.items():
         print(f"{students:3} x {kind:15}solved {float(share):.0%}")
-    print(f"{len(rows)} students, two at once: {clock_s:.0f} s by the clock")
+    cpu_s = sum(os.times()[2:4])  # Windows does not tell
+    print(f"{len(rows)} students, two at once: {clock_s:.0f} s by the clock, {cpu_s:.0f} s of CPU")
     print(f"The peer: {in_this_process():.0f} s of CPU")
 
 

@@ -44,6 +44,8 @@ class Plan:
     """The rules and their name, if each run is a whole contest."""
     programs: dict[str, "SimJob"] = field(default_factory=dict)
     """By label, the entrants that drive the motors themselves."""
+    times_routes: bool = True
+    """Whether rows have `route_seconds`, which can take as long to find as a run takes."""
 
     @property
     def runs_per_maze(self) -> int:

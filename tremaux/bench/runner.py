@@ -119,7 +119,7 @@ class Runner:
             result.moves_to_goal,
             result.turns,
             None if route is None else len(route) - 1,
-            _rounded(result.route_seconds),
+            _rounded(result.route_seconds) if plan.times_routes else None,
             result.shortest_moves,
             _rounded(result.seconds),
             _rounded(getattr(result, "stats", {}).get("score")),

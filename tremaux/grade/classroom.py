@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -26,6 +27,7 @@ def set_assignment(
     """Runs the batch's one entrant, the reference, which also finds any maze that is unusable."""
     if batch.size > _MOST_RUNS:
         raise InputError(f"{batch.size:,} runs a student are too many. The most is {_MOST_RUNS:,}.")
+    batch = replace(batch, plan=replace(batch.plan, times_routes=False))
     runner = Runner(batch.plan, {0: Supply(batch.plan.entrants[0])})
     chunks, references, unusable = [], [], []
     for run in range(batch.size):

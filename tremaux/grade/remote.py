@@ -28,7 +28,11 @@ _STARVED = 10
 _MUCH_MB = 200
 _LONGEST_LINE = 2**22
 _SIDE_OF_DIGIT = {ord(str(int(side))): side for side in SIDES}
-_ENVIRONMENT = {"PYTHONIOENCODING": "utf-8:backslashreplace", "MPLBACKEND": "Agg"}
+_ENVIRONMENT = {
+    "PYTHONIOENCODING": "utf-8:backslashreplace",
+    "PYTHONUNBUFFERED": "",
+    "MPLBACKEND": "Agg",
+}
 _ADVICE = 'Put code that is outside any function under `if __name__ == "__main__":`.'
 
 Message = dict[str, Any]
