@@ -48,6 +48,8 @@ WORKING = {
     "helper 1/m.py": f"from util import N\nassert N == 1\n{GOOD}",
     "helper 1/util.py": "N = 1",
     "helper 2.zip": zipped({"a/m.py": f"from util import N\n{GOOD}", "a/util.py": "N = 2"}),
+    "logs/m.py": f"import robot\nrobot.mine\nopen('log', 'x').close()\n{GOOD}",
+    "logs/robot.py": "mine = True",
     "raises-limit.py": f"import sys\nsys.setrecursionlimit(10000)\n{GOOD}",
     "spy.py": SPY,
     f"{ODD_NAME}.ipynb": notebook("%pip install x\nprint('<script>')", GOOD),
@@ -90,7 +92,7 @@ def graded(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    "student", ["flood", "manual", "globals", "helper 1", "helper 2", "raises-limit", "spy"]
+    "student", ["flood", "manual", "globals", "helper 1", "helper 2", "logs", "raises-limit", "spy"]
 )
 def test_a_working_explorer_solves_them_all(graded, student):
     assert (graded.rows[student]["solved"], graded.rows[student]["problem"]) == ("1", "")
@@ -106,9 +108,9 @@ def test_a_failing_one_gets_a_row_that_says_why(graded, student):
 
 def test_the_rows_are_ranked_and_equals_share_a_rank(graded):
     marks = [float(row["mark"]) for row in graded.rows.values()]
-    assert marks == sorted(marks, reverse=True) and len(marks) == 18
+    assert marks == sorted(marks, reverse=True) and len(marks) == 19
     assert graded.rows["flood"]["rank"] == graded.rows["spy"]["rank"] == "1"
-    assert {graded.rows[student]["rank"] for student in FAILING} == {"11"}
+    assert {graded.rows[student]["rank"] for student in FAILING} == {"12"}
     assert "30 of 30" in graded.page("flood") and "40 of 60" in graded.page("third")
 
 
@@ -143,7 +145,7 @@ def test_only_the_lecturers_leaderboard_has_problems_and_links(graded):
     board, index = (
         (graded.folder / name).read_text("utf-8") for name in ("board.html", "pages/index.html")
     )
-    assert "RecursionError" in index and index.count("<a href=") == 18
+    assert "RecursionError" in index and index.count("<a href=") == 19
     assert "recurses" in board and "RecursionError" not in board and "<a " not in board
 
 

@@ -114,6 +114,6 @@ def _print_marks(marks: list["Mark"]) -> None:
     rows = [["rank", "student", "mark", "solved", "moves", "problem"]]
     for mark in marks:
         figures = f"{mark.points:g}", percent(mark.solved), mean_text(mark.record, COLUMNS[0])
-        problem = shorten(" ".join(mark.problems), 100, placeholder=" ...")
+        problem = shorten(" ".join(mark.problems), 80, placeholder=" ...")
         rows.append([str(mark.rank), mark.findings.student, *figures, problem])
     print_aligned(rows, "><>>><")

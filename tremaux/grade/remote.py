@@ -172,8 +172,8 @@ class RemoteExplorer(Work):
             if self._tree:
                 self._ask(("flush",), _GRACE_S)
                 sleep(TICK_S)  # for the thread that reads it
-        slow = "It is slow to load, so its global variables were kept from one maze to the next."
-        return [] if self._reloads else [slow]
+        kept = "Its global variables were kept between mazes: loading it again is slow, or fails."
+        return [] if self._reloads else [kept]
 
     def close(self, grace_s: float = 0) -> int | None:
         tree, self._tree = self._tree, None

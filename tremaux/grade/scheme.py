@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple
 
 from tremaux.bench.rows import Row
+from tremaux.programs.explorers import built_in_name
 from tremaux.robot.errors import InputError, suggest
 from tremaux.robot.explorers import BUILT_IN
 
@@ -47,7 +48,7 @@ class Scheme:
     def __post_init__(self) -> None:
         if min(self.points.values(), default=0) < 0 or not self.out_of > 0:
             raise InputError("points must be 0 or more, and not all 0.")
-        if self.reference not in BUILT_IN:
+        if built_in_name(self.reference) not in BUILT_IN:
             hint = suggest(self.reference, BUILT_IN)
             raise InputError(f"the reference must be a built-in explorer. {hint}")
         for key, value in vars(self).items():

@@ -81,22 +81,28 @@ class _Student:
         self.steps = bytearray()
         self.busy_since = 0.0
         self._choices: Any = None
+        self._supply: Supply | None = None
 
     def load(self, name: str, root: str) -> Message:
         sys.argv = [name.rpartition(":")[0]]
-        sys.path += [str(Path.cwd()), root]
+        # A student's utils.py comes before an installed one, but not before the standard library.
+        standard = [p for p in sys.path if p.startswith(sys.base_prefix) and "-packages" not in p]
+        sys.path[:] = dict.fromkeys([*standard, str(Path.cwd()), root, *sys.path])
         set_seed(0)
-        self._entrant = enter(name, "", name, {}, explorer := load_explorer(name))
-        return {"runs_on": bool(does_run_on(explorer))}
+        self._explorer = load_explorer(name)
+        self._entrant = enter(name, "", name, {}, self._explorer)
+        return {"runs_on": bool(does_run_on(self._explorer))}
 
     def supply(self) -> Message:
-        self._supply = Supply(self._entrant, _SLOW_LOAD_CPU_S)
-        return {"reloads": self._supply.reloads}
+        with suppress(Exception):  # such as a log that exists by now: the first load must serve
+            self._supply = Supply(self._entrant, _SLOW_LOAD_CPU_S)
+        return {"reloads": bool(self._supply and self._supply.reloads)}
 
     def renew(self, seed: int) -> None:
         self._close()
         set_seed(seed)
-        self._explorer = self._supply.explorer(seed)
+        if self._supply:
+            self._explorer = self._supply.explorer(seed)
 
     def start(self, mouse: Mouse) -> Message | None:
         self._close()

@@ -68,9 +68,9 @@ def find_submissions(
         with zipfile.ZipFile(source) as archive:
             entries = list(_zip_entries(archive))
             for entry in entries:
-                if not entry.parts or ".." in entry.parts[:2]:
+                if _is_nobodys(entry):
                     warn(f"warning: {'/'.join(entry.parts)} was left out: {entry.refused}.")
-            entries = [entry for entry in entries if entry.parts and ".." not in entry.parts[:2]]
+            entries = [entry for entry in entries if not _is_nobodys(entry)]
             root = _wrapping_folders(entries)
     except OSError as error:
         raise InputError(f"cannot read {source}: {str(error.strerror or error).lower()}.") from None
@@ -85,6 +85,11 @@ def find_submissions(
     below = (entry for entry in entries if len(entry.parts) > depth)
     is_folder = {e.parts[depth]: len(e.parts) > depth + 1 or not e.open for e in below}
     return _named(source, [(n, is_folder[n], source, (*root, n)) for n in sorted(is_folder)])
+
+
+def _is_nobodys(entry: _Entry) -> bool:
+    """Whether its name is absolute, or leaves a student's folder at once."""
+    return not {"", ".."}.isdisjoint(entry.parts[:2])
 
 
 def one_submission(source: Path) -> Submission:
@@ -243,7 +248,7 @@ def _zip_entries(archive: zipfile.ZipFile) -> Iterator[_Entry]:
         refused = ""
         if ".." in parts or re.match(r"/|[A-Za-z]:/", name):
             refused = "its name leads out of the zip"
-            parts = parts if ".." in parts else ("..", *parts)
+            parts = parts if ".." in parts else ("", *parts)
         elif stat.S_ISLNK(mode):
             refused = "it is a link or a device"
         elif info.flag_bits & 1:

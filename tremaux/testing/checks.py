@@ -72,9 +72,11 @@ def check_explorer(
     arguments += [f"think_limit_s={think_limit_s}"] * (think_limit_s != _THINK_LIMIT_S)
     arguments += [f"seed={seed}"] * (seed != 0)
     tried = 0
-    with _watched(explorer, think_limit_s) as function:
+    with _think_limited(explorer, think_limit_s) as function:
         trial = Trial(partial(_run, function, seed), for_any_maze(mission), also, loops, unsolvable)
-        for maze in filter(trial.admits, (with_mission(maze, mission) for maze in _each(mazes))):
+        for maze in filter(
+            trial.applies_to, (with_mission(maze, mission) for maze in _each(mazes))
+        ):
             if failure := trial.failure(maze):
                 name = _identifier(explorer, "explorer")
                 error, cause = _explain(trial, failure, name, arguments)
@@ -93,7 +95,7 @@ def check_replay(explorer: Explorer | str, log: str | os.PathLike[str]) -> Resul
     stored = read_log(log)
     robot = ReplayRobot(stored.events, stored.maze)
     scene = Scene(stored.maze)
-    with _watched(explorer, _REPLAY_THINK_LIMIT_S) as function:
+    with _think_limited(explorer, _REPLAY_THINK_LIMIT_S) as function:
         job = replace(job_of(function, robot, None, None), seed=seed_of(stored))
         result = call(job, watchers=[scene])
     recorded = robot.ending.outcome if robot.ending else "interrupted"
@@ -146,7 +148,7 @@ def _explain(
     return error, own_frames(failure.cause)
 
 
-def _watched(
+def _think_limited(
     explorer: Explorer | str, think_limit_s: float | None
 ) -> AbstractContextManager[Explorer]:
     function = load_explorer(explorer) if isinstance(explorer, str) else explorer

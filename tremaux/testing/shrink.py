@@ -18,12 +18,12 @@ _SAMPLES = 120
 
 
 def shrink(maze: Maze, fails: Callable[[Maze], bool]) -> Maze:
-    """The simplest maze found for which `fails` holds: the last for which it said so."""
+    """The simplest maze found for which `fails` holds: the last for which it returned True."""
     passed: set[Maze] = set()
     while True:
-        # Cutting down can get stuck, so when it does, look afresh among the smaller mazes.
+        # Cropping can stop at a local minimum, so unrelated smaller mazes are tried last.
         for candidate in chain(
-            _cut(maze), _tidied(maze), _corridors(maze), _smaller_than(maze.walls.size)
+            _cropped(maze), _simplified(maze), _corridors(maze), _smaller_than(maze.walls.size)
         ):
             if candidate not in passed and fails(candidate):
                 maze = candidate
@@ -33,7 +33,7 @@ def shrink(maze: Maze, fails: Callable[[Maze], bool]) -> Maze:
             return maze
 
 
-def _cut(maze: Maze) -> Iterator[Maze]:
+def _cropped(maze: Maze) -> Iterator[Maze]:
     """The maze without a band of columns or of rows, the widest bands first."""
     band = max(maze.size) // 2
     while band:
@@ -56,7 +56,7 @@ def _without(maze: Maze, axis: int, first: int, band: int) -> Maze:
     return Maze(walls, moved(maze.start), maze.heading, tuple(map(moved, maze.goals)))
 
 
-def _tidied(maze: Maze) -> Iterator[Maze]:
+def _simplified(maze: Maze) -> Iterator[Maze]:
     """The same size, with one goal, fewer walls, or a start that is nearer the usual one."""
     if len(maze.goals) > 1:
         yield from (replace(maze, goals=(goal,)) for goal in maze.goals)
@@ -75,7 +75,7 @@ def _tidied(maze: Maze) -> Iterator[Maze]:
 
 
 def _corridors(maze: Maze) -> Iterator[Maze]:
-    """For faults that need only distance."""
+    """Plain corridors, for a fault that only needs the mouse to have gone far enough."""
     for length in range(min(max(maze.size), maze.walls.size - 1), _SAMPLED_UP_TO, -1):
         for end in (0, length - 1), (length - 1, 0):
             for start, goal in ((0, 0), end), (end, (0, 0)):

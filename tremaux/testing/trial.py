@@ -21,7 +21,7 @@ class Failure:
     result: Result
     why: str
     kind: tuple[object, ...]
-    """Shrinking keeps this the same, so as not to slip from one fault to another."""
+    """Shrinking keeps this the same, so that the small maze shows the same fault."""
     cause: BaseException | None
 
 
@@ -33,7 +33,7 @@ class Trial:
     loops: bool = True
     unsolvable: bool = True
 
-    def admits(self, maze: Maze) -> bool:
+    def applies_to(self, maze: Maze) -> bool:
         if not self.unsolvable and self.expected(maze) == "no_route":
             return False
         return self.loops or not has_loop(maze)
@@ -77,7 +77,7 @@ def smallest(trial: Trial, failure: Failure, may_go_on: Callable[[], bool]) -> t
 
     def fails(maze: Maze) -> bool:
         nonlocal failure
-        if trial.expected(maze) != failure.kind[0] or not trial.admits(maze):
+        if trial.expected(maze) != failure.kind[0] or not trial.applies_to(maze):
             return False
         if not may_go_on():
             raise _OutOfTime
