@@ -38,7 +38,7 @@ class ClockedRobot(RobotWrapper):
         return self._timed(report, seconds)
 
     def stand_still(self, seconds: float) -> Report:
-        return self._timed(self._robot.stand_still(self._allow(seconds)), seconds)
+        return self._timed(self._robot.stand_still(seconds), seconds)
 
     def _allow(self, seconds: float) -> float:
         mouse = self._mouse

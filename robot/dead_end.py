@@ -32,6 +32,25 @@ def walls_to_recheck(mouse: Mouse, mapper: Mapper) -> dict[Cell, list[Heading]]:
     return walls
 
 
+def size_advice(mouse: Mouse, mapper: Mapper, outcome: str) -> str:
+    """A sentence if the readings disagree with the mission's size."""
+    if not mouse.size:
+        return ""
+    disagree = "The readings disagree with mission.size, {} x {}:".format(*mouse.size)
+    far = {k: margin for k, margin in mapper.gaps.items() if k[1] in (Heading.NORTH, Heading.EAST)}
+    gaps = [side for side, margin in far.items() if margin > 0]
+    # Flawed sensors leave a few gaps too, each of them read once.
+    if gaps and (mapper.exact or max(far.values()) > 2 or len(gaps) > 1 + len(far) / 8):
+        cell, heading = gaps[0]
+        return f"{disagree} the maze goes on {heading} of {cell}, so it is larger."
+    if outcome == "no_route" and mouse.goals and not gave_up(mouse):
+        within_reach = [cell for cell, _ in mouse.map.flood([mouse.cell]).items()]
+        width, height = (1 + max(axis) for axis in zip(*within_reach, strict=True))
+        if (width, height) != mouse.size and min(width, height) > 1:
+            return f"{disagree} walls close off {width} x {height} cells, so it may be smaller."
+    return ""
+
+
 def _unexplored(known: Map) -> bool:
     visited = known.visited
     return any(beyond not in visited for cell in visited for beyond in known.neighbours(cell))

@@ -103,6 +103,13 @@ class Restarted(Event):
 
 
 @dataclass(frozen=True, slots=True)
+class Strayed(Event):
+    """The robot is lost. What it learned after this many moves may belong to other cells."""
+
+    after_moves: int
+
+
+@dataclass(frozen=True, slots=True)
 class Placed(Event):
     """The robot was picked up and put down."""
 

@@ -10,7 +10,7 @@ from functools import partial
 from types import TracebackType
 from typing import Any, Self
 
-from tremaux.robot.compass import Side, Walls
+from tremaux.robot.compass import Cell, Heading, Side, Walls
 from tremaux.robot.events import Event
 from tremaux.robot.mission import Brief
 from tremaux.robot.motion import Capabilities as Capabilities
@@ -89,10 +89,16 @@ class Robot(ABC):
     def stand_still(self, seconds: float) -> Report:
         """Come to rest, and stay so for that long. For a real robot, the caller waits."""
         report = self.sense()
-        return replace(report, seconds=(report.seconds or 0.0) + seconds)
+        return (
+            report if report.seconds is None else replace(report, seconds=report.seconds + seconds)
+        )
+
+    def true_pose(self) -> tuple[Cell, Heading] | None:
+        """Where a simulated robot is, unless it checks that for itself."""
+        return None
 
     def check_finished(self) -> None:  # noqa: B027
-        """A replay raises RobotFault if the recorded run went on from here."""
+        """A replay raises RobotFault if the recorded run went on, or failed, from here."""
 
     def __enter__(self) -> Self:
         return self
@@ -115,6 +121,7 @@ class RobotWrapper(Robot):
 
     def __init__(self, robot: Robot) -> None:
         self.capabilities, self._robot = robot.capabilities, robot
+        self.is_real, self.is_ideal = robot.is_real, robot.is_ideal
 
     def sense(self) -> Report:
         return self._send(self._robot.sense)
@@ -130,6 +137,9 @@ class RobotWrapper(Robot):
 
     def halt(self) -> None:
         self._robot.halt()
+
+    def true_pose(self) -> tuple[Cell, Heading] | None:
+        return self._robot.true_pose()
 
     def _send(self, command: Callable[[], Report]) -> Report:
         return command()

@@ -11,7 +11,7 @@ from typing import Any
 
 from tremaux.robot.choices import as_motion, cells_along
 from tremaux.robot.compass import BIT, SIDES, TURN, Cell, Side, sides_along
-from tremaux.robot.dead_end import gave_up, walls_to_recheck
+from tremaux.robot.dead_end import gave_up, size_advice, walls_to_recheck
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.events import Restarted, Started
 from tremaux.robot.interface import Motion
@@ -26,6 +26,7 @@ Recovery = Callable[[RobotFault], bool]
 _ONE_STEP = tuple(Motion((side,)) for side in SIDES)
 _OPEN_BITS = {heading: [BIT[to] << 4 for to in turns] for heading, turns in TURN.items()}
 _MAX_IDLE_TRIES = 50
+_TRIES_IN_A_RACE = 2
 
 
 def explore(
@@ -70,24 +71,27 @@ class _Run:
     def _search(self) -> End:
         """Start the explorer afresh until one attempt ends the run."""
         navigator = self.navigator
-        idle_tries, put_back = 0, False
+        idle_tries, put_back = 0, None
         while True:
-            moves, navigator.replan_reason = len(navigator.path), ""
+            moves, navigator.replan_reason, navigator.is_wedged = len(navigator.path), "", False
             self._check_goal()
             try:
                 if put_back:  # within the `try`, since its first look may fail too
-                    navigator.put_back()
+                    navigator.put_back(put_back)
                     navigator.resolve()
-                    put_back = False
+                    put_back = None
                 elif end := self._attempt():
                     return end
                 idle_tries = idle_tries + 1 if len(navigator.path) == moves else 0
-                if idle_tries > _MAX_IDLE_TRIES:
+                # Against the clock, it is better to fetch a mouse that cannot drive a known way.
+                wedged = self.recover and navigator.is_wedged and idle_tries >= _TRIES_IN_A_RACE
+                if wedged or idle_tries > _MAX_IDLE_TRIES:
                     why = navigator.replan_reason
                     raise RobotFault(f"the robot is stuck: again and again {why}.")
             except RobotFault as fault:
-                if not (put_back := bool(self.recover and self.recover(fault))):
+                if not (self.recover and self.recover(fault)):
                     raise
+                put_back, idle_tries = fault, 0
                 navigator.emit(*fault.telemetry)
                 continue
             if navigator.recorder:
@@ -227,8 +231,26 @@ class _Run:
                     navigator.look(mouse.heading.side_of(heading))
                     navigator.resolve()
 
+    def _judged(self, end: End) -> tuple[End, list[str]]:
+        """The end as the evidence allows it, and what must be said with it."""
+        navigator, caveats = self.navigator, []
+        try:
+            if navigator.monitor and end.outcome in ("goal", "explored", "no_route", "move_limit"):
+                doubt = navigator.monitor.conclude()
+                caveats += [f"The goal is unconfirmed: {doubt}."] * bool(
+                    doubt and end.outcome == "goal"
+                )
+        except RobotFault as lost:
+            navigator.emit(*lost.telemetry)
+            end = End("robot_fault", str(lost), lost)
+        fits = navigator.layout and navigator.layout.size == self.brief.size
+        if not fits and (advice := size_advice(self.mouse, navigator.mapper, end.outcome)):
+            caveats.append(advice)
+        return end, caveats
+
     def _finish(self, end: End) -> Result:
         navigator, mouse = self.navigator, self.mouse
+        end, caveats = self._judged(end)
         moves, to_goal = navigator.moves, navigator.moves_to_goal
         route = None
         if to_goal is not None and self.stops_at_goal:
@@ -245,14 +267,16 @@ class _Run:
             message = (
                 f"Reached the goal at move {to_goal}, and ended at {mouse.cell} after {count}."
             )
+        exact = navigator.robot.capabilities.exact
         result = Result(
             outcome=end.outcome,
-            message=message,
+            message=" ".join([message, *caveats]),
             moves=moves,
             moves_to_goal=to_goal,
             turns=navigator.turns,
             path=navigator.path,
             route=route,
+            unconfirmed=[] if exact or not route else navigator.never_driven(route),
             seconds=mouse._seconds,
             error=end.error,
             _timed_as=(self.brief.heading, mouse.profile),

@@ -9,6 +9,8 @@ mapper that serves a proof requires a margin of two votes before it takes a side
 A cell's *bits* are a wall mask in the low four, and a mask of its open sides in the high four.
 """
 
+from collections.abc import Iterable
+
 from tremaux.robot.compass import (
     BIT,
     HEADINGS,
@@ -105,6 +107,16 @@ class Mapper:
         self._blocked.add(passage)
         self._count_reread(error=True)
 
+    def forget(self, cells: Iterable[Cell]) -> None:
+        """Make every side of these cells unknown again."""
+        self.voting = True
+        for cell in cells:
+            for heading in HEADINGS:
+                self.gaps.pop((cell, heading), None)
+                if not BIT[heading] & self._outer_walls(*cell):
+                    self._set_votes(cell, heading, 0)
+                    self._blocked.discard(passage_between(cell, heading.step(cell)))
+
     def votes(self, cell: Cell, heading: Heading) -> int:
         """The margin of "wall" over "open" on that side of `cell`."""
         beyond = heading.step(cell)
@@ -115,6 +127,11 @@ class Mapper:
             wall = self.map.wall(cell, heading)
             return 0 if wall is None else 1 if wall else -1
         return votes
+
+    def count_walls(self) -> tuple[int, int]:
+        """The inner walls on the map, and those of them that rest on a single vote."""
+        margins = [votes for votes in self._votes.values() if 0 < votes < _CERTAIN // 2]
+        return len(margins), margins.count(1)
 
     def needs_recheck(self, cell: Cell, heading: Heading) -> bool:
         """Whether that side is a wall that another look might open."""

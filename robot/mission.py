@@ -18,6 +18,8 @@ GoalName = Literal["auto", "centre", "marker", "none"]
 # Trémaux needs at most 4 moves a cell; the rest is room for restarts and for weaker explorers.
 MOVES_PER_CELL = 40
 LARGEST_CONTEST_AREA = 32 * 32
+MAX_SIDE = 4096
+"""The most cells a side that a mission, a file or a generator may give."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -66,8 +68,11 @@ class Mission:
         size = defaults.size if isinstance(self.size, str) and self.size == "auto" else self.size
         if size is not None:
             size = _pair(size, "size")
-            if min(size) < 1:
-                raise InputError(f"the mission's size must be at least 1 x 1, not {size}")
+            if not 1 <= min(size) <= max(size) <= MAX_SIDE:
+                raise InputError(
+                    f"the mission's size must be from 1 to {MAX_SIDE} cells a side, "
+                    f"not {size[0]} x {size[1]}."
+                )
         extent = size or defaults.size
         start = defaults.start if self.start is None else _pair(self.start, "start")
         goals, marker = self._goals(extent, defaults, capabilities)

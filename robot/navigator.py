@@ -6,12 +6,28 @@ reports coordinates: the pose comes from compass arithmetic on the moves that it
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
+from typing import Protocol
 
 from tremaux.robot.clock import ClockedRobot
-from tremaux.robot.compass import BIT, SIDES, STEP, TURN, Heading, Side, turns_to_see
+from tremaux.robot.compass import (
+    BIT,
+    SIDES,
+    STEP,
+    TURN,
+    Cell,
+    Heading,
+    Side,
+    Size,
+    passage_between,
+    turns_to_see,
+)
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.events import Event, Moved, Placed, Sensed, Watcher
 from tremaux.robot.interface import Motion, Report, Robot
+from tremaux.robot.localisation.by_layout import LayoutMonitor
+from tremaux.robot.localisation.by_map import MapMonitor
+from tremaux.robot.localisation.monitor import Lost, Monitor
 from tremaux.robot.mapper import Mapper
 from tremaux.robot.mission import Brief
 from tremaux.robot.mouse import Mouse
@@ -22,31 +38,50 @@ _AHEAD = Side.AHEAD
 _TURN_AND_STEP = {old: [(new, *STEP[new]) for new in turns] for old, turns in TURN.items()}
 
 
+class Layout(Protocol):
+    """The true maze. It serves to check the pose, and never reaches the map."""
+
+    @property
+    def size(self) -> Size: ...
+
+    def wall(self, cell: Cell, heading: Heading) -> bool: ...
+
+
 class Navigator:
     """With `proving`, the map asks for more evidence once the sensors are seen to err."""
 
     def __init__(
-        self, robot: Robot, brief: Brief, watchers: Sequence[Watcher] = (), proving: bool = False
+        self,
+        robot: Robot,
+        brief: Brief,
+        watchers: Sequence[Watcher] = (),
+        proving: bool = False,
+        layout: Layout | None = None,
     ) -> None:
         self.mapper = Mapper(brief.size, robot.capabilities.exact and not brief.recalled, proving)
         # Notes can cost an explorer more than its moves, so a watcher may say that it has no use.
         watched = any(getattr(watcher, "shows_notes", True) for watcher in watchers)
         self.mouse = Mouse(brief, self.mapper.map, watched, robot.capabilities)
+        self.path = [brief.start]
+        self.monitor = None if robot.is_ideal else self._monitor(robot, layout)
+        robot = self.monitor or robot
         self.robot = robot if brief.time_limit_s is None else ClockedRobot(robot, self.mouse)
         self.recorder = Recorder(self.mouse, watchers) if watchers else None
-        self.path = [brief.start]
+        self.layout = layout
         self.turns = 0
         self.moves_to_goal: int | None = None
         self.goals = set(brief.goals)
         self.replan_reason = ""
         """Why the map that the explorer has seen no longer holds. The run loop clears it."""
-        self._put_backs = 0
+        self.is_wedged = False
+        """It has been blocked in a passage that it has driven before. The run loop clears it."""
+        self._put_backs: list[int] = []  # their places in the path
         for cell, walls in brief.recalled:
             self.mapper.read(cell, Heading.NORTH, walls)
 
     @property
     def moves(self) -> int:
-        return len(self.path) - 1 - self._put_backs
+        return len(self.path) - 1 - len(self._put_backs)
 
     def emit(self, *events: Event) -> None:
         if self.recorder:
@@ -58,12 +93,16 @@ class Navigator:
             self._reach_goal()
         self.sense()
 
-    def put_back(self) -> None:
-        """Someone has carried the robot to the start."""
+    def put_back(self, fault: RobotFault | None = None) -> None:
+        """Someone has carried the robot to the start. What it saw while lost is forgotten."""
         mouse = self.mouse
+        if isinstance(fault, Lost) and fault.sure_until is not None:
+            self.mapper.forget(self.path[fault.sure_until + 1 :])
         mouse._cell, mouse._heading = mouse.start, mouse.start_heading
+        self._put_backs.append(len(self.path))
         self.path.append(mouse.start)
-        self._put_backs += 1
+        if self.monitor:
+            self.monitor.reset()
         self.emit(Placed(mouse._cell, mouse._heading))
         self.replan_reason = "the robot was put back at the start"
         self.sense()
@@ -99,8 +138,7 @@ class Navigator:
                 self._reach_goal()
         if report.blocked:
             heading = TURN[heading][motion.sides[report.steps]]
-            mapper.blocked(cell, heading)
-            self.replan_reason = f"the way {heading} from {cell} was blocked"
+            self._take_block(cell, heading)
         mouse._cell = cell
         mouse._heading = heading
         if self.recorder:
@@ -137,6 +175,27 @@ class Navigator:
         self.replan_reason = self.replan_reason or correction
         if self.recorder:
             self.recorder.emit_map_changes()
+
+    def never_driven(self, route: Sequence[Cell]) -> list[tuple[Cell, Cell]]:
+        """The passages of a route that are known only from readings."""
+        steps = enumerate(pairwise(self.path), 1)
+        driven = {passage_between(*step) for place, step in steps if place not in self._put_backs}
+        return [step for step in pairwise(route) if passage_between(*step) not in driven]
+
+    def _take_block(self, cell: Cell, heading: Heading) -> None:
+        # With exact sensors the mapper has kept no record of what was walked.
+        if self.mapper.exact and not self.never_driven([cell, heading.step(cell)]):
+            self.mapper.walked(cell, heading)
+        self.mapper.blocked(cell, heading)
+        self.is_wedged = self.mapper.votes(cell, heading) < 0
+        self.replan_reason = f"the way {heading} from {cell} was blocked"
+
+    def _monitor(self, robot: Robot, layout: Layout | None) -> Monitor:
+        if not robot.is_real:
+            return Monitor(robot, self.mouse, self.path)
+        if layout:
+            return LayoutMonitor(robot, self.mouse, self.path, layout.wall)
+        return MapMonitor(robot, self.mouse, self.path, self.mapper)
 
     def _take_reading(self, report: Report, turn: Side | None = None) -> None:
         cell, heading = self.mouse._cell, self.mouse._heading

@@ -54,6 +54,8 @@ class ReplayRobot(Robot):
         for event in self._answers[self._next :]:
             if isinstance(event, Moved):
                 raise Diverged(self._difference(event.motion, "stops", 0))
+        if self.ending and self.ending.outcome == "robot_fault":
+            raise self._past_the_end(None)
 
     def _answer(self, asked: Command) -> Report:
         if self._next == len(self._answers):

@@ -26,6 +26,8 @@ class Result:
     """Every cell walked, the start included."""
     route: list[Cell] | None = field(repr=False)
     """The route found from the start to the goal."""
+    unconfirmed: list[tuple[Cell, Cell]] = field(default_factory=list, repr=False)
+    """The passages of the route that the robot never drove, if its sensors can be wrong."""
     seconds: float | None = None
     """The robot's driving time, if it tells."""
     error: BaseException | None = field(default=None, repr=False, compare=False)
@@ -64,7 +66,9 @@ class Result:
 def as_event(result: Result) -> Finished:
     route = None if result.route is None else tuple(result.route)
     counts = result.moves, result.moves_to_goal, result.turns
-    return Finished(result.outcome, result.message, *counts, route, result.seconds)
+    return Finished(
+        result.outcome, result.message, *counts, route, result.seconds, tuple(result.unconfirmed)
+    )
 
 
 class End(Exception):

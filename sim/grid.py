@@ -63,6 +63,9 @@ class GridRobot(SimulatedRobot):
         self._index = cell[0] * self._height + cell[1]
         self._heading = heading
 
+    def true_pose(self) -> tuple[Cell, Heading]:
+        return divmod(self._index, self._height), self._heading
+
     def sense(self) -> Report:
         return self._report(0)
 

@@ -14,12 +14,11 @@ from numpy.typing import ArrayLike, NDArray
 from tremaux.robot.bitboard import Bitboard
 from tremaux.robot.compass import BIT, HEADINGS, Cell, Heading, Size, centre, inside
 from tremaux.robot.errors import InputError
+from tremaux.robot.mission import MAX_SIDE as MAX_SIDE
 from tremaux.robot.mission import Brief, move_allowance
 from tremaux.sim.drawing import posts_text, svg
 
 NORTH, EAST, SOUTH, WEST = (BIT[heading] for heading in HEADINGS)
-MAX_SIDE = 4096
-"""The most cells a side that a file or a generator may give."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -34,7 +34,7 @@ class Entry:
         self.announce: Watcher = lambda event: None
         """Hears of each run as it begins, and as it scores."""
         self._searcher = searcher
-        self._searched = False
+        self._searched = self._has_stood = False
         self._mouse: Mouse | None = None
         self._top_mm_s: float | None = None
         self._modelled_s = 0.0  # of the latest speed run
@@ -55,9 +55,14 @@ class Entry:
                 break
             if mouse.heading != mouse.start_heading:
                 yield Manoeuvre(methodcaller("turn", mouse.heading.side_of(mouse.start_heading)))
-            if not (motion := self._speed_run(mouse)):
+            stop_s = 0 if self._has_stood else self.card.rules.start_stop_s
+            if not (planned := self._speed_run(mouse, stop_s)):
                 break
-            yield motion
+            if stop_s:
+                self._has_stood = True  # a reading at rest may yet restart this generator
+                yield Manoeuvre(methodcaller("stand_still", stop_s))
+            self._begin_run("speed", mouse, planned.speed_mm_s or 0.0)
+            yield planned
         return fastest_through(mouse, mouse.map.trusts, mouse.profile)
 
     def is_proven(self) -> bool:
@@ -67,6 +72,8 @@ class Entry:
 
     def watch(self, event: Event) -> None:
         card, mouse = self.card, self._mouse
+        if isinstance(event, Moved | Placed):
+            self._has_stood = isinstance(event, Placed)  # being fetched takes longer than the stop
         if isinstance(event, Placed):
             if card.running and card.runs[-1].kind == "speed":
                 self._top_mm_s = round(card.runs[-1].speed_mm_s * _AFTER_A_CRASH) or 1
@@ -123,14 +130,14 @@ class Entry:
                     yield sides_along(to_its_end[:-1] + best[::-1], mouse.heading)
         yield from go_home(mouse)
 
-    def _speed_run(self, mouse: Mouse) -> Motion | None:
-        """The next run, entered on the card; or None if it could not finish or could not gain."""
-        card, profile, clock_s = self.card, self._profile(mouse), _clock_s(mouse)
+    def _speed_run(self, mouse: Mouse, stop_s: float) -> Motion | None:
+        """The run to make after `stop_s`, or None if it could not finish or could not gain."""
+        card, profile, clock_s = self.card, self._profile(mouse), _clock_s(mouse) + stop_s
         route = fastest_through(mouse, mouse.map.trusts, profile)
         if not route or len(route) < 2 or mouse.cell != mouse.start:
             return None
         modelled_s = route_seconds(route, mouse.heading, profile)
-        if modelled_s * mouse.pace > (mouse.seconds_left or 0.0):
+        if stop_s + modelled_s * mouse.pace > (mouse.seconds_left or 0.0):
             return None
         if card.best and any(run.kind == "speed" and run.seconds for run in card.runs):
             hoped = card.rules.score(modelled_s * self._pace, clock_s, card.touches > 0)
@@ -138,7 +145,6 @@ class Entry:
                 return None
         self._modelled_s = modelled_s
         speed_mm_s = max(profile.top_mm_s, profile.diagonal_mm_s * (profile.style == "diagonal"))
-        self._begin_run("speed", mouse, speed_mm_s)
         return Motion(tuple(sides_along(route, mouse.heading)), speed_mm_s, profile.style)
 
     def _profile(self, mouse: Mouse) -> Profile:

@@ -1,7 +1,9 @@
 import csv
+import re
 from collections import Counter
 from dataclasses import replace
 from itertools import pairwise, product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,6 +14,7 @@ import tremaux
 from tests.strategies import mazes
 from tremaux import Heading, Maze, Mission
 from tremaux.log.scene import Scene
+from tremaux.robot import explorers
 from tremaux.robot.compass import heading_between, passage_between
 
 GOLDEN = [[0, 1, 1, 0], [0, 0, 0, 0], [0, 0, 1, 1], [1, 0, 0, 0]]
@@ -130,3 +133,12 @@ def test_every_contest_maze(shared):
         assert str(maze.shortest_moves or "") == row["shortest_moves"], row["file"]
         for name in COMPLETE:
             assert_solved_if_solvable(maze, tremaux.run(name, maze))
+
+
+def test_built_in_explorers_use_only_what_the_manual_gives_a_users():
+    manual = (Path(__file__).parents[2] / "docs" / "explorers.md").read_text("utf-8")
+    for path in Path(explorers.__file__).parent.glob("*.py"):
+        code = path.read_text("utf-8")
+        used = set(re.findall(r"\b(?:mouse|map|known|costs)\.([a-z_]+)\b(?! import)", code))
+        assert {name for name in used if not re.search(rf"[`.]{name}\b", manual)} == set(), path
+        assert not re.findall(r"(?<!self)\._[a-z]\w*", code), path

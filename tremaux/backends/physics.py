@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from math import pi
 
 from tremaux.backends.firmware import firmware_board, usual_firmware
 from tremaux.backends.time_model import time_model
@@ -12,11 +13,12 @@ from tremaux.firmware_bridge.emulator.board import EmulatedBoard
 from tremaux.firmware_bridge.emulator.host import LockstepHost
 from tremaux.firmware_bridge.emulator.paced import PacedDevice
 from tremaux.firmware_bridge.messages import MAX_CELLS, Hello, Move, Reply
-from tremaux.robot.compass import Cell, Heading, Side
+from tremaux.robot.compass import HEADINGS, Cell, Heading, Side
 from tremaux.robot.description import UKMARSBOT, RobotDescription
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.events import Event
 from tremaux.robot.interface import Motion, Report
+from tremaux.robot.localisation.monitor import Pose, not_there
 from tremaux.robot.mission import Brief
 from tremaux.sim.maze import Maze
 from tremaux.sim.physics.model import Model
@@ -65,7 +67,7 @@ class PhysicsRobot(SimulatedRobot):
         self._host = LockstepHost(board)
         self.capabilities = Hello.parse(self._host.greet()).capabilities
         self.time_model = time_model(model.description)
-        self._goals = self.maze.goals
+        self._ends = self.maze.goals
         self._unreported: tuple[Event, ...] = (model.body(),)
         self._heading, self._cell = self.maze.heading, self.maze.start
         self._reported_s = model.seconds = 0.0
@@ -73,7 +75,7 @@ class PhysicsRobot(SimulatedRobot):
 
     def start_run(self, brief: Brief) -> None:
         super().start_run(brief)
-        self._goals = brief.goals
+        self._ends = (brief.start, *brief.goals)
 
     def place(self, cell: Cell, heading: Heading) -> None:
         self.model.tracing = False
@@ -97,9 +99,15 @@ class PhysicsRobot(SimulatedRobot):
             steps += report.steps
             if report.blocked or steps == len(sides):
                 break
-        if self._cell in self._goals:  # most runs end here, and their trace should too
+        if self._cell in self._ends:  # a run may end here, so it is judged at rest
             _settle(self._host.board, lambda: self.model.speed_mm_s > 1)
+            self._check_pose(rolling=False)
         return self._with_telemetry(replace(report, steps=steps))
+
+    def stand_still(self, seconds: float) -> Report:
+        report = self._ask("SENSE")
+        self._host.wait(seconds)
+        return self._with_telemetry(report)
 
     def halt(self) -> None:
         with suppress(RobotFault):
@@ -113,7 +121,19 @@ class PhysicsRobot(SimulatedRobot):
         self._heading = self._heading.turn(move.side)
         for _ in range(report.steps):
             self._cell = self._heading.step(self._cell)
+        self._check_pose(rolling=bool(report.steps))
         return report
+
+    def _check_pose(self, rolling: bool) -> None:
+        """Compare the body with where the firmware's replies would put it."""
+        model, believed = self.model, Pose(self._cell, self._heading)
+        truly = Pose(model.cell, HEADINGS[round(1 - model.angle_rad / (pi / 2)) % 4])
+        # The firmware answers as soon as it has seen the next cell, before its axle is in it.
+        arriving = rolling and truly.advanced() == believed and not self.maze.wall(*truly)
+        if truly != believed and not arriving:
+            fault = not_there(truly, believed)
+            fault.telemetry = self._telemetry()
+            raise fault
 
     def _ask(self, command: str) -> Report:
         reply = Reply.parse(self._host.ask(command))

@@ -62,7 +62,7 @@ class ExplorerDriver(Driver):
 
     def drive(self, run: Run) -> Result:
         explorer = fast_forwarded(self.explorer) if run.brief.recalled else self.explorer
-        navigator = Navigator(run.robot, run.brief, run.watchers, does_run_on(explorer))
+        navigator = Navigator(run.robot, run.brief, run.watchers, does_run_on(explorer), run.maze)
         result = explore(explorer, navigator, self.name)
         try:
             run.robot.check_finished()

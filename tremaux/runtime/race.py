@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
-from time import monotonic
+from time import monotonic, sleep
 from typing import Any
 
 from tremaux.log.scene import Scene
@@ -12,13 +12,17 @@ from tremaux.robot.contest.rules import Rules
 from tremaux.robot.contest.scorecard import Scorecard
 from tremaux.robot.errors import InputError, RobotFault
 from tremaux.robot.events import RACE_SUFFIX
+from tremaux.robot.explorers.proofs import fastest_known
 from tremaux.robot.interface import Report, Robot, RobotWrapper
 from tremaux.robot.loop import explore
 from tremaux.robot.mission import Brief, Mission
 from tremaux.robot.mouse import Explorer
 from tremaux.robot.navigator import Navigator
+from tremaux.robot.planning import route_seconds
 from tremaux.robot.planning.profile import BUILT_IN, Profile, profile_for
 from tremaux.robot.result import Result
+from tremaux.sim.mission import posed
+from tremaux.sim.routes import fastest
 
 HANDLING_S = 10.0
 """What it costs to fetch a simulated mouse."""
@@ -37,6 +41,7 @@ class RaceResult(Result):
     runs: list[dict[str, Any]] = field(default_factory=list, repr=False)
     search_seconds: float | None = None
     proven: bool = False
+    proof: str = ""
     misreads: list[Any] = field(default_factory=list, repr=False)
     touches: int = 0
 
@@ -78,7 +83,9 @@ class Race(Driver):
         entry, scene = Entry(self.searcher, self.rules), Scene(run.maze)
         scene.shows_notes = False
         referee = RefereedRobot(run, entry.card)
-        navigator = Navigator(referee, run.brief, [*run.watchers, scene, entry.watch], proving=True)
+        navigator = Navigator(
+            referee, run.brief, [*run.watchers, scene, entry.watch], True, run.maze
+        )
         entry.announce = navigator.emit
         result = explore(entry, navigator, self.name + RACE_SUFFIX, referee.recover)
         profile = navigator.mouse.profile
@@ -92,7 +99,7 @@ class Race(Driver):
             },
             times="measured" if referee.measured else "modelled",
             search_seconds=entry.search_s,
-            proven=entry.is_proven(),
+            **_proof(entry, navigator, run),
         )
 
     def result(self, **fields: Any) -> Result:
@@ -103,6 +110,26 @@ class Race(Driver):
             return f"{robot.capabilities.name} robot"
         alike = (name for name, ours in BUILT_IN.items() if ours.small_90_ms == profile.small_90_ms)
         return self.profile_name or next(alike, "custom")
+
+
+def _proof(entry: Entry, navigator: Navigator, run: Run) -> dict[str, Any]:
+    """Whether the route is the fastest, and a sentence on what that rests on."""
+    mouse = navigator.mouse
+    if not entry.is_proven():
+        return {"proven": False, "proof": "The route is not proven fastest."}
+    if run.robot.capabilities.exact:
+        return {"proven": True, "proof": "The route is proven fastest."}
+    walls, read_once = navigator.mapper.count_walls()
+    proof = (
+        f"No faster route fits the map. That rests on sensors that can misread, and on {walls} "
+        f"walls, {read_once} of them read only once."
+    )
+    best = fastest(posed(run.maze, run.brief), mouse.profile) if run.maze else None
+    found = fastest_known(mouse, mouse.profile) or []
+    if best and abs(route_seconds(found, run.brief.heading, mouse.profile) - best.seconds) > 1e-4:
+        wrong = f"In fact the map is wrong: the fastest route takes {best.seconds:.3f} s."
+        return {"proven": False, "proof": f"{proof} {wrong}"}
+    return {"proven": True, "proof": proof}
 
 
 class RefereedRobot(RobotWrapper):
@@ -133,6 +160,14 @@ class RefereedRobot(RobotWrapper):
                 self._handling_s += 0.0 if robot.is_real else HANDLING_S
                 return True
         return False
+
+    def stand_still(self, seconds: float) -> Report:
+        if not self._robot.is_real:
+            return super().stand_still(seconds)
+        at_rest = self.sense()
+        sleep(seconds)
+        report = self.sense()
+        return replace(report, seconds=(at_rest.seconds or 0.0) + (report.seconds or 0.0))
 
     def _send(self, command: Callable[[], Report]) -> Report:
         sent_at = monotonic()

@@ -16,7 +16,7 @@ from tremaux.log.scene import Scene
 from tremaux.programs.loading import is_file, split_name
 from tremaux.robot.compass import TURN, Cell, Heading, Walls, passage_between
 from tremaux.robot.errors import InputError, RobotFault
-from tremaux.robot.events import MMS_PREFIX, Sensed
+from tremaux.robot.events import MMS_PREFIX, Moved, Sensed, Strayed
 from tremaux.robot.interface import Robot
 from tremaux.robot.mission import Brief, Mission
 from tremaux.runtime.execute import Job
@@ -102,9 +102,12 @@ def resuming(job: Job, config: Config, log: Log, placed: bool, operator: Termina
 
 
 def recall(log: Log) -> Brief:
-    """The log's mission, with all that its run had learned."""
+    """The log's mission, with all that its run had learned before any slip."""
     scene = Scene()
+    slips = [event.after_moves for event in log.events[-3:] if isinstance(event, Strayed)]
     for event in log.events:
+        if slips and isinstance(event, Moved) and len(scene.path) + len(event.cells) > slips[0] + 1:
+            break
         scene(event)
 
     def walls_of(cell: Cell) -> Walls:

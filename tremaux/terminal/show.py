@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Self
 
 from rich.console import Console
 from rich.text import Text
 
 from tremaux.log.scene import Scene
+from tremaux.robot.compass import heading_between
 from tremaux.robot.events import FAULTS, Event, Moved, Started
 from tremaux.robot.result import Result
 from tremaux.terminal.console import console, has_unicode, safe
@@ -15,7 +17,7 @@ from tremaux.terminal.drawing import ASCII, UNICODE, Mark, Point, draw, legend
 
 MOST_CELLS_A_SIDE = 128
 """A larger maze is drawn in part."""
-_MISREADS_LISTED = 5
+_MOST_LISTED = 5
 
 
 def picture(
@@ -46,12 +48,15 @@ def print_summary(result: Result, scene: Scene, details: Mapping[str, object] = 
         rows["cells seen"] = f"{len(set(scene.path))}{area}"
     if route := _route_against_shortest(result, scene):
         rows["route"] = route
+    if result.unconfirmed:
+        passages = [f"{a} to {b}" for a, b in result.unconfirmed]
+        rows["unconfirmed"] = _listed(["the route has passages that were never driven:", *passages])
     if result.route_seconds:
         rows["route time"] = f"{result.route_seconds:.2f} s at full speed, by the time model"
     if result.seconds is not None:
         rows["run time"] = f"{result.seconds:.1f} s"
     if scene.restarts:
-        rows["restarts"] = f"{scene.restarts}, each after the map was mended"
+        rows["restarts"] = f"{scene.restarts}, each after the map was corrected"
     if scene.touches:
         rows["touches"] = f"the body touched a wall in {scene.touches} of its motions"
     if scene.misreads:
@@ -62,7 +67,7 @@ def print_summary(result: Result, scene: Scene, details: Mapping[str, object] = 
         headline += Text(f"  {safe(result.message.splitlines()[0])}", "not bold default")
     out.print(headline)
     for label, value in {**rows, **details}.items():
-        out.print(Text.assemble((f"  {label:<11}", "dim"), safe(value)))
+        out.print(Text.assemble((f"  {label:<10} ", "dim"), safe(value)))
 
 
 def _route_against_shortest(result: Result, scene: Scene) -> str:
@@ -73,6 +78,9 @@ def _route_against_shortest(result: Result, scene: Scene) -> str:
         return "the maze has none" if scene.maze and scene.goals else ""
     found = len(result.route) - 1
     moves = f"{found} move{'s' * (found != 1)}"
+    for a, b in pairwise(result.route) if scene.maze else ():
+        if scene.maze and scene.maze.wall(a, heading_between(a, b)):
+            return f"{moves}, but it crosses the wall between {a} and {b}"
     if shortest is None:
         return moves
     if found <= shortest:
@@ -81,13 +89,13 @@ def _route_against_shortest(result: Result, scene: Scene) -> str:
 
 
 def _misreads(scene: Scene) -> str:
-    walls = list(dict.fromkeys(scene.misreads))
-    listed = [
-        f"{'false' if wall else 'missed'} wall {heading} of {cell}"
-        for cell, heading, wall in walls[:_MISREADS_LISTED]
-    ]
-    more = [f"and {len(walls) - len(listed)} more"] if len(walls) > len(listed) else []
-    return ("\n" + " " * 13).join(listed + more)
+    walls = dict.fromkeys(scene.misreads)
+    return _listed([f"{'false' if wall else 'missed'} wall {to} of {at}" for at, to, wall in walls])
+
+
+def _listed(lines: list[str]) -> str:
+    more = [f"and {len(lines) - _MOST_LISTED} more"] * (len(lines) > _MOST_LISTED)
+    return ("\n" + " " * 13).join(lines[:_MOST_LISTED] + more)
 
 
 class Animation:

@@ -193,3 +193,17 @@ def test_a_board_that_is_the_solver_is_hosted(cli, hook, script, ended, outcome,
     assert (result["ended"], result["outcome"], result["stats"]["score"]) == (ended, outcome, score)
     assert result["stderr"].startswith("Running...\n")
     assert replies[0] == b"3\n"
+
+
+@pytest.mark.parametrize("robot", ["grid", "physics"])
+def test_a_program_can_do_the_search_of_a_race(cli, hook, robot):
+    flags = "--maze", hook, "--robot", robot, "--explorer", f"mms:{quoted(mouse('solve'))}"
+    facts = cli("race", *flags, "--json").json
+    assert [run["kind"] for run in facts["runs"]][:2] == ["search", "speed"]
+    assert facts["score"] == min(run["seconds"] for run in facts["runs"])
+
+
+def test_a_program_that_fails_in_a_race_is_reported(cli, hook):
+    program = f"mms:{quoted(mouse('send=turnLeft45'))}"
+    ran = cli("race", "--maze", hook, "--explorer", program, "--json")
+    assert (ran.code, ran.json["outcome"]) == (1, "refused_move") and "90 degrees" in ran.err

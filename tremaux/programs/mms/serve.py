@@ -32,7 +32,9 @@ def serve(
     if robot.is_ideal:
         world = MazeWorld(robot.known_maze, brief, run.watchers)
     else:
-        world = RobotWorld(Navigator(robot, brief, run.watchers), partial(_fetch, run))
+        world = RobotWorld(
+            Navigator(robot, brief, run.watchers, layout=run.maze), partial(_fetch, run)
+        )
     host = Host(world, limits, on_invalid)
     error: BaseException | None = None
     with closing(solver):

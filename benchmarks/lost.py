@@ -1,0 +1,58 @@
+"""How well a lost robot is told from one that misreads: `python -m benchmarks.lost`.
+
+`--physics N` adds N physics runs at up to 40% sensor noise, judged by where the body ends.
+"""
+
+import argparse
+import random
+from collections import Counter
+
+import tremaux
+from tests.robot.slipping import Slipping
+
+EXPLORERS = "tremaux", "stack", "flood", "prove"
+
+
+def trial(seed: int, slips: bool, noise: float, with_layout: bool) -> str:
+    draw = random.Random(seed)
+    maze = tremaux.generate_maze("contest", draw.choice((6, 8, 12, 16)), seed)
+    explorer = EXPLORERS[seed % len(EXPLORERS)]
+    slip_at = draw.randint(1, tremaux.run(explorer, maze).moves_to_goal or 1) if slips else None
+    robot = Slipping(maze, slip_at, noise, seed)
+    mission = tremaux.Mission(size=maze.size, stop_at_goal=True)
+    result = tremaux.run(explorer, robot, mission, maze=maze if with_layout else None)
+    if result.outcome == "goal" and robot.cell not in maze.goals:
+        return "false goal, unconfirmed" if "unconfirmed" in result.message else "false goal"
+    return "lost" if result.outcome == "robot_fault" else result.outcome
+
+
+def physics(runs: int) -> Counter[str]:
+    tally: Counter[str] = Counter()
+    for seed in range(runs):
+        maze = tremaux.generate_maze("contest", 6, seed)
+        robot = tremaux.simulate_physics(maze, {"sensor_noise": 0.1 * (1 + seed % 4)}, seed)
+        result = tremaux.run("flood", robot, tremaux.Mission(max_moves=100))
+        elsewhere = result.solved and robot.model.cell not in maze.goals
+        tally["solved with the body elsewhere" if elsewhere else result.outcome] += 1
+        tally["of the faults, found lost"] += "is lost" in result.message
+    return tally
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=2000)
+    parser.add_argument("--first-seed", type=int, default=10_000)
+    parser.add_argument("--physics", type=int, default=0)
+    arguments = parser.parse_args()
+    seeds = range(arguments.first_seed, arguments.first_seed + arguments.runs)
+    for with_layout in (True, False) if seeds else ():
+        for slips, noise in (True, 0), (True, 0.02), (False, 0.02):
+            tally = Counter(trial(seed, slips, noise, with_layout) for seed in seeds)
+            shares = ", ".join(f"{name} {n / len(seeds):.1%}" for name, n in tally.most_common())
+            print(f"layout {with_layout!s:5}  slip {slips!s:5}  misreads {noise:4.0%}:  {shares}")
+    if arguments.physics:
+        print(f"physics: {dict(physics(arguments.physics))}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,124 @@
+"""With the layout known: is there another pose that fits the readings far better?
+
+Every move may have been a slip. Each slip is a hypothesis: a pose that follows the same commands,
+with the log of its odds against the believed pose. Most are refuted within a few cells.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from math import log
+from typing import NamedTuple
+
+from tremaux.robot.compass import TURN, Cell, Heading, Passage, Side, Walls, passage_between
+from tremaux.robot.interface import Robot
+from tremaux.robot.localisation.monitor import Lost, Monitor, Pose
+from tremaux.robot.mouse import Mouse
+
+_SLIP = log(1 / 400)  # the odds of each kind of slip in any one move
+_HOPELESS = _SLIP - 6
+_CONVINCING = log(1000)  # in mid-run, where false alarms have many chances and waiting is cheap
+_LEAST_ERROR_RATE, _MOST_ERROR_RATE = 0.002, 0.25
+_LOOKS_AT_GOAL = 3
+_TIMES_A_WALL_COUNTS = 2  # a mistake in the layout shows at every visit
+
+
+class _Hypothesis(NamedTuple):
+    log_odds: float
+    moves_before: int
+    how: str
+
+
+class LayoutMonitor(Monitor):
+    def __init__(
+        self, robot: Robot, mouse: Mouse, path: list[Cell], wall: Callable[[Cell, Heading], bool]
+    ) -> None:
+        self._wall = wall
+        self._differences: Counter[Passage] = Counter()
+        # Until there are readings, as if 1 in 50 had been wrong.
+        self._errors, self._readings = (0.1 if robot.capabilities.exact else 1.0), 50
+        super().__init__(robot, mouse, path)
+
+    def reset(self) -> None:
+        start = Pose(self._mouse.start, self._mouse.start_heading)
+        how = f"was put down at {start.cell} facing the wrong way"
+        facing = (start.turned(side) for side in (Side.LEFT, Side.RIGHT, Side.BACK))
+        self._others = dict.fromkeys(facing, _Hypothesis(_SLIP, len(self._path) - 1, how))
+        self._pose, self._unexplained, self._doubt = start, 0, ""
+
+    def conclude(self) -> str:
+        if self._pose.cell not in self._mouse.goals:
+            self._raise_if(0, self._others)
+        return self._doubt
+
+    def _step(self, pose: Pose, side: Side, moves_before: int) -> None:
+        moved: list[tuple[Pose, _Hypothesis]] = []
+        for other, guess in self._others.items():
+            if self._wall(*(other := other.turned(side))):  # only spinning wheels would explain it
+                moved.append((other, guess._replace(log_odds=guess.log_odds + _SLIP / 2)))
+            else:
+                moved.append((other.advanced(), guess))
+        facing = pose.turned(side)
+        slips = {facing: "fell a cell short"}
+        if not self._wall(*facing.advanced()):
+            slips[facing.advanced().advanced()] = "went a cell too far"
+        for askew in facing.turned(Side.LEFT), facing.turned(Side.RIGHT):
+            if not self._wall(*askew):
+                slips[askew.advanced()] = "turned the wrong way"
+        for other, how in slips.items():
+            where = f"{how} in move {moves_before + 1}, from {pose.cell}"
+            moved.append((other, _Hypothesis(_SLIP, moves_before, where)))
+        self._others = dict(sorted(moved, key=lambda each: each[1].log_odds))  # the best one stays
+        self._others.pop(facing.advanced(), None)
+
+    def _turn(self, side: Side) -> None:
+        self._others = {pose.turned(side): guess for pose, guess in self._others.items()}
+
+    def _check(self, pose: Pose, walls: Walls, moved: bool) -> None:
+        self._pose = pose
+        differs = self._weigh(walls, _TIMES_A_WALL_COUNTS)
+        self._raise_if(_CONVINCING, self._others)
+        if not moved or pose.cell not in self._mouse.goals or self._mouse.seeks_marker:
+            return
+        # The goal is about to be claimed, so settle the matter now.
+        for _ in range(_LOOKS_AT_GOAL):
+            if differs or self._outside_goal(_SLIP + 1):
+                differs = self._weigh(self._look_again(), _TIMES_A_WALL_COUNTS + _LOOKS_AT_GOAL)
+        self._raise_if(0, self._outside_goal(0))
+        suspect = differs or self._outside_goal(_SLIP + 1)
+        self._doubt = "the readings on the way into it differ from the layout" if suspect else ""
+
+    def _weigh(self, walls: Walls, most_times: int) -> bool:
+        """Update each hypothesis, and return whether the reading differs from the layout."""
+        rate = min(max(self._errors / self._readings, _LEAST_ERROR_RATE), _MOST_ERROR_RATE)
+        weight, (cell, heading), differs = log((1 - rate) / rate), self._pose, False
+        for side, seen in zip(Side, walls, strict=True):
+            if seen is None:
+                continue
+            towards = TURN[heading][side]
+            self._readings += 1
+            if wrong := seen != self._wall(cell, towards):
+                differs = True
+                self._differences[passage := passage_between(cell, towards.step(cell))] += 1
+                if self._differences[passage] > most_times:
+                    continue
+                self._unexplained += 1
+            for other, guess in self._others.items():
+                if gain := wrong - (seen != self._wall(*other.turned(side))):
+                    self._others[other] = guess._replace(log_odds=guess.log_odds + gain * weight)
+        self._others = {pose: g for pose, g in self._others.items() if g.log_odds > _HOPELESS}
+        if all(guess.log_odds <= _SLIP for guess in self._others.values()):
+            self._errors, self._unexplained = self._errors + self._unexplained, 0  # mere misreads
+        return differs
+
+    def _outside_goal(self, least: float) -> dict[Pose, _Hypothesis]:
+        others, goals = self._others.items(), self._mouse.goals
+        return {pose: g for pose, g in others if g.log_odds > least and pose.cell not in goals}
+
+    def _raise_if(self, least: float, others: dict[Pose, _Hypothesis]) -> None:
+        if likely := [(guess, pose) for pose, guess in others.items() if guess.log_odds > least]:
+            guess, pose = max(likely, key=lambda each: each[0].log_odds)
+            raise Lost(
+                f"its readings fit {pose}, far better than {self._pose}. "
+                f"It probably {guess.how}, unless the layout is wrong.",
+                guess.moves_before,
+            )

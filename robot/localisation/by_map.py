@@ -1,0 +1,105 @@
+"""With no layout: does the robot keep contradicting its own map, or the outer wall?
+
+A contradiction counts only if a second look bears it out. Each adds to a cumulative sum (Page's
+CUSUM test) and each agreement takes a little off, so that scattered misreads never add up.
+"""
+
+from math import log
+
+from tremaux.robot.compass import TURN, Cell, Heading, Side, Walls, inside, passage_between
+from tremaux.robot.interface import Robot
+from tremaux.robot.localisation.monitor import Lost, Monitor, Pose
+from tremaux.robot.mapper import TRUSTED, Mapper
+from tremaux.robot.mouse import Mouse
+
+_WHEN_LOST = 0.25  # the share of mapped walls that a lost robot contradicts
+_AGREEMENT = log(1 - _WHEN_LOST)
+_CONVINCING = 9
+_LEAST_ERROR_RATE = 0.001
+_MOST_FOR_ONE_WALL = 6  # a sensor may be wrong about one wall every time
+
+
+class MapMonitor(Monitor):
+    def __init__(self, robot: Robot, mouse: Mouse, path: list[Cell], mapper: Mapper) -> None:
+        self._mapper = mapper
+        # Until there are readings, as if 1 in 50 had been wrong.
+        self._errors, self._readings = (0.0 if robot.capabilities.exact else 1.0), 50
+        super().__init__(robot, mouse, path)
+
+    def reset(self) -> None:
+        self._sum = 0.0
+        self._began = len(self._path) - 1
+        self._contradicted: dict[object, tuple[int, Cell, Cell]] = {}
+        """For each wall: the move that contradicted it, and the cells on its two sides."""
+        self._recent: list[tuple[int, Cell, Cell]] = []
+        self._moves = self._began
+
+    def conclude(self) -> str:
+        if self._sum > _CONVINCING / 2 and len(self._recent) > 1:
+            raise self._lost()
+        if not self._contradicted or self._mouse.seeks_marker:
+            return ""
+        move, cell, _ = min(self._contradicted.values())
+        return (
+            f"it rests on dead reckoning, and readings contradicted the map at move {move}, {cell}"
+        )
+
+    def _step(self, pose: Pose, side: Side, moves_before: int) -> None:
+        self._moves = moves_before + 1
+
+    def _check(self, pose: Pose, walls: Walls, moved: bool) -> None:
+        if not moved:
+            return  # a second look at one place says nothing new about where it is
+        again = None
+        for side, seen in zip(Side, walls, strict=True):
+            towards = TURN[pose.heading][side]
+            if side is Side.BACK and seen is not None:  # open wherever it is: a test of the sensor
+                self._count_error(seen)
+            elif seen is not None and (votes := self._mapper.votes(pose.cell, towards)):
+                if seen == (votes > 0):
+                    self._add(_AGREEMENT)
+                    continue
+                again = again or self._look_again()
+                if again[side] in (seen, None):
+                    self._contradict(
+                        pose.cell, towards, abs(votes) >= TRUSTED and again[side] == seen
+                    )
+                else:
+                    self._count_error(True)
+        if self._sum > _CONVINCING:
+            raise self._lost()
+
+    def _count_error(self, error: bool) -> None:
+        self._errors, self._readings = self._errors + error, self._readings + 1
+
+    def _contradict(self, cell: Cell, heading: Heading, twice_over: bool) -> None:
+        beyond, size = heading.step(cell), self._mouse.size
+        # A mission.size that is too small leaves many gaps on these two sides. They count as one.
+        far_gap = size and not inside(beyond, size) and min(beyond) >= 0
+        wall = "far gap" if far_gap else passage_between(cell, beyond)
+        if wall not in self._contradicted:
+            self._contradicted[wall] = self._moves, cell, beyond
+            self._recent.append(self._contradicted[wall])
+            rate = max(self._errors / self._readings, _LEAST_ERROR_RATE)
+            self._add(min(log(_WHEN_LOST / rate ** (1 + twice_over)), _MOST_FOR_ONE_WALL))
+
+    def _add(self, evidence: float) -> None:
+        self._readings += evidence == _AGREEMENT
+        self._sum = max(0.0, self._sum + evidence)
+        if not self._sum:
+            self._recent.clear()
+
+    def _lost(self) -> Lost:
+        """The slip came after the contradicted walls were mapped, and before the first clash."""
+        move, cell, _ = self._recent[0]
+        walk = self._path[self._began : move]
+        mapped = (
+            next((index for index, each in enumerate(walk) if each in (a, b)), 0)
+            for _, a, b in self._recent
+        )
+        sure_until = self._began + min(mapped)
+        return Lost(
+            f"it has contradicted its map {len(self._recent)} times since move {move}, at {cell}. "
+            f"It probably slipped between move {sure_until + 1} and there.",
+            sure_until,
+        )

@@ -1,0 +1,103 @@
+"""What every monitor shares, and the one for a simulator, which knows the true pose."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from tremaux.robot.compass import Cell, Heading, Side, Walls
+from tremaux.robot.errors import RobotFault
+from tremaux.robot.events import Strayed
+from tremaux.robot.interface import Motion, Report, Robot, RobotWrapper
+from tremaux.robot.mouse import Mouse
+
+
+class Lost(RobotFault):
+    """The robot is not where the run believes. Its path is right up to `path[sure_until]`."""
+
+    def __init__(self, why: str, sure_until: int | None = None) -> None:
+        super().__init__(f"the robot is lost: {why}")
+        self.sure_until = sure_until
+        self.telemetry = () if sure_until is None else (Strayed(sure_until),)
+
+
+class Pose(NamedTuple):
+    cell: Cell
+    heading: Heading
+
+    def turned(self, side: Side) -> "Pose":
+        return Pose(self.cell, self.heading.turn(side))
+
+    def advanced(self) -> "Pose":
+        return Pose(self.heading.step(self.cell), self.heading)
+
+    def __str__(self) -> str:
+        return f"{self.cell}, facing {self.heading}"
+
+
+def not_there(truly: Pose, believed: Pose) -> Lost:
+    return Lost(f"the run believes that it is in {believed}, but it is in {truly}.")
+
+
+class Monitor(RobotWrapper):
+    """Follows each command from the mouse's pose, and has `_check` weigh the report.
+
+    `path` is the Navigator's, and is only read.
+    """
+
+    def __init__(self, robot: Robot, mouse: Mouse, path: list[Cell]) -> None:
+        super().__init__(robot)
+        self._mouse, self._path = mouse, path
+        self._extra_s = 0.0
+        self.reset()
+
+    def sense(self) -> Report:
+        return self._follow(self._robot.sense(), (), None)
+
+    def turn(self, side: Side) -> Report:
+        return self._follow(self._robot.turn(side), (), side)
+
+    def move(self, motion: Motion) -> Report:
+        report, sides = self._robot.move(motion), motion.sides
+        if not (0 <= report.steps < len(sides) if report.blocked else report.steps == len(sides)):
+            return report  # the Navigator names this fault
+        turn = sides[report.steps] if report.blocked else None
+        return self._follow(report, sides[: report.steps], turn)
+
+    def reset(self) -> None:
+        """The robot is at the start."""
+
+    def conclude(self) -> str:
+        """The run is over. Raises Lost, or returns why its end cell is unconfirmed, if it is."""
+        return ""
+
+    def _follow(self, report: Report, steps: tuple[Side, ...], turn: Side | None) -> Report:
+        pose = Pose(self._mouse.cell, self._mouse.heading)
+        for count, side in enumerate(steps):
+            self._step(pose, side, len(self._path) - 1 + count)
+            pose = pose.turned(side).advanced()
+        if turn is not None:
+            self._turn(turn)
+            pose = pose.turned(turn)
+        walls = report.walls._replace(ahead=True) if report.blocked else report.walls
+        try:
+            self._check(pose, walls, moved=bool(steps))
+        except Lost as lost:
+            lost.telemetry = (*report.telemetry, *lost.telemetry)
+            raise
+        extra_s, self._extra_s = self._extra_s, 0.0
+        return replace(report, seconds=(report.seconds or 0.0) + extra_s) if extra_s else report
+
+    def _look_again(self) -> Walls:
+        """A reading for the monitor alone. Its time is added to the report in hand."""
+        report = self._robot.sense()
+        self._extra_s += report.seconds or 0.0
+        return report.walls
+
+    def _step(self, pose: Pose, side: Side, moves_before: int) -> None:
+        """It is believed to have left `pose` by `side`."""
+
+    def _turn(self, side: Side) -> None:
+        """It is believed to have turned in place."""
+
+    def _check(self, pose: Pose, walls: Walls, moved: bool) -> None:
+        if (truly := self._robot.true_pose()) and truly != pose:
+            raise not_there(Pose(*truly), pose)
