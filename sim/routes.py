@@ -91,7 +91,7 @@ def shortest(maze: Maze, profile: Profile) -> TimedRoute | None:
     _check_size(maze)
     if maze.shortest_moves is None:
         return None
-    costs = _costs_from_start(maze)
+    costs = moves_from(maze, (maze.start,))
 
     def off_route(cell: Cell, heading: Heading) -> bool:
         return maze.wall(cell, heading) or costs.get(heading.step(cell)) != costs.get(cell, -2) + 1
@@ -107,8 +107,9 @@ def fastest(maze: Maze, profile: Profile) -> TimedRoute | None:
     return TimedRoute(maze, profile, cells) if cells else None
 
 
-def _costs_from_start(maze: Maze) -> dict[Cell, int]:
-    costs, queue = {maze.start: 0}, [maze.start]
+def moves_from(maze: Maze, cells: tuple[Cell, ...]) -> dict[Cell, int]:
+    """The fewest moves to each cell that can be reached from any of these."""
+    costs, queue = dict.fromkeys(cells, 0), list(cells)
     for cell in queue:
         for heading in Heading:
             if not maze.wall(cell, heading) and (beyond := heading.step(cell)) not in costs:

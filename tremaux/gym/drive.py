@@ -13,12 +13,12 @@ from tremaux.config.descriptions import ModelName, load_description
 from tremaux.gym.frames import FRAMES, check_mode
 from tremaux.gym.task import GOAL_REWARD, Pool, Source, check_count
 from tremaux.programs.controller import Control, Senses
-from tremaux.robot.compass import HEADINGS, Cell, Heading, Size
+from tremaux.robot.compass import HEADINGS, Size
 from tremaux.robot.description import RobotDescription
 from tremaux.robot.errors import InputError
-from tremaux.sim.maze import Maze
 from tremaux.sim.physics.beams import FULL_SCALE
 from tremaux.sim.physics.model import Model
+from tremaux.sim.routes import moves_from
 
 CELL_REWARD = 0.1
 """For each cell nearer the goal, and its negative for each further."""
@@ -113,7 +113,7 @@ class DriveEnv(gymnasium.Env[Vector, Vector]):
         self.maze = self._pool.maze(self._index)
         self._model = Model(self.maze, self._description, int(self.np_random.integers(2**31)))
         self._robot = Senses(self._model)
-        self._to_goal, self._walked = _moves_to_goal(self.maze), {self.maze.start}
+        self._to_goal, self._walked = moves_from(self.maze, self.maze.goals), {self.maze.start}
         return self._layout.observe(self._robot, (0, 0)), self._info(self._model)
 
     def step(self, action: Vector) -> tuple[Vector, float, bool, bool, dict[str, Any]]:
@@ -160,14 +160,3 @@ def as_controller(policy: Callable[[Vector], ArrayLike], ticks: int = 1) -> Cont
             yield from [layout.act(robot, policy(observation))] * ticks
 
     return control
-
-
-def _moves_to_goal(maze: Maze) -> dict[Cell, int]:
-    moves = dict.fromkeys(maze.goals, 0)
-    queue = list(moves)
-    for cell in queue:
-        for heading in Heading:
-            if not maze.wall(cell, heading) and (neighbour := heading.step(cell)) not in moves:
-                moves[neighbour] = moves[cell] + 1
-                queue.append(neighbour)
-    return moves
