@@ -44,6 +44,7 @@ def open_alone(path: Path, overwrite: bool) -> BinaryIO:
         if path.is_file():
             _lock(file.fileno())
             file.truncate(0)
+            file.seek(0)  # locking moves it, on Windows
     except OSError:
         file.close()
         raise
