@@ -113,8 +113,8 @@ def test_a_long_motion_shares_its_trajectory_among_its_cells():
 
     timeline = Timeline.of(record(up_and_down, physics_robot(MAZE)))
     moves = [step for step in timeline.steps if step.kind == "move"]
-    for step in moves[:4]:
-        assert timeline.trajectory.at(step.seconds)[1:3] == pytest.approx(step[:2], abs=0.6)
+    for step in moves[:4]:  # the firmware reports a cell a little before its axle is in it
+        assert timeline.trajectory.at(step.seconds)[1:3] == pytest.approx(step[:2], abs=0.75)
     assert moves[1].seconds < moves[2].seconds < moves[3].seconds
 
 
