@@ -14,11 +14,12 @@ from tremaux.firmware_bridge.firmware.configure import (
     squareness,
     wall_sensors,
 )
-from tremaux.robot.description import I2c, Pin, RobotDescription, Sensor
+from tremaux.robot.description import I2c, Pin, RobotDescription, Sensor, Wire
 from tremaux.robot.errors import InputError
 
 _AVR = ("uno", "nano", "mega")
 _TIME_OF_FLIGHT = ("vl53l0x", "vl6180x")
+_MEGA_INTERRUPTS = (2, 3, *range(10, 14), *range(18, 22), *range(50, 54), *range(62, 70))
 _KINDS = {
     "infrared": "Infrared",
     "gp2y0a21": "Sharp21",
@@ -91,6 +92,13 @@ def _check_wiring(d: RobotDescription) -> None:
                 f"the firmware needs PWM to set the speed of motors.{side}. Wire its enable pin, "
                 f"or both of its inputs, to pins that have it: {d.pinout.listed(d.pinout.pwm)}."
             )
+    if d.board == "mega" and d.has_encoders:
+        for wire in _watched(d):
+            if wire.owner.startswith("encoders") and wire.number not in _MEGA_INTERRUPTS:
+                raise InputError(
+                    f"{wire}: the firmware needs an interrupt on pin {wire.pin}. These have one: "
+                    f"{d.pinout.listed(_MEGA_INTERRUPTS)}."
+                )
     if (shared := d.motors.left.pwm) and number(shared) == number(d.motors.right.pwm or "0"):
         raise InputError("the firmware cannot steer with one pwm pin for both motors.")
     for name in wall_sensors(d).values():
@@ -111,13 +119,15 @@ def _check_wiring(d: RobotDescription) -> None:
         )
 
 
+def _watched(d: RobotDescription) -> list[Wire]:
+    """The wires whose every edge matters. An encoder's xor pin shows both channels' edges."""
+    encoders = vars(d.encoders) if d.encoders else {}
+    covered = {f"encoders.{side}.b" for side, encoder in encoders.items() if encoder.xor}
+    return [w for w in d.wires() if w.role in ("a", "b", "echo") and str(w) not in covered]
+
+
 def _board(d: RobotDescription, name: str) -> Iterator[str]:
     number, avr = d.pinout.number, d.board in _AVR
-    watched = [wire for wire in d.wires() if wire.role in ("a", "b", "echo")]
-    xor = (
-        {f"encoders.{side}" for side, e in vars(d.encoders).items() if e.xor} if d.encoders else ()
-    )
-    watched = [wire for wire in watched if not (wire.role == "b" and wire.owner in xor)]
     pwm = {number(motor.pwm) for motor in (d.motors.left, d.motors.right) if motor.pwm}
     yield f"// Your robot's pins and constants, for the {d.pinout.title}."
     yield "// `tremaux robot firmware` wrote this from its description, so make changes there."
@@ -129,7 +139,7 @@ def _board(d: RobotDescription, name: str) -> Iterator[str]:
     yield f"const uint8_t ADC_BITS = {d.pinout.adc_max.bit_length()};"
     yield f"const uint16_t ADC_MV = {round(1000 * d.pinout.adc_v)};"
     yield _define(
-        "PIN_CHANGE_INTERRUPTS", any(w.number not in d.pinout.interrupts for w in watched)
+        "PIN_CHANGE_INTERRUPTS", any(w.number not in d.pinout.interrupts for w in _watched(d))
     )
     # An L298N is too slow for it.
     yield _define("FAST_PWM", d.board in ("uno", "nano") and pwm == {9, 10} and d.driver_drop_v < 1)

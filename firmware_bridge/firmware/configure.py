@@ -106,7 +106,7 @@ def _sensor_settings(d: RobotDescription) -> dict[str, float]:
         "side_wall_mm": d.cell_mm * 2 / 9,
         "front_range_mm": _gap_mm(d, front) + _SETBACK_MM * cos(radians(front.deg)),
         "front_apart_mm": front.at_mm[1] - sensors["right_front"].at_mm[1],
-        "front_wall_mm": max(min(most_sight_mm, sight_mm), 40),
+        "front_wall_mm": max(min(most_sight_mm, sight_mm, 500), 40),
     }
 
 

@@ -64,6 +64,9 @@ class Circuit:
         for part in self.i2c.parts:
             if began_s >= part.due_s:
                 part.update(began_s)
+        for servos in self._servos.values():
+            for servo in servos:
+                servo.check(began_s)
         model.drive(self._left.take(began_s), self._right.take(began_s))
         model.step(dt_s)
         self._began_s, self.seconds = began_s, began_s + dt_s

@@ -53,8 +53,11 @@ class Mpu6050(Part):
 
     def write(self, data: bytes, at_s: float) -> None:
         """The data registers hold still during a read, which begins by setting the pointer."""
-        if len(data) == 1 and at_s - self._sampled_s >= self._period_s() - 1e-9:
-            self._sample(at_s)
+        if len(data) == 1 and not self._registers[_POWER] & _SLEEP:
+            if at_s - self._sampled_s >= self._period_s() - 1e-9:
+                self._sample(at_s)
+            if _INTERRUPT_STATUS <= data[0] < _DATA + 14:
+                self._latch()
         super().write(data, at_s)
 
     def update(self, at_s: float) -> None:
@@ -65,6 +68,7 @@ class Mpu6050(Part):
         self._sample(at_s)
         registers = self._registers
         if registers[_USER_CONTROL] & _FIFO_ON:
+            self._latch()
             parts = (part for part in _FIFO_PARTS if registers[_FIFO_SOURCES] & part[0])
             record = b"".join(registers[_DATA + start : _DATA + end] for _, start, end in parts)
             self._fifo += record * min(samples, _FIFO_BYTES)
@@ -77,16 +81,19 @@ class Mpu6050(Part):
         return (1 + self._registers[_DIVIDER]) / (1000 if filtered else 8000)
 
     def _sample(self, at_s: float) -> None:
-        registers = self._registers
-        if registers[_POWER] & _SLEEP:
-            return
-        delay_s = _FILTER_DELAYS_S[registers[_FILTER] & 7]
-        kept = exp(min(self._sampled_s - at_s, 0) / delay_s) if delay_s else 0.0
-        yaw, forward, left = (
-            new + kept * (old - new)
-            for old, new in zip(self._filtered, self._measure(), strict=True)
+        delay_s = _FILTER_DELAYS_S[self._registers[_FILTER] & 7]
+        new = 1 - exp(min(self._sampled_s - at_s, 0) / delay_s) if delay_s else 1.0
+        (yaw, forward, left), (to_yaw, to_forward, to_left) = self._filtered, self._measure()
+        self._filtered = (
+            yaw + new * (to_yaw - yaw),
+            forward + new * (to_forward - forward),
+            left + new * (to_left - left),
         )
-        self._filtered, self._sampled_s = (yaw, forward, left), at_s
+        self._sampled_s = at_s
+        self._registers[_INTERRUPT_STATUS] |= 1
+
+    def _latch(self) -> None:
+        registers, (yaw, forward, left) = self._registers, self._filtered
         per_g = 16384 >> (registers[_ACCEL_RANGE] >> 3 & 3)
         per_deg_s = 131 / (1 << (registers[_GYRO_RANGE] >> 3 & 3))
         # The offset registers count in the ranges of 16 g and of 1,000 degrees a second.
@@ -104,7 +111,6 @@ class Mpu6050(Part):
         struct.pack_into(
             ">7h", registers, _DATA, *(max(-32768, min(round(v), 32767)) for v in values)
         )
-        registers[_INTERRUPT_STATUS] |= 1
 
     def _store(self, register: int, value: int, at_s: float) -> None:
         registers = self._registers

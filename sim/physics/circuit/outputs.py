@@ -1,12 +1,14 @@
 """What the output pins work: motor drivers and servos."""
 
 from collections.abc import Callable, Mapping
+from math import inf
 
 from tremaux.robot.description import Motor, RobotDescription
 
 _SERVO_FRAME_US = 20000
 _SERVO_PULSES_US = (400, 2700)
 _STILL_US, _FULL_SPEED_US = 1500, 500
+_SERVO_LAPSE_S = 0.06
 _BIPOLAR_DROP_V = 1.0
 
 
@@ -75,6 +77,8 @@ class ServoInput:
     def __init__(self, pin: int, command: Callable[[float, float], None]) -> None:
         self._pin, self.command = pin, command
         self._rose_s: float | None = None
+        self._lapses_s = inf
+        self._was_pwm = False
 
     def follow(self, levels: Mapping[int, float], at_s: float) -> None:
         level, rose_s = levels.get(self._pin, 0.0), self._rose_s
@@ -83,3 +87,13 @@ class ServoInput:
         pulse_us = (at_s - (rose_s or 0)) * 1e6 if by_hand else level * _SERVO_FRAME_US
         if _SERVO_PULSES_US[0] <= pulse_us <= _SERVO_PULSES_US[1]:
             self.command(pulse_us, at_s)
+            self._lapses_s = at_s + _SERVO_LAPSE_S if by_hand else inf
+        elif self._was_pwm and not level:
+            self._lapses_s = at_s
+        self._was_pwm = 0 < level < 1
+
+    def check(self, at_s: float) -> None:
+        """A servo that gets no more pulses lets go."""
+        if at_s >= self._lapses_s:
+            self._lapses_s = inf
+            self.command(0, at_s)

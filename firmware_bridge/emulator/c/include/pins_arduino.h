@@ -10,6 +10,7 @@
 #define INTERNAL2V56 3
 #define digitalPinToInterrupt(p) ((p) == 2 ? 0 : (p) == 3 ? 1 : (p) >= 18 && (p) <= 21 ? 23 - (p) : -1)
 #define digitalPinHasPWM(p) (((p) >= 2 && (p) <= 13) || ((p) >= 44 && (p) <= 46))
+#define digitalPinToPCICR(p) (((p) >= 10 && (p) <= 13) || ((p) >= 50 && (p) <= 53) || (p) >= 62 ? &PCICR : 0)
 #define digitalPinToPCICRbit(p) ((p) >= 62 ? 2 : 0)
 #define digitalPinToPCMSK(p) ((p) >= 62 ? &PCMSK2 : &PCMSK0)
 #define digitalPinToPCMSKbit(p) ((p) >= 62 ? (p) - 62 : (p) >= 50 ? 53 - (p) : (p) - 6)
@@ -24,6 +25,7 @@ static const uint8_t SDA = 20, SCL = 21, MISO = 50, MOSI = 51, SCK = 52, SS = 53
 #define INTERNAL 3
 #define digitalPinToInterrupt(p) ((p) == 2 ? 0 : (p) == 3 ? 1 : -1)
 #define digitalPinHasPWM(p) ((p) == 3 || (p) == 5 || (p) == 6 || ((p) >= 9 && (p) <= 11))
+#define digitalPinToPCICR(p) (&PCICR)
 #define digitalPinToPCICRbit(p) ((p) <= 7 ? 2 : (p) <= 13 ? 0 : 1)
 #define digitalPinToPCMSK(p) ((p) <= 7 ? &PCMSK2 : (p) <= 13 ? &PCMSK0 : &PCMSK1)
 #define digitalPinToPCMSKbit(p) ((p) <= 7 ? (p) : (p) <= 13 ? (p) - 8 : (p) - 14)
@@ -59,7 +61,6 @@ static const uint8_t SDA = PB7, SCL = PB6, SS = PA4, SCK = PA5, MISO = PA6, MOSI
 #endif
 
 #ifdef __AVR__
-#define digitalPinToPCICR(p) (&PCICR)
 #define analogInputToDigitalPin(p) ((p) + A0)
 #else
 #define digitalPinToInterrupt(p) (p)

@@ -8,6 +8,8 @@
 #include <avr/wdt.h>
 #elif defined(ARDUINO_ARCH_ESP32)
 #include <esp_timer.h>
+#elif defined(ARDUINO_ARCH_RP2040) && !defined(TREMAUX_NATIVE)
+#include <pico/time.h>
 #endif
 
 #ifndef IRAM_ATTR
@@ -24,17 +26,18 @@ bool mustPoll = false;  // some pin has no interrupt at all
 
 // Have `handler` called whenever the pin changes.
 void watch(uint8_t pin, void (*handler)()) {
-  if (digitalPinToInterrupt(pin) != NOT_AN_INTERRUPT) {
-    return attachInterrupt(digitalPinToInterrupt(pin), handler, CHANGE);
-  }
 #if defined(__AVR__) && PIN_CHANGE_INTERRUPTS
-  if (digitalPinToPCICR(pin)) {
-    *digitalPinToPCMSK(pin) |= _BV(digitalPinToPCMSKbit(pin));
-    PCICR |= _BV(digitalPinToPCICRbit(pin));
+  if (digitalPinToInterrupt(pin) == NOT_AN_INTERRUPT) {
+    if (digitalPinToPCICR(pin)) {
+      *digitalPinToPCMSK(pin) |= _BV(digitalPinToPCMSKbit(pin));
+      PCICR |= _BV(digitalPinToPCICRbit(pin));
+    } else {
+      mustPoll = true;
+    }
     return;
   }
 #endif
-  mustPoll = true;
+  attachInterrupt(digitalPinToInterrupt(pin), handler, CHANGE);
 }
 
 // Out of 1023, whatever the converter's own range.
@@ -94,9 +97,7 @@ class FastPin {
   uint8_t pin_;
 };
 
-void nap(uint32_t most_us) {
-  mustPoll ? checkEdges() : delayMicroseconds(most_us < 2000 ? most_us : 2000);
-}
+void nap(uint32_t most_us) { delayMicroseconds(most_us < 2000 ? most_us : 2000); }
 const uint16_t NAP_OVERRUN_US = 0;
 
 const uint8_t GUARD_PERIOD_MS = 25, HUNG_MS = 125;

@@ -100,7 +100,7 @@ void update(const float (&volts)[2], float dt_s, bool tracking) {
       ENCODER_CHANNELS ? rolled_mm : (free_mm_s[0] + free_mm_s[1]) * 0.5f * dt_s;
   const float rad_per_gain = HAS_GYRO ? 0 : (free_mm_s[1] - free_mm_s[0]) * dt_s * per_track;
   const float rad_per_mismatch = HAS_GYRO ? dt_s : 2 * mm_per_gain * per_track;
-  if (HAS_GYRO || ENCODER_CHANNELS) turn_rad += pose.state[MISMATCH] * rad_per_mismatch;
+  if (HAS_GYRO || !TIMED) turn_rad += pose.state[MISMATCH] * rad_per_mismatch;
   speed_mm_s = step_mm * per_s;
   turn_rad_s = turn_rad * per_s;
   if (tracking) pose.advance(step_mm, turn_rad, mm_per_gain, rad_per_gain, rad_per_mismatch);

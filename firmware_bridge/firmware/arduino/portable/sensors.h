@@ -134,7 +134,9 @@ void read() {
       note(role, digitalRead(sensor.pin) == sensor.control ? wall_mm : 4000, 0);
     }
 #if HAS_TIME_OF_FLIGHT
-    if (time_of_flight::isOne(sensor)) {
+    // Leave the bus alone until the next reading is nearly due.
+    if (time_of_flight::isOne(sensor) &&
+        readings[role].since_ms > time_of_flight::ageMs(sensor.kind) * 3 / 2) {
       note(role, time_of_flight::read(role), time_of_flight::ageMs(sensor.kind) + TICK_MS / 2);
     }
 #endif

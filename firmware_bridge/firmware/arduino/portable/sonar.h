@@ -28,7 +28,8 @@ uint16_t ageMs() { return sinceMs(role); }
 
 // Millimetres from the sensor `role`, once for each ping, or else NOT_READY.
 int16_t collect() {
-  if (echoPin == NO_PIN || (edges < 2 && ageMs() < LISTEN_MS)) return NOT_READY;
+  // A pin that is polled goes unwatched from now on, so its echo has to be in already.
+  if (echoPin == NO_PIN || (edges < 2 && !board::mustPoll && ageMs() < LISTEN_MS)) return NOT_READY;
   echoPin = NO_PIN;
   if (edges < 2) return edges ? NO_ECHO_MM : NOT_READY;
   return uint16_t(edge_us[1] - edge_us[0]) * MM_PER_US_16 >> 16;

@@ -61,15 +61,33 @@ void forget() {
   memset(changed, 0, sizeof changed);
 }
 
+// Only an AVR has a true EEPROM. The others keep a copy in RAM, and commit() puts it in flash.
+#if defined(ARDUINO_ARCH_STM32) && !defined(TREMAUX_NATIVE)
+void open() { eeprom_buffer_fill(); }
+uint8_t readByte(int16_t address) { return eeprom_buffered_read_byte(address); }
+void writeByte(int16_t address, uint8_t value) { eeprom_buffered_write_byte(address, value); }
+bool commit() { return eeprom_buffer_flush(), true; }
+#else
+uint8_t readByte(int16_t address) { return EEPROM.read(address); }
+void writeByte(int16_t address, uint8_t value) { EEPROM.write(address, value); }
+#if defined(ARDUINO_ARCH_ESP32) || defined(ARDUINO_ARCH_RP2040)
+void open() { EEPROM.begin(EEPROM_BYTES); }
+bool commit() { return EEPROM.commit(); }
+#else
+void open() {}
+bool commit() { return true; }
+#endif
+#endif
+
 uint16_t crcBefore(int16_t end) {
   uint16_t crc = 0xFFFF;
-  for (int16_t address = 0; address < end; address++) crc = tremaux::crc16(crc, EEPROM.read(address));
+  for (int16_t address = 0; address < end; address++) crc = tremaux::crc16(crc, readByte(address));
   return crc;
 }
 
 NOINLINE uint32_t read(int16_t address, uint8_t bytes) {
   uint32_t value = 0;
-  while (bytes--) value = value << 8 | EEPROM.read(address + bytes);
+  while (bytes--) value = value << 8 | readByte(address + bytes);
   return value;
 }
 
@@ -77,23 +95,12 @@ NOINLINE uint32_t read(int16_t address, uint8_t bytes) {
 NOINLINE void write(int16_t address, uint8_t bytes, uint32_t value) {
   for (; bytes--; value >>= 8, address++) {
     board::feedGuard();
-    if (EEPROM.read(address) != uint8_t(value)) EEPROM.write(address, uint8_t(value));
+    if (readByte(address) != uint8_t(value)) writeByte(address, uint8_t(value));
   }
 }
 
-// Make what was written last. False if it could not.
-bool commit() {
-#if defined(ARDUINO_ARCH_ESP32) || defined(ARDUINO_ARCH_RP2040)
-  return EEPROM.commit();
-#else
-  return true;
-#endif
-}
-
 void load() {
-#if defined(ARDUINO_ARCH_ESP32) || defined(ARDUINO_ARCH_RP2040)
-  EEPROM.begin(EEPROM_BYTES);
-#endif
+  open();
   forget();
   const int16_t end = HEADER_BYTES + RECORD_BYTES * read(2, 1);
   if (read(0, 2) != ('T' | VERSION << 8) || end > SIZE - 2 || read(end, 2) != crcBefore(end)) return;

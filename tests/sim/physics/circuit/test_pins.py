@@ -63,6 +63,15 @@ def test_inputs_pulsed_by_hand_are_averaged():
     assert [left for left, _ in circuit.duties] == pytest.approx([0, 0.25, 0])
 
 
+def test_a_wheel_servo_stops_when_its_pulses_do():
+    circuit = wired(**with_left(servo="5"))
+    put(circuit, {5: 1}, 0)
+    put(circuit, {5: 0}, 0.002)
+    for _ in range(10):
+        circuit.step(0.01)
+    assert circuit.duties[3][0] == pytest.approx(1) and circuit.duties[-1][0] == 0
+
+
 def test_a_reboot_lets_the_motors_go():
     circuit = wired()
     put(circuit, {5: 1, 7: 1})
