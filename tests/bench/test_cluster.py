@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.bench.conftest import column, lines_in, read_rows
-from tests.command import finish, wait_until
+from tests.command import finish, is_gone, wait_until
 from tremaux import generate_maze
 from tremaux.sim.formats import save_maze
 
@@ -77,9 +77,9 @@ def test_a_killed_worker_loses_and_doubles_no_row(cluster, batch, spawn, bench, 
     process = spawn("bench", *batch, "--scheduler", cluster.address, "--csv", "dask.csv")
     wait_until(lambda: len(held_at_gate(cluster)) == 2, 120)
     assert 1 < lines_in(tmp_path / "dask.csv") < 204
-    (orphan,) = psutil.Process(cluster.workers[0].pid).children()
+    orphans = psutil.Process(cluster.workers[0].pid).children(recursive=True)
     cluster.workers[0].kill()
-    wait_until(lambda: not orphan.is_running() or orphan.status() == psutil.STATUS_ZOMBIE)
+    wait_until(lambda: orphans and all(is_gone(orphan.pid) for orphan in orphans))
     (cluster.gate / "open").touch()
     ended = finish(process)
     assert (ended.code, ended.err) == (0, "")
