@@ -83,6 +83,7 @@ class SketchBoard(EmulatedBoard):
         self._records: list[bytes] = []
         self._payload = self._sent = b""
         self._sampled: list[int] = []
+        self._expected: list[int] = []
         self._counts = (0, 0)
         self._ram_used = 0
 
@@ -97,10 +98,10 @@ class SketchBoard(EmulatedBoard):
         process = self._process or self._start()
         self._send_edges(circuit.step(self.step_s))
         self._send_counts()
-        if self._sampled:
-            for pin in self._sampled:
-                self._send_light(pin)
-            self._sampled = []
+        # Send what it read two slices ago, which suits a loop of one slice and a loop of two.
+        for pin in self._expected:
+            self._send_light(pin)
+        self._expected, self._sampled = self._sampled, []
         if data:
             self._send(r.RECEIVED, data=data[:_MAX_RECEIVED])
         self._records.append(_pack(r.RUN, 0, 0, circuit.i2c.hung, 0.0, circuit.seconds))
