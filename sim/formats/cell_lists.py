@@ -28,8 +28,8 @@ _RECORDS = re.compile(
 )
 _BLOCKS = re.compile(rf"^(?=.*[01])(?:{_GAP}*+\w\b){{6}}{_GAP}*+$", re.MULTILINE)
 _ENTRY = re.compile(
-    r"""^[ \t,;"'(\[]*+(?:(?:cell|x|row)[ =:(]*+)?(\d{1,4})[ \t,;"]++(?:(?:y|col)[ =:]*+)?"""
-    r"(\d{1,4})\b(.{0,80})$",
+    r"""^[ \t,;"'(\[]*+(?:(?:cell|x|row)[ =:(]*+)?(\d{1,4})(?:\.0+)?[ \t,;"]++(?:(?:y|col)[ =:]*+)?"""
+    r"(\d{1,4})(?:\.0+)?\b(.{0,80})$",
     re.MULTILINE | re.IGNORECASE,
 )
 _SPACES = str.maketrans(_PADDING, " " * len(_PADDING))
@@ -62,7 +62,7 @@ def is_cell_list(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def _entry(rest: str) -> tuple[str, int]:
     """The format in which the rest of a line gives a cell's sides, and their mask."""
-    rest = re.sub(r"^\W*(?:walls?|open|mask)\b", "", rest.lower())
+    rest = re.sub(r"^\W*(?:walls?|open|mask)\b|\.0+\b", "", rest.lower())
     if (mask := mask_of(rest)) is not None:
         return "side-list" if mask else "", mask
     flags = re.sub(r"[\W_]", "", rest.replace("true", "1").replace("false", "0"))

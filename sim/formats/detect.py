@@ -12,9 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tremaux.robot.errors import InputError
-from tremaux.sim.formats.arrays import find_array, read_array
 from tremaux.sim.formats.cell_lists import is_cell_list, read_cell_list, read_other_list
-from tremaux.sim.formats.json_mazes import find_json, read_json
 from tremaux.sim.formats.lines import numbered_lines, read_lines
 from tremaux.sim.formats.masks import look_like_masks, read_masks
 from tremaux.sim.formats.options import ReadOptions
@@ -108,8 +106,11 @@ def _read_text(text: str, reading: Reading) -> Maze:
     if re.match(r"\s*<(\?xml|svg|!doctype|html)", head, re.IGNORECASE):
         raise no_maze("it is a web page or an SVG drawing")
     has_brackets = any(bracket in text for bracket in "{[(")
-    if has_brackets and family != "num" and (start := find_json(text)) is not None:
-        return read_json(text, start, reading)
+    if has_brackets:  # imported only now, to keep start-up short
+        from tremaux.sim.formats import arrays, json_mazes
+
+        if family != "num" and (start := json_mazes.find_json(text)) is not None:
+            return json_mazes.read_json(text, start, reading)
     if family in (None, "num") and "0" in text and is_cell_list(text):
         return read_cell_list(text, reading)
     if family not in ("posts", "blocks") and (
@@ -118,9 +119,9 @@ def _read_text(text: str, reading: Reading) -> Maze:
         return maze
     if family == "num":
         return read_cell_list(text, reading)
-    array = find_array(text) if has_brackets else None
+    array = arrays.find_array(text) if has_brackets else None
     if array and (family != "posts" or array.strings()):
-        return read_array(array, reading)
+        return arrays.read_array(array, reading)
     if re.match(r"\s*\[\s*[\[\"]", head):
         with suppress(json.JSONDecodeError, RecursionError):
             json.loads(text[:HEAD])

@@ -8,7 +8,7 @@ than walls, so the lines must fall into two clear classes, or the picture is ref
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import product
+from itertools import chain, islice, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +22,8 @@ Floats = NDArray[np.float32]
 _SIDES = "north", "south", "west", "east"
 _INK = 56
 """A pixel is ink if a channel differs from the background by more than this."""
+_BOLD = 180
+"""Likewise for walls on squared paper, whose lines would hide where the maze ends."""
 
 
 class NoLattice(Exception):
@@ -48,12 +50,13 @@ class _Lines(NamedTuple):
 
 def find_walls(pixels: Pixels) -> Walls:
     problems = []
-    for top, left, box, cut in _boxes(pixels):
+    for top, left, box, cut in chain(_boxes(pixels, _INK), islice(_boxes(pixels, _BOLD), 1, 3)):
         floor = _commonest(box[:: len(box) // 200 + 1, :: box.shape[1] // 200 + 1])
         ink = _ink(box, floor)
-        for rows, columns in product(_lines(ink.mean(axis=1)), _lines(ink.mean(axis=0))):
+        pairs = product(_lines(ink.mean(axis=1)), _lines(ink.mean(axis=0)))
+        for rows, columns in sorted(pairs, key=lambda p: abs(p[0].pitch / p[1].pitch - 1) > 0.03):
             try:
-                is_square = 0.7 < rows.pitch / columns.pitch < 1.43
+                is_square = 0.55 < rows.pitch / columns.pitch < 1.8
                 if is_square and (walls := _judge(box, floor, rows, columns, cut)):
                     return walls._replace(rows=walls.rows + top, columns=walls.columns + left)
             except NoLattice as error:
@@ -72,7 +75,7 @@ def _ink(pixels: Pixels, background: Pixels) -> Pixels:
     return np.asarray(np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2]))
 
 
-def _boxes(box: Pixels) -> Iterator[tuple[int, int, Pixels, set[str]]]:
+def _boxes(box: Pixels, least: int) -> Iterator[tuple[int, int, Pixels, set[str]]]:
     """Where the maze may be: the picture, then what is left as each margin or frame is cut off.
 
     Each is its top, its left, its pixels, and the sides on which ink was cut off with the margin.
@@ -80,7 +83,9 @@ def _boxes(box: Pixels) -> Iterator[tuple[int, int, Pixels, set[str]]]:
     top, left, cut = 0, 0, set[str]()
     yield top, left, box, cut
     for _ in range(4):
-        ink = _ink(box, _commonest(np.concatenate([box[0], box[-1], box[:, 0], box[:, -1]]))) > _INK
+        ink = (
+            _ink(box, _commonest(np.concatenate([box[0], box[-1], box[:, 0], box[:, -1]]))) > least
+        )
         xs = _longest_run(ink[_longest_run(ink.any(axis=1))].any(axis=0))
         ys = _longest_run(ink[:, xs].any(axis=1))
         inner = ink[ys, xs]
@@ -90,12 +95,20 @@ def _boxes(box: Pixels) -> Iterator[tuple[int, int, Pixels, set[str]]]:
         cut = cut | {side for side, part in zip(_SIDES, beyond, strict=True) if part.any()}
         box, top, left = box[ys, xs], top + ys.start, left + xs.start
         yield top, left, box, cut
-        # An arrow or a route may stick out of the outer wall.
-        rows, columns = (np.flatnonzero(inner.mean(axis=axis) > 0.6) for axis in (1, 0))
-        if rows.size > 1 and columns.size > 1:
-            walled = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-            if 0.92 < inner[walled].sum() / inner.sum() < 1 and min(inner[walled].shape) >= 8:
-                yield top + rows[0], left + columns[0], box[walled], set(_SIDES)
+        ys, xs = _without_spikes(inner), _without_spikes(inner.T)
+        if min(inner[ys, xs].shape) >= 8 and inner[ys, xs].size < inner.size:
+            yield top + ys.start, left + xs.start, box[ys, xs], cut
+
+
+def _without_spikes(ink: Flags) -> slice:
+    """The rows, less those in which only an arrow or a route sticks out of the outer wall."""
+    walled = np.flatnonzero(ink.mean(axis=1) > 0.6).tolist() or [0, len(ink) - 1]
+    first, end = walled[0], walled[-1] + 1
+    above, below = (part.any(axis=0).mean() for part in (ink[:first][:-2], ink[end:][2:]))
+    return slice(
+        first if 0 < above < 0.1 and not ink[0, [0, -1]].any() else 0,
+        end if 0 < below < 0.1 and not ink[-1, [0, -1]].any() else len(ink),
+    )
 
 
 def _longest_run(flags: ArrayLike) -> slice:
@@ -115,6 +128,7 @@ def _lines(profile: Floats) -> list[_Lines]:
     best = sorted(range(3, min(length // 4, 1024) + 1), key=contrast)[:-4:-1]
     # A route or numbers in the cells make half or a third of the spacing look likely too.
     best += [cells // by for cells in best for by in (2, 3) if cells % by == 0 and cells > 2 * by]
+    best += range(3, min(length // 4, 8) + 1)  # so few lines are too little to rank by
     return [lines for cells in dict.fromkeys(best) if (lines := _fit(profile, cells))]
 
 
@@ -153,10 +167,13 @@ def _along(lines: _Lines, length: int) -> NDArray[np.intp]:
 def _misses_walls(box: Pixels, floor: Pixels, wall: Floats, lines: _Lines, others: _Lines) -> bool:
     """Whether lines like walls lie off the lattice."""
     colours = box[:, _along(others, box.shape[1])[:, ::2]].astype(np.float32) - floor
-    is_wall = ((colours - wall) ** 2).sum(axis=-1) < 0.4 * wall @ wall
+    is_wall = ((colours - wall) ** 2).sum(axis=-1) < 0.12 * wall @ wall
     rows = np.nonzero(np.diff(is_wall.all(axis=2), axis=0))[0] + 0.5
+    rows = rows[
+        np.minimum(rows, len(box) - rows) > lines.pitch / 2
+    ]  # the outer wall may be thicker
     off = np.abs(((rows - lines.places[0]) / lines.pitch + 0.5) % 1 - 0.5)
-    is_on, is_route = off * lines.pitch <= lines.reach, off > 0.36
+    is_on, is_route = off * lines.pitch <= lines.reach + 1, off > 0.36
     return bool((~is_on & ~is_route).sum() > is_on.sum() / 12)
 
 
@@ -198,6 +215,8 @@ class _Evidence(NamedTuple):
     """The square root of its ink, so that walls of uneven width stay in one class."""
     step: Floats
     """By how much the ink of its two halves differs, beyond what a dashed line's would."""
+    depth: Floats
+    """How far the colour along its very middle is from the floor."""
     is_hidden: Flags
     """Whether the cells beside it are painted too much like a wall for one to show."""
     is_odd: Flags
@@ -209,11 +228,14 @@ def _evidence(sections: Floats, wall: Floats) -> _Evidence:
     visible = np.median(_contrast(wall, sections), axis=(2, 3)) / full
     first, second = (_throughout(part).sum(axis=2) for part in np.array_split(contrast, 2, axis=2))
     hues = np.median(sections[:, :, :, sections.shape[3] // 2], axis=2)
+    ink = np.abs(sections).sum(axis=(3, 4))
+    is_dotted = np.diff(ink > ink.max(axis=2, keepdims=True) / 3, axis=2).sum(axis=2) > 2
     return _Evidence(
-        np.sqrt(_throughout(contrast).sum(axis=2) / np.maximum(visible, 0.3)),
+        np.sqrt(_throughout(contrast).sum(axis=2) / np.maximum(visible, 0.3)) * ~is_dotted,
         np.abs(first - second) - np.minimum(first, second) / 2,
+        depth := np.linalg.norm(hues, axis=2),
         visible < 0.3,
-        hues @ wall < 0.9 * full * np.linalg.norm(hues, axis=2),
+        hues @ wall < 0.9 * full * depth,
     )
 
 
@@ -244,6 +266,7 @@ def _judge(
         _inner(each.step for each in both) > (threshold + 2 * margin) ** 2 / 2
     ).mean() > 0.05
     is_fine = all(np.array_equal(each[::2, ::2], each[::2, 1::2]) for each in walls)
+    is_fine |= not all(each[1::2].any() for each in walls)
     is_bare = _inner(each.any(axis=1) for each in walls).mean() < 0.55
     is_table = (across[:-1] & across[1:] & (upright[:-1] & upright[1:]).T).mean() > 0.6
     if is_coarse or is_fine or is_bare or is_table or _inner(unclear).mean() > 0.08:
@@ -267,14 +290,16 @@ def _judge_rim(walls: list[Flags], both: list[_Evidence], threshold: float) -> l
     for side, (axis, end) in zip(_SIDES, product((0, 1), (0, -1)), strict=True):
         weight = np.where(both[axis].is_hidden[end], 2 * threshold, both[axis].weight[end])
         usual = np.quantile(weight, 0.75)  # each side may have a width of its own
-        walls[axis][end] = (weight > min(threshold, 0.8 * usual)) | (usual < threshold)
+        depth = both[axis].depth[end]
+        is_wall = (weight > min(threshold, 0.8 * usual)) & (depth >= 0.3 * np.median(depth))
+        walls[axis][end] = is_wall | (usual < threshold)
         gaps += int((~walls[axis][end]).sum())
         if usual < threshold:
             if not (both[1 - axis].weight[:, end] > threshold).any():  # it is only a margin
                 return None
             cropped.append(side)
     is_frame = not any(each[1:-1, [0, -1]].any() for each in walls)  # no wall joins it
-    return None if gaps > 2 or is_frame else cropped
+    return None if gaps > (1 if cropped else 2) or is_frame else cropped
 
 
 def _split(weights: Floats) -> tuple[float, float]:

@@ -5,12 +5,9 @@ from __future__ import annotations
 import re
 
 from tremaux.robot.errors import InputError
-from tremaux.sim.formats.extract import find_table
 from tremaux.sim.formats.find_posts import find_drawing
-from tremaux.sim.formats.grids import read_table
 from tremaux.sim.formats.posts import read_posts
 from tremaux.sim.formats.reading import Line, Reading, too_large
-from tremaux.sim.formats.rows import find_delimiter, split_rows
 from tremaux.sim.maze import MAX_SIDE, Maze
 
 _MOST_LINES = 8 * MAX_SIDE
@@ -49,6 +46,10 @@ def read_lines(lines: list[Line], reading: Reading) -> Maze:
     may_be_posts = reading.options.format in (None, "posts")
     if may_be_posts and (drawing := find_drawing(lines, reading)):
         return read_posts(drawing, reading)
+    from tremaux.sim.formats.extract import find_table
+    from tremaux.sim.formats.grids import read_table
+    from tremaux.sim.formats.rows import find_delimiter, split_rows
+
     delimiter = find_delimiter(lines)
     rows = split_rows(lines, delimiter)
     if may_be_posts and delimiter:  # a drawing with a character in each cell of a spreadsheet

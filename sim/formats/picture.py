@@ -53,7 +53,7 @@ def read_picture(data: bytes, reading: Reading) -> Maze:
     table = Table(blocks, _COLOURS)
     if options.format == "blocks":
         return read_blocks(table, f"{kind}-blocks", as_blocks)
-    has_lines = is_wide and _has_lines(solid)
+    has_lines = is_wide and (_width(solid, max) > 32 or _has_lines(solid))
     is_closed = is_walled(solid) or (solid.mean() >= 0.2 and is_walled(~solid))
     if (
         options.collapse
@@ -65,7 +65,7 @@ def read_picture(data: bytes, reading: Reading) -> Maze:
         # An option that settled a doubt about blocks would give thin walls as a wrong maze.
         with suppress(InputError) if has_lines else nullcontext():
             return read_blocks(table, f"{kind}-blocks", as_blocks)
-    raise no_maze(f"the picture is not made of blocks, and as for thin walls, {problem}")
+    raise no_maze(f"the picture is no walled maze of blocks, and as for thin walls, {problem}")
 
 
 def _width(solid: Flags, pick: Callable[[float, float], float]) -> float:
@@ -90,7 +90,7 @@ def _thin_maze(walls: Walls, codes: Codes, format: str, reading: Reading) -> Maz
         if not _is_spot(codes == code):
             return []
         counts = np.histogramdd(np.argwhere(codes == code), (walls.rows, walls.columns))[0]
-        return cells_where(counts > counts.max() / 2)
+        return cells_where(counts > max(counts.max() / 2, np.diff(walls.rows)[0] ** 2 / 50))
 
     if walls.cropped:
         reading.assume(f"the picture is cropped at the outer wall to the {listed(walls.cropped)}")
@@ -132,16 +132,16 @@ def _rgb(image: Image.Image) -> Pixels:
 
 def _classify(pixels: Pixels) -> tuple[Codes, bool]:
     """Each pixel's colour, and whether there are as few shades as in a drawing."""
-    red, green, blue = (pixels[..., channel].astype(np.int16) for channel in range(3))
+    red, green, blue = np.moveaxis(pixels, -1, 0)
     high = np.maximum(np.maximum(red, green), blue)
     darkest, lightest = int(high.min()), int(high.max())
     is_coloured = high - np.minimum(np.minimum(red, green), blue) > 80
     is_faint = not darkest < 150 <= lightest and lightest - darkest > 40 and not is_coloured.any()
     codes = (high < ((darkest + lightest) // 2 if is_faint else 150)).astype(np.uint8)
     codes[is_coloured] = _OTHER
-    codes[is_coloured & (green > red + 50) & (green > blue + 30)] = _GREEN
-    codes[is_coloured & (red > green + 80) & (red > blue + 80)] = _RED
-    shades = np.bincount((red >> 5 << 6 | green >> 5 << 3 | blue >> 5).ravel()[::7])
+    codes[is_coloured & (green == high) & (high - red > 50) & (high - blue > 30)] = _GREEN
+    codes[(red == high) & (high - green > 80) & (high - blue > 80)] = _RED
+    shades = np.bincount((pixels.reshape(-1, 3)[::7] >> 5) @ np.array([64, 8, 1], np.int16))
     return codes, bool(np.sort(shades)[-4:].sum() >= 0.7 * shades.sum())
 
 
