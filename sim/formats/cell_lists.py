@@ -28,8 +28,8 @@ _RECORDS = re.compile(
 )
 _BLOCKS = re.compile(rf"^(?=.*[01])(?:{_GAP}*+\w\b){{6}}{_GAP}*+$", re.MULTILINE)
 _ENTRY = re.compile(
-    r"""^[ \t,;"'(\[]*+(?:(?:cell|x|row)[ =:(]*+)?(\d{1,4})(?:\.0+)?[ \t,;"]++(?:(?:y|col)[ =:]*+)?"""
-    r"(\d{1,4})(?:\.0+)?\b(.{0,80})$",
+    r"""^[ \t,;"'(\[]*+(?:(?:cell|x|row)[ =:(]*+)?(\d{1,4})(?:\.0+)?[ \t,;"]++"""
+    r"(?:(?:y|col)[ =:]*+)?(\d{1,4})(?:\.0+)?\b(.{0,80})$",
     re.MULTILINE | re.IGNORECASE,
 )
 _SPACES = str.maketrans(_PADDING, " " * len(_PADDING))

@@ -227,14 +227,15 @@ def _evidence(sections: Floats, wall: Floats) -> _Evidence:
     contrast, full = _contrast(sections, sections), np.linalg.norm(wall)
     visible = np.median(_contrast(wall, sections), axis=(2, 3)) / full
     first, second = (_throughout(part).sum(axis=2) for part in np.array_split(contrast, 2, axis=2))
-    hues = np.median(sections[:, :, :, sections.shape[3] // 2], axis=2)
+    middle = sections[:, :, :, sections.shape[3] // 2]
+    hues, is_unbroken = np.median(middle, axis=2), np.abs(middle).sum(axis=3).min(axis=2) > full / 4
     ink = np.abs(sections).sum(axis=(3, 4))
     is_dotted = np.diff(ink > ink.max(axis=2, keepdims=True) / 3, axis=2).sum(axis=2) > 2
     return _Evidence(
         np.sqrt(_throughout(contrast).sum(axis=2) / np.maximum(visible, 0.3)) * ~is_dotted,
         np.abs(first - second) - np.minimum(first, second) / 2,
         depth := np.linalg.norm(hues, axis=2),
-        visible < 0.3,
+        (visible < 0.3) & is_unbroken,
         hues @ wall < 0.9 * full * depth,
     )
 

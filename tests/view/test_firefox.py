@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 
 from PIL import Image
 
@@ -11,6 +12,8 @@ from tests.view.client import post
 from tests.view.pages import LIGHT, write_html
 from tests.view.samples import HTML, MAZE, program_log, record
 from tremaux.view.live import LiveView
+
+ARROW_UP, ENTER = "\ue013", "\ue007"  # as WebDriver names them
 
 
 def test_a_replay_loads_plays_and_saves_a_picture(firefox, tmp_path):
@@ -53,3 +56,16 @@ def test_a_live_run_is_followed_and_stopped(firefox):
             firefox.wait_for_text(".verdict", "interrupted")
         finally:
             post(view.url + "command", name="stop")
+
+
+def test_the_editor_loads_draws_saves_and_downloads(firefox, serve_editor, tmp_path):
+    firefox.visit(serve_editor())
+    firefox.wait_for_text("#figures dd", "4 moves")
+    for key in "g", ARROW_UP, ARROW_UP, ENTER:
+        firefox.press(key)
+    firefox.wait_for_text("#figures dd", "1 move")
+    firefox.click("#save")
+    firefox.wait_for_text("#dirty", "saved")
+    drawn = replace(MAZE, goals=((0, 1), *MAZE.goals))
+    assert tremaux.load_maze(tmp_path / "maze.txt") == drawn
+    assert tremaux.load_maze(firefox.download("#download")) == drawn

@@ -142,7 +142,7 @@ class Editor {
     const { route, breaches, contest } = this.verdict, { maze } = this.draft;
     const turns = route.slice(1, -2).filter(([x], n) => (x % 1 === 0) !== (route[n + 2][0] % 1 === 0)).length;
     setFigures($("#figures"), route.length
-      ? [["Shortest", count(route.length - 2), "moves"], ["Turns", count(turns)]]
+      ? [["Shortest", count(route.length - 2), route.length === 3 ? "move" : "moves"], ["Turns", count(turns)]]
       : [["Shortest", maze.goals.length ? "no route" : "no goal"]]);
     $("#contest option").textContent = $("#contest").value ? "auto" : `auto: ${contest}`;
     setBadge($("#legal"), breaches.length ? `${breaches.length} broken` : "all kept", breaches.length ? "bad" : "good");
