@@ -53,6 +53,8 @@ def find_walls(pixels: Pixels) -> Walls:
     for top, left, box, cut in chain(_boxes(pixels, _INK), islice(_boxes(pixels, _BOLD), 1, 3)):
         floor = _commonest(box[:: len(box) // 200 + 1, :: box.shape[1] // 200 + 1])
         ink = _ink(box, floor)
+        if min(edge.max() for edge in (ink[:2], ink[-2:], ink[:, :2], ink[:, -2:])) < _INK / 4:
+            continue  # no wall reaches that side, so there is still a margin to cut
         pairs = product(_lines(ink.mean(axis=1)), _lines(ink.mean(axis=0)))
         for rows, columns in sorted(pairs, key=lambda p: abs(p[0].pitch / p[1].pitch - 1) > 0.03):
             try:
@@ -83,9 +85,8 @@ def _boxes(box: Pixels, least: int) -> Iterator[tuple[int, int, Pixels, set[str]
     top, left, cut = 0, 0, set[str]()
     yield top, left, box, cut
     for _ in range(4):
-        ink = (
-            _ink(box, _commonest(np.concatenate([box[0], box[-1], box[:, 0], box[:, -1]]))) > least
-        )
+        margin = _commonest(np.concatenate([box[0], box[-1], box[:, 0], box[:, -1]]))
+        ink = _ink(box, margin) > least
         xs = _longest_run(ink[_longest_run(ink.any(axis=1))].any(axis=0))
         ys = _longest_run(ink[:, xs].any(axis=1))
         inner = ink[ys, xs]
@@ -169,9 +170,8 @@ def _misses_walls(box: Pixels, floor: Pixels, wall: Floats, lines: _Lines, other
     colours = box[:, _along(others, box.shape[1])[:, ::2]].astype(np.float32) - floor
     is_wall = ((colours - wall) ** 2).sum(axis=-1) < 0.12 * wall @ wall
     rows = np.nonzero(np.diff(is_wall.all(axis=2), axis=0))[0] + 0.5
-    rows = rows[
-        np.minimum(rows, len(box) - rows) > lines.pitch / 2
-    ]  # the outer wall may be thicker
+    # The outer wall may be thicker than the others.
+    rows = rows[np.minimum(rows, len(box) - rows) > lines.pitch / 2]
     off = np.abs(((rows - lines.places[0]) / lines.pitch + 0.5) % 1 - 0.5)
     is_on, is_route = off * lines.pitch <= lines.reach + 1, off > 0.36
     return bool((~is_on & ~is_route).sum() > is_on.sum() / 12)
@@ -214,7 +214,9 @@ class _Evidence(NamedTuple):
     weight: Floats
     """The square root of its ink, so that walls of uneven width stay in one class."""
     step: Floats
-    """By how much the ink of its two halves differs, beyond what a dashed line's would."""
+    """By how much the ink at its two ends differs, unless it is a dotted line."""
+    offset: Floats
+    """How far its ink lies from the lattice's line, in pixels."""
     depth: Floats
     """How far the colour along its very middle is from the floor."""
     is_hidden: Flags
@@ -226,14 +228,16 @@ class _Evidence(NamedTuple):
 def _evidence(sections: Floats, wall: Floats) -> _Evidence:
     contrast, full = _contrast(sections, sections), np.linalg.norm(wall)
     visible = np.median(_contrast(wall, sections), axis=(2, 3)) / full
-    first, second = (_throughout(part).sum(axis=2) for part in np.array_split(contrast, 2, axis=2))
-    middle = sections[:, :, :, sections.shape[3] // 2]
+    section, reach = _throughout(contrast), sections.shape[3] // 2
+    first, last = contrast[:, :, 0].sum(axis=2), contrast[:, :, -1].sum(axis=2)
+    middle = sections[:, :, :, reach]
     hues, is_unbroken = np.median(middle, axis=2), np.abs(middle).sum(axis=3).min(axis=2) > full / 4
     ink = np.abs(sections).sum(axis=(3, 4))
     is_dotted = np.diff(ink > ink.max(axis=2, keepdims=True) / 3, axis=2).sum(axis=2) > 2
     return _Evidence(
-        np.sqrt(_throughout(contrast).sum(axis=2) / np.maximum(visible, 0.3)) * ~is_dotted,
-        np.abs(first - second) - np.minimum(first, second) / 2,
+        np.sqrt(section.sum(axis=2) / np.maximum(visible, 0.3)) * ~is_dotted,
+        np.abs(first - last) * ~is_dotted,
+        np.abs(section @ np.arange(-reach, reach + 1)) / (section.sum(axis=2) + 1),
         depth := np.linalg.norm(hues, axis=2),
         (visible < 0.3) & is_unbroken,
         hues @ wall < 0.9 * full * depth,
@@ -262,15 +266,8 @@ def _judge(
         (np.abs(each.weight - threshold) < margin) | each.is_hidden | (each.is_odd & is_wall)
         for each, is_wall in zip(both, walls, strict=True)
     ]
-    # On too coarse a lattice walls stop halfway. On too fine a one, they come in pairs.
-    is_coarse = (
-        _inner(each.step for each in both) > (threshold + 2 * margin) ** 2 / 2
-    ).mean() > 0.05
-    is_fine = all(np.array_equal(each[::2, ::2], each[::2, 1::2]) for each in walls)
-    is_fine |= not all(each[1::2].any() for each in walls)
-    is_bare = _inner(each.any(axis=1) for each in walls).mean() < 0.55
-    is_table = (across[:-1] & across[1:] & (upright[:-1] & upright[1:]).T).mean() > 0.6
-    if is_coarse or is_fine or is_bare or is_table or _inner(unclear).mean() > 0.08:
+    is_false = _is_false(walls, both, (threshold + 2 * margin) ** 2, rows.pitch)
+    if is_false or _inner(unclear).mean() > 0.08:
         return None
     cropped = _judge_rim(walls, both, threshold)
     if cropped is None or not cut.isdisjoint(cropped):
@@ -283,6 +280,21 @@ def _judge(
                 f"there is a wall to the {side} of {(x, len(across) - 2 - row)}"
             )
     return Walls(across, upright.T, rows.places, columns.places, cropped)
+
+
+def _is_false(walls: list[Flags], both: list[_Evidence], wall_ink: float, pitch: float) -> bool:
+    """Whether these walls bear the signs of a lattice that is not the maze's."""
+    across, upright = walls
+    offsets = [each.offset[1:-1][is_wall[1:-1]] for each, is_wall in zip(both, walls, strict=True)]
+    is_shut = across[:-1] & across[1:] & (upright[:-1] & upright[1:]).T
+    return bool(
+        not all(each[1:-1:2].any() for each in walls)  # too fine: every other line is bare
+        or _inner(each.any(axis=1) for each in walls).mean() < 0.55
+        or all(np.array_equal(each[::2, ::2], each[::2, 1::2]) for each in walls)  # all in pairs
+        or (_inner(each.step for each in both) > 0.55 * wall_ink).mean() > 0.05  # too coarse
+        or max(each.mean() for each in offsets) > 0.6 + pitch / 40  # turned or uneven
+        or is_shut.mean() > 0.6  # a table, or squared paper
+    )
 
 
 def _judge_rim(walls: list[Flags], both: list[_Evidence], threshold: float) -> list[str] | None:

@@ -4,7 +4,7 @@ import importlib
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 Stamp = tuple[int, int] | None
@@ -21,7 +21,17 @@ class Helpers:
         self._stamps: dict[Path, Stamp] = {}
         self._loaded_ns = time.time_ns()
 
-    def forget_if_edited(self) -> None:
+    @contextmanager
+    def loading(self) -> Iterator[None]:
+        self._forget_if_edited()
+        try:
+            yield
+        finally:
+            for _, file in self._modules():
+                self._stamps.setdefault(file, _stamp(file))
+            self._loaded_ns = time.time_ns()
+
+    def _forget_if_edited(self) -> None:
         """All go together, because one may hold on to names from another."""
         modules = dict(self._modules())
         if any(self._is_edited(file) for file in modules.values()):
@@ -35,12 +45,7 @@ class Helpers:
                 with suppress(KeyError, AttributeError):
                     delattr(sys.modules[package], member)
             self._stamps.clear()
-        importlib.invalidate_caches()  # to see a file that is new
-
-    def note_loaded(self) -> None:
-        for _, file in self._modules():
-            self._stamps.setdefault(file, _stamp(file))
-        self._loaded_ns = time.time_ns()
+            importlib.invalidate_caches()  # to see a file that is new
 
     def _is_edited(self, file: Path) -> bool:
         stamp = _stamp(file)

@@ -44,16 +44,15 @@ def is_file(source: str) -> bool:
 
 def load_module(source: str, role: str) -> ModuleType:
     """`role` says what it should hold, such as `explorer`."""
-    helpers = _helpers_in(Path(source).resolve().parent if is_file(source) else Path.cwd())
-    helpers.forget_if_edited()
     try:
-        return _load_file(Path(source), role) if is_file(source) else _import(source)
+        with _helpers_in(
+            Path(source).resolve().parent if is_file(source) else Path.cwd()
+        ).loading():
+            return _load_file(Path(source), role) if is_file(source) else _import(source)
     except _NotFound as error:
         raise InputError(str(error)) from None
     except (Exception, SystemExit) as error:
         raise LoadFailed(f"{source} failed to load: {type(error).__name__}.") from error
-    finally:
-        helpers.note_loaded()
 
 
 def check_options(

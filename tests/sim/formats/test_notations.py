@@ -199,7 +199,9 @@ def test_true_blocks_bring_no_warning():
     assert parse_maze(drawn(" #SG", squares=blocks(THIN))).size == (17, 13)
 
 
-@pytest.mark.parametrize("command", ["maze info", "run --json --maze", "race --json --maze"])
+@pytest.mark.parametrize(
+    "command", ["maze info", "run --json --maze", "race --json --maze", "bench --explorer flood"]
+)
 def test_every_command_passes_the_warning_on(command, cli):
     Path("wide.txt").write_text(WIDE)
     assert cli(*command.split(), "wide.txt").err.count("warning: wide.txt: each square") == 1

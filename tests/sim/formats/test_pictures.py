@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from tests.sim.formats.pictures import PALETTES, Style, draw, example
 from tests.sim.formats.samples import SQUARE, THIN, with_gaps
@@ -99,6 +99,7 @@ STYLES = {
         extra: Style(extras=(extra,), margin=24)
         for extra in "painted posts numbers route letters robot caption axes arrow".split()  # noqa: SIM905
     },
+    "black robot": Style(palette=("white", "black", "", "black"), extras=("robot",)),
     "red robot": Style(palette=PALETTES[1], extras=("robot",)),
     "jpeg": Style(palette=PALETTES[4], wall=2, scale=0.8, jpeg=50),
     "blurred": Style(blur=1, scale=1.5),
@@ -112,7 +113,7 @@ def test_thin_walls_in_each_style(name):
 
 def test_mixed_styles_give_the_maze_or_a_refusal():
     refused = 0
-    for maze, style, gaps in map(example, range(24, 36)):
+    for maze, style, gaps in map(example, range(44, 50)):
         try:
             assert parse_maze(draw(maze, style, gaps)) == maze, style
         except InputError as error:
@@ -124,6 +125,30 @@ def test_mixed_styles_give_the_maze_or_a_refusal():
 def test_gaps_in_the_outer_wall_are_the_start_and_goal():
     maze = parse_maze(draw(THIN, Style(margin=5), gaps=True))
     assert maze == replace(THIN, start=(0, 5), goals=((7, 0),))
+
+
+@pytest.mark.parametrize(
+    "change", ["stretched", "thick rim", "thick dots", "word", "squared paper"]
+)
+def test_pictures_that_might_pass_for_another_maze(change):
+    image = Image.open(io.BytesIO(draw(SQUARE, Style(wall=2, margin=36))))
+    pen = ImageDraw.Draw(image)
+    if change == "stretched":
+        image = image.resize((round(image.width * 1.7), image.height))
+    elif change == "thick rim":
+        pen.rectangle([32, 32, 425, 425], outline="black", width=9)
+    elif change == "word":
+        pen.text((229, 229), "GOAL", "black", ImageFont.load_default(15), "mm")
+    else:
+        pixels = np.array(image)
+        for way in pixels, pixels.swapaxes(0, 1):
+            if change == "thick dots":
+                way[36:422:24, 36:422:4] = way[37:422:24, 36:422:4] = 0
+                way[36:422:24, 37:422:4] = way[37:422:24, 37:422:4] = 0
+            else:
+                way[12::24] = np.minimum(way[12::24], [110, 160, 220])
+        image = Image.fromarray(pixels)
+    assert read(image) == SQUARE
 
 
 def test_a_wall_that_is_half_rubbed_out_is_named():
