@@ -2,6 +2,7 @@
 
 import re
 from contextlib import closing
+from math import degrees
 from pathlib import Path
 
 import pytest
@@ -11,11 +12,12 @@ from tests.firmware_bridge.firmware.bench import (
     Bench,
     corridor,
     described,
+    field,
     flash_image,
     needs_avr,
 )
 from tests.firmware_bridge.firmware.test_robots import pytestmark, shipped  # noqa: F401
-from tremaux.backends.firmware import firmware_board, usual_firmware
+from tremaux.backends.firmware import firmware_board, sketch_board, usual_firmware
 from tremaux.backends.physics import PhysicsRobot
 from tremaux.firmware_bridge.firmware.export import sources
 from tremaux.sim.physics.model import Model
@@ -163,3 +165,55 @@ def test_the_manuals_wiring_table_has_every_pin(name, heading):
     listed = re.findall(r"\w+", " ".join(re.findall(r"\| ([^|]*) \|$", section, re.M)))
     robot = shipped(name)
     assert {robot.pinout.name(wire.number) for wire in robot.wires()} <= set(listed)
+
+
+@pytest.mark.parametrize("error", [-0.018, 0.018])
+@pytest.mark.parametrize("name", ["ukmarsbot", "tof-gyro"])
+def test_the_wall_ahead_makes_up_for_the_wheels_on_a_long_straight(name, error):
+    model = Model(corridor(16), shipped(name, wheel_error=error))
+    with closing(firmware_board("arduino", model)) as board:
+        bench = Bench(board, model)
+        bench.greet()
+        assert bench.ask("MOVE A 15 600").startswith("OK 15")
+        assert bench.ask("MOVE B 1 0").startswith("OK 1")
+        bench.run(1)
+    assert bench.off_centre_mm() < 15 and not model.touches
+
+
+CURVES = b"""
+#include "navigator.h"
+#include "store.h"
+
+void commander::poll() {}
+bool commander::running() { return true; }
+bool commander::wantsHalt() { return false; }
+void commander::fail(const char *fault) { Serial.print(fault); }
+
+void setup() {
+  Serial.begin(BAUD);
+  store::load();
+  robot::begin();
+  navigator::sense();
+  follower::startAt(0, 0, 0);
+  const follower::Segment path[] = {
+      {94.5, 600, 600, 0, 0},  {140, 600, 600, -PI / 2, 30},
+      {142.9, 600, 600, 0, 0}, {80, 600, 600, PI / 4, 25},
+      {212.9, 600, 0, 0, 0},
+  };
+  for (const follower::Segment &segment : path) {
+    follower::follow(segment);
+    while (!follower::finished()) robot::tick();
+  }
+}
+
+void loop() { robot::tick(); }
+"""
+
+
+def test_the_follower_takes_a_curve_and_a_diagonal_for_a_commander_with_no_host():
+    model = Model(field(5, 5), shipped("racer"))
+    files = sources("arduino", model.description) | {"portable.ino": CURVES}
+    with closing(sketch_board(model, files, "native")) as board:
+        assert not b"".join(board.step() for _ in range(1500))
+    assert (model.x_mm, model.y_mm) == pytest.approx((90 + 450, 90 + 360), abs=12)
+    assert degrees(model.angle_rad) == pytest.approx(45, abs=3) and not model.touches

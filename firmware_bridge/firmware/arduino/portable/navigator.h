@@ -203,7 +203,10 @@ bool move(int8_t quarters, uint8_t cells, float speed_mm_s) {
 // Let a tick go by between orders, and brake if something comes between it and the next centre.
 void idle() {
   tick();
-  if (follower::state == follower::DRIVING && walls::aheadSixths() < -1) robot::fail("obstacle");
+  // A wall that was reported may yet prove nearer than it seemed, which only corrects the pose.
+  const int8_t nearest = report.ahead == walls::PRESENT ? -2 : -1;
+  if (follower::state == follower::DRIVING && walls::aheadSixths() < nearest)
+    robot::fail("obstacle");
 }
 
 }  // namespace navigator

@@ -27,7 +27,11 @@ NOINLINE float offLattice(float mm) {
 NOINLINE int16_t cellAt(float mm) { return floorf(mm / settings.cell_mm + 0.5f); }
 
 // More than this is not the wall or post that we took it for.
-NOINLINE float gateMm() { return settings.cell_mm * (ENCODER_CHANNELS ? 0.2f : 0.3f); }
+NOINLINE float gateMm(uint8_t axis) {
+  const float cell_mm = settings.cell_mm;
+  if (TIMED) return cell_mm * 0.3f;
+  return clamp(cell_mm * 0.17f + 2 * sqrtf(pose.variance(axis)), cell_mm * 0.38f);
+}
 
 // One reading, against the faces that lie across one axis.
 struct Sight {
@@ -115,7 +119,7 @@ class Side {
       dark_++;
       if (dark_ == SURE_DARK && fix(sight, edge_mm_)) {
         // The nearest that the post came is as good as a wall to steer by.
-        if (fabsf(post_mm_) < gateMm() && !is(sight.role, Kind::Switch)) {
+        if (fabsf(post_mm_) < gateMm(Y) && !is(sight.role, Kind::Switch)) {
           pose.correct(Y, spot_mm - pose.x(), -sight.sign * post_mm_, POST_VARIANCE);
         }
         edge_mm_ = post_mm_ = FAR_MM;
@@ -133,7 +137,7 @@ class Side {
   static const int8_t LONG_DARK = HAS_SONAR || HAS_TIME_OF_FLIGHT ? 4 : 80 / TICK_MS;
 
   NOINLINE static bool fix(const Sight &sight, float late_mm) {
-    if (fabsf(late_mm) > gateMm()) return false;
+    if (fabsf(late_mm) > gateMm(X)) return false;
     const float blur_mm = sight.travel_mm * 0.3f + halfGapMm() * sight.spread * 0.2f;
     pose.correct(X, -sight.sign * halfGapMm(), -late_mm, POST_VARIANCE + blur_mm * blur_mm);
     return true;
@@ -189,10 +193,11 @@ void useFace(const Sight &sight, uint8_t axis) {
   const uint8_t role = sight.role;
   const bool light = is(role, Kind::Infrared), sonar = is(role, Kind::Sonar);
   const float cell_mm = settings.cell_mm, range_mm = sight.range_mm;
-  const float trusted = light ? 0.25f : !sonar ? 0.8f : sensors::isSide(role) ? 1.3f : 6;
+  const bool side = sensors::isSide(role);
+  const float trusted = light ? (side ? 0.25f : 0.4f) : !sonar ? 0.8f : side ? 1.3f : 6;
   if (is(role, Kind::Switch) || sight.beyond_mm > cell_mm * trusted) return;
   const float spot_mm = sight.from[axis ^ 1] + range_mm * sight.slope;
-  const float margin_mm = range_mm * sight.spread + gateMm() * (0.3f + 0.6f * fabsf(sight.slope));
+  const float margin_mm = range_mm * sight.spread + cell_mm * (0.06f + 0.12f * fabsf(sight.slope));
   // A face that runs the other way sends a sonar no echo.
   if (!sonar && fabsf(offLattice(spot_mm)) > halfGapMm() - margin_mm) return;
 
@@ -204,7 +209,7 @@ void useFace(const Sight &sight, uint8_t axis) {
   const float noise = noise_mm * noise_mm * (shared > 1 ? shared : 1);
   int16_t &misfit = misfit_mm[axis];
   const int16_t whole_mm = int16_t(travel_mm) + 1;
-  if (fabsf(error_mm) > gateMm() + 2 * noise_mm) {
+  if (fabsf(error_mm) > gateMm(axis) + 2 * noise_mm) {
     if (misfit < int16_t(FAR_MM)) misfit += whole_mm;
     return;
   }
