@@ -34,7 +34,7 @@ def walls_to_recheck(mouse: Mouse, mapper: Mapper) -> dict[Cell, list[Heading]]:
 
 def size_advice(mouse: Mouse, mapper: Mapper, outcome: str) -> str:
     """A sentence if the readings disagree with the mission's size."""
-    if not mouse.size:
+    if not mouse.size or not (mapper.gaps or outcome == "no_route"):
         return ""
     disagree = "The readings disagree with mission.size, {} x {}:".format(*mouse.size)
     far = {k: margin for k, margin in mapper.gaps.items() if k[1] in (Heading.NORTH, Heading.EAST)}

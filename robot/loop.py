@@ -53,7 +53,7 @@ class _Run:
             navigator.resolve()
             end = self._search()
         except End as ended:
-            end = ended
+            end = ended.with_traceback(None)  # or the whole run would wait for the collector
             if end.outcome == "timeout" and self.mouse.reached_goal:
                 end = End("goal", "")
         except RobotFault as fault:
@@ -134,11 +134,11 @@ class _Run:
                 finally:
                     if recorder:
                         recorder.emit_notes()
-                if type(choice) is list and len(choice) == 1 and type(choice[0]) is Side:
-                    choice = choice[0]
+                if (kind := type(choice)) is list and len(choice) == 1 and type(choice[0]) is Side:
+                    kind, choice = Side, choice[0]
                 # One open side is nearly every choice, so it is checked here, quickly.
                 if (
-                    type(choice) is Side
+                    kind is Side
                     and mouse._bits & _OPEN_BITS[mouse._heading][choice]
                     and len(path) <= max_moves
                 ):

@@ -10,6 +10,7 @@ A cell's *bits* are a wall mask in the low four, and a mask of its open sides in
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from tremaux.robot.compass import (
     BIT,
@@ -39,6 +40,11 @@ _BITS_OF_WALLS = {
 }
 
 
+@lru_cache(maxsize=16)
+def _rim(length: int, first: int, last: int) -> dict[int, int]:
+    return {0: first, length - 1: last | first * (length == 1)} if length else {}
+
+
 class Mapper:
     """The only writer of a Map."""
 
@@ -60,18 +66,21 @@ class Mapper:
         self._journal = self.map._journal
         self._votes: dict[Passage, int] = {}
         self._blocked: set[Passage] = set()
-        self._east = size[0] - 1 if size else None
-        self._north = size[1] - 1 if size else None
+        # By column and by row: a wall mask of the sides on which the mission's size ends the maze.
+        width, height = size or (0, 0)
+        self._rim_of_column = _rim(width, BIT[Heading.WEST], BIT[Heading.EAST]).get
+        self._rim_of_row = _rim(height, BIT[Heading.SOUTH], BIT[Heading.NORTH]).get
 
     def read(self, cell: Cell, heading: Heading, walls: Walls) -> int:
         """Take in a reading, and return the cell's bits."""
         if not self.voting:
-            bits, known = _BITS_OF_WALLS[heading].get(walls, 0), self._cells.get(cell)
+            bits = _BITS_OF_WALLS[heading].get(walls, 0)
+            known = self._cells.get(cell)
             if known == bits:
                 return bits
             x, y = cell
-            on_rim = not (x and y) or x == self._east or y == self._north
-            if bits and known is None and not (on_rim and bits >> 4 & self._outer_walls(x, y)):
+            rim = self._rim_of_column(x, 0) | self._rim_of_row(y, 0)
+            if known is None and bits and bits & rim == rim:
                 self._cells[cell] = bits
                 self._journal.append(cell)
                 return bits
@@ -146,10 +155,7 @@ class Mapper:
         return bits
 
     def _outer_walls(self, x: int, y: int) -> int:
-        """A wall mask of the sides on which the mission's size says that the maze ends."""
-        if not self.size:
-            return 0
-        return (y == self._north) | (x == self._east) << 1 | (y == 0) << 2 | (x == 0) << 3
+        return self._rim_of_column(x, 0) | self._rim_of_row(y, 0)
 
     def _vote(self, cell: Cell, heading: Heading, wall: bool) -> None:
         votes = self.votes(cell, heading)

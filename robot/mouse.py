@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from operator import attrgetter
+from typing import Any, TypeVar, cast
 
 from tremaux.robot.compass import (
     BIT,
@@ -65,13 +66,9 @@ class Mouse:
         self._pace = 1.0
         self._notes: dict[tuple[str, Place], Note | None] | None = {} if watched else None
 
-    @property
-    def cell(self) -> Cell:
-        return self._cell
-
-    @property
-    def heading(self) -> Heading:
-        return self._heading
+    # Read at every move, and attrgetter is twice as quick as a method.
+    cell = cast(Cell, property(attrgetter("_cell")))
+    heading = cast(Heading, property(attrgetter("_heading")))
 
     @property
     def walls(self) -> Walls:

@@ -199,7 +199,8 @@ class Navigator:
 
     def _take_reading(self, report: Report, turn: Side | None = None) -> None:
         cell, heading = self.mouse._cell, self.mouse._heading
-        self._update(report, Sensed(cell, heading, report.walls, turn, report.goal, report.seconds))
+        readings = report.walls, turn, report.goal, report.seconds
+        self._update(report, Sensed(cell, heading, *readings) if self.recorder else None)
 
     def _update(self, report: Report, event: Event | None) -> None:
         """Take in a report's time, goal marker and walls, and tell the watchers of it."""

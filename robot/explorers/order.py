@@ -11,6 +11,7 @@ from tremaux.robot.mouse import Mouse
 Order = Sequence[Side | Heading | str] | str | None
 """All four sides, all four headings, or "random"."""
 
+BACK = Side.BACK  # an enum's member is slow to look up
 _NAMES: dict[str, Side | Heading] = {str(way): way for way in (*Side, *Heading)}
 
 
@@ -26,6 +27,11 @@ def preference(order: Order, seed: int) -> Callable[[Mouse], Sequence[Side]]:
         return lambda mouse: sorted(mouse.exits, key=ways.index)
     sides = {facing: [facing.side_of(Heading(way)) for way in ways] for facing in Heading}
     return lambda mouse: sorted(mouse.exits, key=sides[mouse.heading].index)
+
+
+def onward(exits: Sequence[Side]) -> Side:
+    """The first exit that is not the way back, unless that is the only one."""
+    return exits[0] if exits[0] is not BACK or len(exits) == 1 else exits[1]
 
 
 def _ways(order: Sequence[Side | Heading | str]) -> list[Side | Heading]:

@@ -23,7 +23,7 @@ def load_explorer(name: str, /, **options: Any) -> Explorer:
     """The explorer called `name`, with `options` as its keyword arguments."""
     if name.startswith(MMS_PREFIX):
         return _mms_program(name.removeprefix(MMS_PREFIX), options)
-    function = BUILT_IN.get(built_in_name(name)) or _import_explorer(name)
+    function = BUILT_IN.get(name) or BUILT_IN.get(built_in_name(name)) or _import_explorer(name)
     _check_options(name, function, options)
     return partial(function, **options) if options else function
 
