@@ -34,7 +34,9 @@ def main() -> None:
     rounds = [[seconds(command) for command, *_ in COMMANDS.values()] for _ in range(ROUNDS)]
     medians = dict(zip(COMMANDS, map(statistics.median, zip(*rounds, strict=True)), strict=True))
     for name, (_, peer, most) in COMMANDS.items():
-        ratio = f", {medians[name] / medians[peer]:.2f} x {peer} (target: under {most})" if peer else ""
+        ratio = (
+            f", {medians[name] / medians[peer]:.2f} x {peer} (target: under {most})" if peer else ""
+        )
         print(f"{name:15}{medians[name] * 1000:6.0f} ms{ratio}")
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
-from tremaux.backends.kinds import KINDS
+from tremaux.backends.kinds import KINDS, backend_of
 from tremaux.config.fill import SHIPPED, model_of
 from tremaux.config.sections import GeneratedKeys, MissionKeys
 from tremaux.config.sim import SimKeys
@@ -119,7 +119,10 @@ def config_schema():
     theirs = TEXT | {"not": {"enum": list(KINDS)}}
     robot = any_of(
         TEXT | {"examples": list(KINDS)},
-        *(closed({"kind": {"const": name}} | keys(kind)) for name, kind in KINDS.items()),
+        *(
+            closed({"kind": {"const": name}} | keys(kind))
+            for name, kind in zip(KINDS, map(backend_of, KINDS), strict=True)
+        ),
         {"type": "object", "properties": {"kind": theirs}, "required": ["kind"]},
     )
     mission = {

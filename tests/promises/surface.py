@@ -14,7 +14,7 @@ from pathlib import Path
 from typer.main import get_command
 
 import tremaux
-from tremaux.backends.kinds import KINDS
+from tremaux.backends.kinds import KINDS, backend_of
 from tremaux.cli import build
 from tremaux.config import SECTIONS
 from tremaux.config.fill import SHIPPED
@@ -88,7 +88,9 @@ def config_keys():
     for name, explorer in BUILT_IN.items():
         options = list(inspect.signature(explorer).parameters)[1:]
         yield from (f"explorer: {name} {option}".strip() for option in ["", *options])
-    kinds = {f"robot ({name})": kind for name, kind in KINDS.items()} | {
+    kinds = {
+        f"robot ({name})": kind for name, kind in zip(KINDS, map(backend_of, KINDS), strict=True)
+    } | {
         "maze": ReadOptions,
         "mission": tremaux.Mission,
         "mission.profile": tremaux.Profile,

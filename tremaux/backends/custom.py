@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
-from tremaux.backends.kinds import Simulator
+from tremaux.backends.backend import Simulator
 from tremaux.log.plain import to_plain
 from tremaux.programs.loading import LoadFailed, check_options, load_module, split_name
 from tremaux.robot.errors import InputError, TremauxError, suggest

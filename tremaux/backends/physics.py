@@ -131,9 +131,14 @@ class PhysicsRobot(SimulatedRobot):
         # The firmware answers as soon as it has seen the next cell, before its axle is in it.
         arriving = rolling and truly.advanced() == believed and not self.maze.wall(*truly)
         if truly != believed and not arriving:
-            fault = not_there(truly, believed)
-            fault.telemetry = self._telemetry()
-            raise fault
+            self.halt()
+            raise self._traced(not_there(truly, believed))
+
+    def _traced(self, fault: RobotFault) -> RobotFault:
+        """The fault, with the trace up to where the robot comes to rest."""
+        _settle(self._host.board, lambda: self.model.speed_mm_s > 1)
+        fault.telemetry = self._telemetry()
+        return fault
 
     def _ask(self, command: str) -> Report:
         reply = Reply.parse(self._host.ask(command))
@@ -141,9 +146,7 @@ class PhysicsRobot(SimulatedRobot):
             why = _FAULTS.get(reply.error or "", f"the simulated robot reports {reply.error!r}.")
             if self.model.touches:
                 why += " It had hit a wall: slow it down, or make its description less harsh."
-            fault = RobotFault(why)
-            fault.telemetry = self._telemetry()
-            raise fault
+            raise self._traced(RobotFault(why))
         return Report(reply.walls, reply.cells, blocked=reply.error == "blocked")
 
     def _with_telemetry(self, report: Report) -> Report:

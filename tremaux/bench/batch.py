@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from tremaux.backends.kinds import Backend
+from tremaux.backends.backend import Backend
 from tremaux.bench.entrant import Entrant
 from tremaux.bench.mazes import Mazes, Source
 from tremaux.robot.contest.rules import Rules

@@ -1,6 +1,8 @@
 """The `tremaux` command. Only the module of the command in hand is imported, to start quickly."""
 
+import atexit
 import errno
+import gc
 import os
 import sys
 import warnings
@@ -17,6 +19,7 @@ from tremaux.version import __version__
 
 # Each module has either a function of the command's name, or a Typer group called `app`.
 COMMANDS = ("run", "init", "maze", "robot", "race", "sim", "bench", "grade", "mms", "view")
+_OBJECTS_PER_COLLECTION = 100_000
 
 
 def _print_version(asked: bool) -> None:
@@ -58,7 +61,11 @@ def build(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = sys.argv[1:]
+        # Imports make no garbage, and collecting them, here and at exit, is a fifth of a short run.
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
+        atexit.register(gc.freeze)
     forgive_streams()
     try:
         with endings_interrupt(), warnings.catch_warnings():

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tremaux.backends.kinds import Backend
+from tremaux.backends.backend import Backend
 from tremaux.config.document import read_document
 from tremaux.config.fill import fill, locate
 from tremaux.config.node import SECTIONS as SECTIONS

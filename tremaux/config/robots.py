@@ -2,7 +2,8 @@
 
 from dataclasses import fields, replace
 
-from tremaux.backends.kinds import KINDS, Backend
+from tremaux.backends.backend import Backend
+from tremaux.backends.kinds import KINDS, backend_of
 from tremaux.config.fill import fill
 from tremaux.config.node import Node, plain_key
 from tremaux.programs.loading import OptionError, is_file, search_in, split_name
@@ -23,11 +24,11 @@ def read_robot(node: Node) -> tuple[str, Backend]:
     """The kind as a log records it, and its backend."""
     if (kind := kind_of(node.mapping())) not in KINDS:
         return _read_custom(kind, node)
-    entries = node.mapping(["kind", *(key.name for key in fields(KINDS[kind]))])  # type: ignore[arg-type]
+    entries = node.mapping(["kind", *(key.name for key in fields(backend_of(kind)))])  # type: ignore[arg-type]
     entries.pop("kind", None)
     if kind == "serial" and "port" not in entries:
         raise node.error("a serial robot needs a port. Add the key `port`, or pass --port.")
-    return kind, fill(KINDS[kind], replace(node, value=entries))
+    return kind, fill(backend_of(kind), replace(node, value=entries))
 
 
 def _read_custom(kind: str, node: Node) -> tuple[str, Backend]:

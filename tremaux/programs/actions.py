@@ -6,10 +6,10 @@ from functools import partial
 from math import inf
 from typing import TYPE_CHECKING, Literal
 
-from tremaux.robot.description import RobotDescription
 from tremaux.robot.errors import InputError, suggest
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # every config imports this module, and these two are slow to import
+    from tremaux.robot.description import RobotDescription
     from tremaux.sim.physics.model import Model
 
 PRESS_AT_S = 1.0
@@ -45,7 +45,7 @@ class Action:
             if not 0 <= getattr(self, name) < inf:
                 raise InputError(f"{name} must be 0 or more, not {getattr(self, name)!r}.")
 
-    def check(self, description: RobotDescription) -> None:
+    def check(self, description: "RobotDescription") -> None:
         sensors = description.sensors
         for name, what, valid in (
             (self.press, "button", [n for n, s in sensors.items() if s.kind == "button"]),

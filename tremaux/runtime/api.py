@@ -176,7 +176,7 @@ def simulate_physics(
     maze: Maze, model: StrPath | Mapping[str, object] = "ukmarsbot", seed: int = 0
 ) -> Robot:
     """The shipped firmware on the physics model. `model` is a description's name, file or keys."""
-    from tremaux.backends.kinds import PhysicsBackend
+    from tremaux.backends.described import PhysicsBackend
     from tremaux.config.fill import fill
     from tremaux.config.node import Node, Source
 

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tremaux.backends.kinds import PhysicsBackend
+from tremaux.backends.described import PhysicsBackend
 from tremaux.config import Config, load_config, read_sections
 from tremaux.config.node import Node, Source
 from tremaux.config.overrides import Sections, set_value

@@ -1,0 +1,67 @@
+"""The backends whose robots have a description: physics, and a serial link."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from tremaux.backends.backend import Backend, Simulator
+from tremaux.backends.time_model import time_model
+from tremaux.firmware_bridge.defaults import CONNECT_S, DEFAULT_BAUD, MOVE_S, SILENCE_S
+from tremaux.robot.description import UKMARSBOT, RobotDescription
+from tremaux.robot.errors import InputError
+from tremaux.robot.interface import Robot
+from tremaux.sim.maze import Maze
+
+if TYPE_CHECKING:
+    from tremaux.firmware_bridge.device import Device
+
+
+@dataclass(frozen=True)
+class PhysicsBackend(Simulator):
+    model: RobotDescription = UKMARSBOT
+    seed: int = 0
+    firmware: Literal["arduino", "avr", "micropython", "ukmarsbot"] | None = None
+    """What drives it. By default, the firmware that the description calls for."""
+
+    def __post_init__(self) -> None:
+        if self.seed < 0:
+            raise InputError(f"seed must be 0 or more, not {self.seed}.")
+
+    def simulate(self, maze: Maze) -> Robot:
+        from tremaux.backends.physics import physics_robot
+
+        return physics_robot(maze, self.model, self.seed, self.firmware)
+
+    def firmware_device(self, maze: Maze) -> "Device":
+        from tremaux.backends.physics import firmware_device
+
+        return firmware_device(self.firmware, maze, self.model, self.seed)
+
+
+@dataclass(frozen=True)
+class SerialBackend(Backend):
+    port: str
+    baud: int = DEFAULT_BAUD
+    connect_timeout_s: float = CONNECT_S
+    reply_timeout_s: float = SILENCE_S
+    move_timeout_s: float = MOVE_S
+    model: RobotDescription | None = None
+    """The robot's description, from which its time model comes."""
+
+    is_real = True
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if isinstance(value, int | float) and value <= 0:
+                raise InputError(f"{name} must be above 0, not {value:g}.")
+
+    @property
+    def address(self) -> str:
+        return self.port
+
+    def open(self, maze: Maze | None) -> Robot:
+        from tremaux.firmware_bridge.serial_robot import SerialRobot
+
+        waits_s = self.connect_timeout_s, self.reply_timeout_s, self.move_timeout_s
+        robot = SerialRobot(self.port, self.baud, *waits_s)
+        robot.time_model = time_model(self.model) if self.model else None
+        return robot
