@@ -1,7 +1,7 @@
 """How many pictures of thin walls are read rightly: `python -m benchmarks.maze_pictures`.
 
 Each is drawn in a random mix of the styles in tests/sim/formats/pictures.py. The reader was
-developed on seeds below 1000.
+developed on seeds below 1200.
 """
 
 import time
@@ -26,7 +26,7 @@ def outcome(seed: int) -> str:
 
 
 if __name__ == "__main__":
-    seeds, began = range(1000, 1200), time.process_time()
+    seeds, began = range(1200, 1400), time.process_time()
     print(
         ", ".join(f"{count} {name}" for name, count in Counter(map(outcome, seeds)).most_common())
     )

@@ -312,7 +312,8 @@ def _judge_rim(walls: list[Flags], both: list[_Evidence], threshold: float) -> l
                 return None
             cropped.append(side)
     is_frame = not any(each[1:-1, [0, -1]].any() for each in walls)  # no wall joins it
-    return None if gaps > (1 if cropped else 2) or is_frame else cropped
+    # In a cropped picture, a line with a gap is as likely to be an inner one.
+    return None if gaps > (0 if cropped else 2) or is_frame else cropped
 
 
 def _split(weights: Floats) -> tuple[float, float]:
