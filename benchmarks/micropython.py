@@ -15,12 +15,10 @@ from pathlib import Path
 
 import tremaux
 from benchmarks.physics import choose_mazes
-from tests.firmware_bridge.firmware.bench import Bench
+from tests.firmware_bridge.calibration.owner import calibrate
 from tests.firmware_bridge.firmware.interpreter import on_a_pico
-from tests.firmware_bridge.firmware.test_calibration import WORKSHOP, at_the_bench
 from tremaux.backends.physics import PhysicsRobot
 from tremaux.config.fill import load
-from tremaux.firmware_bridge.calibration.steps import STEPS, run_steps
 from tremaux.firmware_bridge.emulator.board import EmulatedBoard
 from tremaux.firmware_bridge.emulator.python_board import PythonBoard
 from tremaux.firmware_bridge.firmware.configure import firmware_settings
@@ -47,14 +45,6 @@ def as_built(told: RobotDescription, seed: int) -> RobotDescription:
     )
 
 
-def calibrate(told: RobotDescription, built: RobotDescription, seed: int) -> dict[str, int]:
-    """An owner stands it more carefully for this than for a run."""
-    model = Model(WORKSHOP, replace(built, start_error_mm=1, start_error_deg=0.5), seed)
-    rig, hands = at_the_bench(Bench(PythonBoard(model, "bench", firmware_settings(told)), model))
-    run_steps(rig, hands, STEPS)
-    return rig.settings
-
-
 def exported(model: Model, told: RobotDescription, settings: dict[str, int]) -> EmulatedBoard:
     """The whole folder on the circuit, with its calibration saved beside it."""
     if told.board == "nano":
@@ -74,7 +64,7 @@ def is_clean(
     """`light` is how much brighter the walls are than they were at calibration."""
     built = as_built(told, seed)
     try:
-        settings = calibrate(told, built, seed)
+        settings = firmware_settings(told) | calibrate(told, built, seed, "micropython")
     except tremaux.RobotFault as fault:
         print(f"  seed {seed} failed calibration: {fault}")
         return False

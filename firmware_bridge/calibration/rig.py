@@ -1,19 +1,32 @@
 """The calibration verbs as methods, and the operator's part. See docs/calibration.md."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from statistics import fmean
+from statistics import fmean, median
 from typing import Protocol
 
+from tremaux.firmware_bridge.firmware.configure import ROLES
 from tremaux.firmware_bridge.firmware.micropython.mouse.settings import LIMITS, OPTIONAL, check
 from tremaux.robot.errors import InputError, RobotFault, suggest
 
-_SAMPLES = 32
+Measured = dict[str, float]
+"""Settings, before they are rounded."""
+
+NO_TARGET_MM = 2000
+"""A range finder that reads this much sees nothing."""
+
+_SAMPLES, _RANGE_SAMPLES, _RANGE_PERIOD_S = 32, 7, 0.06
+_FINE_COUNTS_M = 1000
+_KINDS = {"I": "infrared", "D": "distance", "S": "switch"}
 _FAULTS = {
     "battery": "its battery is flat, or its power switch is off",
     "button": "its stop button was pressed",
-    "stall": "its wheels did not follow the motors. Calibrate `wheels` and `motors` first",
-    "sensor": "a sensor on its I2C bus does not answer. Check the wires",
+    "stall": "its wheels did not follow the motors. Calibrate `wires` and `motors` first",
+    "sensor": "a sensor does not answer. Check its power, and that trigger and echo, or SDA and "
+    "SCL, are not crossed",
+    "dazzled": "its sensors are dazzled. Shade it from the sun and bright lamps",
+    "lost": "the walls that it sees do not fit. Move it further from them",
     "storage": "it could not write its settings file",
 }
 
@@ -24,7 +37,32 @@ class Operator(Protocol):
     def tell(self, text: str) -> None: ...
     def wait_for(self, request: str) -> None: ...
     def number(self, question: str, default: float, low: float, high: float) -> float: ...
+    def choose(self, question: str, answers: Sequence[str]) -> int: ...
     def pause(self, seconds: float) -> None: ...
+
+
+class MiswiredError(RobotFault):
+    """Parts are on each other's pins, which no setting can put right."""
+
+    def __init__(self, message: str, moves: Mapping[str, str]) -> None:
+        super().__init__(message)
+        self.moves = dict(moves)
+        """Each part that is out of place, and the part whose pins it is really on."""
+
+
+@dataclass(frozen=True, slots=True)
+class Parts:
+    """What the firmware was built for."""
+
+    encoder_channels: int
+    reads_battery: bool
+    sensors: dict[str, str]
+    """For each role that has one: infrared, distance or switch."""
+
+    def name(self, role: str) -> str:
+        """What an owner calls that sensor."""
+        is_only_front = role == "left_front" and "right_front" not in self.sensors
+        return "front" if is_only_front else role.replace("_", " ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +73,18 @@ class Raw:
     right_side: float
     left_count: float
     right_count: float
+    battery_mv: float
+    gyro_mdeg: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Pulse:
+    """How far each wheel went by its encoder, and the seconds that it really took."""
+
+    left_mm: float
+    right_mm: float
+    seconds: float
+    gyro_deg: float | None
 
 
 class Rig:
@@ -43,32 +93,66 @@ class Rig:
     def __init__(self, ask: Callable[[str], str]) -> None:
         self._ask = ask
         self.settings = {name: self._numbers(f"GET {name}", 1)[0] for name in self._known_names()}
+        self.parts = self._parts()
+
+    @property
+    def has_fine_encoders(self) -> bool:
+        """Whether they can time a motor: both channels, and a count in every mm."""
+        counts_m = abs(self.settings["left_counts_m"])
+        return self.parts.encoder_channels == 2 and counts_m >= _FINE_COUNTS_M
 
     def raw(self) -> Raw:
-        return Raw(*self._numbers("RAW", 6))
+        return Raw(*self._numbers("RAW", 7)[:8])
 
-    def average(self) -> Raw:
-        samples = [self._numbers("RAW", 6) for _ in range(_SAMPLES)]
-        return Raw(*map(fmean, zip(*samples, strict=True)))
+    def average(self, pause: Callable[[float], None]) -> Raw:
+        """Of the wall sensors, at rest. A range finder is slow, and loses some echoes."""
+        kinds = self.parts.sensors
+        slow = "distance" in kinds.values()
+        samples = []
+        for _ in range(_RANGE_SAMPLES if set(kinds.values()) == {"distance"} else _SAMPLES):
+            if slow:
+                pause(_RANGE_PERIOD_S)
+            samples.append(self._numbers("RAW", 7)[:7])
+        columns = list(zip(*samples, strict=True))
+        middles = [fmean if kinds.get(role) == "infrared" else _mean_near_median for role in ROLES]
+        readings = [middle(column) for middle, column in zip(middles, columns, strict=False)]
+        return Raw(*readings, *map(fmean, columns[len(ROLES) :]))
+
+    def wheels_mm(self, before: Raw, after: Raw) -> tuple[float, float]:
+        return (
+            1000 * (after.left_count - before.left_count) / self.settings["left_counts_m"],
+            1000 * (after.right_count - before.right_count) / self.settings["right_counts_m"],
+        )
 
     def rolled_mm(self, before: Raw, after: Raw) -> float:
-        left = (after.left_count - before.left_count) / self.settings["left_counts_m"]
-        right = (after.right_count - before.right_count) / self.settings["right_counts_m"]
-        return 500 * (left + right)
+        return fmean(self.wheels_mm(before, after))
 
-    def pulse(self, left_v: float, right_v: float, seconds: float) -> tuple[float, float, float]:
-        """Drive blind from rest. Returns each wheel's mm, and the seconds that it really took."""
+    def pulse(self, left_v: float, right_v: float, seconds: float) -> Pulse:
+        """Drive blind from rest."""
         command = f"PULSE {round(1000 * left_v)} {round(1000 * right_v)} {round(1000 * seconds)}"
-        left, right, milliseconds = self._numbers(command, 3)
-        return (
+        left, right, milliseconds, *gyro = self._numbers(command, 3)
+        return Pulse(
             1000 * left / self.settings["left_counts_m"],
             1000 * right / self.settings["right_counts_m"],
             milliseconds / 1000,
+            gyro[0] / 1000 if gyro else None,
         )
+
+    def save_measured(self, measured: Measured) -> dict[str, int]:
+        """Save those of these settings that this firmware has, and return them."""
+        changes = {name: round(measured[name]) for name in measured if name in self.settings}
+        try:
+            check_settings(changes)
+        except InputError as error:
+            raise RobotFault(f"that measurement cannot be right: {error}") from None
+        self.save(changes)
+        return changes
 
     def save(self, changes: Mapping[str, int]) -> None:
         """Change all of these for good or, if any is out of range, none."""
         check_settings(changes)
+        for name in changes.keys() - self.settings.keys():
+            raise InputError(f"this robot's firmware has no setting {name}. Flash a newer one.")
         for name, value in changes.items():
             self.command(f"SET {name} {value}")
             self.settings[name] = value
@@ -90,8 +174,22 @@ class Rig:
             if name not in OPTIONAL or self._ask(f"GET {name}") != "ERR args"
         ]
 
+    def _parts(self) -> Parts:
+        """Firmware that cannot say is the first kind: quadrature encoders and infrared."""
+        reply = self._ask("PARTS")
+        if reply == "ERR unsupported":
+            reply = "OK 2 1 IIII"
+        if not (match := re.match(r"OK ([012]) ([01]) ([-IDS][IDS][-IDS]{2})", reply)):
+            raise RobotFault(f"the robot answered PARTS with {reply!r}.")
+        letters = zip(ROLES, match[3], strict=True)
+        sensors = {role: _KINDS[letter] for role, letter in letters if letter in _KINDS}
+        if not self.settings["front_apart_mm"]:
+            sensors.pop("right_front", None)
+        return Parts(int(match[1]), match[2] == "1", sensors)
+
     def _numbers(self, command: str, count: int) -> list[int]:
-        words = self.command(command)[:count]
+        """At least that many."""
+        words = [word for word in self.command(command) if "=" not in word]
         if len(words) < count or not all(word.removeprefix("-").isdecimal() for word in words):
             raise RobotFault(f"the robot answered {command} with {words}, not {count} numbers.")
         return [int(word) for word in words]
@@ -105,3 +203,9 @@ def check_settings(settings: Mapping[str, object]) -> None:
             check(name, value)
         except ValueError as error:
             raise InputError(f"{error}; it was given {value!r}.") from None
+
+
+def _mean_near_median(values: Sequence[float]) -> float:
+    middle = median(values)
+    near = [value for value in values if abs(value - middle) <= 0.1 * middle + 5]
+    return fmean(near or [middle])

@@ -1,6 +1,7 @@
 """`tremaux robot calibrate`: fit the shipped firmware to one robot."""
 
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Annotated
 
@@ -17,7 +18,10 @@ def calibrate(
     baud: options.Baud = DEFAULT_BAUD,
     only: Annotated[
         list[str] | None,
-        Option(metavar="STEP", help="Just this step: wheels, motors, turns, sensors or beams."),
+        Option(
+            metavar="STEP",
+            help="Just this step: wires, wheels, motors, straight, turns, sensors or beams.",
+        ),
     ] = None,
     changes: Annotated[
         list[str] | None,
@@ -97,6 +101,15 @@ class _Keyboard:
                 if low <= (value := float(answer or default)) <= high:
                     return value
             say(f"Give a plain number from {low:g} to {high:g}.")
+
+    def choose(self, question: str, answers: Sequence[str]) -> int:
+        numbers = [str(number) for number in range(1, len(answers) + 1)]
+        say(question)
+        for number, answer in zip(numbers, answers, strict=True):
+            say(f"  {number}  {answer}")
+        while (typed := self._read(f"Type 1 to {len(answers)}: ").strip()) not in numbers:
+            pass
+        return numbers.index(typed)
 
     def pause(self, seconds: float) -> None:
         time.sleep(seconds)

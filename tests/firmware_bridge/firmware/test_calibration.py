@@ -1,42 +1,16 @@
 """Calibration of a robot that is nothing like its config, by an operator who does as asked."""
 
-from math import degrees
-
 import pytest
 
 import tremaux
-from tests.firmware_bridge.firmware.bench import Bench, corridor
-from tremaux import Heading
+from tests.firmware_bridge.calibration.owner import take_up, workshop
+from tests.firmware_bridge.firmware.bench import corridor, make_board
 from tremaux.backends.physics import PhysicsRobot
-from tremaux.firmware_bridge.calibration.rig import Rig
 from tremaux.firmware_bridge.calibration.steps import STEPS, run_steps
-from tremaux.firmware_bridge.emulator.host import LockstepHost
 from tremaux.firmware_bridge.firmware.configure import ROLES, firmware_settings
 from tremaux.firmware_bridge.firmware.micropython.config import SETTINGS
 from tremaux.robot.description import RobotDescription
 
-WORKSHOP = tremaux.parse_maze("""
-    o---o---o---o---o---o---o---o---o
-    |                               |
-    o   o   o   o   o   o   o   o   o
-    |                               |
-    o   o   o   o   o   o   o   o   o
-    |                               |
-    o   o   o   o   o   o   o   o   o
-    |                             G |
-    o   o   o   o   o   o---o---o   o
-    |                   |           |
-    o   o   o   o   o   o   o---o---o
-    |                   |   |       |
-    o   o   o   o   o   o   o   o   o
-    |                       |       |
-    o   o---o   o   o   o---o   o   o
-    |   | S |                       |
-    o   o   o   o   o   o   o   o   o
-    |   |                           |
-    o---o---o---o---o---o---o---o---o
-""")
-DEAD_END, FLOOR = (1, 1), (2, 4)
 ODD = {
     "counts_per_mm": 2.35,
     "track_mm": 72,
@@ -55,75 +29,35 @@ ODD = {
 }
 
 
-class Hands:
-    def __init__(self, model, host):
-        self.model, self.host = model, host
-        self.told, self.rolling_mm = [], 0
-
-    def tell(self, text):
-        self.told.append(text)
-        self.rolling_mm = -1 if "slowly back" in text else 1 if "slowly straight" in text else 0
-
-    def pause(self, seconds):
-        self.model.push(self.rolling_mm)
-        self.host.wait(seconds)
-
-    def wait_for(self, request):
-        model = self.model
-        self.host.wait(0.5)
-        if "ruler" in request or "open floor" in request:
-            model.place(FLOOR, Heading.NORTH)
-            model.y_mm += 90  # so that the side beams pass between the posts
-            self.mark_rad = model.angle_rad
-        elif "dead end" in request:
-            model.place(DEAD_END, Heading.NORTH)
-        elif "wall on its left" in request:
-            model.place((1, 1), Heading.SOUTH)
-        elif "Slide" in request:
-            model.x_mm = 180 + 6 + 41
-        else:
-            for _ in range(100):
-                model.push(5 if "forward" in request else -0.4)
-                self.host.wait(0.01)
-        self.host.wait(0.1)
-
-    def number(self, question, default, low, high):
-        if "degrees" in question:
-            self.host.wait(0.5)
-            return round(720 - degrees(self.model.angle_rad - self.mark_rad))
-        return 82 if "wide" in question else default
-
-
-def at_the_bench(bench):
-    host = LockstepHost(bench.board)
-    host.greet()
-    return Rig(host.ask), Hands(bench.model, host)
-
-
-def test_a_miswired_robot_of_another_build_is_calibrated_and_solves_the_maze(bench_in):
-    bench = bench_in(WORKSHOP, **ODD)
-    rig, hands = at_the_bench(bench)
+def test_a_miswired_robot_of_another_build_is_calibrated_and_solves_the_maze(
+    firmware, bench_in, tmp_path, request
+):
+    model = workshop(RobotDescription(**ODD))
+    board = make_board(firmware, model, tmp_path)
+    request.addfinalizer(board.close)
+    rig, hands = take_up(board, model)
     signs = {name: 1 if value > 0 else -1 for name, value in rig.settings.items()}
     wrong = {name: value * signs[name] for name, value in SETTINGS.items()}
     rig.save(wrong | {name: -wrong[name] for name in ("left_motor", "right_counts_m")})
 
     run_steps(rig, hands, STEPS)
-    bench.board.reset()
-    found = at_the_bench(bench)[0].settings
+    board.reset()
+    found = take_up(board, model)[0].settings
 
     truth = firmware_settings(RobotDescription(**ODD))
     assert [found[name] for name in ("left_motor", "right_motor")] == [1, signs["right_motor"]]
     assert found["left_counts_m"] == pytest.approx(signs["left_counts_m"] * 2350 / 1.013, rel=0.003)
     assert found["right_counts_m"] == pytest.approx(2350 / 0.993, rel=0.003)
     assert found["track_um"] == pytest.approx(72000 * 1.01, rel=0.01)
-    assert found["motor_mm_s_v"] == pytest.approx(350, rel=0.1)
-    assert found["motor_lag_ms"] == pytest.approx(130, rel=0.2)
+    assert found["motor_mm_s_v"] == pytest.approx(330, rel=0.05)
+    assert found["motor_lag_ms"] == pytest.approx(120, rel=0.15)
     assert found["friction_mv"] == pytest.approx(150, abs=50)
     assert found["side_reach_mm"] == pytest.approx(truth["side_reach_mm"], abs=5)
     for name in "side_range_mm", "front_range_mm":
         assert found[name] == pytest.approx(truth[name], rel=0.1)
 
-    bench.model.touches = 0
+    bench = bench_in(tremaux.generate_maze("contest", 5, 1), **ODD)
+    take_up(bench.board, bench.model)[0].save(found)
     result = tremaux.run("flood", PhysicsRobot(bench.model, bench.board))
     assert result.outcome == "goal"
     assert not bench.model.touches
@@ -171,14 +105,15 @@ def test_stop_ends_a_pulse(bench_in):
     ],
 )
 def test_a_hardware_fault_is_named_and_nothing_is_saved(tmp_path, step, damage, message):
-    bench = Bench.build("micropython", WORKSHOP, tmp_path)
+    model = workshop(RobotDescription())
+    board = make_board("micropython", model, tmp_path)
     ((part, spoil),) = damage.items()
-    real, measure = getattr(bench.model, part), bench.model.measure
+    real, measure = getattr(model, part, None), model.measure
     if part == "light":
-        bench.model.measure = lambda name: spoil(list(map(measure, ROLES)))[ROLES.index(name)]
+        model.measure = lambda name: spoil(list(map(measure, ROLES)))[ROLES.index(name)]
     else:
-        setattr(bench.model, part, lambda: spoil(real()))
-    rig, hands = at_the_bench(bench)
+        setattr(model, part, lambda: spoil(real()))
+    rig, hands = take_up(board, model)
     with pytest.raises(tremaux.RobotFault, match=message):
         run_steps(rig, hands, [step])
-    assert at_the_bench(bench)[0].settings == firmware_settings(bench.model.description)
+    assert take_up(board, model)[0].settings == firmware_settings(model.description)

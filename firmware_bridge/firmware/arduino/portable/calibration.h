@@ -33,6 +33,20 @@ void raw() {
   link.finish(reply);
 }
 
+// What a sensor's raw reading is: nothing, counts of light, millimetres, or on and off.
+constexpr char letter(Kind kind) {
+  return kind == Kind::None ? '-' : kind == Kind::Infrared ? 'I' : kind == Kind::Switch ? 'S' : 'D';
+}
+
+// What the robot has, so that the host can choose its steps.
+void parts() {
+  if (link.arguments()) return link.fail("args");
+  const char reply[] = {'O', 'K', ' ', '0' + ENCODER_CHANNELS, ' ', '0' + HAS_BATTERY, ' ',
+                        letter(SENSORS[0].kind), letter(SENSORS[1].kind),
+                        letter(SENSORS[2].kind), letter(SENSORS[3].kind), 0};
+  link.finish(reply);
+}
+
 // Drive the motors blind, and report the counts that they made and the time taken.
 void pulse() {
   int32_t mv[2], duration_ms;
@@ -101,6 +115,7 @@ void change() {
 // Not inlined, or its replies would take stack all the while that the robot drives.
 NOINLINE void carryOut() {
   if (link.is("RAW")) return raw();
+  if (link.is("PARTS")) return parts();
   if (link.is("PULSE")) return pulse();
   if (link.is("GET")) return get();
   if (link.is("SET") || link.is("SAVE") || link.is("FORGET")) return change();

@@ -225,13 +225,16 @@ class Firmware:
     def _calibrate(self, words: "list[str]") -> str:
         """Carry out a verb that is done at once, and return its reply."""
         verb = words[0]
-        count = {"RAW": 0, "GET": 1, "SET": 2, "SAVE": 0, "FORGET": 0}.get(verb)
+        count = {"PARTS": 0, "RAW": 0, "GET": 1, "SET": 2, "SAVE": 0, "FORGET": 0}.get(verb)
         if count is None:
             return "ERR unsupported"
         if count != len(words) - 1:
             return "ERR args"
         if verb == "GET":
             return "OK " + str(self._settings[words[1]])
+        if verb == "PARTS":
+            letters = "".join(["I" if kind == "infrared" else "D" for kind in self._board.kinds])
+            return f"OK 2 {int(self._board.battery_mv() is not None)} {letters}"
         if verb == "RAW":
             if self._sensor_failed():
                 return "ERR sensor"
