@@ -2,6 +2,7 @@
 
 import signal
 import subprocess
+import sys
 import threading
 import weakref
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ from tremaux.robot.errors import InputError, ProgramError
 
 _CHECK_S, _CHECKS_TO_HANG = 0.5, 30
 _MAX_MESSAGE = 1 << 26
+_OWN_GROUP = None if sys.platform == "win32" else 0
 _BAD_MEMORY = "it used memory that is not its own, by a bad pointer or index or endless recursion"
 _CAUSES = {
     -signal.SIGSEGV: _BAD_MEMORY,
@@ -33,7 +35,7 @@ class EmulatorProcess:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
-                start_new_session=True,  # Ctrl-C is for us to handle
+                process_group=_OWN_GROUP,  # Ctrl-C is for us to handle
             )
         except OSError as error:
             raise InputError(f"{command[0]} could not be started: {error.strerror}.") from None

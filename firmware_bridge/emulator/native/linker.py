@@ -21,7 +21,8 @@ _PARTS = {
 
 def link(zig: Zig, objects: Sequence[Path], product: Path) -> str | None:
     """Returns the linker's complaints."""
-    failure = zig.link(objects, product, with_stl=False)
+    parts: list[Path] = []
+    failure = zig.link(objects, product)
     if failure and _FROM_LIBRARY.search(failure):
         names = [
             name
@@ -29,9 +30,14 @@ def link(zig: Zig, objects: Sequence[Path], product: Path) -> str | None:
             if re.search(f"undefined.*({symbols})", failure)
         ]
         parts = [cached((zig, name), partial(_compile, zig, name)) / "part.o" for name in names]
-        failure = zig.link([*objects, *filter(Path.exists, parts)], product, with_stl=False)
-    if failure and _FROM_LIBRARY.search(failure):
-        failure = zig.link(objects, product, with_stl=True)
+        parts = [part for part in parts if part.exists()]
+        failure = zig.link([*objects, *parts], product)
+    libraries = ["-lc++"] if failure and _FROM_LIBRARY.search(failure) else []
+    if libraries:
+        parts, failure = [], zig.link(objects, product, libraries)
+    if failure and "undefined symbol" in failure and "windows" in zig.target:
+        # This linker complains before it drops the unused code, where such calls mostly are.
+        failure = zig.link([*objects, *parts], product, [*libraries, "-fallow-shlib-undefined"])
     return failure
 
 
@@ -39,6 +45,6 @@ def _compile(zig: Zig, name: str, product: Path) -> None:
     """If this fails, as it may with another version of Zig, the whole library is built."""
     sources = zig.program.parent / "lib" / "libcxx" / "src"
     flags = ["-std=c++23", "-c", "-O0", "-g0", "-fno-sanitize=all", "-fno-stack-protector"]
-    flags += ["-ffunction-sections", "-D_LIBCPP_BUILDING_LIBRARY", f"-I{sources}"]
+    flags += ["-ffunction-sections", "-fdata-sections", "-D_LIBCPP_BUILDING_LIBRARY", f"-I{sources}"]
     flags.append("-D_LIBCPP_VERBOSE_ABORT(...)=__builtin_trap()")
     run_tool([*zig.driver(is_c=False), *flags, sources / name, "-o", product / "part.o"])

@@ -11,6 +11,7 @@ from tremaux.firmware_bridge.emulator.cache import run_tool
 from tremaux.robot.errors import InputError
 
 _MACHINES = {"amd64": "x86_64", "arm64": "aarch64", "i686": "x86", "armv7l": "arm"}
+_CPP = ("-std=gnu++17", "-fno-exceptions", "-fno-rtti", "-fno-aligned-allocation")
 
 
 @dataclass(frozen=True)
@@ -36,27 +37,24 @@ class Zig:
         language = (
             ["cc", "-std=gnu11"]
             if is_c
-            else ["c++", "-std=gnu++17", "-fno-exceptions", "-fno-rtti"]
+            else ["c++", *_CPP]
         )
         return [str(self.program), *language, "-target", self.target, "-w"]
 
     def clang(self, is_c: bool) -> list[str]:
         """The start of a command for a file that is already preprocessed."""
-        language = (
-            ["-std=gnu11", "-fcommon"] if is_c else ["-std=gnu++17", "-fno-exceptions", "-fno-rtti"]
-        )
-        return [str(self.program), "clang", *language, "-target", self.target]
+        language = ["-std=gnu11", "-fcommon"] if is_c else _CPP
+        triple = self.target.replace("macos", "apple-macos11")
+        return [str(self.program), "clang", *language, "-target", triple]
 
-    def link(self, objects: Sequence[Path], product: Path, with_stl: bool) -> str | None:
+    def link(self, objects: Sequence[Path], product: Path, flags: Sequence[str] = ()) -> str | None:
         """Returns the linker's complaints. Zig first builds each library, so few are asked for."""
         command = [str(self.program), "build-exe", *map(str, objects), "-target", self.target]
         command += ["-OReleaseSmall", "-fstrip", "-fno-ubsan-rt", f"-femit-bin={product}", "-lc"]
         command.append("--gc-sections")  # as in the IDE, unused code may call what is not there
-        command += ["-lc++"] if with_stl else []
-        command += (
-            ["-fno-compiler-rt"] if self.target == "x86_64-linux-gnu" and not with_stl else []
-        )
-        return run_tool(command, product.parent)[1]
+        if self.target == "x86_64-linux-gnu" and not flags:
+            command.append("-fno-compiler-rt")
+        return run_tool([*command, *flags], product.parent)[1]
 
 
 def _target() -> str:
