@@ -113,7 +113,7 @@ def _compile(sketch: SketchFiles, chip: _Chip, product: Path) -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name).resolve()
         main, origins = _stage(sketch, scratch)
-        flags = " ".join(f"-iquote{link}" for link in sorted(scratch.glob("include*")))
+        flags = " ".join(f"-I{link}" for link in sorted(scratch.glob("include*")))
         (scratch / "build").mkdir()
         # Debian's core does not compile without DECIMAL_DIG, nor find ctags without its builder.
         output, failure = run_tool(
@@ -168,7 +168,7 @@ def _stage(sketch: SketchFiles, scratch: Path) -> tuple[Path, Mapping[str, str]]
             sketch.miscased[name].name if name in sketch.miscased else core.get(name.lower(), name)
         )
         if target != name and Path(name).name == name:
-            put(scratch / "libraries" / f"alias_{name}" / name, f'#include "{target}"\n'.encode())
+            put(scratch / "include" / name, f'#include "{target}"\n'.encode())
     for index, place in enumerate(sketch.include_folders):  # for headers outside the sketch
         (scratch / f"include{index}").symlink_to(place)
         origins[str(scratch / f"include{index}")] = sketch.name_of(place)

@@ -11,6 +11,7 @@ from tremaux.firmware_bridge.emulator.emulator_process import EmulatorProcess
 from tremaux.robot.errors import ProgramError, RobotFault
 
 STEP_S = 0.002
+_DIRECT_STEP_S = 0.001  # such programs often control at 1 kHz
 EEPROM_BYTES = 4096
 _MAX_RECEIVED = 4096
 _pack = r.RECORD.pack
@@ -205,6 +206,7 @@ class SketchBoard(EmulatedBoard):
             case r.READ:
                 self._note_read(pin, alone=not value)
             case r.DRIVE if self._direct:
+                self.step_s = _DIRECT_STEP_S
                 self._direct.drive(pin, value)
             case r.SENSE if self._direct:
                 self._send(r.ANSWER, value=self._direct.sense(data.decode(errors="replace")))

@@ -5,12 +5,15 @@ from pathlib import Path
 
 from tremaux.firmware_bridge.emulator.avr import MACHINE_CODE, build_avr
 from tremaux.firmware_bridge.emulator.native import build_native
-from tremaux.firmware_bridge.emulator.sketch_board import SketchBoard
+from tremaux.firmware_bridge.emulator.sketch_board import STEP_S, SketchBoard
 from tremaux.programs.controller import Senses
 from tremaux.robot.errors import InputError, ProgramError
 from tremaux.sim.physics.circuit import Circuit
 from tremaux.sim.physics.circuit.pins import Edge
 from tremaux.sim.physics.model import Model
+
+_SLOW_SENSORS_STEP_S = 0.004
+"""Rangers take 12 ms or more for a reading, so the physics may take longer steps."""
 
 
 def open_sketch(
@@ -20,7 +23,8 @@ def open_sketch(
     needs_avr = emulator == "avr" or (path.suffix.lower() in MACHINE_CODE and path.is_file())
     build = (build_avr if needs_avr else build_native)(path, model.description.board, libraries)
     circuit = _BypassableCircuit(model)
-    return SketchBoard(build, circuit, direct=circuit)
+    is_quick = any(sensor.kind == "infrared" for sensor in model.description.sensors.values())
+    return SketchBoard(build, circuit, STEP_S if is_quick else _SLOW_SENSORS_STEP_S, circuit)
 
 
 class _BypassableCircuit(Circuit):

@@ -207,11 +207,9 @@ class _Builder:
             reason = str(error).splitlines()[1]
         # This also raises the user's own mistakes, in the user's own words.
         objects, warnings = self._compile(units, replace(exact, int_bits=32, narrow_long=False))
-        sizes = "int and long have" if self._is_avr else "long has"
-        return objects, [
-            f"{sizes} this computer's size, since the board's gave: {reason}",
-            *warnings,
-        ]
+        sizes = "int has 32 bits here, and long" if self._is_avr else "long has"
+        warning = f"{sizes} this computer's size, since with the board's: {reason}"
+        return objects, [warning, *warnings]
 
     def _compile(self, units: list[_Unit], dialect: Dialect) -> tuple[list[Path], list[str]]:
         entry_unit, entry = self._entry(units)

@@ -45,6 +45,11 @@ def _compile(zig: Zig, name: str, product: Path) -> None:
     """If this fails, as it may with another version of Zig, the whole library is built."""
     sources = zig.program.parent / "lib" / "libcxx" / "src"
     flags = ["-std=c++23", "-c", "-O0", "-g0", "-fno-sanitize=all", "-fno-stack-protector"]
-    flags += ["-ffunction-sections", "-fdata-sections", "-D_LIBCPP_BUILDING_LIBRARY", f"-I{sources}"]
+    flags += [
+        "-ffunction-sections",
+        "-fdata-sections",
+        "-D_LIBCPP_BUILDING_LIBRARY",
+        f"-I{sources}",
+    ]
     flags.append("-D_LIBCPP_VERBOSE_ABORT(...)=__builtin_trap()")
     run_tool([*zig.driver(is_c=False), *flags, sources / name, "-o", product / "part.o"])

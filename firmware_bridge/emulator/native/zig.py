@@ -34,11 +34,7 @@ class Zig:
 
     def driver(self, is_c: bool) -> list[str]:
         """The start of a command that finds the target's own headers."""
-        language = (
-            ["cc", "-std=gnu11"]
-            if is_c
-            else ["c++", *_CPP]
-        )
+        language = ["cc", "-std=gnu11"] if is_c else ["c++", *_CPP]
         return [str(self.program), *language, "-target", self.target, "-w"]
 
     def clang(self, is_c: bool) -> list[str]:

@@ -2,7 +2,7 @@
 
 namespace tremaux {
 
-Nanos now, booted;
+Nanos now, booted, interrupt_time;
 Handler handlers[INTERRUPT_COUNT];
 Pin pins[PIN_COUNT];
 int interrupt_depth;
@@ -68,10 +68,11 @@ void serve_interrupt() {
     fail("its interrupts come faster than they end, and the stack overflowed");
   }
   if (!handler.nests) status_register = status_register & 0x7F;
+  Nanos began = now;
   now += CALL_TIME, interrupts_served++;
   handler.function(handler.argument);
   status_register = status_register | 0x80;
-  interrupt_depth--;
+  if (!--interrupt_depth) interrupt_time += now - began;
   catch_up();
 }
 
@@ -201,7 +202,7 @@ void processor_input(int pin, int level) {
 }
 
 void processor_slice_ends(Nanos) {
-  serial_slice_ends();
+  serial_catch_up();
   static bool warned;
   if (warned || now - last_call < STUCK_TIME) return;
   warned = true;

@@ -51,6 +51,7 @@ extern Handler handlers[INTERRUPT_COUNT];
 extern volatile uint8_t &status_register;  // bit 7 lets interrupts in
 extern int interrupt_depth;
 extern uint32_t interrupts_served;
+extern Nanos interrupt_time;  // spent in handlers so far, those of the serial ports included
 void raise_interrupt(int number);
 void cancel_interrupt(int number);
 inline Handler plain_handler(void (*function)(), bool nests = false) {
@@ -85,7 +86,7 @@ void chip_servo_attached(int pin);
 void chip_yield(Nanos until);  // waits, letting other tasks run
 void chip_preempt();
 
-void serial_slice_ends();
+void serial_catch_up();
 void serial_drain();
 
 }  // namespace tremaux

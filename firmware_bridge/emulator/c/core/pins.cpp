@@ -63,14 +63,20 @@ int digitalRead(uint8_t pin) {
   return pins[pin].level;
 }
 
-uint32_t tremaux_pulse_in(uint8_t pin, uint8_t level, uint32_t timeout_us) {
+uint32_t tremaux_pulse_in(uint8_t pin, uint8_t level, uint32_t timeout_us, bool counts_loops) {
   spend();
   if (!exists(pin)) return 0;
   wiring_note_read(pin);
   Nanos limit = now + timeout_us * MICROSECOND;
   if (!wait_for_level(pin, !level, limit) || !wait_for_level(pin, level, limit)) return 0;
-  Nanos start = now;
-  return wait_for_level(pin, !level, limit) ? (now - start) / MICROSECOND : 0;
+  serial_catch_up();
+  Nanos start = now, interrupted = interrupt_time;
+  if (!wait_for_level(pin, !level, limit)) return 0;
+  serial_catch_up();
+  // An AVR counts the turns of a loop, and so misses the time that interrupts take. The one behind
+  // millis() takes a 180th of it.
+  Nanos width = now - start, missed = interrupt_time - interrupted + width / 180;
+  return (IS_AVR && counts_loops ? width - min(missed, width) : width) / MICROSECOND;
 }
 
 void shiftOut(uint8_t data, uint8_t clock, uint8_t order, uint8_t value) {

@@ -13,6 +13,7 @@ HardwareSerial Serial, Serial1, Serial2, Serial3;
 namespace {
 
 constexpr int BUFFER = SERIAL_RX_BUFFER_SIZE - 1, MAX_PORTS = 8;
+constexpr Nanos BYTE_INTERRUPT_TIME = 4500;
 HardwareSerial *open_ports[MAX_PORTS];
 Nanos received_until;
 
@@ -22,6 +23,7 @@ struct tremaux::Uart {
   static void transmit(HardwareSerial &port, Nanos until) {
     for (; port.sending_.size() && port.next_sent_ <= until; port.next_sent_ += port.byte_time_) {
       uint8_t byte = port.sending_.pop();
+      interrupt_time += BYTE_INTERRUPT_TIME;
       if (&port == &Serial || !Serial.byte_time_) wiring_send(byte);
     }
   }
@@ -42,7 +44,7 @@ struct tremaux::Uart {
   }
 };
 
-void tremaux::serial_slice_ends() {
+void tremaux::serial_catch_up() {
   Uart::receive();
   for (HardwareSerial *port : open_ports) {
     if (port) Uart::transmit(*port, now);

@@ -251,7 +251,8 @@ size_t Print::print(unsigned long long value, int base) {
   return write(text);
 }
 
-size_t Print::print(double value, int places) {
+size_t Print::print(double wide, int places) {
+  Double value = wide;
   if (isnan(value)) return print("nan");
   if (isinf(value)) return print("inf");
   if (fabs(value) > 4294967040.0) return print("ovf");

@@ -96,7 +96,7 @@ void delay(uint32_t ms);
 void delayMicroseconds(uint32_t us);
 char *dtostrf(double value, signed char width, unsigned char places, char *text);
 
-uint32_t tremaux_pulse_in(uint8_t pin, uint8_t level, uint32_t timeout_us);
+uint32_t tremaux_pulse_in(uint8_t pin, uint8_t level, uint32_t timeout_us, bool counts_loops);
 void tremaux_release_pwm(uint8_t pin);
 void tremaux_interrupts(int enabled);
 int tremaux_interrupts_enabled(void);
@@ -112,10 +112,10 @@ void setup();
 void loop();
 
 inline uint32_t pulseIn(uint8_t pin, uint8_t level, uint32_t timeout_us = 1000000) {
-  return tremaux_pulse_in(pin, level, timeout_us);
+  return tremaux_pulse_in(pin, level, timeout_us, true);
 }
 inline uint32_t pulseInLong(uint8_t pin, uint8_t level, uint32_t timeout_us = 1000000) {
-  return tremaux_pulse_in(pin, level, timeout_us);
+  return tremaux_pulse_in(pin, level, timeout_us, false);
 }
 
 void tone(uint8_t pin, uint32_t hz, uint32_t ms = 0);

@@ -30,7 +30,7 @@ class String {
   template <class T> String &operator=(const T &value) { return *this = static_cast<const String &>(String(value)); }
 
   bool reserve(unsigned size);
-  unsigned length() const { return size_; }
+  tremaux::Unsigned length() const { return size_; }
   bool isEmpty() const { return !size_; }
   void clear() { *this = ""; }
   const char *c_str() const { return text_ ? text_ : ""; }

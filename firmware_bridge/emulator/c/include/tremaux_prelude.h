@@ -44,6 +44,14 @@ void tremaux_between_loops(void);
 
 namespace tremaux {
 
+#ifdef __AVR__
+typedef uint16_t Unsigned;
+typedef float Double;
+#else
+typedef uint32_t Unsigned;
+typedef double Double;
+#endif
+
 template <bool, class> struct If {};
 template <class T> struct If<true, T> { typedef T Type; };
 
