@@ -4,12 +4,18 @@ import shutil
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from tremaux.firmware_bridge.emulator.cache import C_FOLDER, Build, cached, run_own_build, run_tool
 from tremaux.firmware_bridge.emulator.flash_files import ChipImage, read_chip_image
 from tremaux.firmware_bridge.emulator.messages import compile_error, complaints_in
-from tremaux.firmware_bridge.emulator.sketch_files import SketchFiles, find_sketch, read_source
+from tremaux.firmware_bridge.emulator.sketch_files import (
+    SketchFiles,
+    as_folder,
+    find_sketch,
+    read_source,
+)
 from tremaux.robot.errors import InputError, ProgramError
 
 MACHINE_CODE = (".elf", ".hex")
@@ -113,19 +119,9 @@ def _compile(sketch: SketchFiles, chip: _Chip, product: Path) -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name).resolve()
         main, origins = _stage(sketch, scratch)
-        flags = " ".join(f"-I{link}" for link in sorted(scratch.glob("include*")))
-        (scratch / "build").mkdir()
-        # Debian's core does not compile without DECIMAL_DIG, nor find ctags without its builder.
-        output, failure = run_tool(
-            [
-                *("arduino-builder", "-compile", "-fqbn", chip.fqbn, "-tools", "/usr/bin"),
-                *("-hardware", _ARDUINO, "-hardware", "/usr/share/arduino-builder"),
-                *("-libraries", scratch / "libraries", "-build-path", scratch / "build"),
-                *("-build-cache", cached("avr cores", lambda product: None)),
-                *("-prefs", f"compiler.cpp.extra_flags=-DDECIMAL_DIG=__DECIMAL_DIG__ {flags}"),
-                *("-prefs", f"compiler.c.extra_flags={flags}", main),
-            ]
-        )
+        # A copy, since arduino-builder's own cache is not safe for two builds at once.
+        shutil.copytree(cached(chip, partial(_compile_core, chip)), scratch / "cache")
+        output, failure = run_tool(_builder_command(chip, main, scratch, scratch / "cache"))
         if failure is not None:
             failure += output.decode(errors="replace")
             origins = {**origins, str(scratch / "build" / "sketch"): ".", str(main.parent): "."}
@@ -133,6 +129,25 @@ def _compile(sketch: SketchFiles, chip: _Chip, product: Path) -> None:
                 failure = failure.replace(staged, origin)
             raise compile_error(complaints_in(failure), failure, sketch.folder)
         shutil.copyfile(scratch / "build" / f"{main.name}.elf", product / "sketch.elf")
+
+
+def _compile_core(chip: _Chip, product: Path) -> None:
+    with as_folder({"sketch.ino": b"void setup() {}\nvoid loop() {}\n"}) as folder:
+        run_own_build(*_builder_command(chip, folder / "sketch.ino", folder.parent, product))
+
+
+def _builder_command(chip: _Chip, main: Path, scratch: Path, cache: Path) -> list[str | Path]:
+    for name in "build", "libraries":
+        (scratch / name).mkdir(exist_ok=True)
+    flags = " ".join(f"-I{folder}" for folder in sorted(scratch.glob("include*")))
+    # Debian's core does not compile without DECIMAL_DIG, nor find ctags without its builder.
+    return [
+        *("arduino-builder", "-compile", "-fqbn", chip.fqbn, "-tools", "/usr/bin"),
+        *("-hardware", _ARDUINO, "-hardware", "/usr/share/arduino-builder", "-build-cache", cache),
+        *("-libraries", scratch / "libraries", "-build-path", scratch / "build"),
+        *("-prefs", f"compiler.cpp.extra_flags=-DDECIMAL_DIG=__DECIMAL_DIG__ {flags}"),
+        *("-prefs", f"compiler.c.extra_flags={flags}", main),
+    ]
 
 
 def _stage(sketch: SketchFiles, scratch: Path) -> tuple[Path, Mapping[str, str]]:

@@ -54,6 +54,7 @@ static inline uint32_t atmega_compare(const uint8_t *io, const AtmegaTimer *time
 typedef struct {
   uint32_t divider, top;  // a divider of 0 stops it
   int up_and_down, clears, pwm;
+  uint32_t compare_mask;  // a fixed top masks what is written to a compare register
 } Waveform;
 
 static inline Waveform atmega_waveform(const uint8_t *io, const AtmegaTimer *timer) {
@@ -61,10 +62,11 @@ static inline Waveform atmega_waveform(const uint8_t *io, const AtmegaTimer *tim
   int b = io[timer->control + 1];
   int mode = (io[timer->control] & 3) | (b >> 1 & (timer->capture ? 12 : 4));
   uint32_t a = atmega_compare(io, timer, 0), c = atmega_value(io, timer, timer->capture);
-  Waveform wave = {DIVIDERS[timer->control == 0xB0][b & 7], 0, 0, 0, 0};
+  Waveform wave = {DIVIDERS[timer->control == 0xB0][b & 7], 0, 0, 0, 0, 0xFFFF};
   if (timer->capture) {
     const uint32_t tops[] = {0xFFFF, 255, 511, 1023, a, 255, 511, 1023, c, a, c, a, c, 0xFFFF, c, a};
     wave.top = tops[mode], wave.clears = mode == 4 || mode == 12;
+    if (mode < 8 && mode & 3) wave.compare_mask = wave.top;
     wave.up_and_down = (mode >= 1 && mode <= 3) || (mode >= 8 && mode <= 11);
   } else {
     wave.top = mode == 2 || mode >= 5 ? a : 255, wave.clears = mode == 2;
@@ -79,7 +81,7 @@ static inline double atmega_duty(const uint8_t *io, const AtmegaTimer *timer, in
   int output = io[timer->control] >> (6 - 2 * channel) & 3;
   if (output < 2) return -1;
   Waveform wave = atmega_waveform(io, timer);
-  uint32_t compare = atmega_compare(io, timer, channel);
+  uint32_t compare = atmega_compare(io, timer, channel) & wave.compare_mask;
   double duty = !wave.pwm || !wave.top ? 0 : compare < wave.top ? (double)compare / wave.top : 1;
   return output == 2 ? duty : 1 - duty;
 }

@@ -19,7 +19,7 @@ _MACROS = {
     "pico": "ARDUINO_ARCH_RP2040 ARDUINO_RASPBERRY_PI_PICO F_CPU=133000000",
 }
 
-_LIBC = "ctype.h math.h stdio.h stdlib.h string.h"
+_LIBC = "ctype.h math.h stdio.h stdlib.h string.h new new.h"
 _ALIASES = {
     "Arduino.h": "WProgram.h WConstants.h WCharacter.h binary.h Print.h Printable.h",
     "avr/pgmspace.h": "pgmspace.h",

@@ -16,7 +16,12 @@ from tremaux.firmware_bridge.emulator.messages import Complaint, compile_error, 
 from tremaux.firmware_bridge.emulator.native import boards, permissive
 from tremaux.firmware_bridge.emulator.native.linker import link
 from tremaux.firmware_bridge.emulator.native.prototypes import add_prototypes
-from tremaux.firmware_bridge.emulator.native.rewrite import Dialect, as_written, rewrite
+from tremaux.firmware_bridge.emulator.native.rewrite import (
+    Dialect,
+    as_written,
+    hide_std_byte,
+    rewrite,
+)
 from tremaux.firmware_bridge.emulator.native.unit import Region, join_regions, origin, split_regions
 from tremaux.firmware_bridge.emulator.native.zig import Zig
 from tremaux.firmware_bridge.emulator.sketch_files import SketchFiles, find_sketch, read_source
@@ -220,7 +225,7 @@ class _Builder:
             regions = [
                 replace(region, text=rewrite(region.text, dialect, unit.is_c, is_arduino))
                 if region.is_users
-                else region
+                else hide_std_byte(region)
                 for region in unit.regions
             ]
             code = join_regions(regions).replace(self._scratch.as_posix(), "")

@@ -4,9 +4,9 @@ No edit adds or removes a line.
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from tremaux.firmware_bridge.emulator.native.unit import TOKEN
+from tremaux.firmware_bridge.emulator.native.unit import TOKEN, Region
 
 _TYPE_WORD = r"(?:unsigned|signed|long|short|int|char|double|__int128)\b"
 _EDIT = re.compile(
@@ -66,6 +66,13 @@ def rewrite(code: str, dialect: Dialect, is_c: bool, is_arduino: bool) -> str:
         return _RENAMED.get(word, word)
 
     return _EDIT.sub(edit, code)
+
+
+def hide_std_byte(region: Region) -> Region:
+    """After `using namespace std`, it would clash with Arduino's `byte`."""
+    if "libcxx" not in region.file:
+        return region
+    return replace(region, text=re.sub(r"\bbyte\b", "std_byte", region.text))
 
 
 def as_written(message: str) -> str:

@@ -145,7 +145,7 @@ void setup() {
 
   attachInterrupt(digitalPinToInterrupt(2), count, RISING);
   digitalWrite(7, HIGH); *portOutputRegister(digitalPinToPort(9)) |= digitalPinToBitMask(9);
-  analogWrite(5, 150); analogWrite(6, 150);
+  analogWrite(5, 150); analogWrite(6, 256 + 150);
   while (abs(edges) < 100);
   analogWrite(5, 0); analogWrite(6, 0);
   SHOW(edges, edges);

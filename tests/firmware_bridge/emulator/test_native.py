@@ -14,6 +14,8 @@ ESP32 = r"""
 #include <EEPROM.h>
 #include <ESP32Encoder.h>
 #include <vector>
+using namespace std;
+byte after_using_std;
 ESP32Encoder encoder;
 volatile int ticks, turns;
 QueueHandle_t queue;

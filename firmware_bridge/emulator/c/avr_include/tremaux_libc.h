@@ -28,6 +28,9 @@ int (abs)(int), atoi(const char *);
 long atol(const char *), labs(long), strtol(const char *, char **, int);
 unsigned long strtoul(const char *, char **, int);
 double atof(const char *), strtod(const char *, char **);
+typedef struct { int quot, rem; } div_t;
+div_t div(int, int);
+void *bsearch(const void *, const void *, size_t, size_t, int (*)(const void *, const void *));
 void qsort(void *, size_t, size_t, int (*)(const void *, const void *));
 char *dtostrf(double value, signed char width, unsigned char places, char *text);
 
@@ -75,4 +78,6 @@ static inline double square(double x) { return x * x; }
 
 #ifdef __cplusplus
 }
+
+inline void *operator new(size_t, void *place) noexcept { return place; }
 #endif

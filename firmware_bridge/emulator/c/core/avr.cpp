@@ -354,8 +354,7 @@ void analogWrite(uint8_t pin, int value) {
   int compare = timer.compare + channel * atmega_width(&timer);
   io[timer.control] |= 0x80 >> 2 * channel;
   io[compare] = value;
-  // In 8-bit PWM, the chip masks the high bits of what is written.
-  if (timer.capture) io[compare + 1] = counts[index].top == 255 ? 0 : value >> 8;
+  if (timer.capture) io[compare + 1] = value >> 8;
   if (timer_written(timer)) sync_timer(index);
 }
 

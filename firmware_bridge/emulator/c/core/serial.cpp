@@ -13,7 +13,7 @@ HardwareSerial Serial, Serial1, Serial2, Serial3;
 namespace {
 
 constexpr int BUFFER = SERIAL_RX_BUFFER_SIZE - 1, MAX_PORTS = 8;
-constexpr Nanos BYTE_INTERRUPT_TIME = 4500;
+constexpr Nanos BYTE_INTERRUPT_TIME = 6400;
 HardwareSerial *open_ports[MAX_PORTS];
 Nanos received_until;
 

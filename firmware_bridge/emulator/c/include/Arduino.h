@@ -167,6 +167,7 @@ class Counter {
 
 #ifdef __AVR__
 #include "avr/interrupt.h"
+#include "util/delay.h"
 #define min(a, b) ((a) < (b) ? (a) : (b))
 #define max(a, b) ((a) > (b) ? (a) : (b))
 #define abs(x) ((x) > 0 ? (x) : -(x))

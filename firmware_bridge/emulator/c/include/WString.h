@@ -52,6 +52,8 @@ class String {
   bool endsWith(const String &end) const { return end.size_ <= size_ && startsWith(end, size_ - end.size_); }
   friend bool operator==(const String &a, const String &b) { return a.compareTo(b) == 0; }
   friend bool operator!=(const String &a, const String &b) { return a.compareTo(b) != 0; }
+  friend bool operator==(const String &a, const char *b) { return a.equals(b); }
+  friend bool operator!=(const String &a, const char *b) { return !a.equals(b); }
   friend bool operator<(const String &a, const String &b) { return a.compareTo(b) < 0; }
   friend bool operator>(const String &a, const String &b) { return a.compareTo(b) > 0; }
   friend bool operator<=(const String &a, const String &b) { return a.compareTo(b) <= 0; }
