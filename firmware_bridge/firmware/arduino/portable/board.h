@@ -58,10 +58,7 @@ class FastPin {
 };
 
 // Sleep until the next interrupt, which is at most a millisecond away.
-void nap(uint32_t) {
-  if (PIN_CHANGE_INTERRUPTS && mustPoll) return checkEdges();
-  sleep_mode();
-}
+void nap(uint32_t) { sleep_mode(); }
 const uint16_t NAP_OVERRUN_US = 500;
 
 // After 125 ms unfed, the watchdog's interrupt cuts the motors. Only if that cannot run does it

@@ -41,9 +41,18 @@ constexpr char letter(Kind kind) {
 // What the robot has, so that the host can choose its steps.
 void parts() {
   if (link.arguments()) return link.fail("args");
-  const char reply[] = {'O', 'K', ' ', '0' + ENCODER_CHANNELS, ' ', '0' + HAS_BATTERY, ' ',
-                        letter(SENSORS[0].kind), letter(SENSORS[1].kind),
-                        letter(SENSORS[2].kind), letter(SENSORS[3].kind), 0};
+  const char reply[] = {'O',
+                        'K',
+                        ' ',
+                        '0' + ENCODER_CHANNELS,
+                        ' ',
+                        '0' + HAS_BATTERY,
+                        ' ',
+                        letter(SENSORS[0].kind),
+                        letter(SENSORS[1].kind),
+                        letter(SENSORS[2].kind),
+                        letter(SENSORS[3].kind),
+                        0};
   link.finish(reply);
 }
 

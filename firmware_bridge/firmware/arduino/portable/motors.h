@@ -6,6 +6,8 @@
 namespace motors {
 
 const uint16_t SERVO_STILL_US = 1500, SERVO_FULL_US = 500, SERVO_FRAME_MS = 18;
+const uint8_t WRITE_US =
+    F_CPU > 20000000 ? 0 : 7;  // that digitalWrite() and interrupts add to a pulse
 
 // The most that the battery leaves after the driver's drop.
 NOINLINE float supplyVolts() {
@@ -38,8 +40,10 @@ void drive(uint8_t side, float volts) {
     static uint32_t pulsed_ms[2];
     if (millis() - pulsed_ms[side] < SERVO_FRAME_MS) return;
     pulsed_ms[side] = millis();
+    // Worked out first, as an AVR takes long enough over it to bend the robot's course.
+    const volatile uint16_t pulse_us = SERVO_STILL_US - WRITE_US + duty * SERVO_FULL_US;
     digitalWrite(motor.servo, HIGH);
-    delayMicroseconds(SERVO_STILL_US + duty * SERVO_FULL_US);
+    delayMicroseconds(pulse_us);
     digitalWrite(motor.servo, LOW);
   } else if (!HAS_MOTOR_INPUTS || motor.dir != NO_PIN) {
     digitalWrite(motor.dir, !forward);

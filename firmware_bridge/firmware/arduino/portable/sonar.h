@@ -1,4 +1,4 @@
-// HC-SR04 sensors, pinged in turn. An interrupt times each echo, so nothing waits for it.
+// HC-SR04 sensors, pinged in turn. An interrupt times each echo, wherever the pin has one.
 #pragma once
 
 #include "board.h"
@@ -8,6 +8,8 @@ namespace sonar {
 
 const uint8_t APART_MS = 18, ROUND_MS = 58;  // so that one ping's echoes die before the next
 const uint8_t LISTEN_MS = 8;
+const uint8_t POLL_MS =
+    5;  // for a pin with no interrupt: less than it takes to fill the serial buffer
 const uint32_t MM_PER_US_16 = 0.343 / 2 * 65536;
 const int16_t NOT_READY = -1, NO_ECHO_MM = 4000;
 
@@ -53,6 +55,7 @@ void ping() {
   if (sensor.control == sensor.pin) pinMode(sensor.pin, INPUT);
   edges = 0;
   echoPin = sensor.pin;
+  while (board::mustPoll && edges < 2 && ageMs() < POLL_MS) edge();
 }
 
 void begin() {
