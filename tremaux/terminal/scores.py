@@ -13,7 +13,7 @@ def print_card(race: Any) -> None:
         print_runs(
             race,
             f"\nRoutes are {how} by the profile '{name}', in {cell_mm:g} mm cells.",
-            f" {race.proof}",
+            f" {race.proof}".replace(". ", ".\n"),
         )
 
 

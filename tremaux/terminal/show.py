@@ -50,7 +50,7 @@ def print_summary(result: Result, scene: Scene, details: Mapping[str, object] = 
         rows["route"] = route
     if result.unconfirmed:
         passages = [f"{a} to {b}" for a, b in result.unconfirmed]
-        rows["unconfirmed"] = _listed(["the route has passages that were never driven:", *passages])
+        rows["unconfirmed"] = f"never driven: {_listed(passages, ', ')}"
     if result.route_seconds:
         rows["route time"] = f"{result.route_seconds:.2f} s at full speed, by the time model"
     if result.seconds is not None:
@@ -93,9 +93,9 @@ def _misreads(scene: Scene) -> str:
     return _listed([f"{'false' if wall else 'missed'} wall {to} of {at}" for at, to, wall in walls])
 
 
-def _listed(lines: list[str]) -> str:
+def _listed(lines: list[str], between: str = "\n" + " " * 13) -> str:
     more = [f"and {len(lines) - _MOST_LISTED} more"] * (len(lines) > _MOST_LISTED)
-    return ("\n" + " " * 13).join(lines[:_MOST_LISTED] + more)
+    return between.join(lines[:_MOST_LISTED] + more)
 
 
 class Animation:
