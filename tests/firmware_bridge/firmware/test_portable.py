@@ -93,7 +93,7 @@ def test_the_largest_build_fits_a_nano_and_drives_in_simavr():
 @pytest.mark.parametrize("name", ["ukmarsbot", "tof-gyro"])
 def test_a_calibration_saved_by_the_first_release_still_loads(name):
     model = Model(corridor(2), shipped(name))
-    with closing(firmware_board("arduino", model)) as board:
+    with closing(firmware_board("arduino", model, name="physics")) as board:
         saved = (STORED / "0.1.0" / "eeprom.bin").read_bytes()
         board.eeprom[: len(saved)] = saved
         board.reset()
@@ -171,7 +171,7 @@ def test_the_manuals_wiring_table_has_every_pin(name, heading):
 @pytest.mark.parametrize("name", ["ukmarsbot", "tof-gyro"])
 def test_the_wall_ahead_makes_up_for_the_wheels_on_a_long_straight(name, error):
     model = Model(corridor(16), shipped(name, wheel_error=error))
-    with closing(firmware_board("arduino", model)) as board:
+    with closing(firmware_board("arduino", model, name="physics")) as board:
         bench = Bench(board, model)
         bench.greet()
         assert bench.ask("MOVE A 15 600").startswith("OK 15")

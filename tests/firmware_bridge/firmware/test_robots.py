@@ -37,7 +37,7 @@ def bench_for():
 
         def make(name, maze, **world):
             model = Model(maze, shipped(name, **world))
-            board = firmware_board(firmware_of(model.description), model, told=shipped(name))
+            board = firmware_board(firmware_of(model.description), model, shipped(name), "physics")
             bench = Bench(stack.enter_context(closing(board)), model)
             bench.greet()
             return bench
