@@ -3,7 +3,6 @@
 import errno
 import os
 import sys
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
@@ -32,7 +31,8 @@ def check_writable(
         if path.is_file():
             path.open("r+b").close()
         elif not path.exists():
-            tempfile.TemporaryFile(dir=path.resolve().parent).close()
+            path.resolve().touch(exist_ok=False)  # this very name, which Windows may forbid
+            path.resolve().unlink()
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}.") from None
 

@@ -1,5 +1,6 @@
 """Printing that treats users' text as text."""
 
+import errno
 import io
 import os
 import sys
@@ -11,6 +12,8 @@ from tremaux.robot.text import safe as safe
 
 if TYPE_CHECKING:
     from rich.console import Console
+
+_BROKEN_PIPE = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
 
 
 def say(text: object = "") -> None:
@@ -25,7 +28,9 @@ class _Forgiving(io.FileIO):
     def write(self, data: Any) -> int:
         try:
             return super().write(data)
-        except BrokenPipeError:
+        except OSError as error:
+            if error.errno not in _BROKEN_PIPE:
+                raise
             return len(data)
 
 

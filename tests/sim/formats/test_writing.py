@@ -132,7 +132,7 @@ def test_a_file_that_cannot_be_read_is_explained(tmp_path):
             read_bytes(tmp_path / name, 100)
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/zero"), reason="needs an endless device")  # noqa: PTH110
+@pytest.mark.skipif(os.name != "posix", reason="needs an endless device")
 def test_an_endless_file_is_refused():
     with pytest.raises(InputError, match="limit"):
         read_bytes("/dev/zero", 100)
