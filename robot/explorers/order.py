@@ -22,7 +22,7 @@ def preference(order: Order, seed: int) -> Callable[[Mouse], Sequence[Side]]:
     if isinstance(order, str) and order.lower() == "random":
         random = Random(seed).random  # the one method whose stream Python keeps stable
         return lambda mouse: sorted(mouse.exits, key=lambda _: random())
-    ways = _ways(order)
+    ways = ways_of(order)
     if isinstance(ways[0], Side):
         return lambda mouse: sorted(mouse.exits, key=ways.index)
     sides = {facing: [facing.side_of(Heading(way)) for way in ways] for facing in Heading}
@@ -34,7 +34,7 @@ def onward(exits: Sequence[Side]) -> Side:
     return exits[0] if exits[0] is not BACK or len(exits) == 1 else exits[1]
 
 
-def _ways(order: Sequence[Side | Heading | str]) -> list[Side | Heading]:
+def ways_of(order: Sequence[Side | Heading | str]) -> list[Side | Heading]:
     if isinstance(order, str):
         order = order.replace(",", " ").split()
     ways = []

@@ -1,0 +1,51 @@
+"""What a robot that runs a contest by itself is told. It holds no wall."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from tremaux.robot.compass import Size
+from tremaux.robot.contest.rules import Rules
+from tremaux.robot.errors import InputError
+from tremaux.robot.mission import Brief
+from tremaux.robot.planning.profile import Profile
+
+CLASSIC: Size = (16, 16)
+MAX_SIDE = 32
+MAX_GOALS = 36
+
+
+@dataclass(frozen=True)
+class Entry:
+    explorer: str
+    """A built-in one's name, or file.py:function."""
+    options: Mapping[str, Any]
+    brief: Brief
+    rules: Rules
+    profile: Profile
+
+    def __post_init__(self) -> None:
+        brief = self.brief
+        if brief.size is None or max(brief.size) > MAX_SIDE:
+            raise InputError(
+                f"a robot on its own needs a mission.size of 1 to {MAX_SIDE} cells a side."
+            )
+        if not 1 <= len(brief.goals) <= MAX_GOALS:
+            raise InputError(
+                f"a robot on its own needs a mission.goal of 1 to {MAX_GOALS} cells, or centre."
+            )
+        if brief.start in brief.goals:
+            raise InputError(
+                f"the start {brief.start} is in the goal, so there is no run to make. "
+                "Set mission.goal."
+            )
+
+    @property
+    def size(self) -> Size:
+        return self.brief.size or CLASSIC
+
+    @property
+    def time_limit_s(self) -> float:
+        """The mission's beats the rules'."""
+        limit_s = self.brief.time_limit_s
+        return self.rules.time_limit_s if limit_s is None else limit_s
