@@ -13,7 +13,7 @@ from tremaux.robot.description import RobotDescription
 from tremaux.sim.formats.write_worlds import mjcf
 from tremaux.sim.maze import Maze
 from tremaux.sim.physics.model import Model
-from tremaux.sim.physics.tyres import WHEEL_MASS, spin_mass
+from tremaux.sim.physics.tyres import WHEEL_MASS
 
 _MASS_KG = 0.1
 _RADIUS_M = 0.014
@@ -23,7 +23,7 @@ _WHEEL_KG = 0.001
 def scene(maze: Maze, d: RobotDescription, step_s: float) -> str:
     """The maze as `maze convert` writes it, with the robot added."""
     half_m = d.track_mm * (1 + d.track_error) / 2000
-    yaw = _MASS_KG * spin_mass(d) * (d.track_mm / 2000) ** 2 - 2 * _WHEEL_KG * half_m**2
+    yaw = _MASS_KG * d.spin_mass * (d.track_mm / 2000) ** 2 - 2 * _WHEEL_KG * half_m**2
     drag = _MASS_KG * (1 + 2 * WHEEL_MASS) / 2 / d.motor_lag_s  # newtons per m/s, at a rim
     torque_v = drag * d.motor_mm_s_v / 1000 * _RADIUS_M
     wheels = motors = pairs = ""

@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from tremaux.robot.compass import SIDES, Side, Walls
-from tremaux.robot.interface import Capabilities, Motion
+from tremaux.robot.interface import Capabilities, Motion, Report
+from tremaux.robot.planning.profile import STYLES, Profile, profile_for
+from tremaux.robot.planning.timing import motion_codes, segments
 
 VERSION = 1
 LETTERS = "LARB"
 MAX_CELLS = 255
 MAX_SPEED_MM_S = 9999
+MAX_MOTIONS = 120
+_CODES_PER_PATH = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +55,7 @@ class Hello:
             sensors=tuple(side for side in SIDES if LETTERS[side] in see),
             exact="exact" in words,
             marker="marker" in words,
+            styles=STYLES[: 3 if "diagonal" in words else 2 if "curve" in words else 1],
             max_speed_mm_s=_whole(values, "speed") or None,
         )
         battery_mv = _whole(values, "mv") if "mv" in values else None
@@ -61,18 +67,20 @@ class Move:
     side: Side
     cells: int
     speed_mm_s: int = 0
+    curving: bool = False
 
     def __str__(self) -> str:
-        return f"MOVE {LETTERS[self.side]} {self.cells} {self.speed_mm_s}"
+        verb = "CURVE" if self.curving else "MOVE"
+        return f"{verb} {LETTERS[self.side]} {self.cells} {self.speed_mm_s}"
 
     @staticmethod
-    def leg(motion: Motion, done: int, max_cells: int) -> Move:
+    def leg(motion: Motion, done: int, max_cells: int, curves: bool = False) -> Move:
         """The next turn of a motion after `done` cells, and the straight that follows it."""
         sides, speed = motion.sides, motion.speed_mm_s
         cells, longest = 1, min(max_cells, len(sides) - done)
         while cells < longest and sides[done + cells] is Side.AHEAD:
             cells += 1
-        return Move(sides[done], cells, min(max(round(speed), 1), MAX_SPEED_MM_S) if speed else 0)
+        return Move(sides[done], cells, _speed(speed) if speed else 0, curves and not speed)
 
     @staticmethod
     def parse(body: str) -> Move:
@@ -80,6 +88,38 @@ class Move:
         if not match or int(match[2]) > MAX_CELLS:
             raise ValueError("it should be MOVE side cells speed")
         return Move(SIDES[LETTERS.index(match[1])], int(match[2]), int(match[3]))
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """A speed run: PATH commands that store its motions, and a RUN that drives them."""
+
+    codes: tuple[int, ...]
+    speed_mm_s: int
+    cells: int
+
+    def __str__(self) -> str:
+        return f"RUN {len(self.codes)} {self.speed_mm_s}"
+
+    def paths(self) -> Iterator[str]:
+        for place in range(0, len(self.codes), _CODES_PER_PATH):
+            codes = self.codes[place : place + _CODES_PER_PATH]
+            yield f"PATH {place} {' '.join(map(str, codes))}"
+
+    def completed(self, report: Report) -> Report:
+        """The robot counts no cells in a run, which it either finishes or fails."""
+        return replace(report, steps=self.cells)
+
+    @staticmethod
+    def leg(motion: Motion, done: int, able: Capabilities, profile: Profile | None) -> Run | None:
+        """As much of a motion after `done` cells as a robot can store. None if it is no run."""
+        if not motion.speed_mm_s or "pivot" in (motion.style, able.styles[-1]):
+            return None
+        profile = profile_for(able, profile).limited(motion.speed_mm_s, motion.style)
+        sides = motion.sides[done:]
+        while len(codes := motion_codes(segments(sides, profile))) > MAX_MOTIONS:
+            sides = sides[: len(sides) * 3 // 4]
+        return Run(codes, _speed(motion.speed_mm_s), len(sides))
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +157,10 @@ class Reply:
             "goal" in words,
             None if milliseconds is None else max(0, int(milliseconds)),
         )
+
+
+def _speed(mm_s: float) -> int:
+    return min(max(round(mm_s), 1), MAX_SPEED_MM_S)
 
 
 def _whole(values: dict[str, str], name: str, default: int = 0) -> int:

@@ -7,7 +7,7 @@ from time import monotonic
 
 from tremaux.firmware_bridge.defaults import CONNECT_S, DEFAULT_BAUD, MOVE_S, SILENCE_S
 from tremaux.firmware_bridge.link import Cancelled, Link, broken_reply
-from tremaux.firmware_bridge.messages import Move, Reply
+from tremaux.firmware_bridge.messages import Move, Reply, Run
 from tremaux.firmware_bridge.port import Port
 from tremaux.firmware_bridge.signals import endings_interrupt
 from tremaux.robot.compass import Side
@@ -30,6 +30,7 @@ _FAULTS = {
     "button": "the robot's stop button was pressed.",
     "hung": "the robot's main loop hung, and its watchdog cut the motors.",
     "obstacle": "the robot braked for something that came into its way between two cells.",
+    "unheard": "the robot heard nothing from us in mid-curve, and halted.\nCheck the link.",
     "stopped": "the robot was told to stop in mid-move.",
     "seq": "the robot and the host disagree on which command is next.\n"
     "Check that no other program writes to the port, and run `tremaux robot check`.",
@@ -79,10 +80,15 @@ class SerialRobot(Robot):
             return self.sense()
         steps, seconds, silent_halts = 0, 0.0, 0
         while True:
-            move = Move.leg(motion, steps, self.link.hello.max_cells)
-            if silent_halts:  # it halted because it heard nothing, but has made this turn
-                move = replace(move, side=Side.AHEAD)
-            error, report = self._command(str(move), move.cells)
+            if run := Run.leg(motion, steps, self.capabilities, self.time_model):
+                error, report = self._command(run, 0)
+                report = run.completed(report)
+            else:
+                curves = "curve" in self.capabilities.styles
+                move = Move.leg(motion, steps, self.link.hello.max_cells, curves)
+                if silent_halts:  # it halted because it heard nothing, but has made this turn
+                    move = replace(move, side=Side.AHEAD)
+                error, report = self._command(str(move), move.cells)
             self._may_be_rolling = error is None
             steps += report.steps
             seconds += report.seconds or 0.0
@@ -141,13 +147,16 @@ class SerialRobot(Robot):
     def _at_rest(self, command: str) -> Report:
         return self._command(command, 0)[1]
 
-    def _command(self, command: str, cells: int) -> tuple[str | None, Report]:
+    def _command(self, command: str | Run, cells: int) -> tuple[str | None, Report]:
         with self._lock:
             if self._closed:
                 raise RobotFault("this robot has been closed.")
             self._driver, self._in_flight, self._may_be_rolling = threading.get_ident(), True, False
             try:
-                return self._run(command, cells)
+                if isinstance(command, str):
+                    return self._run(command, cells, max(cells, 1))
+                self._store(command)
+                return self._run(str(command), cells, command.cells)
             except Cancelled:
                 self._stop()
                 self._cancelled = False
@@ -155,12 +164,19 @@ class SerialRobot(Robot):
             finally:
                 self._in_flight = False
 
-    def _run(self, command: str, cells: int) -> tuple[str | None, Report]:
+    def _store(self, run: Run) -> None:
+        for command in run.paths():
+            request = command, self._move_timeout_s, lambda: self._cancelled
+            # Storing twice does no harm, and a damaged frame can pass the CRC.
+            if self.link.ask(*request) != "OK" and (body := self.link.ask(*request)) != "OK":
+                raise RobotFault(broken_reply(command, body, "it should be OK"))
+
+    def _run(self, command: str, cells: int, moves: int) -> tuple[str | None, Report]:
         if self._cancelled:
             raise Cancelled
         self.stop_confirmed = None
         link, began = self.link, monotonic()
-        request = command, self._move_timeout_s * max(cells, 1), lambda: self._cancelled
+        request = command, self._move_timeout_s * moves, lambda: self._cancelled
         body = link.ask(*request)
         # About one damaged frame in 65,536 passes the CRC, so nonsense gets a second chance.
         if body in ("ERR args", "ERR unsupported"):  # it ran nothing

@@ -9,19 +9,12 @@ from tremaux.robot.compass import Cell, Heading, Side, sides_along
 from tremaux.robot.errors import InputError
 from tremaux.robot.planning import Profile
 from tremaux.robot.planning.planner import fastest_route
-from tremaux.robot.planning.timing import Segment, segments, total_seconds
+from tremaux.robot.planning.timing import MOTION_NAMES, Segment, segments, total_seconds
 from tremaux.sim.maze import Maze
 
 FORMAT = "tremaux-route"
 VERSION = 1
 MOST_CELLS_PLANNED = 512 * 512
-
-# Flashed firmware holds these numbers, which are their places here. Add only at the end.
-_TURNS = "pivot_90 small_90 long_90 turn_180 in_45 out_45 in_135 out_135 diagonal_90"
-_C_NAMES = [
-    *("end", "straight", "diagonal", "pivot_180"),
-    *(f"{turn}_{hand}" for turn in _TURNS.split() for hand in ("left", "right")),
-]
 
 
 @dataclass(frozen=True)
@@ -70,7 +63,9 @@ class TimedRoute:
 
     def to_c(self) -> str:
         """A header for C or C++."""
-        names = "".join(f"  ROUTE_{name.upper()} = {code},\n" for code, name in enumerate(_C_NAMES))
+        names = "".join(
+            f"  ROUTE_{name.upper()} = {code},\n" for code, name in enumerate(MOTION_NAMES)
+        )
         rows = "".join(
             f"  {{ROUTE_{motion.kind.upper()}{f'_{motion.hand.name}' if motion.hand else ''}, "
             f"{motion.steps}}},\n"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from math import cos, radians, sin, tan
+from math import cos, pi, radians, sin, tan
 from pathlib import Path
 
 from tremaux.firmware_bridge.firmware.configure import (
@@ -16,6 +16,8 @@ from tremaux.firmware_bridge.firmware.configure import (
 )
 from tremaux.robot.description import I2c, Pin, RobotDescription, Sensor, Wire
 from tremaux.robot.errors import InputError
+from tremaux.robot.motion import Style
+from tremaux.robot.planning import shapes
 
 _AVR = ("uno", "nano", "mega")
 _TIME_OF_FLIGHT = ("vl53l0x", "vl6180x")
@@ -57,13 +59,18 @@ _COMMENTS = {
 }
 
 
-def config_header(description: RobotDescription, name: str) -> str:
+def config_header(description: RobotDescription, name: str, style: Style | None = None) -> str:
     """Raises InputError for a robot that the firmware cannot drive."""
-    d = description
+    d, style = description, style or linked_style(description)
     sensors = {role: d.sensors[sensor] for role, sensor in wall_sensors(d).items()}
     _check_wiring(d)
-    sections = _board(d, name), _wheels(d), _sensors(d, sensors), _settings(d)
+    sections = _board(d, name, style), _wheels(d), _sensors(d, sensors), _turns(d), _settings(d)
     return "\n\n".join("\n".join(section) for section in sections) + "\n"
+
+
+def linked_style(description: RobotDescription) -> Style:
+    """An ATmega328P has no flash for curves beside the link and calibration."""
+    return "pivot" if description.board in ("uno", "nano") else shapes.style_of(description)
 
 
 def tick_us(description: RobotDescription) -> int:
@@ -126,14 +133,15 @@ def _watched(d: RobotDescription) -> list[Wire]:
     return [w for w in d.wires() if w.role in ("a", "b", "echo") and str(w) not in covered]
 
 
-def _board(d: RobotDescription, name: str) -> Iterator[str]:
-    number, avr = d.pinout.number, d.board in _AVR
+def _board(d: RobotDescription, name: str, style: Style) -> Iterator[str]:
+    number = d.pinout.number
     pwm = {number(motor.pwm) for motor in (d.motors.left, d.motors.right) if motor.pwm}
     yield f"// Your robot's pins and constants, for the {d.pinout.title}."
     yield "// `tremaux robot firmware` wrote this from its description, so make changes there."
     yield '#pragma once\n\n#include "settings.h"\n'
-    name = re.sub(r"[^A-Za-z0-9]+", "-", name).strip("-")[:20] or "robot"
-    yield f'#define NAME "{name}"  // at most 20 letters, digits and dashes'
+    longest = 20 if style == "pivot" else 14  # HELLO's reply has to fit in a frame
+    name = re.sub(r"[^A-Za-z0-9]+", "-", name).strip("-")[:longest] or "robot"
+    yield f'#define NAME "{name}"  // at most {longest} letters, digits and dashes'
     yield "const uint32_t BAUD = 115200;"
     yield f"const uint16_t TICK_US = {tick_us(d)}, TICK_MS = TICK_US / 1000;"
     yield f"const uint8_t ADC_BITS = {d.pinout.adc_max.bit_length()};"
@@ -145,7 +153,24 @@ def _board(d: RobotDescription, name: str) -> Iterator[str]:
     yield _define("FAST_PWM", d.board in ("uno", "nano") and pwm == {9, 10} and d.driver_drop_v < 1)
     yield "\n// Parts that a build can leave out, to save flash."
     yield _define("CALIBRATION", True)
-    yield _define("CURVES", not avr)
+    yield _define("CURVES", style != "pivot")
+    yield _define("DIAGONALS", style == "diagonal")
+
+
+def _turns(d: RobotDescription) -> Iterator[str]:
+    yield "// Worked out from the body, the tyres and the motors."
+    yield f"const float STRAIGHT_MM_S = {shapes.straight_mm_s(d)};"
+    yield f"const float DIAGONAL_MM_S = {shapes.diagonal_mm_s(d)};"
+    yield f"const float GRIP_MM_S2 = {shapes.grip_mm_s2(d)};"
+    yield f"const float CURVE_EASE = {shapes.EASE:.5f}, CURVE_ACCEL = {shapes.CURVE_ACCEL};"
+    yield "const Turn TURNS[] PROGMEM = {  // see parts.h"
+    for kind, s in shapes.shapes_of(d).items():
+        if kind == shapes.KINDS[len(shapes.GRID_KINDS)]:
+            yield "#if DIAGONALS"
+        lengths = f"{s.before_mm:.1f}, {s.curve_mm:.1f}, {s.after_mm:.1f}"
+        row = f"{{{lengths}, {s.speed_mm_s}, {round(s.turn_rad * 4 / pi)}}}"
+        yield f"    {row},  // {kind}, which clears the walls by {s.clearance_mm:.0f} mm"
+    yield "#endif\n};"
 
 
 def _wheels(d: RobotDescription) -> Iterator[str]:
@@ -156,7 +181,7 @@ def _wheels(d: RobotDescription) -> Iterator[str]:
         yield f"    {{{listed}}},"
     yield "};"
     yield f"const uint8_t STANDBY_PIN = {_pin(d, d.motors.standby)};"
-    yield "constexpr float MAX_VOLTS = 6;"
+    yield f"constexpr float MAX_VOLTS = {shapes.MAX_VOLTS};"
     yield _define("HAS_MOTOR_INPUTS", any(motor.forward for motor in motors))
     yield _define("HAS_WHEEL_SERVOS", any(motor.servo for motor in motors))
     yield _define("STICTION", d.start_v > d.friction_v or not d.has_encoders)

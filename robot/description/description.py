@@ -122,6 +122,17 @@ class RobotDescription:
         check_wires(self.pinout, self.wires(), self.sensors)
 
     @property
+    def spin_mass(self) -> float:
+        """The body's moment of inertia, as a mass at the wheels. It is an even plate."""
+        corners = self.outline
+        area = moment = 0.0
+        for (ax, ay), (bx, by) in zip(corners, corners[1:] + corners[:1], strict=True):
+            cross = ax * by - ay * bx
+            area += cross / 2
+            moment += cross * (ax * ax + ax * bx + bx * bx + ay * ay + ay * by + by * by) / 12
+        return moment / area / (self.track_mm / 2) ** 2
+
+    @property
     def half_gap_mm(self) -> float:
         """From a cell's centre to the face of a wall."""
         return (self.cell_mm - self.wall_mm) / 2

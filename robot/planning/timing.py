@@ -11,6 +11,15 @@ from tremaux.robot.planning.turns import CENTRE, DIAGONAL, EDGE, HAND, Stance, t
 
 _AHEAD, _BACK = Side.AHEAD, Side.BACK
 
+# Flashed firmware holds these numbers, which are their places here. Add only at the end.
+_TURNS = "pivot_90 small_90 long_90 turn_180 in_45 out_45 in_135 out_135 diagonal_90"
+MOTION_NAMES = [
+    *("end", "straight", "diagonal", "pivot_180"),
+    *(f"{turn}_{hand}" for turn in _TURNS.split() for hand in ("left", "right")),
+]
+_STEPPED = {"straight": 64, "diagonal": 128}
+_MOST_STEPS = 63
+
 
 class Segment(NamedTuple):
     """One item of a motion list."""
@@ -78,6 +87,18 @@ def segments(sides: Sequence[Side], profile: Profile) -> list[Segment]:
         else:
             motions += _without_stopping((_AHEAD, *sides[first + 1 : end]), profile)
     return motions
+
+
+def motion_codes(motions: Sequence[Segment]) -> tuple[int, ...]:
+    """A motion list as the Arduino firmware takes it, a byte each. See docs/protocol.md."""
+    codes = []
+    for kind, hand, steps, _ in motions:
+        if kind in _STEPPED:
+            parts = (min(left, _MOST_STEPS) for left in range(steps, 0, -_MOST_STEPS))
+            codes += [_STEPPED[kind] + part for part in parts]
+        else:
+            codes.append(MOTION_NAMES.index(kind if hand is None else f"{kind}_{hand}"))
+    return tuple(codes)
 
 
 class _Way(NamedTuple):

@@ -4,7 +4,7 @@ from math import copysign, exp, floor
 from random import Random
 
 from tremaux.robot.description import RobotDescription
-from tremaux.sim.physics.tyres import GRAVITY_MM_S2, WHEEL_MASS, holds, sliding_impulses, spin_mass
+from tremaux.sim.physics.tyres import GRAVITY_MM_S2, WHEEL_MASS, holds, sliding_impulses
 
 # `slip` is the share of travel lost at this acceleration, and its scatter over this distance.
 _SLIP_ACCEL_MM_S2 = 2000.0
@@ -49,7 +49,7 @@ class Drive:
         self.left = Wheel(d, size * (1 + mismatch), Random(f"{seed} left wheel"))
         self.right = Wheel(d, size * (1 - mismatch), Random(f"{seed} right wheel"))
         self.track_mm = d.track_mm * (1 + d.track_error)
-        self.spin_mass = spin_mass(d)
+        self.spin_mass = d.spin_mass
         self._grip_mm_s2 = d.tyre_friction * GRAVITY_MM_S2 / 2
         self._start_v = max(d.start_v, d.friction_v)
         self._strengths = 1 + d.motor_mismatch / 2, 1 - d.motor_mismatch / 2

@@ -5,7 +5,7 @@ Masses are shares of the body's, so an impulse is in mm/s. The centre of mass is
 
 from math import hypot, sqrt
 
-from tremaux.robot.description import Point, RobotDescription
+from tremaux.robot.description import Point
 
 GRAVITY_MM_S2 = 9810.0
 WHEEL_MASS = 0.125
@@ -13,17 +13,6 @@ WHEEL_MASS = 0.125
 
 _SWEEPS = 4
 _NEWTON_STEPS = 4
-
-
-def spin_mass(description: RobotDescription) -> float:
-    """The body's moment of inertia, as a mass at the wheels. It is an even plate."""
-    corners = description.outline
-    area = moment = 0.0
-    for (ax, ay), (bx, by) in zip(corners, corners[1:] + corners[:1], strict=True):
-        cross = ax * by - ay * bx
-        area += cross / 2
-        moment += cross * (ax * ax + ax * bx + bx * bx + ay * ay + ay * by + by * by) / 12
-    return moment / area / (description.track_mm / 2) ** 2
 
 
 def holds(left: float, right: float, sideways: float, limit: float) -> bool:

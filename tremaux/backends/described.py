@@ -63,5 +63,5 @@ class SerialBackend(Backend):
 
         waits_s = self.connect_timeout_s, self.reply_timeout_s, self.move_timeout_s
         robot = SerialRobot(self.port, self.baud, *waits_s)
-        robot.time_model = time_model(self.model) if self.model else None
+        robot.time_model = time_model(self.model, robot.capabilities) if self.model else None
         return robot

@@ -12,7 +12,7 @@ from tremaux.firmware_bridge.device import Device
 from tremaux.firmware_bridge.emulator.board import EmulatedBoard
 from tremaux.firmware_bridge.emulator.host import LockstepHost
 from tremaux.firmware_bridge.emulator.paced import PacedDevice
-from tremaux.firmware_bridge.messages import MAX_CELLS, Hello, Move, Reply
+from tremaux.firmware_bridge.messages import MAX_CELLS, Hello, Move, Reply, Run
 from tremaux.robot.compass import HEADINGS, Cell, Heading, Side
 from tremaux.robot.description import UKMARSBOT, RobotDescription
 from tremaux.robot.errors import RobotFault
@@ -66,7 +66,7 @@ class PhysicsRobot(SimulatedRobot):
         self.maze, self.model = model.maze, model
         self._host = LockstepHost(board)
         self.capabilities = Hello.parse(self._host.greet()).capabilities
-        self.time_model = time_model(model.description)
+        self.time_model = time_model(model.description, self.capabilities)
         self._ends = self.maze.goals
         self._unreported: tuple[Event, ...] = (model.body(),)
         self._heading, self._cell = self.maze.heading, self.maze.start
@@ -95,7 +95,11 @@ class PhysicsRobot(SimulatedRobot):
         if not sides:
             return self.sense()
         while True:
-            report = self._run(Move.leg(motion, steps, MAX_CELLS))
+            if run := Run.leg(motion, steps, self.capabilities, self.time_model):
+                report = self._speed_run(run, sides[steps : steps + run.cells])
+            else:
+                curves = "curve" in self.capabilities.styles
+                report = self._run(Move.leg(motion, steps, MAX_CELLS, curves))
             steps += report.steps
             if report.blocked or steps == len(sides):
                 break
@@ -122,6 +126,16 @@ class PhysicsRobot(SimulatedRobot):
         for _ in range(report.steps):
             self._cell = self._heading.step(self._cell)
         self._check_pose(rolling=bool(report.steps))
+        return report
+
+    def _speed_run(self, run: Run, sides: tuple[Side, ...]) -> Report:
+        for command in run.paths():
+            self._host.ask(command)
+        report = run.completed(self._ask(str(run)))
+        for side in sides:
+            self._heading = self._heading.turn(side)
+            self._cell = self._heading.step(self._cell)
+        self._check_pose(rolling=True)
         return report
 
     def _check_pose(self, rolling: bool) -> None:

@@ -161,7 +161,7 @@ void Link::start(const char *body) {
   *end = 0;
 
   Command command;
-  if (fault_ && (is("SENSE") || is("MOVE"))) {
+  if (fault_ && (is("SENSE") || is("MOVE") || is("CURVE") || is("RUN"))) {
     stored_.set("ERR ").add(fault_);
     fault_ = nullptr;
   } else if (!parse(command)) {
@@ -177,8 +177,10 @@ bool Link::parse(Command &command) const {
     command.verb = Verb::Sense;
     return arguments() == 0;
   }
-  if (!is("MOVE")) return !is("STOP") && !is("HELLO");
+  return is("MOVE") ? parseMove(command) : !is("STOP") && !is("HELLO");
+}
 
+bool Link::parseMove(Command &command) const {
   const char *letters = "LARB", *side = strchr(letters, *wordAt(1));
   int32_t cells, speed;
   if (arguments() != 3 || strlen(wordAt(1)) != 1 || !side) return false;

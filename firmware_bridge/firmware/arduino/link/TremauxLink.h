@@ -83,6 +83,7 @@ class Link {
   uint8_t arguments() const { return words_ - 1; }
   const char *wordAt(uint8_t index) const;
   bool number(uint8_t index, int32_t low, int32_t high, int32_t &value) const;
+  bool parseMove(Command &command) const;  // if its arguments are those of a MOVE
 
  private:
   enum class State : uint8_t { Idle, Waiting, Running };

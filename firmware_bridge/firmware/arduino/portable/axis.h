@@ -6,6 +6,12 @@
 
 const float HARD_BRAKING = 2.5;  // times the usual acceleration
 
+// Wheels that skid would lose the pose.
+inline float hardMmS2(float usual_mm_s2) {
+  const float hard_mm_s2 = HARD_BRAKING * usual_mm_s2;
+  return CURVES && usual_mm_s2 < GRIP_MM_S2 ? clamp(hard_mm_s2, GRIP_MM_S2) : hard_mm_s2;
+}
+
 class Axis {
  public:
   float speed_mm_s = 0;  // what the profile asks for
@@ -31,17 +37,21 @@ class Axis {
       return true;
     }
     float limit_mm_s = sqrtf(2 * accel_mm_s2 * fabsf(to_go_mm) + half_mm_s * half_mm_s) - half_mm_s;
-    if (fabsf(speed_mm_s) > limit_mm_s) accel_mm_s2 *= HARD_BRAKING;
+    if (fabsf(speed_mm_s) > limit_mm_s) accel_mm_s2 = hardMmS2(accel_mm_s2);
     if (limit_mm_s > top_mm_s) limit_mm_s = top_mm_s;
     ramp(clamp(to_go_mm / dt_s, limit_mm_s), accel_mm_s2, dt_s);
     return false;
   }
 
-  // What the motors need for the profile, plus PD control of the error.
-  NOINLINE float volts(bool spinning, float dt_s) const {
+  // What the profile asks for, plus PD control of the error.
+  NOINLINE float accelMmS2(bool spinning, float dt_s) const {
+    const float rad_s = CURVES && HAS_GYRO && spinning ? GYRO_BANDWIDTH_RAD_S : BANDWIDTH_RAD_S;
+    return (speed_mm_s - was_mm_s_) / dt_s +
+           rad_s * (rad_s * error_mm + 2 * DAMPING * speed_error_mm_s_);
+  }
+
+  NOINLINE float volts(bool spinning, float accel_mm_s2) const {
     const Response &motor = response(spinning);
-    float accel_mm_s2 = (speed_mm_s - was_mm_s_) / dt_s;
-    accel_mm_s2 += BANDWIDTH_RAD_S * (BANDWIDTH_RAD_S * error_mm + 2 * DAMPING * speed_error_mm_s_);
     return (speed_mm_s - speed_error_mm_s_ + motor.lag_ms * 0.001f * accel_mm_s2) / motor.mm_s_v;
   }
 
@@ -50,6 +60,7 @@ class Axis {
 
  private:
   static constexpr float BANDWIDTH_RAD_S = COARSE_ENCODERS ? 12 : TICK_US < 5000 ? 40 : 20;
+  static constexpr float GYRO_BANDWIDTH_RAD_S = 20;  // its readings come late, and more would ring
   static constexpr float DAMPING = 0.8, SMOOTHING = 0.6;
   // A timed move cannot be made finer than this, and would only shuffle if it tried.
   static constexpr float ARRIVED_MM = ENCODER_CHANNELS && !COARSE_ENCODERS ? 0.3 : 1.5;

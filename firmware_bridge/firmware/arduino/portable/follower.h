@@ -21,9 +21,10 @@ struct Segment {
 };
 
 const uint8_t HOLD_MS = 150;
-const float STALL_MM = 25;
+const float STALL_MM = 25, BEHIND_MM = 8;
 const float CREEP_MM_S = 30;
 const float MAX_AIM_RAD = ENCODER_CHANNELS ? 0.2 : 0.25;
+const float STEERING_GRIP = 0.15;
 const float OVERRUN_MM = 40;  // past a segment that ends at speed, with no next one given
 
 State state = OFF;
@@ -33,6 +34,7 @@ uint8_t held_ms = 0;
 float reference[3];  // x, y and heading, as in the pose
 float to_go_mm = 0;  // from the reference point to the segment's end
 Segment segment;
+float steering_mm_s = 0;  // the part of the spin that leads back to the path
 
 void startAt(float x_mm, float y_mm, float heading_rad) {
   reference[X] = x_mm;
@@ -54,6 +56,7 @@ float turnedRad(float left_mm) {
 
 // Give the next segment as soon as finished() is true.
 void follow(const Segment &next) {
+  if (CURVES && state != DRIVING) steering_mm_s = spin.speed_mm_s;
   state = DRIVING;
   segment = next;
   accumulate(to_go_mm, next.length_mm);
@@ -130,20 +133,23 @@ void steer(float spin_accel, float dt_s) {
   const float offset_mm = keepUp(), speed_mm_s = fabsf(forward.speed_mm_s);
   // It aims at the path this far ahead, and takes a quarter of that to come round.
   float ahead_mm = settings.cell_mm * 0.78f;
-  if (ahead_mm < speed_mm_s * 0.2f) ahead_mm = speed_mm_s * 0.2f;
+  if (ahead_mm < speed_mm_s * 0.25f) ahead_mm = speed_mm_s * 0.25f;
   float aim_rad = clamp(-offset_mm / ahead_mm, MAX_AIM_RAD);
   // Before a halt it aims along the path, to stop square.
   const float ending = 2 * to_go_mm / ahead_mm;
   if (!segment.end_mm_s && ending < 1) aim_rad *= ending > 0 ? ending : 0;
   const float to_turn_mm =
       (reference[HEADING] + aim_rad - pose.heading()) * radiusMm() - spin.error_mm;
-  float wanted_mm_s = to_turn_mm * speed_mm_s * 4 / ahead_mm;
+  const float wanted_mm_s = to_turn_mm * speed_mm_s * 4 / ahead_mm;
+  float path_mm_s = 0;
   if (CURVES && segment.turn_rad) {  // the path's own rate of turn, as this tick ends
     const float step_mm = speed_mm_s * dt_s, next_mm = to_go_mm - step_mm * 0.5f;
-    wanted_mm_s += (turnedRad(next_mm - step_mm) - turnedRad(next_mm)) * radiusMm() / dt_s;
-    spin_accel *= HARD_BRAKING;
+    path_mm_s = (turnedRad(next_mm - step_mm) - turnedRad(next_mm)) * radiusMm() / dt_s;
   }
-  spin.ramp(wanted_mm_s, spin_accel, dt_s);
+  if (!CURVES) return spin.ramp(wanted_mm_s, spin_accel, dt_s);
+  // Corrections come gently, so that they leave the tyres' grip to the path.
+  accumulate(steering_mm_s, clamp(wanted_mm_s - steering_mm_s, GRIP_MM_S2 * STEERING_GRIP * dt_s));
+  spin.speed_mm_s = steering_mm_s + path_mm_s;
 }
 
 void plan(float dt_s) {
@@ -152,14 +158,18 @@ void plan(float dt_s) {
   held_ms = state == HOLDING ? held_ms + TICK_MS : 0;
   if (state == DRIVING) {
     steer(spin_accel, dt_s);
-    const float stop_mm = to_go_mm + (CURVES ? brakingMm(segment.end_mm_s) : 0);
-    if (forward.approach(stop_mm, segment.top_mm_s, accel, dt_s)) state = TURNING;
+    const float share = CURVES && segment.turn_rad ? CURVE_ACCEL : 1;
+    const float stop_mm = to_go_mm + (CURVES ? brakingMm(segment.end_mm_s) / share : 0);
+    // The profile waits for wheels that have fallen behind, as they do on a weak battery.
+    const bool behind = CURVES && forward.error_mm > BEHIND_MM;
+    const float top_mm_s = behind ? clamp(segment.top_mm_s, forward.speed_mm_s * 0.99f) : segment.top_mm_s;
+    if (forward.approach(stop_mm, top_mm_s, accel * share, dt_s)) state = TURNING;
     if (CURVES && segment.end_mm_s && to_go_mm < -OVERRUN_MM) state = BRAKING;
   } else if (state == TURNING) {
     const float to_turn_mm = (reference[HEADING] - pose.heading()) * radiusMm();
     if (spin.approach(to_turn_mm, settings.turn_deg_s * per_deg, spin_accel, dt_s)) state = HOLDING;
   } else if (state == BRAKING) {
-    forward.ramp(0, HARD_BRAKING * accel, dt_s);
+    forward.ramp(0, hardMmS2(accel), dt_s);
     spin.ramp(0, HARD_BRAKING * spin_accel, dt_s);
     if (!forward.speed_mm_s && !spin.speed_mm_s) state = HOLDING;
   } else if (held_ms > HOLD_MS) {
@@ -173,9 +183,14 @@ void control(float dt_s) {
   if (!tracking()) return;
   const float friction_v = settings.friction_mv * 0.001f;
   const float most_v = clamp(motors::supplyVolts(), MAX_VOLTS) - friction_v;
-  const float spin_v = clamp(spin.volts(true, dt_s), most_v);
-  const float forward_v =
-      clamp(forward.volts(false, dt_s), most_v - fabsf(spin_v));  // steering first
+  // Steering has first call on the tyres' grip, and on the battery.
+  float spin_accel = spin.accelMmS2(true, dt_s), accel = forward.accelMmS2(false, dt_s);
+  if (CURVES && state == DRIVING) {
+    spin_accel = clamp(spin_accel, GRIP_MM_S2 * 0.8f);
+    accel = clamp(accel, GRIP_MM_S2 - fabsf(spin_accel));
+  }
+  const float spin_v = clamp(spin.volts(true, spin_accel), most_v);
+  const float forward_v = clamp(forward.volts(false, accel), most_v - fabsf(spin_v));
   for (uint8_t side = 0; side < 2; side++) {
     const float sign = side ? 1 : -1;
     const float demand = clamp((forward.demandMmS() + sign * spin.demandMmS()) / CREEP_MM_S, 1);

@@ -2,9 +2,12 @@
 #pragma once
 
 #include "TremauxLink.h"
-#include "navigator.h"
+#include "runner.h"
 
 namespace host {
+
+const uint8_t MOST_MOTIONS = 120;
+uint8_t path[CURVES ? MOST_MOTIONS : 1], path_length = 0;
 
 class SerialBoard : public tremaux::Board {
   int read() override { return Serial.read(); }
@@ -22,6 +25,7 @@ class SerialBoard : public tremaux::Board {
     hello.add(" run=255 speed=").addNumber(settings.top_mm_s);
     if (HAS_BATTERY) hello.add(" mv=").addNumber(battery::smoothMv());
     if (CALIBRATION) hello.add(" calibrate");
+    if (turns::fit()) hello.add(DIAGONALS ? " diagonal" : " curve");
   }
 } serial;
 
@@ -31,17 +35,58 @@ tremaux::Wall wall(walls::Wall seen) {
   return seen == walls::UNKNOWN ? tremaux::Wall::Unknown : tremaux::wallIf(seen);
 }
 
-// SENSE or MOVE.
-void carryOut(const tremaux::Command &command) {
+void sendReport() {
   using navigator::report;
-  const int8_t quarters = command.side == tremaux::Side::Back ? 2 : 1 - int8_t(command.side);
-  const float speed_mm_s = command.speed_mm_s ? command.speed_mm_s : settings.search_mm_s;
-  const bool sensing = command.verb == tremaux::Verb::Sense;
-  if (!(sensing ? navigator::sense() : navigator::move(quarters, command.cells, speed_mm_s)))
-    return;
   const tremaux::Wall back = report.cells ? tremaux::Wall::Open : tremaux::Wall::Unknown;
   link.report(tremaux::Outcome(report.outcome), report.cells,
               {wall(report.left), wall(report.ahead), wall(report.right), back});
+}
+
+// SENSE or MOVE, or a CURVE.
+void carryOut(const tremaux::Command &command, bool curving = false) {
+  const int8_t quarters = command.side == tremaux::Side::Back ? 2 : 1 - int8_t(command.side);
+  const float speed_mm_s = command.speed_mm_s ? command.speed_mm_s : settings.search_mm_s;
+  const bool sensing = command.verb == tremaux::Verb::Sense;
+  if (sensing ? navigator::sense() : navigator::move(quarters, command.cells, speed_mm_s, curving))
+    sendReport();
+}
+
+// PATH place motion...
+void storePath() {
+  int32_t place, motion;
+  if (!link.number(1, 0, path_length, place)) return link.fail("args");
+  path_length = place;
+  for (uint8_t word = 2; word <= link.arguments(); word++) {
+    if (path_length == MOST_MOTIONS || !link.number(word, 0, 255, motion)) return link.fail("args");
+    path[path_length++] = motion;
+  }
+  link.finish("OK");
+}
+
+// RUN motions speed
+void runPath() {
+  int32_t count, speed_mm_s;
+  if (link.arguments() != 2 || !link.number(1, 1, path_length, count) ||
+      !link.number(2, 1, 9999, speed_mm_s) || !runner::drivable(path, count)) {
+    return link.fail("args");
+  }
+  if (runner::run(path, count, 1, speed_mm_s)) sendReport();
+}
+
+// The verbs for curves. False if the command is none of them.
+bool carryOutCurves() {
+  tremaux::Command command;
+  if (!turns::fit()) return false;
+  if (link.is("CURVE")) {
+    link.parseMove(command) ? carryOut(command, true) : link.fail("args");
+  } else if (link.is("PATH")) {
+    storePath();
+  } else if (link.is("RUN")) {
+    runPath();
+  } else {
+    return false;
+  }
+  return true;
 }
 
 }  // namespace host

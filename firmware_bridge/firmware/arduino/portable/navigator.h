@@ -1,8 +1,8 @@
-// Moves from cell to cell. This is what a commander calls: sense(), move(), and idle() between.
-// Each function that waits returns false if the order has had to be given up.
+// Moves from cell to cell. This is what a commander calls: sense(), move() or search(), and
+// idle() between. Each function that waits returns false if the order has had to be given up.
 #pragma once
 
-#include "robot.h"
+#include "turns.h"
 
 namespace navigator {
 
@@ -22,26 +22,11 @@ const uint16_t LOOK_MS = HAS_SONAR ? 200 : HAS_I2C ? 110 : 80, PATIENCE_MS = 500
 const float CENTRED_MM = ENCODER_CHANNELS ? 5 : 12;
 const float SQUARE_RAD = ENCODER_CHANNELS ? PI / 12 : PI / 20;
 
+const float HURRY = 2.5;  // times the search speed
+const float LATE_MM = 6;  // past the start of a curve, from where it can still be taken
+
 Report report;
 bool underWay = false;  // still set at the next order if this one is cut short
-
-// Measure from now on from a cell centre further along.
-NOINLINE void moveOrigin(int16_t cells) {
-  accumulate(pose.state[X], -cells, settings.cell_mm);
-  accumulate(follower::reference[X], -cells, settings.cell_mm);
-  walls::shift(cells);
-}
-
-// And against the direction that many quarter turns to the left.
-NOINLINE void face(int8_t quarters) {
-  if (!quarters) return;
-  pose.face(quarters);
-  for (uint8_t turns = quarters & 3; turns; turns--) {
-    Pose::quarterTurn(follower::reference[X], follower::reference[Y]);
-  }
-  accumulate(follower::reference[HEADING], -quarters, HALF_PI);
-  walls::forget();
-}
 
 NOINLINE bool waitWhile(follower::State state) {
   while (follower::state == state) {
@@ -101,6 +86,7 @@ NOINLINE bool begin(bool toDrive) {
   } else if (underWay) {
     face(lroundf(pose.heading() / float(HALF_PI)));
     moveOrigin(walls::cellAt(pose.x()));
+    if (CURVES) pose.state[Y] = walls::offLattice(pose.y());
   }
   robot::placed = false;
   if (follower::state == follower::OFF)
@@ -138,7 +124,8 @@ NOINLINE bool squareUp() {
   return comeToRest();
 }
 
-bool drive(int16_t cells, float speed_mm_s) {
+// In a hurry it goes faster than `speed_mm_s`, but is down to that where it reads the last cell.
+bool drive(int16_t cells, float speed_mm_s, bool hurry = false) {
   const float cell_mm = settings.cell_mm;
   // This far short of a centre its front wall is well within sight.
   const float reading_mm = clamp(settings.front_wall_mm * 0.7f, cell_mm * 0.65f);
@@ -156,7 +143,13 @@ bool drive(int16_t cells, float speed_mm_s) {
     }
     last = lastClearCell(allowed);
     if (last < 0) last = 0;
-    follower::driveTo(last * cell_mm, speed_mm_s);
+    float top_mm_s = speed_mm_s;
+    const float unread_mm = last * cell_mm - reading_mm - pose.x();
+    if (CURVES && hurry && unread_mm > 0) {
+      top_mm_s = sqrtf(speed_mm_s * speed_mm_s + 2 * settings.accel_mm_s2 * unread_mm);
+      top_mm_s = clamp(clamp(top_mm_s, HURRY * speed_mm_s), settings.top_mm_s);
+    }
+    follower::driveTo(last * cell_mm, top_mm_s);
     if (!haveRead && last == cells && pose.x() >= cells * cell_mm - reading_mm) {
       readWalls(cells);
       haveRead = sidesAreSure(cells, false);
@@ -182,22 +175,55 @@ bool sense() {
   return true;
 }
 
-// Turn on the spot by that many quarters to the left, drive that many cells, and fill in `report`.
-// It may return while still rolling to the last centre, so that the next move can roll on.
-bool move(int8_t quarters, uint8_t cells, float speed_mm_s) {
+// Turn on the spot by that many quarters to the left, at the cell's centre.
+NOINLINE bool pivot(int8_t quarters) {
+  if (!centre()) return false;
+  face(quarters);
+  follower::spinTo(0);
+  return waitWhile(follower::TURNING);
+}
+
+// Whether it is still rolling into its cell, in time to curve out by a side that it saw open.
+bool canCurve(int8_t quarters, const Turn &turn) {
+  const Wall side = quarters == 1 ? report.left : quarters == -1 ? report.right : walls::UNKNOWN;
+  return side == walls::OPEN && turns::fit() && !underWay && follower::state == follower::DRIVING &&
+         pose.x() < turn.before_mm + LATE_MM - settings.cell_mm * 0.5f &&
+         follower::forward.speed_mm_s < 1.2f * settings.search_mm_s;
+}
+
+// Turn by that many quarters to the left, drive that many cells, and fill in `report`. It may
+// return while still rolling to the last centre, so that the next move can roll on. It turns on the
+// spot unless `searching`, when it curves if it can, and hurries if there is more than one cell.
+bool move(int8_t quarters, uint8_t cells, float speed_mm_s, bool searching = false) {
+  Turn turn;
+  if (CURVES) turns::load(turn, 0);
+  const bool curving = CURVES && searching && cells && canCurve(quarters, turn);
   report = Report();
   if (!begin(true)) return false;
-  if (quarters || !cells) {
-    if (!centre()) return false;
-    face(quarters);
+  speed_mm_s = clamp(speed_mm_s, settings.top_mm_s);
+  if (curving) {
+    const float turn_mm_s = clamp(turn.mm_s, speed_mm_s);
+    if (!turns::lineTo(true, 0, turn.before_mm, speed_mm_s, turn_mm_s) ||
+        !turns::curve(turn, quarters, false, 1, turn_mm_s, turn_mm_s)) {
+      return false;
+    }
+    moveOrigin(-1);  // the cells are counted from the corner
+  } else if (quarters) {
+    if (!pivot(quarters)) return false;
+  } else {
+    if (!cells && !centre()) return false;
+    if (follower::state != follower::DRIVING && fabsf(pose.heading()) > SQUARE_RAD) {
+      follower::spinTo(0);
+      if (!waitWhile(follower::TURNING)) return false;
+    }
   }
-  if (quarters || (follower::state != follower::DRIVING && fabsf(pose.heading()) > SQUARE_RAD)) {
-    follower::spinTo(0);
-    if (!waitWhile(follower::TURNING)) return false;
-  }
-  if (!(cells ? drive(cells, clamp(speed_mm_s, settings.top_mm_s)) : squareUp())) return false;
+  if (!(cells ? drive(cells, speed_mm_s, searching && cells > 1) : squareUp())) return false;
   underWay = false;
   return true;
+}
+
+bool search(int8_t quarters, uint8_t cells) {
+  return move(quarters, cells, settings.search_mm_s, true);
 }
 
 // Let a tick go by between orders, and brake if something comes between it and the next centre.

@@ -32,6 +32,12 @@ struct WallSensor {
   float spread;      // the tangent of the half angle at which it loses sight of a wall's end
 };
 
+// A straight, a curve and a straight. `mm_s` is the most that the tyres and motors allow.
+struct Turn {
+  float before_mm, curve_mm, after_mm, mm_s;
+  uint8_t eighths;  // of a full turn
+};
+
 // On an 8-bit chip, float arithmetic that is inlined twice soon fills the flash.
 #define NOINLINE __attribute__((noinline))
 

@@ -2,7 +2,8 @@
 //
 // config.h       your robot, from its description: the only file that differs between robots
 // host.h         orders from the serial link, with calibration.h and store.h for its settings
-// navigator.h    sensing a cell, and moving from cell to cell
+// runner.h       speed runs: a list of motions, without stopping
+// navigator.h    sensing a cell, and moving from cell to cell, with turns.h for curves
 // robot.h        the tick that runs beneath every order, and the safety checks
 // follower.h     follows straights, curves and spins, with axis.h for speed and motor control
 // pose.h         where the robot is: moved by odometry.h, and corrected by walls.h
@@ -23,6 +24,8 @@ void loop() {
   if (!host::link.take(command)) return;
   if (command.verb != tremaux::Verb::Other) {
     host::carryOut(command);
+  } else if (host::carryOutCurves()) {
+    return;
   } else if (CALIBRATION) {
     calibration::carryOut();
   } else {

@@ -1,0 +1,78 @@
+// Drives one turn of config.h's table: the straight that leads to it, and its curve.
+#pragma once
+
+#include "robot.h"
+
+namespace navigator {
+
+// Measure from now on from a cell centre further along.
+NOINLINE void moveOrigin(int16_t cells) {
+  accumulate(pose.state[X], -cells, settings.cell_mm);
+  accumulate(follower::reference[X], -cells, settings.cell_mm);
+  walls::shift(cells);
+}
+
+// And against the direction that many quarter turns to the left.
+NOINLINE void face(int8_t quarters) {
+  if (!quarters) return;
+  pose.face(quarters);
+  for (uint8_t turns = quarters & 3; turns; turns--) {
+    Pose::quarterTurn(follower::reference[X], follower::reference[Y]);
+  }
+  accumulate(follower::reference[HEADING], -quarters, HALF_PI);
+  walls::forget();
+}
+
+}  // namespace navigator
+
+namespace turns {
+
+using follower::segment;
+
+const float EIGHTH_RAD = PI / 4, SQUARE_RAD = 0.1;
+
+// The shapes were worked out for the description's cells.
+inline bool fit() { return CURVES && settings.cell_mm == DEFAULTS.cell_mm; }
+
+NOINLINE void load(Turn &turn, uint8_t row) { memcpy_P(&turn, &TURNS[row], sizeof turn); }
+
+// Leave the origin's cell by that side, and measure from the next.
+NOINLINE void passCorner(int8_t hand) {
+  navigator::face(hand);
+  navigator::moveOrigin(1);
+}
+
+// Follow the segment until this much of it is left.
+NOINLINE bool followUntil(float left_mm) {
+  while (follower::state == follower::DRIVING && (!segment.end_mm_s || follower::to_go_mm > left_mm)) {
+    // There may be no centre to halt at, so it slows to a halt along its path.
+    if (commander::wantsHalt()) segment.top_mm_s = 0;
+    if (!segment.top_mm_s && !follower::forward.speed_mm_s) robot::fail("unheard");
+    const bool square = !segment.turn_rad && fabsf(pose.heading()) < SQUARE_RAD;
+    if (square && walls::aheadSixths() < -3) robot::fail("obstacle");
+    if (!robot::tick()) return false;
+  }
+  return true;
+}
+
+// Drive straight to `beyond_mm` past the origin, or past the middle of the passage into its cell,
+// at that many eighths of a turn to the left.
+NOINLINE bool lineTo(bool edge, int8_t eighths, float beyond_mm, float top_mm_s, float end_mm_s) {
+  follower::startAt(edge ? settings.cell_mm * -0.5f : 0, 0, DIAGONALS ? eighths * EIGHTH_RAD : 0);
+  follower::follow({beyond_mm, top_mm_s, end_mm_s, 0, 0});
+  follower::keepUp();
+  return followUntil(0);
+}
+
+// The origin moves on halfway round, so that wall ends correct the pose going in and coming out.
+NOINLINE bool curve(const Turn &turn, int8_t hand, bool fromCentre, uint8_t corners, float top_mm_s,
+                    float end_mm_s) {
+  const float turn_rad = hand * turn.eighths * EIGHTH_RAD;
+  follower::follow({turn.curve_mm, top_mm_s, end_mm_s, turn_rad, turn.curve_mm * CURVE_EASE});
+  if (!followUntil(turn.curve_mm * 0.5f)) return false;
+  navigator::moveOrigin(fromCentre);
+  while (corners--) passCorner(hand);
+  return followUntil(0);
+}
+
+}  // namespace turns
