@@ -76,3 +76,6 @@ accel_mm_s2: 2000
 turn_deg_s: 360
 turn_deg_s2: 3600
 roll_on: true           # false comes to rest in every cell
+wheel_trim: 0           # the wheel_mismatch that calibration measured, which it makes up for
+motor_trim: 0           # and how much harder the left side drives
+speed_trim: 0           # a share added to the speeds per volt, for sag that it cannot read

@@ -15,7 +15,7 @@ _MOST_V, _SLOW_V, _SPAN_V, _TWITCH_V = 6.0, 1.2, 1.2, 2.4
 _SHORT_S, _LONG_S, _REST_S = 0.15, 0.5, 1.0
 _MOVED_MM, _HALVINGS = 4, 4
 _LATENCY_S = 0.004
-"""A board reads its encoders as a tick starts, and drives its motors about this much later."""
+"""The motors start about this long after the time that a pulse is measured from."""
 _DASH_MM, _LINE_MM, _ROUNDS, _STRAIGHT_MM = 150, 500, 3, 25
 
 
@@ -37,8 +37,7 @@ def motors(rig: Rig, operator: Operator) -> Measured:
         )
         gauge = _shuttling(rig, operator)
     still_v, start_v = _dead_band(gauge)
-    slow_v = min(max(_SLOW_V, 1.2 * start_v + 0.1), _MOST_V - _SPAN_V)
-    fast_v = slow_v + _SPAN_V
+    slow_v, fast_v = pulse_volts(start_v)
     plan = [(slow_v, _LONG_S), (fast_v, _LONG_S), (fast_v, _SHORT_S), (slow_v, 2 * _SHORT_S)]
     if not by_encoders:  # from rest to rest, only a very short pulse tells much of the lag
         plan[-1] = fast_v, _SHORT_S / 2
@@ -52,6 +51,12 @@ def motors(rig: Rig, operator: Operator) -> Measured:
 def straight(rig: Rig, operator: Operator) -> Measured:
     """How much stronger one motor is, and with encoders the speed and lag going forward."""
     return (_by_encoders if rig.has_fine_encoders else _by_a_line)(rig, operator)
+
+
+def pulse_volts(start_v: float) -> tuple[float, float]:
+    """The two voltages that a motor is measured at, both well clear of its dead band."""
+    slow_v = min(max(_SLOW_V, 1.2 * start_v + 0.1), _MOST_V - _SPAN_V)
+    return slow_v, slow_v + _SPAN_V
 
 
 def _polarity(rig: Rig, operator: Operator, side: str) -> int:

@@ -53,10 +53,7 @@ def wires(rig: Rig, operator: Operator) -> Measured:
     if len(set(moves.values())) < len(moves):
         raise RobotFault("two parts answered on the same pins.\nCheck the wires, and try again.")
     if moves := {part: pins for part, pins in moves.items() if part != pins}:
-        places = (
-            f"{_named(rig, part)} is on the pins of {_named(rig, moves[part])}" for part in moves
-        )
-        raise MiswiredError(f"some wires are swapped: {'; '.join(places)}.", moves)
+        raise MiswiredError(f"some wires are swapped:{_listed(rig, moves)}", moves)
     for name, value in found.items():
         if value != rig.settings[name]:
             part = "motor" if name.endswith("motor") else "encoder"
@@ -134,6 +131,16 @@ def _nearness(rig: Rig, raw: Raw) -> dict[str, float]:
         else:
             nearness[role] = reading / 100 if kind == "infrared" else 30 / max(reading, 50)
     return nearness
+
+
+def _listed(rig: Rig, moves: dict[str, str]) -> str:
+    lines = []
+    for part, pins in sorted(moves.items()):
+        if moves.get(pins) != part:
+            lines.append(f"{_named(rig, part)} is on the pins of {_named(rig, pins)}")
+        elif part < pins:
+            lines.append(f"{_named(rig, part)} and {_named(rig, pins)} have each other's pins")
+    return "".join(f"\n  {line}" for line in lines)
 
 
 def _named(rig: Rig, part: str) -> str:

@@ -1,4 +1,4 @@
-"""What firmware is told of a robot: how it was meant to be built, and none of its flaws."""
+"""What firmware is told of a robot: how it was built or measured, and none of its flaws."""
 
 from dataclasses import replace
 from math import cos, radians, sin, tan
@@ -51,12 +51,12 @@ def firmware_settings(description: RobotDescription) -> dict[str, int]:
         for spin, forward in ((d.spin_mm_s_v, d.motor_mm_s_v), (d.spin_lag_s, d.motor_lag_s))
     )
     settings = {
-        "left_counts_m": 1000 * d.counts_per_mm * count_signs[0],
-        "right_counts_m": 1000 * d.counts_per_mm * count_signs[1],
+        "left_counts_m": 1000 * d.counts_per_mm * count_signs[0] / (1 + d.wheel_trim / 2),
+        "right_counts_m": 1000 * d.counts_per_mm * count_signs[1] / (1 - d.wheel_trim / 2),
         "left_motor": -1 if d.motors.left.reversed else 1,
         "right_motor": -1 if d.motors.right.reversed else 1,
         "track_um": 1000 * d.track_mm,
-        "motor_mm_s_v": d.motor_mm_s_v,
+        "motor_mm_s_v": d.motor_mm_s_v * (1 + d.speed_trim),
         "motor_lag_ms": 1000 * d.motor_lag_s,
         "friction_mv": 1000 * d.friction_v,
         "flat_mv": 1000 * d.flat_v,
@@ -69,12 +69,12 @@ def firmware_settings(description: RobotDescription) -> dict[str, int]:
         "turn_deg_s": d.turn_deg_s,
         "turn_deg_s2": d.turn_deg_s2,
         "roll_on": d.roll_on,
-        "spin_mm_s_v": 0 if same_spin else d.spin_mm_s_v,
+        "spin_mm_s_v": 0 if same_spin else d.spin_mm_s_v * (1 + d.speed_trim),
         "spin_lag_ms": 0 if same_spin else 1000 * d.spin_lag_s,
         "start_mv": 1000 * d.start_v,
         "drop_mv": 1000 * d.driver_drop_v,
         "battery_mv": max(1000 * d.battery_v, 1000),
-        "mismatch_ppt": 0,
+        "mismatch_ppt": 1000 * d.motor_trim,
         "gyro_ppt": -1000 if gyro and gyro.reversed else 1000,
     }
     return {name: round(value) for name, value in settings.items()}

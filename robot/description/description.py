@@ -106,6 +106,12 @@ class RobotDescription:
     turn_deg_s: float = 360.0
     turn_deg_s2: float = 3600.0
     roll_on: bool = True
+    wheel_trim: float = 0.0
+    """The `wheel_mismatch` that calibration measured, and that the firmware makes up for."""
+    motor_trim: float = 0.0
+    """Likewise, how much harder the left side drives."""
+    speed_trim: float = 0.0
+    """Added, as a share, to the speeds per volt. It allows for sag that firmware cannot read."""
 
     def __post_init__(self) -> None:
         if self.board not in BOARDS:
@@ -187,9 +193,13 @@ class RobotDescription:
         """With no `sensors` it has a UKMARSBOT's, and with no wiring at all, that wiring too."""
         if not isinstance(self.sensors, StockSensors):
             return
-        wired = self.board == "nano" and self.motors in (Motors(), MOTORS)
+        pins = self.motors.left.pins, self.motors.right.pins
+        stock = MOTORS.left.pins, MOTORS.right.pins
+        # Its motors may be reversed or swapped, and it is still that board.
+        wired = self.board == "nano" and (self.motors == Motors() or pins in (stock, stock[::-1]))
         if wired:
-            self._fill_in("motors", MOTORS)
+            if self.motors == Motors():
+                self._fill_in("motors", MOTORS)
             if self.encoders == Encoders():
                 self._fill_in("encoders", ENCODERS)
         for name in "side_sensor_mm", "front_sensor_mm":
@@ -292,6 +302,9 @@ _RANGES: dict[str, tuple[float, float]] = {
     "accel_mm_s2": (200, 20000),
     "turn_deg_s": (30, 1500),
     "turn_deg_s2": (200, 20000),
+    "wheel_trim": (-0.5, 0.5),
+    "motor_trim": (-0.5, 0.5),
+    "speed_trim": (-0.9, 1),
 }
 
 UKMARSBOT = RobotDescription(**RobotDescription.NEWER_DEFAULTS)

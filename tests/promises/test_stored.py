@@ -10,8 +10,10 @@ import tremaux
 from tests.bench.conftest import read_rows
 from tremaux.config import load_config, read_sections
 from tremaux.config.fill import load
+from tremaux.firmware_bridge.firmware.configure import firmware_settings
 from tremaux.log import encode_event, read_log
 from tremaux.robot.contest.rules import Rules
+from tremaux.robot.description import RobotDescription
 
 STORED = Path(__file__).parent / "stored"
 
@@ -105,3 +107,10 @@ def test_a_marking_scheme_gives_the_same_marks(cli, tmp_path, path):
     (now,), (then,) = (read_rows(folder / "marks.csv") for folder in (tmp_path, path.parent))
     del then["release"]
     assert holds(now, then)
+
+
+@each("calibrated.yaml")
+def test_a_calibrated_description_gives_the_firmware_what_was_measured(path):
+    settings = firmware_settings(load(RobotDescription, path, "a test"))
+    measured = {"left_counts_m": 8094, "right_counts_m": 8216, "motor_mm_s_v": 194}
+    assert holds(settings, measured | {"mismatch_ppt": -110, "track_um": 74880})

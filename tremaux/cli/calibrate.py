@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Annotated
 
 from typer import Option
@@ -31,11 +31,16 @@ def calibrate(
     forget: Annotated[
         bool, Option("--forget", help="Go back to the settings in its config file.")
     ] = False,
+    model: Annotated[
+        str | None,
+        Option(metavar="FILE", help="The description that it was flashed from: gets the results."),
+    ] = None,
 ) -> None:
-    """Measure a robot's wheels, motors and sensors step by step, and save the results on it."""
+    """Measure a robot step by step, and save the results on it and in its description."""
     from tremaux.firmware_bridge.calibration.rig import Rig, check_settings
-    from tremaux.firmware_bridge.calibration.steps import STEPS, run_steps
+    from tremaux.firmware_bridge.calibration.steps import STEPS
     from tremaux.firmware_bridge.serial_robot import SerialRobot
+    from tremaux.runtime import calibration
 
     for name in only or ():
         if name not in STEPS:
@@ -44,18 +49,23 @@ def calibrate(
     check_settings(wanted)
     guided = not (wanted or show or forget)
     steps = [name for name in STEPS if (name in only if only else guided)]
+    keyboard = _Keyboard()
+    file = calibration.DescriptionFile(model, keyboard) if model else None
 
-    with SerialRobot(port, baud) as robot:
+    with SerialRobot(port, baud) as robot, ExitStack() as stack:
         if "calibrate" not in robot.link.hello.words:
             raise RobotFault(
                 f"the firmware of '{robot.capabilities.name}' cannot be calibrated from here.\n"
-                "The ukmarsbot and micropython firmware can: see `tremaux robot firmware`."
+                "The arduino and micropython firmware can: see `tremaux robot firmware`."
             )
 
         def ask(command: str) -> str:
             return robot.link.ask(command, MOVE_S)
 
         rig = Rig(ask)
+        if file:
+            file.check(rig)
+            stack.callback(file.show_unwritten)
         if forget:
             rig.command("FORGET")
             before, rig = rig.settings, Rig(ask)
@@ -68,13 +78,19 @@ def calibrate(
             rig.save(wanted)
             for name, value in wanted.items():
                 say(f"saved {name} = {value} (was {before[name]})")
+            if file:
+                file.record(rig, None, wanted)
         if steps:
             say("Each step is saved on the robot as it ends. Ctrl-C stops the motors and leaves.")
-            run_steps(rig, _Keyboard(), steps)
+            calibration.calibrate(rig, keyboard, steps, file)
             say(f"\nDone. Try it in the maze: tremaux robot drive --port {port}")
+            if file and not (file.is_shipped or file.failed):
+                say(f"Or in the simulator: tremaux run --model {model}")
         if show:
             for name, value in rig.settings.items():
                 say(f"{name}={value}")
+    if file and file.failed:
+        raise InputError(f"the robot has saved everything, but {model} lacks some of it.")
 
 
 def _parse_change(text: str) -> tuple[str, int]:
@@ -89,7 +105,8 @@ def _parse_change(text: str) -> tuple[str, int]:
 
 class _Keyboard:
     def tell(self, text: str) -> None:
-        say(text)
+        for line in text.split("\n"):
+            say(line)
 
     def wait_for(self, request: str) -> None:
         self._read(f"{request} [Enter] ")

@@ -21,8 +21,13 @@ _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 def read_document(path: Path, keys: Iterable[str], version: int = 1) -> Node:
     """The mapping in a file, less its optional `version`. `keys` tell settings from prose."""
+    return parse_document(read_bytes(path, MAX_BYTES), path, keys, version)
+
+
+def parse_document(data: bytes, path: Path, keys: Iterable[str], version: int = 1) -> Node:
+    """As `read_document`, if the file held `data`."""
     source = Source(str(path), path.parent)
-    lines = Lines(decode(read_bytes(path, MAX_BYTES)), [*keys, "version"], source)
+    lines = Lines(decode(data), [*keys, "version"], source)
     try:
         root = parse(lines.yaml(), source)
     except PlacedError as error:

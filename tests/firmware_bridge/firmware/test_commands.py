@@ -71,6 +71,19 @@ def test_settings_are_set_shown_and_forgotten(calibrate):
     assert "search_mm_s=400" in calibrate("--show").out.splitlines()
 
 
+def test_a_setting_is_written_to_the_owners_description(calibrate, tmp_path):
+    path = tmp_path / "mine.yaml"
+    path.write_text("base: ukmarsbot\nsearch_mm_s: 400  # gently\n")
+    assert calibrate("--set", "search_mm_s=300", "--model", str(path)).code == 0
+    assert path.read_text() == "base: ukmarsbot\nsearch_mm_s: 300  # gently\n"
+
+
+def test_for_a_shipped_description_the_results_are_printed(calibrate):
+    outcome = calibrate("--set", "search_mm_s=300", "--model", "ukmarsbot")
+    assert outcome.code == 0
+    assert outcome.out.endswith("version: 2\nbase: ukmarsbot\nsearch_mm_s: 300\n")
+
+
 def test_a_step_asks_again_until_it_gets_a_number(calibrate, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("\nlots\nnan\n7\n"))
     outcome = calibrate("--only", "turns")

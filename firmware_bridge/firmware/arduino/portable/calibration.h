@@ -74,11 +74,14 @@ void pulse() {
     counted[side] = odometry::counts[side];
   }
   const int32_t angle = HAS_GYRO ? gyroMilliDeg() : 0;
-  const uint32_t began_us = robot::ticked_us;
+  // The motors start now, part of the way through a tick. Fine encoders are read as a tick starts,
+  // but what is measured by other means goes on until the motors stop, as far into another.
+  const uint32_t began_us = ENCODER_CHANNELS && !COARSE_ENCODERS ? micros() : robot::ticked_us;
   uint16_t elapsed_ms;
-  while ((elapsed_ms = (robot::ticked_us - began_us + 500) / 1000) < duration_ms) {
+  do {
     if (!robot::tick()) return;
-  }
+    elapsed_ms = (robot::ticked_us - began_us + 500) / 1000;
+  } while (elapsed_ms < duration_ms);
   Text reply("OK");
   for (uint8_t side = 0; side < 2; side++) add(reply, odometry::counts[side] - counted[side]);
   add(reply, elapsed_ms);
