@@ -100,7 +100,8 @@ class _Builder:
             units = self._preprocess_all()
             objects, warnings = self._compile_all(units)
             program = product / self._zig.executable_name
-            objects = [core.result() / "core.o", core.result() / "wiring.o", *objects]
+            before = [core.result() / name for name in ("core.o", "wiring.o", "before.o")]
+            objects = [*before, *objects, core.result() / "after.o"]
         failure = link(self._zig, objects, program)
         if failure is not None:
             raise compile_error([], as_written(failure), self._sketch.folder)
@@ -114,10 +115,11 @@ class _Builder:
                 *(*self._zig.driver(is_c=False), *flags, "-nostdinc++", "-fno-threadsafe-statics"),
                 *("-include", _PRELUDE, C_FOLDER / "core" / "core.cpp", "-o", product / "core.o"),
             )
-            run_own_build(
-                *(*self._zig.driver(is_c=True), *_CORE_FLAGS),
-                *(C_FOLDER / "wiring.c", "-o", product / "wiring.o"),
-            )
+            for source, name in ("wiring", "wiring"), ("padding", "before"), ("padding", "after"):
+                run_own_build(
+                    *(*self._zig.driver(is_c=True), *_CORE_FLAGS),
+                    *(C_FOLDER / f"{source}.c", "-o", product / f"{name}.o"),
+                )
 
         return cached((self._zig, self._board), build)
 

@@ -149,6 +149,19 @@ def test_a_sketch_may_overrun_an_array_restart_and_exit():
         assert board.ended
 
 
+def test_writing_beside_the_arrays_does_not_reach_the_emulator():
+    sketch = """
+    byte zeroed[4], initialised[4] = {1};
+    void setup() {
+      Serial.begin(115200);
+      for (int i = -2000; i < 2000; i++) zeroed[i] = initialised[i] = 0x55;
+      Serial.print(42);
+    }
+    void loop() {}"""
+    with board_for(sketch) as board:
+        assert run(board, 0.05) == ["42"]
+
+
 def test_a_second_build_runs_no_compiler(monkeypatch):
     with board_for(FAULTS):
         monkeypatch.setattr(builder, "run_tool", None)
