@@ -155,6 +155,7 @@ def _board(d: RobotDescription, name: str, style: Style) -> Iterator[str]:
     yield _define("CALIBRATION", True)
     yield _define("CURVES", style != "pivot")
     yield _define("DIAGONALS", style == "diagonal")
+    yield _define("COMPACT", style != "pivot" and d.board in ("uno", "nano")) + "  // see pose.h"
 
 
 def _turns(d: RobotDescription) -> Iterator[str]:

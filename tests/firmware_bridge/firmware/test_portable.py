@@ -196,9 +196,9 @@ void setup() {
   navigator::sense();
   follower::startAt(0, 0, 0);
   const follower::Segment path[] = {
-      {94.5, 600, 600, 0, 0},  {140, 600, 600, -PI / 2, 30},
-      {142.9, 600, 600, 0, 0}, {80, 600, 600, PI / 4, 25},
-      {212.9, 600, 0, 0, 0},
+      {94.5, 600, 600, 0},  {140, 600, 600, -PI / 2},
+      {142.9, 600, 600, 0}, {80, 600, 600, PI / 4},
+      {212.9, 600, 0, 0},
   };
   for (const follower::Segment &segment : path) {
     follower::follow(segment);

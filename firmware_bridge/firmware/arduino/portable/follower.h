@@ -17,7 +17,6 @@ struct Segment {
   float length_mm;
   float top_mm_s, end_mm_s;
   float turn_rad;  // to the left over its length; 0 for a straight
-  float ease_mm;   // curvature builds up over this much at the start, and dies away at the end
 };
 
 const uint8_t HOLD_MS = 150;
@@ -36,22 +35,27 @@ float to_go_mm = 0;  // from the reference point to the segment's end
 Segment segment;
 float steering_mm_s = 0;  // the part of the spin that leads back to the path
 
-void startAt(float x_mm, float y_mm, float heading_rad) {
+NOINLINE void startAt(float x_mm, float y_mm, float heading_rad) {
   reference[X] = x_mm;
   reference[Y] = y_mm;
   reference[HEADING] = heading_rad;
   to_go_mm = segment.turn_rad = 0;
 }
 
-// How far the segment has turned when this much of it is left.
-float turnedRad(float left_mm) {
+// How far the segment has turned when this much of it is left. Its curvature builds up over the
+// share CURVE_EASE of its length, and dies away over as much.
+NOINLINE float turnedRad(float left_mm) {
   if (!CURVES || !segment.turn_rad) return 0;
-  const float length_mm = segment.length_mm, ease_mm = segment.ease_mm;
-  const bool late = left_mm < length_mm * 0.5f;  // the two halves mirror each other
-  float mm = late ? left_mm : length_mm - left_mm;
-  mm = mm <= 0 ? 0 : mm < ease_mm ? mm * mm / (2 * ease_mm) : mm - ease_mm * 0.5f;
-  const float share = mm / (length_mm - ease_mm);
-  return segment.turn_rad * (late ? 1 - share : share);
+  const float past_half = 0.5f - left_mm / segment.length_mm;  // the two halves mirror each other
+  float share = 0.5f - fabsf(past_half);
+  if (share < 0) share = 0;
+  share = share < CURVE_EASE ? share * share * (0.5f / CURVE_EASE) : share - CURVE_EASE / 2;
+  share *= 1 / (1 - CURVE_EASE);
+  return segment.turn_rad * (past_half > 0 ? 1 - share : share);
+}
+
+NOINLINE float turnOverRad(float left_mm, float step_mm) {
+  return turnedRad(left_mm - step_mm) - turnedRad(left_mm);
 }
 
 // Give the next segment as soon as finished() is true.
@@ -68,7 +72,7 @@ bool finished() { return state != DRIVING || (segment.end_mm_s && to_go_mm <= 0)
 // Along the corridor's centre line to a halt. It may be called afresh in every tick.
 NOINLINE void driveTo(float x_mm, float top_mm_s) {
   startAt(pose.x(), 0, 0);
-  follow({x_mm - pose.x(), top_mm_s, 0, 0, 0});
+  follow({x_mm - pose.x(), top_mm_s, 0, 0});
 }
 
 // Spin on the spot until the pose has this heading.
@@ -95,7 +99,7 @@ NOINLINE void brake() {
 bool moving() { return state == DRIVING || state == TURNING; }
 bool tracking() { return state != OFF && state != PULSING; }
 
-float brakingMm(float speed_mm_s) { return speed_mm_s * speed_mm_s / (2 * settings.accel_mm_s2); }
+float brakingMm(float speed_mm_s) { return speed_mm_s * speed_mm_s * (0.5f / design.accel_mm_s2); }
 
 // Without encoders or a gyro the model always follows, so this is never true.
 bool stalled() {
@@ -112,27 +116,30 @@ void measure(float dt_s) {
 
 // Slide the reference point up beside the robot, and return how far to its left the robot is.
 float keepUp() {
-  const float east_mm = pose.x() - reference[X], north_mm = pose.y() - reference[Y];
+  float away_mm[2] = {pose.x() - reference[X], pose.y() - reference[Y]};
+  float along_mm = away_mm[X];
   if (!CURVES) {  // every path then runs along x
     reference[X] = pose.x();
-    accumulate(to_go_mm, -east_mm);
-    return north_mm;
+    accumulate(to_go_mm, along_mm, -1);
+    return away_mm[Y];
   }
-  const float cosine = cosf(reference[HEADING]), sine = sinf(reference[HEADING]);
-  const float along_mm = east_mm * cosine + north_mm * sine;
-  const float turn_rad = turnedRad(to_go_mm - along_mm) - turnedRad(to_go_mm);
-  const float aside_mm = along_mm * turn_rad * 0.5f;
-  reference[X] += along_mm * cosine - aside_mm * sine;
-  reference[Y] += along_mm * sine + aside_mm * cosine;
-  reference[HEADING] += turn_rad;
-  to_go_mm -= along_mm;
-  return north_mm * cosine - east_mm * sine - aside_mm;
+  float way[2] = {cosf(reference[HEADING]), -sinf(reference[HEADING])};
+  rotate(away_mm, way);
+  along_mm = away_mm[X];
+  const float turn_rad = turnOverRad(to_go_mm, along_mm);
+  float step_mm[2] = {along_mm, along_mm * turn_rad * 0.5f};
+  way[Y] = -way[Y];
+  rotate(step_mm, way);
+  for (uint8_t axis = X; axis <= Y; axis++) accumulate(reference[axis], step_mm[axis]);
+  accumulate(reference[HEADING], turn_rad);
+  accumulate(to_go_mm, along_mm, -1);
+  return away_mm[Y];
 }
 
 void steer(float spin_accel, float dt_s) {
   const float offset_mm = keepUp(), speed_mm_s = fabsf(forward.speed_mm_s);
   // It aims at the path this far ahead, and takes a quarter of that to come round.
-  float ahead_mm = settings.cell_mm * 0.78f;
+  float ahead_mm = design.cell_mm * 0.78f;
   if (ahead_mm < speed_mm_s * 0.25f) ahead_mm = speed_mm_s * 0.25f;
   float aim_rad = clamp(-offset_mm / ahead_mm, MAX_AIM_RAD);
   // Before a halt it aims along the path, to stop square.
@@ -142,9 +149,9 @@ void steer(float spin_accel, float dt_s) {
       (reference[HEADING] + aim_rad - pose.heading()) * radiusMm() - spin.error_mm;
   const float wanted_mm_s = to_turn_mm * speed_mm_s * 4 / ahead_mm;
   float path_mm_s = 0;
-  if (CURVES && segment.turn_rad) {  // the path's own rate of turn, as this tick ends
+  if (CURVES) {  // the path's own rate of turn, as this tick ends
     const float step_mm = speed_mm_s * dt_s, next_mm = to_go_mm - step_mm * 0.5f;
-    path_mm_s = (turnedRad(next_mm - step_mm) - turnedRad(next_mm)) * radiusMm() / dt_s;
+    path_mm_s = turnOverRad(next_mm, step_mm) * radiusMm() / dt_s;
   }
   if (!CURVES) return spin.ramp(wanted_mm_s, spin_accel, dt_s);
   // Corrections come gently, so that they leave the tyres' grip to the path.
@@ -153,8 +160,8 @@ void steer(float spin_accel, float dt_s) {
 }
 
 void plan(float dt_s) {
-  const float per_deg = radiusMm() * float(PI / 180), accel = settings.accel_mm_s2;
-  const float spin_accel = settings.turn_deg_s2 * per_deg;
+  const float per_deg = radiusMm() * float(PI / 180), accel = design.accel_mm_s2;
+  const float spin_accel = design.turn_deg_s2 * per_deg;
   held_ms = state == HOLDING ? held_ms + TICK_MS : 0;
   if (state == DRIVING) {
     steer(spin_accel, dt_s);
@@ -167,7 +174,7 @@ void plan(float dt_s) {
     if (CURVES && segment.end_mm_s && to_go_mm < -OVERRUN_MM) state = BRAKING;
   } else if (state == TURNING) {
     const float to_turn_mm = (reference[HEADING] - pose.heading()) * radiusMm();
-    if (spin.approach(to_turn_mm, settings.turn_deg_s * per_deg, spin_accel, dt_s)) state = HOLDING;
+    if (spin.approach(to_turn_mm, design.turn_deg_s * per_deg, spin_accel, dt_s)) state = HOLDING;
   } else if (state == BRAKING) {
     forward.ramp(0, hardMmS2(accel), dt_s);
     spin.ramp(0, HARD_BRAKING * spin_accel, dt_s);

@@ -27,6 +27,7 @@ const float LATE_MM = 6;  // past the start of a curve, from where it can still 
 
 Report report;
 bool underWay = false;  // still set at the next order if this one is cut short
+// A compact build does not go on from there: the robot has to be put back.
 
 NOINLINE bool waitWhile(follower::State state) {
   while (follower::state == state) {
@@ -83,7 +84,7 @@ NOINLINE bool begin(bool toDrive) {
     follower::cut();
     pose.reset();
     walls::startAfresh();
-  } else if (underWay) {
+  } else if (underWay && !COMPACT) {
     face(lroundf(pose.heading() / float(HALF_PI)));
     moveOrigin(walls::cellAt(pose.x()));
     if (CURVES) pose.state[Y] = walls::offLattice(pose.y());
@@ -112,7 +113,7 @@ NOINLINE bool isAtCentre() {
 
 NOINLINE bool centre() {
   if (follower::state != follower::DRIVING && fabsf(pose.x()) > CENTRED_MM) {
-    follower::driveTo(0, settings.search_mm_s);
+    follower::driveTo(0, design.search_mm_s);
   }
   return waitWhile(follower::DRIVING) && isAtCentre();
 }
@@ -120,13 +121,13 @@ NOINLINE bool centre() {
 // Take the pose from the walls around, and move to match.
 NOINLINE bool squareUp() {
   if (!look(true) || !isAtCentre()) return false;
-  follower::driveTo(0, settings.search_mm_s);
+  follower::driveTo(0, design.search_mm_s);
   return comeToRest();
 }
 
 // In a hurry it goes faster than `speed_mm_s`, but is down to that where it reads the last cell.
 bool drive(int16_t cells, float speed_mm_s, bool hurry = false) {
-  const float cell_mm = settings.cell_mm;
+  const float cell_mm = design.cell_mm;
   // This far short of a centre its front wall is well within sight.
   const float reading_mm = clamp(settings.front_wall_mm * 0.7f, cell_mm * 0.65f);
   int16_t allowed = cells, last;
@@ -146,14 +147,14 @@ bool drive(int16_t cells, float speed_mm_s, bool hurry = false) {
     float top_mm_s = speed_mm_s;
     const float unread_mm = last * cell_mm - reading_mm - pose.x();
     if (CURVES && hurry && unread_mm > 0) {
-      top_mm_s = sqrtf(speed_mm_s * speed_mm_s + 2 * settings.accel_mm_s2 * unread_mm);
-      top_mm_s = clamp(clamp(top_mm_s, HURRY * speed_mm_s), settings.top_mm_s);
+      top_mm_s = sqrtf(speed_mm_s * speed_mm_s + 2 * design.accel_mm_s2 * unread_mm);
+      top_mm_s = clamp(clamp(top_mm_s, HURRY * speed_mm_s), design.top_mm_s);
     }
     follower::driveTo(last * cell_mm, top_mm_s);
     if (!haveRead && last == cells && pose.x() >= cells * cell_mm - reading_mm) {
       readWalls(cells);
       haveRead = sidesAreSure(cells, false);
-      if (haveRead && settings.roll_on) break;
+      if (haveRead && design.roll_on) break;
     }
     if (!tick()) return false;
   } while (follower::state == follower::DRIVING);
@@ -166,10 +167,10 @@ bool drive(int16_t cells, float speed_mm_s, bool hurry = false) {
 
 // Come to rest at the cell's centre, and fill in `report`. If it is there already it does not stir.
 bool sense() {
-  const bool cutShort = underWay && !robot::placed;
+  const bool cutShort = !COMPACT && underWay && !robot::placed;
   report = Report();
   if (!begin(false)) return false;
-  if ((cutShort || fabsf(pose.x()) > settings.cell_mm / 8) && !centre()) return false;
+  if ((cutShort || fabsf(pose.x()) > design.cell_mm / 8) && !centre()) return false;
   if (!look(false)) return false;
   underWay = false;
   return true;
@@ -187,8 +188,8 @@ NOINLINE bool pivot(int8_t quarters) {
 bool canCurve(int8_t quarters, const Turn &turn) {
   const Wall side = quarters == 1 ? report.left : quarters == -1 ? report.right : walls::UNKNOWN;
   return side == walls::OPEN && turns::fit() && !underWay && follower::state == follower::DRIVING &&
-         pose.x() < turn.before_mm + LATE_MM - settings.cell_mm * 0.5f &&
-         follower::forward.speed_mm_s < 1.2f * settings.search_mm_s;
+         pose.x() < turn.before_mm + LATE_MM - design.cell_mm * 0.5f &&
+         follower::forward.speed_mm_s < 1.2f * design.search_mm_s;
 }
 
 // Turn by that many quarters to the left, drive that many cells, and fill in `report`. It may
@@ -200,7 +201,7 @@ bool move(int8_t quarters, uint8_t cells, float speed_mm_s, bool searching = fal
   const bool curving = CURVES && searching && cells && canCurve(quarters, turn);
   report = Report();
   if (!begin(true)) return false;
-  speed_mm_s = clamp(speed_mm_s, settings.top_mm_s);
+  speed_mm_s = clamp(speed_mm_s, design.top_mm_s);
   if (curving) {
     const float turn_mm_s = clamp(turn.mm_s, speed_mm_s);
     if (!turns::lineTo(true, 0, turn.before_mm, speed_mm_s, turn_mm_s) ||
@@ -223,7 +224,7 @@ bool move(int8_t quarters, uint8_t cells, float speed_mm_s, bool searching = fal
 }
 
 bool search(int8_t quarters, uint8_t cells) {
-  return move(quarters, cells, settings.search_mm_s, true);
+  return move(quarters, cells, design.search_mm_s, true);
 }
 
 // Let a tick go by between orders, and brake if something comes between it and the next centre.

@@ -47,3 +47,12 @@ NOINLINE static float clamp(float value, float limit) {
 
 // sum += a * b, in a third of the flash.
 NOINLINE static void accumulate(float &sum, float a, float b = 1) { sum += a * b; }
+
+// Turn a vector by the angle that has this cosine and sine.
+NOINLINE static void rotate(float (&vector)[2], const float (&by)[2]) {
+  const float x = vector[0];
+  vector[0] *= by[0];
+  accumulate(vector[0], vector[1], -by[1]);
+  vector[1] *= by[0];
+  accumulate(vector[1], x, by[1]);
+}

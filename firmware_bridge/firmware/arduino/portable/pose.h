@@ -8,6 +8,13 @@
 
 #include "config.h"
 
+// The maze's sizes and the speeds, which calibration does not measure. As constants they take
+// much less flash, so a compact build ignores any that were saved.
+static constexpr const Settings &design = COMPACT ? DEFAULTS : settings;
+
+// From a cell's centre to the face of a wall.
+inline float halfGapMm() { return (design.cell_mm - design.wall_mm) * 0.5f; }
+
 // GAIN is the share by which both wheels go further than we think, and MISMATCH half that by which
 // the right outdoes the left. With a gyro, MISMATCH is instead what remains of its bias, in rad/s.
 // TURN_SCALE is the share by which turns go further.

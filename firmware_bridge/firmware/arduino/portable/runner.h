@@ -65,14 +65,14 @@ bool drivable(const uint8_t *motions, uint8_t count) {
 
 // The fastest that it may go `mm` before a motion begins, and still slow for all that follow.
 NOINLINE float mostMmS(const uint8_t *next, const uint8_t *end, float mm, float share) {
-  const float twice_accel = 2 * settings.accel_mm_s2;
+  const float twice_accel = 2 * design.accel_mm_s2;
   float least = float(STRAIGHT_MM_S) * STRAIGHT_MM_S;  // squared, as `turn_mm_s` is below
   for (; twice_accel * mm < least; next++) {
     if (next == end || *next < SMALL_90) {
       least = twice_accel * mm;
     } else if (*next >= STRAIGHT) {
       const float step = DIAGONALS && *next >= DIAGONAL ? 0.7071f : 0.5f;
-      accumulate(mm, *next & MOST_STEPS, step * settings.cell_mm);
+      accumulate(mm, *next & MOST_STEPS, step * design.cell_mm);
     } else {
       Turn turn;
       turns::load(turn, rowOf(*next));
@@ -91,7 +91,7 @@ bool run(const uint8_t *motions, uint8_t count, float share, float limit_mm_s = 
   using namespace navigator;
   report = Report();
   if (!begin(true)) return false;
-  const float top_mm_s = clamp(clamp(share * STRAIGHT_MM_S, limit_mm_s), settings.top_mm_s);
+  const float top_mm_s = clamp(clamp(share * STRAIGHT_MM_S, limit_mm_s), design.top_mm_s);
   Stance at = {false, 0};
   for (const uint8_t *next = motions, *end = motions + count; next != end; next++) {
     const uint8_t motion = *next;
@@ -121,8 +121,8 @@ bool run(const uint8_t *motions, uint8_t count, float share, float limit_mm_s = 
     }
   }
   // From the last passage on it is an ordinary move, which reads the cell's walls.
-  const float last_mm = settings.cell_mm * -0.6f;
-  const float last_mm_s = sqrtf(-2 * settings.accel_mm_s2 * last_mm);
+  const float last_mm = design.cell_mm * -0.6f;
+  const float last_mm_s = sqrtf(-2 * design.accel_mm_s2 * last_mm);
   if (CURVES && !turns::lineTo(false, 0, last_mm, top_mm_s, last_mm_s)) return false;
   if (!drive(0, top_mm_s)) return false;
   underWay = false;

@@ -48,6 +48,3 @@ struct Settings {
 };
 
 static Settings settings;
-
-// From a cell's centre to the face of a wall.
-NOINLINE static float halfGapMm() { return (settings.cell_mm - settings.wall_mm) * 0.5f; }

@@ -7,8 +7,9 @@ namespace navigator {
 
 // Measure from now on from a cell centre further along.
 NOINLINE void moveOrigin(int16_t cells) {
-  accumulate(pose.state[X], -cells, settings.cell_mm);
-  accumulate(follower::reference[X], -cells, settings.cell_mm);
+  const float mm = -cells * design.cell_mm;
+  accumulate(pose.state[X], mm);
+  accumulate(follower::reference[X], mm);
   walls::shift(cells);
 }
 
@@ -32,7 +33,7 @@ using follower::segment;
 const float EIGHTH_RAD = PI / 4, SQUARE_RAD = 0.1;
 
 // The shapes were worked out for the description's cells.
-inline bool fit() { return CURVES && settings.cell_mm == DEFAULTS.cell_mm; }
+inline bool fit() { return CURVES && design.cell_mm == DEFAULTS.cell_mm; }
 
 NOINLINE void load(Turn &turn, uint8_t row) { memcpy_P(&turn, &TURNS[row], sizeof turn); }
 
@@ -58,8 +59,8 @@ NOINLINE bool followUntil(float left_mm) {
 // Drive straight to `beyond_mm` past the origin, or past the middle of the passage into its cell,
 // at that many eighths of a turn to the left.
 NOINLINE bool lineTo(bool edge, int8_t eighths, float beyond_mm, float top_mm_s, float end_mm_s) {
-  follower::startAt(edge ? settings.cell_mm * -0.5f : 0, 0, DIAGONALS ? eighths * EIGHTH_RAD : 0);
-  follower::follow({beyond_mm, top_mm_s, end_mm_s, 0, 0});
+  follower::startAt(edge ? design.cell_mm * -0.5f : 0, 0, DIAGONALS ? eighths * EIGHTH_RAD : 0);
+  follower::follow({beyond_mm, top_mm_s, end_mm_s, 0});
   follower::keepUp();
   return followUntil(0);
 }
@@ -68,7 +69,7 @@ NOINLINE bool lineTo(bool edge, int8_t eighths, float beyond_mm, float top_mm_s,
 NOINLINE bool curve(const Turn &turn, int8_t hand, bool fromCentre, uint8_t corners, float top_mm_s,
                     float end_mm_s) {
   const float turn_rad = hand * turn.eighths * EIGHTH_RAD;
-  follower::follow({turn.curve_mm, top_mm_s, end_mm_s, turn_rad, turn.curve_mm * CURVE_EASE});
+  follower::follow({turn.curve_mm, top_mm_s, end_mm_s, turn_rad});
   if (!followUntil(turn.curve_mm * 0.5f)) return false;
   navigator::moveOrigin(fromCentre);
   while (corners--) passCorner(hand);

@@ -22,13 +22,13 @@ const int8_t MAX_VOTES = 5;
 
 // From the nearest multiple of a cell.
 NOINLINE float offLattice(float mm) {
-  return mm - floorf(mm / settings.cell_mm + 0.5f) * settings.cell_mm;
+  return mm - floorf(mm / design.cell_mm + 0.5f) * design.cell_mm;
 }
-NOINLINE int16_t cellAt(float mm) { return floorf(mm / settings.cell_mm + 0.5f); }
+NOINLINE int16_t cellAt(float mm) { return floorf(mm / design.cell_mm + 0.5f); }
 
 // More than this is not the wall or post that we took it for.
 NOINLINE float gateMm(uint8_t axis) {
-  const float cell_mm = settings.cell_mm;
+  const float cell_mm = design.cell_mm;
   if (TIMED) return cell_mm * 0.3f;
   return clamp(cell_mm * 0.17f + 2 * sqrtf(pose.variance(axis)), cell_mm * 0.38f);
 }
@@ -58,7 +58,7 @@ void giveUp() { stray_ends = MAX_STRAY_ENDS; }
 void startAfresh() { misfit_mm[X] = misfit_mm[Y] = stray_ends = 0; }
 
 bool lost() {
-  const int16_t cell_mm = settings.cell_mm;
+  const int16_t cell_mm = design.cell_mm;
   if (stray_ends >= MAX_STRAY_ENDS) return true;
   if (misfit_mm[X] > cell_mm || misfit_mm[Y] > 2 * cell_mm) return true;
   if (pose.variance(X) + pose.variance(Y) > uint16_t(cell_mm / 4 * (cell_mm / 3))) return true;
@@ -86,7 +86,7 @@ class Side {
   }
 
   NOINLINE void see(const Sight &sight, bool correcting) {
-    const float cell_mm = settings.cell_mm, wall_mm = settings.side_wall_mm;
+    const float cell_mm = design.cell_mm, wall_mm = settings.side_wall_mm;
     const float to_face_mm = sight.range_mm - sight.depth_mm, width_mm = to_face_mm * sight.spread;
     const float spot_mm = sight.from[X] + to_face_mm * sight.slope,
                 in_cell_mm = offLattice(spot_mm);
@@ -102,7 +102,7 @@ class Side {
 
     const float past_post_mm = offLattice(spot_mm + cell_mm * 0.5f),
                 half_step_mm = sight.travel_mm * 0.5f;
-    const float end_mm = settings.wall_mm * 0.5f + width_mm;
+    const float end_mm = design.wall_mm * 0.5f + width_mm;
     if (sight.depth_mm < wall_mm) {
       // A beam that looks forward meets the walls that run across, so only a square one sees a
       // start.
@@ -175,7 +175,7 @@ void shift(int16_t cells) {
 
 // Of two front sensors, the one whose beam is further from the corridor's walls.
 uint8_t clearerFront() {
-  const bool right = pose.y() + settings.cell_mm * pose.heading() > 0;
+  const bool right = pose.y() + design.cell_mm * pose.heading() > 0;
   return right && sensors::fitted(RIGHT_FRONT) ? RIGHT_FRONT : LEFT_FRONT;
 }
 
@@ -192,7 +192,7 @@ inline void narrow(const WallSensor &sensor, float &square, float &along) {
 void useFace(const Sight &sight, uint8_t axis) {
   const uint8_t role = sight.role;
   const bool light = is(role, Kind::Infrared), sonar = is(role, Kind::Sonar);
-  const float cell_mm = settings.cell_mm, range_mm = sight.range_mm;
+  const float cell_mm = design.cell_mm, range_mm = sight.range_mm;
   const bool side = sensors::isSide(role);
   const float trusted = light ? (side ? 0.25f : 0.4f) : !sonar ? 0.8f : side ? 1.3f : 6;
   if (is(role, Kind::Switch) || sight.beyond_mm > cell_mm * trusted) return;
@@ -227,13 +227,6 @@ void mounting(uint8_t role, float (&at_mm)[2]) {
   } else if (DEFAULTS.front_apart_mm) {
     at_mm[Y] *= settings.front_apart_mm / DEFAULTS.front_apart_mm;
   }
-}
-
-// Turn a vector from the body's frame to the maze's.
-NOINLINE void rotate(float (&vector)[2], const float (&by)[2]) {
-  const float x = vector[X], y = vector[Y];
-  vector[X] = x * by[0] - y * by[1];
-  vector[Y] = x * by[1] + y * by[0];
 }
 
 NOINLINE void take(uint8_t role, bool correcting) {
