@@ -17,8 +17,10 @@ class Axis {
   float speed_mm_s = 0;  // what the profile asks for
   float error_mm = 0;    // how far the wheels are behind the profile
 
-  NOINLINE void measure(float moved_mm, float dt_s) {
-    const float behind_mm = (was_mm_s_ + speed_mm_s) * 0.5f * dt_s - moved_mm;
+  // The wheels are expected to follow the profile `late_ticks` after it.
+  NOINLINE void measure(float moved_mm, float dt_s, float late_ticks = 0) {
+    const float mean_mm_s = was_mm_s_ + (speed_mm_s - was_mm_s_) * (0.5f - late_ticks);
+    const float behind_mm = mean_mm_s * dt_s - moved_mm;
     accumulate(error_mm, behind_mm);
     accumulate(speed_error_mm_s_, behind_mm / dt_s - speed_error_mm_s_, SMOOTHING);
     was_mm_s_ = speed_mm_s;

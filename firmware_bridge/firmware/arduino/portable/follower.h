@@ -23,7 +23,9 @@ const uint8_t HOLD_MS = 150;
 const float STALL_MM = 25, BEHIND_MM = 8;
 const float CREEP_MM_S = 30;
 const float MAX_AIM_RAD = ENCODER_CHANNELS ? 0.2 : 0.25;
-const float STEERING_GRIP = 0.15;
+const float STEERING_GRIP = 0.15;  // the share of the tyres' grip that corrections may use
+// From reading the wheels to driving them. An 8-bit chip spends the whole tick in between.
+const float LATE_TICKS = !CURVES ? 0 : TICK_US < 5000 ? 0.5 : 1;
 const float OVERRUN_MM = 40;  // past a segment that ends at speed, with no next one given
 
 State state = OFF;
@@ -111,7 +113,7 @@ NOINLINE float radiusMm() { return settings.track_um * 0.0005f; }
 
 void measure(float dt_s) {
   forward.measure(odometry::step_mm, dt_s);
-  spin.measure(odometry::turn_rad * radiusMm(), dt_s);
+  spin.measure(odometry::turn_rad * radiusMm(), dt_s, state == DRIVING ? LATE_TICKS : 0);
 }
 
 // Slide the reference point up beside the robot, and return how far to its left the robot is.
@@ -150,7 +152,7 @@ void steer(float spin_accel, float dt_s) {
   const float wanted_mm_s = to_turn_mm * speed_mm_s * 4 / ahead_mm;
   float path_mm_s = 0;
   if (CURVES) {  // the path's own rate of turn, as this tick ends
-    const float step_mm = speed_mm_s * dt_s, next_mm = to_go_mm - step_mm * 0.5f;
+    const float step_mm = speed_mm_s * dt_s, next_mm = to_go_mm - step_mm * (0.5f + LATE_TICKS);
     path_mm_s = turnOverRad(next_mm, step_mm) * radiusMm() / dt_s;
   }
   if (!CURVES) return spin.ramp(wanted_mm_s, spin_accel, dt_s);

@@ -56,13 +56,18 @@ NOINLINE bool followUntil(float left_mm) {
   return true;
 }
 
+// The next segment is due as soon as the follower would look into it.
+NOINLINE bool finish() {
+  return followUntil(segment.end_mm_s * ((1 + follower::LATE_TICKS) * TICK_US * 1e-6f));
+}
+
 // Drive straight to `beyond_mm` past the origin, or past the middle of the passage into its cell,
 // at that many eighths of a turn to the left.
 NOINLINE bool lineTo(bool edge, int8_t eighths, float beyond_mm, float top_mm_s, float end_mm_s) {
   follower::startAt(edge ? design.cell_mm * -0.5f : 0, 0, DIAGONALS ? eighths * EIGHTH_RAD : 0);
   follower::follow({beyond_mm, top_mm_s, end_mm_s, 0});
   follower::keepUp();
-  return followUntil(0);
+  return finish();
 }
 
 // The origin moves on halfway round, so that wall ends correct the pose going in and coming out.
@@ -73,7 +78,7 @@ NOINLINE bool curve(const Turn &turn, int8_t hand, bool fromCentre, uint8_t corn
   if (!followUntil(turn.curve_mm * 0.5f)) return false;
   navigator::moveOrigin(fromCentre);
   while (corners--) passCorner(hand);
-  return followUntil(0);
+  return finish();
 }
 
 }  // namespace turns
