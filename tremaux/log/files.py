@@ -3,6 +3,7 @@
 import errno
 import os
 import sys
+import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
@@ -31,8 +32,9 @@ def check_writable(
         if path.is_file():
             path.open("r+b").close()
         elif not path.exists():
-            path.resolve().touch(exist_ok=False)  # this very name, which Windows may forbid
-            path.resolve().unlink()
+            folder = path.resolve().parent
+            with tempfile.TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as trial:
+                Path(trial, path.name).touch()  # Windows forbids some names
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}.") from None
 
