@@ -1,8 +1,10 @@
 """Writes mission.h, which tells the Arduino firmware what contest to run by itself."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from math import ceil, prod
 
+from tremaux.firmware_bridge.firmware.arduino_config import config_header
 from tremaux.firmware_bridge.firmware.entry import Entry
 from tremaux.firmware_bridge.record import mission_bytes
 from tremaux.robot.compass import Heading
@@ -10,7 +12,8 @@ from tremaux.robot.description import RobotDescription
 from tremaux.robot.errors import InputError, suggest
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.robot.explorers.order import ways_of
-from tremaux.robot.planning.profile import Profile
+from tremaux.robot.planning.profile import STYLES, Profile
+from tremaux.robot.planning.shapes import style_of
 
 EXPLORERS = ("tremaux", "stack", "flood", "prove", "fastest")
 
@@ -25,15 +28,28 @@ _PROFILE_KEYS = (
 )
 
 
-def has_link(description: RobotDescription) -> bool:
-    """Whether the link and calibration fit in its flash beside a contest."""
-    return description.board not in _SMALL
-
-
-def mission_header(description: RobotDescription, entry: Entry) -> str:
+def headers(description: RobotDescription, name: str, entry: Entry) -> dict[str, str]:
     """Raises InputError for an entry that the board cannot hold."""
+    style = min(entry.profile.style, style_of(description), key=STYLES.index)
+    if style == "diagonal" and not _has_full_planner(description, entry):
+        style = "curve"
+    if description.board in _SMALL and any(s.on_i2c for s in description.sensors.values()):
+        style = "pivot"  # the Wire library takes the flash that curves would
+    entry = replace(entry, profile=replace(entry.profile, style=style))
+    config = config_header(description, name, style) + (
+        "\n// It runs the contest of mission.h. An Uno or a Nano has no flash for the link as well."
+        f"\n#define CONTEST\n#define HAS_LINK {int(description.board not in _SMALL)}\n"
+    )
+    return {"config.h": config, "mission.h": _mission_header(description, entry)}
+
+
+def _has_full_planner(description: RobotDescription, entry: Entry) -> bool:
+    return description.board not in _AVR and prod(entry.size) <= _MOST_CELLS
+
+
+def _mission_header(description: RobotDescription, entry: Entry) -> str:
     (width, height), rules = entry.size, entry.rules
-    full = description.board not in _AVR and width * height <= _MOST_CELLS
+    full = _has_full_planner(description, entry)
     if description.board in _SMALL and width * height > _MOST_CELLS:
         raise InputError(
             f"the {description.pinout.title} has the RAM for a maze of {_MOST_CELLS} cells, "

@@ -4,50 +4,83 @@ import re
 from pathlib import Path
 
 from tremaux.firmware_bridge.firmware.arduino_config import config_header
+from tremaux.firmware_bridge.firmware.arduino_contest import headers
+from tremaux.firmware_bridge.firmware.entry import Entry
 from tremaux.firmware_bridge.firmware.micropython_config import config_py
 from tremaux.robot.description import UKMARSBOT, RobotDescription
 from tremaux.robot.errors import InputError, suggest
 
-KINDS = ("arduino", "micropython", "ukmarsbot", "skeleton")
+KINDS = ("arduino", "micropython", "ukmarsbot", "skeleton", "libraries")
 """`ukmarsbot` is `arduino`, for that robot unless another is named."""
 
 _HERE = Path(__file__).parent
+_ARDUINO = _HERE / "arduino"
+_SOURCES = (".py", ".ino", ".h", ".cpp")
 _CONFIGS = ("config.h", "config.py")
 _SKETCH_NAME = re.compile(r"\w[\w.-]{0,62}", re.ASCII)
 
 
 def sources(
-    kind: str, description: RobotDescription | None = None, name: str = "ukmarsbot"
+    kind: str,
+    description: RobotDescription | None = None,
+    name: str = "ukmarsbot",
+    entry: Entry | None = None,
 ) -> dict[str, bytes]:
-    """Each file's contents, by its path in the folder. `name` is what the robot calls itself."""
+    """Each file's contents, by its path in the folder.
+
+    `name` is what the robot calls itself. With an `entry` it runs a contest with no host.
+    """
     if kind not in KINDS:
         raise InputError(f"unknown firmware {kind!r}. {suggest(kind, KINDS)}")
+    if entry and kind in ("skeleton", "libraries"):
+        raise InputError(f"{kind} takes no explorer. Choose arduino or micropython.")
     if kind == "micropython":
+        if entry:
+            raise InputError("the MicroPython firmware takes no explorer. Choose arduino.")
         files = _read(_HERE / kind)
         if description:
             files["config.py"] = config_py(files["config.py"].decode(), description, name).encode()
         return files
-    link = _read(_HERE / "arduino" / "link")
+    if kind == "libraries":
+        return _libraries()
+    link = _read(_ARDUINO / "link", "*")
     if kind == "skeleton":
-        return _read(_HERE / "arduino" / kind) | link
-    config = config_header(description or UKMARSBOT, name)
-    return _read(_HERE / "arduino" / "portable") | link | {"config.h": config.encode()}
+        return _read(_ARDUINO / kind) | link
+    robot, files = description or UKMARSBOT, _read(_ARDUINO / "portable") | link
+    if not entry:
+        return files | {"config.h": config_header(robot, name).encode()}
+    files |= _read(_ARDUINO / "solver", "*") | _read(_ARDUINO / "contest")
+    return files | {file: text.encode() for file, text in headers(robot, name, entry).items()}
 
 
-def _read(root: Path) -> dict[str, bytes]:
+def _libraries() -> dict[str, bytes]:
+    files = {"TremauxLink/examples/Skeleton/Skeleton.ino": sources("skeleton")["skeleton.ino"]}
+    for library in "link", "solver":
+        found = _read(_ARDUINO / library, suffixes=(*_SOURCES, ".properties"))
+        files |= {f"Tremaux{library.title()}/{path}": data for path, data in found.items()}
+    return files
+
+
+def _read(
+    root: Path, pattern: str = "**/*", suffixes: tuple[str, ...] = _SOURCES
+) -> dict[str, bytes]:
     return {
         path.relative_to(root).as_posix(): path.read_bytes()
-        for path in sorted(root.rglob("*"))
-        if path.suffix in (".py", ".ino", ".h", ".cpp")
+        for path in sorted(root.glob(pattern))
+        if path.suffix in suffixes
     }
 
 
 def write_firmware(
-    kind: str, folder: Path, description: RobotDescription | None = None, name: str = "ukmarsbot"
+    kind: str,
+    folder: Path,
+    description: RobotDescription | None = None,
+    name: str = "ukmarsbot",
+    entry: Entry | None = None,
 ) -> list[Path]:
     """Write the files and return them. It never overwrites one that the owner may have changed."""
-    files = sources(kind, description, name)
-    if kind != "micropython":
+    files = sources(kind, description, name, entry)
+    if kind not in ("micropython", "libraries"):
         # The Arduino IDE opens a sketch only if it is named after its folder.
         name = folder.resolve().name
         if not _SKETCH_NAME.fullmatch(name):

@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from tremaux.cli import options
+from tremaux.robot.errors import InputError
 from tremaux.terminal.console import say
 
 _CHECK = "Check the pins in {folder}/config.h against your robot."
@@ -21,7 +23,16 @@ _NEXT = {
         "Reset the board. To get its prompt back, hold the robot's button as it powers up.",
     ),
     "skeleton": ("Fill in the five functions at the top of {main}.", _UPLOAD),
+    "libraries": (
+        "Copy its two folders into the `libraries` folder of your Arduino sketchbook.",
+        "Open File > Examples > TremauxSolver or TremauxLink.",
+    ),
 }
+_CONTEST = (
+    "Stand it in the start cell, and press its button or wave a hand before its nose.\n"
+    "     In a new maze, first hold the button for 3 s to clear the map.",
+    "Afterwards: tremaux robot record --port PORT --html contest.html",
+)
 
 
 def firmware(
@@ -30,7 +41,8 @@ def firmware(
         Argument(
             metavar="KIND",
             help="arduino (a sketch for any described robot), ukmarsbot (the same), micropython "
-            "(for a Pico), or skeleton (a sketch to fill in for any other robot).",
+            "(for a Pico), skeleton (a sketch to fill in for any other robot), or libraries "
+            "(the solver and the link, for firmware of your own).",
         ),
     ],
     folder: Annotated[
@@ -42,20 +54,39 @@ def firmware(
             metavar="NAME|FILE", help="The robot's description. Default for a sketch: ukmarsbot."
         ),
     ] = None,
+    explorer: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Run a whole contest with no host, searching with this."),
+    ] = None,
+    rules: Annotated[
+        str | None,
+        Option(metavar="NAME|FILE", help="That contest's time and runs. Default: ukmars."),
+    ] = None,
+    settings: options.Settings = None,
 ) -> None:
     """Write out firmware, ready for the Arduino IDE or a MicroPython board."""
     from tremaux.config.fill import load
     from tremaux.firmware_bridge.firmware.export import write_firmware
-    from tremaux.robot.description import RobotDescription
+    from tremaux.robot.description import UKMARSBOT, RobotDescription
+    from tremaux.runtime.on_board import entry_for
 
     kind = kind.lower()
     folder = folder or Path(kind)
     description = load(RobotDescription, model, "--model") if model else None
-    paths = write_firmware(kind, folder, description, Path(model or "ukmarsbot").stem)
+    if explorer is None and (rules or settings):
+        raise InputError("--rules and --set are for a contest with no host. Add --explorer.")
+    entry = None
+    if explorer is not None:
+        entry = entry_for(explorer, description or UKMARSBOT, rules, settings or ())
+    paths = write_firmware(kind, folder, description, Path(model or "ukmarsbot").stem, entry)
     main = next((path for path in paths if path.suffix == ".ino"), None)
     say(f"Wrote {len(paths)} files to {folder}. Next:")
-    steps = [*_NEXT[kind], "tremaux robot check --port PORT"]
-    if kind != "skeleton":
-        steps.append("tremaux robot calibrate --port PORT")
+    steps = list(_NEXT[kind])
+    if entry:
+        steps[:0] = ["Calibrate with the firmware that has no --explorer. What it saves is kept."]
+        steps += _CONTEST
+    elif kind != "libraries":
+        steps.append("tremaux robot check --port PORT")
+        steps += ["tremaux robot calibrate --port PORT"] * (kind != "skeleton")
     for number, step in enumerate(steps, 1):
         say(f"  {number}. {step.format(folder=folder, main=main)}")

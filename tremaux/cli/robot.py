@@ -13,6 +13,7 @@ from tremaux.cli.calibrate import calibrate
 from tremaux.cli.draw import draw
 from tremaux.cli.drive import drive
 from tremaux.cli.firmware import firmware
+from tremaux.cli.record import record
 from tremaux.cli.virtual import virtual
 from tremaux.firmware_bridge.conformance import Finding, check_firmware
 from tremaux.firmware_bridge.defaults import DEFAULT_BAUD
@@ -83,5 +84,5 @@ def check(
     raise typer.Exit(3 if wrong else 0)
 
 
-for command in draw, firmware, calibrate, drive, virtual:
+for command in draw, firmware, calibrate, drive, record, virtual:
     app.command()(command)

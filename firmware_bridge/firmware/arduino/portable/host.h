@@ -91,7 +91,9 @@ bool carryOutCurves() {
 
 }  // namespace host
 
+#ifndef CONTEST
 void commander::poll() { host::link.poll(); }
 bool commander::running() { return host::link.running(); }
 bool commander::wantsHalt() { return host::link.hostIsSilent(); }
 void commander::fail(const char *fault) { host::link.fail(fault); }
+#endif

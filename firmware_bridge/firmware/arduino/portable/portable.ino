@@ -10,18 +10,50 @@
 // sensors.h      millimetres from any wall sensor, with sonar.h, time_of_flight.h and gyro.h
 // motors.h       volts into any motor wiring, with encoders.h and battery.h
 // board.h        what differs between processors
+//
+// Written with --explorer, it also runs a whole contest by itself:
+// mission.h      the maze's size, the goal, the explorer and the rules
+// handler.h      the button and the hand that start it
+// contest.h      the search and the speed runs, with TremauxSolver.h to think and record.h to save
+#include "config.h"
+
+#ifdef CONTEST
+#if !HAS_LINK && !defined(TREMAUX_NATIVE)
+// On an 8-bit chip these passes cost flash, of which a contest leaves none.
+#pragma GCC optimize("no-split-wide-types", "no-move-loop-invariants", "no-inline-small-functions")
+#pragma GCC optimize("no-gcse", "no-tree-pre", "no-tree-dominator-opts", "no-forward-propagate")
+#endif
+#include "handler.h"
+#else
+#define HAS_LINK 1
+#endif
+#if HAS_LINK
 #include "calibration.h"
+#endif
 
 void setup() {
   store::load();
+#ifdef CONTEST
+  console::begin();
+  robot::begin();
+  contest::begin();
+#else
   Serial.begin(BAUD);
   robot::begin();
+#endif
 }
 
 void loop() {
   navigator::idle();
+#ifdef CONTEST
+  handler::attend();
+#endif
+#if HAS_LINK
   tremaux::Command command;
   if (!host::link.take(command)) return;
+#ifdef CONTEST
+  handler::hosted = true;
+#endif
   if (command.verb != tremaux::Verb::Other) {
     host::carryOut(command);
   } else if (host::carryOutCurves()) {
@@ -31,4 +63,5 @@ void loop() {
   } else {
     host::link.fail("unsupported");
   }
+#endif
 }

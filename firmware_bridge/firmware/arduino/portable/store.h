@@ -105,7 +105,12 @@ void load() {
   const int16_t end = HEADER_BYTES + RECORD_BYTES * read(2, 1);
   if (read(0, 2) != ('T' | VERSION << 8) || end > SIZE - 2 || read(end, 2) != crcBefore(end)) return;
   for (int16_t address = HEADER_BYTES; address < end; address += RECORD_BYTES) {
+#if defined(CONTEST) && !HAS_LINK
+    // It was held to its limits when it was set, and there is no flash to spare for them.
+    if (readByte(address) < COUNT) at(readByte(address)) = int32_t(read(address + 1, 4));
+#else
     change(read(address, 1), read(address + 1, 4));
+#endif
   }
 }
 

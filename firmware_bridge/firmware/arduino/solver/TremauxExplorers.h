@@ -146,11 +146,13 @@ class Flood {
 // Which cell to take where ways are equally short.
 enum class Prefer : uint8_t { NearGoal, Unknown, Visited };
 
+typedef unsigned Rank;
+
 // It grows with the distance from the middle of the goal.
 template <class Mouse>
-int32_t offCourse(const Mouse &mouse, typename Mouse::Cell cell) {
+Rank offCourse(const Mouse &mouse, typename Mouse::Cell cell) {
   typedef typename Mouse::Map Map;
-  int32_t sum = 0;
+  Rank sum = 0;
   for (uint16_t goal = 0; goal < Map::CELLS; goal++) {
     if (!mouse.goals.has(goal)) continue;
     const int8_t east = Map::x(goal) - Map::x(cell), north = Map::y(goal) - Map::y(cell);
@@ -164,7 +166,7 @@ template <class Mouse>
 TREMAUX_SHARED bool descend(const Mouse &mouse, uint16_t distance, Prefer prefer, bool knownOnly,
                             typename Mouse::Path &path) {
   typedef typename Mouse::Cell Cell;
-  const auto rank = [&](Cell cell) TREMAUX_SHARED -> int32_t {
+  const auto rank = [&](Cell cell) TREMAUX_SHARED -> Rank {
     if (prefer == Prefer::NearGoal) return offCourse(mouse, cell);
     return prefer == Prefer::Unknown ? mouse.map.knows(cell) : !mouse.map.visited(cell);
   };

@@ -1,0 +1,273 @@
+// A whole contest with no host: search, return, and speed runs while they can gain.
+#pragma once
+
+#include "record.h"
+#include "runner.h"
+
+namespace contest {
+
+using namespace tremaux::solver;
+using navigator::report;
+using record::leg;
+
+const uint8_t FIRST_PERCENT = 70, STEP_PERCENT = 15, LEAST_STEP_PERCENT = 4, LEAST_PERCENT = 20;
+const uint16_t HANDS_OFF_MS = 700, STOP_MARGIN_MS = 200;
+const uint8_t LEG_GAP_S = 3, HANDLING_S = 15;  // guesses, for the time between legs
+const uint8_t DOUBT_STEP = 4, MOST_DOUBT = 10;  // three contradictions close together
+const uint16_t COMMIT_EVERY_MS = 15000;
+const uint16_t PROOF_S = TIME_LIMIT_S / 5 * 2;  // the rest is for the way home and speed runs
+
+typedef tremaux::solver::Mouse<Maze> Mouse;
+Mouse mouse;
+#if FULL_PLANNER
+typedef tremaux::solver::Planner<Mouse> Planner;
+Planner planner(mouse, PROFILE);
+#endif
+EXPLORER;
+Maze::Path path;
+
+// What the legs so far add up to. It is worked out again from the record after a reset.
+struct Tally {
+  uint16_t seconds;
+  uint8_t runs, mismatches;
+  uint8_t good_percent, failed_percent;  // of the quickest finished run and the slowest failed one
+} tally;
+
+bool racing = false;
+const char *fault = nullptr;
+Heading facing;  // the mouse's heading is that of its last move, and ignores turns to look
+uint8_t doubt;
+bool contradicted;
+uint32_t leg_began_ms, committed_ms;
+
+void count() {
+  tally.seconds += leg.centiseconds / 100 + (leg.outcome == record::DONE ? LEG_GAP_S : HANDLING_S);
+  tally.runs += leg.runs;
+  tally.mismatches = leg.outcome == record::MISMATCH ? tally.mismatches + 1 : 0;
+  if (leg.kind != record::SPEED_RUN) return;
+  (leg.outcome == record::DONE ? tally.good_percent : tally.failed_percent) = leg.percent;
+}
+
+// The share of full speed for the next run, or 0 if no run could gain.
+uint8_t nextPercent() {
+  if (tally.runs >= MAX_RUNS || tally.seconds >= TIME_LIMIT_S) return 0;
+  const uint8_t good = tally.good_percent, failed = tally.failed_percent;
+  uint8_t next = good ? good + STEP_PERCENT : FIRST_PERCENT;
+  if (failed) {
+    next = good ? (good + failed) / 2 : failed - failed / 4;
+  } else if (MAX_RUNS - tally.runs < 3) {
+    const uint8_t hurried = 100 - STEP_PERCENT * (MAX_RUNS - tally.runs - 1);
+    if (next < hurried) next = hurried;
+  }
+  if (next > 100) next = 100;
+  return next < good + LEAST_STEP_PERCENT || next < LEAST_PERCENT ? 0 : next;
+}
+
+// Keeps the motors under control while the solver thinks.
+void meanwhile() {
+  if (micros() - robot::ticked_us > TICK_US * 3 / 4) navigator::idle();
+}
+
+NOINLINE void pause(uint16_t ms) {
+  const uint16_t began_ms = millis();
+  while (uint16_t(millis() - began_ms) < ms && !fault) robot::tick();
+}
+
+// Where the EEPROM is a page of flash, writing it stops the processor, so the robot must stand.
+void commit() {
+#ifndef __AVR__
+  follower::cut();
+  board::cutPower();
+  store::commit();
+  robot::tick();
+  committed_ms = millis();
+#endif
+}
+
+NOINLINE int8_t turnTo(Heading way) {
+  const int8_t quarters_left = ((facing - way + 1) & 3) - 1;
+  facing = way;
+  return quarters_left;
+}
+
+// Put the walls of the navigator's report on the map.
+NOINLINE void takeReport() {
+  const walls::Wall seen[] = {report.left, report.ahead, report.right};
+  if (doubt) doubt--;
+  for (uint8_t side = 0; side < 3; side++) {
+    if (seen[side] == walls::UNKNOWN) continue;
+    if (mouse.map.read(mouse.cell, turned(facing, side + Left), seen[side])) continue;
+    contradicted = true;
+    doubt += DOUBT_STEP;
+  }
+  record::noteReading(mouse.cell, doubt);
+  if (doubt >= MOST_DOUBT) robot::fail("mismatch");
+}
+
+// Turn to face each side that the robot could not read in passing.
+void lookAround() {
+  for (Heading way = 0; way < 4 && !fault; way++) {
+    if (mouse.map.edge(mouse.cell, way) != Unknown) continue;
+    if (navigator::move(turnTo(way), 0, settings.search_mm_s)) takeReport();
+  }
+}
+
+// Every start is a run, and the rules ask for a stop before it.
+void standAtStart() {
+  if (navigator::sense()) pause(START_STOP_MS + STOP_MARGIN_MS);
+  leg.runs++;
+}
+
+// Drive the path, each straight in one go as far as a cell that it has not been in.
+void walk() {
+  for (uint16_t move = 0; move < path.length && !fault && !contradicted;) {
+    const Heading way = path[move];
+    uint8_t cells = 0;
+    Maze::Cell cell = mouse.cell;
+    do {
+      cell = Maze::beyond(cell, way);
+    } while (move + ++cells < path.length && path[move + cells] == way && cell != mouse.start &&
+             mouse.map.visited(cell));
+    if (mouse.cell == mouse.start) standAtStart();
+#ifndef __AVR__
+    if (way == turned(facing, Back) && millis() - committed_ms > COMMIT_EVERY_MS &&
+        navigator::sense()) {
+      commit();
+    }
+#endif
+    if (fault || !navigator::search(turnTo(way), cells)) return;
+    for (uint8_t done = 0; done < report.cells; done++) {
+      mouse.moved(way);
+      record::noteMove(way);
+    }
+    takeReport();
+    contradicted |= report.cells != cells;
+    move += cells;
+  }
+}
+
+NOINLINE uint16_t legCentiseconds() {
+  const uint32_t centiseconds = (millis() - leg_began_ms) / 10;
+  return centiseconds < 0xFFFF ? centiseconds : 0xFFFF;
+}
+
+// The search, or else the way home. False if no route leads to the goal.
+bool travel(bool searching) {
+  bool reread = false;
+  for (contradicted = true; lookAround(), !fault; walk()) {
+    if (contradicted) explorer.restart();
+    contradicted = false;
+    if (searching && mouse.reachedGoal && !explorer.RUNS_ON) break;
+    mouse.outOfTime = tally.seconds + legCentiseconds() / 100 > PROOF_S;
+    if (searching ? explorer.next(path) : goHome(mouse, path)) continue;
+    if (mouse.reachedGoal) break;
+    if (reread) return false;
+    // A wall that shuts it in may have been misread, so look at them all once more.
+    mouse.map.forgetReadings();
+    reread = contradicted = true;
+    path.length = 0;
+  }
+  return true;
+}
+
+// Fill `path` with the quickest route, and the mouse's scratch with its motions. Returns how many.
+uint16_t plan(uint8_t passable) {
+  uint8_t *const motions = mouse.scratch.bytes;
+#if FULL_PLANNER
+  return planner.plan(passable, path) ? planner.motions(motions, sizeof mouse.scratch.bytes) : 0;
+#else
+  const auto time = [](uint8_t cells) -> uint16_t { return pgm_read_word(LEG_TIMES + cells - 1); };
+  if (!planCorners(mouse, passable, time, path)) return 0;
+  return cornerMotions(path, mouse.startHeading, CURVES ? Small90 : Pivot90, motions);
+#endif
+}
+
+// After a crash it keeps to the passages that it has driven, in case an opening was misread.
+bool speedRun() {
+  uint16_t motions = 0;
+  for (uint8_t careful = tally.failed_percent ? 2 : 1; careful && !motions; careful--) {
+    motions = plan(careful == 2 ? OnlyDriven : KnownOpen);
+  }
+  if (!motions || motions > 255 || motions > sizeof mouse.scratch.bytes) return false;
+  for (uint16_t move = 0; move < path.length; move++) record::noteMove(path[move]);
+  if (navigator::move(turnTo(mouse.startHeading), 0, settings.search_mm_s)) standAtStart();
+  leg_began_ms = millis();
+  if (fault || !runner::run(mouse.scratch.bytes, motions, leg.percent * 0.01f)) return true;
+  if (report.outcome != navigator::DONE) return robot::fail("blocked"), true;
+  for (uint16_t move = 0; move < path.length; move++) mouse.moved(facing = path[move]);
+  return true;
+}
+
+// Drive one leg, come to rest, and save it. False if the contest cannot go on from there.
+NOINLINE bool driveLeg(record::Kind kind, uint8_t percent) {
+  record::beginLeg(kind, percent);
+  commit();
+  leg_began_ms = millis();
+  const bool found = kind == record::SPEED_RUN ? speedRun() : travel(kind == record::SEARCH);
+  if (!fault) navigator::comeToRest();
+  leg.centiseconds = legCentiseconds();
+  leg.outcome = !fault                       ? (found ? record::DONE : record::NO_ROUTE)
+                : doubt >= MOST_DOUBT        ? record::MISMATCH
+                : sensors::buttonDown()      ? record::STOPPED
+                                             : record::FAULT;
+  while (follower::state == follower::BRAKING) robot::tick();
+  follower::cut();
+  motors::cut();
+  if (!fault && !doubt && mouse.cell == mouse.start) record::saveMap(mouse.map);
+  record::endLeg();
+  count();
+  return leg.outcome == record::DONE;
+}
+
+void clear() {
+  record::clear(mouse.map);
+  tally = Tally();
+  commit();
+  console::write("cleared\n");
+}
+
+// From the start cell, until the contest is over or the robot has to be put back.
+void race() {
+  if (record::isOver()) {
+    record::clearLegs();
+    tally = Tally();
+  }
+  record::loadMap(mouse.map);
+  if (tally.mismatches >= 2) mouse.map.clear();  // it is the map of some other maze
+  record::saveMap(mouse.map);
+  mouse.reachedGoal = mouse.flood(mouse.goals, OnlyDriven, mouse.start) != Mouse::UNREACHED;
+  mouse.place();
+  facing = mouse.heading;
+  doubt = 0;
+  fault = nullptr;
+  racing = true;
+  pause(HANDS_OFF_MS);
+  robot::placed = true;
+  if (!fault && navigator::sense()) takeReport();
+  for (bool going = !fault; going;) {
+    const bool home = mouse.cell == mouse.start;
+    const auto kind = !mouse.reachedGoal ? record::SEARCH : home ? record::SPEED_RUN : record::RETURN;
+    const uint8_t percent = kind == record::SPEED_RUN ? nextPercent() : 0;
+    going = (percent || kind != record::SPEED_RUN) && driveLeg(kind, percent);
+  }
+  if (!fault || (mouse.reachedGoal && !nextPercent())) record::markOver();
+  console::write(fault ? "fault: " : "finished");
+  if (fault) console::write(fault);
+  console::write('\n');
+  commit();
+  racing = false;
+}
+
+void begin() {
+  mouse.start = Maze::at(pgm_read_byte(MISSION + 4), pgm_read_byte(MISSION + 5));
+  mouse.startHeading = pgm_read_byte(MISSION + 6);
+  for (uint8_t at = 8; at < sizeof MISSION; at += 2) {
+    mouse.goals.add(Maze::at(pgm_read_byte(MISSION + at), pgm_read_byte(MISSION + at + 1)));
+  }
+  mouse.timed = true;
+  mouse.meanwhile = meanwhile;
+  if (!record::isOurs()) record::clear(mouse.map);
+  while (record::nextLeg()) count();
+}
+
+}  // namespace contest

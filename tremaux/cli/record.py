@@ -1,0 +1,72 @@
+"""`tremaux robot record`: read the map and the runs off a robot that raced by itself."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from tremaux.cli import options
+from tremaux.cli.outputs import OutputFlags
+from tremaux.firmware_bridge.defaults import DEFAULT_BAUD
+from tremaux.robot.errors import InputError
+from tremaux.terminal.console import say
+
+_MOST_BYTES = 1 << 24
+_OUTCOMES = {
+    "reset": "cut off by a reset",
+    "done": "done",
+    "fault": "ended by a fault",
+    "mismatch": "the walls did not match its map",
+    "no_route": "found no route",
+    "button": "stopped by the button",
+}
+
+
+def record(
+    file: Annotated[
+        Path | None,
+        Argument(metavar="[FILE]", help="What the robot printed, in place of --port."),
+    ] = None,
+    port: options.PortUrl = None,
+    baud: options.Baud = DEFAULT_BAUD,
+    log: options.LogFile = None,
+    html: options.HtmlFile = None,
+    overwrite: options.Overwrite = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Read the map and the runs off a robot that raced by itself."""
+    from tremaux.firmware_bridge.record import fetch_record, record_in
+    from tremaux.runtime.on_board import show_record
+
+    if bool(file) == bool(port):
+        raise InputError("give either --port, or a file that holds what the robot printed.")
+    with OutputFlags(log=log, html=html, overwrite=overwrite).session() as session:
+        session.check([file])
+        kept = record_in(_read(file)) if file else fetch_record(port or "", baud)
+        show_record(kept, session)
+        if as_json:
+            print(json.dumps(kept.to_json()))
+            return
+        width, height = kept.brief.size or (0, 0)
+        inner = 2 * width * height - width - height
+        say(f"Its map of {width} x {height} cells holds {len(kept.walls)} of {inner} inner sides.")
+        for leg in kept.legs:
+            kind = f"speed run at {leg.percent}%" if leg.kind == "speed" else leg.kind
+            moves = len(leg.cells) - 1
+            say(f"  {kind:<18}{moves:>5} moves{leg.seconds:>8.2f} s  {_OUTCOMES[leg.outcome]}")
+        if not kept.legs:
+            say("It has made no run.")
+        for path in session.written.values():
+            say(f"Wrote {path}")
+        if not (log or html):
+            say("Add --html FILE for a replay.")
+
+
+def _read(file: Path) -> bytes:
+    try:
+        with file.open("rb") as opened:
+            # Without its zero bytes, ASCII that a Windows shell saved as UTF-16 reads the same.
+            return opened.read(_MOST_BYTES).replace(b"\0", b"")
+    except OSError as error:
+        raise InputError(f"cannot read {file}: {error.strerror}.") from None
