@@ -73,7 +73,9 @@ class _Replay:
         runs = [leg for leg in legs if leg.kind == "speed" and leg.outcome == "done"]
         best = min(runs, key=lambda leg: leg.seconds, default=None)
         reached = self._moves_to_goal is not None
-        message = f"By its own record, the robot {'reached' if reached else 'did not reach'} the goal."
+        message = (
+            f"By its own record, the robot {'reached' if reached else 'did not reach'} the goal."
+        )
         if best:
             message += f" Its best speed run took {best.seconds:.2f} s, from centre to centre."
         yield Finished(

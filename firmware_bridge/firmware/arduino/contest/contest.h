@@ -108,7 +108,7 @@ NOINLINE void takeReport() {
 void lookAround() {
   for (Heading way = 0; way < 4 && !fault; way++) {
     if (mouse.map.edge(mouse.cell, way) != Unknown) continue;
-    if (navigator::move(turnTo(way), 0, settings.search_mm_s)) takeReport();
+    if (navigator::move(turnTo(way), 0, design.search_mm_s)) takeReport();
   }
 }
 
@@ -190,7 +190,7 @@ bool speedRun() {
   }
   if (!motions || motions > 255 || motions > sizeof mouse.scratch.bytes) return false;
   for (uint16_t move = 0; move < path.length; move++) record::noteMove(path[move]);
-  if (navigator::move(turnTo(mouse.startHeading), 0, settings.search_mm_s)) standAtStart();
+  if (navigator::move(turnTo(mouse.startHeading), 0, design.search_mm_s)) standAtStart();
   leg_began_ms = millis();
   if (fault || !runner::run(mouse.scratch.bytes, motions, leg.percent * 0.01f)) return true;
   if (report.outcome != navigator::DONE) return robot::fail("blocked"), true;
