@@ -17,6 +17,7 @@ enum Wall : uint8_t { OPEN, PRESENT, UNKNOWN };
 
 const float MIN_SQUARENESS = 0.6;  // the cosine of the most slanting hit that is of any use
 const float MAX_SKEW_RAD = 0.35;   // walls are told apart only when facing along the corridor
+const float DIAGONAL_SKEW_RAD = 0.1;
 const float POST_VARIANCE = 25;
 const int8_t MAX_VOTES = 5;
 
@@ -149,6 +150,33 @@ class Side {
   float post_mm_ = FAR_MM;
 };
 
+// On a diagonal a side beam slides off every post that it passes, with or without a wall.
+class PostWatch {
+ public:
+  void forget() { late_mm_ = FAR_MM; }
+
+  void see(const Sight &sight, uint8_t axis) {
+    const uint8_t along = axis ^ 1;
+    const float way = (along == X ? pose.cosine : pose.sine) > 0 ? 1 : -1;
+    const float error_mm = offLattice(sight.depth_mm), near_mm = design.cell_mm / 8;
+    if (sight.beyond_mm < near_mm && fabsf(error_mm) < near_mm) {
+      const float spot_mm = sight.from[along] + (sight.range_mm - error_mm) * sight.slope;
+      late_mm_ = offLattice(spot_mm + design.cell_mm * 0.5f) +
+                 way * (sight.travel_mm * 0.35f - design.wall_mm * 0.5f);
+      lever_mm_ = sight.from[axis] + sight.sign * sight.range_mm - pose.state[axis];
+      return;
+    }
+    if (fabsf(late_mm_) < near_mm) {
+      pose.correct(along, along == X ? -lever_mm_ : lever_mm_, -late_mm_, POST_VARIANCE);
+    }
+    forget();
+  }
+
+ private:
+  float late_mm_ = FAR_MM, lever_mm_ = 0;  // if the beam left the post after the last reading
+};
+
+PostWatch posts[2];
 Side sides[2];
 const int16_t NO_WALL = 32767;
 int16_t ahead[3];   // the depths of the last three front readings, in sixths of a cell
@@ -164,6 +192,7 @@ NOINLINE int16_t aheadSixths() {
 // The view has changed.
 NOINLINE void forget() {
   for (Side &side : sides) side.forget();
+  for (uint8_t side = 0; DIAGONALS && side < 2; side++) posts[side].forget();
   looks = 0;
 }
 
@@ -263,6 +292,11 @@ NOINLINE void take(uint8_t role, bool correcting) {
     sight.range_mm = (centred_mm + sight.beyond_mm) * towards;
     sight.depth_mm = sight.sign * sight.from[axis] + sight.range_mm - halfGapMm();
     if (watching && own) sides[role == RIGHT_SIDE].see(sight, correcting);
+    if (DIAGONALS && own && towards > 0.85f) {
+      const bool slanting = fabsf(fabsf(pose.heading()) - float(PI / 4)) < DIAGONAL_SKEW_RAD;
+      PostWatch &watch = posts[role == RIGHT_SIDE];
+      correcting && slanting ? watch.see(sight, axis) : watch.forget();
+    }
     if (watching && role == clearerFront()) {
       ahead[2] = ahead[1];
       ahead[1] = ahead[0];
