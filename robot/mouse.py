@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from operator import attrgetter
 from typing import Any, TypeVar, cast
 
@@ -177,7 +178,11 @@ _F = TypeVar("_F", bound=Callable[..., object])
 
 def runs_on(explorer: _F) -> _F:
     """Declare that an explorer goes on past the goal, until it returns."""
-    explorer.__dict__["runs_on"] = True
+    try:
+        explorer.__dict__["runs_on"] = True
+    except (AttributeError, TypeError):  # MicroPython's functions take no attributes
+        explorer = cast(_F, partial(explorer))
+        explorer.runs_on = True  # type: ignore[attr-defined]
     return explorer
 
 

@@ -7,6 +7,7 @@ from tremaux.firmware_bridge.firmware.arduino_config import config_header
 from tremaux.firmware_bridge.firmware.arduino_contest import headers
 from tremaux.firmware_bridge.firmware.entry import Entry
 from tremaux.firmware_bridge.firmware.micropython_config import config_py
+from tremaux.firmware_bridge.firmware.micropython_contest import contest_files
 from tremaux.robot.description import UKMARSBOT, RobotDescription
 from tremaux.robot.errors import InputError, suggest
 
@@ -35,12 +36,10 @@ def sources(
     if entry and kind in ("skeleton", "libraries"):
         raise InputError(f"{kind} takes no explorer. Choose arduino or micropython.")
     if kind == "micropython":
-        if entry:
-            raise InputError("the MicroPython firmware takes no explorer. Choose arduino.")
         files = _read(_HERE / kind)
         if description:
             files["config.py"] = config_py(files["config.py"].decode(), description, name).encode()
-        return files
+        return contest_files(files, entry) if entry else files
     if kind == "libraries":
         return _libraries()
     link = _read(_ARDUINO / "link", "*")

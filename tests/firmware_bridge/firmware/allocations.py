@@ -39,7 +39,7 @@ def blocks_a_tick(ticks):
         board.counted += round(
             firmware._motion._forward.speed_mm_s * SETTINGS["left_counts_m"] / 1e5
         )
-        firmware._link._heard_ms = firmware._now_ms
+        firmware.link._heard_ms = firmware.now_ms
         gc.collect()
         before = gc.mem_alloc()
         firmware.tick(10)
@@ -50,7 +50,7 @@ def blocks_a_tick(ticks):
 board = Corridor()
 firmware = Firmware(board, "test", SETTINGS)
 at_rest = blocks_a_tick(50)
-firmware._link.busy = True
+firmware.link.busy = True
 firmware._start(["MOVE", "A", "20", "0"])
 blocks_a_tick(50)
 print(at_rest, blocks_a_tick(100))

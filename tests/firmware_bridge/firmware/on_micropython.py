@@ -22,6 +22,9 @@ processor, machine, rp2, system, buses = (
     for name in ("processor", "machine", "rp2", "system", "buses")
 )
 cpu = processor.cpu
+del sys.modules["typing"], sys.modules["collections.abc"]
+sys.modules.pop("collections", None)
+sys.path[:] = ["", "lib"]
 
 
 class Locking:

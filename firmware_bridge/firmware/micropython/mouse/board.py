@@ -26,6 +26,7 @@ else:
 _FULL = 65535
 _EMITTER_US = 100  # for a phototransistor to settle
 _SETTINGS_FILE = "settings.json"
+_RECORD_FILE = "record.bin"
 _MAX_READ = 64  # in one tick, so that a flood of bytes cannot starve the control loop
 _RANGERS = {"vl53l0x": Vl53l0x, "vl6180x": Vl6180x}
 _FIRST_ADDRESS = 0x30
@@ -163,9 +164,26 @@ class Board:
             return ""
 
     def save(self, text: str) -> None:
-        with open(_SETTINGS_FILE + ".new", "w") as file:
-            file.write(text)
-        os.rename(_SETTINGS_FILE + ".new", _SETTINGS_FILE)  # a power cut leaves the old or the new
+        _replace(_SETTINGS_FILE, text.encode())
+
+    def load_record(self) -> bytes:
+        try:
+            with open(_RECORD_FILE, "rb") as file:
+                return file.read()
+        except OSError:
+            return b""
+
+    def save_record(self, record: bytes) -> None:
+        try:
+            _replace(_RECORD_FILE, record)
+        except OSError:  # a full flash must not end a contest
+            print("cannot save " + _RECORD_FILE)
+
+
+def _replace(name: str, data: bytes) -> None:
+    with open(name + ".new", "wb") as file:
+        file.write(data)
+    os.rename(name + ".new", name)  # a power cut leaves the old or the new
 
 
 def _analog(pin: int) -> "Any":

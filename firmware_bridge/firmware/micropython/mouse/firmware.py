@@ -49,39 +49,42 @@ TICK_MS = 10
 HUNG_MS = 150
 _BATTERY_SMOOTHING_MS = 300  # so that the dip as the motors start is not taken for a flat battery
 _MAX_PULSE_MS = 500
+_HAND_MM = 30
 
 
 class Firmware:
-    def __init__(self, board: "Peripherals", name: str, defaults: "dict[str, int]") -> None:
+    def __init__(
+        self, board: "Peripherals", name: str, defaults: "dict[str, int]", link: "type[Link]" = Link
+    ) -> None:
         self._board, self._name = board, name
         self._store = Settings(defaults, board.load())
         self._settings = settings = self._store.values
         pose = Pose()
-        self._link = Link(board.write, self._brake, self._describe)
+        self.link = link(board.write, self._brake, self._describe)
         self._sensors = WallSensors(settings, pose, board.kinds)
         self._gyro = Gyro(settings) if board.has_gyro else None
         self._motion = Motion(settings, pose)
-        self._pilot = Pilot(settings, self._link, pose, self._sensors, self._motion, self._gyro)
+        self._pilot = Pilot(settings, self.link, pose, self._sensors, self._motion, self._gyro)
         self._command: Iterator[None] | None = None
         self._pulsing = self._was_pressed = False
         self._left_count, self._right_count = board.count(0), board.count(1)
         self._battery_mv = self._read_battery_mv()
-        self._now_ms = 0
+        self.now_ms = 0
         self.hung = False  # an interrupt may set this, having cut the motors
         self._start_bus()
 
     def tick(self, dt_ms: int) -> None:
         """Call this every TICK_MS, with the time that has really gone by."""
         board, motion = self._board, self._motion
-        self._now_ms += dt_ms
+        self.now_ms += dt_ms
         self.hung |= dt_ms > HUNG_MS
         self._check_for_hang()
         dt_ms = min(max(dt_ms, 1), HUNG_MS)  # a longer tick was spent at rest, as in saving
         dt_s = dt_ms / 1000
-        self._link.receive(board.read(), self._now_ms)
+        self.link.receive(board.read(), self.now_ms)
         self._sense(dt_ms, dt_s)
         self._check_for_hang()
-        words = self._link.take()
+        words = self.link.take()
         if words:
             self._start(words)
         self._keep_safe()
@@ -90,7 +93,7 @@ class Firmware:
                 next(self._command)
             except StopIteration:
                 self._command = None
-            if not self._link.busy:
+            if not self.link.busy:
                 self._command = None
         motion.control(dt_s)
         self._drive(dt_ms)
@@ -99,7 +102,7 @@ class Firmware:
         settings, motion, battery_mv = self._settings, self._motion, self._read_battery_mv()
         span_ms = dt_ms + _BATTERY_SMOOTHING_MS
         self._battery_mv += (2 * (battery_mv - self._battery_mv) * dt_ms + span_ms) // (2 * span_ms)
-        if not self._powered():
+        if not self.powered():
             self._board.drive(0, 0)
             return
         supply_mv, mismatch = max(battery_mv - settings["drop_mv"], 1000), settings["mismatch_ppt"]
@@ -135,7 +138,7 @@ class Firmware:
         if not self._bus_failed:  # or each tick would wait for it to time out
             try:
                 if self._gyro:
-                    resting = not (left or right or self._powered())
+                    resting = not (left or right or self.powered())
                     gyro_rad = self._gyro.update(board.read_gyro(), dt_s, resting)
                 fresh = board.read_rangers()
             except OSError:
@@ -149,7 +152,7 @@ class Firmware:
             self._sensors.guide(speed_mm_s)
 
     def _check_for_hang(self) -> None:
-        if self.hung and self._powered():
+        if self.hung and self.powered():
             self._motion.cut()
             self._fail("hung")
         self.hung = False
@@ -164,7 +167,7 @@ class Firmware:
         elif motion.stalled():
             motion.cut()
             self._fail("stall")
-        elif self._battery_mv < self._settings["flat_mv"] and self._powered():
+        elif self._battery_mv < self._settings["flat_mv"] and self.powered():
             if under_way or self._pulsing:
                 self._fail("battery")
         elif (under_way or self._command) and not self._pulsing and self._sensor_failed():
@@ -176,12 +179,16 @@ class Firmware:
         elif not self._command and self._pilot.heading_for_obstacle():
             self._fail("obstacle")
 
-    def _powered(self) -> bool:
+    def powered(self) -> bool:
         return self._motion.state != OFF or self._pulsing
+
+    def is_covered(self) -> bool:
+        """Whether something is nearer the front sensor than the start cell's wall could be."""
+        return self._sensors.front_gap_mm < _HAND_MM
 
     def _fail(self, fault: str) -> None:
         self._brake(False)
-        self._link.fail(fault)
+        self.link.fail(fault)
 
     def _brake(self, new_host: bool) -> None:
         if self._pulsing:
@@ -198,7 +205,7 @@ class Firmware:
 
     def _start(self, words: "list[str]") -> None:
         verb, count = words[0], len(words) - 1
-        if self._sensor_failed() and not self._powered() and verb in ("SENSE", "MOVE", "RAW"):
+        if self._sensor_failed() and not self.powered() and verb in ("SENSE", "MOVE", "RAW"):
             self._start_bus()
         try:
             if verb in ("MOVE", "PULSE") and self._battery_mv < self._settings["flat_mv"]:
@@ -218,9 +225,9 @@ class Firmware:
             elif verb in ("SENSE", "MOVE", "PULSE", "STOP", "HELLO"):
                 raise ValueError(verb)
             else:
-                self._link.finish(self._calibrate(words))
+                self.link.finish(self._calibrate(words))
         except (ValueError, KeyError):
-            self._link.finish("ERR args")
+            self.link.finish("ERR args")
 
     def _calibrate(self, words: "list[str]") -> str:
         """Carry out a verb that is done at once, and return its reply."""
@@ -263,13 +270,13 @@ class Firmware:
         self._pilot.place()
         self._pulsing = True
         self._motion.left_v, self._motion.right_v = left_mv / 1000, right_mv / 1000
-        left, right, began_ms = self._left_count, self._right_count, self._now_ms
+        left, right, began_ms = self._left_count, self._right_count, self.now_ms
         began_rad = self._gyro.angle_rad if self._gyro else 0
-        while self._now_ms - began_ms < duration_ms:
+        while self.now_ms - began_ms < duration_ms:
             yield
         self._brake(False)
         left, right = self._left_count - left, self._right_count - right
-        self._link.finish(f"OK {left} {right} {self._now_ms - began_ms}" + self._turned(began_rad))
+        self.link.finish(f"OK {left} {right} {self.now_ms - began_ms}" + self._turned(began_rad))
 
     def _turned(self, since_rad: float) -> str:
         """A last word for a reply, in thousandths of a degree, if there is a gyro."""

@@ -1,0 +1,236 @@
+"""Search, return, and speed runs that get faster, with the run loop that a host would use."""
+
+import gc
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from tremaux.firmware_bridge.firmware.onboard.hardware import CLEAR, BoardRobot, ButtonPressed
+from tremaux.firmware_bridge.firmware.onboard.logbook import (
+    BUTTON,
+    DONE,
+    DRIVEN,
+    FAULT,
+    MISMATCH,
+    NO_ROUTE,
+    RETURN,
+    SEARCH,
+    SPEED_RUN,
+    Leg,
+    Logbook,
+)
+from tremaux.firmware_bridge.firmware.onboard.navigator import StoringNavigator
+from tremaux.robot.compass import HEADINGS, Cell, Heading, sides_along
+from tremaux.robot.errors import RobotFault
+from tremaux.robot.explorers.proofs import fastest_through
+from tremaux.robot.explorers.searching import go_home
+from tremaux.robot.interface import Motion
+from tremaux.robot.localisation.monitor import Lost
+from tremaux.robot.loop import explore
+from tremaux.robot.map import Map
+from tremaux.robot.mission import Brief
+from tremaux.robot.mouse import Explorer, Mouse, does_run_on, runs_on
+from tremaux.robot.planning import route_seconds
+from tremaux.robot.result import End
+
+_PERCENTS = (70, 85, 100)
+_SAFE_PERCENT = 40
+_LEAST_GAIN_PERCENT = 3
+_LEAST_STOP_S, _STOP_MARGIN_S = 2, 0.2
+_HANDLING_S = 10  # the clock runs on while the robot is fetched, and it cannot tell for how long
+_NAMES = ("", "search", "return", "speed run")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All that the robot is told."""
+
+    explorer: Explorer
+    brief: Brief
+    max_runs: int | None
+    start_stop_s: float
+    mission: bytes
+    """How its record begins."""
+
+
+def compete(
+    plan: Plan,
+    firmware: Any,
+    board: Any,
+    has_button: bool,
+    sleep_ms: Callable[[int], None],
+) -> None:
+    """Wait for the start and race, for ever. An explorer's error ends it."""
+    robot = BoardRobot(firmware, board.button if has_button else None, sleep_ms)
+    size = plan.brief.size or (0, 0)
+    logbook = Logbook(plan.mission, size, board.load_record(), board.save_record)
+    unattended = not logbook.is_over
+    while True:
+        if robot.wait_for_signal(logbook.to_bytes, unattended) == CLEAR:
+            logbook.clear()
+            logbook.save()
+            print("map cleared")
+        else:
+            if logbook.is_over:
+                logbook.forget_legs()
+            robot.begin_race()
+            Contest(plan, robot, logbook).run()
+            gc.collect()
+        unattended = False
+
+
+def next_percent(legs: Sequence[Leg]) -> int | None:
+    """The next speed run's share of full speed, or None if no run could do better."""
+    runs = [leg for leg in legs if leg.kind == SPEED_RUN]
+    good = max([0] + [leg.percent for leg in runs if leg.outcome == DONE])
+    failed = [leg.percent for leg in runs if leg.outcome != DONE and leg.percent > good]
+    if not failed:
+        return next((percent for percent in _PERCENTS if percent > good), None)
+    percent = ((good or _SAFE_PERCENT) + min(failed)) // 2
+    return percent if percent - good >= _LEAST_GAIN_PERCENT else None
+
+
+class Contest:
+    """From the start cell until the contest is over, or the robot must be fetched."""
+
+    def __init__(self, plan: Plan, robot: BoardRobot, logbook: Logbook) -> None:
+        self._plan, self._robot, self._logbook = plan, robot, logbook
+        self._navigator = StoringNavigator(
+            robot, plan.brief, does_run_on(plan.explorer), logbook, self._save
+        )
+        self._mouse = self._navigator.mouse
+        self._began_s = self._mouse._seconds = sum(
+            leg.seconds + _HANDLING_S * (leg.outcome != DONE) for leg in logbook.legs
+        )
+        self._leg = Leg(SEARCH)
+
+    def run(self) -> None:
+        try:
+            while self._make_run():
+                if self._mouse.cell != self._mouse.start:
+                    self._explore(Leg(RETURN), runs_on(partial(go_home)))
+            self._logbook.is_over = True
+            print("contest over")
+        except End as end:
+            self._logbook.is_over = end.outcome == "timeout"
+            self._fail(NO_ROUTE, end.error, end.why)
+            if end.outcome in ("explorer_error", "refused_move"):
+                self._save()
+                raise end.error or RuntimeError(end.why) from None
+        except RobotFault as fault:
+            pressed = isinstance(fault, ButtonPressed)
+            outcome = MISMATCH if isinstance(fault, Lost) else BUTTON if pressed else FAULT
+            self._fail(outcome, fault, str(fault))
+        self._save()
+
+    def _make_run(self) -> bool:
+        """Returns whether one was left to make."""
+        plan, mouse, legs = self._plan, self._mouse, self._logbook.legs
+        if plan.max_runs is not None and sum(leg.runs for leg in legs) >= plan.max_runs:
+            return False
+        if mouse.map.route(mouse.start, mouse.goals):
+            percent = next_percent(legs)
+            return percent is not None and self._speed_run(percent)
+        self._explore(Leg(SEARCH), plan.explorer)
+        return True
+
+    def _explore(self, leg: Leg, explorer: Explorer) -> None:
+        self._begin(leg)
+        self._navigator.leg = leg
+        if leg.kind == RETURN:
+            self._mouse._brief = replace(self._mouse._brief, stop_at_goal=False)
+        result = explore(explorer, self._navigator, "")
+        if result.outcome == "robot_fault" and result.error:
+            raise result.error
+        if isinstance(result.error, MemoryError) and self._mouse.reached_goal:
+            print("the explorer ran out of memory, so its search ends here")
+        elif result.outcome != "goal":
+            raise End(result.outcome, result.message, result.error)
+        if leg.kind == RETURN and self._mouse.cell != self._mouse.start:
+            raise End("no_route", "It could not get home.")
+        self._finish()
+
+    def _speed_run(self, percent: int) -> bool:
+        """Returns whether there was time for it."""
+        navigator, mouse = self._navigator, self._mouse
+        speed_mm_s = percent * (self._robot.capabilities.max_speed_mm_s or 0) / 100
+        stop_s = max(self._plan.start_stop_s, _LEAST_STOP_S) + _STOP_MARGIN_S
+        if mouse.heading != mouse.start_heading:
+            navigator.turn(mouse.heading.side_of(mouse.start_heading))
+        self._robot.come_to_rest()
+        route = self._route()
+        needed_s = route_seconds(route, mouse.heading, mouse.profile.limited(speed_mm_s, "pivot"))
+        if stop_s + needed_s * mouse.pace > (mouse.seconds_left or 0):
+            return False
+        navigator.stand_still(stop_s)
+        leg = Leg(SPEED_RUN, percent, 1)
+        leg.extend(route)
+        self._begin(leg)
+        if navigator.move(Motion(tuple(sides_along(route, mouse.heading)), speed_mm_s)).blocked:
+            raise Lost("a wall stands on its route.")
+        navigator.resolve()
+        self._finish()
+        return True
+
+    def _route(self) -> list[Cell]:
+        """By passages that it trusts or, after a speed run has failed, that it has driven."""
+        mouse, logbook = self._mouse, self._logbook
+
+        def is_driven(cell: Cell, heading: Heading) -> bool:
+            return logbook.side(cell, heading) == DRIVEN
+
+        def is_known(cell: Cell, heading: Heading) -> bool:
+            return mouse.map.wall(cell, heading) is False
+
+        failed = any(leg.kind == SPEED_RUN and leg.outcome != DONE for leg in logbook.legs)
+        first = is_driven if failed else mouse.map.trusts
+        return _best_route(mouse, first) or _best_route(mouse, is_known) or []
+
+    def _begin(self, leg: Leg) -> None:
+        self._leg = leg
+        self._logbook.legs.append(leg)
+        self._save()
+
+    def _finish(self) -> None:
+        self._leg.outcome, self._navigator.leg = DONE, None
+        if self._mouse.cell == self._mouse.start:
+            self._navigator.arrive_home()
+        self._save()
+        self._began_s += self._leg.seconds
+        print(f"{_NAMES[self._leg.kind]} done")
+
+    def _fail(self, outcome: int, fault: BaseException | None, why: str) -> None:
+        leg, logbook = self._leg, self._logbook
+        print(f"{_NAMES[leg.kind]} ended: {why}")
+        self._navigator.fail(fault)
+        if leg.outcome != DONE:
+            leg.outcome = outcome
+        # If the same thing goes wrong twice running, it is the stored map that is wrong.
+        last = [each.outcome for each in logbook.legs[-2:]]
+        if last in ([MISMATCH, MISMATCH], [NO_ROUTE, NO_ROUTE]):
+            logbook.forget_map()
+
+    def _save(self) -> None:
+        self._leg.seconds = max((self._mouse._seconds or 0) - self._began_s, self._leg.seconds)
+        self._robot.come_to_rest()
+        self._logbook.save()
+
+
+class _Passages(Map):
+    """Enough of a map for `route`."""
+
+    def __init__(self, is_open: Callable[[Cell, Heading], bool]) -> None:
+        self._is_open = is_open
+
+    def neighbours(self, cell: Cell) -> list[Cell]:
+        return [heading.step(cell) for heading in HEADINGS if self._is_open(cell, heading)]
+
+
+def _best_route(mouse: Mouse, is_open: Callable[[Cell, Heading], bool]) -> list[Cell] | None:
+    """The fastest or, if the planner does not fit in the heap, the shortest."""
+    try:
+        return fastest_through(mouse, is_open, mouse.profile)
+    except MemoryError:
+        pass
+    return _Passages(is_open).route(mouse.start, mouse.goals)

@@ -1,0 +1,131 @@
+"""The firmware as a Robot, and the signal to start."""
+
+from collections.abc import Callable
+from typing import Any
+
+from tremaux.robot.compass import SIDES, Side, Walls
+from tremaux.robot.errors import RobotFault
+from tremaux.robot.interface import Capabilities, Motion, Report, Robot
+
+START, CLEAR = "start", "clear"
+_LETTERS = "LARB"
+_POLL_MS = 2
+_SIGNAL_MS, _CLEARING_MS = 40, 3000
+_CLEAR_VIEW_MS = 500  # before a hand counts, so that a wall ahead is not taken for one
+_HANDS_OFF_MS = 500
+_UNATTENDED_MS = 5000
+
+
+class ButtonPressed(RobotFault):
+    pass
+
+
+class BoardRobot(Robot):
+    """`firmware` is mouse.firmware.Firmware on a LocalLink, ticked by an interrupt.
+
+    `button` is None if the robot has none.
+    """
+
+    def __init__(
+        self, firmware: Any, button: Callable[[], bool] | None, sleep_ms: Callable[[int], None]
+    ) -> None:
+        self._firmware, self._link = firmware, firmware.link
+        self._button, self._sleep_ms = button, sleep_ms
+        self._reported_ms = 0
+        said = dict(word.split("=") for word in self._link.describe() if "=" in word)
+        self.capabilities = Capabilities(
+            said["name"],
+            tuple(SIDES[_LETTERS.index(letter)] for letter in said["see"]),
+            max_speed_mm_s=int(said["speed"]),
+        )
+
+    def sense(self) -> Report:
+        return self._report(self._command("SENSE")[2])
+
+    def turn(self, side: Side) -> Report:
+        return self._report(self._command(f"MOVE {_LETTERS[side]} 0 0")[2])
+
+    def move(self, motion: Motion) -> Report:
+        sides, speed_mm_s, done = motion.sides, round(motion.speed_mm_s or 0), 0
+        while True:
+            end = done + 1
+            while end < len(sides) and sides[end] is Side.AHEAD:
+                end += 1
+            command = f"MOVE {_LETTERS[sides[done]]} {end - done} {speed_mm_s}"
+            blocked, cells, walls = self._command(command)
+            done += cells
+            if blocked or done == len(sides):
+                return self._report(walls, done, blocked)
+
+    def stand_still(self, seconds: float) -> Report:
+        self.come_to_rest()
+        self._wait(round(1000 * seconds))
+        return self.sense()
+
+    def come_to_rest(self) -> None:
+        """Until the motors are off. Writing to flash stops every interrupt, so do this first."""
+        while self._firmware.powered():
+            self._sleep_ms(_POLL_MS)
+
+    def begin_race(self) -> None:
+        self._reported_ms = self._firmware.now_ms
+        self._wait(_HANDS_OFF_MS)
+        self._link.begin_race()
+
+    def wait_for_signal(self, record: Callable[[], bytes], unattended: bool) -> str:
+        """START when the button or a hand is released, or CLEAR if it is held.
+
+        With `unattended`, a robot that has no button starts by itself. Once a host has
+        connected, as to calibrate it, the robot is the host's until it is reset.
+        """
+        link, firmware = self._link, self._firmware
+        link.racing = False
+        began_ms = changed_ms = firmware.now_ms
+        was, idle_ms = self._signal(), 0
+        counts = False  # a signal that is already on as we begin is not meant for us
+        while True:
+            self._sleep_ms(10)
+            if link.record_wanted:
+                link.print_record(record())
+            if link.has_host():
+                continue
+            signal, lasted_ms = self._signal(), firmware.now_ms - changed_ms
+            if counts and lasted_ms >= _CLEARING_MS and (was == "button" or not self._button):
+                return CLEAR
+            if signal != was:
+                if counts and not signal and _SIGNAL_MS <= lasted_ms < _CLEARING_MS:
+                    return START
+                idle_ms = 0 if was else lasted_ms
+                counts = signal == "button" or (signal == "hand" and idle_ms >= _CLEAR_VIEW_MS)
+                was, changed_ms = signal, firmware.now_ms
+            is_due = firmware.now_ms - began_ms >= _UNATTENDED_MS
+            if unattended and is_due and not (self._button or signal):
+                return START
+
+    def _signal(self) -> str:
+        if self._button and self._button():
+            return "button"
+        return "hand" if self._firmware.is_covered() else ""
+
+    def _wait(self, duration_ms: int) -> None:
+        until_ms = self._firmware.now_ms + duration_ms
+        while self._firmware.now_ms < until_ms:
+            self._sleep_ms(10)
+
+    def _command(self, command: str) -> tuple[bool, int, str]:
+        """Whether it was blocked, the cells that it drove, and the walls."""
+        link = self._link
+        link.submit(command)
+        while not link.reply:
+            self._sleep_ms(_POLL_MS)
+        words = link.reply.split()
+        if words[0] == "ERR" and words[1] != "blocked":
+            fault = ButtonPressed if words[1] == "button" else RobotFault
+            raise fault(f"the robot stopped with the fault '{words[1]}'.")
+        return words[0] == "ERR", int(words[-3]), words[-2]
+
+    def _report(self, walls: str, steps: int = 0, blocked: bool = False) -> Report:
+        """Its time runs from the report before, as the contest's clock does."""
+        since_ms, self._reported_ms = self._reported_ms, self._firmware.now_ms
+        seconds = (self._reported_ms - since_ms) / 1000
+        return Report(Walls.parse(walls), steps, blocked, False, seconds)

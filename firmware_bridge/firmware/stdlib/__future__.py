@@ -1,0 +1,4 @@
+# mypy: ignore-errors
+"""MicroPython never evaluates an annotation."""
+
+annotations = None

@@ -1,0 +1,10 @@
+# mypy: ignore-errors
+"""Abstract classes, unchecked."""
+
+
+class ABC:
+    pass
+
+
+def abstractmethod(method):
+    return method

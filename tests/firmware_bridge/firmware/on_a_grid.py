@@ -1,0 +1,105 @@
+"""Run by the real MicroPython in an exported folder: its contest, with a grid for motors.
+
+The real firmware is loaded, to take its share of the heap. It reads the maze's wall
+masks, as a hex digit for each cell. The arguments are the commands that go wrong, such as
+`20:stall`, `20:reset`, `20:slip`, `20:hold` (the button) or `680mm/s:stall`.
+ It prints each record that is saved.
+"""
+
+import gc
+import sys
+
+sys.path[:] = ["", "lib"]
+sys.modules["machine"] = sys
+board_code = __import__("mouse.board")
+firmware = __import__("mouse.firmware", None, None, ["*"])
+local = __import__("mouse.local", None, None, ["*"])
+contest = __import__("contest")
+del sys.modules["machine"]
+
+STEPS = (0, 1), (1, 0), (0, -1), (-1, 0)
+MASKS, WIDTH = sys.stdin.readline(), contest.PLAN.brief.size[0]
+MISHAPS = dict(argument.split(":") for argument in sys.argv[1:])
+
+
+class Reset(BaseException):
+    pass
+
+
+class Grid:
+    """The board, the firmware and its link in one. Whoever stands by it presses the button."""
+
+    record_wanted = racing = False
+    reply, record = "", b""
+    now_ms = commands = presses = held_until_ms = 0
+
+    def __init__(self):
+        self.link = self
+
+    def describe(self):
+        return ["name=grid", "see=LAR", "speed=800"]
+
+    def begin_race(self):
+        self.racing, self.heading = True, 0
+        self.x, self.y = contest.PLAN.brief.start
+
+    def wall(self, turn):
+        return int(MASKS[self.y * WIDTH + self.x], 16) >> (self.heading + turn) % 4 & 1
+
+    def submit(self, command):
+        self.commands += 1
+        mishap, words, done = MISHAPS.get(str(self.commands)), command.split(), 0
+        mishap = mishap or MISHAPS.get(words[-1] + "mm/s")
+        if mishap == "hold":
+            self.held_until_ms, mishap = self.now_ms + 6000, "stall"
+        if mishap == "reset":
+            raise Reset
+        self.reply = "OK"
+        if words[0] == "MOVE":
+            self.heading = (self.heading + "LARB".index(words[1]) - 1) % 4
+            if mishap == "slip":
+                self.heading = next(h % 4 for h in range(self.heading + 1, 9) if self.is_open(h))
+            while done < int(words[2]) and not self.wall(0):
+                self.x, self.y = self.x + STEPS[self.heading][0], self.y + STEPS[self.heading][1]
+                done += 1
+            self.reply = "OK" if done == int(words[2]) else "ERR blocked"
+        self.now_ms += 100 + 200 * done
+        self.reply += f" {done} {self.wall(3)}{self.wall(0)}{self.wall(1)}{'0' if done else '?'} ms"
+        if mishap in ("stall", "button"):
+            self.reply = "ERR " + mishap
+
+    def is_open(self, heading):
+        return not self.wall(heading - self.heading)
+
+    def button(self):
+        if self.record[-1:] == b"\x04" or self.presses > 20:
+            raise SystemExit
+        self.presses += self.now_ms % 1000 < 10
+        if self.now_ms < self.held_until_ms:
+            return self.now_ms > self.held_until_ms - 4000
+        return self.now_ms % 1000 >= 500
+
+    def sleep_ms(self, duration_ms):
+        self.now_ms += duration_ms
+
+    def load_record(self):
+        return self.record
+
+    def save_record(self, record):
+        self.record = record
+        local.LocalLink(sys.stdout.write, None, None).print_record(record)
+
+    def powered(self):
+        return False
+
+    is_covered = has_host = powered
+
+
+grid = Grid()
+gc.collect()
+print("loaded", gc.mem_alloc())
+while True:
+    try:
+        contest.compete(contest.PLAN, grid, grid, True, grid.sleep_ms)
+    except Reset:
+        print("reset")

@@ -1,0 +1,210 @@
+"""An exported contest under the real MicroPython, and under `tremaux sim`."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import tremaux
+from tests.firmware_bridge.firmware.bench import described, needs_micropython
+from tests.firmware_bridge.firmware.interpreter import MICROPYTHON
+from tremaux.firmware_bridge.firmware.entry import Entry
+from tremaux.firmware_bridge.firmware.export import write_firmware
+from tremaux.firmware_bridge.record import record_in
+from tremaux.robot.contest.rules import Rules
+from tremaux.robot.mission import Brief
+from tremaux.robot.planning.profile import UKMARSBOT
+
+STARTER = Path(__file__).parents[3] / "configs" / "starter" / "my_mouse.py"
+MAZE = tremaux.generate_maze("contest", size=8, seed=3)
+PICO_HEAP_KB = 220
+
+FULL_OF_CPYTHON = """
+import math
+import random
+from collections import defaultdict, deque
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from itertools import islice
+
+import tremaux
+from helper import Trail
+from tremaux import Side, run
+
+Cell = tuple[int, int]
+
+class Mood(Enum):
+    BOLD = auto()
+    SHY = auto()
+
+@dataclass(order=True)
+class Option:
+    visits: int
+    side: Side = field(compare=False)
+
+def explore(mouse: tremaux.Mouse, /):
+    dice, visits, recent = random.Random(7), defaultdict(int), deque(maxlen=2)
+    while True:
+        visits[mouse.cell] += 1
+        recent.append(Trail(mouse.cell, f"{mouse.heading!r:>{4}}"))
+        ways = {mouse.neighbour(s): s for s in Side if not mouse.walls[s]}
+        cells = [*ways][::-1]
+        if dice.choice([*Mood]) is Mood.BOLD:
+            dice.shuffle(cells)
+        cells.sort(key=lambda cell: math.dist(cell, mouse.goals[0]) > 4)
+        options = [Option(visits[cell], ways[cell]) for cell in islice(cells, 4)]
+        yield min(options).side
+
+if __name__ == "__main__":
+    run(explore)
+"""
+HELPER = "from typing import NamedTuple\nclass Trail(NamedTuple):\n    cell: tuple\n    way: str\n"
+
+
+def export(folder, explorer, maze=MAZE, runs=5, seconds=600, **options):
+    brief = Brief(size=(maze.width, maze.height), start=maze.start, goals=maze.goals)
+    rules = Rules(time_limit_s=seconds, max_runs=runs, start_stop_s=2)
+    entry = Entry(str(explorer), options, brief, rules, UKMARSBOT)
+    write_firmware("micropython", folder, described(base="gemini"), "gemini", entry)
+    return folder
+
+
+def on_a_grid(folder, *mishaps, maze=MAZE, heap_kb=800):
+    """What it printed, and each record that it saved."""
+    cells = [(x, y) for y in range(maze.height) for x in range(maze.width)]
+    masks = [sum(maze.wall(cell, way) << way - 1 for way in tremaux.Heading) for cell in cells]
+    script = Path(__file__).with_name("on_a_grid.py")
+    done = subprocess.run(
+        [MICROPYTHON, "-X", f"heapsize={heap_kb}K", script, *mishaps],
+        input="".join(f"{mask:x}" for mask in masks).encode(),
+        cwd=folder,
+        capture_output=True,
+        timeout=300,
+    )
+    lines = (done.stdout + done.stderr).splitlines()
+    said = b"\n".join(line for line in lines if not line.startswith(b"record ")).decode()
+    return said, [record_in(line) for line in lines if line.startswith(b"record ")]
+
+
+def story(record):
+    return [(leg.kind, leg.percent, leg.outcome) for leg in record.legs if leg.kind != "return"]
+
+
+def false_walls(record):
+    return [side for side, wall in record.walls.items() if wall != MAZE.wall(*side)]
+
+
+@pytest.fixture(scope="module")
+def starter(tmp_path_factory):
+    return export(tmp_path_factory.mktemp("starter"), STARTER)
+
+
+def test_the_starter_is_copied_byte_for_byte(starter):
+    assert (starter / "my_mouse.py").read_bytes() == STARTER.read_bytes()
+
+
+@needs_micropython
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("tremaux", {"order": "random", "seed": 5}),
+        ("stack", {}),
+        ("flood", {}),
+        ("prove", {}),
+        ("fastest", {}),
+        ("mine.py", {}),
+    ],
+)
+def test_an_explorer_reaches_the_goal_as_on_the_grid(name, options, tmp_path):
+    if name == "mine.py":
+        (tmp_path / "helper.py").write_text(HELPER)
+        (tmp_path / name).write_text(FULL_OF_CPYTHON)
+        name = str(tmp_path / name)
+    said, records = on_a_grid(export(tmp_path / "board", name, **options))
+    assert said.endswith("contest over"), said
+    on_host = tremaux.run(tremaux.load_explorer(name, **options), MAZE)
+    walk = on_host.path[: on_host.moves_to_goal + 1]
+    assert list(records[-1].legs[0].cells[: len(walk)]) == walk
+    assert story(records[-1])[1:] == [("speed", percent, "done") for percent in (70, 85, 100)]
+    assert not false_walls(records[-1])
+
+
+@needs_micropython
+def test_a_classic_maze_fits_in_a_picos_heap(tmp_path):
+    """A 64-bit interpreter needs about half as much again for the same objects."""
+    word = subprocess.check_output([MICROPYTHON, "-c", "import sys; print(sys.maxsize >> 32)"])
+    maze = tremaux.generate_maze("contest", size=16, seed=1)
+    heap_kb = PICO_HEAP_KB * 3 // 2 if int(word) else PICO_HEAP_KB
+    said, _ = on_a_grid(export(tmp_path, STARTER, maze), maze=maze, heap_kb=heap_kb)
+    assert said.endswith("contest over"), said
+
+
+@needs_micropython
+@pytest.mark.parametrize("mishap", ["stall", "reset", "slip"])
+def test_a_mishap_in_the_search_leaves_a_true_map(starter, mishap):
+    said, records = on_a_grid(starter, f"45:{mishap}")
+    assert records[-1].legs[0].outcome != "done"
+    second_search = next(record for record in records if len(record.legs) == 2)
+    assert mishap == "slip" or len(second_search.walls) > 20
+    assert not false_walls(second_search)
+    assert ("speed", 70, "done") in story(records[-1]), said
+
+
+@needs_micropython
+def test_it_falls_back_after_a_crash_and_keeps_its_map(starter):
+    _, records = on_a_grid(starter, "680mm/s:stall")
+    assert story(records[-1]) == [
+        ("search", 0, "done"),
+        ("speed", 70, "done"),
+        ("speed", 85, "fault"),
+        ("speed", 77, "done"),
+        ("speed", 81, "done"),
+    ]
+
+
+@needs_micropython
+def test_it_begins_no_run_that_the_clock_would_cut_short(starter, tmp_path):
+    legs = on_a_grid(starter)[1][-1].legs
+    seconds = sum(leg.seconds for leg in legs[:2]) + 3
+    record = on_a_grid(export(tmp_path, STARTER, seconds=seconds))[1][-1]
+    assert record.is_over and story(record) == [("search", 0, "done")]
+
+
+@needs_micropython
+def test_holding_the_button_clears_the_map(starter):
+    said, records = on_a_grid(starter, "45:hold")
+    cleared = next(place for place, record in enumerate(records) if not record.legs)
+    assert "map cleared" in said and records[cleared - 1].walls and not records[cleared].walls
+
+
+@pytest.mark.parametrize(
+    ("source", "complaint"),
+    [
+        (
+            "import numpy, heapq\nA = numpy.pi, heapq.nsmallest",
+            r"numpy \(line 1\), heapq.n",
+        ),
+        ("from tremaux import load_maze\nload_maze('maze.txt')", r"tremaux.load_maze \(line 1\)"),
+        ("match 1:\n    case 1: pass", "line 1: MicroPython has no `match`"),
+        ("def other(mouse):\n    yield", "needs :function"),
+    ],
+)
+def test_export_names_what_the_board_lacks(source, complaint, tmp_path):
+    (tmp_path / "mine.py").write_text(f"{source}\ndef explore(mouse):\n    yield mouse.exits[0]\n")
+    with pytest.raises(tremaux.InputError, match=complaint):
+        export(tmp_path / "board", tmp_path / "mine.py")
+    assert not (tmp_path / "board").exists()
+
+
+def test_gemini_searches_and_makes_a_speed_run_under_sim(tmp_path):
+    maze = tremaux.generate_maze("backtracker", size=3, seed=1)
+    folder = export(tmp_path, STARTER, maze)
+    rules = Rules(time_limit_s=90, max_runs=2, start_stop_s=2)
+    result = tremaux.simulate(str(folder), maze, model="gemini", rules=rules)
+    walk = tremaux.run(tremaux.load_explorer(str(STARTER)), maze).path
+    assert result.path[: len(walk)] == walk
+    assert [(run["kind"], bool(run["score"])) for run in result.runs] == [
+        ("search", True),
+        ("speed", True),
+    ]
+    assert (result.touches, result.put_backs, result.warnings) == (0, 0, [])
