@@ -1,19 +1,25 @@
 """An exported contest under the real MicroPython, and under `tremaux sim`."""
 
 import subprocess
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import tremaux
-from tests.firmware_bridge.firmware.bench import described, needs_micropython
-from tests.firmware_bridge.firmware.interpreter import MICROPYTHON
+from tests.firmware_bridge.firmware.bench import Bench, corridor, described, needs_micropython
+from tests.firmware_bridge.firmware.interpreter import COMMAND, MICROPYTHON
 from tremaux.firmware_bridge.firmware.entry import Entry
 from tremaux.firmware_bridge.firmware.export import write_firmware
 from tremaux.firmware_bridge.record import record_in
+from tremaux.programs.actions import Action
+from tremaux.programs.micropython.program import MicroPythonProgram
 from tremaux.robot.contest.rules import Rules
 from tremaux.robot.mission import Brief
 from tremaux.robot.planning.profile import UKMARSBOT
+from tremaux.runtime.referee import Referee
+from tremaux.sim.physics.model import Model
 
 STARTER = Path(__file__).parents[3] / "configs" / "starter" / "my_mouse.py"
 MAZE = tremaux.generate_maze("contest", size=8, seed=3)
@@ -208,3 +214,24 @@ def test_gemini_searches_and_makes_a_speed_run_under_sim(tmp_path):
         ("speed", True),
     ]
     assert (result.touches, result.put_backs, result.warnings) == (0, 0, [])
+
+
+@needs_micropython
+def test_a_hand_starts_it_with_its_saved_calibration_and_a_host_reads_its_record(tmp_path):
+    """The whole firmware, on the circuit and under the real interpreter."""
+    maze = replace(corridor(3), goals=((0, 2),))
+    folder = export(tmp_path, STARTER, maze, runs=1)
+    (folder / "settings.json").write_text('{"version": 1, "settings": {"search_mm_s": 200}}')
+    model = Model(maze, described(base="gemini"), 0)
+    command = (MICROPYTHON, "-X", "heapsize=600K", COMMAND[-1])
+    with closing(MicroPythonProgram(folder, model, command)) as program:
+        actions = [Action(at_s=1, cover="front", mm=20), Action(at_s=20, press="button")]
+        result = Referee(model, program, 10, actions=actions).run()
+        assert result.outcome == "goal" and result.seconds > 2 + 270 / 200
+        printed = b""
+        while b"contest over" not in printed and model.seconds < 15:
+            printed += program.step()
+        printed = b"".join(program.step(b"?" * (tick == 30)) for tick in range(40))
+        assert story(record_in(printed)) == [("search", 0, "done")]
+        assert model.cell == maze.start
+        assert Bench(program, model).ask("HELLO").startswith("OK v1")
