@@ -9,8 +9,10 @@ import tremaux
 from tests.firmware_bridge.firmware.bench import Bench, corridor, field
 from tests.firmware_bridge.firmware.test_robots import pytestmark, shipped  # noqa: F401
 from tremaux.backends.firmware import firmware_board
-from tremaux.backends.physics import PhysicsRobot
+from tremaux.backends.physics import PhysicsRobot, paced_device
 from tremaux.firmware_bridge.messages import MAX_MOTIONS, Hello, Move, Run
+from tremaux.firmware_bridge.serial_robot import SerialRobot
+from tremaux.firmware_bridge.virtual import VirtualPort
 from tremaux.robot.compass import SIDES
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.motion import Motion
@@ -99,3 +101,12 @@ def test_a_route_too_long_to_store_is_driven_in_parts():
     run = Run.leg(Motion(sides_of("A" + "RL" * 100), 900, "curve"), 0, able, None)
     assert len(run.codes) <= MAX_MOTIONS and 50 < run.cells < 201
     assert all(len(command) <= 32 for command in run.paths())
+
+
+def test_a_host_on_a_serial_port_sends_a_run():
+    model, board = racer_in(field(4, 4))
+    with VirtualPort(paced_device(model, board)) as port, closing(SerialRobot(port.url)) as robot:
+        assert robot.capabilities.styles[-1] == "diagonal"
+        assert robot.move(Motion(sides_of("ARLRA"), 9999, "diagonal")).steps == 5
+        robot.sense()
+        assert model.cell == (3, 2) and not model.touches

@@ -147,8 +147,11 @@ void steer(float spin_accel, float dt_s) {
   // Before a halt it aims along the path, to stop square.
   const float ending = 2 * to_go_mm / ahead_mm;
   if (!segment.end_mm_s && ending < 1) aim_rad *= ending > 0 ? ending : 0;
+  // The controller will make up its own error, but at speed unequal motors leave some for good.
+  // Steering takes most of that on, unless the tick is so slow that it would ring.
+  const float trusted = CURVES && TICK_US < 5000 ? 0.25f : 1;
   const float to_turn_mm =
-      (reference[HEADING] + aim_rad - pose.heading()) * radiusMm() - spin.error_mm;
+      (reference[HEADING] + aim_rad - pose.heading()) * radiusMm() - trusted * spin.error_mm;
   const float wanted_mm_s = to_turn_mm * speed_mm_s * 4 / ahead_mm;
   float path_mm_s = 0;
   if (CURVES) {  // the path's own rate of turn, as this tick ends
