@@ -181,7 +181,9 @@ class Bundle:
         aliases = (node for node in ast.walk(tree) if isinstance(node, ast.alias))
         enums = [alias.asname or alias.name for alias in aliases if alias.name in _ENUMS]
         ported = _with_more_math(rewrite(deepcopy(tree), str(file), [*_ENUMS, *enums], True))
-        is_same = ast.dump(ported) == ast.dump(tree)
+        text = file.read_bytes()
+        is_plain = text.decode(errors="replace").removeprefix("\ufeff").encode() == text
+        is_same = is_plain and ast.dump(ported) == ast.dump(tree)
         ported = strip(ported)
         path = module.replace(".", "/") + ("/__init__.py" if file.stem == "__init__" else ".py")
         package = path.split("/")[:-1]
@@ -206,7 +208,7 @@ class Bundle:
             )
         note = f"# {file.name}, as exported for MicroPython. Edit the original."
         source = f"{note}\n{ast.unparse(_EmptyImports().visit(ported))}\n"
-        self._files[path] = file.read_bytes() if is_same else source.encode()
+        self._files[path] = text if is_same else source.encode()
 
     def _need_for_user(self, module: str, name: str, root: Path) -> bool:
         top = module.partition(".")[0]

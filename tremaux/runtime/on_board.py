@@ -7,6 +7,7 @@ from itertools import pairwise
 from tremaux.config import load_config
 from tremaux.firmware_bridge.firmware.entry import CLASSIC, Entry
 from tremaux.firmware_bridge.record import Leg, Record
+from tremaux.programs.explorers import load_explorer
 from tremaux.robot.compass import TURN, Cell, Heading, Side, Walls, heading_between, inside
 from tremaux.robot.description import RobotDescription
 from tremaux.robot.errors import InputError
@@ -33,6 +34,8 @@ def entry_for(
             )
     size = f"mission.size={CLASSIC[0]}"
     config = load_config({}, {"--explorer": explorer}, [size, *settings])
+    if config.explorer.options:
+        load_explorer(config.explorer.name, **config.explorer.options)  # to check them
     brief = (config.mission or Mission()).brief(Brief(), Capabilities(name="on its own"))
     return Entry(
         config.explorer.name,

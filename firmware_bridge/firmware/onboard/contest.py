@@ -21,6 +21,7 @@ from tremaux.firmware_bridge.firmware.onboard.logbook import (
     Logbook,
 )
 from tremaux.firmware_bridge.firmware.onboard.navigator import StoringNavigator
+from tremaux.firmware_bridge.firmware.onboard.packed import shortest_route
 from tremaux.robot.compass import HEADINGS, Cell, Heading, sides_along
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.explorers.proofs import fastest_through
@@ -28,7 +29,6 @@ from tremaux.robot.explorers.searching import go_home
 from tremaux.robot.interface import Motion
 from tremaux.robot.localisation.monitor import Lost
 from tremaux.robot.loop import explore
-from tremaux.robot.map import Map
 from tremaux.robot.mission import Brief
 from tremaux.robot.mouse import Explorer, Mouse, does_run_on, runs_on
 from tremaux.robot.planning import route_seconds
@@ -217,20 +217,14 @@ class Contest:
         self._logbook.save()
 
 
-class _Passages(Map):
-    """Enough of a map for `route`."""
-
-    def __init__(self, is_open: Callable[[Cell, Heading], bool]) -> None:
-        self._is_open = is_open
-
-    def neighbours(self, cell: Cell) -> list[Cell]:
-        return [heading.step(cell) for heading in HEADINGS if self._is_open(cell, heading)]
-
-
 def _best_route(mouse: Mouse, is_open: Callable[[Cell, Heading], bool]) -> list[Cell] | None:
     """The fastest or, if the planner does not fit in the heap, the shortest."""
     try:
         return fastest_through(mouse, is_open, mouse.profile)
     except MemoryError:
         pass
-    return _Passages(is_open).route(mouse.start, mouse.goals)
+
+    def neighbours(cell: Cell) -> list[Cell]:
+        return [heading.step(cell) for heading in HEADINGS if is_open(cell, heading)]
+
+    return shortest_route(mouse.size or (0, 0), neighbours, mouse.start, mouse.goals)

@@ -6,6 +6,7 @@ stored once it has driven `_LAG` cells further, or is home.
 
 import gc
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from tremaux.firmware_bridge.firmware.onboard.logbook import (
@@ -17,7 +18,13 @@ from tremaux.firmware_bridge.firmware.onboard.logbook import (
     Leg,
     Logbook,
 )
-from tremaux.firmware_bridge.firmware.onboard.packed import Cells, Trusted, Votes
+from tremaux.firmware_bridge.firmware.onboard.packed import (
+    Cells,
+    CellTable,
+    Trusted,
+    Votes,
+    shortest_route,
+)
 from tremaux.robot.compass import (
     BIT,
     HEADINGS,
@@ -51,11 +58,13 @@ class StoringNavigator(Navigator):
         self._stored = self._saved = 0  # places in the path
         width, height = brief.size or (0, 0)
         mapper: Any = self.mapper
+        mapper._cells = mapper.map._cells = CellTable((width, height))
         mapper._votes = Votes((width, height))
         mapper._trusted = mapper.map._trusted = Trusted(mapper._votes)
         mapper._journal = mapper.map._journal = Cells()
         self.leg: Leg | None = None
         """The leg that its moves are added to."""
+        mapper.map.route = partial(shortest_route, (width, height), mapper.map.neighbours)
         for index in range(width * height):
             cell = index % width, index // width
             sides = [logbook.side(cell, heading) for heading in TURN[Heading.NORTH]]
@@ -66,9 +75,10 @@ class StoringNavigator(Navigator):
 
     def resolve(self, sides: Sequence[Side] = SIDES) -> None:
         """The run loop calls this after every move."""
-        gc.collect()  # so that what the explorer keeps is packed low in the heap
         super().resolve(sides)
+        fresh = len(self._bits)
         self._note_moves()
+        self._pack_low(fresh)
         if self.is_wedged:
             raise Lost("it was blocked in a passage that it has driven before.")
         self.mapper.gaps.clear()  # they serve only a host's advice on the maze's size
@@ -108,6 +118,17 @@ class StoringNavigator(Navigator):
         self._confirmed = bytearray(self._logbook.sides)
         if self.monitor:
             self.monitor.reset()
+
+    def _pack_low(self, fresh: int) -> None:
+        """What outlives a move must be made just after a collection, or it fragments the heap.
+
+        That is the path's cells from `fresh` on, and whatever the explorer is about to keep.
+        """
+        gc.collect()
+        path = self.path
+        for place in range(fresh, len(path)):
+            path[place] = path[place][0], path[place][1]
+        self.mouse._cell = path[-1]
 
     def _note_moves(self) -> None:
         cells = self.path[len(self._bits) - 1 :]

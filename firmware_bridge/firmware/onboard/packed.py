@@ -1,9 +1,9 @@
 """The Mapper's containers, in arrays. As dicts and tuples they would fill a Pico's heap."""
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterator
 
-from tremaux.robot.compass import Cell, Passage, Size
+from tremaux.robot.compass import Cell, Passage, Size, inside
 from tremaux.robot.mapper import TRUSTED
 
 _NONE = -(1 << 30) + 1
@@ -65,3 +65,57 @@ class Cells:
 
     def append(self, cell: Cell) -> None:
         self._cells.append(cell[0] << _SHIFT | cell[1])
+
+
+class CellTable:
+    """A mapping from the maze's cells to numbers from 0 to 32,767. It is its own `keys()`."""
+
+    def __init__(self, size: Size) -> None:
+        self._size, self._order = size, Cells()
+        self._bits = array("h", (-1 for _ in range(size[0] * size[1])))
+
+    def get(self, cell: Cell, default: int | None = None) -> int | None:
+        bits = self._bits[cell[1] * self._size[0] + cell[0]] if inside(cell, self._size) else -1
+        return default if bits < 0 else bits
+
+    __getitem__ = get
+
+    def __setitem__(self, cell: Cell, bits: int) -> None:
+        if cell not in self:
+            self._order.append(cell)
+        self._bits[cell[1] * self._size[0] + cell[0]] = bits
+
+    def __contains__(self, cell: Cell) -> bool:
+        return self.get(cell) is not None
+
+    def __iter__(self) -> Iterator[Cell]:
+        return iter(self._order[:])
+
+    def __len__(self) -> int:
+        return len(self._order)
+
+    def key_at(self, place: int) -> Cell:
+        return self._order[place : place + 1][0]
+
+    def keys(self) -> "CellTable":
+        return self
+
+
+def shortest_route(
+    size: Size, neighbours: Callable[[Cell], list[Cell]], start: Cell, targets: Container[Cell]
+) -> list[Cell] | None:
+    """The route that `Map.route` finds. `came_from` is its own queue."""
+    came_from = CellTable(size)
+    came_from[start] = place = 0
+    while place < len(came_from):
+        cell = came_from.key_at(place)
+        if cell in targets:
+            route = [cell]
+            while route[-1] != start:
+                route.append(came_from.key_at(came_from[route[-1]] or 0))
+            return route[::-1]
+        for neighbour in neighbours(cell):
+            if neighbour not in came_from:
+                came_from[neighbour] = place
+        place += 1
+    return None

@@ -18,6 +18,7 @@ from tremaux.programs.micropython.program import MicroPythonProgram
 from tremaux.robot.contest.rules import Rules
 from tremaux.robot.mission import Brief
 from tremaux.robot.planning.profile import UKMARSBOT
+from tremaux.runtime.on_board import entry_for
 from tremaux.runtime.referee import Referee
 from tremaux.sim.physics.model import Model
 
@@ -35,6 +36,7 @@ from itertools import islice
 
 import tremaux
 from helper import Trail
+from marked import FAR
 from tremaux import Side, run
 
 Cell = tuple[int, int]
@@ -57,7 +59,7 @@ def explore(mouse: tremaux.Mouse, /):
         cells = [*ways][::-1]
         if dice.choice([*Mood]) is Mood.BOLD:
             dice.shuffle(cells)
-        cells.sort(key=lambda cell: math.dist(cell, mouse.goals[0]) > 4)
+        cells.sort(key=lambda cell: math.dist(cell, mouse.goals[0]) > FAR)
         options = [Option(visits[cell], ways[cell]) for cell in islice(cells, 4)]
         yield min(options).side
 
@@ -124,6 +126,7 @@ def test_the_starter_is_copied_byte_for_byte(starter):
 def test_an_explorer_reaches_the_goal_as_on_the_grid(name, options, tmp_path):
     if name == "mine.py":
         (tmp_path / "helper.py").write_text(HELPER)
+        (tmp_path / "marked.py").write_text("FAR = 4\n", encoding="utf-8-sig")
         (tmp_path / name).write_text(FULL_OF_CPYTHON)
         name = str(tmp_path / name)
     said, records = on_a_grid(export(tmp_path / "board", name, **options))
@@ -139,7 +142,7 @@ def test_an_explorer_reaches_the_goal_as_on_the_grid(name, options, tmp_path):
 def test_a_classic_maze_fits_in_a_picos_heap(tmp_path):
     """A 64-bit interpreter needs about half as much again for the same objects."""
     word = subprocess.check_output([MICROPYTHON, "-c", "import sys; print(sys.maxsize >> 32)"])
-    maze = tremaux.generate_maze("contest", size=16, seed=1)
+    maze = tremaux.generate_maze("contest", size=16, seed=5)
     heap_kb = PICO_HEAP_KB * 3 // 2 if int(word) else PICO_HEAP_KB
     said, _ = on_a_grid(export(tmp_path, STARTER, maze), maze=maze, heap_kb=heap_kb)
     assert said.endswith("contest over"), said
@@ -235,3 +238,8 @@ def test_a_hand_starts_it_with_its_saved_calibration_and_a_host_reads_its_record
         assert story(record_in(printed)) == [("search", 0, "done")]
         assert model.cell == maze.start
         assert Bench(program, model).ask("HELLO").startswith("OK v1")
+
+
+def test_the_command_refuses_an_option_that_the_explorer_lacks():
+    with pytest.raises(tremaux.InputError, match="no option 'colour'"):
+        entry_for("flood", described(base="gemini"), None, ["explorer.colour=1"])
