@@ -9,14 +9,14 @@ namespace console {
 #if !HAS_LINK && defined(__AVR__) && !defined(TREMAUX_NATIVE)
 
 void begin() {
-  UCSR0A |= _BV(U2X0);
+  UCSR0A = _BV(U2X0);
   UBRR0 = (F_CPU / 4 / BAUD - 1) / 2;
   UCSR0B = _BV(RXEN0) | _BV(TXEN0);
 }
 
 NOINLINE void write(char letter) {
-  while (!(UCSR0A & _BV(UDRE0))) continue;
   UDR0 = letter;
+  while (!(UCSR0A & _BV(UDRE0))) continue;
 }
 
 bool takes(char wanted) { return UCSR0A & _BV(RXC0) && UDR0 == wanted; }

@@ -18,6 +18,11 @@ const uint16_t COMMIT_EVERY_MS = 15000;
 const uint16_t PROOF_S = TIME_LIMIT_S / 5 * 2;  // the rest is for the way home and speed runs
 
 typedef tremaux::solver::Mouse<Maze> Mouse;
+#if !HAS_LINK && !defined(TREMAUX_NATIVE)
+// In a classic maze 400 bytes are left for the stack: enough to think, but not to drive. This puts
+// the mouse last in RAM, so that the stack grows into the half of its scratch that is then idle.
+__attribute__((section(".noinit")))
+#endif
 Mouse mouse;
 #if FULL_PLANNER
 typedef tremaux::solver::Planner<Mouse> Planner;
@@ -63,8 +68,10 @@ uint8_t nextPercent() {
   return next < good + LEAST_STEP_PERCENT || next < LEAST_PERCENT ? 0 : next;
 }
 
-// Keeps the motors under control while the solver thinks.
+// Keeps the motors under control while the solver thinks. An Uno or a Nano has no stack for a tick
+// on top of a flood, so there the next tick comes a few ms late.
 void meanwhile() {
+  if (!HAS_LINK) return board::feedGuard();
   if (micros() - robot::ticked_us > TICK_US * 3 / 4) navigator::idle();
 }
 
@@ -171,7 +178,7 @@ bool travel(bool searching) {
 }
 
 // Fill `path` with the quickest route, and the mouse's scratch with its motions. Returns how many.
-uint16_t plan(uint8_t passable) {
+NOINLINE uint16_t plan(uint8_t passable) {
   uint8_t *const motions = mouse.scratch.bytes;
 #if FULL_PLANNER
   return planner.plan(passable, path) ? planner.motions(motions, sizeof mouse.scratch.bytes) : 0;

@@ -153,8 +153,7 @@ template <class Mouse>
 Rank offCourse(const Mouse &mouse, typename Mouse::Cell cell) {
   typedef typename Mouse::Map Map;
   Rank sum = 0;
-  for (uint16_t goal = 0; goal < Map::CELLS; goal++) {
-    if (!mouse.goals.has(goal)) continue;
+  for (uint16_t goal = 0; (goal = mouse.goals.from(goal)) < Map::CELLS; goal++) {
     const int8_t east = Map::x(goal) - Map::x(cell), north = Map::y(goal) - Map::y(cell);
     sum += east * east + north * north;
   }
@@ -220,7 +219,7 @@ class Search {
   }
 
  private:
-  bool outward(typename Mouse::Path &path) {
+  TREMAUX_SHARED bool outward(typename Mouse::Path &path) {
     typename Mouse::Cells targets = mouse_.goals;
     const bool proving = mouse_.reachedGoal;
     if (proving && (mouse_.outOfTime || !proof_.unverified(targets))) return false;

@@ -62,8 +62,13 @@ class Map {
     TREMAUX_SHARED void add(Cell cell) { bytes_[cell / 8] |= 1 << cell % 8; }
     TREMAUX_SHARED bool has(Cell cell) const { return bytes_[cell / 8] >> cell % 8 & 1; }
 
+    // The first that it has from this one on, or else CELLS or more.
+    TREMAUX_SHARED uint16_t from(uint16_t at) const {
+      while (at < CELLS && !has(at)) at = (bytes_[at / 8] ? at : at | 7) + 1;
+      return at;
+    }
+
    private:
-    template <class> friend class Mouse;
     uint8_t bytes_[(CELLS + 7) / 8];
   };
 
@@ -86,7 +91,7 @@ class Map {
   static uint8_t y(Cell cell) { return cell / W; }
 
   // The next cell that way, which must not be through the outer wall.
-  static Cell beyond(Cell cell, Heading heading) {
+  __attribute__((always_inline)) static Cell beyond(Cell cell, Heading heading) {
     const uint8_t stride = heading & 1 ? 1 : W;
     return heading & 2 ? cell - stride : cell + stride;
   }
@@ -105,6 +110,15 @@ class Map {
 
   TREMAUX_SHARED Edge edge(Cell cell, Heading heading) const {
     return isOuter(cell, heading) ? Wall : Edge(edges[place(cell, heading)]);
+  }
+
+  // All four edges of a cell, two bits each from the north's up. Quicker than asking for each.
+  uint8_t sides(Cell cell) const {
+    const uint8_t own = northAndEast(cell), column = x(cell);
+    uint8_t all = cell >= CELLS - W ? uint8_t(Wall) : uint8_t(own & 3);
+    all |= column == W - 1 ? Wall << 2 : own & 12;
+    all |= cell < W ? Wall << 4 : uint8_t(northAndEast(cell - W) << 4) & 48;
+    return all | (column ? uint8_t(northAndEast(cell - 1) << 4) & 192 : Wall << 6);
   }
 
   // The outer wall stays a wall.
@@ -134,13 +148,19 @@ class Map {
   void forgetReadings() {
     for (uint8_t &byte : edges.bytes) byte = (byte & byte >> 1 & 0x55) * 3;
   }
+
+ private:
+  uint8_t northAndEast(Cell cell) const {
+    const uint8_t byte = edges.bytes[cell / 2];
+    return cell & 1 ? byte >> 4 : byte;
+  }
 };
 
 // The kinds of Edge that a route may pass, as a mask.
 const uint8_t OnlyDriven = 1 << Driven, KnownOpen = OnlyDriven | 1 << Open,
               MaybeOpen = KnownOpen | 1 << Unknown;
 
-inline bool passes(uint8_t passable, Edge edge) {
+__attribute__((always_inline)) inline bool passes(uint8_t passable, Edge edge) {
   return passable & (edge & 2 ? (edge & 1 ? 8 : 4) : (edge & 1 ? 2 : 1));
 }
 

@@ -26,15 +26,6 @@ class Mouse {
   // Called every few cells of a long calculation, so that the motors can be kept under control.
   void (*meanwhile)() = nullptr;
 
-  // Working memory. A flood's result lasts until the next flood or plan.
-  union {
-    struct {
-      Cell marks[Map::CELLS], queue[Map::CELLS];
-    } waves;
-    uint16_t times[Map::CELLS];
-    uint8_t bytes[2 * Map::CELLS];
-  } scratch;
-
   // Call this at the start, and when the robot is put back there.
   void place() {
     cell = start;
@@ -64,12 +55,8 @@ class Mouse {
     Cell *const marks = scratch.waves.marks, *const queue = scratch.waves.queue;
     memset(marks, 0xFF, sizeof scratch.waves.marks);
     uint16_t queued = 0, distance = 0;
-    for (uint16_t at = 0; at < Map::CELLS; at++) {
-      if (!targets.bytes_[at / 8]) {
-        at |= 7;
-      } else if (targets.has(at)) {
-        marks[queue[queued++] = at] = 0;
-      }
+    for (uint16_t at = 0; (at = targets.from(at)) < Map::CELLS; at++) {
+      marks[queue[queued++] = at] = 0;
     }
     uint8_t phase = 1;  // of the next wave
     for (flooded_ = 0; flooded_ < queued;) {
@@ -80,8 +67,9 @@ class Mouse {
       }
       if (here == until) return distance;
       if (!(flooded_ & 15)) breathe();
-      for (Heading way = 0; way < 4; way++) {
-        const Edge edge = map.edge(here, way);
+      uint8_t sides = map.sides(here);
+      for (Heading way = 0; way < 4; way++, sides >>= 2) {
+        const Edge edge = Edge(sides & 3);
         if (!passes(passable, edge)) continue;
         const Cell next = Map::beyond(here, way), offer = (through(mark, edge) & ~3) | phase;
         if (marks[next] == DRY) {
@@ -140,6 +128,17 @@ class Mouse {
   }
 
   uint16_t flooded_ = 0;  // how much of the queue the last flood took
+
+ public:
+  // Working memory. A flood's result lasts until the next flood or plan. Between calls
+  // only the first half matters, and it comes last so that a stack can grow into the other.
+  union {
+    struct {
+      Cell marks[Map::CELLS], queue[Map::CELLS];
+    } waves;
+    uint16_t times[Map::CELLS];
+    uint8_t bytes[2 * Map::CELLS];
+  } scratch;
 };
 
 }  // namespace solver
