@@ -49,8 +49,6 @@ def contest(model: Model, entry: Entry, seed: int, emulator: str, runs: int) -> 
     with closing(board):
         board.eeprom[:] = calibrated_eeprom(robot, model.maze, seed)
         result = Referee(model, board, rules=replace(entry.rules, max_runs=runs)).run()
-        if emulator == "avr" and not result.error:
-            print(f"  {board.ram_used()} bytes of RAM at most")
     assert isinstance(result, ContestResult)
     return result
 

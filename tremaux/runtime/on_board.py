@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from itertools import pairwise
+from itertools import pairwise, product
 
 from tremaux.config import load_config
 from tremaux.firmware_bridge.firmware.entry import CLASSIC, Entry
@@ -11,7 +11,7 @@ from tremaux.programs.explorers import load_explorer
 from tremaux.robot.compass import TURN, Cell, Heading, Side, Walls, heading_between, inside
 from tremaux.robot.description import RobotDescription
 from tremaux.robot.errors import InputError
-from tremaux.robot.events import Attempted, Event, Finished, Mapped, Moved, Placed, Started
+from tremaux.robot.events import Attempted, Event, Finished, Mapped, Moved, Placed, Scored, Started
 from tremaux.robot.mission import Brief, Mission
 from tremaux.robot.motion import Capabilities, Motion
 from tremaux.robot.planning.shapes import profile_of
@@ -68,6 +68,9 @@ class _Replay:
     def events(self) -> Iterator[Event]:
         legs = self._record.legs
         yield Started("on board", self._brief, Capabilities(name="record"))
+        size = self._brief.size or CLASSIC
+        sides = product(product(range(size[0]), range(size[1])), Heading)
+        yield Mapped(tuple((c, way, True) for c, way in sides if not inside(way.step(c), size)))
         yield from self._reveal()
         for leg in legs:
             yield from self._drive(leg)
@@ -98,7 +101,7 @@ class _Replay:
         if leg.kind != "return":
             self._runs += 1
             yield Attempted(self._runs, leg.kind)
-        began_s = self._seconds
+        began_s, is_running = self._seconds, leg.kind != "return"
         # It does not know how far a failed speed run got.
         cells = leg.cells if leg.kind != "speed" or leg.outcome == "done" else ()
         for move, (left, cell) in enumerate(pairwise(cells), 1):
@@ -112,6 +115,9 @@ class _Replay:
             seconds = round(began_s + leg.seconds * move / (len(cells) - 1), 3)
             yield Moved(Motion((side,)), (cell,), heading, walls, seconds=seconds)
             yield from self._reveal()
+            if is_running and cell in self._brief.goals:
+                is_running, run_s = False, round(seconds - began_s, 3)
+                yield Scored(self._runs, leg.kind, run_s, run_s)
         self._seconds = began_s + leg.seconds
 
     def _side(self, way: Heading) -> tuple[Cell, Heading]:

@@ -1,0 +1,128 @@
+"""The Arduino firmware runs a contest by itself, and a host reads its record afterwards."""
+
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import tremaux
+from tests.firmware_bridge.firmware.bench import flash_image, needs_avr
+from tremaux.backends.firmware import sketch_board
+from tremaux.config.fill import load
+from tremaux.firmware_bridge.firmware.export import sources
+from tremaux.firmware_bridge.record import parse_record, record_in
+from tremaux.robot.description import UKMARSBOT, RobotDescription
+from tremaux.robot.errors import InputError
+from tremaux.runtime.on_board import entry_for
+from tremaux.sim.maze import Maze
+from tremaux.sim.physics.model import Model
+
+SAMPLE = Path(__file__).parents[2] / "promises" / "stored" / "0.2.0" / "record.txt"
+MAZE = replace(
+    Maze.from_edges([[1, 1, 0], [1, 0, 0], [0, 0, 0]], [[0, 0, 0], [0, 1, 0], [0, 0, 0]]),
+    goals=((2, 0),),
+)
+
+
+class Handler:
+    def __init__(self, board, model):
+        self.board, self.model, self.printed = board, model, b""
+
+    def wait(self, seconds, until=lambda: False):
+        end_s = self.model.seconds + seconds
+        while self.model.seconds < end_s and not until():
+            self.printed += self.board.step()
+
+    def press(self, seconds=0.1):
+        for level, for_s in (0, 0.4), (1, seconds), (0, 0.1):
+            self.model.inputs["button"] = level
+            self.wait(for_s)
+
+    def put_back(self):
+        self.model.drive(0, 0)
+        self.model.place(MAZE.start, MAZE.heading)
+        self.board.reset()
+
+    def record(self):
+        self.wait(0.2)
+        self.printed = self.board.step(b"?")
+        self.wait(0.2)
+        return record_in(self.printed)
+
+
+def test_a_contest_goes_on_after_a_reset_and_falls_back():
+    pytest.importorskip("ziglang")
+    robot = load(RobotDescription, "racer", "a test")
+    entry = entry_for("fastest", robot, None, ["mission.size=3", "mission.goal=2,0"])
+    model = Model(MAZE, robot, 1)
+    with closing(sketch_board(model, sources("arduino", robot, "racer", entry), "native")) as board:
+        handler = Handler(board, model)
+        handler.press()
+        for cell in (2, 0), (0, 0), (2, 0), (0, 0), (0, 2):  # into the second speed run
+            handler.wait(15, lambda cell=cell: model.cell == cell)
+        handler.put_back()
+        handler.press()
+        handler.wait(40, lambda: b"finished" in handler.printed)
+        record = handler.record()
+        runs = [(leg.percent, leg.outcome) for leg in record.legs if leg.kind == "speed"]
+        assert runs == [(70, "done"), (85, "reset"), (77, "done"), (81, "done")]
+        assert [leg.kind for leg in record.legs].count("search") == 1
+        assert record.is_over
+        assert len(record.walls) > 8
+        assert all(MAZE.wall(*side) == wall for side, wall in record.walls.items())
+        assert (model.cell, model.touches) == (MAZE.start, 0)
+
+        handler.press(3.2)
+        assert (handler.record().walls, handler.record().legs) == ({}, ())
+
+
+@needs_avr
+def test_a_classic_contest_with_curves_fits_a_nano():
+    files = sources("arduino", UKMARSBOT, "ukmarsbot", entry_for("prove", UKMARSBOT))
+    assert b"#define CURVES 1" in files["config.h"]
+    assert len(flash_image(files)) <= 30720
+
+
+def test_a_stored_record_is_listed_and_replayed(cli, tmp_path):
+    outcome = cli("robot", "record", str(SAMPLE), "--html", "a.html", "--log", "a.jsonl")
+    assert "speed run at 85%" in outcome.out
+    assert "cut off by a reset" in outcome.out
+    assert "best speed run took 1.38 s" in (tmp_path / "a.jsonl").read_text(encoding="utf-8")
+    assert (tmp_path / "a.html").exists()
+    assert cli("view", "a.jsonl", "-o", "a.svg").code == 0
+
+
+def test_a_damaged_record_is_refused():
+    line = SAMPLE.read_bytes()
+    with pytest.raises(InputError, match="checksum"):
+        record_in(line.replace(b"5201", b"5202"))
+    with pytest.raises(InputError, match="version 1, not 2"):
+        parse_record(bytes.fromhex(line.split()[1].decode().replace("5201", "5202")))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--explorer fastest", "Use prove"),
+        ("--explorer flod", "Did you mean 'flood'"),
+        ("--explorer flood --set mission.size=20", "has the RAM for"),
+        ("--explorer flood --set mission.goal=0,0", "is in the goal"),
+        ("--explorer flood --set maze.file=a.txt", "never told"),
+        ("--explorer stack --set explorer.order=random", "cannot be random"),
+        ("--set mission.size=6", "Add --explorer"),
+    ],
+)
+def test_an_entry_that_cannot_work_is_refused(cli, tmp_path, arguments, message):
+    outcome = cli("robot", "firmware", "arduino", "entry", *arguments.split())
+    assert (outcome.code, message in outcome.err) == (2, True)
+    assert not (tmp_path / "entry").exists()
+
+
+def test_the_solver_s_example_runs_against_the_exported_library(cli, tmp_path):
+    pytest.importorskip("ziglang")
+    assert cli("robot", "firmware", "libraries").code == 0
+    assert (tmp_path / "libraries/TremauxLink/library.properties").exists()
+    example = str(tmp_path / "libraries/TremauxSolver/examples/Search")
+    result = tremaux.simulate(example, MAZE, libraries=[tmp_path / "libraries"], seconds=0.2)
+    assert "The shortest route has 7 moves." in result.serial
