@@ -183,7 +183,7 @@ def grip_mm_s2(robot: RobotDescription) -> int:
 def walls_beside(shape: Shape, cell_mm: float) -> list[tuple[Point, Point]]:
     """Every wall near a turn that its route does not cross, from post to post."""
     poses = shape.poses()
-    ends = (_advanced(poses[0], -0.8 * cell_mm), _advanced(poses[-1], 0.8 * cell_mm))
+    ends = (_advanced(poses[0], -1.1 * cell_mm), _advanced(poses[-1], 1.1 * cell_mm))
     cells = [
         (floor(x / cell_mm + 0.5), floor(y / cell_mm + 0.5))
         for x, y, _ in (ends[0], _advanced(poses[0], -1), *poses, _advanced(poses[-1], 1), ends[1])
