@@ -9,9 +9,11 @@ import pytest
 import tremaux
 from tests.firmware_bridge.firmware.bench import flash_image, needs_avr
 from tremaux.backends.firmware import sketch_board
+from tremaux.backends.physics import paced_device
 from tremaux.config.fill import load
 from tremaux.firmware_bridge.firmware.export import sources
 from tremaux.firmware_bridge.record import parse_record, record_in
+from tremaux.firmware_bridge.virtual import VirtualPort
 from tremaux.robot.description import UKMARSBOT, RobotDescription
 from tremaux.robot.errors import InputError
 from tremaux.runtime.on_board import entry_for
@@ -75,6 +77,17 @@ def test_a_contest_goes_on_after_a_reset_and_falls_back():
 
         handler.press(3.2)
         assert (handler.record().walls, handler.record().legs) == ({}, ())
+
+
+def test_the_record_is_read_over_a_port(cli):
+    pytest.importorskip("ziglang")
+    robot = load(RobotDescription, "racer", "a test")
+    entry = entry_for("fastest", robot, None, ["mission.size=3", "mission.goal=2,0"])
+    model = Model(MAZE, robot, 1)
+    board = sketch_board(model, sources("arduino", robot, "racer", entry), "native")
+    with VirtualPort(paced_device(model, board)) as port:
+        record = cli("robot", "record", "--port", port.url, "--json").json
+    assert (record["size"], record["goals"], record["legs"]) == ([3, 3], [[2, 0]], [])
 
 
 @needs_avr
