@@ -52,7 +52,7 @@ def test_the_sketch_fits_the_atmega328p_with_room_to_spare(model):
 
 @needs_avr
 def test_both_firmwares_have_the_same_settings_and_limits(model):
-    settings = firmware_settings(UKMARSBOT)
+    settings = firmware_settings(model.description)
     assert settings.keys() == LIMITS.keys()
     with closing(firmware_board("ukmarsbot", model)) as board:
         bench = on_bench(board, model)
