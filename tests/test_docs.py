@@ -23,6 +23,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(<!-- not run -->\n)?^```(\w+)\n(.*?)^```", re.M | re.S)
 NEEDS_MORE = re.compile(r"--port|--live|--scheduler|robot virtual|maze edit|mms[ :]|[|<>]")
 EXTRAS = {"learning.md": "gymnasium"}
+EXTRAS |= dict.fromkeys(("contest.md", "robot.md", "sim.md"), "ziglang")
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
