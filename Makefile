@@ -8,7 +8,7 @@ run: $(VENV)/.installed
 	$(BIN)/tremaux run
 
 test: $(VENV)/.installed-test
-	$(BIN)/python -m pytest -n auto --dist worksteal
+	$(BIN)/python -m pytest -n auto
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
