@@ -11,7 +11,7 @@ from operator import methodcaller
 from tremaux.robot.compass import Cell, heading_between, sides_along
 from tremaux.robot.contest.rules import Rules
 from tremaux.robot.contest.scorecard import Kind, Scorecard
-from tremaux.robot.events import Attempted, Event, Finished, Moved, Placed, Scored, Sensed, Watcher
+from tremaux.robot.events import Attempted, Event, Finished, Moved, Placed, Sensed, Watcher
 from tremaux.robot.explorers.proofs import FastestProof, fastest_known, fastest_through
 from tremaux.robot.explorers.searching import go_home, has_time
 from tremaux.robot.interface import Motion
@@ -100,10 +100,8 @@ class Entry:
         self.announce(Attempted(len(self.card.runs), kind))
 
     def _finish_run(self, mouse: Mouse) -> None:
-        self.card.finish(_clock_s(mouse))
-        run = self.card.runs[-1]
-        if run.seconds is not None and run.score is not None:
-            self.announce(Scored(len(self.card.runs), run.kind, run.seconds, run.score))
+        if scored := self.card.finish(_clock_s(mouse)):
+            self.announce(scored)
 
     def _search(self, mouse: Mouse) -> Iterator[Choice]:
         if not (self.card.running or (mouse.reached_goal and self.card.runs)):

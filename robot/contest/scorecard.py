@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from tremaux.robot.compass import Cell
 from tremaux.robot.contest.rules import Rules
+from tremaux.robot.events import Scored
 
 Kind = Literal["search", "speed"]
 
@@ -67,15 +68,17 @@ class Scorecard:
         if self._walk is not None:
             self._walk += cells
 
-    def finish(self, clock_s: float) -> None:
-        """The mouse is in the goal. That counts only within the time limit."""
-        run = self.runs[-1]
+    def finish(self, clock_s: float) -> Scored | None:
+        """The mouse is in the goal. That scores only within the time limit."""
+        run, scored = self.runs[-1], None
         if clock_s <= self.rules.time_limit_s:
             seconds = round(clock_s - run.began_s, 6)
             restart = run.touched and not any(earlier.touched for earlier in self.runs[:-1])
             score = self.rules.score(seconds, run.began_s, run.touched, restart)
             self.runs[-1] = replace(run, seconds=seconds, score=score)
+            scored = Scored(len(self.runs), run.kind, seconds, score)
         self.close()
+        return scored
 
     def close(self) -> None:
         """End the run that is under way, if there is one."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from tremaux.robot.compass import Cell
 from tremaux.robot.contest.rules import Rules
 from tremaux.robot.contest.scorecard import Scorecard
-from tremaux.robot.events import Attempted, Scored, Watcher
+from tremaux.robot.events import Attempted, Watcher
 
 
 class Timekeeper:
@@ -68,10 +68,8 @@ class Timekeeper:
             self.close()
             return
         self._note_speed()
-        self.card.finish(clock_s)
-        run = self.card.runs[-1]
-        if run.seconds is not None and run.score is not None:
-            self._emit(Scored(len(self.card.runs), run.kind, run.seconds, run.score))
+        if scored := self.card.finish(clock_s):
+            self._emit(scored)
 
     def _note_speed(self) -> None:
         if self.card.running:
