@@ -18,7 +18,7 @@ from tremaux.firmware_bridge.firmware.export import sources
 from tremaux.robot.description import RobotDescription
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.motion import Motion
-from tremaux.robot.planning.shapes import placed, shapes_of, style_of, walls_beside
+from tremaux.robot.planning.shapes import placed, shapes_of, walls_beside
 from tremaux.sim.physics.model import Model
 from tremaux.sim.routes import fastest
 
@@ -28,7 +28,7 @@ def curving_robot(
 ) -> PhysicsRobot:
     """With calibration left out, so that the link and curves both fit an ATmega328P."""
     d = told or model.description
-    config = config_header(d, "robot", style_of(d)).replace("CALIBRATION 1", "CALIBRATION 0")
+    config = config_header(d, "robot").replace("CALIBRATION 1", "CALIBRATION 0")
     files = sources("arduino", d) | {"config.h": config.encode()}
     robot = PhysicsRobot(model, sketch_board(model, files, emulator))
     model.tracing = False

@@ -19,7 +19,9 @@ from tremaux.robot.errors import InputError
 from tremaux.robot.motion import Style
 from tremaux.robot.planning import shapes
 
-_AVR = ("uno", "nano", "mega")
+SMALL_BOARDS = ("uno", "nano")
+AVR_BOARDS = (*SMALL_BOARDS, "mega")
+
 _TIME_OF_FLIGHT = ("vl53l0x", "vl6180x")
 _MEGA_INTERRUPTS = (2, 3, *range(10, 14), *range(18, 22), *range(50, 54), *range(62, 70))
 _KINDS = {
@@ -60,22 +62,32 @@ _COMMENTS = {
 
 
 def config_header(description: RobotDescription, name: str, style: Style | None = None) -> str:
-    """Raises InputError for a robot that the firmware cannot drive."""
-    d, style = description, style or linked_style(description)
+    """`style` is a contest's. Raises InputError for a robot that the firmware cannot drive."""
+    d = description
     sensors = {role: d.sensors[sensor] for role, sensor in wall_sensors(d).items()}
     _check_wiring(d)
-    sections = _board(d, name, style), _wheels(d), _sensors(d, sensors), _turns(d), _settings(d)
+    sections = (
+        *(_board(d, name, style), _optional_parts(d, style), _wheels(d)),
+        *(_sensors(d, sensors), _turns(d), _settings(d)),
+    )
     return "\n\n".join("\n".join(section) for section in sections) + "\n"
 
 
-def linked_style(description: RobotDescription) -> Style:
-    """An ATmega328P has no flash for curves beside the link and calibration."""
-    return "pivot" if description.board in ("uno", "nano") else shapes.style_of(description)
+def best_style(description: RobotDescription) -> Style:
+    """On an Uno or a Nano, the Wire library takes the flash that curves would."""
+    d = description
+    crowded = d.board in SMALL_BOARDS and any(sensor.on_i2c for sensor in d.sensors.values())
+    return "pivot" if crowded else shapes.style_of(d)
+
+
+def trades_calibration_for_curves(description: RobotDescription) -> bool:
+    """Beside the link, an Uno or a Nano has the flash for only one of them."""
+    return description.board in SMALL_BOARDS and best_style(description) != "pivot"
 
 
 def tick_us(description: RobotDescription) -> int:
     """The control loop's period. An 8-bit chip cannot go faster, and a slow robot need not."""
-    return 4000 if description.board not in _AVR and description.top_mm_s > 1000 else 10000
+    return 4000 if description.board not in AVR_BOARDS and description.top_mm_s > 1000 else 10000
 
 
 @cache
@@ -133,13 +145,14 @@ def _watched(d: RobotDescription) -> list[Wire]:
     return [w for w in d.wires() if w.role in ("a", "b", "echo") and str(w) not in covered]
 
 
-def _board(d: RobotDescription, name: str, style: Style) -> Iterator[str]:
+def _board(d: RobotDescription, name: str, style: Style | None) -> Iterator[str]:
     number = d.pinout.number
     pwm = {number(motor.pwm) for motor in (d.motors.left, d.motors.right) if motor.pwm}
     yield f"// Your robot's pins and constants, for the {d.pinout.title}."
     yield "// `tremaux robot firmware` wrote this from its description, so make changes there."
     yield '#pragma once\n\n#include "settings.h"\n'
-    longest = 20 if style == "pivot" else 14  # HELLO's reply has to fit in a frame
+    curves_too = d.board not in SMALL_BOARDS and (style or best_style(d)) != "pivot"
+    longest = 14 if curves_too else 20  # HELLO's reply has to fit in a frame
     name = re.sub(r"[^A-Za-z0-9]+", "-", name).strip("-")[:longest] or "robot"
     yield f'#define NAME "{name}"  // at most {longest} letters, digits and dashes'
     yield "const uint32_t BAUD = 115200;"
@@ -150,12 +163,19 @@ def _board(d: RobotDescription, name: str, style: Style) -> Iterator[str]:
         "PIN_CHANGE_INTERRUPTS", any(w.number not in d.pinout.interrupts for w in _watched(d))
     )
     # An L298N is too slow for it.
-    yield _define("FAST_PWM", d.board in ("uno", "nano") and pwm == {9, 10} and d.driver_drop_v < 1)
-    yield "\n// Parts that a build can leave out, to save flash."
-    yield _define("CALIBRATION", True)
-    yield _define("CURVES", style != "pivot")
-    yield _define("DIAGONALS", style == "diagonal")
-    yield _define("COMPACT", style != "pivot" and d.board in ("uno", "nano")) + "  // see pose.h"
+    yield _define("FAST_PWM", d.board in SMALL_BOARDS and pwm == {9, 10} and d.driver_drop_v < 1)
+
+
+def _optional_parts(d: RobotDescription, style: Style | None) -> Iterator[str]:
+    yield "// Parts that a build can leave out, to save flash."
+    if not style and trades_calibration_for_curves(d):
+        yield "#define CALIBRATION 1  // once it is calibrated, make this 0 and it will curve"
+        yield "#define CURVES (!CALIBRATION)"
+    else:
+        yield _define("CALIBRATION", True)
+        yield _define("CURVES", (style or best_style(d)) != "pivot")
+    yield _define("DIAGONALS", (style or best_style(d)) == "diagonal")
+    yield f"#define COMPACT {'CURVES' if d.board in SMALL_BOARDS else 0}  // see pose.h"
 
 
 def _turns(d: RobotDescription) -> Iterator[str]:
@@ -226,7 +246,7 @@ def _sensors(d: RobotDescription, sensors: dict[str, Sensor]) -> Iterator[str]:
     yield _define("HAS_BATTERY", bool(battery and battery.pin))
     yield f"const uint8_t BATTERY_PIN = {_pin(d, battery.pin if battery else None)};"
     full_scale_mv = round(1000 * battery.full_scale_v) if battery else 0
-    yield f"const int32_t BATTERY_FULL_SCALE_MV = {full_scale_mv};"
+    yield f"const uint32_t BATTERY_FULL_SCALE_MV = {full_scale_mv};"
 
 
 def _button(d: RobotDescription, button: Sensor | None) -> Iterator[str]:

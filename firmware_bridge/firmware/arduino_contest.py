@@ -4,7 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from math import ceil, prod
 
-from tremaux.firmware_bridge.firmware.arduino_config import config_header
+from tremaux.firmware_bridge.firmware.arduino_config import (
+    AVR_BOARDS,
+    SMALL_BOARDS,
+    best_style,
+    config_header,
+)
 from tremaux.firmware_bridge.firmware.entry import Entry
 from tremaux.firmware_bridge.record import mission_bytes
 from tremaux.robot.compass import Heading
@@ -13,12 +18,9 @@ from tremaux.robot.errors import InputError, suggest
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.robot.explorers.order import ways_of
 from tremaux.robot.planning.profile import STYLES, Profile
-from tremaux.robot.planning.shapes import style_of
 
 EXPLORERS = ("tremaux", "stack", "flood", "prove", "fastest")
 
-_AVR = ("uno", "nano", "mega")
-_SMALL = ("uno", "nano")
 _MOST_CELLS = 16 * 16  # in 2 KB of RAM, and for the full planner in 72 KB
 _LEAST_STOP_S, _MOST_STOP_S = 2, 60
 _MOST_TIME = 0xFFFF
@@ -30,27 +32,25 @@ _PROFILE_KEYS = (
 
 def headers(description: RobotDescription, name: str, entry: Entry) -> dict[str, str]:
     """Raises InputError for an entry that the board cannot hold."""
-    style = min(entry.profile.style, style_of(description), key=STYLES.index)
+    style = min(entry.profile.style, best_style(description), key=STYLES.index)
     if style == "diagonal" and not _has_full_planner(description, entry):
         style = "curve"
-    if description.board in _SMALL and any(s.on_i2c for s in description.sensors.values()):
-        style = "pivot"  # the Wire library takes the flash that curves would
     entry = replace(entry, profile=replace(entry.profile, style=style))
     config = config_header(description, name, style) + (
         "\n// It runs the contest of mission.h. An Uno or a Nano has no flash for the link as well."
-        f"\n#define CONTEST\n#define HAS_LINK {int(description.board not in _SMALL)}\n"
+        f"\n#define CONTEST\n#define HAS_LINK {int(description.board not in SMALL_BOARDS)}\n"
     )
     return {"config.h": config, "mission.h": _mission_header(description, entry)}
 
 
 def _has_full_planner(description: RobotDescription, entry: Entry) -> bool:
-    return description.board not in _AVR and prod(entry.size) <= _MOST_CELLS
+    return description.board not in AVR_BOARDS and prod(entry.size) <= _MOST_CELLS
 
 
 def _mission_header(description: RobotDescription, entry: Entry) -> str:
     (width, height), rules = entry.size, entry.rules
     full = _has_full_planner(description, entry)
-    if description.board in _SMALL and width * height > _MOST_CELLS:
+    if description.board in SMALL_BOARDS and width * height > _MOST_CELLS:
         raise InputError(
             f"the {description.pinout.title} has the RAM for a maze of {_MOST_CELLS} cells, "
             f"and not for {width} x {height}."
@@ -102,7 +102,7 @@ def _declaration(entry: Entry, full_planner: bool) -> str:
 def _planner(entry: Entry, full: bool) -> Iterator[str]:
     if full:
         yield f"// The full planner takes {288 * prod(entry.size):,} bytes of RAM. With 0, speed"
-        yield "// runs take every corner in the same way, and the explorer cannot be Fastest."
+        yield "// runs have no diagonals, and the explorer cannot be Fastest."
     yield f"#define FULL_PLANNER {int(full)}"
     if full:
         yield f"const tremaux::solver::Profile PROFILE = {profile_initialiser(entry.profile)};"

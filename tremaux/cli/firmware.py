@@ -28,6 +28,8 @@ _NEXT = {
         "Open File > Examples > TremauxSolver or TremauxLink.",
     ),
 }
+_SKETCHES = ("arduino", "ukmarsbot")
+_CURVES = "For curves, then set CALIBRATION to 0 in {folder}/config.h, and upload again."
 _CONTEST = (
     "Stand it in the start cell, and press its button or wave a hand before its nose.\n"
     "     In a new maze, first hold the button for 3 s to clear the map.",
@@ -66,6 +68,7 @@ def firmware(
 ) -> None:
     """Write out firmware, ready for the Arduino IDE or a MicroPython board."""
     from tremaux.config.fill import load
+    from tremaux.firmware_bridge.firmware.arduino_config import trades_calibration_for_curves
     from tremaux.firmware_bridge.firmware.export import write_firmware
     from tremaux.robot.description import UKMARSBOT, RobotDescription
     from tremaux.runtime.on_board import entry_for
@@ -88,5 +91,7 @@ def firmware(
     elif kind != "libraries":
         steps.append("tremaux robot check --port PORT")
         steps += ["tremaux robot calibrate --port PORT"] * (kind != "skeleton")
+        if kind in _SKETCHES and trades_calibration_for_curves(description or UKMARSBOT):
+            steps.append(_CURVES)
     for number, step in enumerate(steps, 1):
         say(f"  {number}. {step.format(folder=folder, main=main)}")

@@ -64,8 +64,9 @@ struct Case {
       printf(" %f", planner.seconds());
     }
     const auto leg = [](uint8_t cells) { return LEG_TIMES[cells - 1]; };
-    if (is("corners") && planCorners(mouse, KnownOpen, leg, path)) {
-      const Motion corner = PROFILES[profile].style == Style::Pivot ? Pivot90 : Small90;
+    if ((is("corners") || is("long")) && planCorners(mouse, KnownOpen, leg, path)) {
+      const Motion curve = is("corners") ? Small90 : Long90;
+      const Motion corner = PROFILES[profile].style == Style::Pivot ? Pivot90 : curve;
       print(cornerMotions(path, mouse.startHeading, corner, mouse.scratch.bytes));
     }
   }

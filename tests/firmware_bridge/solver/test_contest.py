@@ -8,6 +8,7 @@ import pytest
 
 import tremaux
 from tests.firmware_bridge.firmware.bench import flash_image, needs_avr
+from tests.firmware_bridge.solver.handler import Handler
 from tremaux.backends.firmware import sketch_board
 from tremaux.backends.physics import paced_device
 from tremaux.config.fill import load
@@ -25,32 +26,6 @@ MAZE = replace(
     Maze.from_edges([[1, 1, 0], [1, 0, 0], [0, 0, 0]], [[0, 0, 0], [0, 1, 0], [0, 0, 0]]),
     goals=((2, 0),),
 )
-
-
-class Handler:
-    def __init__(self, board, model):
-        self.board, self.model, self.printed = board, model, b""
-
-    def wait(self, seconds, until=lambda: False):
-        end_s = self.model.seconds + seconds
-        while self.model.seconds < end_s and not until():
-            self.printed += self.board.step()
-
-    def press(self, seconds=0.1):
-        for level, for_s in (0, 0.4), (1, seconds), (0, 0.1):
-            self.model.inputs["button"] = level
-            self.wait(for_s)
-
-    def put_back(self):
-        self.model.drive(0, 0)
-        self.model.place(MAZE.start, MAZE.heading)
-        self.board.reset()
-
-    def record(self):
-        self.wait(0.2)
-        self.printed = self.board.step(b"?")
-        self.wait(0.2)
-        return record_in(self.printed)
 
 
 def test_a_contest_goes_on_after_a_reset_and_falls_back():

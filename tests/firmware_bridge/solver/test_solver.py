@@ -18,6 +18,7 @@ from tremaux.robot.mission import Mission
 from tremaux.robot.planning import route_seconds
 from tremaux.robot.planning.planner import fastest_route
 from tremaux.robot.planning.profile import CHAMPION, UKMARSBOT
+from tremaux.robot.planning.timing import motion_codes, segments
 from tremaux.sim.maze import Maze
 
 pytestmark = pytest.mark.skipif(not shutil.which("c++"), reason="needs a C++ compiler")
@@ -25,6 +26,7 @@ pytestmark = pytest.mark.skipif(not shutil.which("c++"), reason="needs a C++ com
 SOURCES = Path(export.__file__).parent / "arduino" / "solver"
 PIVOT = replace(UKMARSBOT, style="pivot")
 PROFILES = [CHAMPION, UKMARSBOT, PIVOT]
+QUICK_LONG_TURNS = replace(UKMARSBOT, long_90_ms=1, turn_180_ms=1)
 SIZES = [(16, 16), (7, 5), (20, 15)]
 TURNS = "pivot_90 small_90 long_90 turn_180 turn_45 turn_45 turn_135 turn_135 diagonal_90"
 
@@ -138,6 +140,20 @@ def test_the_small_planner_s_curves_follow_its_route(driver):
             turns = [s for s in sides_along(cells, maze.heading)[1:] if s is not Side.AHEAD]
             assert [code for code in codes if code < 64] == [6 + (s is Side.RIGHT) for s in turns]
             assert sum(code - 64 if code > 64 else 2 for code in codes) == 2 * len(moves)
+
+
+def test_its_long_turns_are_the_motions_that_the_python_gives_its_route(driver):
+    kinds = set()
+    for maze, answer in answers(driver, "long", UKMARSBOT):
+        if answer:
+            moves, *motions = answer.split()
+            cells = [maze.start]
+            for letter in moves:
+                cells.append(HEADINGS["NESW".index(letter)].step(cells[-1]))
+            quickest = segments(sides_along(cells, maze.heading), QUICK_LONG_TURNS)
+            assert tuple(map(int, motions)) == motion_codes(quickest)
+            kinds |= {motion.kind for motion in quickest}
+    assert kinds >= {"small_90", "long_90", "turn_180", "pivot_90", "pivot_180"}
 
 
 def test_it_uses_no_heap(driver):

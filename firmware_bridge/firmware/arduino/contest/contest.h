@@ -100,10 +100,15 @@ NOINLINE int8_t turnTo(Heading way) {
 // Put the walls of the navigator's report on the map.
 NOINLINE void takeReport() {
   const walls::Wall seen[] = {report.left, report.ahead, report.right};
-  if (doubt) doubt--;
+  if (doubt && report.cells) doubt--;
   for (uint8_t side = 0; side < 3; side++) {
     if (seen[side] == walls::UNKNOWN) continue;
-    if (mouse.map.read(mouse.cell, turned(facing, side + Left), seen[side])) continue;
+    const Heading way = turned(facing, side + Left);
+    if (mouse.map.read(mouse.cell, way, seen[side])) continue;
+    // One of the two readings is wrong, so lookAround() is to settle it at rest.
+    if (report.cells && mouse.map.edge(mouse.cell, way) != Driven) {
+      mouse.map.set(mouse.cell, way, Unknown);
+    }
     contradicted = true;
     doubt += DOUBT_STEP;
   }
@@ -185,7 +190,7 @@ NOINLINE uint16_t plan(uint8_t passable) {
 #else
   const auto time = [](uint8_t cells) -> uint16_t { return pgm_read_word(LEG_TIMES + cells - 1); };
   if (!planCorners(mouse, passable, time, path)) return 0;
-  return cornerMotions(path, mouse.startHeading, CURVES ? Small90 : Pivot90, motions);
+  return cornerMotions(path, mouse.startHeading, CURVES ? Long90 : Pivot90, motions);
 #endif
 }
 

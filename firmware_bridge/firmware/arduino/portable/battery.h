@@ -16,12 +16,12 @@ uint32_t sum_mv = 0;
 // The converter's reference is the 5 V rail, which sags with a battery below about 6.2 V and makes
 // it read high. The chip's 1.1 V bandgap shows by how much. Chips differ by 10%, so its reading is
 // learnt while the rail is known to be good.
-const int16_t BANDGAP_USUAL = 225, BANDGAP_MOST = 256;  // in counts, on a good rail
-const int32_t RAIL_GOOD_MV = 6600;
-int16_t bandgap = BANDGAP_USUAL, goodBandgap = BANDGAP_USUAL;
+const uint16_t BANDGAP_USUAL = 225, BANDGAP_MOST = 256;  // in counts, on a good rail
+const uint16_t RAIL_GOOD_MV = 6600;
+uint16_t bandgap = BANDGAP_USUAL, goodBandgap = BANDGAP_USUAL;
 
 uint16_t read() {
-  const int32_t seems_mv = analogRead(BATTERY_PIN) * BATTERY_FULL_SCALE_MV / 1023;
+  const uint32_t seems_mv = uint16_t(analogRead(BATTERY_PIN)) * BATTERY_FULL_SCALE_MV / 1023;
 #ifdef MUX5
   ADCSRB &= ~_BV(MUX5);
   ADMUX = _BV(REFS0) | 30;
@@ -62,7 +62,7 @@ bool isFlat() { return HAS_BATTERY && smoothMv() < uint16_t(settings.flat_mv); }
 void begin() {
   update();
   if (!HAS_BATTERY) return;
-  delay(2);
+  delayMicroseconds(2000);
   checkReference();
   update();
   sum_mv = uint32_t(now_mv) * SMOOTHING_TICKS;

@@ -22,6 +22,7 @@
 // On an 8-bit chip these passes cost flash, of which a contest leaves none.
 #pragma GCC optimize("no-split-wide-types", "no-move-loop-invariants", "no-inline-small-functions")
 #pragma GCC optimize("no-gcse", "no-tree-pre", "no-tree-dominator-opts", "no-forward-propagate")
+#pragma GCC optimize("no-tree-loop-im", "no-tree-loop-ivcanon", "no-tree-sink", "no-if-conversion")
 #endif
 #include "handler.h"
 #else

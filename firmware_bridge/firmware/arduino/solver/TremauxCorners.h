@@ -1,4 +1,4 @@
-// A planner for a robot that takes every corner in the same way. It needs no memory of its own.
+// A planner that gives every corner the same time. It needs no memory of its own.
 #pragma once
 
 #include "TremauxMouse.h"
@@ -47,26 +47,34 @@ bool planCorners(Mouse &mouse, uint8_t passable, Leg leg, typename Mouse::Path &
   return true;
 }
 
-// Write the motions of a route from the start, with `corner` (Pivot90 or Small90) at each corner.
-// There must be room for twice as many as the route has moves. Returns how many there are.
+// Write the motions of a route from the start, and return how many there are. `corner` is Pivot90,
+// Small90, or Long90 for a long turn or a 180 wherever a straight on each side leaves room for one.
+// There must be room for twice as many motions as the route has moves.
 template <class Path>
 uint16_t cornerMotions(const Path &route, Heading heading, Motion corner, uint8_t *motions) {
-  uint16_t count = 0;
-  uint8_t halves = 0;  // of the straight so far
-  for (uint16_t move = 0; move < route.length; move++) {
-    const uint8_t side = (route[move] - heading) & 3;
-    const bool curves = side && move && corner == Small90;
-    heading = route[move];
-    if (side) {
-      halves -= curves;
-      if (halves) motions[count++] = Straight + halves;
-      motions[count++] = side == Back ? Pivot180 : (curves ? Small90 : Pivot90) + (side == Right);
-      halves = 0;
+  const auto sideAt = [&](uint16_t move) TREMAUX_SHARED -> uint8_t {
+    return move < route.length ? (route[move] - (move ? route[move - 1] : heading)) & 3 : 0;
+  };
+  uint8_t *next = motions;
+  uint8_t halves = 0;  // of straight, up to the centre of the cell that the move leaves
+  for (uint16_t move = 0; move < route.length; move++, halves += 2) {
+    const uint8_t side = sideAt(move);
+    if (!side) continue;
+    uint8_t turn = Pivot90, reach = 0;  // in half cells, before and after its corners
+    if (move && corner != Pivot90) {
+      const bool twice = sideAt(move + 1) == side;
+      turn = Small90, reach = 1;
+      if (corner == Long90 && halves >= 2 && !sideAt(move + 1 + twice)) {
+        turn = twice ? Turn180 : Long90, reach = 2;
+        move += twice;
+      }
     }
-    halves += 2 - curves;
+    if (halves > reach) *next++ = Straight + halves - reach;
+    *next++ = side == Back ? Pivot180 : turn + (side == Right);
+    halves = -reach;
   }
-  if (halves) motions[count++] = Straight + halves;
-  return count;
+  if (halves) *next++ = Straight + halves;
+  return next - motions;
 }
 
 }  // namespace solver
