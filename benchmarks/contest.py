@@ -2,10 +2,11 @@
 
     python -m benchmarks.contest racer MAZES/classic --count 100
     python -m benchmarks.contest ukmarsbot MAZES/classic/apec2019.txt --emulator avr
+    python -m benchmarks.contest gemini MAZES/classic --emulator micropython --explorer my_mouse.py
 
 Each robot has its description's flaws. It is calibrated under the hosted firmware by the steps of
-`tremaux robot calibrate`, and then runs the firmware of `--explorer` with that EEPROM. A contest
-is clean if it has a timed speed run, and the robot never touches a wall and is never put back.
+`tremaux robot calibrate`, and then runs the firmware of `--explorer` with what was saved.
+A contest is clean if it has a timed speed run, no touch of a wall and no put-back.
 """
 
 import argparse
@@ -14,6 +15,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import tremaux
+from benchmarks.micropython import exported
 from benchmarks.physics import choose_mazes
 from tests.firmware_bridge.calibration.owner import calibrate
 from tremaux.backends.firmware import sketch_board
@@ -23,8 +25,10 @@ from tremaux.firmware_bridge.emulator.host import LockstepHost
 from tremaux.firmware_bridge.emulator.sketch_files import as_folder
 from tremaux.firmware_bridge.firmware.entry import Entry
 from tremaux.firmware_bridge.firmware.export import sources
+from tremaux.programs.program import Program
 from tremaux.programs.sketch import open_sketch
 from tremaux.robot.description import RobotDescription
+from tremaux.robot.explorers import BUILT_IN
 from tremaux.robot.planning import route_seconds
 from tremaux.runtime.on_board import entry_for
 from tremaux.runtime.referee import ContestResult, Referee
@@ -41,13 +45,20 @@ def calibrated_eeprom(robot: RobotDescription, maze: tremaux.Maze, seed: int) ->
         return board.eeprom
 
 
-def contest(model: Model, entry: Entry, seed: int, emulator: str, runs: int) -> ContestResult:
-    """The referee ends it after that many runs, which the robot is not told."""
-    robot = model.description
+def calibrated_board(model: Model, entry: Entry, emulator: str) -> Program:
+    robot, seed = model.description, model.seed
+    if emulator == "micropython":
+        return exported(model, robot, calibrate(robot, robot, seed, emulator), entry)
+    eeprom = calibrated_eeprom(robot, model.maze, seed)
     with as_folder(sources("arduino", robot, "contest", entry)) as folder:
         board = open_sketch(folder, model, emulator)
-    with closing(board):
-        board.eeprom[:] = calibrated_eeprom(robot, model.maze, seed)
+    board.eeprom[:] = eeprom
+    return board
+
+
+def contest(model: Model, entry: Entry, emulator: str, runs: int) -> ContestResult:
+    """The referee ends it after that many runs, which the robot is not told."""
+    with closing(calibrated_board(model, entry, emulator)) as board:
         result = Referee(model, board, rules=replace(entry.rules, max_runs=runs)).run()
     assert isinstance(result, ContestResult)
     return result
@@ -60,10 +71,14 @@ def report(maze: tremaux.Maze, entry: Entry, result: ContestResult) -> bool:
     timed = [run for run in result.runs if run["seconds"]]
     if timed and timed[0]["kind"] == "search":
         line += f", search {timed[0]['seconds'] / (timed[0]['moves'] - 1):.3f} s a cell"
+    if entry.explorer not in BUILT_IN:
+        walk = tremaux.run(tremaux.load_explorer(entry.explorer), maze).path
+        line += f" {'by' if result.path[: len(walk)] == walk else 'NOT by'} its path on the grid"
     speed_runs = [run for run in timed if run["kind"] == "speed"]
     if speed_runs:
-        route = min(speed_runs, key=lambda run: run["seconds"])["path"]
-        line += f", planned {route_seconds(route, maze.heading, entry.profile):.2f} s"
+        best = min(speed_runs, key=lambda run: run["seconds"])
+        planned_s = route_seconds(best["path"], maze.heading, entry.profile)
+        line += f", planned {planned_s:.2f} s ({best['seconds'] / planned_s - 1:+.1%})"
     print(line, *(each for each in result.serial.splitlines() if "fault" in each), flush=True)
     return bool(speed_runs) and not (result.touches or result.put_backs)
 
@@ -75,7 +90,7 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=10, help="of the folder's mazes")
     parser.add_argument("--skip", type=int, default=0, help="the first few of those")
     parser.add_argument("--explorer", default="prove")
-    parser.add_argument("--emulator", choices=("native", "avr"), default="native")
+    parser.add_argument("--emulator", choices=("native", "avr", "micropython"), default="native")
     parser.add_argument("--runs", type=int, default=4, help="4 ends it after the run at full speed")
     parser.add_argument("--mujoco", action="store_true", help="use MuJoCo's dynamics")
     flags = parser.parse_args()
@@ -91,7 +106,7 @@ def main() -> None:
             entry.brief, size=maze.size, start=maze.start, heading=maze.heading, goals=maze.goals
         )
         entry = replace(entry, brief=brief)
-        result = contest(physics(maze, robot, seed), entry, seed, flags.emulator, flags.runs)
+        result = contest(physics(maze, robot, seed), entry, flags.emulator, flags.runs)
         clean.append(report(maze, entry, result))
     print(f"{flags.model}: {sum(clean)} of {len(clean)} contests were clean")
 

@@ -19,9 +19,12 @@ from tests.firmware_bridge.calibration.owner import calibrate
 from tests.firmware_bridge.firmware.interpreter import on_a_pico
 from tremaux.backends.physics import PhysicsRobot
 from tremaux.config.fill import load
+from tremaux.firmware_bridge.calibration.rig import Rig
 from tremaux.firmware_bridge.emulator.board import EmulatedBoard
+from tremaux.firmware_bridge.emulator.host import LockstepHost
 from tremaux.firmware_bridge.emulator.python_board import PythonBoard
 from tremaux.firmware_bridge.firmware.configure import firmware_settings
+from tremaux.firmware_bridge.firmware.entry import Entry
 from tremaux.firmware_bridge.firmware.export import write_firmware
 from tremaux.programs.micropython.program import MicroPythonProgram
 from tremaux.robot.description import RobotDescription
@@ -45,7 +48,9 @@ def as_built(told: RobotDescription, seed: int) -> RobotDescription:
     )
 
 
-def exported(model: Model, told: RobotDescription, settings: dict[str, int]) -> EmulatedBoard:
+def exported(
+    model: Model, told: RobotDescription, settings: dict[str, int], entry: Entry | None = None
+) -> EmulatedBoard:
     """The whole folder on the circuit, with its calibration saved beside it."""
     if told.board == "nano":
         told, model.description = on_a_pico(told), on_a_pico(model.description)
@@ -53,7 +58,7 @@ def exported(model: Model, told: RobotDescription, settings: dict[str, int]) -> 
             name: abs(settings[name]) for name in ("left_counts_m", "right_motor")
         }
     with tempfile.TemporaryDirectory() as folder:
-        write_firmware("micropython", Path(folder), told)
+        write_firmware("micropython", Path(folder), told, entry=entry)
         Path(folder, "settings.json").write_text(json.dumps({"version": 1, "settings": settings}))
         return MicroPythonProgram(Path(folder), model)
 
@@ -69,7 +74,11 @@ def is_clean(
         print(f"  seed {seed} failed calibration: {fault}")
         return False
     model = Model(maze, replace(built, wall_reflectance=light * built.wall_reflectance), seed)
-    board = exported(model, told, settings) if pins else PythonBoard(model, "bench", settings)
+    board = exported(model, told, settings) if pins else PythonBoard(model, "bench", told)
+    if not pins:
+        host = LockstepHost(board)
+        host.greet()
+        Rig(host.ask).save(settings)
     with closing(PhysicsRobot(model, board)) as robot:
         result = tremaux.run("flood", robot, tremaux.Mission(max_moves=1000))
     clean = result.outcome == "goal" and model.cell in maze.goals and not model.touches

@@ -4,14 +4,13 @@ It leaves out the pins, which makes it several times quicker than the same firmw
 `tremaux sim`, and lets it drive a robot whose board could not run MicroPython.
 """
 
-from collections.abc import Mapping
 from math import inf
 from typing import Protocol
 
 from tremaux.firmware_bridge.emulator.board import EmulatedBoard
-from tremaux.firmware_bridge.firmware.configure import first_sensor
+from tremaux.firmware_bridge.firmware.configure import firmware_settings, first_sensor
 from tremaux.firmware_bridge.firmware.micropython.mouse.firmware import TICK_MS, Firmware
-from tremaux.firmware_bridge.firmware.micropython_config import fitted_sensors
+from tremaux.firmware_bridge.firmware.micropython_config import curves, fitted_sensors
 from tremaux.robot.description import RobotDescription
 
 _COMPUTE_S = 0.003
@@ -37,8 +36,11 @@ class Body(Protocol):
 
 
 class PythonBoard(EmulatedBoard):
-    def __init__(self, body: Body, name: str, settings: Mapping[str, int]) -> None:
-        self._body, self._name, self._settings = body, name, dict(settings)
+    """It is configured for `told`."""
+
+    def __init__(self, body: Body, name: str, told: RobotDescription) -> None:
+        self._body, self._name = body, name
+        self._settings, self._curves = firmware_settings(told), curves(told)
         self._parts = _Parts(body)
         self.reset()
 
@@ -55,7 +57,7 @@ class PythonBoard(EmulatedBoard):
 
     def reset(self) -> None:
         self._body.drive(self._parts.cut, self._parts.cut)
-        self._firmware = Firmware(self._parts, self._name, self._settings)
+        self._firmware = Firmware(self._parts, self._name, self._settings, curves=self._curves)
 
 
 class _Parts:

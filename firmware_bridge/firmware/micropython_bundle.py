@@ -35,7 +35,6 @@ _HOST_ONLY_MODULES = {
 _HOST_ONLY_NAMES = {
     *("as_event", "erase_loops", "size_advice", "suggest"),  # for reports
     *("_BITS_OF_WALLS", "_EAST_OPEN", "_NORTH_OPEN"),  # for simulators
-    "_without_stopping",  # for curves
 }
 _BUILT_IN = {
     **dict.fromkeys(("array", "binascii", "builtins", "cmath", "errno", "gc", "io", "json"), ""),

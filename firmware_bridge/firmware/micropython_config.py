@@ -1,6 +1,7 @@
 """The MicroPython firmware's config.py, filled in from a robot's description."""
 
 import re
+from typing import Any
 
 from tremaux.firmware_bridge.firmware.configure import (
     ROLES,
@@ -11,6 +12,7 @@ from tremaux.firmware_bridge.firmware.configure import (
 from tremaux.firmware_bridge.firmware.micropython.mouse.settings import check
 from tremaux.robot.description import Motor, Pin, RobotDescription, Sensor
 from tremaux.robot.errors import InputError
+from tremaux.robot.planning import shapes
 
 _KINDS = ("infrared", "vl53l0x", "vl6180x")
 _BOARDS = ("pico", "esp32")
@@ -49,6 +51,21 @@ def fitted_sensors(description: RobotDescription) -> dict[str, str]:
     return {role: names.get(role, names["left_front"]) for role in ROLES}
 
 
+def curves(description: RobotDescription) -> dict[str, Any] | None:
+    """CURVES in config.py. It drives no diagonals."""
+    if shapes.style_of(description) == "pivot":
+        return None
+    turns = (shapes.shapes_of(description)[kind] for kind in shapes.GRID_KINDS)
+    return {
+        "cell_mm": round(description.cell_mm),
+        "straight_mm_s": shapes.straight_mm_s(description),
+        "turns": [
+            (round(s.before_mm, 1), round(s.curve_mm, 1), round(s.after_mm, 1), s.speed_mm_s)
+            for s in turns
+        ],
+    }
+
+
 def config_py(template: str, description: RobotDescription, name: str) -> str:
     """The shipped config.py with this robot's values, so that its comments stay."""
     if problem := why_not_micropython(description) or _why_not_wired(description):
@@ -59,7 +76,9 @@ def config_py(template: str, description: RobotDescription, name: str) -> str:
         "these suit a Raspberry Pi Pico", f"these are for your {description.pinout.title}"
     )
     name = re.sub(r"[^\w.-]", "_", name, flags=re.ASCII)[:20]
-    for key, value in (_wiring(description) | {"NAME": name}).items():
+    for key, value in (
+        _wiring(description) | {"NAME": name, "CURVES": curves(description)}
+    ).items():
         literal = repr(value).replace("'", '"')
         text = re.sub(rf"(?m)^{key} = .*?(?=  #|\r?$)", f"{key} = {literal}", text)
     for key, number in firmware_settings(description).items():

@@ -37,9 +37,9 @@ def strip(tree: ast.Module) -> ast.Module:
     return _filled(_Strip().visit(tree))
 
 
-def rewrite(tree: ast.Module, file: str, enums: Collection[str], ordered: bool) -> ast.Module:
-    """`enums` names those that it imports. With `ordered`, its dicts keep their order."""
-    tree = _Rewrite(file, enums, ordered).visit(tree)
+def rewrite(tree: ast.Module, file: str, enums: Collection[str], is_users: bool) -> ast.Module:
+    """`enums` names those that it imports. In a user's file, dicts keep their order."""
+    tree = _Rewrite(file, enums, is_users).visit(tree)
     if any(isinstance(node, ast.Name) and node.id == "_py" for node in ast.walk(tree)):
         futures = sum(getattr(node, "module", "") == "__future__" for node in tree.body)
         has_docstring = ast.get_docstring(tree) is not None
@@ -91,8 +91,8 @@ class _Strip(ast.NodeTransformer):
 
 
 class _Rewrite(ast.NodeTransformer):
-    def __init__(self, file: str, enums: Collection[str], ordered: bool) -> None:
-        self._file, self._enums, self._ordered = file, {*enums, *ENUM_BASES}, ordered
+    def __init__(self, file: str, enums: Collection[str], is_users: bool) -> None:
+        self._file, self._enums, self._is_users = file, {*enums, *ENUM_BASES}, is_users
 
     def visit(self, node: ast.AST) -> Any:
         if what := _NO_SUCH_SYNTAX.get(type(node).__name__):
@@ -120,6 +120,9 @@ class _Rewrite(ast.NodeTransformer):
         if "NamedTuple" in bases:
             if any(field.value for field in fields):
                 raise self._lacks(node, "defaults in a NamedTuple. Use a dataclass")
+            if not (self._is_users or any(isinstance(i, ast.FunctionDef) for i in node.body)):
+                # An instance of a subclass would take twice the heap.
+                return ast.parse(f"{node.name} = _py.namedtuple({node.name!r}, {names!r})").body
             node.bases = [_code(f"_py.named_tuple({node.name!r}, {names!r})")]
         elif any(last_name(getattr(d, "func", d)) == "dataclass" for d in node.decorator_list):
             node.body += ast.parse(f"_own_fields_ = {names!r}").body
@@ -202,7 +205,7 @@ class _Rewrite(ast.NodeTransformer):
     visit_Tuple = visit_Set = visit_List
 
     def visit_Dict(self, node: ast.Dict) -> Any:
-        if not (self._ordered or None in node.keys):
+        if not (self._is_users or None in node.keys):
             return self.generic_visit(node)
         pairs = [
             _code("(K, V)", K=key, V=value) if key else ast.Starred(_code("V.items()", V=value))
@@ -213,7 +216,7 @@ class _Rewrite(ast.NodeTransformer):
     def visit_DictComp(self, node: ast.DictComp) -> Any:
         self.generic_visit(node)
         pairs = ast.ListComp(_code("(K, V)", K=node.key, V=node.value), node.generators)
-        return _code("_py.ordered(P)", P=pairs) if self._ordered else node
+        return _code("_py.ordered(P)", P=pairs) if self._is_users else node
 
     def visit_Subscript(self, node: ast.Subscript) -> Any:
         self.generic_visit(node)
@@ -267,7 +270,7 @@ class _Rewrite(ast.NodeTransformer):
             node.keywords = []
         elif name == "sorted" and node.keywords:
             node.func = _code("_py.stable_sorted")
-        elif name == "dict" and self._ordered:
+        elif name == "dict" and self._is_users:
             node.func = _code("_py.ordered")
         elif name == "vars" and node.args:
             return _code("X.__dict__", X=node.args[0])

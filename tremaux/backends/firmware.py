@@ -8,7 +8,6 @@ from tremaux.firmware_bridge.emulator.python_board import PythonBoard
 from tremaux.firmware_bridge.emulator.sketch_board import SketchBoard
 from tremaux.firmware_bridge.emulator.sketch_files import as_folder
 from tremaux.firmware_bridge.firmware.arduino_config import tick_us
-from tremaux.firmware_bridge.firmware.configure import firmware_settings
 from tremaux.firmware_bridge.firmware.export import sources
 from tremaux.firmware_bridge.firmware.micropython_config import why_not_micropython
 from tremaux.robot.description import RobotDescription
@@ -42,7 +41,7 @@ def firmware_board(
         return sketch_board(model, sources("arduino", d, name), emulator)
     if problem := why_not_micropython(d):
         raise InputError(f"the MicroPython firmware cannot drive this robot: {problem}.")
-    return PythonBoard(model, name, firmware_settings(d))
+    return PythonBoard(model, name, d)
 
 
 def sketch_board(model: Model, files: Mapping[str, bytes], emulator: str) -> SketchBoard:

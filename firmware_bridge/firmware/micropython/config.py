@@ -39,6 +39,11 @@ BATTERY = (28, 9900)
 BUTTON = 15
 BUTTON_DOWN = 0  # its pin's level when pressed
 
+# None turns on the spot. With --model, the export works out curves from the body, tyres and motors.
+# Each of search_90, small_90, long_90 and turn_180 is a straight, a curve and a straight in mm, and
+# then its speed.
+CURVES = None
+
 # What `tremaux robot calibrate` saves in settings.json overrides these.
 SETTINGS = {
     "left_counts_m": 3845,  # encoder counts per metre; negative if it counts down going forward

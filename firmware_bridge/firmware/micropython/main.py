@@ -20,7 +20,8 @@ THINKING_MS = 2  # of each tick, at least, are left to the explorer
 def run(board, contest):
     if config.BATTERY[0] is None:
         config.SETTINGS["battery_mv"] = config.BATTERY[1]
-    firmware = Firmware(board, config.NAME, config.SETTINGS, LocalLink if contest else Link)
+    link, curves = LocalLink if contest else Link, getattr(config, "CURVES", None)
+    firmware = Firmware(board, config.NAME, config.SETTINGS, link, curves)
     ticked_ms = done_ms = time.ticks_ms()
 
     def cut_if_hung(timer):

@@ -1,9 +1,8 @@
 """Search, return, and speed runs that get faster, with the run loop that a host would use."""
 
 import gc
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 from tremaux.firmware_bridge.firmware.onboard.hardware import CLEAR, BoardRobot, ButtonPressed
@@ -22,16 +21,15 @@ from tremaux.firmware_bridge.firmware.onboard.logbook import (
 )
 from tremaux.firmware_bridge.firmware.onboard.navigator import StoringNavigator
 from tremaux.firmware_bridge.firmware.onboard.packed import shortest_route
-from tremaux.robot.compass import HEADINGS, Cell, Heading, sides_along
+from tremaux.robot.compass import HEADINGS, Cell, Heading, Side, sides_along
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.explorers.proofs import fastest_through
-from tremaux.robot.explorers.searching import go_home
 from tremaux.robot.interface import Motion
 from tremaux.robot.localisation.monitor import Lost
 from tremaux.robot.loop import explore
 from tremaux.robot.mission import Brief
 from tremaux.robot.mouse import Explorer, Mouse, does_run_on, runs_on
-from tremaux.robot.planning import route_seconds
+from tremaux.robot.planning import search_seconds
 from tremaux.robot.result import End
 
 _PERCENTS = (70, 85, 100)
@@ -63,7 +61,7 @@ def compete(
 ) -> None:
     """Wait for the start and race, for ever. An explorer's error ends it."""
     robot = BoardRobot(firmware, board.button if has_button else None, sleep_ms)
-    size = plan.brief.size or (0, 0)
+    robot.time_model, size = plan.brief.profile, plan.brief.size or (0, 0)
     logbook = Logbook(plan.mission, size, board.load_record(), board.save_record)
     unattended = not logbook.is_over
     while True:
@@ -109,7 +107,7 @@ class Contest:
         try:
             while self._make_run():
                 if self._mouse.cell != self._mouse.start:
-                    self._explore(Leg(RETURN), runs_on(partial(go_home)))
+                    self._explore(Leg(RETURN), _go_home)
             self._logbook.is_over = True
             print("contest over")
         except End as end:
@@ -160,14 +158,16 @@ class Contest:
             navigator.turn(mouse.heading.side_of(mouse.start_heading))
         self._robot.come_to_rest()
         route = self._route()
-        needed_s = route_seconds(route, mouse.heading, mouse.profile.limited(speed_mm_s, "pivot"))
+        profile = mouse.profile.limited(speed_mm_s, mouse.profile.style)
+        needed_s = search_seconds(route, mouse.heading, profile)  # at the most
         if stop_s + needed_s * mouse.pace > (mouse.seconds_left or 0):
             return False
         navigator.stand_still(stop_s)
         leg = Leg(SPEED_RUN, percent, 1)
         leg.extend(route)
         self._begin(leg)
-        if navigator.move(Motion(tuple(sides_along(route, mouse.heading)), speed_mm_s)).blocked:
+        sides = tuple(sides_along(route, mouse.heading))
+        if navigator.speed_run(Motion(sides, speed_mm_s, profile.style)).blocked:
             raise Lost("a wall stands on its route.")
         navigator.resolve()
         self._finish()
@@ -217,12 +217,20 @@ class Contest:
         self._logbook.save()
 
 
+@runs_on
+def _go_home(mouse: Mouse) -> Iterator[list[Side]]:
+    """By a way that it knows. A flood of a long way would not fit in the heap."""
+    if sides := sides_along(mouse.map.route(mouse.cell, [mouse.start]) or [], mouse.heading):
+        yield sides
+
+
 def _best_route(mouse: Mouse, is_open: Callable[[Cell, Heading], bool]) -> list[Cell] | None:
     """The fastest or, if the planner does not fit in the heap, the shortest."""
     try:
         return fastest_through(mouse, is_open, mouse.profile)
     except MemoryError:
         pass
+    gc.collect()  # or the route would lie scattered among what the planner left
 
     def neighbours(cell: Cell) -> list[Cell]:
         return [heading.step(cell) for heading in HEADINGS if is_open(cell, heading)]

@@ -1,15 +1,19 @@
 """The firmware as a Robot, and the signal to start."""
 
+import gc
 from collections.abc import Callable
 from typing import Any
 
 from tremaux.robot.compass import SIDES, Side, Walls
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.interface import Capabilities, Motion, Report, Robot
+from tremaux.robot.planning.profile import profile_for
+from tremaux.robot.planning.timing import motion_codes, segments
 
 START, CLEAR = "start", "clear"
 _LETTERS = "LARB"
 _POLL_MS = 2
+_STRETCH = 20  # moves
 _SIGNAL_MS, _CLEARING_MS = 40, 3000
 _CLEAR_VIEW_MS = 500  # before a hand counts, so that a wall ahead is not taken for one
 _HANDS_OFF_MS = 500
@@ -32,10 +36,12 @@ class BoardRobot(Robot):
         self._firmware, self._link = firmware, firmware.link
         self._button, self._sleep_ms = button, sleep_ms
         self._reported_ms = 0
-        said = dict(word.split("=") for word in self._link.describe() if "=" in word)
+        words = self._link.describe()
+        said = dict(word.split("=") for word in words if "=" in word)
         self.capabilities = Capabilities(
             said["name"],
             tuple(SIDES[_LETTERS.index(letter)] for letter in said["see"]),
+            styles=("pivot", "curve") if "curve" in words else ("pivot",),
             max_speed_mm_s=int(said["speed"]),
         )
 
@@ -46,12 +52,17 @@ class BoardRobot(Robot):
         return self._report(self._command(f"MOVE {_LETTERS[side]} 0 0")[2])
 
     def move(self, motion: Motion) -> Report:
-        sides, speed_mm_s, done = motion.sides, round(motion.speed_mm_s or 0), 0
+        sides, speed_mm_s, done = motion.sides, min(round(motion.speed_mm_s or 0), 9999), 0
+        curves = "curve" in self.capabilities.styles
+        if curves and speed_mm_s and motion.style != "pivot":
+            count = self._store(motion)
+            return self._report(self._command(f"RUN {count} {speed_mm_s}")[2], len(sides))
+        verb = "CURVE" if curves and not speed_mm_s else "MOVE"
         while True:
             end = done + 1
             while end < len(sides) and sides[end] is Side.AHEAD:
                 end += 1
-            command = f"MOVE {_LETTERS[sides[done]]} {end - done} {speed_mm_s}"
+            command = f"{verb} {_LETTERS[sides[done]]} {end - done} {speed_mm_s}"
             blocked, cells, walls = self._command(command)
             done += cells
             if blocked or done == len(sides):
@@ -102,6 +113,23 @@ class BoardRobot(Robot):
             if unattended and is_due and not (self._button or signal):
                 return START
 
+    def _store(self, motion: Motion) -> int:
+        """Give the firmware its motions, and return how many there are.
+
+        The heap holds the working for only a stretch at a time. A stretch can end in any cell that
+        the robot drives straight through, as it then passes the centre.
+        """
+        sides, first, count = motion.sides, 0, 0
+        profile = profile_for(self.capabilities, self.time_model)
+        profile = profile.limited(motion.speed_mm_s, "curve")
+        for end in range(1, len(sides) + 1):
+            if end == len(sides) or (end - first >= _STRETCH and sides[end] is Side.AHEAD):
+                gc.collect()
+                codes = motion_codes(segments(sides[first:end], profile))
+                self._ask(f"PATH {count} {' '.join(map(str, codes))}")
+                first, count = end, count + len(codes)
+        return count
+
     def _signal(self) -> str:
         if self._button and self._button():
             return "button"
@@ -114,15 +142,19 @@ class BoardRobot(Robot):
 
     def _command(self, command: str) -> tuple[bool, int, str]:
         """Whether it was blocked, the cells that it drove, and the walls."""
+        words = self._ask(command)
+        return words[0] == "ERR", int(words[-3]), words[-2]
+
+    def _ask(self, command: str) -> list[str]:
         link = self._link
         link.submit(command)
         while not link.reply:
             self._sleep_ms(_POLL_MS)
-        words = link.reply.split()
+        words: list[str] = link.reply.split()
         if words[0] == "ERR" and words[1] != "blocked":
             fault = ButtonPressed if words[1] == "button" else RobotFault
             raise fault(f"the robot stopped with the fault '{words[1]}'.")
-        return words[0] == "ERR", int(words[-3]), words[-2]
+        return words
 
     def _report(self, walls: str, steps: int = 0, blocked: bool = False) -> Report:
         """Its time runs from the report before, as the contest's clock does."""

@@ -37,7 +37,7 @@ from tremaux.robot.compass import (
     heading_between,
 )
 from tremaux.robot.errors import RobotFault
-from tremaux.robot.interface import Robot
+from tremaux.robot.interface import Motion, Report, Robot
 from tremaux.robot.localisation.monitor import Lost
 from tremaux.robot.mission import Brief
 from tremaux.robot.navigator import Navigator
@@ -88,6 +88,14 @@ class StoringNavigator(Navigator):
             if len(self.path) - self._saved >= _SAVE_EVERY:
                 self._saved = len(self.path)
                 self._save()
+
+    def speed_run(self, motion: Motion) -> Report:
+        """Without the clock's check, since timing a whole route would not fit in the heap."""
+        clocked, self.robot = self.robot, self.monitor or self.robot
+        try:
+            return self.move(motion)
+        finally:
+            self.robot = clocked
 
     def never_driven(self, route: Sequence[Cell]) -> list[tuple[Cell, Cell]]:
         """Only a host's report needs them, and finding them takes much memory."""

@@ -18,6 +18,7 @@ contest = __import__("contest")
 del sys.modules["machine"]
 
 STEPS = (0, 1), (1, 0), (0, -1), (-1, 0)
+TURNS = {6: (1, 1), 8: (2, 2), 10: (2, 2, 2)}
 MASKS, WIDTH = sys.stdin.readline(), contest.PLAN.brief.size[0]
 MISHAPS = dict(argument.split(":") for argument in sys.argv[1:])
 
@@ -30,14 +31,14 @@ class Grid:
     """The board, the firmware and its link in one. Whoever stands by it presses the button."""
 
     record_wanted = racing = False
-    reply, record = "", b""
+    reply, record, codes = "", b"", b""
     now_ms = commands = presses = held_until_ms = 0
 
     def __init__(self):
         self.link = self
 
     def describe(self):
-        return ["name=grid", "see=LAR", "speed=800"]
+        return ["name=grid", "see=LAR", "speed=800", "curve"]
 
     def begin_race(self):
         self.racing, self.heading = True, 0
@@ -55,7 +56,11 @@ class Grid:
         if mishap == "reset":
             raise Reset
         self.reply = "OK"
-        if words[0] == "MOVE":
+        if words[0] == "PATH":
+            self.codes = self.codes[: int(words[1])] + bytes(map(int, words[2:]))
+        elif words[0] == "RUN":
+            self.run()
+        elif words[0] in ("MOVE", "CURVE"):
             self.heading = (self.heading + "LARB".index(words[1]) - 1) % 4
             if mishap == "slip":
                 self.heading = next(h % 4 for h in range(self.heading + 1, 9) if self.is_open(h))
@@ -67,6 +72,21 @@ class Grid:
         self.reply += f" {done} {self.wall(3)}{self.wall(0)}{self.wall(1)}{'0' if done else '?'} ms"
         if mishap in ("stall", "button"):
             self.reply = "ERR " + mishap
+
+    def run(self):
+        """A turn is its corners, with whatever straight it has on each side."""
+        halves = 0
+        for code in self.codes:
+            turn = 2 if code == 3 else code % 2 * 2 - 1
+            parts = [code - 64] if code >= 64 else [0, 0] if code < 6 else TURNS[code & ~1]
+            for place, part in enumerate(parts):
+                self.heading = (self.heading + turn * bool(place)) % 4
+                for halves in range(halves + 1, halves + 1 + part):  # noqa: B020
+                    if halves % 2:
+                        assert not self.wall(0)
+                        self.x += STEPS[self.heading][0]
+                        self.y += STEPS[self.heading][1]
+        self.now_ms += 100 * halves
 
     def is_open(self, heading):
         return not self.wall(heading - self.heading)

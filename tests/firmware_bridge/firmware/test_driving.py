@@ -41,11 +41,11 @@ def test_a_long_straight_is_driven_at_the_capped_speed(bench_in):
     assert bench.rests_in((0, 15))
 
 
-@pytest.mark.parametrize("mismatch", [-0.03, 0.03])
-def test_posts_alone_keep_it_on_course(bench_in, mismatch):
-    # About one seed in thirty goes astray.
+@pytest.mark.parametrize("sign", [-1, 1])
+def test_posts_alone_keep_it_on_course(bench_in, firmware, sign):
+    mismatch = sign * (0.02 if firmware == "ukmarsbot" else 0.03)  # see docs/firmware.md
     maze = replace(field(3, 14), start=(1, 0))
-    bench = bench_in(maze, seed=2, wheel_mismatch=mismatch, wheel_error=0.01)
+    bench = bench_in(maze, wheel_mismatch=mismatch, wheel_error=0.01)
     assert bench.ask("MOVE A 12 0") == "OK 12 0000"
     assert bench.rests_in((1, 12))
 

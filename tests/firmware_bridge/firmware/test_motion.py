@@ -1,4 +1,4 @@
-"""Curves and diagonals: the Arduino firmware on the physics model, driven over its link."""
+"""Curves and diagonals: firmware on the physics model, driven over its link."""
 
 from contextlib import closing
 from dataclasses import replace
@@ -6,49 +6,62 @@ from dataclasses import replace
 import pytest
 
 import tremaux
-from tests.firmware_bridge.firmware.bench import Bench, corridor, field
-from tests.firmware_bridge.firmware.test_robots import pytestmark, shipped  # noqa: F401
-from tremaux.backends.firmware import firmware_board
+from tests.firmware_bridge.firmware.bench import Bench, corridor, field, needs_avr
+from tests.firmware_bridge.firmware.test_robots import firmware_of, pytestmark, shipped  # noqa: F401
+from tremaux.backends.firmware import firmware_board, sketch_board
 from tremaux.backends.physics import PhysicsRobot, paced_device
+from tremaux.firmware_bridge.firmware.export import sources
+from tremaux.firmware_bridge.firmware.micropython.mouse.curve import ACCEL, Curve
+from tremaux.firmware_bridge.firmware.micropython.mouse.pose import Pose
 from tremaux.firmware_bridge.messages import MAX_MOTIONS, Hello, Move, Run
 from tremaux.firmware_bridge.serial_robot import SerialRobot
 from tremaux.firmware_bridge.virtual import VirtualPort
 from tremaux.robot.compass import SIDES
+from tremaux.robot.description import UKMARSBOT
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.motion import Motion
-from tremaux.robot.planning.shapes import KINDS
+from tremaux.robot.planning.shapes import CURVE_ACCEL, GRID_KINDS, KINDS, shapes_of
 from tremaux.robot.planning.timing import segments, total_seconds
 from tremaux.sim.physics.model import Model
 
 EVERY_TURN = "AAARRLAALAARRLALLARLRRLRRARRARRABA"
+GRID_TURNS = "AAAARAALAARRAALRAABA"
+each_firmware = pytest.mark.parametrize("name", ["racer", "gemini"])
 
 
 def sides_of(letters):
     return tuple(SIDES["LARB".index(letter)] for letter in letters)
 
 
-def racer_in(maze, **built):
-    model = Model(maze, replace(shipped("racer"), **built), 1)
-    return model, firmware_board("arduino", model, told=shipped("racer"))
+def robot_in(maze, name="racer"):
+    """With no gyro, it has to have had its wheels calibrated."""
+    robot = shipped(name)
+    model, trim = Model(maze, robot, 1), robot.wheel_mismatch * (name == "gemini")
+    return model, firmware_board(firmware_of(robot), model, replace(robot, wheel_trim=trim))
 
 
-def test_a_run_drives_every_motion_among_bare_posts_in_the_planners_time():
-    model, board = racer_in(field(14, 14))
+@pytest.mark.parametrize(
+    ("name", "route", "kinds"),
+    [("racer", EVERY_TURN, [*KINDS[2:], "diagonal"]), ("gemini", GRID_TURNS, GRID_KINDS[1:])],
+)
+def test_a_run_drives_every_motion_among_bare_posts_in_the_planners_time(name, route, kinds):
+    model, board = robot_in(field(14, 14), name)
     with closing(PhysicsRobot(model, board)) as robot:
-        sides = sides_of(EVERY_TURN)
+        sides = sides_of(route)
         motions = segments(sides, robot.time_model)
-        assert {m.kind for m in motions} >= {*KINDS[2:], "diagonal", "pivot_180"}
+        assert {m.kind for m in motions} >= {*kinds, "pivot_180"}
         robot.sense()
         report = robot.move(Motion(sides, 9999, "diagonal"))
     assert report.steps == len(sides) and not model.touches
     assert report.seconds == pytest.approx(total_seconds(motions), rel=0.1)
 
 
-def test_a_search_curves_and_takes_the_path_that_it_takes_on_the_grid():
+@each_firmware
+def test_a_search_curves_and_takes_the_path_that_it_takes_on_the_grid(name):
     maze = tremaux.generate_maze("contest", size=5, seed=3)
     seconds = []
     for styles in ("pivot",), ("pivot", "curve"):
-        model, board = racer_in(maze)
+        model, board = robot_in(maze, name)
         robot = PhysicsRobot(model, board)
         robot.capabilities = replace(robot.capabilities, styles=styles)  # as an older host has it
         with closing(robot):
@@ -58,8 +71,51 @@ def test_a_search_curves_and_takes_the_path_that_it_takes_on_the_grid():
     assert seconds[1] < 0.85 * seconds[0]
 
 
-def test_a_curve_into_a_wall_is_blocked_and_a_run_into_one_is_a_fault():
-    model, board = racer_in(corridor(4))
+@each_firmware
+def test_it_hurries_through_known_cells_and_slows_to_read_the_last(name):
+    model, board = robot_in(corridor(9), name)
+    with closing(board):
+        bench, search_mm_s = Bench(board, model), model.description.search_mm_s
+        bench.greet()
+        bench.start("CURVE A 8 0")
+        while model.cell != (0, 4):
+            assert bench.poll(0.03) is None
+        assert model.speed_mm_s > 1.8 * search_mm_s
+        assert bench.poll() == "OK 8 1110"
+        assert model.speed_mm_s < 1.2 * search_mm_s and bench.rests_in((0, 8))
+
+
+@each_firmware
+def test_a_late_answer_turns_on_the_spot_and_a_stop_in_mid_curve_brakes(name):
+    model, board = robot_in(field(3, 4), name)
+    with closing(board):
+        bench = Bench(board, model)
+        bench.greet()
+        bench.ask("CURVE A 1 0")
+        bench.run(0.25)
+        assert bench.ask("CURVE R 1 0") == "OK 1 0000"
+        bench.start("CURVE L 1 0")
+        while bench.askew_deg() < 20:
+            assert bench.poll(0.03) is None
+        assert model.speed_mm_s > 300 and bench.send("STOP")[-1] == "OK"
+        bench.run(0.5)
+        assert bench.is_at_rest() and not model.touches
+
+
+@each_firmware
+def test_with_another_size_of_cell_saved_it_offers_no_curves(name):
+    model, board = robot_in(corridor(2), name)
+    with closing(board):
+        bench = Bench(board, model)
+        bench.greet()
+        assert bench.ask("SET cell_mm 200") == "OK"
+        assert Hello.parse(bench.greet()).capabilities.styles == ("pivot",)
+        assert bench.ask("CURVE A 1 0") == "ERR unsupported"
+
+
+@each_firmware
+def test_a_curve_into_a_wall_is_blocked_and_a_run_into_one_is_a_fault(name):
+    model, board = robot_in(corridor(4), name)
     with closing(PhysicsRobot(model, board)) as robot:
         report = robot.move(Motion(sides_of("AR")))
         assert report.blocked and report.steps == 1
@@ -69,8 +125,9 @@ def test_a_curve_into_a_wall_is_blocked_and_a_run_into_one_is_a_fault():
     assert not model.touches
 
 
-def test_a_list_that_cannot_be_driven_is_refused_and_a_silent_host_halts_a_run():
-    model, board = racer_in(corridor(12))
+@each_firmware
+def test_a_list_that_cannot_be_driven_is_refused_and_a_silent_host_halts_a_run(name):
+    model, board = robot_in(corridor(12), name)
     with closing(board):
         bench = Bench(board, model)
         bench.greet()
@@ -84,6 +141,36 @@ def test_a_list_that_cannot_be_driven_is_refused_and_a_silent_host_halts_a_run()
         bench.run(2)
         assert bench.is_at_rest() and model.cell[1] < 3
         assert bench.poll() == "ERR unheard"
+
+
+@needs_avr
+def test_a_nano_that_leaves_out_calibration_curves_with_what_was_saved():
+    model, files = Model(field(3, 4), UKMARSBOT), sources("arduino")
+    with closing(sketch_board(model, files, "avr")) as board:
+        bench = Bench(board, model)
+        assert "curve" not in bench.greet()
+        assert [bench.ask(command) for command in ("SET flat_mv 9000", "SAVE")] == ["OK", "OK"]
+        saved = bytes(board.eeprom)
+    files["config.h"] = files["config.h"].replace(b"CALIBRATION 1", b"CALIBRATION 0")
+    with closing(sketch_board(model, files, "avr")) as board:
+        robot = PhysicsRobot(model, board)
+        assert robot.move(Motion(sides_of("AARRA"), 9999, "curve")).seconds < 2
+        robot.sense()
+        assert (model.cell, model.touches) == ((1, 0), 0)
+        board.eeprom[:] = saved
+        board.reset()
+        bench = Bench(board, model)
+        bench.run(0.2)
+        assert bench.greet().endswith("curve") and bench.ask("CURVE A 1 0") == "ERR battery"
+
+
+def test_the_micropython_firmware_s_curves_are_those_of_the_shapes():
+    shape = shapes_of(UKMARSBOT)["turn_180"]
+    curve, pose = Curve(shape.before_mm, shape.curve_mm, 2), Pose()
+    for pose.along_mm, pose.offset_mm, heading_rad in shape.poses():
+        assert abs(curve.keep_up(pose)) < 2
+        assert curve.heading_rad == pytest.approx(heading_rad, abs=0.02)
+    assert ACCEL == CURVE_ACCEL
 
 
 def test_the_new_verbs_are_used_only_if_announced():
@@ -104,7 +191,7 @@ def test_a_route_too_long_to_store_is_driven_in_parts():
 
 
 def test_a_host_on_a_serial_port_sends_a_run():
-    model, board = racer_in(field(4, 4))
+    model, board = robot_in(field(4, 4))
     with VirtualPort(paced_device(model, board)) as port, closing(SerialRobot(port.url)) as robot:
         assert robot.capabilities.styles[-1] == "diagonal"
         assert robot.move(Motion(sides_of("ARLRA"), 9999, "diagonal")).steps == 5

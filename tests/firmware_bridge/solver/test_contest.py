@@ -107,10 +107,15 @@ def test_an_entry_that_cannot_work_is_refused(cli, tmp_path, arguments, message)
     assert not (tmp_path / "entry").exists()
 
 
-def test_the_solver_s_example_runs_against_the_exported_library(cli, tmp_path):
+def test_the_solver_s_examples_run_against_the_exported_library(cli, tmp_path):
     pytest.importorskip("ziglang")
     assert cli("robot", "firmware", "libraries").code == 0
     assert (tmp_path / "libraries/TremauxLink/library.properties").exists()
     example = str(tmp_path / "libraries/TremauxSolver/examples/Search")
     result = tremaux.simulate(example, MAZE, libraries=[tmp_path / "libraries"], seconds=0.2)
     assert "The shortest route has 7 moves." in result.serial
+    example, libraries = example.replace("Search", "PlanRoute"), [tmp_path / "libraries"]
+    printed = tremaux.simulate(
+        example, MAZE, model="racer", libraries=libraries, seconds=0.2
+    ).serial
+    assert any(int(code) > 128 for code in printed.split()[:-2])  # a diagonal

@@ -25,9 +25,13 @@ def handler_of():
     with ExitStack() as stack:
 
         def make(robot=UKMARSBOT, maze=MAZE):
-            files = sources("arduino", robot, entry=entry_for("flood", robot, None, ["mission.size=8"]))
+            files = sources(
+                "arduino", robot, entry=entry_for("flood", robot, None, ["mission.size=8"])
+            )
             model = Model(maze, robot, 1)
-            return Handler(stack.enter_context(closing(sketch_board(model, files, "native"))), model)
+            return Handler(
+                stack.enter_context(closing(sketch_board(model, files, "native"))), model
+            )
 
         yield make
 

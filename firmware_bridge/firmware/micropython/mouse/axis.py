@@ -49,9 +49,8 @@ class Axis:
         if abs(to_go_mm) < _ARRIVED_MM and abs(self.speed_mm_s) <= HARD_BRAKING * change_mm_s:
             self.speed_mm_s = 0.0
             return True
-        stoppable = (
-            sqrt(2 * accel_mm_s2 * abs(to_go_mm) + change_mm_s * change_mm_s / 4) - change_mm_s / 2
-        )
+        half_mm_s = change_mm_s / 2
+        stoppable = sqrt(2 * accel_mm_s2 * abs(to_go_mm) + half_mm_s * half_mm_s) - half_mm_s
         wanted_mm_s = clamp(to_go_mm / dt_s, min(stoppable, top_mm_s))
         if abs(self.speed_mm_s) > stoppable:
             accel_mm_s2 *= HARD_BRAKING

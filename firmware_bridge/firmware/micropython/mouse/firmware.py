@@ -4,17 +4,17 @@ from math import degrees
 
 from .axis import clamp
 from .gyro import Gyro
-from .link import Link, whole
+from .link import DRIVING_VERBS, LOOKING_VERBS, Link, whole
 from .motion import DRIVING, MAX_VOLTS, OFF, TURNING, Motion
-from .pilot import Pilot
 from .pose import Pose
+from .runner import Runner
 from .sensors import WallSensors
 from .settings import Settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from typing import Protocol
+    from typing import Any, Protocol
 
     class Peripherals(Protocol):
         """What the firmware needs of board.py."""
@@ -54,7 +54,12 @@ _HAND_MM = 30
 
 class Firmware:
     def __init__(
-        self, board: "Peripherals", name: str, defaults: "dict[str, int]", link: "type[Link]" = Link
+        self,
+        board: "Peripherals",
+        name: str,
+        defaults: "dict[str, int]",
+        link: "type[Link]" = Link,
+        curves: "dict[str, Any] | None" = None,
     ) -> None:
         self._board, self._name = board, name
         self._store = Settings(defaults, board.load())
@@ -64,7 +69,8 @@ class Firmware:
         self._sensors = WallSensors(settings, pose, board.kinds)
         self._gyro = Gyro(settings) if board.has_gyro else None
         self._motion = Motion(settings, pose)
-        self._pilot = Pilot(settings, self.link, pose, self._sensors, self._motion, self._gyro)
+        self._pilot = Runner(settings, self.link, pose, self._sensors, self._motion, self._gyro)
+        self._pilot.curves = curves or {"cell_mm": 0}
         self._command: Iterator[None] | None = None
         self._pulsing = self._was_pressed = False
         self._left_count, self._right_count = board.count(0), board.count(1)
@@ -149,7 +155,7 @@ class Firmware:
             speed_mm_s = round(motion.measure(left_mm, right_mm, gyro_rad, dt_s) / dt_s)
         self._sensors.update(board.readings, board.dark, fresh, speed_mm_s, dt_ms)
         if motion.state == DRIVING and speed_mm_s > 0:
-            self._sensors.guide(speed_mm_s)
+            self._sensors.guide(speed_mm_s, bool(motion.curve))
 
     def _check_for_hang(self) -> None:
         if self.hung and self.powered():
@@ -201,28 +207,40 @@ class Firmware:
     def _describe(self) -> str:
         see = "LAR" if self._sensors.sees_sides_at_rest() else "A"
         speed, mv = self._settings["top_mm_s"], self._battery_mv
-        return f"name={self._name} see={see} run=255 speed={speed} mv={mv} calibrate"
+        # The name gives way, so that the reply fits in a frame.
+        name, more = (self._name[:17], " curve") if self._pilot.can_curve() else (self._name, "")
+        return f"name={name} see={see} run=255 speed={speed} mv={mv} calibrate{more}"
 
     def _start(self, words: "list[str]") -> None:
         verb, count = words[0], len(words) - 1
-        if self._sensor_failed() and not self.powered() and verb in ("SENSE", "MOVE", "RAW"):
+        looks, drives = verb in LOOKING_VERBS, verb in DRIVING_VERBS or verb == "PULSE"
+        if self._sensor_failed() and not self.powered() and (looks or verb == "RAW"):
             self._start_bus()
         try:
-            if verb in ("MOVE", "PULSE") and self._battery_mv < self._settings["flat_mv"]:
+            if verb in ("CURVE", "PATH", "RUN") and not self._pilot.can_curve():
+                self.link.finish("ERR unsupported")
+            elif drives and self._battery_mv < self._settings["flat_mv"]:
                 self._fail("battery")
-            elif verb in ("MOVE", "SENSE") and self._sensors.dazzled():
+            elif looks and self._sensors.dazzled():
                 self._fail("dazzled")
-            elif verb in ("MOVE", "SENSE") and self._sensors.lost():  # until it is put back
+            elif looks and self._sensors.lost():  # until it is put back
                 self._fail("lost")
             elif verb == "SENSE" and count == 0:
                 self._command = self._pilot.sense()
             elif verb == "MOVE" and count == 3:
                 self._command = self._pilot.move(words[1], words[2], words[3])
+            elif verb == "CURVE" and count == 3:
+                self._command = self._pilot.curve(words[1], words[2], words[3])
+            elif verb == "PATH" and count:
+                self._pilot.store(words[1], words[2:])
+                self.link.finish("OK")
+            elif verb == "RUN" and count == 2:
+                self._command = self._pilot.run(words[1], words[2])
             elif verb == "PULSE" and count == 3:
                 most_mv = int(1000 * MAX_VOLTS)
                 left_mv, right_mv = [whole(word, -most_mv, most_mv) for word in words[1:3]]
                 self._command = self._pulse(left_mv, right_mv, whole(words[3], 1, _MAX_PULSE_MS))
-            elif verb in ("SENSE", "MOVE", "PULSE", "STOP", "HELLO"):
+            elif looks or verb in ("PATH", "PULSE", "STOP", "HELLO"):
                 raise ValueError(verb)
             else:
                 self.link.finish(self._calibrate(words))

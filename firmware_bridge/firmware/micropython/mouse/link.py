@@ -1,11 +1,15 @@
 """The robot's end of the wire protocol: frames, and running each command exactly once."""
 
+from array import array
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
 MAX_FRAME = 47
 SILENCE_MS = 500
+DRIVING_VERBS = "MOVE", "CURVE", "RUN"
+LOOKING_VERBS = DRIVING_VERBS + ("SENSE",)  # noqa: RUF005  (MicroPython cannot unpack here)
 
 
 def _crc_of_byte(byte: int) -> int:
@@ -15,7 +19,7 @@ def _crc_of_byte(byte: int) -> int:
     return crc
 
 
-_CRC_TABLE = [_crc_of_byte(byte) for byte in range(256)]
+_CRC_TABLE = array("H", map(_crc_of_byte, range(256)))
 
 
 def crc16(data: bytes) -> int:
@@ -102,7 +106,7 @@ class Link:
         self.finish(f"{outcome} {cells} {walls} ms={self._now_ms - self._began_ms}")
 
     def fail(self, fault: str) -> None:
-        """End the command in progress. If there is none, the next SENSE or MOVE gets the fault."""
+        """End the command in progress. If there is none, the next that looks gets the fault."""
         if self.busy:
             self.finish("ERR " + fault)
         elif not self._fault:
@@ -130,7 +134,7 @@ class Link:
         if step == 1 and not self.busy:
             self._last, self._began_ms = sequence, self._now_ms
             words = body.split(" ")
-            if self._fault and words[0] in ("SENSE", "MOVE"):
+            if self._fault and words[0] in LOOKING_VERBS:
                 self._stored, self._fault = "ERR " + self._fault, ""
             else:
                 self.busy, self._waiting = True, words

@@ -1,8 +1,9 @@
-"""Closed-loop driving: along a corridor's centre line, on the spot, and to a halt."""
+"""Closed-loop driving: along a corridor's centre line or a curve, on the spot, and to a halt."""
 
 from math import pi
 
 from .axis import HARD_BRAKING, Axis, clamp
+from .curve import ACCEL, Curve
 from .pose import Pose
 
 OFF, DRIVING, TURNING, BRAKING, HOLDING = range(5)
@@ -20,14 +21,28 @@ class Motion:
     def __init__(self, settings: "dict[str, int]", pose: Pose) -> None:
         self._settings, self._pose = settings, pose
         self._forward, self._spin = Axis(settings, "motor"), Axis(settings, "spin")
-        self._target_mm = self._top_mm_s = self._held_s = 0.0
+        self._target_mm = self.top_mm_s = self._end_mm_s = self._held_s = 0.0
+        self._bend_mm_s = 0.0  # the part of the spin that the curve itself asks for
+        self.curve: Curve | None = None
         self._left_turns = self._right_turns = False
         self.state: int = OFF
         self.cut()
 
-    def drive_to(self, along_mm: float, top_mm_s: float) -> None:
+    def drive_to(self, along_mm: float, top_mm_s: float, end_mm_s: float = 0) -> None:
+        """Unless it ends at rest, the caller must have the next stretch ready."""
         self._enter(DRIVING)
-        self._target_mm, self._top_mm_s = along_mm, top_mm_s
+        self._target_mm, self.top_mm_s, self._end_mm_s = along_mm, top_mm_s, end_mm_s
+        self.curve = None
+
+    def follow(self, curve: Curve, top_mm_s: float, end_mm_s: float) -> None:
+        self.drive_to(0, top_mm_s, end_mm_s)
+        self.curve, self._bend_mm_s = curve, 0.0
+
+    def to_go_mm(self) -> float:
+        return self.curve.to_go_mm if self.curve else self._target_mm - self._pose.along_mm
+
+    def speed_mm_s(self) -> float:
+        return self._forward.speed_mm_s
 
     def turn(self) -> None:
         """Spin until the pose's heading is 0."""
@@ -58,6 +73,8 @@ class Motion:
         """Measure from now on from a cell centre further along."""
         self._pose.along_mm -= distance_mm
         self._target_mm -= distance_mm
+        if self.curve:
+            self.curve.along_mm -= distance_mm
 
     def moving(self) -> bool:
         return self.state != OFF and self.state != HOLDING
@@ -104,15 +121,7 @@ class Motion:
         radius_mm, accel, spin_accel = self._radius_mm, settings["accel_mm_s2"], self._spin_mm_s2
         self._held_s = self._held_s + dt_s if self.state == HOLDING else 0.0
         if self.state == DRIVING:
-            to_go_mm = self._target_mm - pose.along_mm
-            # Towards the end it aims straight ahead, to stop square.
-            aim_rad = clamp(-pose.offset_mm / _AIM_MM, _MAX_AIM_RAD)
-            if to_go_mm < _AIM_MM // 2:
-                aim_rad *= max(to_go_mm, 0) / (_AIM_MM // 2)
-            to_turn_mm = (aim_rad - pose.heading_rad) * radius_mm - spin.error_mm
-            spin.ramp(to_turn_mm * abs(forward.speed_mm_s) / (_AIM_MM // 4), spin_accel, dt_s)
-            if forward.approach(to_go_mm, self._top_mm_s, accel, dt_s):
-                self.state = TURNING
+            self._drive(dt_s)
         elif self.state == TURNING:
             if spin.approach(-pose.heading_rad * radius_mm, self._spin_mm_s, spin_accel, dt_s):
                 self.state = HOLDING
@@ -123,3 +132,25 @@ class Motion:
                 self.state = HOLDING
         elif self._held_s > _HOLD_S:
             self.cut()
+
+    def _drive(self, dt_s: float) -> None:
+        pose, forward, spin, curve = self._pose, self._forward, self._spin, self.curve
+        accel: float = self._settings["accel_mm_s2"]
+        offset_mm = curve.keep_up(pose) if curve else pose.offset_mm
+        aim_rad, to_go_mm = clamp(offset_mm / -_AIM_MM, _MAX_AIM_RAD), self.to_go_mm()
+        if curve:
+            aim_rad += curve.heading_rad
+            accel *= ACCEL
+            spin.speed_mm_s -= self._bend_mm_s
+        elif to_go_mm < _AIM_MM // 2 and not self._end_mm_s:  # aim straight ahead, to stop square
+            aim_rad *= max(to_go_mm, 0) / (_AIM_MM // 2)
+        to_turn_mm = (aim_rad - pose.heading_rad) * self._radius_mm - spin.error_mm
+        spin.ramp(to_turn_mm * abs(forward.speed_mm_s) / (_AIM_MM // 4), self._spin_mm_s2, dt_s)
+        if self._end_mm_s:
+            to_go_mm += self._end_mm_s * self._end_mm_s / (2 * accel)
+        if forward.approach(to_go_mm, self.top_mm_s, accel, dt_s):
+            self.state = TURNING
+        if curve:
+            speed_mm_s = forward.speed_mm_s
+            self._bend_mm_s = curve.rad_mm(speed_mm_s * dt_s) * speed_mm_s * self._radius_mm
+            spin.speed_mm_s += self._bend_mm_s

@@ -1,6 +1,6 @@
 """SENSE and MOVE. Each is a generator that yields to let one tick of control go by."""
 
-from math import ceil, floor, pi
+from math import ceil, floor, pi, sqrt
 
 from .gyro import Gyro
 from .link import Link, whole
@@ -16,6 +16,7 @@ _QUARTERS_LEFT = {"L": 1, "A": 0, "R": -1, "B": 2}
 _LOOK_TICKS, _LOOK_MS = 8, 80
 _GYRO_TICKS = 300  # the longest that we wait for it to be still enough to show its bias
 _CENTRED_MM = 5
+_HURRY = 2.5  # times the speed that it was asked for
 _PAST_POST_MM = 44  # how far along a side wall the beam is when we trust what it says
 
 
@@ -34,6 +35,7 @@ class Pilot:
         self._gyro = gyro
         self._placed = False
         self._under_way = False  # still set at the next command if this one is cut short
+        self._walls = "????"  # as last reported
 
     def place(self) -> None:
         """Take it that the robot has been put at a cell's centre by hand."""
@@ -53,35 +55,55 @@ class Pilot:
 
     def move(self, side: str, cells: str, speed: str) -> "Iterator[None]":
         """Raises ValueError at once for bad arguments."""
+        return self._move(*self._parse(side, cells, speed))
+
+    def _parse(self, side: str, cells: str, speed: str) -> "tuple[int, int, int]":
         if side not in _QUARTERS_LEFT:
             raise ValueError(side)
         speed_mm_s = whole(speed, 0, 9999) or self._settings["search_mm_s"]
         speed_mm_s = min(speed_mm_s, self._settings["top_mm_s"])
-        return self._move(_QUARTERS_LEFT[side], whole(cells, 0, 255), speed_mm_s)
+        return _QUARTERS_LEFT[side], whole(cells, 0, 255), speed_mm_s
 
     def heading_for_obstacle(self) -> bool:
         """Whether something has come between the robot and the centre that it is rolling to."""
         return self._motion.state == DRIVING and self._last_clear_cell(0) < 0
 
-    def _move(self, quarters: int, cells: int, speed_mm_s: int) -> "Iterator[None]":
+    def _move(
+        self, quarters: int, cells: int, speed_mm_s: int, hurry: bool = False
+    ) -> "Iterator[None]":
         yield from self._begin()
-        if quarters or not cells:
-            yield from self._centre()
-            self._pose.face(quarters)
-            self._sensors.left.forget()
-            self._sensors.right.forget()
-        if quarters or abs(self._pose.heading_rad) > pi / 12:
-            self._motion.turn()
-            yield from self._wait_while(TURNING)
-            for _ in range(self._sensors.settling_ticks()):
-                yield
+        if quarters:
+            yield from self._pivot(quarters)
+        else:
+            if not cells:
+                yield from self._centre()
+                self._face(0)
+            if abs(self._pose.heading_rad) > pi / 12:
+                yield from self._spin()
         if cells:
-            yield from self._drive(cells, speed_mm_s)
+            yield from self._drive(cells, speed_mm_s, hurry)
         else:
             yield from self._square_up()
             self._report("OK", 0, self._sensors.sees_sides_at_rest())
 
-    def _drive(self, cells: int, speed_mm_s: int) -> "Iterator[None]":
+    def _pivot(self, quarters: int) -> "Iterator[None]":
+        yield from self._centre()
+        self._face(quarters)
+        yield from self._spin()
+
+    def _face(self, quarters: int) -> None:
+        self._pose.face(quarters)
+        self._sensors.left.forget()
+        self._sensors.right.forget()
+
+    def _spin(self) -> "Iterator[None]":
+        self._motion.turn()
+        yield from self._wait_while(TURNING)
+        for _ in range(self._sensors.settling_ticks()):
+            yield
+
+    def _drive(self, cells: int, speed_mm_s: int, hurry: bool = False) -> "Iterator[None]":
+        """In a hurry it goes faster, but is down to that speed where it reads the last cell."""
         settings, pose, motion = self._settings, self._pose, self._motion
         cell_mm = settings["cell_mm"]
         reading_mm = (cell_mm - settings["wall_mm"]) / 2 - _PAST_POST_MM + settings["side_reach_mm"]
@@ -92,7 +114,12 @@ class Pilot:
                 halt_mm = pose.along_mm + motion.braking_mm() - _CENTRED_MM
                 allowed = min(allowed, max(ceil(halt_mm / cell_mm), 0))
             last = max(self._last_clear_cell(allowed), 0)
-            motion.drive_to(last * cell_mm, speed_mm_s)
+            top_mm_s: float = speed_mm_s
+            if hurry:
+                unread_mm = max(last * cell_mm - reading_mm - pose.along_mm, 0)
+                top_mm_s = sqrt(speed_mm_s * speed_mm_s + 2 * settings["accel_mm_s2"] * unread_mm)
+                top_mm_s = min(top_mm_s, _HURRY * speed_mm_s, settings["top_mm_s"])
+            motion.drive_to(last * cell_mm, top_mm_s)
             if last == cells and pose.along_mm >= cells * cell_mm - reading_mm:
                 walls = walls or self._sensors.walls(True, "0", cells * cell_mm - pose.along_mm)
                 if settings["roll_on"]:
@@ -102,8 +129,8 @@ class Pilot:
                 break
         motion.move_origin(last * cell_mm)
         if last == cells:
-            self._under_way = False
-            self._link.report("OK", cells, walls or self._sensors.walls(False, "0"))
+            self._under_way, self._walls = False, walls or self._sensors.walls(False, "0")
+            self._link.report("OK", cells, self._walls)
         else:
             yield from self._square_up()
             outcome = "ERR blocked" if last < allowed else "ERR silent"
@@ -125,6 +152,7 @@ class Pilot:
         elif self._under_way:
             pose.face(round(pose.heading_rad / (pi / 2)))
             motion.move_origin(round(pose.along_mm / cell_mm) * cell_mm)
+            pose.offset_mm -= round(pose.offset_mm / cell_mm) * cell_mm
         if motion.state == OFF:  # the view may have changed while it stood
             for _ in range(1 + self._sensors.settling_ticks()):
                 yield
@@ -133,7 +161,7 @@ class Pilot:
                 break
             yield
         else:
-            self._link.fail("sensor")
+            self._fail("sensor")
             yield
         self._placed, self._under_way = False, True
 
@@ -153,6 +181,11 @@ class Pilot:
     def _wait_while(self, *states: int) -> "Iterator[None]":
         while self._motion.state in states:
             yield
+
+    def _fail(self, fault: str) -> None:
+        """The command is dropped at its next `yield`."""
+        self._motion.brake()
+        self._link.fail(fault)
 
     def _report(self, outcome: str, cells: int, sides: bool) -> None:
         self._under_way = False

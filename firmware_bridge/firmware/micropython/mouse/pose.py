@@ -7,17 +7,17 @@ where there are no walls.
 
 from math import cos, pi, sin
 
-# Process noise, as variance per mm driven or per quarter turn.
-_ALONG_PER_MM = 0.03
-_OFFSET_PER_MM = 0.002
-_HEADING_PER_MM = 5e-7
-_DRIFT_PER_MM = 2e-13
+_STATES = _ALONG, _OFFSET, _HEADING, _DRIFT = 0, 1, 2, 3
+# Each state's variance once put down by hand, and how that grows for each mm driven.
+_AT_FIRST = 25.0, 25.0, 0.003, 1e-7
+_PER_MM = 0.03, 0.002, 5e-7, 2e-13
 _HEADING_PER_TURN = 6e-4
 _MAX_PENDING_MM = 20
 
 
 class Pose:
     def __init__(self) -> None:
+        self._shared = [0.0] * len(_STATES)  # room to work in, so that a correction makes no list
         self.reset()
 
     def reset(self) -> None:
@@ -26,68 +26,81 @@ class Pose:
         self.offset_mm = 0.0  # to the left
         self.heading_rad = 0.0  # to the left
         self.drift_rad_mm = 0.0
-        # The variance of along, and the covariances of offset (o), heading (h) and drift (d).
-        self._aa = self._oo = 25.0
-        self._hh, self._dd = 0.003, 1e-7
-        self._oh = self._od = self._hd = 0.0
-        self._pending_mm = 0.0  # driven since they were last brought up to date
+        self._covariances = [[_AT_FIRST[i] * (i == j) for j in _STATES] for i in _STATES]
+        # How far it has come since they were last brought up to date.
+        self._pending_mm = self._ahead_mm = self._aside_mm = 0.0
 
     def advance(self, step_mm: float, turn_rad: float) -> float:
         """Follow the wheels, and return the turn with the drift allowed for."""
         turn_rad += self.drift_rad_mm * step_mm
-        self.along_mm += step_mm * cos(self.heading_rad)
-        self.offset_mm += step_mm * sin(self.heading_rad)
+        midway_rad = self.heading_rad + turn_rad / 2
+        ahead_mm, aside_mm = step_mm * cos(midway_rad), step_mm * sin(midway_rad)
+        self.along_mm += ahead_mm
+        self.offset_mm += aside_mm
         self.heading_rad += turn_rad
         self._pending_mm += step_mm
+        self._ahead_mm += ahead_mm
+        self._aside_mm += aside_mm
         if not -_MAX_PENDING_MM < round(self._pending_mm) < _MAX_PENDING_MM:
             self._predict_variances()
         return turn_rad
 
-    def _predict_variances(self) -> None:
-        """This is most of the filter's arithmetic, so it is not done at every tick."""
-        step_mm, self._pending_mm = self._pending_mm, 0.0
-        if not step_mm:
-            return
-        distance = abs(step_mm)
-        self._aa += _ALONG_PER_MM * distance
-        self._oo += step_mm * (2 * self._oh + step_mm * self._hh) + _OFFSET_PER_MM * distance
-        self._oh += step_mm * (self._hh + self._od + step_mm * self._hd)
-        self._od += step_mm * self._hd
-        self._hh += step_mm * (2 * self._hd + step_mm * self._dd) + _HEADING_PER_MM * distance
-        self._hd += step_mm * self._dd
-        self._dd += _DRIFT_PER_MM * distance
-
     def face(self, quarters: int) -> None:
         """Measure from now on against the direction that many quarter turns to the left."""
         self._predict_variances()
+        rows = self._covariances
         for _ in range(quarters % 4):
             self.along_mm, self.offset_mm = self.offset_mm, -self.along_mm
-            self._aa, self._oo = self._oo, self._aa
-            self._oh = self._od = 0.0
+            rows[_ALONG], rows[_OFFSET] = rows[_OFFSET], [-each for each in rows[_ALONG]]
+            for row in rows:
+                row[_ALONG], row[_OFFSET] = row[_OFFSET], -row[_ALONG]
         self.heading_rad -= quarters * pi / 2
-        self._hh += _HEADING_PER_TURN * quarters * quarters
+        rows[_HEADING][_HEADING] += _HEADING_PER_TURN * quarters * quarters
 
     def correct_along(self, innovation_mm: float, variance: float) -> None:
-        self._predict_variances()
-        gain = self._aa / (self._aa + variance)
-        self.along_mm += gain * innovation_mm
-        self._aa -= gain * self._aa
+        self._correct(_ALONG, 0, innovation_mm, variance)
 
-    def correct_across(self, per_mm: float, per_rad: float, seen: float, variance: float) -> None:
-        """Update with a measurement of `per_mm * offset + per_rad * heading`."""
+    def correct_offset(self, reach_mm: int, innovation_mm: float, variance: float) -> None:
+        """By a sight of how far aside a point is that lies `reach_mm` ahead of the axle."""
+        self._correct(_OFFSET, reach_mm, innovation_mm, variance)
+
+    def correct_heading(self, innovation_rad: float, variance: float) -> None:
+        self._correct(_HEADING, 0, innovation_rad, variance)
+
+    def _correct(self, state: int, per_rad: int, innovation: float, variance: float) -> None:
         self._predict_variances()
-        o = per_mm * self._oo + per_rad * self._oh
-        h = per_mm * self._oh + per_rad * self._hh
-        d = per_mm * self._od + per_rad * self._hd
-        weight = 1 / (per_mm * o + per_rad * h + variance)
-        innovation = seen - per_mm * self.offset_mm - per_rad * self.heading_rad
-        gain_o, gain_h, gain_d = o * weight, h * weight, d * weight
-        self.offset_mm += gain_o * innovation
-        self.heading_rad += gain_h * innovation
-        self.drift_rad_mm += gain_d * innovation
-        self._oo -= gain_o * o
-        self._oh -= gain_o * h
-        self._od -= gain_o * d
-        self._hh -= gain_h * h
-        self._hd -= gain_h * d
-        self._dd -= gain_d * d
+        rows, shared = self._covariances, self._shared
+        for i in _STATES:
+            shared[i] = rows[state][i] + per_rad * rows[_HEADING][i]
+        weight = 1 / (shared[state] + per_rad * shared[_HEADING] + variance)
+        for i in _STATES:
+            gain, row = shared[i] * weight, rows[i]
+            for j in range(i + 1):
+                rows[j][i] = row[j] = row[j] - gain * shared[j]
+        weight *= innovation
+        self.along_mm += shared[_ALONG] * weight
+        self.offset_mm += shared[_OFFSET] * weight
+        self.heading_rad += shared[_HEADING] * weight
+        self.drift_rad_mm += shared[_DRIFT] * weight
+
+    def _predict_variances(self) -> None:
+        """This is much of the filter's arithmetic, so it is not done at every tick."""
+        if not self._pending_mm:
+            return
+        self._couple(_ALONG, _HEADING, -self._aside_mm)
+        self._couple(_OFFSET, _HEADING, self._ahead_mm)
+        self._couple(_HEADING, _DRIFT, self._pending_mm)
+        distance_mm = abs(self._pending_mm)
+        for i in _STATES:
+            self._covariances[i][i] += _PER_MM[i] * distance_mm
+        self._pending_mm = self._ahead_mm = self._aside_mm = 0.0
+
+    def _couple(self, to: int, source: int, factor: float) -> None:
+        """The covariances follow as state `to` gains `factor` times state `source`."""
+        rows = self._covariances
+        row, other = rows[to], rows[source]
+        for i in _STATES:
+            row[i] += factor * other[i]
+        row[to] += factor * row[source]
+        for i in _STATES:
+            rows[i][to] = row[i]

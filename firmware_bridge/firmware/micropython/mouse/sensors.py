@@ -7,6 +7,7 @@ A range finder's is its reading less that at the centre; it comes less often, an
 What runs at every tick is in whole numbers, because MicroPython allocates each float.
 """
 
+from array import array
 from math import sqrt
 
 from .pose import Pose
@@ -19,7 +20,7 @@ _WALL_VARIANCE = 9.0
 _POST_VARIANCE = 25.0
 _SQUARE_VARIANCE = 0.002
 _MAX_INNOVATION_MM = 35  # a reading further than this from the prediction is an outlier
-_MAX_SKEW_RAD = 0.35
+_MAX_SKEW_RAD, _MAX_CURVED_RAD = 0.35, 0.12  # a beam sweeps quickly across the walls in a curve
 _NEAR_FRONT_MM = 50
 _LOST_WEIGHT = 0.7
 _FULL_SCALE = 1023
@@ -30,7 +31,7 @@ _FAR_MM = 999
 # How old a range finder's reading is when we get it: half its own period, and half a tick.
 _AGES_MS = {"infrared": 0, "vl53l0x": 22, "vl6180x": 11}
 _CONE = 6  # a range finder reads the nearest wall within one part in this many of its axis
-_DISTANCES = [round(16384 / sqrt(max(light, 0.1))) for light in range(_FULL_SCALE + 1)]
+_DISTANCES = array("H", (round(16384 / sqrt(max(light, 0.1))) for light in range(_FULL_SCALE + 1)))
 
 
 def _infrared_gap_mm(reading: int, centred: int, range_mm: int) -> int:
@@ -121,9 +122,9 @@ class SideSensor(Sensor):
 
     def _steer(self, gap_mm: float, variance: float) -> None:
         pose, reach_mm = self._pose, self._settings["side_reach_mm"]
-        seen_mm = -self._sign * gap_mm
-        if abs(seen_mm - pose.offset_mm - reach_mm * pose.heading_rad) < _MAX_INNOVATION_MM:
-            pose.correct_across(1, reach_mm, seen_mm, variance)
+        innovation_mm = -self._sign * gap_mm - pose.offset_mm - reach_mm * pose.heading_rad
+        if abs(innovation_mm) < _MAX_INNOVATION_MM:
+            pose.correct_offset(reach_mm, innovation_mm, variance)
 
 
 class WallSensors:
@@ -201,9 +202,9 @@ class WallSensors:
         right = str(int(self.right.sees_wall())) if sides else "?"
         return left + str(int(near and self.sees_wall_ahead())) + right + back
 
-    def guide(self, speed_mm_s: int) -> None:
+    def guide(self, speed_mm_s: int, curving: bool) -> None:
         """Correct the pose after a step forward."""
-        if abs(self._pose.heading_rad) < _MAX_SKEW_RAD:
+        if abs(self._pose.heading_rad) < (_MAX_CURVED_RAD if curving else _MAX_SKEW_RAD):
             if self.left.fresh:
                 self.left.guide(speed_mm_s)
             if self.right.fresh:
@@ -236,4 +237,4 @@ class WallSensors:
         pose.correct_along(innovation_mm, _WALL_VARIANCE / 4 / weight)
         if settings["front_apart_mm"]:
             heading_rad = (left_mm - right_mm) / settings["front_apart_mm"]
-            pose.correct_across(0, 1, heading_rad, _SQUARE_VARIANCE / weight)
+            pose.correct_heading(heading_rad - pose.heading_rad, _SQUARE_VARIANCE / weight)
