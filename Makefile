@@ -7,7 +7,9 @@ BIN = $(VENV)/bin
 run: $(VENV)/.installed
 	$(BIN)/tremaux run
 
+# The tests start hundreds of processes. Under PYTHONDONTWRITEBYTECODE each would compile the source.
 test: $(VENV)/.installed-test
+	@$(BIN)/python -m compileall -q firmware_bridge robot sim tremaux
 	$(BIN)/python -m pytest -n auto
 
 lint: $(VENV)/.installed-dev

@@ -78,9 +78,15 @@ def compete(
         unattended = False
 
 
+def _runs_since_search(legs: Sequence[Leg]) -> list[Leg]:
+    """Earlier ones were made on another map."""
+    last = max([0] + [place for place, leg in enumerate(legs) if leg.kind == SEARCH])
+    return [leg for leg in legs[last:] if leg.kind == SPEED_RUN]
+
+
 def next_percent(legs: Sequence[Leg]) -> int | None:
     """The next speed run's share of full speed, or None if no run could do better."""
-    runs = [leg for leg in legs if leg.kind == SPEED_RUN]
+    runs = _runs_since_search(legs)
     good = max([0] + [leg.percent for leg in runs if leg.outcome == DONE])
     failed = [leg.percent for leg in runs if leg.outcome != DONE and leg.percent > good]
     if not failed:
@@ -183,7 +189,7 @@ class Contest:
         def is_known(cell: Cell, heading: Heading) -> bool:
             return mouse.map.wall(cell, heading) is False
 
-        failed = any(leg.kind == SPEED_RUN and leg.outcome != DONE for leg in logbook.legs)
+        failed = any(leg.outcome != DONE for leg in _runs_since_search(logbook.legs))
         first = is_driven if failed else mouse.map.trusts
         return _best_route(mouse, first) or _best_route(mouse, is_known) or []
 
@@ -206,9 +212,11 @@ class Contest:
         self._navigator.fail(fault)
         if leg.outcome != DONE:
             leg.outcome = outcome
-        # If the same thing goes wrong twice running, it is the stored map that is wrong.
+        # If the same thing goes wrong twice running, it is the stored map that is wrong. A crash
+        # counts only against the map of an earlier contest.
         last = [each.outcome for each in logbook.legs[-2:]]
-        if last in ([MISMATCH, MISMATCH], [NO_ROUTE, NO_ROUTE]):
+        is_inherited = not any(each.kind == SEARCH or each.outcome == DONE for each in logbook.legs)
+        if last in ([MISMATCH] * 2, [NO_ROUTE] * 2) or (is_inherited and last == [FAULT] * 2):
             logbook.forget_map()
 
     def _save(self) -> None:

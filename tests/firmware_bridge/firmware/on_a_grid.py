@@ -2,8 +2,8 @@
 
 The real firmware is loaded, to take its share of the heap. It reads the maze's wall
 masks, as a hex digit for each cell. The arguments are the commands that go wrong, such as
-`20:stall`, `20:reset`, `20:slip`, `20:hold` (the button) or `680mm/s:stall`.
- It prints each record that is saved.
+`20:stall`, `20:reset`, `20:slip`, `20:hold` (the button), `680mm/s:stall` or `over:mirror` (another
+contest follows, in another maze). It prints each record that is saved.
 """
 
 import gc
@@ -30,7 +30,7 @@ class Reset(BaseException):
 class Grid:
     """The board, the firmware and its link in one. Whoever stands by it presses the button."""
 
-    record_wanted = racing = False
+    record_wanted = racing = mirrored = False
     reply, record, codes = "", b"", b""
     now_ms = commands = presses = held_until_ms = 0
 
@@ -45,7 +45,10 @@ class Grid:
         self.x, self.y = contest.PLAN.brief.start
 
     def wall(self, turn):
-        return int(MASKS[self.y * WIDTH + self.x], 16) >> (self.heading + turn) % 4 & 1
+        x, y, heading = self.x, self.y, self.heading + turn
+        if self.mirrored:
+            x, y, heading = y, x, 1 - heading
+        return int(MASKS[y * WIDTH + x], 16) >> heading % 4 & 1
 
     def submit(self, command):
         self.commands += 1
@@ -59,7 +62,7 @@ class Grid:
         if words[0] == "PATH":
             self.codes = self.codes[: int(words[1])] + bytes(map(int, words[2:]))
         elif words[0] == "RUN":
-            self.run()
+            mishap = self.run() or mishap
         elif words[0] in ("MOVE", "CURVE"):
             self.heading = (self.heading + "LARB".index(words[1]) - 1) % 4
             if mishap == "slip":
@@ -70,7 +73,7 @@ class Grid:
             self.reply = "OK" if done == int(words[2]) else "ERR blocked"
         self.now_ms += 100 + 200 * done
         self.reply += f" {done} {self.wall(3)}{self.wall(0)}{self.wall(1)}{'0' if done else '?'} ms"
-        if mishap in ("stall", "button"):
+        if mishap in ("stall", "button", "obstacle"):
             self.reply = "ERR " + mishap
 
     def run(self):
@@ -83,15 +86,19 @@ class Grid:
                 self.heading = (self.heading + turn * bool(place)) % 4
                 for halves in range(halves + 1, halves + 1 + part):  # noqa: B020
                     if halves % 2:
-                        assert not self.wall(0)
+                        if self.wall(0):
+                            return "obstacle"
                         self.x += STEPS[self.heading][0]
                         self.y += STEPS[self.heading][1]
         self.now_ms += 100 * halves
+        return None
 
     def is_open(self, heading):
         return not self.wall(heading - self.heading)
 
     def button(self):
+        if self.record[-1:] == b"\x04" and MISHAPS.pop("over", None):
+            self.mirrored, self.record = True, b""
         if self.record[-1:] == b"\x04" or self.presses > 20:
             raise SystemExit
         self.presses += self.now_ms % 1000 < 10

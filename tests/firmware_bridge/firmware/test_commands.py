@@ -117,7 +117,7 @@ def test_other_firmware_is_not_sent_calibration_verbs(cli):
 
 @pytest.mark.parametrize("name", [UKMARSBOT, "micropython"])
 def test_virtual_firmware_is_ready_to_drive(spawn, tmp_path, name):
-    maze = tremaux.generate_maze("contest", size=5, seed=4)
+    maze = tremaux.generate_maze("backtracker", size=3, seed=1)
     (tmp_path / "maze.txt").write_bytes(dump_maze(maze, "text"))
     server = spawn("robot", "virtual", "--firmware", name, "--maze", "maze.txt")
     port = server.stdout.readline().strip()

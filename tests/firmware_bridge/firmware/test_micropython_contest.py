@@ -15,6 +15,7 @@ from tremaux.firmware_bridge.firmware.export import write_firmware
 from tremaux.firmware_bridge.record import record_in
 from tremaux.programs.actions import Action
 from tremaux.programs.micropython.program import MicroPythonProgram
+from tremaux.robot.compass import Heading
 from tremaux.robot.contest.rules import Rules
 from tremaux.robot.mission import Brief
 from tremaux.robot.planning.profile import UKMARSBOT
@@ -80,7 +81,7 @@ def export(folder, explorer, maze=MAZE, runs=5, seconds=600, **options):
 def on_a_grid(folder, *mishaps, maze=MAZE, heap_kb=800):
     """What it printed, and each record that it saved."""
     cells = [(x, y) for y in range(maze.height) for x in range(maze.width)]
-    masks = [sum(maze.wall(cell, way) << way - 1 for way in tremaux.Heading) for cell in cells]
+    masks = [sum(maze.wall(cell, way) << way - 1 for way in Heading) for cell in cells]
     script = Path(__file__).with_name("on_a_grid.py")
     done = subprocess.run(
         [MICROPYTHON, "-X", f"heapsize={heap_kb}K", script, *mishaps],
@@ -169,6 +170,32 @@ def test_it_falls_back_after_a_crash_and_keeps_its_map(starter):
         ("speed", 77, "done"),
         ("speed", 81, "done"),
     ]
+
+
+@needs_micropython
+def test_the_map_of_another_maze_is_forgotten(starter):
+    said, records = on_a_grid(starter, "over:mirror")
+    assert story(records[-1]) == [
+        ("speed", 70, "fault"),
+        ("speed", 55, "fault"),
+        ("search", 0, "done"),
+        ("speed", 70, "done"),
+        ("speed", 85, "done"),
+    ], said
+    mirror = {Heading.NORTH: Heading.EAST, Heading.EAST: Heading.NORTH}
+    walls = records[-1].walls.items()
+    assert walls and all(MAZE.wall(cell[::-1], mirror[way]) == wall for (cell, way), wall in walls)
+
+
+def test_with_no_button_it_starts_by_itself(tmp_path):
+    gemini, maze = described(base="gemini"), replace(corridor(3), goals=((0, 2),))
+    gemini = replace(gemini, sensors={n: s for n, s in gemini.sensors.items() if n != "button"})
+    entry = entry_for("flood", gemini, None, ["mission.size=1x3", "mission.goal=0,2"])
+    write_firmware("micropython", tmp_path, gemini, "gemini", entry)
+    model = Model(maze, gemini, 0)
+    with closing(MicroPythonProgram(tmp_path, model)) as program:
+        result = Referee(model, program, 15).run()
+    assert result.outcome == "goal" and result.seconds > 5
 
 
 @needs_micropython

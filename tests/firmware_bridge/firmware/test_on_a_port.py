@@ -45,7 +45,7 @@ def test_each_move_runs_exactly_once_through_a_faulty_line(name):
 
 @both
 def test_a_reset_in_mid_move_is_detected_and_resumed(name, tmp_path):
-    assert reset_and_resume(name, tmp_path) == (True, True)
+    assert reset_and_resume(name, tmp_path, size=5) == (True, True)
 
 
 class TestPacing:

@@ -65,9 +65,9 @@ class BrownOut(FaultyLine):
         return sent
 
 
-def reset_and_resume(firmware, folder, seed=0):
+def reset_and_resume(firmware, folder, seed=0, size=6):
     """Whether a reset in mid-move was detected, and whether `--resume` then reached the goal."""
-    maze = tremaux.generate_maze("contest", size=6, seed=seed)
+    maze = tremaux.generate_maze("contest", size=size, seed=seed)
     maze_file, log = folder / f"{seed}.txt", folder / f"{seed}.jsonl"
     maze_file.write_bytes(dump_maze(maze, "text"))
     model = Model(maze, RobotDescription(), seed)

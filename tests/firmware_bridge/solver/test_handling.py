@@ -115,3 +115,20 @@ def test_one_misread_in_passing_does_not_open_a_wall_that_it_has_seen(handler_of
     record = handler.record()
     assert [leg.outcome for leg in record.legs] == ["done", "done", "reset"]
     assert not false_walls(record)
+
+
+@pytest.mark.parametrize("finished", [False, True])
+def test_the_map_of_another_maze_is_forgotten(handler_of, finished):
+    other = tremaux.generate_maze("contest", size=8, seed=4)
+    before, handler = handler_of(), handler_of(maze=other)
+    before.press()
+    before.wait(200, lambda: before.printed if finished else before.model.cell in MAZE.goals)
+    handler.board.eeprom[:] = before.board.eeprom
+    for _ in range(3):
+        handler.put_back()
+        handler.press()
+        handler.printed = b""
+        handler.wait(60, lambda: handler.printed or handler.model.cell in other.goals)
+    assert handler.model.cell in other.goals
+    handler.put_back()
+    assert not false_walls(handler.record(), other)

@@ -35,6 +35,7 @@ Maze::Path path;
 struct Tally {
   uint16_t seconds;
   uint8_t runs, mismatches;
+  bool borne_out;  // the map is this contest's own, or has served it once
   uint8_t good_percent, failed_percent;  // of the quickest finished run and the slowest failed one
 } tally;
 
@@ -48,7 +49,10 @@ uint32_t leg_began_ms, committed_ms;
 void count() {
   tally.seconds += leg.centiseconds / 100 + (leg.outcome == record::DONE ? LEG_GAP_S : HANDLING_S);
   tally.runs += leg.runs;
-  tally.mismatches = leg.outcome == record::MISMATCH ? tally.mismatches + 1 : 0;
+  if (leg.kind == record::SEARCH) tally.failed_percent = 0;  // that was on another map
+  if (leg.kind == record::SEARCH || leg.outcome == record::DONE) tally.borne_out = true;
+  const bool misled = leg.outcome == (tally.borne_out ? record::MISMATCH : record::FAULT);
+  tally.mismatches = misled ? tally.mismatches + 1 : 0;
   if (leg.kind != record::SPEED_RUN) return;
   (leg.outcome == record::DONE ? tally.good_percent : tally.failed_percent) = leg.percent;
 }

@@ -69,8 +69,9 @@ class Firmware:
         self._sensors = WallSensors(settings, pose, board.kinds)
         self._gyro = Gyro(settings) if board.has_gyro else None
         self._motion = Motion(settings, pose)
-        self._pilot = Runner(settings, self.link, pose, self._sensors, self._motion, self._gyro)
-        self._pilot.curves = curves or {"cell_mm": 0}
+        self._pilot = Runner(
+            curves, settings, self.link, pose, self._sensors, self._motion, self._gyro
+        )
         self._command: Iterator[None] | None = None
         self._pulsing = self._was_pressed = False
         self._left_count, self._right_count = board.count(0), board.count(1)

@@ -23,12 +23,15 @@ _SQUARE_RAD = 0.1
 
 
 class Runner(Pilot):
-    curves: "dict[str, Any]"
-    _motions = b""
+    """`curves` is CURVES in config.py, and the rest is as for a Pilot."""
+
+    def __init__(self, curves: "dict[str, Any] | None", *parts: "Any") -> None:
+        super().__init__(*parts)
+        self._curves, self._motions = curves or {}, b""
 
     def can_curve(self) -> bool:
         """The shapes were worked out for one size of cell."""
-        return bool(self.curves["cell_mm"] == self._settings["cell_mm"])
+        return self._curves.get("cell_mm") == self._settings["cell_mm"]
 
     def curve(self, side: str, cells: str, speed: str) -> "Iterator[None]":
         """As `move`, but in a curve if it is still rolling in by a side that it saw open."""
@@ -57,7 +60,7 @@ class Runner(Pilot):
         motions = self._motions[: whole(count, 1, len(self._motions))]
         if not _join_up(motions):
             raise ValueError(count)
-        most_mm_s = min(self._settings["top_mm_s"], self.curves["straight_mm_s"])
+        most_mm_s = min(self._settings["top_mm_s"], self._curves["straight_mm_s"])
         return self._run(motions, min(whole(speed, 1, 9999), most_mm_s))
 
     def _curve(self, hand: int, cells: int, speed_mm_s: int) -> "Iterator[None]":
@@ -94,7 +97,7 @@ class Runner(Pilot):
 
     def _turn(self, code: int) -> "tuple[float, float, float, float]":
         """The straight before the curve, the curve and the straight after, in mm, and its speed."""
-        shape: tuple[float, float, float, float] = self.curves["turns"][(code - _PIVOT_90) // 2]
+        shape: tuple[float, float, float, float] = self._curves["turns"][(code - _PIVOT_90) // 2]
         return shape
 
     def _most_mm_s(self, motions: bytes, place: int, mm: float, limit_mm_s: float) -> float:
