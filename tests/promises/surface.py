@@ -21,10 +21,12 @@ from tremaux.config.fill import SHIPPED
 from tremaux.config.sections import MAZE_SOURCES
 from tremaux.config.sim import SimKeys
 from tremaux.programs.actions import Action
+from tremaux.robot.bitboard import Costs
 from tremaux.robot.description import Encoder, Motor, Motors, RobotDescription, Sensor
 from tremaux.robot.events import Event
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.robot.map import Map
+from tremaux.runtime.api import Config
 from tremaux.sim import generators
 from tremaux.sim.formats import WRITERS, ReadOptions
 
@@ -33,7 +35,7 @@ if find_spec("gymnasium"):
     MODULES.append("tremaux.gym")
 _DOCS = Path(__file__).parents[2] / "docs"
 # Users are handed these, and never build them.
-_HANDED_OUT = {"Map", "Maze", "Mouse", "Result", "View", "CheckFailed"}
+_HANDED_OUT = {"Config", "Costs", "Map", "Maze", "Mouse", "Result", "View", "CheckFailed"}
 
 
 def _parameters(function):
@@ -71,6 +73,8 @@ def python_names():
             elif inspect.isfunction(thing) and "fixtures" not in name:
                 yield from (f"{name}({p})" for p in _parameters(thing))
     yield from _members("tremaux.Mouse.map", Map)
+    yield from _members("tremaux.Mouse.map.flood()", Costs)
+    yield from _members("tremaux.load_config()", Config)
 
 
 def flags(command, name):

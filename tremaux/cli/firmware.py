@@ -1,5 +1,6 @@
 """`tremaux robot firmware`: write out a folder to flash."""
 
+from math import prod
 from pathlib import Path
 from typing import Annotated
 
@@ -7,7 +8,7 @@ from typer import Argument, Option
 
 from tremaux.cli import options
 from tremaux.robot.errors import InputError
-from tremaux.terminal.console import say
+from tremaux.terminal.console import say, warn
 
 _CHECK = "Check the pins in {folder}/config.h against your robot."
 _UPLOAD = (
@@ -30,6 +31,11 @@ _NEXT = {
 }
 _SKETCHES = ("arduino", "ukmarsbot")
 _CURVES = "For curves, then set CALIBRATION to 0 in {folder}/config.h, and upload again."
+_MOST_PLANNED_CELLS = 6 * 6
+_NO_HEAP = (
+    "a Pico's heap holds the planner of fastest only up to 6 x 6 cells, and a Pico 2's up to "
+    "12 x 12. Beyond that its search ends at the goal, unproven. Use prove."
+)
 _CONTEST = (
     "Stand it in the start cell, and press its button or wave a hand before its nose.\n"
     "     In a new maze, first hold the button for 3 s to clear the map.",
@@ -82,6 +88,9 @@ def firmware(
     if explorer is not None:
         entry = entry_for(explorer, description or UKMARSBOT, rules, settings or ())
     paths = write_firmware(kind, folder, description, Path(model or "ukmarsbot").stem, entry)
+    is_large = entry and prod(entry.size) > _MOST_PLANNED_CELLS
+    if (kind, explorer) == ("micropython", "fastest") and is_large:
+        warn(_NO_HEAP)
     main = next((path for path in paths if path.suffix == ".ino"), None)
     say(f"Wrote {len(paths)} files to {folder}. Next:")
     steps = list(_NEXT[kind])

@@ -36,6 +36,7 @@ _PERCENTS = (70, 85, 100)
 _SAFE_PERCENT = 40
 _LEAST_GAIN_PERCENT = 3
 _LEAST_STOP_S, _STOP_MARGIN_S = 2, 0.2
+_LEG_GAP_S = 2  # a speed run's time leaves out the stop before it
 _HANDLING_S = 10  # the clock runs on while the robot is fetched, and it cannot tell for how long
 _NAMES = ("", "search", "return", "speed run")
 
@@ -105,7 +106,8 @@ class Contest:
         )
         self._mouse = self._navigator.mouse
         self._began_s = self._mouse._seconds = sum(
-            leg.seconds + _HANDLING_S * (leg.outcome != DONE) for leg in logbook.legs
+            leg.seconds + (_LEG_GAP_S if leg.outcome == DONE else _HANDLING_S)
+            for leg in logbook.legs
         )
         self._leg = Leg(SEARCH)
 
@@ -169,7 +171,7 @@ class Contest:
         if stop_s + needed_s * mouse.pace > (mouse.seconds_left or 0):
             return False
         navigator.stand_still(stop_s)
-        leg = Leg(SPEED_RUN, percent, 1)
+        leg, self._began_s = Leg(SPEED_RUN, percent, 1), mouse._seconds or 0
         leg.extend(route)
         self._begin(leg)
         sides = tuple(sides_along(route, mouse.heading))

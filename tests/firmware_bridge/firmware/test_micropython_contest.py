@@ -199,6 +199,12 @@ def test_with_no_button_it_starts_by_itself(tmp_path):
 
 
 @needs_micropython
+def test_a_speed_run_s_time_leaves_out_the_stop_before_it(starter):
+    run = next(leg for leg in on_a_grid(starter)[1][-1].legs if leg.kind == "speed")
+    assert run.seconds == pytest.approx(0.2 * (len(run.cells) - 1), abs=0.5)  # as the grid drives
+
+
+@needs_micropython
 def test_it_begins_no_run_that_the_clock_would_cut_short(starter, tmp_path):
     legs = on_a_grid(starter)[1][-1].legs
     seconds = sum(leg.seconds for leg in legs[:2]) + 3
@@ -270,3 +276,10 @@ def test_a_hand_starts_it_with_its_saved_calibration_and_a_host_reads_its_record
 def test_the_command_refuses_an_option_that_the_explorer_lacks():
     with pytest.raises(tremaux.InputError, match="no option 'colour'"):
         entry_for("flood", described(base="gemini"), None, ["explorer.colour=1"])
+
+
+@pytest.mark.parametrize(("size", "warned"), [(6, False), (16, True)])
+def test_the_command_says_if_the_planner_will_not_fit(cli, size, warned):
+    flags = "--model", "gemini", "--explorer", "fastest", "--set", f"mission.size={size}"
+    outcome = cli("robot", "firmware", "micropython", *flags)
+    assert (outcome.code, "Use prove" in outcome.err) == (0, warned)
