@@ -17,8 +17,9 @@ from tremaux.sim.formats.table import Table
 from tremaux.sim.maze import MAX_SIDE, Maze
 
 _OPENING = re.compile(r"""[\[{(]\s*+(?:[-\d"'/#]|true|false|\w{1,5}\s*,)""", re.IGNORECASE)
+# Before Python 3.11.5, `(...)*+` keeps what its last, failed try took, unless the group is atomic.
 _CODE_THEN_COMMENT = re.compile(
-    r"""((?:[^"'#/]++|"[^"\n]*+"|'[^'\n]*+'|["']|/(?![/*])|#define)*+)"""
+    r"""((?>[^"'#/]++|"[^"\n]*+"|'[^'\n]*+'|["']|/(?![/*])|#define)*+)"""
     r"((?://|#)[^\n]*+|/\*.*?(?:\*/|\Z))?",
     re.DOTALL,
 )

@@ -24,7 +24,7 @@ _GAP = f"[{_PADDING}]"
 _CELL = rf"{_GAP}*+([0-9]{{1,9}}+){_GAP}++([0-9]{{1,9}}+)((?:{_GAP}++[01]){{4}}){_GAP}*+$"
 _RECORD = re.compile(f"^{_CELL}", re.MULTILINE)
 _RECORDS = re.compile(
-    rf"(?:{_GAP}*+(?:[0-9]{{1,9}}+{_GAP}++[0-9]{{1,9}}+(?:{_GAP}++[01]){{4}}{_GAP}*+)?(?:\n|\Z))*+"
+    rf"(?>{_GAP}*+(?:[0-9]{{1,9}}+{_GAP}++[0-9]{{1,9}}+(?:{_GAP}++[01]){{4}}{_GAP}*+)?(?:\n|\Z))*+"
 )
 _BLOCKS = re.compile(rf"^(?=.*[01])(?:{_GAP}*+\w\b){{6}}{_GAP}*+$", re.MULTILINE)
 _ENTRY = re.compile(
