@@ -94,7 +94,8 @@ def test_the_command_configures_it_for_a_gemini_and_it_drives_under_sim(cli, tmp
 
 def test_a_config_from_before_the_newer_keys_still_drives(tmp_path):
     write_firmware("micropython", tmp_path)
-    newer = r'(?m)^(STANDBY|ENCODER_A|GYRO|I2C|BUTTON_DOWN| +"(spin|start|drop|mismatch|gyro)_).*'
+    names = "STANDBY|ENCODER_A|GYRO|I2C|BUTTON_DOWN|CURVES"
+    newer = rf'(?m)^({names}| +"(spin|start|drop|mismatch|gyro)_).*'
     (tmp_path / "config.py").write_text(re.sub(newer, "", (tmp_path / "config.py").read_text()))
     (tmp_path / "settings.json").write_text('{"version": 1, "settings": {"track_um": 78000}}')
     old = {"side_sensor_mm": (38, 25), "side_sensor_deg": 72, "front_sensor_mm": (56, 24)}
