@@ -17,11 +17,9 @@ from pathlib import Path
 import tremaux
 from benchmarks.micropython import exported
 from benchmarks.physics import choose_mazes
-from tests.firmware_bridge.calibration.owner import calibrate
+from tests.firmware_bridge.calibration.owner import calibrate, take_up
 from tremaux.backends.firmware import sketch_board
 from tremaux.config.fill import load
-from tremaux.firmware_bridge.calibration.rig import Rig
-from tremaux.firmware_bridge.emulator.host import LockstepHost
 from tremaux.firmware_bridge.emulator.sketch_files import as_folder
 from tremaux.firmware_bridge.firmware.entry import Entry
 from tremaux.firmware_bridge.firmware.export import sources
@@ -37,11 +35,9 @@ from tremaux.sim.physics.model import Model
 
 def calibrated_eeprom(robot: RobotDescription, maze: tremaux.Maze, seed: int) -> bytearray:
     settings = calibrate(robot, robot, seed)
-    files = sources("arduino", robot, "arduino")
-    with closing(sketch_board(Model(maze, robot, seed), files, "native")) as board:
-        host = LockstepHost(board)
-        host.greet()
-        Rig(host.ask).save(settings)
+    model, files = Model(maze, robot, seed), sources("arduino", robot, "arduino")
+    with closing(sketch_board(model, files, "native")) as board:
+        take_up(board, model)[0].save(settings)
         return board.eeprom
 
 

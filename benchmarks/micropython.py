@@ -15,13 +15,11 @@ from pathlib import Path
 
 import tremaux
 from benchmarks.physics import choose_mazes
-from tests.firmware_bridge.calibration.owner import calibrate
+from tests.firmware_bridge.calibration.owner import calibrate, take_up
 from tests.firmware_bridge.firmware.interpreter import on_a_pico
 from tremaux.backends.physics import PhysicsRobot
 from tremaux.config.fill import load
-from tremaux.firmware_bridge.calibration.rig import Rig
 from tremaux.firmware_bridge.emulator.board import EmulatedBoard
-from tremaux.firmware_bridge.emulator.host import LockstepHost
 from tremaux.firmware_bridge.emulator.python_board import PythonBoard
 from tremaux.firmware_bridge.firmware.configure import firmware_settings
 from tremaux.firmware_bridge.firmware.entry import Entry
@@ -76,9 +74,7 @@ def is_clean(
     model = Model(maze, replace(built, wall_reflectance=light * built.wall_reflectance), seed)
     board = exported(model, told, settings) if pins else PythonBoard(model, "bench", told)
     if not pins:
-        host = LockstepHost(board)
-        host.greet()
-        Rig(host.ask).save(settings)
+        take_up(board, model)[0].save(settings)
     with closing(PhysicsRobot(model, board)) as robot:
         result = tremaux.run("flood", robot, tremaux.Mission(max_moves=1000))
     clean = result.outcome == "goal" and model.cell in maze.goals and not model.touches

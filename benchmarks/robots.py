@@ -14,12 +14,10 @@ from pathlib import Path
 import tremaux
 from benchmarks.micropython import FIRST_SEED, as_built
 from benchmarks.physics import choose_mazes
-from tests.firmware_bridge.calibration.owner import calibrate
+from tests.firmware_bridge.calibration.owner import calibrate, take_up
 from tremaux.backends.firmware import firmware_board
 from tremaux.backends.physics import PhysicsRobot
 from tremaux.config.fill import load
-from tremaux.firmware_bridge.calibration.rig import Rig
-from tremaux.firmware_bridge.emulator.host import LockstepHost
 from tremaux.robot.description import RobotDescription
 from tremaux.sim.physics.model import Model
 
@@ -51,9 +49,7 @@ def search(
 ) -> tuple[bool, int]:
     """Whether it truly reached the goal, and how many times it touched."""
     with closing(firmware_board(firmware, model, told)) as board:
-        host = LockstepHost(board)
-        host.greet()
-        Rig(host.ask).save(settings)
+        take_up(board, model)[0].save(settings)
         robot = PhysicsRobot(model, board)
         model.tracing = False
         result = tremaux.run(explorer, robot, tremaux.Mission(max_moves=1000))

@@ -15,12 +15,10 @@ from tremaux.firmware_bridge.firmware.configure import (
     wall_sensors,
 )
 from tremaux.robot.description import I2c, Pin, RobotDescription, Sensor, Wire
+from tremaux.robot.description.boards import AVR_BOARDS, SMALL_BOARDS
 from tremaux.robot.errors import InputError
 from tremaux.robot.motion import Style
 from tremaux.robot.planning import shapes
-
-SMALL_BOARDS = ("uno", "nano")
-AVR_BOARDS = (*SMALL_BOARDS, "mega")
 
 _TIME_OF_FLIGHT = ("vl53l0x", "vl6180x")
 _MEGA_INTERRUPTS = (2, 3, *range(10, 14), *range(18, 22), *range(50, 54), *range(62, 70))
@@ -66,8 +64,10 @@ def config_header(description: RobotDescription, name: str, style: Style | None 
     d = description
     sensors = {role: d.sensors[sensor] for role, sensor in wall_sensors(d).items()}
     _check_wiring(d)
+    trades = not style and trades_calibration_for_curves(d)
+    style = style or best_style(d)
     sections = (
-        *(_board(d, name, style), _optional_parts(d, style), _wheels(d)),
+        *(_board(d, name, style), _optional_parts(d, style, trades), _wheels(d)),
         *(_sensors(d, sensors), _turns(d), _settings(d)),
     )
     return "\n\n".join("\n".join(section) for section in sections) + "\n"
@@ -145,13 +145,13 @@ def _watched(d: RobotDescription) -> list[Wire]:
     return [w for w in d.wires() if w.role in ("a", "b", "echo") and str(w) not in covered]
 
 
-def _board(d: RobotDescription, name: str, style: Style | None) -> Iterator[str]:
+def _board(d: RobotDescription, name: str, style: Style) -> Iterator[str]:
     number = d.pinout.number
     pwm = {number(motor.pwm) for motor in (d.motors.left, d.motors.right) if motor.pwm}
     yield f"// Your robot's pins and constants, for the {d.pinout.title}."
     yield "// `tremaux robot firmware` wrote this from its description, so make changes there."
     yield '#pragma once\n\n#include "settings.h"\n'
-    curves_too = d.board not in SMALL_BOARDS and (style or best_style(d)) != "pivot"
+    curves_too = d.board not in SMALL_BOARDS and style != "pivot"
     longest = 14 if curves_too else 20  # HELLO's reply has to fit in a frame
     name = re.sub(r"[^A-Za-z0-9]+", "-", name).strip("-")[:longest] or "robot"
     yield f'#define NAME "{name}"  // at most {longest} letters, digits and dashes'
@@ -166,15 +166,15 @@ def _board(d: RobotDescription, name: str, style: Style | None) -> Iterator[str]
     yield _define("FAST_PWM", d.board in SMALL_BOARDS and pwm == {9, 10} and d.driver_drop_v < 1)
 
 
-def _optional_parts(d: RobotDescription, style: Style | None) -> Iterator[str]:
+def _optional_parts(d: RobotDescription, style: Style, trades: bool) -> Iterator[str]:
     yield "// Parts that a build can leave out, to save flash."
-    if not style and trades_calibration_for_curves(d):
+    if trades:
         yield "#define CALIBRATION 1  // once it is calibrated, make this 0 and it will curve"
         yield "#define CURVES (!CALIBRATION)"
     else:
         yield _define("CALIBRATION", True)
-        yield _define("CURVES", (style or best_style(d)) != "pivot")
-    yield _define("DIAGONALS", (style or best_style(d)) == "diagonal")
+        yield _define("CURVES", style != "pivot")
+    yield _define("DIAGONALS", style == "diagonal")
     yield f"#define COMPACT {'CURVES' if d.board in SMALL_BOARDS else 0}  // see pose.h"
 
 

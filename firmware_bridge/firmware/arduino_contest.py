@@ -4,16 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from math import ceil, prod
 
-from tremaux.firmware_bridge.firmware.arduino_config import (
-    AVR_BOARDS,
-    SMALL_BOARDS,
-    best_style,
-    config_header,
-)
+from tremaux.firmware_bridge.firmware.arduino_config import best_style, config_header
 from tremaux.firmware_bridge.firmware.entry import Entry
 from tremaux.firmware_bridge.record import mission_bytes
 from tremaux.robot.compass import Heading
 from tremaux.robot.description import RobotDescription
+from tremaux.robot.description.boards import AVR_BOARDS, SMALL_BOARDS
 from tremaux.robot.errors import InputError, suggest
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.robot.explorers.order import ways_of

@@ -55,7 +55,8 @@ def curves(description: RobotDescription) -> dict[str, Any] | None:
     """CURVES in config.py. It drives no diagonals."""
     if shapes.style_of(description) == "pivot":
         return None
-    turns = (shapes.shapes_of(description)[kind] for kind in shapes.GRID_KINDS)
+    fitted = shapes.shapes_of(description)
+    turns = (fitted[kind] for kind in shapes.GRID_KINDS)
     return {
         "cell_mm": round(description.cell_mm),
         "straight_mm_s": shapes.straight_mm_s(description),

@@ -7,6 +7,9 @@ from typing import Literal
 from tremaux.robot.errors import InputError
 
 BoardName = Literal["uno", "nano", "mega", "esp32", "stm32", "pico"]
+SMALL_BOARDS = ("uno", "nano")
+"""Those with an ATmega328P."""
+AVR_BOARDS = (*SMALL_BOARDS, "mega")
 Pin = str
 """As it is printed on the board or written in a sketch: 6, D6, A0, GP2, GPIO21 or PA0."""
 

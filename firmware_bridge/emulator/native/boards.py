@@ -6,8 +6,7 @@ from pathlib import Path
 
 from tremaux.firmware_bridge.emulator.cache import C_FOLDER
 from tremaux.firmware_bridge.emulator.messages import Complaint
-
-AVR_BOARDS = ("uno", "nano", "mega")
+from tremaux.robot.description.boards import AVR_BOARDS
 
 _AVR = "__AVR__ __AVR AVR ARDUINO_ARCH_AVR F_CPU=16000000"
 _MACROS = {

@@ -25,6 +25,7 @@ from tremaux.firmware_bridge.emulator.native.rewrite import (
 from tremaux.firmware_bridge.emulator.native.unit import Region, join_regions, origin, split_regions
 from tremaux.firmware_bridge.emulator.native.zig import Zig
 from tremaux.firmware_bridge.emulator.sketch_files import SketchFiles, find_sketch, read_source
+from tremaux.robot.description.boards import AVR_BOARDS
 from tremaux.robot.errors import ProgramError
 
 _PRELUDE = C_FOLDER / "include" / "tremaux_prelude.h"
@@ -89,7 +90,7 @@ class _Unit:
 class _Builder:
     def __init__(self, zig: Zig, sketch: SketchFiles, board: str, scratch: Path) -> None:
         self._zig, self._sketch, self._board, self._scratch = zig, sketch, board, scratch
-        self._is_avr = board in boards.AVR_BOARDS
+        self._is_avr = board in AVR_BOARDS
         self._char = "-fsigned-char" if self._is_avr else "-funsigned-char"
         self._pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
 
