@@ -1,5 +1,6 @@
 """Flags over a config file. Both are Nodes, so both get the same checks and messages."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from tremaux.backends.kinds import KINDS
@@ -56,6 +57,33 @@ def apply_setting(sections: Sections, setting: str) -> None:
     # Only brackets and quotes are YAML here, so that `#`, `*` and `C:\x` stand for themselves.
     is_yaml = text.lstrip()[:1] in ("[", "{", "'", '"') or text.strip().lower() in ("null", "~")
     set_value(sections, key, parse(text, source, key) if is_yaml else Node(text, source, key=key))
+
+
+def refuse_unused(settings: Iterable[str], honoured: Collection[str], command: str) -> None:
+    """Raise InputError for a `--set` that would change nothing in `command`.
+
+    `honoured` holds whole sections, and keys such as `mission.goal`. Call this once the config
+    has loaded, so that a misspelt key is reported as that.
+    """
+    for setting in settings:
+        if key := unused_key(setting, honoured):
+            raise InputError(
+                f"--set: `tremaux {command}` cannot honour {key}. It takes "
+                f"{', '.join(name if '.' in name else f'{name}.*' for name in honoured)}."
+            )
+
+
+def unused_key(setting: str, honoured: Collection[str]) -> str | None:
+    """The first key that one `--set` gives and `honoured` lacks."""
+    sections: Sections = {}
+    apply_setting(sections, setting)
+    keys = (
+        f"{section}.{plain_key(key)}"
+        for section, node in sections.items()
+        if section not in honoured
+        for key in node.mapping()
+    )
+    return next((key for key in keys if key not in honoured), None)
 
 
 def _names_users_code(section: str, entries: dict[str, Node]) -> bool:
