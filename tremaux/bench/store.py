@@ -24,7 +24,8 @@ _FIRST = [*Row._fields[: Row._fields.index("run") + 1], "format", "release", "ba
 COLUMNS = {1: _FIRST, 2: [*_FIRST, "score", "touches"]}
 """By format. A batch is written in the earliest that holds its rows."""
 
-_LONGEST_LINE = 100_000
+_MAX_LINE_BYTES = 100_000
+_MAX_BLANK_LINES = 1000
 _OUTCOMES = frozenset(get_args(Outcome))
 # In many locales a spreadsheet also splits cells at semicolons.
 _FORMULA = re.compile(r"""(^|;)(?=[\s"]*[=+\-@＝＋－＠])""")
@@ -72,13 +73,14 @@ class ResultFile:
         if not (self._resume and self._regular):
             return
         with self.path.open("rb") as file:
-            header = file.readline(_LONGEST_LINE)
+            header = file.readline(_MAX_LINE_BYTES)
             if (_header(self._format) + b"\r\n").startswith(header) and not header.endswith(b"\n"):
                 return
-            self._check_header(header, file.readline(_LONGEST_LINE))
+            self._check_header(header, file.readline(_MAX_LINE_BYTES))
             self._kept_bytes = file.seek(len(header))
             last = -1
-            for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), b""), 2):
+            for number, line in enumerate(iter(lambda: file.readline(_MAX_LINE_BYTES), b""), 2):
+                self._check_limits(line, number, size)
                 if not line.endswith(b"\n") and not file.peek(1):
                     return  # the batch was killed as it wrote this line
                 if line.strip():
@@ -88,6 +90,12 @@ class ResultFile:
                     last = row.run
                     self._kept_bytes = file.tell()
                     yield row
+
+    def _check_limits(self, line: bytes, number: int, size: int) -> None:
+        if len(line) == _MAX_LINE_BYTES and not line.endswith(b"\n"):
+            raise self._edited(f"line {number} passes the limit of {_MAX_LINE_BYTES:,} bytes")
+        if number > 2 * size + _MAX_BLANK_LINES:
+            raise self._edited(f"it has far more lines than the batch's {size:,} runs")
 
     def _check_header(self, header: bytes, first_row: bytes) -> None:
         if (found := header.removeprefix(b"\xef\xbb\xbf").rstrip()) == _header(self._format):
