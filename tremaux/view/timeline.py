@@ -216,6 +216,9 @@ class Timeline:
         self._mark("placed", f"Put down at {event.cell}")
 
     def _finish(self, event: e.Finished) -> None:
+        if event.seconds and self.steps and not self.trajectory.samples:
+            self._reported_s = round(event.seconds, 4)  # a command that failed has no report
+            self._amend()
         self._halt()
         self._show_marks()
         self.attempts.end("not finished", self.now)
