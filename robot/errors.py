@@ -20,7 +20,7 @@ class RobotFault(TremauxError):
     """The robot or its link failed, so its place is unknown. The command exits with 3."""
 
     telemetry: tuple[Any, ...] = ()
-    """The events that a simulated robot traced on its way to the fault."""
+    """Events for the log and the viewer, which the failed command could not report."""
 
 
 class ProgramError(TremauxError):

@@ -10,7 +10,7 @@ from functools import partial
 from types import TracebackType
 from typing import Any, Self
 
-from tremaux.robot.compass import Cell, Heading, Side, Walls
+from tremaux.robot.compass import UNSEEN, Cell, Heading, Side, Walls
 from tremaux.robot.events import Event
 from tremaux.robot.mission import Brief
 from tremaux.robot.motion import Capabilities as Capabilities
@@ -93,6 +93,14 @@ class Robot(ABC):
             report if report.seconds is None else replace(report, seconds=report.seconds + seconds)
         )
 
+    def take_unreported(self) -> Report | None:
+        """The seconds and telemetry that no report has had, as after a failed command."""
+        return None
+
+    def skip_time(self, seconds: float) -> bool:
+        """Move a simulator's own clock on. Returns whether it has one."""
+        return False
+
     def true_pose(self) -> tuple[Cell, Heading] | None:
         """Where a simulated robot is, unless it checks that for itself."""
         return None
@@ -138,8 +146,19 @@ class RobotWrapper(Robot):
     def halt(self) -> None:
         self._robot.halt()
 
+    def take_unreported(self) -> Report | None:
+        return self._robot.take_unreported()
+
     def true_pose(self) -> tuple[Cell, Heading] | None:
         return self._robot.true_pose()
 
     def _send(self, command: Callable[[], Report]) -> Report:
         return command()
+
+
+def lengthened(report: Report | None, seconds: float) -> Report | None:
+    """What `take_unreported` gives, with that much more time."""
+    if not seconds:
+        return report
+    report = report or Report(UNSEEN)
+    return replace(report, seconds=round((report.seconds or 0.0) + seconds, 6))

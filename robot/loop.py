@@ -21,7 +21,7 @@ from tremaux.robot.result import End, Result, as_event, explorer_raised
 from tremaux.robot.route import erase_loops, is_known_route
 
 Recovery = Callable[[RobotFault], bool]
-"""Puts a failed robot back at the start, and returns whether it has."""
+"""Puts a failed and halted robot back at the start, and returns whether it has."""
 
 _ONE_STEP = tuple(Motion((side,)) for side in SIDES)
 _OPEN_BITS = {heading: [BIT[to] << 4 for to in turns] for heading, turns in TURN.items()}
@@ -57,11 +57,10 @@ class _Run:
             if end.outcome == "timeout" and self.mouse.reached_goal:
                 end = End("goal", "")
         except RobotFault as fault:
-            robot.halt()
-            navigator.emit(*fault.telemetry)
+            navigator.halt(fault)
             end = End("robot_fault", str(fault), fault)
         except KeyboardInterrupt as interrupt:
-            robot.halt()
+            navigator.halt()
             end = End("interrupted", "Interrupted.", interrupt)
         except BaseException:
             robot.halt()
@@ -89,10 +88,12 @@ class _Run:
                     why = navigator.replan_reason
                     raise RobotFault(f"the robot is stuck: again and again {why}.")
             except RobotFault as fault:
-                if not (self.recover and self.recover(fault)):
+                if not self.recover:
+                    raise
+                navigator.halt(fault)
+                if not self.recover(fault):
                     raise
                 put_back, idle_tries = fault, 0
-                navigator.emit(*fault.telemetry)
                 continue
             if navigator.recorder:
                 navigator.recorder.clear_notes()
@@ -241,7 +242,7 @@ class _Run:
                     doubt and end.outcome == "goal"
                 )
         except RobotFault as lost:
-            navigator.emit(*lost.telemetry)
+            navigator.catch_up(lost)
             end = End("robot_fault", str(lost), lost)
         fits = navigator.layout and navigator.layout.size == self.brief.size
         if not fits and (advice := size_advice(self.mouse, navigator.mapper, end.outcome)):
@@ -251,6 +252,7 @@ class _Run:
     def _finish(self, end: End) -> Result:
         navigator, mouse = self.navigator, self.mouse
         end, caveats = self._judged(end)
+        navigator.catch_up()
         moves, to_goal = navigator.moves, navigator.moves_to_goal
         route = None
         if to_goal is not None and self.stops_at_goal:

@@ -48,7 +48,10 @@ class Layout(Protocol):
 
 
 class Navigator:
-    """With `proving`, the map asks for more evidence once the sensors are seen to err."""
+    """With `proving`, the map asks for more evidence once the sensors are seen to err.
+
+    `by_map` is the monitor for a real robot with no layout.
+    """
 
     def __init__(
         self,
@@ -57,13 +60,14 @@ class Navigator:
         watchers: Sequence[Watcher] = (),
         proving: bool = False,
         layout: Layout | None = None,
+        by_map: type[MapMonitor] = MapMonitor,
     ) -> None:
         self.mapper = Mapper(brief.size, robot.capabilities.exact and not brief.recalled, proving)
         # Notes can cost an explorer more than its moves, so a watcher may say that it has no use.
         watched = any(getattr(watcher, "shows_notes", True) for watcher in watchers)
         self.mouse = Mouse(brief, self.mapper.map, watched, robot.capabilities)
         self.path = [brief.start]
-        self.monitor = None if robot.is_ideal else self._monitor(robot, layout)
+        self.monitor = None if robot.is_ideal else self._monitor(robot, layout, by_map)
         robot = self.monitor or robot
         self.robot = robot if brief.time_limit_s is None else ClockedRobot(robot, self.mouse)
         self.recorder = Recorder(self.mouse, watchers) if watchers else None
@@ -76,6 +80,7 @@ class Navigator:
         self.is_wedged = False
         """It has been blocked in a passage that it has driven before. The run loop clears it."""
         self._put_backs: list[int] = []  # their places in the path
+        self._unlogged_s = 0.0  # on the clock, but in no event yet
         for cell, walls in brief.recalled:
             self.mapper.read(cell, Heading.NORTH, walls)
 
@@ -93,6 +98,23 @@ class Navigator:
             self._reach_goal()
         self.sense()
 
+    def halt(self, fault: RobotFault | None = None) -> None:
+        """Brake after a fault or an interrupt, and account for the command that it cut short."""
+        self.robot.halt()
+        self.catch_up(fault)
+
+    def catch_up(self, fault: RobotFault | None = None) -> None:
+        """Take in the time that no report has covered, and what `fault` tells, once."""
+        if report := self.robot.take_unreported():
+            self._take_time(report)
+        if fault:
+            events, fault.telemetry = fault.telemetry, ()
+            self.emit(*events)
+        if isinstance(fault, Lost) and fault.sure_until is not None:
+            sure_moves = fault.sure_until - len(self._put_backs)
+            if (self.moves_to_goal or 0) > sure_moves:  # what it took for the goal may not be
+                self.moves_to_goal, self.mouse._reached_goal = None, False
+
     def put_back(self, fault: RobotFault | None = None) -> None:
         """Someone has carried the robot to the start. What it saw while lost is forgotten."""
         mouse = self.mouse
@@ -104,6 +126,7 @@ class Navigator:
         if self.monitor:
             self.monitor.reset()
         self.emit(Placed(mouse._cell, mouse._heading))
+        self.catch_up()
         self.replan_reason = "the robot was put back at the start"
         self.sense()
 
@@ -123,7 +146,7 @@ class Navigator:
         mouse, mapper, path = self.mouse, self.mapper, self.path
         report, sides = self.robot.move(motion), motion.sides
         if report.blocked or report.steps != len(sides):
-            sides = _steps_done(motion, report)
+            sides = self._steps_done(motion, report)
         cell, heading = mouse._cell, mouse._heading
         for side in sides:
             heading, dx, dy = _TURN_AND_STEP[heading][side]
@@ -182,6 +205,22 @@ class Navigator:
         driven = {passage_between(*step) for place, step in steps if place not in self._put_backs}
         return [step for step in pairwise(route) if passage_between(*step) not in driven]
 
+    def _steps_done(self, motion: Motion, report: Report) -> tuple[Side, ...]:
+        if not (report.blocked and 0 <= report.steps < len(motion.sides)):
+            self._take_time(report)
+            raise RobotFault(
+                f"the robot was asked for {len(motion.sides)} cells and reports {report.steps}"
+                f"{', blocked' if report.blocked else ' with no obstacle'}, so it is lost."
+            )
+        return motion.sides[: report.steps]
+
+    def _take_time(self, report: Report) -> None:
+        """Of a report that makes no event. The next reading's event has its seconds."""
+        if report.seconds:
+            self.mouse._seconds = (self.mouse._seconds or 0.0) + report.seconds
+            self._unlogged_s += report.seconds
+        self.emit(*report.telemetry)
+
     def _take_block(self, cell: Cell, heading: Heading) -> None:
         # With exact sensors the mapper has kept no record of what was walked.
         if self.mapper.exact and not self.never_driven([cell, heading.step(cell)]):
@@ -190,16 +229,19 @@ class Navigator:
         self.is_wedged = self.mapper.votes(cell, heading) < 0
         self.replan_reason = f"the way {heading} from {cell} was blocked"
 
-    def _monitor(self, robot: Robot, layout: Layout | None) -> Monitor:
+    def _monitor(self, robot: Robot, layout: Layout | None, by_map: type[MapMonitor]) -> Monitor:
         if not robot.is_real:
             return Monitor(robot, self.mouse, self.path)
         if layout:
             return LayoutMonitor(robot, self.mouse, self.path, layout.wall)
-        return MapMonitor(robot, self.mouse, self.path, self.mapper)
+        return by_map(robot, self.mouse, self.path, self.mapper)
 
     def _take_reading(self, report: Report, turn: Side | None = None) -> None:
         cell, heading = self.mouse._cell, self.mouse._heading
-        readings = report.walls, turn, report.goal, report.seconds
+        seconds = report.seconds
+        if self._unlogged_s:
+            seconds, self._unlogged_s = round((seconds or 0.0) + self._unlogged_s, 6), 0.0
+        readings = report.walls, turn, report.goal, seconds
         self._update(report, Sensed(cell, heading, *readings) if self.recorder else None)
 
     def _update(self, report: Report, event: Event | None) -> None:
@@ -219,12 +261,3 @@ class Navigator:
         if self.moves_to_goal is None:
             self.moves_to_goal = self.moves
             self.mouse._reached_goal = True
-
-
-def _steps_done(motion: Motion, report: Report) -> tuple[Side, ...]:
-    if not (report.blocked and 0 <= report.steps < len(motion.sides)):
-        raise RobotFault(
-            f"the robot was asked for {len(motion.sides)} cells and reports {report.steps}"
-            f"{', blocked' if report.blocked else ' with no obstacle'}, so it is lost."
-        )
-    return motion.sides[: report.steps]

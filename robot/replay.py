@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from tremaux.robot.compass import SIDES, Side
 from tremaux.robot.errors import InputError, RobotFault
 from tremaux.robot.events import MMS_PREFIX, RACE_SUFFIX, Event, Finished, Moved, Sensed, Started
-from tremaux.robot.interface import Motion, Report, Robot
+from tremaux.robot.interface import Motion, Report, Robot, lengthened
 
 Command = Motion | Side | None
 """A move, a turn in place, or sensing."""
@@ -40,6 +40,7 @@ class ReplayRobot(Robot):
         self.ending = recorded[-1] if isinstance(recorded[-1], Finished) else None
         self._answers = [event for event in recorded if isinstance(event, Sensed | Moved)]
         self._next = self._moves = 0
+        self._unreported_s = 0.0
 
     def sense(self) -> Report:
         return self._answer(None)
@@ -50,6 +51,10 @@ class ReplayRobot(Robot):
     def move(self, motion: Motion) -> Report:
         return self._answer(motion)
 
+    def take_unreported(self) -> Report | None:
+        seconds, self._unreported_s = self._unreported_s, 0.0
+        return lengthened(None, seconds)
+
     def check_finished(self) -> None:
         for event in self._answers[self._next :]:
             if isinstance(event, Moved):
@@ -59,6 +64,9 @@ class ReplayRobot(Robot):
 
     def _answer(self, asked: Command) -> Report:
         if self._next == len(self._answers):
+            if self.ending and self.ending.seconds:  # the command that failed took the rest
+                answered_s = sum(answer.seconds or 0.0 for answer in self._answers)
+                self._unreported_s = max(0.0, round(self.ending.seconds - answered_s, 6))
             raise self._past_the_end(asked)
         event = self._answers[self._next]
         recorded = event.motion if isinstance(event, Moved) else event.turn

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tremaux.robot.compass import Cell, Heading, Side, Walls
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.events import Strayed
-from tremaux.robot.interface import Motion, Report, Robot, RobotWrapper
+from tremaux.robot.interface import Motion, Report, Robot, RobotWrapper, lengthened
 from tremaux.robot.mouse import Mouse
 
 
@@ -46,7 +46,7 @@ class Monitor(RobotWrapper):
     def __init__(self, robot: Robot, mouse: Mouse, path: list[Cell]) -> None:
         super().__init__(robot)
         self._mouse, self._path = mouse, path
-        self._extra_s = 0.0
+        self._unreported_s = 0.0  # of the report in hand, and of any second looks
         self.reset()
 
     def sense(self) -> Report:
@@ -61,6 +61,10 @@ class Monitor(RobotWrapper):
             return report  # the Navigator names this fault
         turn = sides[report.steps] if report.blocked else None
         return self._follow(report, sides[: report.steps], turn)
+
+    def take_unreported(self) -> Report | None:
+        seconds, self._unreported_s = self._unreported_s, 0.0
+        return lengthened(self._robot.take_unreported(), seconds)
 
     def reset(self) -> None:
         """The robot is at the start."""
@@ -78,18 +82,19 @@ class Monitor(RobotWrapper):
             self._turn(turn)
             pose = pose.turned(turn)
         walls = report.walls._replace(ahead=True) if report.blocked else report.walls
+        own_s = self._unreported_s = report.seconds or 0.0
         try:
             self._check(pose, walls, moved=bool(steps))
         except Lost as lost:
             lost.telemetry = (*report.telemetry, *lost.telemetry)
             raise
-        extra_s, self._extra_s = self._extra_s, 0.0
-        return replace(report, seconds=(report.seconds or 0.0) + extra_s) if extra_s else report
+        seconds, self._unreported_s = self._unreported_s, 0.0
+        return report if seconds == own_s else replace(report, seconds=seconds)
 
     def _look_again(self) -> Walls:
         """A reading for the monitor alone. Its time is added to the report in hand."""
         report = self._robot.sense()
-        self._extra_s += report.seconds or 0.0
+        self._unreported_s += report.seconds or 0.0
         return report.walls
 
     def _step(self, pose: Pose, side: Side, moves_before: int) -> None:

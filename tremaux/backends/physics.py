@@ -13,7 +13,7 @@ from tremaux.firmware_bridge.emulator.board import EmulatedBoard
 from tremaux.firmware_bridge.emulator.host import LockstepHost
 from tremaux.firmware_bridge.emulator.paced import PacedDevice
 from tremaux.firmware_bridge.messages import MAX_CELLS, Hello, Move, Reply, Run
-from tremaux.robot.compass import HEADINGS, Cell, Heading, Side
+from tremaux.robot.compass import HEADINGS, UNSEEN, Cell, Heading, Side
 from tremaux.robot.description import UKMARSBOT, RobotDescription
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.events import Event
@@ -74,15 +74,23 @@ class PhysicsRobot(SimulatedRobot):
         model.tracing = True
 
     def start_run(self, brief: Brief) -> None:
-        super().start_run(brief)
+        if self.model.seconds:  # each run has its own clock and trace
+            self.model.seconds = self._reported_s = 0.0
+            self.model.trace()
+            self._unreported = (self.model.body(),)
+        self.was_put_back(brief)
         self._ends = (brief.start, *brief.goals)
 
+    def was_put_back(self, brief: Brief) -> None:
+        self.place(brief.start, brief.heading)
+
     def place(self, cell: Cell, heading: Heading) -> None:
-        self.model.tracing = False
+        """That takes no time. A race adds its own."""
+        seconds, self.model.tracing = self.model.seconds, False
         _put_down(self.model, self._host.board, cell, heading)
         self._host.greet()
         self._heading, self._cell = heading, cell
-        self.model.seconds, self.model.tracing = self._reported_s, True
+        self.model.seconds, self.model.tracing = seconds, True
 
     def sense(self) -> Report:
         return self._with_telemetry(self._ask("SENSE"))
@@ -116,6 +124,16 @@ class PhysicsRobot(SimulatedRobot):
     def halt(self) -> None:
         with suppress(RobotFault):
             self._host.ask("STOP")
+            _settle(self._host.board, lambda: self.model.speed_mm_s > 1)
+
+    def take_unreported(self) -> Report | None:
+        if round(self.model.seconds, 4) == self._reported_s:
+            return None
+        return self._with_telemetry(Report(UNSEEN))
+
+    def skip_time(self, seconds: float) -> bool:
+        self.model.seconds += seconds
+        return True
 
     def close(self) -> None:
         self._host.board.close()
@@ -146,13 +164,7 @@ class PhysicsRobot(SimulatedRobot):
         arriving = rolling and truly.advanced() == believed and not self.maze.wall(*truly)
         if truly != believed and not arriving:
             self.halt()
-            raise self._traced(not_there(truly, believed))
-
-    def _traced(self, fault: RobotFault) -> RobotFault:
-        """The fault, with the trace up to where the robot comes to rest."""
-        _settle(self._host.board, lambda: self.model.speed_mm_s > 1)
-        fault.telemetry = self._telemetry()
-        return fault
+            raise not_there(truly, believed)
 
     def _ask(self, command: str) -> Report:
         reply = Reply.parse(self._host.ask(command))
@@ -160,16 +172,13 @@ class PhysicsRobot(SimulatedRobot):
             why = _FAULTS.get(reply.error or "", f"the simulated robot reports {reply.error!r}.")
             if self.model.touches:
                 why += " It had hit a wall: slow it down, or make its description less harsh."
-            raise self._traced(RobotFault(why))
+            raise RobotFault(why)
         return Report(reply.walls, reply.cells, blocked=reply.error == "blocked")
 
     def _with_telemetry(self, report: Report) -> Report:
-        seconds, self._reported_s = self.model.seconds - self._reported_s, self.model.seconds
-        return replace(report, seconds=round(seconds, 4), telemetry=self._telemetry())
-
-    def _telemetry(self) -> tuple[Event, ...]:
+        before_s, self._reported_s = self._reported_s, round(self.model.seconds, 4)
         events, self._unreported = (*self._unreported, self.model.trace()), ()
-        return events
+        return replace(report, seconds=round(self._reported_s - before_s, 4), telemetry=events)
 
 
 def _put_down(model: Model, board: EmulatedBoard, cell: Cell, heading: Heading) -> None:

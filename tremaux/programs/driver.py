@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
+from tremaux.programs.stopwatch import Stopwatch
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.events import Watcher
 from tremaux.robot.fast_forward import fast_forwarded
@@ -36,6 +37,10 @@ class Run:
     watchers: Sequence[Watcher]
     operator: Operator
 
+    def navigator(self, proving: bool = False) -> Navigator:
+        robot = Stopwatch(self.robot) if self.robot.is_real else self.robot
+        return Navigator(robot, self.brief, self.watchers, proving, self.maze)
+
 
 class Driver(ABC):
     def started(self) -> AbstractContextManager["Driver"]:
@@ -62,8 +67,7 @@ class ExplorerDriver(Driver):
 
     def drive(self, run: Run) -> Result:
         explorer = fast_forwarded(self.explorer) if run.brief.recalled else self.explorer
-        navigator = Navigator(run.robot, run.brief, run.watchers, does_run_on(explorer), run.maze)
-        result = explore(explorer, navigator, self.name)
+        result = explore(explorer, run.navigator(does_run_on(explorer)), self.name)
         try:
             run.robot.check_finished()
         except RobotFault as fault:

@@ -11,9 +11,9 @@ from tremaux.robot.contest.entry import Entry
 from tremaux.robot.contest.rules import Rules
 from tremaux.robot.contest.scorecard import Scorecard
 from tremaux.robot.errors import InputError, RobotFault
-from tremaux.robot.events import RACE_SUFFIX
+from tremaux.robot.events import RACE_SUFFIX, Watcher
 from tremaux.robot.explorers.proofs import fastest_known
-from tremaux.robot.interface import Report, Robot, RobotWrapper
+from tremaux.robot.interface import Report, Robot, RobotWrapper, lengthened
 from tremaux.robot.loop import explore
 from tremaux.robot.mission import Brief, Mission
 from tremaux.robot.mouse import Explorer
@@ -83,9 +83,8 @@ class Race(Driver):
         entry, scene = Entry(self.searcher, self.rules), Scene(run.maze)
         scene.shows_notes = False
         referee = RefereedRobot(run, entry.card)
-        navigator = Navigator(
-            referee, run.brief, [*run.watchers, scene, entry.watch], True, run.maze
-        )
+        watchers: list[Watcher] = [*run.watchers, scene, entry.watch]
+        navigator = replace(run, robot=referee, watchers=watchers).navigator(proving=True)
         entry.announce = navigator.emit
         result = explore(entry, navigator, self.name + RACE_SUFFIX, referee.recover)
         profile = navigator.mouse.profile
@@ -140,12 +139,11 @@ class RefereedRobot(RobotWrapper):
         self.measured = False
         """Whether the robot's times are its own, and not the time model's."""
         self._run, self._card = run, card
-        self._heard_at, self._handling_s = monotonic(), 0.0
+        self._heard_at, self._unreported_s = monotonic(), 0.0
 
     def recover(self, fault: RobotFault) -> bool:
         """Put a failed robot back at the start, if the rules allow and someone does it."""
         robot, brief, card = self._robot, self._run.brief, self._card
-        robot.halt()
         if not card.runs or not card.has_runs_left or card.touches == MAX_TOUCHES:
             return False
         ask = self._run.operator.has_put_back
@@ -157,17 +155,27 @@ class RefereedRobot(RobotWrapper):
                     return False
                 fault = still
             else:
-                self._handling_s += 0.0 if robot.is_real else HANDLING_S
+                if not (robot.is_real or robot.skip_time(HANDLING_S)):
+                    self._unreported_s += HANDLING_S
                 return True
         return False
+
+    def take_unreported(self) -> Report | None:
+        report = self._robot.take_unreported()
+        seconds, self._unreported_s = self._unreported_s, 0.0
+        if self._robot.is_real:
+            heard_at, self._heard_at = self._heard_at, monotonic()
+            seconds += max(0.0, self._heard_at - heard_at - ((report and report.seconds) or 0.0))
+        return lengthened(report, seconds)
 
     def stand_still(self, seconds: float) -> Report:
         if not self._robot.is_real:
             return super().stand_still(seconds)
-        at_rest = self.sense()
+        self._unreported_s = self.sense().seconds or 0.0
         sleep(seconds)
         report = self.sense()
-        return replace(report, seconds=(at_rest.seconds or 0.0) + (report.seconds or 0.0))
+        seconds, self._unreported_s = self._unreported_s + (report.seconds or 0.0), 0.0
+        return replace(report, seconds=seconds)
 
     def _send(self, command: Callable[[], Report]) -> Report:
         sent_at = monotonic()
@@ -177,6 +185,4 @@ class RefereedRobot(RobotWrapper):
             waited_s, self._heard_at = sent_at - self._heard_at, monotonic()
             seconds = waited_s + max(seconds or 0.0, self._heard_at - sent_at)
         self.measured |= seconds is not None
-        if self._handling_s:
-            seconds, self._handling_s = (seconds or 0.0) + self._handling_s, 0.0
         return report if seconds is None else replace(report, seconds=round(seconds, 4))

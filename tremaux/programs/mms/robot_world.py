@@ -9,6 +9,7 @@ from time import monotonic
 
 from tremaux.programs.mms.world import Unable, World
 from tremaux.robot.compass import HEADINGS, Cell, Heading, Side, inside
+from tremaux.robot.errors import RobotFault
 from tremaux.robot.interface import Motion
 from tremaux.robot.navigator import Navigator
 
@@ -32,6 +33,9 @@ class RobotWorld(World):
 
     def begin(self) -> None:
         self._navigator.begin()
+
+    def halt(self, fault: RobotFault | None = None) -> None:
+        self._navigator.halt(fault)
 
     def sees_wall(self, eighths: int, halves: int) -> bool:
         began = monotonic()

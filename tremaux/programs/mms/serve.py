@@ -14,7 +14,6 @@ from tremaux.programs.mms.verdict import HostedResult, verdict
 from tremaux.programs.mms.world import MazeWorld, World
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.events import Started
-from tremaux.robot.navigator import Navigator
 from tremaux.robot.result import End, as_event
 
 _STALL_S = 1
@@ -32,9 +31,7 @@ def serve(
     if robot.is_ideal:
         world = MazeWorld(robot.known_maze, brief, run.watchers)
     else:
-        world = RobotWorld(
-            Navigator(robot, brief, run.watchers, layout=run.maze), partial(_fetch, run)
-        )
+        world = RobotWorld(run.navigator(), partial(_fetch, run))
     host = Host(world, limits, on_invalid)
     error: BaseException | None = None
     with closing(solver):
@@ -48,11 +45,10 @@ def serve(
         except End as timeout:
             end = Ended("time_limit", timeout.why)
         except RobotFault as fault:
-            robot.halt()
-            world.emit(*fault.telemetry)
+            world.halt(fault)
             end, error = Ended("robot_fault", str(fault)), fault
         except KeyboardInterrupt as interrupt:
-            robot.halt()
+            world.halt()
             end, error = Ended("interrupted", "Interrupted."), interrupt
         except BaseException:
             robot.halt()

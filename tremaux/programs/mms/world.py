@@ -21,6 +21,7 @@ from tremaux.robot.compass import (
     heading_between,
     inside,
 )
+from tremaux.robot.errors import RobotFault
 from tremaux.robot.events import Event, Mapped, Moved, Placed, Posed, Sensed, Watcher
 from tremaux.robot.interface import Motion
 from tremaux.robot.mission import Brief
@@ -72,6 +73,9 @@ class World(ABC):
 
     def begin(self) -> None:  # noqa: B027  (only a robot has anything to do)
         """Called once, before the first command."""
+
+    def halt(self, fault: RobotFault | None = None) -> None:  # noqa: B027
+        """Called after a fault or an interrupt."""
 
     def put_back(self) -> None:
         self._carry_to_start()
