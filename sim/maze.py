@@ -37,6 +37,8 @@ class Maze:
     """The kind of file that it was read from."""
     assumptions: tuple[str, ...] = ()
     """The conventions that the reader applied where the file was silent."""
+    unknown_walls: int = 0
+    """How many walls the file drew as unknown. `walls` holds what they were taken for."""
 
     def __post_init__(self) -> None:
         walls = _frozen(self.walls, np.uint8)

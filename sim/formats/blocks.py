@@ -192,14 +192,15 @@ def _check_whole(table: Table, solid: Flags, marks: tuple[Flags, Flags], reading
     """Refuse a file that looks cut off, such as a maze with an outer wall on three sides only."""
     if not table.numbers:
         return
-    if len(solid) <= 2 and solid.shape[1] > 4 and solid[0].mean() >= _WALLED:
+    is_top_wall = len(solid) <= 2 and solid.shape[1] > 4 and solid[0].mean() >= _WALLED
+    if is_top_wall and not table.is_whole:
         reading.damaged("blocks", f"{table.place(-1)}: the file looks cut off after its top wall.")
     if min(solid.shape) < 3:
         return
     marked = marks[0] | marks[1]
     closed, has_both = solid | marked, marks[0].any() and marks[1].any()
     _refuse_second(table, closed, reading)
-    for near, far, side in (-1, 0, "bottom"), (0, -1, "top"):
+    for near, far, side in () if table.is_whole else ((-1, 0, "bottom"), (0, -1, "top")):
         others = np.concatenate([closed[:, 0], closed[far], closed[:, -1]])
         edge = closed[near]
         is_open = _count_gaps(edge) > 2 or ((~edge).sum() > 2 and (~edge).mean() > 0.4)

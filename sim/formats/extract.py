@@ -194,6 +194,7 @@ def _apply_header(header: Row, table: Table, reading: Reading) -> None:
     assert found is not None
     height, width = table.codes.shape
     sides = [int(found[1]), int(found[2] or found[1])]
+    table.is_whole |= bool(found[2]) and sorted(sides) == sorted([height, width])
     if width in sides and height not in sides:
         sides.remove(width)
         _check_height(table, sides[0], f"line {header.number}", reading)
@@ -205,6 +206,7 @@ def _apply_header(header: Row, table: Table, reading: Reading) -> None:
 
 
 def _check_height(table: Table, promised: int, source: str, reading: Reading) -> None:
+    table.is_whole = promised == len(table.codes)
     if promised > len(table.codes) and reading.options.format is None:
         raise InputError(
             f"{table.place(-1)}: the maze ends after {len(table.codes)} rows, but {source} "

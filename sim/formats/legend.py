@@ -19,7 +19,10 @@ _FLOORS = {*" .0o_-·░□⬜", "white"}
 _STARTS = [*"sap2@^>v<🟩", "green"]
 _GOALS = [*"gfeb34t9x$d🟥", "red"]
 MARKS = frozenset("sapgfeb234")
-_MOST_GOALS = 16
+_MAX_GOALS = 16
+"""A symbol that is commoner is no mark, unless it is G or red."""
+_PLAIN_LEGENDS = ("0", "1", "s", "g"), ("white", "black", "green", "red")
+"""Floor, wall, start and goal. Where no other symbol occurs, a mark is one however common it is."""
 
 
 class Legend(NamedTuple):
@@ -43,9 +46,13 @@ def find_legend(table: Table, reading: Reading) -> Legend:
     declared = {
         role: symbol
         for role, symbol in table.legend.items()
-        if symbol in counts and (role == "wall" or counts[symbol] <= _MOST_GOALS)
+        if symbol in counts and (role == "wall" or counts[symbol] <= _MAX_GOALS)
     }
     told = declared | {role: text.lower() for role, text in chosen.items() if text}
+    for *tones, start_mark, goal_mark in _PLAIN_LEGENDS:
+        if counts.keys() <= {*tones, start_mark, goal_mark}:
+            marks = {"start": start_mark, "goal": goal_mark}
+            told = {r: s for r, s in marks.items() if s in counts and s not in told.values()} | told
     free = [symbol for symbol in counts if symbol not in (told.get("start"), told.get("goal"))]
     walls = _named(told["wall"], table) if "wall" in told else _usual_walls(table, free)
     free = [symbol for symbol in free if symbol not in walls]
@@ -56,7 +63,7 @@ def find_legend(table: Table, reading: Reading) -> Legend:
     floors = {symbol for symbol in free if symbol in _FLOORS or (symbol, walls) == ("1", {"0"})}
     if not floors and walls and free:
         most = max(free, key=counts.__getitem__)
-        is_floor = counts[most] > (4 if most in _STARTS + _GOALS else 1) and most != "red"
+        is_floor = counts[most] > (4 if most in _STARTS + _GOALS else 1)
         floors = {most} if is_floor else set()
     spare = [symbol for symbol in free if symbol not in floors]
     start, goal = _marks(table, spare, told)
@@ -102,6 +109,7 @@ def _rim(table: Table) -> str:
 
 def _usual_walls(table: Table, symbols: list[str]) -> set[str]:
     counts, rim = table.counts, _rim(table)
+    rim = rim if rim in symbols else ""  # it is a mark
     known = [symbol for symbol in _WALLS if symbol in symbols]
     if "1" in known and counts["1"] == 1 and "0" not in counts:  # a lone 1 may be the start
         known.sort(key=lambda symbol: symbol == "1")
@@ -112,7 +120,7 @@ def _usual_walls(table: Table, symbols: list[str]) -> set[str]:
         return _LINES & set(symbols)
     common = [symbol for symbol in symbols if counts[symbol] > 2]
     is_alone = rim in _FLOORS and (rim in " .0" or len(common) < 2)
-    return {rim} if rim in symbols and not is_alone else set()
+    return {rim} if rim and not is_alone else set()
 
 
 def _marks(table: Table, spare: list[str], told: dict[str, str]) -> tuple[str | None, str | None]:
@@ -120,7 +128,7 @@ def _marks(table: Table, spare: list[str], told: dict[str, str]) -> tuple[str | 
     starts, goals = _STARTS, _GOALS
     if "1" in spare and "2" in spare and counts["1"] == 1:  # the two marks are numbered
         starts, goals = ["1"], ["2"]
-    goals = [s for s in goals if s in ("g", "red") or counts.get(s, 0) <= _MOST_GOALS]
+    goals = [s for s in goals if s in ("g", "red") or counts.get(s, 0) <= _MAX_GOALS]
     start = told.get("start") or next((symbol for symbol in starts if symbol in spare), None)
     goal = told.get("goal") or next((symbol for symbol in goals if symbol in spare), None)
     return start, goal
@@ -151,7 +159,7 @@ def _refuse_unknown(
         problem = f"{table.place_of(symbol)}: {_shown(symbol)} is no usual wall, floor or mark."
         advice = advise("wall", wall, wall + comma + symbol)
         advice = f"{advice} All else is then floor."
-        if table.counts[symbol] <= _MOST_GOALS:
+        if table.counts[symbol] <= _MAX_GOALS:
             role = "start" if start is None and table.counts[symbol] == 1 else "goal"
             if goal is None or role == "start" or symbol in _GOALS:
                 advice = f"Is it the {role}? {advise(f'{role}_mark', symbol)} If not: {advice}"

@@ -126,13 +126,13 @@ def read_posts(lines: Sequence[Line], reading: Reading) -> Maze:
     if worded > len(rows) / 2:
         raise no_maze("it is a table of words")
     page = _Page(lines)
-    across, upright = _walls(page, reading)
+    across, upright, unknown_walls = _walls(page, reading)
     starts, heading = _starts(page, reading)
     goals = _goals(page, reading)
     _check_border(page, across, upright, bool(starts), bool(goals), reading)
     maze, gaps = close_border(across, upright, reading)
-    if heading != maze.heading:
-        maze = replace(maze, heading=heading)
+    if heading != maze.heading or unknown_walls:
+        maze = replace(maze, heading=heading, unknown_walls=unknown_walls)
     if not gaps:
         declared = endpoints_in([n for n in reading.notes if re.search("[a-zA-Z]", n.text)])
         unmarked = [end for end in declared if not (starts if end.role == "start" else goals)]
@@ -150,7 +150,8 @@ def _mention_other_marks(page: _Page, reading: Reading) -> None:
         reading.assume(f"nothing is marked by {listed(lone)} (or use --start-mark, --goal-mark)")
 
 
-def _walls(page: _Page, reading: Reading) -> tuple[Flags, Flags]:
+def _walls(page: _Page, reading: Reading) -> tuple[Flags, Flags, int]:
+    """The walls as `close_border` takes them, and how many were drawn as unknown."""
     options, middle = reading.options, page.wide // 2
     marks = ((options.start_mark or "") + (options.goal_mark or "")).lower()
     clear, unknown = " *" + _STARTS + _GOALS + "".join(_ARROWS) + marks, _UNKNOWN
@@ -185,7 +186,7 @@ def _walls(page: _Page, reading: Reading) -> tuple[Flags, Flags]:
         reading.assume(f"{count} unknown walls count as {options.unknown} (or use {other})")
         if options.unknown == "open":
             unseen[0][1:-1] = unseen[1][:, 1:-1] = False
-    return is_across | unseen[0], is_upright | unseen[1]
+    return is_across | unseen[0], is_upright | unseen[1], count
 
 
 def _first_marked(page: _Page, marks: str, role: str, reading: Reading) -> list[Cell]:

@@ -27,6 +27,8 @@ class Table:
     legend: dict[str, str] = field(default_factory=dict)
     """The symbols that the file itself names as the wall, the start and the goal."""
     has_size_line: bool = False
+    is_whole: bool = False
+    """Whether the file states its size and has that size, so that it cannot be cut off."""
     padded: Sequence[int] = ()
     """The rows that were short, and were filled with spaces."""
 

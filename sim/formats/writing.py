@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from tremaux.robot.compass import Heading, centre
 from tremaux.robot.errors import InputError, suggest
 from tremaux.sim.drawing import posts_text, svg
+from tremaux.sim.formats.options import ReadOptions
 from tremaux.sim.formats.text import MAX_MAZE_BYTES, StrPath, write_atomically
 from tremaux.sim.formats.write_pictures import MAX_PIXELS, png
 from tremaux.sim.formats.write_text import block_csv, c_array, num_text
 from tremaux.sim.formats.write_worlds import WORLDS
-from tremaux.sim.maze import Maze
+from tremaux.sim.maze import MAX_SIDE, Maze
 
 
 class Writer(NamedTuple):
@@ -24,6 +25,8 @@ class Writer(NamedTuple):
     has_marks: bool
     """Whether it holds the start and goals."""
     opens_again: bool = True
+    has_blocks: bool = False
+    """Whether it is made of squares, each of which is floor, wall, the start or a goal."""
 
 
 def _maz(maze: Maze) -> bytes:
@@ -35,14 +38,30 @@ def _maz(maze: Maze) -> bytes:
     return maze.walls.tobytes()
 
 
+def _csv(maze: Maze) -> str:
+    """The bare grid that other programs expect, with a note above only if it needs one.
+
+    Some block mazes look cut off, or as if 0 were the wall, and the reader would ask.
+    """
+    from tremaux.sim.formats.detect import read
+
+    grid = block_csv(maze)
+    try:
+        if maze.solid is not None:
+            read(grid, ReadOptions())
+    except InputError:
+        return f"# rows={maze.height} columns={maze.width} wall=1\n{grid}"
+    return grid
+
+
 WRITERS = {
     "text": Writer("contest text", (".txt", ".map", ".maze"), "text/plain", posts_text, True),
     "maz": Writer("binary .maz", (".maz",), "application/octet-stream", _maz, False),
     "num": Writer("mms num", (".num",), "text/plain", num_text, False),
     "c": Writer("C array", (".c", ".h", ".cpp", ".hpp"), "text/plain", c_array, False),
-    "csv": Writer("CSV of blocks", (".csv",), "text/csv", block_csv, True),
+    "csv": Writer("CSV of blocks", (".csv",), "text/csv", _csv, True, has_blocks=True),
     "svg": Writer("SVG", (".svg",), "image/svg+xml", svg, True, False),
-    "png": Writer("PNG", (".png",), "image/png", png, True),
+    "png": Writer("PNG", (".png",), "image/png", png, True, has_blocks=True),
     "mjcf": Writer("MuJoCo MJCF", (".xml", ".mjcf"), "text/xml", WORLDS["mjcf"], True, False),
     "sdf": Writer("Gazebo SDF", (".sdf", ".world"), "text/xml", WORLDS["sdf"], True, False),
 }
@@ -77,25 +96,17 @@ def dump_maze(maze: Maze, format: str, cell_mm: float | None = None) -> bytes:
     return content.encode() if isinstance(content, str) else content
 
 
-def losses(maze: Maze, format: str) -> list[str]:
-    """A warning for each way in which the maze would come back different from that format."""
+def losses(maze: Maze, format: str, content: bytes | None = None) -> list[str]:
+    """A warning for each way in which the maze would come back different from that format.
+
+    `content` is the maze's file, if the caller has made it already.
+    """
     name = choose_format("", format)
-    writer, lost = WRITERS[name], []
+    writer = WRITERS[name]
     if not writer.opens_again:
         return []
-    if not writer.has_marks and maze.start != (0, 0):
-        lost.append(f"the start {maze.start}; readers will take (0, 0)")
-    if not maze.goals:
-        lost.append("a maze without a goal; readers will choose one")
-    elif not writer.has_marks and maze.goals != centre(maze.size):
-        more = f" and {len(maze.goals) - 1} more" * (len(maze.goals) > 1)
-        lost.append(f"the goal {maze.goals[0]}{more}; readers will take the centre")
-    elif name in ("csv", "png") and maze.start in maze.goals:
-        lost.append(f"a goal on the start {maze.start}")
-    if maze.heading != Heading.NORTH:
-        lost.append(f"the heading {maze.heading}; readers will take north")
-    warnings = [f"{writer.title} cannot hold {what}." for what in lost]
-    if name not in ("csv", "png") and maze.solid is not None:
+    warnings = [f"{writer.title} cannot hold {what}." for what in _lost_details(maze, writer)]
+    if maze.solid is not None and not writer.has_blocks:
         warnings.append(
             f"{writer.title} cannot hold blocks, so each filled square becomes a cell with four "
             "thin walls. CSV and PNG keep the blocks."
@@ -106,7 +117,42 @@ def losses(maze: Maze, format: str) -> list[str]:
             f"become {2 * maze.width + 1} x {2 * maze.height + 1} squares. Read it with "
             "--collapse to get the cells back."
         )
+    if _is_too_large(maze, name, content):
+        warnings.append("the file is larger than Tremaux will read back.")
     return warnings
+
+
+def _lost_details(maze: Maze, writer: Writer) -> Iterator[str]:
+    if not writer.has_marks and maze.start != (0, 0):
+        yield f"the start {maze.start}; readers will take (0, 0)"
+    if not maze.goals:
+        yield "a maze without a goal; readers will choose one or ask for one"
+    elif not writer.has_marks and maze.goals != centre(maze.size):
+        more = f" and {len(maze.goals) - 1} more" * (len(maze.goals) > 1)
+        yield f"the goal {maze.goals[0]}{more}; readers will take the centre"
+    elif writer.has_blocks and maze.start in maze.goals:
+        yield f"a goal on the start {maze.start}"
+    covered = [c for c in (maze.start, *maze.goals) if maze.solid is not None and maze.solid[c]]
+    if writer.has_blocks and covered:
+        yield f"a block under the start or a goal, as at {covered[0]}; it becomes floor"
+    if maze.heading != Heading.NORTH:
+        yield f"the heading {maze.heading}; readers will take north"
+    if count := maze.unknown_walls:
+        yield (
+            f"the {count} unknown wall{'s' * (count > 1)}; an unknown wall becomes a wall, or an "
+            "opening with --unknown open"
+        )
+
+
+def _is_too_large(maze: Maze, name: str, content: bytes | None) -> bool:
+    width, height = maze.size
+    if WRITERS[name].has_blocks and maze.solid is None:
+        width, height = 2 * width + 1, 2 * height + 1
+    if name == "png":
+        return width * height > MAX_PIXELS or max(maze.size) > MAX_SIDE
+    if max(width, height) > MAX_SIDE:
+        return True
+    return len(content or dump_maze(maze, name)) > MAX_MAZE_BYTES
 
 
 def save_maze(
@@ -118,10 +164,7 @@ def save_maze(
     decides. The last two have cells of `cell_mm`, or 180.
     """
     name = choose_format(path, format)
-    content, warnings = dump_maze(maze, name, cell_mm), losses(maze, name)
-    pixels = maze.walls.size if maze.solid is not None else 4 * maze.walls.size
-    too_large = len(content) > MAX_MAZE_BYTES or (name == "png" and pixels > MAX_PIXELS)
-    if too_large and WRITERS[name].opens_again:
-        warnings.append("the file is larger than Tremaux will read back.")
+    content = dump_maze(maze, name, cell_mm)
+    warnings = losses(maze, name, content)
     write_atomically(path, content)
     return warnings

@@ -151,7 +151,8 @@ def _write(
     maze: Maze, output: str, to: str | None, overwrite: bool, cell_mm: float | None = None
 ) -> None:
     if output == "-":
-        content, warnings = dump_maze(maze, to or "text", cell_mm), losses(maze, to or "text")
+        content = dump_maze(maze, to or "text", cell_mm)
+        warnings = losses(maze, to or "text", content)
         if sys.stdout.isatty() and re.search(rb"[\0-\x08\x0b-\x1f]", content):
             raise InputError(f"{to} is binary, so it cannot be printed. Name a file to write.")
         sys.stdout.buffer.write(content)

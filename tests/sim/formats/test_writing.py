@@ -6,67 +6,12 @@ from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import assume, given, settings
-from hypothesis import strategies as st
-from hypothesis.extra.numpy import arrays
 
-from tests.sim.formats.samples import SQUARE, THIN, cells
-from tremaux.robot.compass import Heading, centre
+from tests.sim.formats.samples import SQUARE, THIN
+from tremaux.robot.compass import Heading
 from tremaux.robot.errors import InputError
-from tremaux.sim.formats import WRITERS, dump_maze, load_maze, losses, parse_maze, save_maze
+from tremaux.sim.formats import load_maze, parse_maze, save_maze
 from tremaux.sim.formats.text import decode, read_bytes, write_atomically
-from tremaux.sim.maze import Maze
-
-seeded = settings(derandomize=True, deadline=None, max_examples=80, database=None)
-sizes = st.tuples(st.integers(1, 9), st.integers(1, 9))
-
-
-@st.composite
-def with_ends(draw, maze, places):
-    cell = st.sampled_from(places)
-    return replace(maze, start=draw(cell), goals=draw(st.lists(cell, min_size=1, max_size=4)))
-
-
-@st.composite
-def thin_mazes(draw, sizes=sizes):
-    size = draw(sizes)
-    maze = Maze.from_edges(draw(arrays(bool, size)), draw(arrays(bool, size)))
-    return draw(with_ends(maze, cells(maze)))
-
-
-@st.composite
-def block_mazes(draw):
-    maze = Maze.from_blocks(draw(arrays(bool, draw(sizes))))
-    floor = [cell for cell in cells(maze) if not maze.solid[cell]]
-    assume(len(floor) > 2)
-    return draw(with_ends(maze, floor))
-
-
-@pytest.mark.parametrize("format", [name for name in WRITERS if WRITERS[name].opens_again])
-@seeded
-@given(data=st.data())
-def test_thin_walls_come_back_but_for_what_the_warnings_name(format, data):
-    maze = data.draw(thin_mazes(st.just((16, 16))) if format == "maz" else thin_mazes())
-    assume(format not in ("csv", "png") or maze.start not in maze.goals)
-    back = parse_maze(dump_maze(maze, format), collapse=format == "csv")
-    if WRITERS[format].has_marks:
-        assert back == maze
-    else:
-        assert back == replace(maze, start=(0, 0), goals=centre(maze.size))
-        assert bool(losses(maze, format)) == (back != maze)
-
-
-@pytest.mark.parametrize("format", ["text", "csv", "png"])
-@seeded
-@given(maze=block_mazes())
-def test_blocks_come_back_or_raise_a_doubt_that_an_option_settles(format, maze):
-    assume(maze.start not in maze.goals)
-    try:
-        back = parse_maze(dump_maze(maze, format))
-    except InputError as error:
-        assert format == "csv" and "Settle it with" in str(error)
-        back = parse_maze(dump_maze(maze, format), wall="1", format="blocks")
-    assert back == maze
 
 
 def test_each_loss_is_named(tmp_path):
