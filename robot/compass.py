@@ -112,6 +112,21 @@ class Walls(NamedTuple):
         return Walls(*(None if mark == "?" else mark == "1" for mark in text))
 
 
+def _checked_walls(kind: type[Walls], left: Any, ahead: Any, right: Any, back: Any) -> Walls:
+    """Text and distances are refused, since "0" and 25.0 would both count as a wall."""
+    readings = left, ahead, right, back
+    for reading in readings:
+        if reading not in (True, False, None):
+            raise TypeError(
+                f"a wall is True, False or None, not {reading!r}. Compare the reading first, "
+                'as in text == "1" or distance_cm < 15'
+            )
+    return tuple.__new__(kind, [None if wall is None else bool(wall) for wall in readings])
+
+
+# A NamedTuple cannot define its own constructor. In this form the check stays off a board's heap.
+setattr(Walls, "__new__", staticmethod(_checked_walls))  # noqa: B010
+
 SIDES = tuple(Side)
 HEADINGS = tuple(Heading)
 UNSEEN = Walls(None, None, None, None)

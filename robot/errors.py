@@ -23,6 +23,10 @@ class RobotFault(TremauxError):
     """Events for the log and the viewer, which the failed command could not report."""
 
 
+class RobotCrashed(RobotFault):
+    """A user's Robot class raised, which is then the cause, or gave a report that is no report."""
+
+
 class ProgramError(TremauxError):
     """A program that drives the motors did not compile, or crashed or hung."""
 

@@ -130,6 +130,8 @@ class RobotWrapper(Robot):
     def __init__(self, robot: Robot) -> None:
         self.capabilities, self._robot = robot.capabilities, robot
         self.is_real, self.is_ideal = robot.is_real, robot.is_ideal
+        self.known_maze, self.known_brief = robot.known_maze, robot.known_brief
+        self.time_model = robot.time_model
 
     def sense(self) -> Report:
         return self._send(self._robot.sense)

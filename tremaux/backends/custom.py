@@ -9,6 +9,7 @@ from tremaux.backends.backend import Simulator
 from tremaux.log.plain import to_plain
 from tremaux.programs.loading import LoadFailed, check_options, load_module, split_name
 from tremaux.robot.errors import InputError, TremauxError, suggest
+from tremaux.robot.guarded import crashed, guarded
 from tremaux.robot.interface import Robot
 from tremaux.sim.maze import Maze
 
@@ -36,6 +37,10 @@ class CustomBackend(Simulator):
     @property
     def is_real(self) -> bool:
         return self._class.is_real
+
+    @property
+    def address(self) -> str:
+        return str(self.options.get("port", ""))
 
     def check(self) -> None:
         given = {"maze": None} if self.simulates else {}
@@ -70,12 +75,14 @@ class CustomBackend(Simulator):
 
     def _build(self, **given: Maze) -> Robot:
         try:
-            return self._class(**self.options, **given)
+            return guarded(self._class(**self.options, **given))
         except TremauxError:
             raise
-        except Exception as error:
+        except (AssertionError, TypeError, ValueError) as error:  # it objects to its options
             why = f"the robot {self._class.__name__} could not be opened: {type(error).__name__}."
             raise LoadFailed(why) from error
+        except (Exception, SystemExit) as error:
+            raise crashed(self._class.__name__, error) from error
 
     @cached_property
     def _class(self) -> type[Robot]:

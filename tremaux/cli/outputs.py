@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tremaux.cli import options
 from tremaux.cli.errors import exit_code
-from tremaux.robot.errors import InputError
+from tremaux.robot.errors import InputError, RobotCrashed
 from tremaux.robot.events import FAULTS
 from tremaux.robot.result import Result
 from tremaux.runtime.execute import Job, execute
@@ -74,6 +74,8 @@ def run_and_report(
             print_more(result)
         if result.outcome == "explorer_error" and result.error:
             print_traceback(result.error)
+        elif isinstance(result.error, RobotCrashed) and result.error.__cause__:
+            print_traceback(result.error.__cause__)
         if result.outcome in FAULTS or not header:
             warn(f"error: {result.message}")
         stopped_short = result.outcome in ("robot_fault", "interrupted")

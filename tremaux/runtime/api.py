@@ -13,6 +13,7 @@ from tremaux.log import read_log
 from tremaux.programs.explorers import load_explorer, name_of
 from tremaux.robot.errors import InputError
 from tremaux.robot.events import Watcher
+from tremaux.robot.guarded import guarded
 from tremaux.robot.interface import Robot
 from tremaux.robot.mission import Mission
 from tremaux.robot.mouse import Explorer
@@ -134,7 +135,7 @@ def job_of(
     return Job(
         name=name,
         load=partial(load_explorer, explorer) if isinstance(explorer, str) else lambda: explorer,
-        open_robot=lambda: nullcontext(robot),
+        open_robot=lambda: nullcontext(guarded(robot)),
         maze=maze,
         mission=mission,
         config={"explorer": {**getattr(explorer, "keywords", {}), "name": name}},

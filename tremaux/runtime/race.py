@@ -10,7 +10,7 @@ from tremaux.programs.driver import Driver, Operator, Run
 from tremaux.robot.contest.entry import Entry
 from tremaux.robot.contest.rules import Rules
 from tremaux.robot.contest.scorecard import Scorecard
-from tremaux.robot.errors import InputError, RobotFault
+from tremaux.robot.errors import InputError, RobotCrashed, RobotFault
 from tremaux.robot.events import RACE_SUFFIX, Watcher
 from tremaux.robot.explorers.proofs import fastest_known
 from tremaux.robot.interface import Report, Robot, RobotWrapper, lengthened
@@ -144,6 +144,8 @@ class RefereedRobot(RobotWrapper):
     def recover(self, fault: RobotFault) -> bool:
         """Put a failed robot back at the start, if the rules allow and someone does it."""
         robot, brief, card = self._robot, self._run.brief, self._card
+        if isinstance(fault, RobotCrashed):  # carrying it back mends no bug
+            return False
         if not card.runs or not card.has_runs_left or card.touches == MAX_TOUCHES:
             return False
         ask = self._run.operator.has_put_back
