@@ -1,6 +1,6 @@
 """Link ids that are safe to send to an Arduino's bootloader.
 
-Opening the port resets the board, so HELLO reaches the bootloader, from any byte onward. To
+Opening the port resets the board, so what we send can reach the bootloader, from any byte on. To
 Optiboot a `d` means "program a page", and it erases the sketch's first page before it checks
 what follows. The old Nano bootloader has the same command but listens at 57600 baud, where other
 bytes can garble into a `d`. Neither writes anything without one.

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from math import ceil
 from time import monotonic, sleep
+from typing import TypeVar
 
 from tremaux.firmware_bridge.bootloader import new_link_id
 from tremaux.firmware_bridge.codec import FROM_HOST, SEQUENCES, Frame
@@ -22,11 +23,14 @@ _SLOW_MM_S = 200  # so that the silence falls within a short straight
 _TRIES = 3  # this computer can be late too, but not every time
 
 
-class _Wrong(Exception):
-    pass
+_T = TypeVar("_T")
 
 
-class _CannotTell(Exception):
+class Wrong(Exception):
+    """The robot fails this check."""
+
+
+class CannotTell(Exception):
     """The walls round the robot, or the line, do not allow this check."""
 
 
@@ -64,7 +68,7 @@ class _Probe:
         reply = self.link.exchange(frame, SILENCE_S, MOVE_S)
         if reply is None or not reply.startswith(beginning):
             sent = frame.encode(FROM_HOST).decode().strip()
-            raise _Wrong(f"{sent} got {reply or 'no reply'}, not {beginning}")
+            raise Wrong(f"{sent} got {reply or 'no reply'}, not {beginning}")
         return reply
 
     def report(self, frame: Frame, cells: int = 0, begins: str = "OK") -> Walls:
@@ -72,9 +76,9 @@ class _Probe:
         try:
             reply = Reply.parse(body)
         except ValueError as error:
-            raise _Wrong(f"{frame.body} got {body}: {error}") from None
+            raise Wrong(f"{frame.body} got {body}: {error}") from None
         if reply.walls is None or reply.cells != cells:
-            raise _Wrong(f"{frame.body} got {body}, which should count {cells} cells")
+            raise Wrong(f"{frame.body} got {body}, which should count {cells} cells")
         return reply.walls
 
     def _drain(self) -> None:
@@ -98,7 +102,7 @@ class _Probe:
             self.link.port.write(frame.encode(FROM_HOST))
             if first := self.answer(frame, _LISTEN_S / 2):
                 return first
-        raise _Wrong(f"it did not say BUSY to {frame.body}, so it would not hear STOP either")
+        raise Wrong(f"it did not say BUSY to {frame.body}, so it would not hear STOP either")
 
     def run(self, move: Move) -> None:
         self.report(self.command(str(move)), move.cells)
@@ -113,14 +117,18 @@ class _Probe:
             if self.report(self.command("SENSE")).ahead is wall:
                 return
             self.report(self.command(str(Move(Side.RIGHT, 0))))
-        raise _CannotTell(f"the robot sees no {'wall' if wall else 'opening'}")
+        raise CannotTell(f"the robot sees no {'wall' if wall else 'opening'}")
 
 
 def _sense(probe: _Probe) -> str:
     walls = probe.report(probe.command("SENSE"))
     for side in probe.link.hello.capabilities.sensors:
         if walls[side] is None:
-            raise _Wrong(f"HELLO lists a sensor {side}, and SENSE gives ? for it")
+            raise Wrong(f"HELLO lists a sensor {side}, and SENSE gives ? for it")
+    return describe(walls)
+
+
+def describe(walls: Walls) -> str:
     words = {True: "wall", False: "open", None: "not sensed"}
     return ", ".join(f"{side} {words[walls[side]]}" for side in SIDES)
 
@@ -137,7 +145,7 @@ def _bad_crc(probe: _Probe) -> None:
     line = frame.encode(FROM_HOST)
     probe.link.port.write(line[:-2] + (b"1" if line[-2:-1] == b"0" else b"0") + b"\n")
     if probe.answer(frame):
-        raise _Wrong("it answered a frame with a wrong CRC")
+        raise Wrong("it answered a frame with a wrong CRC")
 
 
 def _noise(probe: _Probe) -> None:
@@ -156,7 +164,7 @@ def _noise(probe: _Probe) -> None:
             sleep(0.02)
         if probe.answer(frame):
             return
-    raise _Wrong("it missed a good frame, sent in pieces and ended by CR LF, after some junk")
+    raise Wrong("it missed a good frame, sent in pieces and ended by CR LF, after some junk")
 
 
 def _out_of_turn(probe: _Probe) -> None:
@@ -212,7 +220,7 @@ def _turns(probe: _Probe) -> None:
         after = probe.report(probe.command("SENSE"))
         expected = [before[(seen + side - 1) % 4] for seen in SIDES]
         if any(None not in (a, b) and a != b for a, b in zip(expected, after, strict=True)):
-            raise _Wrong(f"walls {before} became {after} after one turn {side}, sent twice")
+            raise Wrong(f"walls {before} became {after} after one turn {side}, sent twice")
         before = after
 
 
@@ -238,8 +246,8 @@ def _listens(probe: _Probe, doing: str, trial: Callable[[], float]) -> None:
         if times_s[-1] <= _DEAF_S:
             return
     if probe.link.health().bad_lines:
-        raise _CannotTell("the line loses frames, so a stop cannot be timed")
-    raise _Wrong(
+        raise CannotTell("the line loses frames, so a stop cannot be timed")
+    raise Wrong(
         f"it did not read its port for {min(times_s):.1f} s while {doing}, so a stop would take "
         "that long. Poll the link in every loop that waits: in the skeleton, use waitMs() in "
         "place of delay()"
@@ -269,7 +277,7 @@ def _silent_host(probe: _Probe) -> str:
     probe.run(Move(Side.BACK, 1))
     probe.run(Move(Side.BACK, 0))
     if not was_busy:
-        raise _CannotTell("its moves take no time")
+        raise CannotTell("its moves take no time")
 
     late_s = HOST_SILENCE_S + _BRAKING_S
     cells = min(ceil(late_s / cell_s) + 3, link.hello.max_cells)
@@ -283,21 +291,21 @@ def _silent_host(probe: _Probe) -> str:
     try:
         reply = Reply.parse(body)
     except ValueError as error:
-        raise _Wrong(f"{frame.body} got {body}: {error}") from None
+        raise Wrong(f"{frame.body} got {body}: {error}") from None
     if reply.walls is None:
-        raise _Wrong(f"{frame.body} got {body}, not ERR silent")
+        raise Wrong(f"{frame.body} got {body}, not ERR silent")
     if reply.cells:
         probe.run(Move(Side.BACK, reply.cells))
         probe.run(Move(Side.BACK, 0))
     # The last cell's share of the time may include braking, and squaring up to a wall.
     last_began_s = (reply.cells - 1) * min(cell_s, silent_s / max(reply.cells, 1))
     if last_began_s > late_s:
-        raise _Wrong(
+        raise Wrong(
             f"it drove {reply.cells} cells in {silent_s:.1f} s with no word from the host. After "
             "500 ms it must halt at the next centre, and reply ERR silent"
         )
     if reply.error != "silent":
-        raise _CannotTell(f"it needs a straight of {cells} open cells ahead")
+        raise CannotTell(f"it needs a straight of {cells} open cells ahead")
     return f"it halted after {reply.cells} of {cells} cells"
 
 
@@ -305,7 +313,7 @@ def _stop_in_motion(probe: _Probe) -> str:
     _listens(probe, "turning", lambda: min(probe.deaf_s(Move(Side.BACK, 0)) for _ in range(2)))
     turn = probe.command(str(Move(Side.BACK, 0)))
     if probe.begin(turn) != "BUSY":
-        raise _CannotTell("its turns take no time")
+        raise CannotTell("its turns take no time")
     # A STOP out of sequence leaves the turn as the last command, so we can ask how it ended.
     began = monotonic()
     probe.link.exchange(probe.frame("STOP", 9), SILENCE_S, SILENCE_S)
@@ -328,7 +336,7 @@ def _wheels_rest_at(probe: _Probe) -> float:
             return changed_at
         changed_at = monotonic()
         if changed_at - began > _AT_REST_S + 4 * probe.link.poll_s:
-            raise _Wrong(f"its wheels still turn {changed_at - began:.1f} s after STOP")
+            raise Wrong(f"its wheels still turn {changed_at - began:.1f} s after STOP")
 
 
 _Check = Callable[[_Probe], str | None]
@@ -356,16 +364,28 @@ MOVING: dict[str, _Check] = {
 
 
 def check_firmware(link: Link, may_move: bool) -> Iterator[Finding]:
-    probe, sound = _Probe(link), True
-    for rule, check in (STILL | MOVING).items():
-        if rule in MOVING and not (may_move and sound):
+    probe = _Probe(link)
+
+    def run(check: _Check) -> str | None:
+        probe.relink()  # so that one fault does not spoil the next check
+        return check(probe)
+
+    return run_checks(STILL, MOVING, may_move, run)
+
+
+def run_checks(
+    still: dict[str, _T], moving: dict[str, _T], may_move: bool, run: Callable[[_T], str | None]
+) -> Iterator[Finding]:
+    """A robot that has failed a check is not moved."""
+    sound = True
+    for rule, check in (still | moving).items():
+        if rule in moving and not (may_move and sound):
             yield Finding(rule, "skipped", "fix the above first" if may_move else "needs --move")
             continue
         try:
-            probe.relink()  # so that one fault does not spoil the next check
-            yield Finding(rule, "ok", check(probe) or "")
-        except _CannotTell as reason:
+            yield Finding(rule, "ok", run(check) or "")
+        except CannotTell as reason:
             yield Finding(rule, "skipped", str(reason))
-        except (_Wrong, RobotFault) as fault:
+        except (Wrong, RobotFault) as fault:
             sound = False
             yield Finding(rule, "wrong", str(fault))

@@ -17,6 +17,9 @@ HOST_SILENCE_S = 0.5
 class Device(ABC):
     """A board, as seen from its serial pins."""
 
+    resets_on_opening = False
+    """Like an Uno, it reboots when a host opens the port. That is also how a new host is known."""
+
     @abstractmethod
     def exchange(self, data: bytes, wait_s: float) -> bytes:
         """Take bytes from the host, run for up to about `wait_s`, and return bytes for it."""

@@ -16,6 +16,9 @@ class Line(Protocol):
     def write(self, data: bytes) -> None:
         """Like a UART, it never waits: what nobody reads is lost."""
 
+    def take_opening(self) -> bool:
+        """Whether a host has opened the port since this was last asked."""
+
     def close(self) -> None: ...
 
 
@@ -27,7 +30,11 @@ def open_line(use_socket: bool = False) -> Line:
 
 
 if sys.platform != "win32":
+    import termios
     import tty
+
+    _SPEEDS = slice(4, 6)
+    _UNOPENED = [termios.B50] * 2
 
     class _Pty:
         def __init__(self) -> None:
@@ -36,6 +43,7 @@ if sys.platform != "win32":
             tty.setraw(self._hosts)
             os.set_blocking(self._ours, False)
             self.url = os.ttyname(self._hosts)
+            self.take_opening()
 
         def read(self, timeout_s: float) -> bytes:
             if select.select([self._ours], [], [], timeout_s)[0]:
@@ -46,6 +54,15 @@ if sys.platform != "win32":
         def write(self, data: bytes) -> None:
             with suppress(BlockingIOError):
                 os.write(self._ours, data)
+
+        def take_opening(self) -> bool:
+            """A host sets a baud rate as it opens the port, so we put back one that none uses."""
+            mode = termios.tcgetattr(self._hosts)
+            if mode[_SPEEDS] == _UNOPENED:
+                return False
+            mode[_SPEEDS] = _UNOPENED
+            termios.tcsetattr(self._hosts, termios.TCSANOW, mode)
+            return True
 
         def close(self) -> None:
             os.close(self._ours)
@@ -58,6 +75,7 @@ class _Socket:
     def __init__(self) -> None:
         self._listener = socket.create_server(("127.0.0.1", 0))
         self._host: socket.socket | None = None
+        self._opened = False
         self.url = f"socket://127.0.0.1:{self._listener.getsockname()[1]}"
 
     def read(self, timeout_s: float) -> bytes:
@@ -79,7 +97,11 @@ class _Socket:
             return
         caller.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         caller.setblocking(False)
-        self._host = caller
+        self._host, self._opened = caller, True
+
+    def take_opening(self) -> bool:
+        opened, self._opened = self._opened, False
+        return opened
 
     def write(self, data: bytes) -> None:
         if self._host:

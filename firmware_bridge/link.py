@@ -6,17 +6,17 @@ some answer soon matches it.
 """
 
 import logging
-import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from time import monotonic
 
 from tremaux.firmware_bridge.bootloader import new_link_id
 from tremaux.firmware_bridge.codec import FROM_HOST, FROM_ROBOT, SEQUENCES, Decoder, Frame
+from tremaux.firmware_bridge.contact import NOISY, advise_on_contact, await_firmware
 from tremaux.firmware_bridge.defaults import CONNECT_S, SILENCE_S
 from tremaux.firmware_bridge.messages import Hello
-from tremaux.firmware_bridge.port import Port
+from tremaux.firmware_bridge.port import SUSPENDED_S, Cancelled, Port
 from tremaux.robot.errors import UNCONFIRMED_STOP, RobotFault
 from tremaux.robot.events import LinkHealth
 
@@ -25,19 +25,10 @@ _LONGEST_WAIT_S = 0.3  # between repeats: the robot halts after 0.5 s of silence
 _EAGER_REPEATS = 10
 _ROUND_TRIPS_KEPT = 32
 _STOP_S = 1.0
-_SUSPENDED_S = 0.25  # one pass of the loop never takes this long by itself
-_NOISY = (
-    "Shorten the cable and keep it away from the motors, move a radio nearer, "
-    "or lower the baud rate at both ends."
-)
-
-
-class Cancelled(Exception):
-    """The caller gave up waiting for a reply."""
 
 
 class Link:
-    """Owns `port`, and closes it if the robot does not answer HELLO. For one thread at a time."""
+    """Raises RobotFault if the robot does not answer HELLO. For one thread at a time."""
 
     def __init__(
         self, port: Port, connect_s: float = CONNECT_S, silence_s: float = SILENCE_S
@@ -59,11 +50,7 @@ class Link:
         self._round_trips_s: deque[float] = deque(maxlen=_ROUND_TRIPS_KEPT)
         self._first_guess_s = _LONGEST_WAIT_S
         self._commands = self._repeats = 0
-        try:
-            self.hello = self._greet(connect_s)
-        except BaseException:
-            port.close()
-            raise
+        self.hello = self._greet(connect_s)
 
     @property
     def round_trip_s(self) -> float:
@@ -138,7 +125,7 @@ class Link:
                 reply = self.receive()
                 before, now = now, monotonic()
                 # Time in which we were suspended, as by Ctrl-Z, is not the robot's silence.
-                away_s = max(0.0, now - before - _SUSPENDED_S)
+                away_s = max(0.0, now - before - SUSPENDED_S)
                 began, heard = began + away_s, min(heard + away_s, now)
                 if reply and (reply.link, reply.sequence) == (frame.link, frame.sequence):
                     self.longest_gap_s, heard = max(self.longest_gap_s, now - heard), now
@@ -175,7 +162,7 @@ class Link:
         return LinkHealth(self._commands, self._repeats, self._decoder.bad_lines, round_trip_ms)
 
     def _time_answer(self, frame: Frame, since_first_s: float, since_last_s: float) -> None:
-        if frame.body == "HELLO":  # the board may have been booting for the first ones
+        if frame.body == "HELLO":  # the board may have been busy for the first ones
             self._first_guess_s = since_last_s
         elif frame.sequence == self.sequence:
             self._round_trips_s.append(since_first_s)
@@ -186,7 +173,7 @@ class Link:
         if reply is None:
             advice = "Check its power, and its cable or Bluetooth range. It may have crashed."
             if (damaged := self._decoder.bad_lines - bad_lines) > 0:
-                advice = f"{damaged} replies came damaged, so the line is too noisy. {_NOISY}"
+                advice = f"{damaged} replies came damaged, so the line is too noisy. {NOISY}"
             raise RobotFault(
                 f"the robot on {self.port.url} has not answered for {self._silence_s:g} s.\n"
                 + advice
@@ -199,44 +186,15 @@ class Link:
         return reply
 
     def _greet(self, connect_s: float) -> Hello:
+        await_firmware(self.port, connect_s)
         reply = self.exchange(Frame(self.id, 0, "HELLO"), connect_s, connect_s)
         if reply is None:
-            raise RobotFault(self._advise_on_silence(connect_s))
+            raise RobotFault(advise_on_contact(self.port, self._received, connect_s))
         self._repeats = 0  # waiting out a reset says nothing of the line's health
         try:
             return Hello.parse(reply)
         except ValueError as error:
             raise RobotFault(f"the robot answered HELLO with {reply!r}: {error}.") from None
-
-    def _advise_on_silence(self, waited_s: float) -> str:
-        url, baud, heard = self.port.url, self.port.baud, self._received
-        flash = "`tremaux robot firmware` writes out firmware to flash."
-        if not heard:
-            return (
-                f"nothing answered on {url} in {waited_s:g} s.\n"
-                f"Check that the robot is on, and runs Tremaux firmware at {baud} baud.\n{flash}"
-            )
-        if replies := re.findall(rb"(?i)(?:<%04x |OK v1 )[^<\n]*(?=[<\n])" % self.id, heard):
-            # A bug spoils every reply alike, and noise each in its own way.
-            shapes = Counter(re.sub(rb"mv=\d+|\*\w*", b"", reply) for reply in replies)
-            if max(shapes.values()) > max(1, len(replies) / 2):
-                return (
-                    f"the robot on {url} answers, but its frames are malformed: {replies[-1]!r}.\n"
-                    "Check the firmware's CRC against the protocol's check value, 29B1."
-                )
-            return (
-                f"the robot on {url} answers, but each reply is damaged in another way, so the "
-                f"line is too noisy.\n{_NOISY}"
-            )
-        if sum(byte > 126 or byte < 9 for byte in heard) > len(heard) / 10:
-            return (
-                f"only garbage came from {url}, so {baud} is probably the wrong baud rate.\n"
-                "Set robot.baud to the firmware's rate. A new HC-05 or HC-06 runs at 9600."
-            )
-        return (
-            f"{url} answered, but not in the Tremaux protocol: {heard[-60:]!r}.\n"
-            f"It runs other firmware, only echoes, or is not at {baud} baud.\n{flash}"
-        )
 
 
 def broken_reply(command: str, reply: str, why: object) -> str:

@@ -13,6 +13,12 @@ from tremaux.robot.errors import InputError, RobotFault
 
 _READ_TIMEOUT_S = 0.005  # set once: changing it costs 0.1 s on rfc2217://
 _WRITE_TIMEOUT_S = 1.0
+SUSPENDED_S = 0.25
+"""One read never takes this long, unless the process was suspended."""
+
+
+class Cancelled(Exception):
+    """The caller gave up waiting for a reply."""
 
 
 class Port:
@@ -67,6 +73,16 @@ class Port:
             "The cable was pulled, the robot lost power, or another program is reading the port.\n"
             "Reconnect it; the port may come back under another name (see `tremaux robot ports`)."
         )
+
+
+def advise_on_baud(port: Port, heard: bytes) -> str | None:
+    """What to do if `heard` is not text, as happens when the two ends' rates differ."""
+    if sum(byte > 126 or byte < 9 for byte in heard) <= len(heard) / 10:
+        return None
+    return (
+        f"only garbage came from {port.url}, so {port.baud} is probably the wrong baud rate.\n"
+        "Set robot.baud to the firmware's rate. A new HC-05 or HC-06 runs at 9600."
+    )
 
 
 def advise_on_opening(url: str, error: Exception, platform: str = sys.platform) -> str:

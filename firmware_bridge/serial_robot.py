@@ -1,19 +1,15 @@
 """A Robot at the far end of a serial link."""
 
-import threading
-from contextlib import ExitStack, suppress
 from dataclasses import replace
 from time import monotonic
 
 from tremaux.firmware_bridge.defaults import CONNECT_S, DEFAULT_BAUD, MOVE_S, SILENCE_S
-from tremaux.firmware_bridge.link import Cancelled, Link, broken_reply
+from tremaux.firmware_bridge.link import Link, broken_reply
 from tremaux.firmware_bridge.messages import Move, Reply, Run
-from tremaux.firmware_bridge.port import Port
-from tremaux.firmware_bridge.signals import endings_interrupt
+from tremaux.firmware_bridge.port_robot import PortRobot
 from tremaux.robot.compass import Side
 from tremaux.robot.errors import RobotFault
-from tremaux.robot.interface import Motion, Report, Robot
-from tremaux.robot.mission import Brief
+from tremaux.robot.interface import Motion, Report
 
 _MAX_SILENT_HALTS = 5
 
@@ -37,11 +33,8 @@ _FAULTS = {
 }
 
 
-class SerialRobot(Robot):
-    """One thread drives it. Any other may call `halt` and `check_link`, and read `silent_s`.
-
-    While it is open, SIGTERM raises KeyboardInterrupt, so that the motors get stopped.
-    """
+class SerialRobot(PortRobot):
+    """It speaks our protocol. A new link tells its firmware that it has been put back."""
 
     def __init__(
         self,
@@ -52,20 +45,12 @@ class SerialRobot(Robot):
         move_timeout_s: float = MOVE_S,
     ) -> None:
         self._waits_s = connect_timeout_s, reply_timeout_s
-        self.link = Link(Port(port, baud), *self._waits_s)
-        self.capabilities = self.link.hello.capabilities
         self._move_timeout_s = move_timeout_s
-        self._may_be_rolling = self._closed = False
-        self._lock = threading.RLock()  # held while the link is in use
-        self._driver = threading.get_ident()
-        self._in_flight = self._cancelled = False
-        self._cleanup = ExitStack()
-        self._cleanup.callback(lambda: self.link.port.close())
-        self._cleanup.enter_context(endings_interrupt())
+        super().__init__(port, baud)
+        self.capabilities = self.link.hello.capabilities
 
     @property
     def silent_s(self) -> float:
-        """How long an answer has been due, or 0."""
         return self.link.silent_s
 
     def sense(self) -> Report:
@@ -100,69 +85,24 @@ class SerialRobot(Robot):
                     "the robot keeps halting because it hears nothing from us. Check the link."
                 )
 
-    def halt(self) -> None:
-        """From another thread, it also fails the command in flight, or else the next one."""
-        from_outside = self._in_flight or threading.get_ident() != self._driver
-        retry = from_outside and self.stop_confirmed is False
-        self._cancelled = True
-        with self._lock:
-            if not from_outside:
-                self._cancelled = False
-            self._stop(retry)
+    def _greet(self) -> None:
+        self.link = Link(self.port, *self._waits_s)
 
-    def check_link(self) -> None:
-        """Raise RobotFault if an idle robot has died, rebooted or lost its link."""
-        if self._lock.acquire(blocking=False):  # a command in flight finds out by itself
-            try:
-                if not (self._closed or self._in_flight):
-                    with suppress(Cancelled):
-                        self.link.ping(lambda: self._cancelled)
-            finally:
-                self._lock.release()
+    def _brake(self) -> bool:
+        return self.link.stop()
 
-    def close(self) -> None:
-        with self._lock, self._cleanup:
-            try:
-                if self._may_be_rolling:
-                    with suppress(RobotFault):
-                        self.sense()  # let it roll to the cell's centre
-            finally:
-                self.halt()
-                self._closed = True
-
-    def was_put_back(self, brief: Brief) -> None:
-        """A new link tells the firmware so, and also outlives a reboot or a pulled cable."""
-        port = self.link.port
-        with self._lock:
-            try:
-                self.link = Link(port, *self._waits_s)
-            except RobotFault:
-                self.link = Link(Port(port.url, port.baud), *self._waits_s)
-
-    def _stop(self, retry: bool = False) -> None:
-        self._may_be_rolling = False
-        if not self._closed and (self.stop_confirmed is None or retry):
-            self.stop_confirmed = self.link.stop()
+    def _ping(self) -> None:
+        self.link.ping(lambda: self._cancelled)
 
     def _at_rest(self, command: str) -> Report:
         return self._command(command, 0)[1]
 
     def _command(self, command: str | Run, cells: int) -> tuple[str | None, Report]:
-        with self._lock:
-            if self._closed:
-                raise RobotFault("this robot has been closed.")
-            self._driver, self._in_flight, self._may_be_rolling = threading.get_ident(), True, False
-            try:
-                if isinstance(command, str):
-                    return self._run(command, cells, max(cells, 1))
-                self._store(command)
-                return self._run(str(command), cells, command.cells)
-            except Cancelled:
-                self._stop()
-                self._cancelled = False
-                raise RobotFault("the robot was told to stop.") from None
-            finally:
-                self._in_flight = False
+        with self._commanding():
+            if isinstance(command, str):
+                return self._run(command, cells, max(cells, 1))
+            self._store(command)
+            return self._run(str(command), cells, command.cells)
 
     def _store(self, run: Run) -> None:
         for command in run.paths():
@@ -172,9 +112,6 @@ class SerialRobot(Robot):
                 raise RobotFault(broken_reply(command, body, "it should be OK"))
 
     def _run(self, command: str, cells: int, moves: int) -> tuple[str | None, Report]:
-        if self._cancelled:
-            raise Cancelled
-        self.stop_confirmed = None
         link, began = self.link, monotonic()
         request = command, self._move_timeout_s * moves, lambda: self._cancelled
         body = link.ask(*request)

@@ -47,7 +47,10 @@ class VirtualPort:
                 data = self._line.read(wait_s)
                 while self._requests:
                     self._requests.popleft()()
-                if not self._stay and self._is_new_host(data):
+                opened = self._device.resets_on_opening and self._line.take_opening()
+                if opened:
+                    self._device.reset()
+                if not self._stay and (self._is_new_host(data) or opened):
                     self._device.place()
                 began = monotonic()
                 if reply := self._device.exchange(data, _TICK_S):

@@ -21,7 +21,7 @@ from tremaux.testing import check_explorer
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(<!-- not run -->\n)?^```(\w+)\n(.*?)^```", re.M | re.S)
-NEEDS_MORE = re.compile(r"--port|--live|--scheduler|robot virtual|maze edit|mms[ :]|[|<>]")
+NEEDS_MORE = re.compile(r"--port|--live|--scheduler|robot (virtual|flash)|maze edit|mms[ :]|[|<>]")
 EXTRAS = {"learning.md": "gymnasium"}
 EXTRAS |= dict.fromkeys(("contest.md", "robot.md", "sim.md"), "ziglang")
 

@@ -18,6 +18,7 @@ class PacedDevice(Device):
     Each BUSY proves that the host was just heard, and lets the board run `hurry_s` ahead. So it
     finds the host silent only once the host has been silent by the wall clock too. After any
     other reply it keeps to real time, and the host has as long to answer as at the bench.
+    With a `pace`, that many of its seconds pass in each real one.
     """
 
     def __init__(
@@ -26,9 +27,11 @@ class PacedDevice(Device):
         place: Callable[[], None],
         hurry_s: float = HURRY_S,
         clock: Callable[[], float] = monotonic,
+        pace: float = 1.0,
     ) -> None:
         self.board = board
-        self._place, self._hurry_s, self._clock = place, hurry_s, clock
+        self._place, self._hurry_s, self._pace = place, hurry_s, pace
+        self._clock: Callable[[], float] = lambda: clock() * pace
         self._decoder = Decoder(FROM_ROBOT)
         self._behind_s = self._hurry_until_s = 0.0
         self._restart(0.0)
@@ -39,11 +42,11 @@ class PacedDevice(Device):
         while not sent.endswith(b"\n"):
             now = self._clock()
             # Time lost on a busy machine is not made up in a rush that the host cannot follow.
-            self._behind_s = max(self._behind_s, now - board.seconds - _MAX_LAG_S)
+            self._behind_s = max(self._behind_s, now - board.seconds - _MAX_LAG_S * self._pace)
             if board.seconds >= max(now - self._behind_s, self._hurry_until_s):
                 break
             sent += board.step()
-            if now - began >= wait_s:
+            if now - began >= wait_s * self._pace:
                 break
         for frame in self._decoder.feed(sent):
             self._restart(self._hurry_s if frame.body == "BUSY" else 0.0)

@@ -91,7 +91,7 @@ class TestResume:
         """A port whose robot rebooted in its 80th move, and the log of that run."""
 
         def reboot_once(device, frame):
-            if len(device.heard) == 82 and frame.link == device._link:
+            if len(device.heard) == 83 and frame.link == device._link:
                 RobotDevice._answer(device, frame)  # the move happens, and its reply is lost
                 device.reset()
 

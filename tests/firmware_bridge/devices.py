@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import tremaux
 from tests.contract import MAZE
-from tremaux.firmware_bridge.codec import Decoder
 from tremaux.firmware_bridge.device import RobotDevice
 
 
@@ -25,18 +24,3 @@ class Rigged(RobotDevice):
     @property
     def verbs(self):
         return [frame.body.split()[0] for frame in list(self.heard)]
-
-
-class Babbler(RobotDevice):
-    """Answers the first `lines` lines with `noise`, as a booting board or other firmware does."""
-
-    def __init__(self, noise, lines=float("inf")):
-        super().__init__(tremaux.GridRobot(MAZE))
-        self.noise, self.lines, self.ears = noise, lines, Decoder(">")
-
-    def exchange(self, data, wait_s):
-        if self.lines <= 0:
-            return super().exchange(data, wait_s)
-        heard = len(self.ears.feed(data))
-        self.lines -= heard
-        return self.noise * heard

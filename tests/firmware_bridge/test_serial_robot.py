@@ -12,7 +12,7 @@ import tremaux
 from tests.command import finish, wait_until
 from tests.contract import AHEAD, MAZE, RIGHT
 from tests.faulty import FaultyLine
-from tests.firmware_bridge.devices import Babbler, Rigged
+from tests.firmware_bridge.devices import Rigged
 from tremaux import Motion, RobotFault
 from tremaux.firmware_bridge import link
 from tremaux.firmware_bridge.device import RobotDevice
@@ -39,25 +39,6 @@ def test_the_same_path_over_a_bad_line_and_across_a_sequence_wrap(cli):
         driven = cli("run", "--port", port.url, "--json").json
     assert driven["path"] == [list(cell) for cell in tremaux.run("tremaux", maze).path]
     assert driven["moves"] > 256 and line.faults > 300
-
-
-def test_a_reset_on_opening_and_its_noise_are_waited_out():
-    booting = Babbler(b"\xff\0ets Jan  8 2013 <rst cause:2>\r\n<12", lines=20)
-    with VirtualPort(booting) as port, tremaux.connect(port.url, connect_timeout_s=60) as robot:
-        assert str(robot.sense().walls) == "1011"
-
-
-@pytest.mark.parametrize(
-    ("noise", "advice"),
-    [
-        (b"", "nothing answered"),
-        (b"\xf8\0\x80\xfe", "wrong baud"),
-        (b"RDY\r\n> ", "other firmware"),
-    ],
-)
-def test_what_answers_instead_of_firmware_is_named(noise, advice):
-    with VirtualPort(Babbler(noise)) as port, pytest.raises(RobotFault, match=advice):
-        tremaux.connect(port.url, connect_timeout_s=1.5)
 
 
 def test_a_missing_port(cli, tmp_path):
@@ -161,7 +142,7 @@ def test_straights_are_cut_to_the_robots_longest_and_go_on_after_a_silence():
 def test_closing_lets_the_robot_reach_the_centre_first():
     with VirtualPort(device := Rigged()) as port, tremaux.connect(port.url) as robot:
         robot.move(Motion((AHEAD,)))
-    assert device.verbs == ["HELLO", "MOVE", "SENSE", "STOP"]
+    assert device.verbs == ["0", "HELLO", "MOVE", "SENSE", "STOP"]
 
 
 @posix_only

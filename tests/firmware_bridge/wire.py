@@ -1,14 +1,16 @@
 """The real host and a Device at the two ends of a slow line, on a simulated clock."""
 
 from collections import deque
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from random import Random
 from unittest.mock import patch
 
 import tremaux
 from tests.faulty import FaultyLine
-from tremaux.firmware_bridge import link, serial_robot
+from tremaux.backends.described import SerialBackend
+from tremaux.firmware_bridge import contact, link, port_robot, serial_robot
 from tremaux.firmware_bridge.device import RobotDevice
+from tremaux.firmware_bridge.text import conversation
 
 READ_S = 0.005
 
@@ -40,16 +42,17 @@ class Wire:
     def close(self):
         pass
 
-    @contextmanager
     def connect(self, device, **timeouts):
+        return self.open(device, SerialBackend(self.url, **timeouts))
+
+    @contextmanager
+    def open(self, device, backend):
         self.device = device
-        with (
-            patch.object(link, "monotonic", self.clock),
-            patch.object(serial_robot, "monotonic", self.clock),
-            patch.object(serial_robot, "Port", lambda *_: self),
-            tremaux.connect(self.url, **timeouts) as robot,
-        ):
-            yield robot
+        with ExitStack() as stack:
+            for module in contact, conversation, link, serial_robot:
+                stack.enter_context(patch.object(module, "monotonic", self.clock))
+            stack.enter_context(patch.object(port_robot, "Port", lambda *_: self))
+            yield stack.enter_context(backend.open(None))
 
     def _queue(self, queue, data):
         free_s = max(queue[-1][0] if queue else 0, self.now_s + self.delay_s)

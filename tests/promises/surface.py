@@ -20,6 +20,7 @@ from tremaux.config import SECTIONS
 from tremaux.config.fill import SHIPPED
 from tremaux.config.sections import MAZE_SOURCES
 from tremaux.config.sim import SimKeys
+from tremaux.firmware_bridge.text import dialect
 from tremaux.programs.actions import Action
 from tremaux.robot.bitboard import Costs
 from tremaux.robot.description import Encoder, Motor, Motors, RobotDescription, Sensor
@@ -103,6 +104,10 @@ def config_keys():
         "robot.model.motors": Motors,
         "robot.model.motors.left": Motor,
         "robot.model.encoders.left": Encoder,
+        "robot (text).sense": dialect.Sense,
+        "robot (text).forward": dialect.Forward,
+        "robot (text).left": dialect.Turn,
+        "robot (text).stop": dialect.Stop,
         "sim": SimKeys,
         "sim.actions": Action,
     }

@@ -50,8 +50,8 @@ class SerialBackend(Backend):
     is_real = True
 
     def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            if isinstance(value, int | float) and value <= 0:
+        for name in "baud", "connect_timeout_s", "reply_timeout_s", "move_timeout_s":
+            if (value := getattr(self, name)) <= 0:
                 raise InputError(f"{name} must be above 0, not {value:g}.")
 
     @property
@@ -59,9 +59,11 @@ class SerialBackend(Backend):
         return self.port
 
     def open(self, maze: Maze | None) -> Robot:
-        from tremaux.firmware_bridge.serial_robot import SerialRobot
-
-        waits_s = self.connect_timeout_s, self.reply_timeout_s, self.move_timeout_s
-        robot = SerialRobot(self.port, self.baud, *waits_s)
+        robot = self._connect(self.connect_timeout_s, self.reply_timeout_s, self.move_timeout_s)
         robot.time_model = time_model(self.model, robot.capabilities) if self.model else None
         return robot
+
+    def _connect(self, *waits_s: float) -> Robot:
+        from tremaux.firmware_bridge.serial_robot import SerialRobot
+
+        return SerialRobot(self.port, self.baud, *waits_s)

@@ -9,6 +9,7 @@ KINDS = {
     "grid": "tremaux.backends.plain:GridBackend",
     "physics": "tremaux.backends.described:PhysicsBackend",
     "serial": "tremaux.backends.described:SerialBackend",
+    "text": "tremaux.backends.text:TextBackend",
     "replay": "tremaux.backends.plain:ReplayBackend",
 }
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tremaux.backends.backend import Backend, Simulator
 from tremaux.log import read_log
@@ -11,9 +10,6 @@ from tremaux.robot.replay import ReplayRobot
 from tremaux.sim.grid import GridRobot
 from tremaux.sim.maze import Maze
 from tremaux.sim.noise import check_rates
-
-if TYPE_CHECKING:
-    pass
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,11 @@
 
 import sys
 
-from tremaux.cli import options
-from tremaux.firmware_bridge.defaults import DEFAULT_BAUD
+from tremaux.backends.backend import Backend
+from tremaux.cli.real_robot import with_real_robot
+from tremaux.firmware_bridge.text.dialect import Dialect
 from tremaux.robot.compass import SIDES, Heading, Side, Walls
 from tremaux.robot.interface import Motion
-from tremaux.runtime.api import connect
 from tremaux.terminal.console import say
 from tremaux.terminal.keys import keyboard
 
@@ -14,12 +14,17 @@ _TURNS = {"a": Side.LEFT, "d": Side.RIGHT, "s": Side.BACK}
 _REFRESH_S = 0.25
 
 
-def drive(port: options.RequiredPort, baud: options.Baud = DEFAULT_BAUD) -> None:
+@with_real_robot
+def drive(backend: Backend) -> None:
     """Steer by keyboard, with live wall readings."""
-    with connect(port, baud) as robot, keyboard() as read_key:
+    with backend.open(None) as robot, keyboard() as read_key:
         say(f"Driving {robot.capabilities.name}. Its place counts from (0, 0), facing north.")
         say("w or up: one cell   a, d or left, right: turn   s or down: turn round")
-        say("q: quit   Ctrl-C: brake at once")
+        dialect = backend if isinstance(backend, Dialect) else None
+        can_brake = not dialect or dialect.stop
+        say(f"q: quit   Ctrl-C: {'brake at once' if can_brake else 'quit, as it cannot brake'}")
+        if dialect and dialect.way_to_face(Side.LEFT) is None:
+            say("It cannot turn left or right in place, so it turns with its next move.")
         cell, heading, remark = (0, 0), Heading.NORTH, ""
         report = robot.sense()
         while True:

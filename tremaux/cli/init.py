@@ -21,6 +21,14 @@ from tremaux.terminal.console import say
 
 _LOG = "recorded.jsonl"
 _SCHEMA = "tremaux.schema.json"
+_NEXT = {
+    "sketch": ("tremaux robot draw robot.yaml", "tremaux sim tremaux.yaml --html run.html"),
+    "text": (
+        "tremaux robot virtual tremaux.yaml                       # an ideal stand-in, on a port",
+        "tremaux robot virtual text_robot --config tremaux.yaml   # or the sketch, on the physics",
+        "tremaux run tremaux.yaml --port PORT --watch             # in another terminal",
+    ),
+}
 
 
 def init(
@@ -28,14 +36,20 @@ def init(
     sketch: Annotated[
         bool, Option("--sketch", help="An Arduino sketch and its wiring, for `tremaux sim`.")
     ] = False,
+    text: Annotated[
+        bool,
+        Option("--text", help="A config for a robot that takes F, L, R and S; and a sketch."),
+    ] = False,
 ) -> None:
     """Write a starter config, explorer, maze, tests and recorded run."""
     where = "" if folder == Path() else f", in {folder}"
-    if sketch:
+    if sketch and text:
+        raise InputError("--sketch and --text are two starters. Give one of them.")
+    if sketch or text:
+        kit = "sketch" if sketch else "text"
         maze = replace(generate_maze("backtracker", 5, seed=1), goals=((4, 4),))
-        _write(folder, (SHIPPED / "starter" / "sketch").rglob("*"), "starter/sketch", maze)
-        say(f"\nNext{where}:\n  tremaux robot draw robot.yaml")
-        say("  tremaux sim tremaux.yaml --html run.html")
+        _write(folder, (SHIPPED / "starter" / kit).rglob("*"), f"starter/{kit}", maze)
+        say("\n  ".join([f"\nNext{where}:", *_NEXT[kit]]))
         return
     maze = generate_maze("contest", 16, seed=1)
     _write(folder, (SHIPPED / "starter").iterdir(), "starter", maze, _LOG)

@@ -8,6 +8,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from tremaux.robot.errors import InputError
+
 _Command = Callable[..., None]
 
 ConfigFile = Annotated[
@@ -28,10 +30,17 @@ ExplorerName = Annotated[
 ]
 Model = Annotated[
     str | None,
-    Option(metavar="NAME|FILE", help="A robot's description. Without --port, it is simulated."),
+    Option(metavar="NAME|FILE", help="A robot's description. With no port, it is simulated."),
 ]
 RobotKind = Annotated[
     str | None, Option("--robot", metavar="KIND", help="grid, physics, or your own file.py:Class.")
+]
+Emulator = Annotated[
+    str | None,
+    Option("--emulator", metavar="NAME", help="For a sketch: native (the default) or avr."),
+]
+Libraries = Annotated[
+    list[str] | None, Option("--libraries", metavar="DIR", help="A folder of a sketch's libraries.")
 ]
 PortUrl = Annotated[
     str | None, Option("--port", metavar="PORT", help="A real robot's device or pyserial URL.")
@@ -41,7 +50,7 @@ RequiredPort = Annotated[
 ]
 Baud = Annotated[int, Option("--baud", min=1, metavar="RATE", help="The port's baud rate.")]
 PortBaud = Annotated[
-    int | None, Option("--baud", min=1, metavar="RATE", help="That port's rate, if not 115200.")
+    int | None, Option("--baud", min=1, metavar="RATE", help="That port's baud rate.")
 ]
 Settings = Annotated[
     list[str] | None,
@@ -57,6 +66,15 @@ Live = Annotated[bool, Option("--live", help="Follow the run in a browser, and p
 NoOpen = Annotated[bool, Option("--no-open", help="Print the address, and open no browser.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace output files that exist.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
+
+
+def sort_program(given: str | None, config: str | None) -> tuple[str | None, str | None]:
+    """The program and the config, where the argument may be either."""
+    if not (given and given.lower().endswith((".yaml", ".yml"))):
+        return given, config
+    if config:
+        raise InputError(f"{given} and --config are both configs. Give one of them.")
+    return None, given
 
 
 def with_flags(name: str, gather: Callable[..., object]) -> Callable[[_Command], _Command]:

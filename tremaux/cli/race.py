@@ -10,6 +10,8 @@ from tremaux.cli import options
 from tremaux.cli.maze_options import with_read_options
 from tremaux.cli.outputs import OutputFlags, run_and_report, with_output
 from tremaux.config import configure
+from tremaux.config.honoured import HONOURED
+from tremaux.config.overrides import refuse_unused
 from tremaux.runtime.jobs import job_for, load_rules, racing
 from tremaux.sim.formats.options import ReadKeywords
 from tremaux.terminal.scores import print_card
@@ -51,6 +53,7 @@ def race(
     flags |= {"--port": port, "--baud": baud, "--profile": profile, "--time-limit": time_limit}
     with output.guarding_json():
         config = configure(config_file, flags, settings or (), reading, explorer="fastest")
+    refuse_unused(settings or (), HONOURED["race"], "race")
     job = racing(job_for(config), *contest, config.profile_name)
     job = replace(job, inputs=[*job.inputs, rules])
     result, code = run_and_report(job, output, watch=watch, print_more=print_card)

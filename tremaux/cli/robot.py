@@ -1,25 +1,19 @@
 """`tremaux robot`: hardware, real or emulated."""
 
 import json
-from contextlib import closing
 from dataclasses import asdict
-from typing import Annotated
 
 import typer
-from typer import Option
 
 from tremaux.cli import options
 from tremaux.cli.calibrate import calibrate
+from tremaux.cli.check import check
 from tremaux.cli.draw import draw
 from tremaux.cli.drive import drive
 from tremaux.cli.firmware import firmware
 from tremaux.cli.record import record
 from tremaux.cli.virtual import virtual
-from tremaux.firmware_bridge.conformance import Finding, check_firmware
-from tremaux.firmware_bridge.defaults import DEFAULT_BAUD
 from tremaux.firmware_bridge.discovery import find_ports
-from tremaux.firmware_bridge.serial_robot import SerialRobot
-from tremaux.robot.errors import RobotFault
 from tremaux.terminal.console import say
 
 app = typer.Typer(help="Hardware, real or emulated.", no_args_is_help=True)
@@ -41,48 +35,5 @@ def ports(as_json: options.AsJson = False) -> None:
         say("To try without hardware: tremaux robot virtual")
 
 
-@app.command()
-def check(
-    port: options.RequiredPort,
-    baud: options.Baud = DEFAULT_BAUD,
-    move: Annotated[
-        bool,
-        Option(
-            "--move",
-            help="Also drive, and time a stop. Stand it in a maze first.",
-        ),
-    ] = False,
-    as_json: options.AsJson = False,
-) -> None:
-    """Test firmware against the protocol. The robot stays still without --move."""
-    findings = []
-    try:
-        robot = SerialRobot(port, baud)
-    except RobotFault as fault:
-        if as_json:
-            failed = Finding("HELLO is answered", "wrong", str(fault))
-            print(json.dumps({"name": None, "ok": False, "checks": [asdict(failed)]}))
-        raise
-    with closing(robot):
-        hello = robot.link.hello
-        if not as_json:
-            say(f"{hello.capabilities.name} on {port}: {' '.join(hello.words)}")
-        for finding in check_firmware(robot.link, move):
-            findings.append(finding)
-            if not as_json:
-                say(
-                    f"  {finding.verdict:<8}{finding.rule}{finding.detail and ': '}{finding.detail}"
-                )
-    wrong = sum(finding.verdict == "wrong" for finding in findings)
-    if as_json:
-        listed = [asdict(finding) for finding in findings]
-        print(json.dumps({"name": hello.capabilities.name, "ok": not wrong, "checks": listed}))
-    elif wrong:
-        say(f"Checks failed: {wrong}. docs/protocol.md gives each rule.")
-    else:
-        say("All is well." + " Put the robot back at the start before a run." * move)
-    raise typer.Exit(3 if wrong else 0)
-
-
-for command in draw, firmware, calibrate, drive, record, virtual:
+for command in check, draw, firmware, calibrate, drive, record, virtual:
     app.command()(command)

@@ -11,6 +11,8 @@ from tremaux.cli import options
 from tremaux.cli.maze_options import with_read_options
 from tremaux.cli.outputs import OutputFlags, run_and_report, with_output
 from tremaux.config import configure
+from tremaux.config.honoured import HONOURED
+from tremaux.config.overrides import refuse_unused
 from tremaux.log import read_log
 from tremaux.programs.explorers import THINK_LIMIT_S
 from tremaux.robot.errors import InputError
@@ -71,6 +73,7 @@ def run(
             config = configure_from(log, source, config_file, flags, settings or (), reading)
         else:
             config = configure(config_file, flags, settings or (), reading)
+    refuse_unused(settings or (), HONOURED["run"], "run")
     job = job_for(config, think_limit)
     if replay:
         job = replaying(job, log)

@@ -11,8 +11,10 @@ from tremaux.cli import options
 from tremaux.cli.errors import exit_code
 from tremaux.cli.maze_options import with_read_options
 from tremaux.cli.outputs import OutputFlags, with_output
+from tremaux.config.honoured import HONOURED
+from tremaux.config.overrides import refuse_unused
 from tremaux.programs.kinds import kind_of
-from tremaux.robot.errors import InputError, ProgramError
+from tremaux.robot.errors import ProgramError
 from tremaux.runtime.referee import ContestResult
 from tremaux.runtime.simulation import configure_sim, execute_sim
 from tremaux.sim.formats.options import ReadKeywords
@@ -46,12 +48,8 @@ def sim(
         str | None,
         Option(metavar="NAME", help="Hold a whole contest: all-japan, ukmars, apec... or a file."),
     ] = None,
-    emulator: Annotated[
-        str | None, Option(metavar="NAME", help="For a sketch: native (the default) or avr.")
-    ] = None,
-    libraries: Annotated[
-        list[str] | None, Option(metavar="DIR", help="A folder of a sketch's libraries.")
-    ] = None,
+    emulator: options.Emulator = None,
+    libraries: options.Libraries = None,
     seed: Annotated[int | None, Option(metavar="N", help="Each gives its own noise.")] = None,
     settings: options.Settings = None,
     *,
@@ -59,14 +57,12 @@ def sim(
     reading: ReadKeywords,
 ) -> None:
     """Run a robot's own program, unchanged, on a simulated robot."""
-    if program and program.lower().endswith((".yaml", ".yml")):
-        if config:
-            raise InputError(f"{program} and --config are both configs. Give one of them.")
-        program, config = None, program
+    program, config = options.sort_program(program, config)
     flags: dict[str, object] = {"PROGRAM": program, "--model": model, "--maze": maze}
     flags |= {"--seconds": seconds, "--rules": rules, "--emulator": emulator}
     flags |= {"--libraries": libraries or None, "--seed": seed}
     job, monitor = configure_sim(config, flags, settings or (), reading), SerialMonitor()
+    refuse_unused(settings or (), HONOURED["sim"], "sim")
     with output.session(*[monitor] * (not output.as_json), pace=1) as session:
         with output.guarding_json():
             result = execute_sim(job, session)

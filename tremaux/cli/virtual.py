@@ -7,22 +7,45 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from tremaux.cli import options
 from tremaux.cli.maze_options import with_read_options
-from tremaux.config import load_config
+from tremaux.config import Config, load_config, read_sections
+from tremaux.config.honoured import HONOURED
+from tremaux.config.node import Node, Source
+from tremaux.config.overrides import refuse_unused, set_value
+from tremaux.config.robots import ON_A_PORT, kind_of
 from tremaux.firmware_bridge.virtual import VirtualPort
 from tremaux.robot.errors import InputError
 from tremaux.runtime.virtual import virtual_device
 from tremaux.sim.formats.options import ReadKeywords
 from tremaux.terminal.console import say, warn
+from tremaux.terminal.shell import command
+
+_PROGRAM_FLAGS = {
+    "PROGRAM": "sim.program",
+    "--emulator": "sim.emulator",
+    "--libraries": "sim.libraries",
+}
 
 
 @with_read_options
 def virtual(
+    program: Annotated[
+        str | None,
+        Argument(
+            metavar="[CONFIG|PROGRAM]",
+            help="A YAML config, whose robot it stands in for; or your own sketch or MicroPython "
+            "folder, to run on the physics.",
+        ),
+    ] = None,
+    config_file: Annotated[
+        str | None, Option("--config", metavar="FILE", help="The YAML config, beside a program.")
+    ] = None,
     maze: Annotated[
-        Path | None, Option(metavar="FILE", help="The maze that it is in. Default: the demo's.")
+        Path | None,
+        Option(metavar="FILE", help="The maze that it is in. Default: the config's or the demo's."),
     ] = None,
     firmware: Annotated[
         str | None,
@@ -30,10 +53,15 @@ def virtual(
     ] = None,
     robot: options.RobotKind = None,
     model: options.Model = None,
+    emulator: options.Emulator = None,
+    libraries: options.Libraries = None,
     settings: options.Settings = None,
     cell_time: Annotated[
         float, Option(min=0, max=10, metavar="S", help="Seconds that each cell takes to drive.")
     ] = 0,
+    pace: Annotated[
+        float, Option(min=0.01, max=1000, metavar="N", help="A program's multiple of real time.")
+    ] = 1,
     use_socket: Annotated[
         bool, Option("--socket", help="Serve a loopback socket, as on Windows, not a pty.")
     ] = False,
@@ -44,22 +72,53 @@ def virtual(
     reading: ReadKeywords,
 ) -> None:
     """Serve a simulated robot on a port, which is the first line printed."""
-    emulated = bool(firmware or model)
-    if emulated and (cell_time or robot not in (None, "physics")):
-        flag = "--firmware" if firmware else "--model"
+    program, config_file = options.sort_program(program, config_file)
+    if (firmware or model or program) and (cell_time or robot not in (None, "physics")):
+        flag = "--firmware" if firmware else "--model" if model else program
         raise InputError(f"{flag} runs on the physics model. Drop --robot and --cell-time.")
-    flags = {"--maze": maze, "--robot": "physics" if emulated else robot}
+    flags: dict[str, object] = {"PROGRAM": program, "--emulator": emulator}
+    flags |= {"--libraries": libraries or None, "--maze": maze, "--robot": robot}
     flags |= {"--model": model, "--firmware": firmware and firmware.lower()}
-    config = load_config({}, flags, settings or (), demo=True, reading=reading)
-    device = virtual_device(config, emulated, cell_time)
+    config = _configure(config_file, flags, settings or [], reading)
+    is_text = config.resolved["robot"]["kind"] == "text"
+    if config.sim and config.sim.program:
+        if firmware or cell_time:
+            raise InputError("a program is the firmware. Drop --firmware and --cell-time.")
+    elif pace != 1 or emulator or libraries or (is_text and model):
+        raise InputError(
+            "--pace, --emulator, --libraries and a text robot's --model are for a program. "
+            "Name it: tremaux robot virtual SKETCH --config CONFIG"
+        )
+    emulated = bool(firmware or model)
+    device = virtual_device(config, emulated, cell_time, pace, lambda why: warn(f"warning: {why}"))
     port = VirtualPort(device, use_socket=use_socket, stay=stay)
     _take_requests(port)
     say(port.url)
-    layout = f" --maze {maze}" if maze else ""
-    warn(f"Drive it from another terminal: tremaux run --port {port.url}{layout}")
+    words = [*filter(None, [config_file]), "--port", port.url, *["--maze", str(maze)] * bool(maze)]
+    warn(f"Drive it from another terminal: {command('tremaux', 'run', *words)}")
     warn("Enter puts it back at the start, r and Enter reboots it, Ctrl-C ends.")
     with suppress(KeyboardInterrupt):  # being stopped is how a server ends well
         port.serve()
+
+
+def _configure(
+    file: str | None, flags: dict[str, object], settings: list[str], reading: ReadKeywords
+) -> Config:
+    sections = read_sections(file) if file else {}
+    kind = kind_of(sections["robot"].mapping()) if "robot" in sections else None
+    if kind == "text" and (flags["--robot"] or flags["--firmware"]):
+        raise InputError(f"{file} has a text robot, which --robot and --firmware would replace.")
+    if kind in ON_A_PORT:
+        set_value(sections, "robot.port", Node("virtual", Source("tremaux robot virtual")))
+    if flags["--firmware"] or (kind not in ON_A_PORT and (flags["--model"] or flags["PROGRAM"])):
+        set_value(sections, "robot.kind", Node("physics", Source("--model")))
+    for flag, key in _PROGRAM_FLAGS.items():
+        if flags[flag] is not None:
+            set_value(sections, key, Node.of(flags[flag], Source(flag)))
+    robot_flags = {name: flags[name] for name in ("--maze", "--robot", "--model", "--firmware")}
+    config = load_config(sections, robot_flags, settings, demo=True, reading=reading)
+    refuse_unused(settings, HONOURED["robot virtual"], "robot virtual")
+    return config
 
 
 def _take_requests(port: VirtualPort) -> None:

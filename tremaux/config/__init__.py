@@ -12,7 +12,7 @@ from tremaux.config.fill import fill, locate
 from tremaux.config.node import SECTIONS as SECTIONS
 from tremaux.config.node import Node, Source, plain_key
 from tremaux.config.overrides import Sections, apply_setting, set_value, spell_out
-from tremaux.config.robots import read_robot
+from tremaux.config.robots import is_real, kind_of, read_robot
 from tremaux.config.sections import (
     ExplorerConfig,
     load_explorer_of,
@@ -35,6 +35,7 @@ DEMO = "demo"
 _HOMES = {
     **dict.fromkeys(("file", "generate", "grid"), "maze"),
     **dict.fromkeys(("kind", "port", "baud", "false_wall", "missed_wall", "model"), "robot"),
+    **dict.fromkeys(("line_end", "sense", "forward"), "robot"),
     **dict.fromkeys(("program", "actions"), "sim"),
     **dict.fromkeys(Mission.__dataclass_fields__, "mission"),
 }
@@ -50,7 +51,8 @@ _FLAGS = {
     "--profile": "mission.profile",
     "--time-limit": "mission.time_limit_s",
 }
-_IMPLIED_KIND = {"--port": "serial", "--baud": "serial", "--replay": "replay"}
+_PORT_FLAGS = ("--port", "--baud")
+_NOT_REPLAY = {"--robot", *_PORT_FLAGS}
 
 
 @dataclass(frozen=True)
@@ -176,15 +178,21 @@ def load_config(
 
 def _apply_flags(sections: Sections, flags: Mapping[str, object]) -> None:
     given = {flag: str(value) for flag, value in flags.items() if value is not None}
-    kinds = {_IMPLIED_KIND[flag] for flag in given.keys() & _IMPLIED_KIND}
-    if len(kinds | {given.get("--robot", "").lower()} - {""}) > 1:
-        clashing = " and ".join(flag for flag in given if _FLAGS[flag].startswith("robot"))
-        raise InputError(f"{clashing} name different robots. Give one of them.")
     for flag, key in _FLAGS.items():
-        if flag in given.keys() & _IMPLIED_KIND:
-            set_value(sections, "robot.kind", Node(_IMPLIED_KIND[flag], Source(flag)))
-        if flag in given:
-            set_value(sections, key, Node(given[flag], Source(flag)))
+        if flag not in given:
+            continue
+        if kind := _kind_for(flag, sections.get("robot")):
+            if rivals := given.keys() & ({"--robot"} if kind == "serial" else _NOT_REPLAY):
+                raise InputError(f"{min(rivals)} and {flag} name different robots. Give one.")
+            set_value(sections, "robot.kind", Node(kind, Source(flag)))
+        set_value(sections, key, Node(given[flag], Source(flag)))
+
+
+def _kind_for(flag: str, robot: Node | None) -> str | None:
+    """The kind of robot that a flag puts in the config's place. A real one only changes port."""
+    if flag == "--replay":
+        return None if robot and kind_of(robot.mapping()) == "replay" else "replay"
+    return "serial" if flag in _PORT_FLAGS and not (robot and is_real(robot)) else None
 
 
 def _apply_reading(sections: Sections, reading: Mapping[str, object]) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from tremaux.backends.kinds import KINDS
 from tremaux.config.document import parse
 from tremaux.config.node import Node, Source, plain_key
-from tremaux.config.robots import kind_of
+from tremaux.config.robots import ON_A_PORT, kind_of
 from tremaux.config.sections import MAZE_SOURCES
 from tremaux.programs.explorers import built_in_name
 from tremaux.robot.errors import InputError
@@ -44,7 +44,7 @@ def set_value(sections: Sections, key: str, node: Node) -> None:
     if section != "explorer" and not (old and _names_users_code(section, old.mapping())):
         rest = [plain_key(part) for part in rest]
     if old is None or _replaces(section, old.mapping(), rest[0], node):
-        old = Node({}, node.source, key=section)
+        old = Node(_kept(section, old, node), node.source, key=section)
     sections[section] = _put(old, rest, node)
 
 
@@ -99,6 +99,15 @@ def _replaces(section: str, entries: dict[str, Node], key: str, node: Node) -> b
         old = entries["name"].text() if "name" in entries else "tremaux"
         return built_in_name(old) != built_in_name(node.text())
     return (section, key) == ("robot", "kind") and kind_of(entries) != kind_of({"kind": node})
+
+
+def _kept(section: str, old: Node | None, new: Node) -> dict[str, Node]:
+    """A description is of the same robot, whether that is simulated or on a port."""
+    if section != "robot" or old is None:
+        return {}
+    kinds = {kind_of(old.mapping()), kind_of({"kind": new})}
+    described = kinds <= {"physics", *ON_A_PORT}
+    return {key: node for key, node in old.mapping().items() if key == "model" and described}
 
 
 def _put(parent: Node, keys: list[str], node: Node) -> Node:

@@ -1,6 +1,7 @@
 """The `robot` section."""
 
 from dataclasses import fields, replace
+from typing import TYPE_CHECKING
 
 from tremaux.backends.backend import Backend
 from tremaux.backends.kinds import KINDS, backend_of
@@ -9,7 +10,17 @@ from tremaux.config.node import Node, plain_key
 from tremaux.programs.loading import OptionError, is_file, search_in, split_name
 from tremaux.robot.errors import suggest
 
-_IMPLIED_BY_KEY = {"port": "serial", "log": "replay", "model": "physics"}
+if TYPE_CHECKING:
+    from tremaux.backends.custom import CustomBackend
+
+_IMPLIED_BY_KEY = {
+    "sense": "text",
+    "port": "serial",
+    "baud": "serial",
+    "log": "replay",
+    "model": "physics",
+}
+ON_A_PORT = ("serial", "text")
 
 
 def kind_of(entries: dict[str, Node]) -> str:
@@ -26,12 +37,29 @@ def read_robot(node: Node) -> tuple[str, Backend]:
         return _read_custom(kind, node)
     entries = node.mapping(["kind", *(key.name for key in fields(backend_of(kind)))])  # type: ignore[arg-type]
     entries.pop("kind", None)
-    if kind == "serial" and "port" not in entries:
-        raise node.error("a serial robot needs a port. Add the key `port`, or pass --port.")
+    if kind in ON_A_PORT and "port" not in entries:
+        raise node.error(f"a {kind} robot needs a port. Add the key `port`, or pass --port.")
     return kind, fill(backend_of(kind), replace(node, value=entries))
 
 
+def is_real(node: Node) -> bool:
+    """Whether the section names a real robot, though it may lack its port so far."""
+    kind = kind_of(node.mapping())
+    return kind in ON_A_PORT or (kind not in KINDS and _custom_backend(kind, node)[1].is_real)
+
+
 def _read_custom(kind: str, node: Node) -> tuple[str, Backend]:
+    kind, backend = _custom_backend(kind, node)
+    entries = node.mapping()
+    with entries["kind"].blamed():
+        try:
+            backend.check()
+        except OptionError as error:
+            raise entries.get(error.option, node).error(str(error)) from None
+    return kind, backend
+
+
+def _custom_backend(kind: str, node: Node) -> tuple[str, "CustomBackend"]:
     from tremaux.backends.custom import CustomBackend, installed_kinds
 
     entries = node.mapping()
@@ -47,10 +75,4 @@ def _read_custom(kind: str, node: Node) -> tuple[str, Backend]:
             f"unknown name {kind!r}. {suggest(kind, [*KINDS, *installed])}\n"
             "Name one of your own as file.py:Class or module:Class."
         )
-    backend = CustomBackend(name, {key: entry.plain() for key, entry in entries.items()})
-    with label.blamed():
-        try:
-            backend.check()
-        except OptionError as error:
-            raise entries.get(error.option, node).error(str(error)) from None
-    return kind, backend
+    return kind, CustomBackend(name, {key: entry.plain() for key, entry in entries.items()})

@@ -44,9 +44,11 @@ def configure_from(
     logged = {name: log.config.get(name) for name in ("explorer", "robot")}
     sections = {k: Node.of(v, source, k) for k, v in logged.items() if isinstance(v, dict)}
     # A log is data. It may pick what ships or a file here, but no command or module.
-    if not flags["--robot"] and _logged_code(sections.get("robot"), "kind", source):
-        del sections["robot"]
     sections |= read_sections(file) if file else {}
+    if not flags["--robot"] and (name := _logged_code(sections.get("robot"), "kind", source)):
+        if not flags["--replay"]:
+            raise InputError(f"{path} was made on {name!r}. To drive that, name it with --robot.")
+        del sections["robot"]
     config = load_config(sections, flags, settings, maze=log.maze, reading=reading)
     if name := _logged_code(config.sections["explorer"], "name", source):
         raise InputError(f"{path} was made by {name!r}. To run that, name it with --explorer.")
@@ -69,9 +71,7 @@ def resuming(job: Job, config: Config, log: Log, placed: bool, operator: Termina
     """The job, with the log's map. `placed` says that the robot is back at the start."""
     recalled, mission = recall(log), config.mission or Mission()
     if not config.sections["robot"].value:
-        raise InputError(
-            "the log does not say which robot made it, or names a module. Pass --port or --robot."
-        )
+        raise InputError("the log does not say which robot made it. Pass --port or --robot.")
     if log.maze and config.maze and log.maze.walls.tobytes() != config.maze.walls.tobytes():
         raise InputError("the log was made in another maze, so its map is of no use in this one.")
     start = f"{recalled.start}, facing {recalled.heading}"

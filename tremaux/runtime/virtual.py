@@ -1,21 +1,123 @@
-"""A config's simulated robot as a device to serve on a port."""
+"""A config's robot, simulated, as a device to serve on a port."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-from tremaux.config import Config
+from tremaux.backends.backend import Backend
+from tremaux.backends.described import PhysicsBackend, SerialBackend
+from tremaux.backends.plain import GridBackend
+from tremaux.config import Config, load_config
 from tremaux.firmware_bridge.device import Device, RobotDevice
-from tremaux.robot.errors import InputError
-from tremaux.sim.mission import posed
+from tremaux.firmware_bridge.emulator.board import EmulatedBoard
+from tremaux.firmware_bridge.emulator.paced import PacedDevice
+from tremaux.firmware_bridge.text.device import TextDevice
+from tremaux.firmware_bridge.text.dialect import Dialect
+from tremaux.programs.program import Program
+from tremaux.robot.description import UKMARSBOT
+from tremaux.robot.errors import InputError, ProgramError
+from tremaux.robot.interface import Capabilities
+from tremaux.sim.generators import generate_maze
+from tremaux.sim.maze import Maze
+from tremaux.sim.mission import brief_in, posed
+from tremaux.sim.physics.model import Model
+
+Tell = Callable[[str], None]
 
 
-def virtual_device(config: Config, firmware: bool, cell_s: float) -> Device:
-    """With `firmware` the host talks to the firmware itself, and not to a stand-in for it."""
-    if not (config.robot.simulates and config.maze):
+def virtual_device(
+    config: Config, firmware: bool, cell_s: float, pace: float, tell: Tell
+) -> Device:
+    """What stands in for the config's robot, or runs its `sim.program`.
+
+    With `firmware` the host talks to our firmware itself, and not to a stand-in for it. `pace` is
+    a program's simulated seconds for each real one. `tell` hears of what the host cannot see.
+    """
+    backend, maze = config.robot, _maze_of(config)
+    if config.sim and config.sim.program:
+        return _program_device(config, maze, pace, tell)
+    if isinstance(backend, SerialBackend):
+        backend = _physics(backend) if firmware else GridBackend()
+    if not backend.simulates:
         raise InputError("a virtual robot is simulated: --robot is grid or physics.")
-    robot = config.robot.open(config.maze)
-    brief = config.brief(robot)
     if firmware:
-        robot.close()
-        return config.robot.firmware_device(posed(config.maze, brief))
+        return backend.firmware_device(maze)
+    robot = backend.open(maze)
+    brief = replace(config, maze=maze).brief(robot)
     robot.start_run(brief)
-    return RobotDevice(robot, partial(robot.was_put_back, brief), cell_s)
+    place = partial(robot.was_put_back, brief)
+    if isinstance(config.robot, Dialect):
+        return TextDevice(config.robot, robot, place, cell_s, tell)
+    return RobotDevice(robot, place, cell_s)
+
+
+def _maze_of(config: Config) -> Maze:
+    """A real robot's config may have none. Then it is the demo's, or one of the mission's size."""
+    size = config.mission and config.mission.size
+    maze = config.maze or (generate_maze("braided", size) if isinstance(size, tuple) else None)
+    maze = maze or load_config({}, demo=True).maze
+    assert maze
+    return posed(maze, brief_in(maze, config.mission, Capabilities(marker=True)))
+
+
+def _physics(backend: Backend) -> PhysicsBackend:
+    if isinstance(backend, SerialBackend):
+        return PhysicsBackend(backend.model or UKMARSBOT)
+    if not isinstance(backend, PhysicsBackend):
+        raise InputError("a program runs on the physics. Name its robot with --model.")
+    return backend
+
+
+def _program_device(config: Config, maze: Maze, pace: float, tell: Tell) -> Device:
+    from tremaux.programs.kinds import kind_of, open_program
+
+    keys, physics = config.sim, _physics(config.robot)
+    assert keys and keys.program
+    if kind_of(keys.program) == "controller":
+        raise InputError("a Python controller has no serial port. Serve a sketch or MicroPython.")
+    model = Model(maze, physics.model, physics.seed)
+    program = open_program(keys.program, model, keys.emulator, keys.folders)
+    place = partial(model.place, maze.start, maze.heading)
+    device = PacedDevice(_WatchedProgram(program, model, tell), place, pace=pace)
+    device.resets_on_opening = True
+    return device
+
+
+class _WatchedProgram(EmulatedBoard):
+    """A user's program as a board, with the true robot's mishaps told as they happen."""
+
+    def __init__(self, program: Program, model: Model, tell: Tell) -> None:
+        self._program, self._model, self._tell = program, model, tell
+        self._has_crashed, self._touches = False, 0
+        self._told: set[str] = set()
+
+    def step(self, data: bytes = b"") -> bytes:
+        model, printed = self._model, b""
+        if self._has_crashed or self._program.ended:
+            model.step(0.01)
+        else:
+            try:
+                printed = self._program.step(data)
+            except ProgramError as error:
+                self._has_crashed, printed = True, error.printed
+                self._tell(str(error))
+        self.seconds = model.seconds
+        if model.touches > self._touches:
+            self._touches = model.touches
+            self._tell_once(f"the robot touched a wall in cell {model.cell}.")
+        return printed
+
+    def reset(self) -> None:
+        self._program.reset()
+        self._has_crashed = False
+        self._told.clear()
+
+    def close(self) -> None:
+        for warning in self._program.warnings():
+            self._tell(warning)
+        self._program.close()
+
+    def _tell_once(self, text: str) -> None:
+        if text not in self._told:
+            self._told.add(text)
+            self._tell(text)

@@ -1,0 +1,15 @@
+# Your robot. Check it with: tremaux robot draw robot.yaml
+# Lengths are in mm from the middle of the axle: x forward, y to the left.
+version: 2
+base: uno-sonar         # its body, motors and flaws stand wherever this file is silent
+cell_mm: 300
+board: uno
+
+motors:
+  left:  {pwm: 5, forward: 7, back: 8}
+  right: {pwm: 6, forward: 9, back: 10}
+encoders: none
+sensors:
+  front: {kind: ultrasonic, at_mm: [80, 0], deg: 0, trigger: A0, echo: A1}
+  left:  {kind: ultrasonic, at_mm: [40, 45], deg: 90, trigger: A2, echo: A3}
+  right: {kind: ultrasonic, at_mm: [40, -45], deg: -90, trigger: A4, echo: A5}
