@@ -193,6 +193,15 @@ class Scored(Event):
 
 
 @dataclass(frozen=True, slots=True)
+class Unscored(Event):
+    """A run of a race has ended with no score. If it reached the goal, it was not timed."""
+
+    run: int
+    reason: str
+    reached_goal: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Finished(Event):
     outcome: Outcome
     message: str
@@ -203,3 +212,5 @@ class Finished(Event):
     seconds: float | None = None
     unconfirmed: tuple[tuple[Cell, Cell], ...] = ()
     """The passages of the route that the robot never drove, if its sensors can be wrong."""
+    warnings: tuple[str, ...] = ()
+    """Likely mistakes in a program that drives the motors."""

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from tremaux.robot.compass import Cell
 from tremaux.robot.contest.rules import Rules
-from tremaux.robot.events import Scored
+from tremaux.robot.events import Scored, Unscored
 
 Kind = Literal["search", "speed"]
 
@@ -21,6 +21,9 @@ class Run:
     path: tuple[Cell, ...]
     seconds: float | None = None
     score: float | None = None
+    reached_goal: bool = False
+    reason: str | None = None
+    """Why it has no score, if the referee can tell."""
 
 
 class Scorecard:
@@ -68,17 +71,23 @@ class Scorecard:
         if self._walk is not None:
             self._walk += cells
 
-    def finish(self, clock_s: float) -> Scored | None:
+    def finish(self, clock_s: float) -> Scored | Unscored:
         """The mouse is in the goal. That scores only within the time limit."""
-        run, scored = self.runs[-1], None
-        if clock_s <= self.rules.time_limit_s:
-            seconds = round(clock_s - run.began_s, 6)
-            restart = run.touched and not any(earlier.touched for earlier in self.runs[:-1])
-            score = self.rules.score(seconds, run.began_s, run.touched, restart)
-            self.runs[-1] = replace(run, seconds=seconds, score=score)
-            scored = Scored(len(self.runs), run.kind, seconds, score)
+        run, limit_s = self.runs[-1], self.rules.time_limit_s
+        if clock_s > limit_s:
+            return self.fail(f"the time limit of {limit_s:g} s had passed", reached_goal=True)
+        seconds = round(clock_s - run.began_s, 6)
+        restart = run.touched and not any(earlier.touched for earlier in self.runs[:-1])
+        score = self.rules.score(seconds, run.began_s, run.touched, restart)
+        self.runs[-1] = replace(run, seconds=seconds, score=score, reached_goal=True)
         self.close()
-        return scored
+        return Scored(len(self.runs), run.kind, seconds, score)
+
+    def fail(self, reason: str, reached_goal: bool = False) -> Unscored:
+        """End the run that is under way, with no score."""
+        self.runs[-1] = replace(self.runs[-1], reason=reason, reached_goal=reached_goal)
+        self.close()
+        return Unscored(len(self.runs), reason, reached_goal)
 
     def close(self) -> None:
         """End the run that is under way, if there is one."""

@@ -2,17 +2,22 @@
 
 from itertools import pairwise
 from math import dist
+from types import SimpleNamespace
 
 import pytest
 
 import tremaux
+from tests.sim.physics.circuit.test_pins import wired
 from tests.sim.physics.robots import FLAWLESS, corridor
 from tremaux.log import read_log
 from tremaux.programs.kinds import open_program
-from tremaux.robot.description import RobotDescription
+from tremaux.robot.contest.rules import Rules
+from tremaux.robot.contest.scorecard import Scorecard
+from tremaux.robot.description import RobotDescription, Sensor
 from tremaux.robot.errors import ProgramError
-from tremaux.robot.events import Attempted, Body, Placed, Scored, Traced
-from tremaux.runtime.referee import MAX_SERIAL
+from tremaux.robot.events import Attempted, Body, Placed, Scored, Traced, Unscored
+from tremaux.runtime.referee import MAX_SERIAL, Referee
+from tremaux.sim.physics.circuit import Mode
 from tremaux.sim.physics.model import Model
 
 DASH = corridor(4, goals=((0, 3),))
@@ -92,6 +97,64 @@ def test_time_runs_out_and_with_no_time_given_an_idle_robot_is_not_waited_for():
 
 def test_a_duty_within_the_dead_band_is_pointed_out():
     assert "dead band" in simulate(ahead, model="uno-sonar", seconds=1).warnings[-1]
+
+
+def test_a_robot_that_ends_where_it_began_has_still_turned_its_wheels():
+    def there_and_back(robot):
+        robot.read("front")
+        yield from [(0.15, 0.15)] * 30
+        while any(robot.counts):
+            yield -0.05, -0.05
+        yield from wait(1)
+        print(*robot.counts)
+
+    result = simulate(there_and_back, model=ROBOT | {"counts_per_mm": 0.1})
+    assert (result.serial, result.warnings) == ("0 0\n", [])
+
+
+@pytest.mark.parametrize(("seconds", "said"), [(0.5, "ended before"), (2, "was pressed once")])
+def test_the_button_is_said_to_be_pressed_only_if_it_was(seconds, said):
+    assert said in simulate(lambda robot: wait(9), seconds=seconds).warnings[-1]
+
+
+def read_without_a_trigger(circuit):
+    circuit.read(15, 0)
+
+
+def read_in_the_dark(circuit):
+    circuit.mode(4, Mode.OUTPUT, 0)
+    circuit.analog(14, 0)
+
+
+def read_without_a_start(circuit):
+    circuit.i2c.write(0x29, b"\x1e", 0)
+    circuit.i2c.read(0x29, 2, 0)
+
+
+def read_only_the_accelerometer(circuit):
+    circuit.i2c.write(0x68, b"\x6b\x00", 0)
+    circuit.step(0.1)
+    circuit.i2c.write(0x68, b"\x3b", 0.1)
+    circuit.i2c.read(0x68, 6, 0.1)
+
+
+@pytest.mark.parametrize(
+    ("sensor", "act", "said"),
+    [
+        (Sensor(kind="ultrasonic", trigger="A0", echo="A1"), read_without_a_trigger, "trigger"),
+        (Sensor(kind="infrared", pin="A0", emitter="4"), read_in_the_dark, "only ever low"),
+        (Sensor(kind="vl53l0x"), read_without_a_start, "has made no measurement"),
+        (Sensor(kind="mpu6050"), read_only_the_accelerometer, "yaw rate is never read"),
+    ],
+)
+def test_a_sensor_that_is_read_in_vain_is_not_called_unread(sensor, act, said):
+    circuit = wired(sensors={"eye": sensor})
+    act(circuit)
+    program = SimpleNamespace(
+        step=lambda data: circuit.step(0.01) and b"", ended=False, warnings=circuit.warnings
+    )
+    [warning] = [w for w in Referee(circuit.model, program, 0.05).run().warnings if "eye" in w]
+    assert said in warning
 
 
 def fails(robot):
@@ -218,8 +281,36 @@ def test_a_contest_times_each_run_and_not_one_that_is_begun_too_soon():
     assert result.score == result.runs[1]["seconds"] == pytest.approx(0.97, abs=0.06)
     assert (result.outcome, result.best_run) == ("goal", 2)
     assert "run 3 is not timed" in result.warnings[-1]
-    kinds = [type(event) for event in events if isinstance(event, Attempted | Scored)]
-    assert kinds == [Attempted, Scored, Attempted, Scored, Attempted]
+    runs = [event for event in events if isinstance(event, Attempted | Scored | Unscored)]
+    assert list(map(type, runs)) == [Attempted, Scored, Attempted, Scored, Attempted, Unscored]
+    reason = "the robot had not stood still in the start cell for 2 s"
+    assert runs[-1] == Unscored(3, reason, reached_goal=True)
+    assert [(run["reached_goal"], run["reason"]) for run in result.runs[1:]] == [
+        (True, None),
+        (True, reason),
+    ]
+    assert events[-1].warnings == tuple(result.warnings)
+
+
+@pytest.mark.parametrize(
+    ("duties", "reason"),
+    [
+        ([(0.15, 0.15)] * 50 + [(-0.15, -0.15)] * 90, "the robot came back to the start"),
+        ([(0.15, 0.15)] * 50, "the program ended"),
+        ([(0.15, 0.15)] * 50 + [None], "the program failed"),
+        ([(0.15, 0.15)] * 50 + [(0, 0)] * 999, "the time ran out"),
+    ],
+)
+def test_a_run_that_does_not_reach_the_goal_says_why(duties, reason):
+    [run] = simulate(lambda robot: iter(duties), rules="ukmars", seconds=5).runs
+    assert (run["reached_goal"], run["reason"]) == (False, reason)
+
+
+def test_a_run_that_reaches_the_goal_too_late_says_so():
+    card = Scorecard(Rules(time_limit_s=60))
+    card.begin("speed", (0, 0), 55, 300)
+    assert card.finish(60.5) == Unscored(1, "the time limit of 60 s had passed", reached_goal=True)
+    assert card.best is None and not card.running
 
 
 def test_a_contest_ends_with_its_last_run():
@@ -239,6 +330,7 @@ def test_a_stuck_robot_is_put_back_at_a_price():
     assert (starts, result.put_backs) == ([0, 0], 1)
     assert result.path[:4] == [(0, 0), (0, 1), (0, 0), (0, 1)]
     assert [run["touched"] for run in result.runs] == [False, True]
+    assert result.runs[0]["reason"] == "the robot was stuck"
     assert result.runs[1]["began_s"] > 20
     assert result.score == pytest.approx(result.runs[1]["seconds"] + 2)
     assert sum(isinstance(event, Placed) for event in events) == 1

@@ -1,6 +1,7 @@
 """Runs a program on the model, and judges it by where the robot truly goes."""
 
 import codecs
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
@@ -34,6 +35,12 @@ MAX_SERIAL = 500_000
 _STILL_MM = 2.0
 _TRACE_S = 0.1
 _COAST_S = 2.0
+_CUT_SHORT = {
+    "timeout": "the time ran out",
+    "no_route": "the program ended",
+    "explorer_error": "the program failed",
+    "interrupted": "the contest was interrupted",
+}
 
 _Ending = tuple[Outcome, str]
 
@@ -103,7 +110,8 @@ class Referee:
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._serial: list[str] = []
         self._untraced: list[tuple[float, str]] = []
-        self._printed, self._trace_due_s, self._was_powered = 0, 0.0, False
+        self._printed, self._trace_due_s = 0, 0.0
+        self._was_powered = self._wheels_turned = False
         self._begin_watching()
 
     def run(self) -> SimResult:
@@ -122,9 +130,11 @@ class Referee:
             outcome, why, error = "explorer_error", str(failure), failure.__cause__ or failure
         except KeyboardInterrupt as interrupt:
             outcome, why, error = "interrupted", "Interrupted.", interrupt
+        if self._keeper:
+            self._keeper.fail(_CUT_SHORT.get(outcome, outcome))
         self._trace()
         result = self._result(outcome, why, error)
-        self._emit(as_event(result))
+        self._emit(replace(as_event(result), warnings=tuple(result.warnings)))
         return result
 
     def _drive(self) -> _Ending:
@@ -153,7 +163,9 @@ class Referee:
     def _judge(self) -> _Ending | None:
         model, keeper = self._model, self._keeper
         now_s, cell = model.seconds, model.cell
-        self._was_powered = self._was_powered or model.powered
+        if not self._wheels_turned:
+            self._was_powered = self._was_powered or model.powered
+            self._wheels_turned = self._was_powered and bool(model.speed_mm_s)
         if now_s >= self._trace_due_s:
             self._trace()
         if cell != self._path[-1] and (ending := self._enter(cell)):
@@ -199,7 +211,7 @@ class Referee:
     def _put_back(self, keeper: Timekeeper) -> _Ending | None:
         """As its handler would: carry it to the start, reset it, and start it as before."""
         model, maze = self._model, self._maze
-        keeper.close()
+        keeper.fail("the robot was stuck")
         no_time = model.seconds + HANDLING_S >= self._limit_s
         if keeper.is_over or keeper.card.touches == MAX_TOUCHES or no_time:
             return "timeout", "The robot was stuck, and could not be put back again."
@@ -239,10 +251,8 @@ class Referee:
 
     def _result(self, outcome: Outcome, why: str, error: BaseException | None) -> SimResult:
         model, keeper, path = self._model, self._keeper, self._path
-        if keeper:
-            keeper.close()
-            if self._moves_to_goal is not None and not error:
-                outcome, why = "goal", f"Reached the goal. {why}"
+        if keeper and self._moves_to_goal is not None and not error:
+            outcome, why = "goal", f"Reached the goal. {why}"
         steps = [(b[0] - a[0], b[1] - a[1]) for a, b in pairwise(path)]
         where = "\n" if "\n" in why else " "
         where += f"The robot is in cell {path[-1]} after {model.seconds:.1f} s."
@@ -269,19 +279,32 @@ class Referee:
 
     def _warnings(self, complete: bool) -> list[str]:
         """Of a program that failed we cannot say what it would have done."""
-        model, warnings = self._model, []
-        if complete:
-            warnings += self._program.warnings()
-            warnings += [f"the sensor {name} was never read." for name in model.unread()]
-        if complete and not self._was_powered:
-            hint = f" The button was pressed once, at {PRESS_AT_S:g} s; sim.actions can do more."
-            warnings.append(
-                "the motors were never driven." + hint * self._timetable.presses_unasked
-            )
-        elif complete and not any(model.counts()):
-            warnings.append("the wheels never turned: the duty was within the motors' dead band.")
+        warnings = (
+            [*self._sensor_and_wiring_warnings(), *self._motor_warnings()] if complete else []
+        )
         if self._printed > MAX_SERIAL:
             warnings.append(
                 f"the program printed {self._printed:,} bytes. The first {MAX_SERIAL:,} are kept."
             )
         return warnings + (self._keeper.warnings if self._keeper else [])
+
+    def _sensor_and_wiring_warnings(self) -> list[str]:
+        """A sensor that never measured was never read, unless the wiring gives another cause."""
+        found = self._program.warnings()
+        return found + [
+            f"the sensor {name} was never read."
+            for name in self._model.unread()
+            if not any(re.search(rf"sensors\.{re.escape(name)}[ .:]", each) for each in found)
+        ]
+
+    def _motor_warnings(self) -> list[str]:
+        if self._wheels_turned:
+            return []
+        if self._was_powered:
+            return ["the wheels never turned: the duty was within the motors' dead band."]
+        hint = ""
+        if self._timetable.presses_unasked and self._model.seconds > PRESS_AT_S:
+            hint = f" The button was pressed once, at {PRESS_AT_S:g} s; sim.actions can do more."
+        elif self._timetable.presses_unasked:
+            hint = f" The run ended before the button's press, which is due at {PRESS_AT_S:g} s."
+        return [f"the motors were never driven.{hint}"]

@@ -16,6 +16,7 @@ class Timekeeper:
         self.warnings: list[str] = []
         self._start, self._goals, self._emit = start, goals, emit
         self._stop_s = rules.start_stop_s
+        self._too_soon = f"the robot had not stood still in the start cell for {self._stop_s:g} s"
         self._has_stopped = True
         self._is_timed = self._reached_goal = False
         self._top_mm_s = 0.0
@@ -40,37 +41,32 @@ class Timekeeper:
             if entered in self._goals:
                 self._finish(clock_s)
             elif entered == self._start:
-                self.close()
+                self.fail("the robot came back to the start")
 
     def put_back(self) -> None:
-        self.close()
         self.card.touches += 1
         self._has_stopped = True
 
-    def close(self) -> None:
-        """End the run that is under way, unfinished."""
-        self._note_speed()
-        self.card.close()
+    def fail(self, reason: str, reached_goal: bool = False) -> None:
+        """End the run that is under way, if there is one, with no score."""
+        if self.card.running:
+            self._note_speed()
+            self._emit(self.card.fail(reason, reached_goal))
 
     def _begin(self, clock_s: float) -> None:
         self.card.begin("speed" if self._reached_goal else "search", self._start, clock_s, 0.0)
         self._emit(Attempted(len(self.card.runs), self.card.runs[-1].kind))
         self._is_timed, self._has_stopped, self._top_mm_s = self._has_stopped, False, 0.0
         if not self._is_timed:
-            self.warnings.append(
-                f"run {len(self.card.runs)} is not timed: the robot had not stood still in the "
-                f"start cell for {self._stop_s:g} s."
-            )
+            self.warnings.append(f"run {len(self.card.runs)} is not timed: {self._too_soon}.")
 
     def _finish(self, clock_s: float) -> None:
         self._reached_goal = True
-        if not self._is_timed:
-            self.close()
-            return
-        self._note_speed()
-        if scored := self.card.finish(clock_s):
-            self._emit(scored)
+        if self._is_timed:
+            self._note_speed()
+            self._emit(self.card.finish(clock_s))
+        else:
+            self.fail(self._too_soon, reached_goal=True)
 
     def _note_speed(self) -> None:
-        if self.card.running:
-            self.card.runs[-1] = replace(self.card.runs[-1], speed_mm_s=round(self._top_mm_s))
+        self.card.runs[-1] = replace(self.card.runs[-1], speed_mm_s=round(self._top_mm_s))

@@ -24,12 +24,17 @@ def print_runs(race: Any, above: str = "", below: str = "") -> None:
     say(f"\n{rules['name']} rules: {rules['time_limit_s']:g} s{runs}{above}")
     say("  run  kind     began  moves   mm/s     time    score")
     for number, run in enumerate(race.runs, 1):
-        scored = "   failed" if run["score"] is None else "{seconds:9.3f}{score:9.3f}".format(**run)
+        if run["score"] is None:
+            result = "  not timed" if run["reached_goal"] else "   failed"
+        else:
+            result = " {seconds:8.3f} {score:8.3f}".format(**run)
         notes = ["best"] * (number == race.best_run) + ["touched"] * run["touched"]
-        row = "{kind:<6}{began_s:8.1f}{moves:7}{speed_mm_s:7.0f}".format(**run)
-        say(f"{number:5}  {row}{scored}  {', '.join(notes)}".rstrip())
+        notes += [run["reason"]] if run["reason"] else []
+        row = "{kind:<6} {began_s:7.1f} {moves:6} {speed_mm_s:6.0f}".format(**run)
+        say(f"{number:5}  {row}{result}  {', '.join(notes)}".rstrip())
     if race.score is None:
-        say("No score: no run reached the goal in time.")
+        arrived = any(run["reached_goal"] for run in race.runs)
+        say(f"No score: no run {'was timed' if arrived else 'reached the goal in time'}.")
         return
     say(f"Score {race.score:.3f}, after {race.seconds or 0:.1f} s in the maze.{below}")
 
@@ -44,8 +49,8 @@ def print_mms_stats(result: Any) -> None:
         listed = f", the first {len(result.invalid)} listed above"
         more = result.invalid_count > len(result.invalid)
         say(f"  {'invalid':<11}{result.invalid_count} of its lines{listed * more}")
-    say(f"  {'score':<11}{result.stats['score']:g}\n")
+    say(f"  {'score':<11}{result.stats['score']:.10g}\n")
     say(" " * 13 + "".join(f"  {measure:>8}" for measure in MEASURES))
     for span in SPANS:
-        values = (f"  {result.stats[f'{span}-{m}']:>{max(8, len(m))}g}" for m in MEASURES)
+        values = (f"  {result.stats[f'{span}-{m}']:>{max(8, len(m))}.10g}" for m in MEASURES)
         say(f"  {span:<11}{''.join(values)}")

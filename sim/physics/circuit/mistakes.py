@@ -14,7 +14,10 @@ _BUILT_IN_LEDS = {"uno": 13, "nano": 13, "mega": 13, "esp32": 2, "pico": 25, "st
 def find_mistakes(
     description: RobotDescription, pins: Pins, bus: Bus, unmeasured: set[str]
 ) -> list[str]:
-    """The sensors in `unmeasured` are left out, since the referee names those."""
+    """A sensor in `unmeasured` is named only if the program tried to read it.
+
+    The referee names the others.
+    """
     wires = description.wires()
     found = [
         *_outputs(wires, pins),
@@ -33,9 +36,13 @@ def _outputs(wires: list[Wire], pins: Pins) -> Iterator[str]:
             if wire.owner.startswith(owner) and wire.role in roles
         )
 
+    def is_read(owner: str) -> bool:
+        return any(wire.owner == owner and wire.number in pins.ever_read for wire in wires)
+
     for wire in wires:
         if wire.role not in _OUTPUTS:
             continue
+        never_high = "is only ever low" if wire.number in pins.ever_output else "is never driven"
         if wire.number in pins.ever_written and wire.number not in pins.ever_output:
             yield f"{_name(wire)} is written, but never made an output. Call pinMode first."
         elif wire.number in pins.ever_high:
@@ -44,13 +51,11 @@ def _outputs(wires: list[Wire], pins: Pins) -> Iterator[str]:
             wire.role == "standby" and raised("motors", "pwm", "forward", "back")
         ):
             yield (
-                f"{_name(wire)} is never driven, so the motor cannot turn. If that enable pin is "
+                f"{_name(wire)} {never_high}, so the motor cannot turn. If that enable pin is "
                 f"tied high, leave {wire.role} out of the description."
             )
-        elif wire.role == "emitter" and any(
-            other.owner == wire.owner and other.number in pins.ever_read for other in wires
-        ):
-            yield f"{_name(wire)} is never driven, so the sensor sees only the room's light."
+        elif wire.role == "emitter" and is_read(wire.owner):
+            yield f"{_name(wire)} {never_high}, so the sensor sees only the room's light."
 
 
 def _inputs(
@@ -59,6 +64,8 @@ def _inputs(
     for wire in wires:
         name = wire.owner.removeprefix("sensors.")
         sensor = description.sensors.get(name)
+        if wire.role == "echo" and wire.number in pins.ever_read and name in unmeasured:
+            yield f"{_name(wire)} is read, but the sensor never gets a pulse on its trigger."
         if wire.role not in ("echo", "pin", "a") or wire.number in pins.ever_read:
             continue
         if name not in unmeasured and not (sensor and sensor.kind in ("button", "dip", "battery")):
@@ -86,12 +93,15 @@ def _bus(bus: Bus, unmeasured: set[str]) -> Iterator[str]:
             "in shutdown by XSHUT, and give each its own address."
         )
     for address in sorted(bus.unanswered - {part.address for part in bus.parts})[:3]:
-        yield f"the program uses I2C address {address:#04x}, where no described part answers."
+        yield f"the program uses I2C address {address:#04x}, and no described part answered."
     for part in bus.parts:
         if isinstance(part, Mpu6050) and part.dmp_loaded:
             yield f"sensors.{part.name}: the MPU6050's motion processor (DMP) is not simulated."
+        elif part.was_read and part.name in unmeasured:
+            yield f"sensors.{part.name} is read, but has made no measurement. Start it first."
         elif not part.was_read and part.name not in unmeasured:
-            yield f"sensors.{part.name} is started, but never read."
+            value = "yaw rate" if isinstance(part, Mpu6050) else "range"
+            yield f"sensors.{part.name} is started, but its {value} is never read."
 
 
 def _name(wire: Wire) -> str:
