@@ -31,7 +31,7 @@ def spread_plot(records: Sequence[Record]) -> str:
         at = bottom - 260 * share
         parts.append(_line(left, at, right, at) + _text(left - 8, at + 4, f"{share:.0%}", "end"))
     for tick in _log_ticks(1, top):
-        parts.append(_line(x(tick), 10, x(tick), bottom) + _text(x(tick), 292, f"{tick:,g}×"))
+        parts.append(_line(x(tick), 10, x(tick), bottom) + _text(x(tick), 292, f"{tick:,.10g}×"))
     for place, (record, curve) in enumerate(zip(records, curves, strict=True)):
         steps = "".join(f"H{x(r):.1f}V{bottom - 260 * n / record.solvable:.1f}" for r, n in curve)
         parts.append(f'<path class="curve {series(place)}" d="M{left} {bottom}{steps}H{right}"/>')

@@ -45,10 +45,10 @@ def report(
     mazes: Mapping[Row, Maze],
     walks: Mapping[int, Sequence[Cell]],
 ) -> str:
-    winner = wording.winner(tally)
+    winner, tone = wording.verdict(tally)
     body = [
         f"<code>{text(batch.command)}</code>",
-        f'<p class="winner">{text(winner)}</p>' * bool(winner),
+        f'<p class="winner {tone}">{text(winner)}</p>' * bool(winner),
         *_unusable(tally),
         *_summary(tally),
         *_spread(tally),

@@ -1,7 +1,7 @@
 """The words and figures that the terminal and the report share."""
 
 import math
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from tremaux.bench.batch import Batch
 from tremaux.bench.rows import Row
@@ -10,6 +10,7 @@ from tremaux.bench.tally import MEASURES, Pairing, Record, Tally
 from tremaux.terminal.console import safe
 
 NOTHING = "-"
+_MAX_DECIMALS = 6
 
 
 class Column(NamedTuple):
@@ -17,6 +18,15 @@ class Column(NamedTuple):
     title: str
     decimals: int
     unit: str = ""
+
+
+def figure(value: float, decimals: int, unlike: float = 0) -> str:
+    """With more decimals if it would otherwise read as `unlike`, and is not."""
+    if round(value, _MAX_DECIMALS) == unlike:
+        value = unlike
+    while value != unlike and round(value, decimals) == unlike:
+        decimals += 1
+    return f"{value:,.{decimals}f}"
 
 
 def columns(tally: Tally) -> list[Column]:
@@ -66,7 +76,7 @@ class Difference(NamedTuple):
         return " to ".join(map(self._signed, self.interval)) if self.interval else "too few to tell"
 
     def _signed(self, value: float) -> str:
-        return f"{value:+,.{self.decimals}f}" if value else "0"
+        return "+" * (value > 0) + figure(value, self.decimals) if value else "0"
 
 
 def differences(pairing: Pairing, shown: list[Column]) -> dict[str, Difference]:
@@ -85,25 +95,34 @@ def differences(pairing: Pairing, shown: list[Column]) -> dict[str, Difference]:
     return found
 
 
+class Verdict(NamedTuple):
+    text: str
+    tone: Literal["good", "neutral", "bad"] = "neutral"
+
+
 def winner(tally: Tally) -> str:
+    return verdict(tally).text
+
+
+def verdict(tally: Tally) -> Verdict:
     """Who won, and how sure that is against the runner-up. Nothing, for a single explorer."""
     if len(tally.records) < 2:
-        return ""
+        return Verdict("")
     (_, best), (_, second) = tally.ranking()[:2]
     if not tally.records[best].solved:
-        return "No winner: no run was solved."
+        return Verdict("No winner: no run was solved.", "bad")
     name, other = (one_line(tally.records[place].label) for place in (best, second))
     found = differences(tally.pairing(second, best), columns(tally))
     solved, decider = found["solved"], found.get(tally.decider)
     if solved.value:
-        lead, by = solved, f"a solve rate {solved.value:,.1f} points higher"
+        lead, by = solved, f"a solve rate {figure(solved.value, 1)} points higher"
     elif decider and decider.value:
         lead, by = decider, _gap(decider, tally.decider)
     else:
-        return f"No winner: {name} and {other} are tied."
+        return Verdict(f"No winner: {name} and {other} are tied.")
     if lead.interval:
         low, high = sorted(end * math.copysign(1, lead.value) for end in lead.interval)
-        sure = f"95% interval {low:,.{lead.decimals}f} to {high:,.{lead.decimals}f}"
+        sure = f"95% interval {figure(low, lead.decimals)} to {figure(high, lead.decimals)}"
     else:
         sure = f"too few {tally.unit} to tell"
     if lead.verdict == "better":
@@ -112,7 +131,7 @@ def winner(tally: Tally) -> str:
         said = f"No clear winner. {name} leads {other} with {by}, which may be chance ({sure})."
     if lead is solved and decider and decider.verdict:
         said += f" Where both solved, it had {_gap(decider, tally.decider)}."
-    return said
+    return Verdict(said, "good" if lead.verdict == "better" else "neutral")
 
 
 def _gap(difference: Difference, measure: str) -> str:
@@ -121,13 +140,14 @@ def _gap(difference: Difference, measure: str) -> str:
         "score": ("a score {} lower", "a score {} higher"),
         "seconds": ("a time {} s shorter", "a time {} s longer"),
     }[measure]
-    amount = f"{abs(difference.value):,.{difference.decimals}f}"
+    amount = figure(abs(difference.value), difference.decimals)
     return (less if difference.value < 0 else more).format(amount)
 
 
 def mean_text(record: Record, column: Column) -> str:
-    mean = record.mean(column.measure)
-    return NOTHING if mean is None else f"{mean:,.{column.decimals}f}{column.unit}"
+    """Only the shortest route has a ratio of 1, and only no touch at all a mean of 0."""
+    mean, perfect = record.mean(column.measure), int(column.measure.endswith("ratio"))
+    return NOTHING if mean is None else figure(mean, column.decimals, perfect) + column.unit
 
 
 def percent(share: float) -> str:
