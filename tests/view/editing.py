@@ -21,3 +21,7 @@ def drawn(page):
     if maze.solid is None:
         return maze
     return replace(maze, walls=Maze.from_blocks(maze.solid.T[::-1]).walls)
+
+
+def warns_of_closing(page):
+    return not page.evaluate("dispatchEvent(new Event('beforeunload', { cancelable: true }))")

@@ -144,7 +144,7 @@ def test_it_runs_the_users_explorer_as_it_now_stands(edit, expect, tmp_path, mon
     page.click("#explore")
     trial = page.frame_locator("#trial iframe")
     expect(trial.locator("body")).to_contain_text("IndexError")
-    page.click("#trial button")
+    page.click("#leave button")
     (tmp_path / "choices.py").write_text("pick = lambda mouse: mouse.exits[0]")
     page.click("#explore")
     expect(trial.locator("#subtitle")).to_contain_text(HTML)
@@ -170,8 +170,11 @@ def test_it_saves_and_downloads_every_format(edit, expect, tmp_path):
 
 
 def test_it_asks_before_it_replaces_anybodys_work(serve_editor, tmp_path):
+    def save(name, **more):
+        return post(url + "save", maze=STORED, name=name, format="text", **more)
+
     def question(name, **more):
-        return post(url + "save", maze=STORED, name=name, format="text", **more).get("question")
+        return save(name, **more).get("question")
 
     save_maze(MAZE, tmp_path / "maze.txt")
     (tmp_path / "notes.txt").write_text("mine")
@@ -181,14 +184,15 @@ def test_it_asks_before_it_replaces_anybodys_work(serve_editor, tmp_path):
     (tmp_path / "maze.txt").write_text("changed")
     assert "changed on disk" in question("maze.txt")
     assert [path.read_text() for path in sorted(tmp_path.iterdir())] == ["changed", "mine"]
-    assert question("maze.txt", sure=True) is None
+    assert question("maze.txt", sure=save("notes.txt")["token"])
+    assert question("maze.txt", sure=save("maze.txt")["token"]) is None
     assert tremaux.load_maze(tmp_path / "maze.txt") == MAZE
 
 
 def test_it_writes_only_mazes_in_its_own_folder_and_only_for_its_page(serve_editor, tmp_path):
     (tmp_path / "inner").mkdir()
     url = serve_editor(name="inner/maze.txt")
-    request = {"maze": STORED, "format": "text", "sure": True}
+    request = {"maze": STORED, "format": "text"}
     for name in "../up.txt", "..\\up.txt", str(tmp_path / "up.txt"), "mouse.py", ".hidden.txt", "":
         assert ask(url + "save", json.dumps({**request, "name": name})).status == 400
     body = json.dumps({**request, "name": "maze.txt"})
@@ -209,7 +213,7 @@ def test_the_command_serves_a_new_maze_until_it_is_ended(spawn, visit, expect, t
     process.send_signal(signal.SIGTERM)
     assert finish(process).code == 0 or os.name == "nt"
     drag(page, (4, 4.5))
-    expect(page.locator("#toast")).to_contain_text("no longer running")
+    expect(page.locator("#trouble")).to_contain_text("no longer running")
 
 
 def test_the_command_refuses_what_is_no_maze(cli, tmp_path):

@@ -1,14 +1,19 @@
 """The editor never drops or replaces work without a word, by pointer or by keyboard."""
 
 from dataclasses import replace
+from itertools import product
+from random import Random
 
 import pytest
 
 import tremaux
 from tests.view.editing import drag, drawn
 from tests.view.pages import settle
+from tremaux.log.maze import StoredMaze
+from tremaux.log.plain import to_plain
 from tremaux.view.editor import Editor
 
+WEST = tremaux.Heading.WEST
 CONTEST = tremaux.generate_maze("contest", 8, 1)
 MOVED = replace(CONTEST, start=(7, 1), goals=((6, 6), (7, 7)))
 BLOCKS = replace(tremaux.Maze.from_blocks([[0, 0, 0], [0, 1, 1], [0, 0, 0]]), goals=((2, 0),))
@@ -72,7 +77,8 @@ def test_a_typed_size_counts_and_saving_asks_about_what_it_cuts(file, edit, expe
     page = edit(MOVED)
     page.fill("#height", "9")
     drag(page, (3, 3.5))
-    assert (drawn(page).walls[:, :7] == MOVED.walls[:, :7]).all() and drawn(page).height == 9
+    assert drawn(page).wall((3, 3), WEST) != MOVED.wall((3, 3), WEST)
+    assert (drawn(page).walls[:, :7] != MOVED.walls[:, :7]).sum() == 2 and drawn(page).height == 9
     page.fill("#width", "7")
     page.keyboard.press("Control+s")
     expect(page.locator("#question")).to_contain_text("walls, 1 goal cell, and the start at (7, 1)")
@@ -133,11 +139,26 @@ def test_work_can_be_got_out_after_the_command_has_ended(maze, button, visit, ex
     assert tremaux.load_maze(download.value.path()) == drawn(page) != maze
 
 
-def test_r_runs_from_the_list_and_the_keys_work_once_it_is_closed(edit, expect):
+def test_what_the_page_writes_by_itself_reads_back(edit):
+    page, random, mazes = edit(), Random(1), []
+    for _ in range(40):
+        width, height = random.randint(2, 7), random.randint(2, 7)
+        rows = [[random.random() < 0.4 for _ in range(height)] for _ in range(width)]
+        start, *goals = random.sample(list(product(range(width), range(height))), 4)
+        mazes.append(replace(tremaux.Maze.from_edges(rows, rows[::-1]), start=start, goals=goals))
+        for x, y in start, *goals:
+            rows[x][y] = False
+        blocks = tremaux.Maze.from_blocks(list(zip(*rows, strict=True))[::-1])
+        mazes.append(replace(blocks, start=start, goals=goals))
+    write = "all => Promise.all(all.map((maze) => plainFile(new Draft(maze))[0].text()))"
+    files = page.evaluate(write, [to_plain(StoredMaze.of(maze)) for maze in mazes])
+    assert [tremaux.parse_maze(file) for file in files] == mazes
+
+
+def test_r_runs_and_the_keys_work_once_it_is_closed(edit, expect):
     page = edit(CONTEST)
-    chosen = page.input_value("#explorer")
-    for close in lambda: page.keyboard.press("Escape"), lambda: page.click("#trial button"):
-        page.press("#explorer", "r")
+    for close in lambda: page.keyboard.press("Escape"), lambda: page.click("#leave button"):
+        page.keyboard.press("r")
         expect(page.frame_locator("#trial iframe").locator(".figures dd").first).to_be_visible()
         close()
         expect(page.locator("#maze")).to_be_focused()
@@ -145,7 +166,6 @@ def test_r_runs_from_the_list_and_the_keys_work_once_it_is_closed(edit, expect):
         page.keyboard.press("g")
         expect(page.locator("[data-tool=goal]")).to_have_attribute("aria-pressed", "true")
         page.keyboard.press("w")
-    assert page.input_value("#explorer") == chosen
 
 
 def test_drawing_by_keyboard(edit, expect):

@@ -76,9 +76,15 @@ def test_keys_and_buttons_step_scrub_and_play(replay, expect):
     expect(page.locator("#play")).to_have_attribute("aria-label", "Play")
 
 
-def test_keys_work_after_the_speed_list_and_the_help(replay, expect):
+def test_the_speed_list_keeps_its_keys_until_a_pointer_has_chosen(replay, expect):
     page = replay(record("tremaux"))
     page.focus("#speed")
+    page.keyboard.type("20")
+    page.keyboard.press("t")
+    expect(page.locator("#speed")).to_have_value("20")
+    assert page.evaluate("[theme.dark, player.position]") == [False, 6]
+    page.dispatch_event("#speed", "pointerdown")
+    page.select_option("#speed", "50")
     page.keyboard.press("ArrowLeft")
     expect(figure(page, "Move")).to_have_text("5 of 6")
     page.click("#help")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tremaux.robot.events import Attempted, Scored
+from tremaux.robot.events import Attempted, Scored, Unscored
 
 
 class Instant(NamedTuple):
@@ -20,6 +20,9 @@ class Attempt:
     ended: Instant | None = None
     result: str = "under way"
     scored: bool = False
+    reached_goal: bool = False
+    reason: str = ""
+    """Why it has no score, if the log tells."""
 
     @property
     def title(self) -> str:
@@ -35,9 +38,10 @@ class Attempts:
         self.last_at_start: Instant | None = None
         """When the robot was last in the start cell, unless a run has ended since."""
         self._announced = False
+        self._arrived: Instant | None = None
 
     def begin(self, event: Attempted, now: Instant) -> None:
-        self.end("not finished", now)
+        self.close(now)
         self._announced = True
         self.all.append(Attempt(event.run, event.kind, now))
 
@@ -48,11 +52,30 @@ class Attempts:
         if not self._under_way:
             self.all.append(Attempt(event.run, event.kind, self.last_at_start or now))
         self.end(f"{event.seconds:.3f} s{score}", now)
-        self.all[-1].scored = True
+        self.all[-1].scored = self.all[-1].reached_goal = True
         return self.all[-1]
+
+    def fail(self, event: Unscored, now: Instant) -> Attempt | None:
+        if run := self.end("not timed" if event.reached_goal else "not finished", now):
+            run.reached_goal, run.reason = event.reached_goal, event.reason
+        return run
+
+    def arrive(self, now: Instant) -> None:
+        """The robot has entered a goal cell."""
+        if self._under_way and not self._arrived:
+            self._arrived = now
+
+    def close(self, now: Instant) -> None:
+        """End a run whose end the log does not tell, as in older logs one that was not timed."""
+        if self._arrived:
+            self.fail(Unscored(self.all[-1].number, "", reached_goal=True), self._arrived)
+        else:
+            self.end("not finished", now)
 
     def crash(self, now: Instant) -> Attempt | None:
         """None if no run was under way, as on the way home."""
+        if self._arrived:
+            self.close(now)
         if not self._announced and self.last_at_start:
             number = self.all[-1].number + 1 if self.all else 1
             self.all.append(Attempt(number, "", self.last_at_start))
@@ -64,7 +87,7 @@ class Attempts:
             self.end("blocked", now)
 
     def end(self, result: str, now: Instant) -> Attempt | None:
-        self.last_at_start = None
+        self.last_at_start = self._arrived = None
         if not self._under_way:
             return None
         self.all[-1].ended, self.all[-1].result = now, result

@@ -4,9 +4,8 @@ import hashlib
 import re
 import threading
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats import WRITERS, dump_maze, load_maze, save_maze
@@ -15,8 +14,8 @@ from tremaux.sim.formats.text import MAX_MAZE_BYTES, read_bytes
 from tremaux.sim.formats.writing import choose_format
 from tremaux.sim.maze import Maze
 
-MOST_CELLS_A_SIDE = 256
-_MOST_NAME_BYTES = 255
+MAX_CELLS_A_SIDE = 256
+_MAX_NAME_BYTES = 255
 _NOT_IN_A_NAME = re.compile(r'[\0-\x1f/\\:*?"<>|]|^\.|^$')
 
 
@@ -27,12 +26,18 @@ class Opened(NamedTuple):
     """Names the file and its content when `maze` was read or saved. Empty if there was none."""
 
 
+class Saved(NamedTuple):
+    version: str
+    holds: Literal["all", "part", "nothing"]
+    """How much of the maze comes back when the file is opened."""
+
+
 class EditedFile:
     """Each page holds the version that it last saw, so no tab saves unasked over another's work."""
 
     def __init__(self, maze: Maze, path: Path, reading: ReadKeywords) -> None:
         check_size(maze)
-        self.opened = Opened(maze, path, _version(path))
+        self.opened = Opened(maze, path, version_of(path))
         self.lock = threading.Lock()
         self._first, self._reading = path, reading
         self._written: set[str] = set()
@@ -44,7 +49,7 @@ class EditedFile:
         with self.lock:
             maze, path, version = self.opened
             try:
-                if (now := _version(path)) != version:
+                if (now := version_of(path)) != version:
                     maze = load_maze(path, **self._reading)
                     check_size(maze)
                     self.opened = Opened(maze, path, now)
@@ -66,52 +71,72 @@ class EditedFile:
             )
         if suffix not in suffixes:
             name = name.rstrip(". ") + WRITERS[format].suffixes[0]
-        if len(name.encode()) > _MOST_NAME_BYTES:
-            raise InputError(
-                f"the name is too long. A file's has at most {_MOST_NAME_BYTES} bytes."
-            )
+        if len(name.encode()) > _MAX_NAME_BYTES:
+            raise InputError(f"the name is too long. A file's has at most {_MAX_NAME_BYTES} bytes.")
         path = self._first.with_name(name)
         if path.is_symlink():
             raise InputError(f"{name} is a link to another file. Choose another name.")
         return path
 
-    def loss_over(self, path: Path, version: str) -> str | None:
-        """What is lost if a page that last saw `version` saves to `path`."""
-        now = _version(path)
-        if not now or (now == version and now in self._written):
+    def has_changed(self, version: str) -> bool:
+        """Whether the file that a page last saw as `version` now holds something else."""
+        return bool(version) and version_of(self.path_for(_name_in(version), "text")) != version
+
+    def loss_over(self, path: Path, seen: str, found: str, format: str) -> str | None:
+        """What is lost by saving over the version `found`, from a page that has `seen` one."""
+        if not found:
             return None
-        if now == version:
-            return f"Saving rewrites {path.name} in Tremaux's own layout, without any comments."
-        if version.rpartition("/")[0] == path.name:
+        if _name_in(seen) != path.name:
+            return f"{path.name} exists. Saving replaces it."
+        if found != seen:
             return (
                 f"{path.name} has changed on disk or in another tab. Saving replaces the changes."
             )
-        return f"{path.name} exists. Saving replaces it."
+        if not (writer := WRITERS[format]).opens_again:
+            return f"Saving replaces {path.name} with {writer.title}, which cannot be opened again."
+        if found not in self._written:
+            return (
+                f"Saving rewrites {path.name} in Tremaux's own layout. Comments, and any marks "
+                "that this page does not show, are dropped."
+            )
+        return None
 
-    def save(self, maze: Maze, path: Path, format: str) -> str:
-        """Returns the new version."""
+    def save(self, maze: Maze, path: Path, format: str) -> Saved:
+        """The file is read back, so that neither the page nor a reload claims what it lacks."""
         save_maze(maze, path, format)
-        self._written.add(version := _version(path))
-        if WRITERS[format].opens_again:
-            self.opened, self._reading = Opened(replace(maze, name=path.name), path, version), {}
-        return version
+        self._written.add(version := version_of(path, dump_maze(maze, format)))
+        if not WRITERS[format].opens_again:
+            return Saved(version, "nothing")
+        self._reading = {"collapse": True} if format == "csv" and maze.solid is None else {}
+        try:
+            read = load_maze(path, **self._reading)
+        except InputError:
+            self.opened = Opened(maze, path, "")  # so a reload reads it, and says what is wrong
+            return Saved(version, "part")
+        self.opened = Opened(read, path, version)
+        is_whole = read == maze and (read.solid is None) == (maze.solid is None)
+        return Saved(version, "all" if is_whole else "part")
 
     def _note_layout(self) -> None:
         maze, path, version = self.opened
         with suppress(InputError):
-            if version == _version(path, dump_maze(maze, choose_format(path, None))):
+            if version == version_of(path, dump_maze(maze, choose_format(path, None))):
                 self._written.add(version)
 
 
-def _version(path: Path, content: bytes | None = None) -> str:
+def version_of(path: Path, content: bytes | None = None) -> str:
     if content is None:
         content = read_bytes(path, MAX_MAZE_BYTES) if path.is_file() else b""
     return f"{path.name}/{hashlib.sha256(content).hexdigest()}" if content else ""
 
 
+def _name_in(version: str) -> str:
+    return version.rpartition("/")[0]
+
+
 def check_size(maze: Maze) -> None:
-    if max(maze.size) > MOST_CELLS_A_SIDE:
+    if max(maze.size) > MAX_CELLS_A_SIDE:
         raise InputError(
             f"{maze.name or 'the maze'} is {maze.width} x {maze.height}, and the editor takes at "
-            f"most {MOST_CELLS_A_SIDE} cells a side."
+            f"most {MAX_CELLS_A_SIDE} cells a side."
         )

@@ -1,15 +1,15 @@
 """What the editor's page asks for: a maze judged, explored, or written."""
 
+import hashlib
+import threading
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from tremaux.log.maze import StoredMaze
 from tremaux.log.plain import from_plain, to_plain
-from tremaux.programs.explorers import guarded, load_explorer
 from tremaux.robot.errors import InputError
 from tremaux.robot.explorers import BUILT_IN
-from tremaux.runtime.api import job_of
 from tremaux.sim.formats import WRITERS, dump_maze, losses
 from tremaux.sim.formats.options import ReadKeywords
 from tremaux.sim.formats.writing import choose_format
@@ -17,12 +17,11 @@ from tremaux.sim.generators import KINDS, generate_maze
 from tremaux.sim.maze import Maze
 from tremaux.sim.rules import check_maze, contest_of
 from tremaux.terminal.console import say
-from tremaux.terminal.traces import print_traceback
-from tremaux.view.edited_file import MOST_CELLS_A_SIDE, EditedFile, check_size
-from tremaux.view.notebook import record
-from tremaux.view.page import page, replay_page
+from tremaux.view.edited_file import MAX_CELLS_A_SIDE, EditedFile, check_size, version_of
+from tremaux.view.page import page
 from tremaux.view.server import Content, Server
 from tremaux.view.shapes import racing_line
+from tremaux.view.trial import Trial
 
 
 class Editor:
@@ -33,25 +32,34 @@ class Editor:
     ) -> None:
         self._file = EditedFile(maze, path, reading or {})
         self._explorers = list(dict.fromkeys([*explorers, *BUILT_IN]))
+        self._trial, self._trial_lock = Trial(None), threading.Lock()
 
     def server(self) -> Server:
-        routes = (self.judge, self.generate, self.explore, self.preview, self.download, self.save)
+        routes = (
+            *(self.status, self.judge, self.generate, self.preview, self.download, self.save),
+            *(self.explore, self.progress, self.cancel),
+        )
         return Server(self._page, {route.__name__: route for route in routes})
 
     def _page(self) -> str:
         (maze, path, version), problem = self._file.reopen()
         data = {
-            "maze": to_plain(StoredMaze.of(maze)),
+            "maze": {**to_plain(StoredMaze.of(maze)), "unknownWalls": maze.unknown_walls},
+            "assumptions": maze.assumptions,
             "name": path.name,
             "version": version,
             "problem": problem,
             "folder": str(path.absolute().parent),
-            "formats": [[name, w.title, w.suffixes, w.opens_again] for name, w in WRITERS.items()],
+            "formats": [[name, writer.title, writer.suffixes] for name, writer in WRITERS.items()],
             "explorers": self._explorers,
             "generators": list(KINDS),
-            "mostSide": MOST_CELLS_A_SIDE,
+            "maxSide": MAX_CELLS_A_SIDE,
         }
         return page("editor", path.name, data)
+
+    def status(self, request: dict[str, Any]) -> Content:
+        """The page asks this all the time, and so also learns when the command has ended."""
+        return Content.json({"changed": self._file.has_changed(request["version"])})
 
     def judge(self, request: dict[str, Any]) -> Content:
         maze, contest = _maze_in(request), request["contest"] or None
@@ -68,20 +76,24 @@ class Editor:
         return Content.json(to_plain(StoredMaze.of(maze)))
 
     def explore(self, request: dict[str, Any]) -> Content:
-        """The user's own explorer is loaded afresh, so that their latest edit runs."""
+        """There is one run at a time, since runs share the random generators and users' modules."""
         maze, name = _maze_in(request), request["explorer"]
         if name not in self._explorers:
             raise InputError("start the editor with --explorer to run an explorer of your own.")
-        try:
-            job = job_of(name, maze, None, None)
-            view = record(replace(job, load=lambda: guarded(name, load_explorer(name)), seed=0))
-        except InputError as error:
-            if error.__cause__:
-                print_traceback(error.__cause__)
-            raise InputError(f"{error} {error.__cause__ or ''}".strip()) from None
-        if view.result and view.result.error:
-            print_traceback(view.result.error)
-        return Content.text(replay_page(view._timelines, play=True, dark=request["dark"]), "html")
+        with self._trial_lock:
+            self._trial.cancel()
+            trial = self._trial = Trial(request.get("id"))
+        return Content.text(trial.run(name, maze, request["dark"]), "html")
+
+    def progress(self, request: dict[str, Any]) -> Content:
+        trial = self._trial
+        return Content.json(trial.progress() if trial.id == request["id"] else {})
+
+    def cancel(self, request: dict[str, Any]) -> Content:
+        with self._trial_lock:
+            if self._trial.id == request["id"]:
+                self._trial.cancel()
+        return Content.json({})
 
     def preview(self, request: dict[str, Any]) -> Content:
         """The `name` that a download gets, and a `question` if its format would lose something."""
@@ -94,17 +106,22 @@ class Editor:
         return Content(WRITERS[format].media_type, dump_maze(_maze_in(request), format))
 
     def save(self, request: dict[str, Any]) -> Content:
-        """Answers with a `question` instead, if saving would lose something, until `sure`."""
+        """Answers with a `question` and its `token` instead, if saving would lose something.
+
+        A yes is that token, sent as `sure`. It lapses if the question or the file has changed.
+        """
         maze, format = _maze_in(request), choose_format("", request["format"])
         path = self._file.path_for(request["name"], format)
         with self._file.lock:
-            replaced = self._file.loss_over(path, request.get("version", self._file.opened.version))
+            seen, found = request.get("version", self._file.opened.version), version_of(path)
+            replaced = self._file.loss_over(path, seen, found, format)
             question = _question(maze, format, replaced, request.get("cutOff"))
-            if question and request.get("sure") is not True:
-                return Content.json({"question": question})
-            version = self._file.save(maze, path, format)
+            token = hashlib.sha256(f"{found}\n{question}".encode(errors="replace")).hexdigest()
+            if question and request.get("sure") != token:
+                return Content.json({"question": question, "token": token})
+            saved = self._file.save(maze, path, format)
         say(f"Wrote {path}: {maze.width} x {maze.height}.")
-        return Content.json({"name": path.name, "version": version})
+        return Content.json({"name": path.name, **saved._asdict()})
 
 
 def _question(maze: Maze, format: str, *others: str | None) -> str:
@@ -115,6 +132,7 @@ def _question(maze: Maze, format: str, *others: str | None) -> str:
 
 def _maze_in(request: dict[str, Any]) -> Maze:
     maze = from_plain(StoredMaze, request["maze"]).maze()
+    maze = replace(maze, unknown_walls=int(request["maze"].get("unknownWalls", 0)))
     check_size(maze)
     if maze.solid is not None:  # the page edits the squares, and the walls follow from them
         maze = replace(maze, walls=Maze.from_blocks(maze.solid.T[::-1]).walls)

@@ -13,7 +13,6 @@ from tremaux.robot.mission import Mission
 from tremaux.robot.mouse import Explorer
 from tremaux.robot.result import Result
 from tremaux.runtime.api import call, job_of
-from tremaux.runtime.execute import Job
 from tremaux.sim.maze import Maze
 from tremaux.terminal.console import safe
 from tremaux.view.export import export
@@ -77,12 +76,8 @@ def watch(
     maze: Maze | None = None,
 ) -> View:
     """Do what `tremaux.run` does, and return the replay."""
-    return record(job_of(explorer, robot, mission, maze))
-
-
-def record(job: Job) -> View:
     recording = Recording()
-    result = call(job, outputs=[recording])
+    result = call(job_of(explorer, robot, mission, maze), outputs=[recording])
     return View([Timeline.of(recording.log)], result)
 
 

@@ -20,10 +20,10 @@ SIGNATURE = '<meta name="generator" content="Tremaux'
 _COMMON = ("dom", "theme", "camera", "painter", "paint_maze")
 _SCRIPTS = {
     "replay": (
-        *("trajectory", "run", "paint_run", "words", "plots", "serial", "lists", "panel"),
-        *("scrubber", "player", "live", "replay"),
+        *("trajectory", "run", "labels", "paint_run", "words", "plots", "serial", "lists"),
+        *("panel", "scrubber", "player", "live", "replay"),
     ),
-    "editor": ("draft", "tools", "saving", "editor"),
+    "editor": ("draft", "tools", "sizing", "connection", "saving", "judging", "trial", "editor"),
 }
 
 

@@ -34,6 +34,7 @@ def payload(timeline: Timeline, cursor: Mapping[str, int] = {}, label: str = "")
         "wall": trajectory.wall,
         "goals": sorted(scene.goals),
         "link": to_plain(timeline.link),
+        "isRace": timeline.is_race,
         "score": timeline.attempts.best_score,
         "attempts": [{**asdict(each), "title": each.title} for each in timeline.attempts.all],
         "tiles": {colour: tile_colours(colour) for colour in timeline.colours},
@@ -53,6 +54,7 @@ def payload(timeline: Timeline, cursor: Mapping[str, int] = {}, label: str = "")
         facts["route"] = racing_line(end.route or ())
         facts["unconfirmed"] = [spot_of(passage) for passage in end.unconfirmed]
         facts["end"] = {"outcome": end.outcome, "message": end.message, "turns": end.turns}
+        facts["warnings"] = end.warnings
     return {
         "firstStep": first_step,
         "steps": timeline.steps[first_step:],

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from math import ceil, cos, radians, sin, sqrt
+from math import cos, radians, sin
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from tremaux.robot.events import Note
 from tremaux.sim.maze import EAST, NORTH, Maze
 from tremaux.view.attempts import Instant
 from tremaux.view.frame import Frame
+from tremaux.view.labels import fitted
 from tremaux.view.layers import MAP, TRAIL, VISITS
 from tremaux.view.painters import Painter
 from tremaux.view.shapes import Point, Spot, arc, first_wall, placed, racing_line, spot_of
@@ -20,6 +21,7 @@ from tremaux.view.timeline import Timeline
 from tremaux.view.trajectory import Beam
 
 _CAPTION_PX, _LEAST_WIDTH_PX, _LARGEST_CELL_PX = 52, 380, 64
+_CHARACTER_WIDTH = 0.55  # as a share of the font's size, in a wide font
 _FAR_PX = 5000  # off any picture, and near enough for Pillow
 _MARGIN_PX, _STROKES, _LAYERS = STYLE["margin_px"], STYLE["strokes"], STYLE["layers"]
 
@@ -91,6 +93,7 @@ class Picture:
             facts, seconds = [run.title, run.result], None
         elif end and frame.at_end:
             facts = [end.outcome.replace("_", " "), f"{moves:,} move{'s' * (moves != 1)}"]
+            facts += ["no score"] * (timeline.is_race and timeline.attempts.best_score is None)
             facts += [f"route {len(end.route) - 1:,}"] if end.route else []
             facts += [f"{len(end.unconfirmed):,} unconfirmed"] if end.unconfirmed else []
             facts += [f"shortest {len(timeline.shortest) - 1:,}"] if timeline.shortest else []
@@ -101,7 +104,9 @@ class Picture:
         room = (self.width - 2 * _MARGIN_PX) // 9 - len(remark)
         title = self.title[: room - 1] + "…" if len(self.title) > room else self.title
         self._painter.text(title, (left_px, 17), 15, self._colour["ink"], "start")
-        self._painter.text(" · ".join(facts), (left_px, 36), 11.5, self._colour["soft"], "start")
+        line = " · ".join(facts)  # it shrinks to fit, since the edge would cut a number short
+        size = min(11.5, (self.width - 2 * _MARGIN_PX) / (_CHARACTER_WIDTH * len(line)))
+        self._painter.text(line, (left_px, 36), size, self._colour["soft"], "start")
         if remark:
             right_px = left_px + self.width - 2 * _MARGIN_PX
             self._painter.text(remark, (right_px, 17), 11.5, self._colour["soft"], "end")
@@ -204,21 +209,19 @@ class Picture:
         self._lines(([(x - arm, y - d), (x + arm, y + d)] for x, y, d in twice), "mark_twice")
 
     def _labels(self, notes: _Notes, tiles: dict[Spot, tuple[str, str]]) -> None:
-        labels: dict[Spot, list[str]] = defaultdict(list)
+        labels: dict[Spot, list[Note]] = defaultdict(list)
         for layer in notes.values() if self._has_text else ():
             for spot, note in layer.items():
-                labels[spot] += [
-                    f"{note:.3g}" if isinstance(note, float) and note % 1 else str(note)
-                ]
+                labels[spot].append(note)
         c, seen = self._colour, self._frame.layers[VISITS]
         crossed = {spot for spot in labels if self._traced and spot in seen and spot not in tiles}
         beads = {spot for spot in labels if spot in self._on_route and _is_cell(spot)}
         for spots, stroke in (crossed, "text_backing"), (beads, "bead"), (beads, "bead_core"):
             self._dots(((i / 2, j / 2) for i, j in sorted(spots)), stroke)
-        for spot, texts in labels.items():
+        for spot, written in labels.items():
             colour = c["ink" if spot in seen else "soft" if _is_cell(spot) else "note"]
             colour = tiles[spot][1] if spot in tiles and spot not in beads else colour
-            lines, size = _fitted(texts, self._scale, _is_cell(spot))
+            lines, size = fitted(written, self._scale, _is_cell(spot))
             for n, line in enumerate(lines):
                 rise = ((len(lines) - 1) / 2 - n) * size * STYLE["label"]["leading"]
                 at = self._px((spot[0] / 2, spot[1] / 2 + rise))
@@ -293,22 +296,6 @@ class Picture:
             colour or self._colour[style["colour"]],
             style.get("alpha", 1),
         )
-
-
-def _fitted(notes: Sequence[str], cell_px: float, on_cell: bool) -> tuple[list[str], float]:
-    """Notes wrapped and cut to fit a cell, and the size to write them in."""
-    rule = STYLE["label"]
-    least = rule["least_px"] / cell_px
-    most = min(rule["size"], rule["most_px"] / cell_px) * (1 if on_cell else 0.75)
-    across, down = max(3, ceil(rule["width"] / least)), max(1, int(rule["height"] / least))
-    per_line = min(across, max(5, ceil(sqrt(2 * len("".join(notes))))))
-    wrapped = [n[at : at + per_line] for n in notes for at in range(0, min(len(n), 200), per_line)]
-    if not (lines := wrapped[:down]):
-        return [], most
-    if len(wrapped) > down:
-        lines[-1] = lines[-1][: per_line - 1] + "…"
-    fit = min(most, rule["width"] / max(map(len, lines)), rule["height"] / len(lines))
-    return lines, max(least, fit)
 
 
 def _bounds(timeline: Timeline) -> tuple[int, int, int, int]:

@@ -21,6 +21,8 @@ from tremaux.view.layers import MAP, TRAIL, VISITS, Layers
 from tremaux.view.shapes import Point, Spot, placed, racing_line, spot_of
 from tremaux.view.trajectory import Trajectory, cell_of
 
+_MAX_EXACT_INT = 2**53  # a page would change the last digits of a larger number
+
 
 class Step(NamedTuple):
     """One cell entered, or one look or turn. web/run.js reads the fields in this order."""
@@ -117,6 +119,8 @@ class Timeline:
                 for place, note in event.notes:
                     if event.layer == "color" and (note := _colour(note)):
                         self.colours.add(note)
+                    if isinstance(note, int) and abs(note) > _MAX_EXACT_INT:
+                        note = str(note)
                     self.layers.set(layer, spot_of(place), note)
             case e.Cleared():
                 self._show_marks()
@@ -134,6 +138,11 @@ class Timeline:
             case e.Scored():
                 run = self.attempts.score(event, self.now)
                 self._mark("goal", f"{run.title}: {run.result}")
+            case e.Unscored(reached_goal=True):
+                if untimed := self.attempts.fail(event, self.now):
+                    self._mark("untimed", f"{untimed.title}: reached the goal, but not timed")
+            case e.Unscored():
+                self.attempts.fail(event, self.now)
             case _:
                 self._act(event)
                 self._previous = event
@@ -221,7 +230,7 @@ class Timeline:
             self._amend()
         self._halt()
         self._show_marks()
-        self.attempts.end("not finished", self.now)
+        self.attempts.close(self.now)
         if event.outcome not in ("goal", "explored"):
             self._mark("fault", f"Ended: {event.outcome.replace('_', ' ')}")
 
@@ -306,6 +315,8 @@ class Timeline:
         if self._seeking and cell in self.scene.goals and not self.is_race:
             self.incidents.append(Incident(*now, "goal", f"Reached the goal at {cell}"))
             self._seeking = False
+        elif cell in self.scene.goals and self.is_race and not self._reports_moves:
+            self.attempts.arrive(now)
         elif cell == self.scene.brief.start:
             self._seeking, self.attempts.last_at_start = True, now
 

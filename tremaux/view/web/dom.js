@@ -2,9 +2,10 @@
 
 const $ = (selector, root = document) => root.querySelector(selector);
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
-const NUMBERS = new Intl.NumberFormat("en");
+const NUMBERS = new Intl.NumberFormat("en", { signDisplay: "negative" });
 const count = (number) => NUMBERS.format(number);
 const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+const sentence = (text) => text.replace(/^[a-z]+ /, (word) => word[0].toUpperCase() + word.slice(1)).replace(/([^.])$/, "$1.");
 /** Text in which no line breaks within a cell's coordinates. */
 const unbroken = (text) => text.replace(/(\d,) (-?\d+\))/g, "$1\u00a0$2");
 
@@ -74,11 +75,11 @@ function fitCanvas(canvas) {
 /** Keys are named as `event.key` in lower case, after "mod+" if Ctrl or Cmd is held. */
 function bindKeys(actions) {
   addEventListener("keydown", (event) => {
-    const name = (event.ctrlKey || event.metaKey ? "mod+" : "") + event.key.toLowerCase();
-    // A field keeps its plain keys, and a text field its own undo too. The speed has keys of its own.
-    const typing = event.target.matches(name.startsWith("mod+") ? "#name" : "select:not(#speed), input:not([type=range])");
+    const name = (event.ctrlKey || event.metaKey ? "mod+" : "") + event.key?.toLowerCase();
+    // A list or a field keeps its plain keys, and a text field its own undo too.
+    const typing = event.target.matches(name.startsWith("mod+") ? "[type=text]" : "select, input:not([type=range])");
     // A dialog's button keeps the focus for a frame after the dialog has closed.
-    const pressing = event.target.matches("button:not(dialog button)") && [" ", "enter"].includes(name);
+    const pressing = event.target.matches("button:not(dialog button), summary") && [" ", "enter"].includes(name);
     const taken = (typing && !["escape", "mod+s"].includes(name)) || pressing;
     if (!actions[name] || taken || event.altKey || $("dialog[open]")) return;
     event.preventDefault();
@@ -86,9 +87,10 @@ function bindKeys(actions) {
   });
 }
 
-async function post(route, request = {}) {
+/** `options` are those of `fetch`. */
+async function post(route, request = {}, options = {}) {
   const response = await fetch(route, {
-    method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(request),
+    method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(request), ...options,
   }).catch(() => {
     throw Object.assign(new Error("Tremaux is no longer running."), { offline: true });
   });

@@ -1,6 +1,6 @@
 // The maze being drawn, and its history.
 
-const MOST_UNDOS = 500;
+const MAX_UNDOS = 500;
 const middles = (length) => [...new Set([(length - 1) >> 1, length >> 1])];
 const centreOf = (width, height) => middles(width).flatMap((x) => middles(height).map((y) => [x, y]));
 const sameCell = (a, b) => a[0] === b[0] && a[1] === b[1];
@@ -8,22 +8,24 @@ const sameCell = (a, b) => a[0] === b[0] && a[1] === b[1];
 class Draft {
   past = [];
   future = [];
-  /** After shrinking: the maze with all that was cut off, and where the start was moved to. */
+  /** After shrinking: the maze with all that was cut off, where the start was moved to, and any block dug out for it. */
   uncut = null;
 
   constructor(stored, onchange) {
     this.maze = unpackMaze(stored);
+    // A block maze's inner walls follow from its blocks, so they are left out here as after a resize.
+    if (this.maze.solid) this.fitted(this.maze.width, this.maze.height, this.maze);
     this.onchange = onchange;
     this.settled = { text: this.text, uncut: null };
   }
 
   /** The maze as a log stores it. */
   get stored() {
-    const { name, width, height, walls, solid, start, heading, goals } = this.maze;
+    const { name, width, height, walls, solid, start, heading, goals, unknownWalls } = this.maze;
     const rows = (table) => Array.from({ length: height }, (_, n) =>
       Array.from({ length: width }, (_, x) => table[x * height + height - 1 - n].toString(16)).join(""));
     const sorted = [...goals].sort((a, b) => a[0] - b[0] || a[1] - b[1]);
-    return { name, walls: rows(walls), solid: solid ? rows(solid) : null, start, heading, goals: sorted };
+    return { name, walls: rows(walls), solid: solid ? rows(solid) : null, start, heading, goals: sorted, unknownWalls };
   }
 
   get text() { return JSON.stringify(this.stored); }
@@ -32,7 +34,7 @@ class Draft {
   commit() {
     const { text, uncut } = this;
     if (text !== this.settled.text) {
-      this.past = [...this.past.slice(1 - MOST_UNDOS), this.settled];
+      this.past = [...this.past.slice(1 - MAX_UNDOS), this.settled];
       this.future = [];
     }
     this.settled = { text, uncut };
@@ -88,8 +90,11 @@ class Draft {
 
   turnStart() { this.maze.heading = HEADINGS[(HEADINGS.indexOf(this.maze.heading) + 1) % 4]; }
 
+  /** Walls that were cut off go too, but a larger size still brings back the start and the goals. */
   setAll(wall) {
-    this.uncut = null;
+    const blank = (table) => table && new Uint8Array(table.length), whole = this.uncut?.maze;
+    if (whole) this.uncut = { ...this.uncut, dug: null, maze: { ...whole, walls: blank(whole.walls), solid: blank(whole.solid) } };
+    this.maze.unknownWalls = 0;
     this.eachCell((x, y) => {
       if (this.maze.solid) return this.setBlock(x, y, wall);
       this.setWall(x + 1, y + 0.5, wall);
@@ -103,15 +108,36 @@ class Draft {
 
   /** The south-west corner stays put. What no longer fits comes back if the maze grows again. */
   resize(width, height) {
-    const old = this.maze, centre = centreOf(old.width, old.height), { uncut } = this;
-    const isCentral = old.goals.length === centre.length && centre.every((cell) => this.isGoal(...cell));
-    const isBlank = !uncut && countWalls(old) <= 1;
-    const whole = uncut ? this.fitted(Math.max(old.width, uncut.maze.width), Math.max(old.height, uncut.maze.height), uncut.maze, old) : old;
-    if (uncut && sameCell(old.start, uncut.start)) whole.start = uncut.maze.start;
+    const centre = centreOf(this.maze.width, this.maze.height), whole = this.restoreUncut();
+    const isCentral = whole.goals.length === centre.length && centre.every((cell) => this.isGoal(...cell));
+    const followsCentre = isCentral && !countWalls(whole, (x, y) => whole.solid || x !== 1 || y !== 0);  // all but the start's wall
     const maze = this.fitted(width, height, whole);
-    if (isBlank && isCentral) maze.goals = centreOf(width, height);
-    const isCut = width < whole.width || height < whole.height;
-    this.uncut = isCut && !(isBlank && isCentral && sameCell(maze.start, old.start)) ? { maze: whole, start: maze.start } : null;
+    if (followsCentre) [maze.goals, whole.goals] = [centreOf(width, height), []];
+    if (!this.holds(...whole.start)) maze.start = this.floorNear(whole.start);
+    const dug = this.isBlock(...maze.start) && !sameCell(maze.start, whole.start) ? maze.start : null;
+    if (dug) this.setBlock(...dug, false);
+    this.uncut = width < whole.width || height < whole.height ? { maze: whole, start: maze.start, dug } : null;
+  }
+
+  /** Puts back all that shrinking took, round what has been drawn since. */
+  restoreUncut() {
+    const { maze, uncut } = this;
+    if (!uncut) return maze;
+    const whole = this.fitted(Math.max(maze.width, uncut.maze.width), Math.max(maze.height, uncut.maze.height), uncut.maze, maze);
+    if (sameCell(maze.start, uncut.start)) whole.start = uncut.maze.start;
+    if (uncut.dug) this.setBlock(...uncut.dug, true);
+    return whole;
+  }
+
+  /** The nearest cell that is no block and no goal, if there is one. */
+  floorNear([toX, toY]) {
+    let best, least = Infinity;
+    this.eachCell((x, y) => {
+      const distance = Math.abs(x - toX) + Math.abs(y - toY) + (this.isBlock(x, y) ? 2000 : 0);
+      const cost = distance < least && this.isGoal(x, y) ? distance + 1000 : distance;
+      if (cost < least) [best, least] = [[x, y], cost];
+    });
+    return best;
   }
 
   /** Makes the draft a maze of this size from these mazes, each laid over the one before. */
@@ -127,7 +153,6 @@ class Draft {
       this.setWall(x, y + 0.5, hasWall(layer, x, y + 0.5));
       this.setWall(x + 0.5, y, hasWall(layer, x + 0.5, y));
     });
-    this.setStart(Math.min(top.start[0], width - 1), Math.min(top.start[1], height - 1));
     return maze;
   }
 
@@ -135,7 +160,7 @@ class Draft {
   get cutOff() {
     if (!this.uncut) return "";
     const { maze } = this.uncut, isOutside = (x, y) => !this.holds(x, y);
-    const walls = countWalls(maze, isOutside), goals = maze.goals.filter((cell) => isOutside(...cell)).length;
+    const walls = countWalls(maze, isOutside) + Boolean(this.uncut.dug), goals = maze.goals.filter((cell) => isOutside(...cell)).length;
     return new Intl.ListFormat("en").format([
       walls && plural(walls, maze.solid ? "block" : "wall"),
       goals && plural(goals, "goal cell"),

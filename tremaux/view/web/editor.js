@@ -1,26 +1,30 @@
-// The editor's page. editor.py finds the route and the breaches, so the rules are written once.
+// The editor's page: its controls, and the drawing of its maze.
 
 let editor;
 
 class Editor {
   tool = "walls";
-  verdict = { route: [], breaches: [] };
+  /** What the view shows while a pointer is down, if the maze's size may change meanwhile. */
+  heldBounds = null;
   redraw = oncePerFrame(() => this.paint());
 
   constructor(data) {
     this.draft = new Draft(data.maze, () => this.changed());
     this.camera = new Camera($("#maze"), this.redraw, ({ button }) => this.tool !== "pan" && button !== 1);
-    this.saving = new Saving(this.draft, data);
+    this.connection = new Connection(() => this.saving.checkFile(), () => this.changed());
+    this.saving = new Saving(this.draft, this.connection, data);
+    this.sizing = new Sizing(this.draft, data.maxSide);
+    this.judging = new Judging(this.draft, this.connection, this.redraw);
+    this.trial = new Trial(this.draft, data.explorers);
     theme.onchange = this.redraw;
-    $("#explorer").append(...data.explorers.map((name) => element("option", { value: name }, name)));
     $("#kind").append(...data.generators.map((name) => element("option", {}, name)));
-    $("#width").max = $("#height").max = data.mostSide;
     bindPointer(this);
     this.bindControls();
     this.use("walls");
     this.changed();
   }
 
+  get bounds() { return { x0: 0, y0: 0, x1: this.draft.maze.width, y1: this.draft.maze.height }; }
   get usesCells() { return this.tool === "walls" ? Boolean(this.draft.maze.solid) : this.tool !== "pan"; }
 
   bindControls() {
@@ -28,38 +32,22 @@ class Editor {
     for (const button of $("#tools").children) button.onclick = () => this.use(button.dataset.tool);
     $("#clear").onclick = step(() => draft.setAll(false));
     $("#fill").onclick = step(() => draft.setAll(true));
-    $("#width").onchange = $("#height").onchange = () => this.takeSize();
     $("#generate").onclick = guarded(() => this.generate());
-    $("#contest").onchange = () => this.judge();
-    $("#trial").onclose = () => {
-      Object.assign($("#trial iframe"), { onload: null, srcdoc: "" });
-      $("#maze").focus();
-    };
     $("#undo").onclick = () => draft.undo();
+    $("#redo").onclick = () => draft.redo();
     const pick = (tool) => () => { this.use(tool); $("#maze").focus(); };
-    const letters = {
+    const withSize = (action) => (event) => { this.sizing.take(); action(event); };
+    bindKeys({
       w: pick("walls"),
       s: pick("start"),
       g: pick("goal"),
       p: pick("pan"),
-      r: $("#explore").onclick = guarded(() => this.explore()),
+      r: () => $("#explore").click(),
       t: () => theme.toggle(),
-    };
-    // In a list these letters would choose another entry.
-    for (const list of document.querySelectorAll("select")) {
-      list.onkeydown = (event) => {
-        const action = letters[event.key.toLowerCase()];
-        if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
-        event.preventDefault();
-        action(event);
-      };
-    }
-    bindKeys({
-      ...letters,
       "?": () => $("#help").click(),
-      "mod+z": (event) => (event.shiftKey ? draft.redo() : draft.undo()),
-      "mod+y": $("#redo").onclick = () => draft.redo(),
-      "mod+s": () => { this.takeSize(); $("#file").requestSubmit(); },
+      "mod+z": withSize((event) => (event.shiftKey ? draft.redo() : draft.undo())),
+      "mod+y": withSize(() => draft.redo()),
+      "mod+s": withSize(() => $("#file").requestSubmit()),
       ...cursorKeys(this),
       ...zoomKeys(() => [this.camera]),
     });
@@ -71,20 +59,6 @@ class Editor {
     this.redraw();
   }
 
-  /** Applies the size in the fields, and returns whether that changed the maze. */
-  takeSize() {
-    const { maze } = this.draft;
-    const side = (input, old) => clamp(Math.round(input.valueAsNumber) || old, 1, Number(input.max));
-    const width = side($("#width"), maze.width), height = side($("#height"), maze.height);
-    const isNew = width !== maze.width || height !== maze.height;
-    if (isNew) {
-      this.draft.resize(width, height);
-      this.cursor = null;
-    }
-    this.draft.commit();
-    return isNew;
-  }
-
   async generate() {
     const request = { maze: this.draft.stored, kind: $("#kind").value, seed: Math.floor(Math.random() * 1e6) };
     const made = await (await post("generate", request)).json();
@@ -93,67 +67,21 @@ class Editor {
     this.draft.commit();
   }
 
-  async explore() {
-    const request = { maze: this.draft.stored, explorer: $("#explorer").value, dark: theme.dark };
-    const frame = $("#trial iframe");
-    $("#explore").disabled = true;
-    try {
-      frame.srcdoc = await (await post("explore", request)).text();
-    } finally {
-      $("#explore").disabled = false;
-    }
-    frame.onload = () => {
-      frame.contentWindow.focus();
-      frame.contentWindow.addEventListener("keydown", ({ key }) => key === "Escape" && $("#trial").close());
-    };
-    $("#trial").showModal();
-  }
-
   changed() {
-    const { maze, past, future, cutOff } = this.draft;
-    $("#undo").disabled = !past.length;
-    $("#redo").disabled = !future.length;
-    $("#width").value = maze.width;
-    $("#height").value = maze.height;
-    $("#cut").textContent = cutOff && `This size cuts off ${cutOff}. Until you save, a larger size brings that back.`;
+    const { draft, connection } = this;
+    if (this.cursor && !draft.holds(...this.cursor)) this.cursor = null;
+    $("#undo").disabled = !draft.past.length;
+    $("#redo").disabled = !draft.future.length;
+    for (const control of ["#explore", "#generate", "#contest"]) $(control).disabled = Boolean(connection.trouble);
+    this.sizing.show();
     this.saving.show();
-    this.redraw();
-    this.judge();
-  }
-
-  /** One request at a time, and always one more for the latest drawing. */
-  async judge() {
-    if (this.judging) return;
-    this.judging = true;
-    const question = () => JSON.stringify({ maze: this.draft.stored, contest: $("#contest").value });
-    try {
-      for (let asking = question(); asking !== this.judged; asking = question()) {
-        this.verdict = await (await post("judge", JSON.parse(asking))).json();
-        this.judged = asking;
-        this.showVerdict();
-      }
-    } catch (error) {
-      report(error);
-    }
-    this.judging = false;
-  }
-
-  showVerdict() {
-    const { route, breaches, contest } = this.verdict, { maze } = this.draft;
-    const turns = route.slice(1, -2).filter(([x], n) => (x % 1 === 0) !== (route[n + 2][0] % 1 === 0)).length;
-    setFigures($("#figures"), route.length
-      ? [["Shortest", count(route.length - 2), route.length === 3 ? "move" : "moves"], ["Turns", count(turns)]]
-      : [["Shortest", maze.goals.length ? "no route" : "no goal"]]);
-    $("#contest option").textContent = $("#contest").value ? "auto" : `auto: ${contest}`;
-    setBadge($("#legal"), breaches.length ? `${breaches.length} broken` : "all kept", breaches.length ? "bad" : "good");
-    $("#breaches").replaceChildren(...breaches.map(({ message }, n) =>
-      element("li", {}, element("b", {}, String(n + 1)), unbroken(sentence(message)))));
+    this.judging.update();
     this.redraw();
   }
 
   paint() {
-    const { maze } = this.draft, bounds = { x0: 0, y0: 0, x1: maze.width, y1: maze.height };
-    const painter = new Painter(this.camera, bounds);
+    const { bounds } = this, { maze } = this.draft;
+    const painter = new Painter(this.camera, this.heldBounds ?? bounds);
     painter.box(0, 0, maze.width, maze.height, theme.floor);
     paintEndFloors(painter, maze.start, maze.goals);
     if (painter.fine) {
@@ -165,7 +93,7 @@ class Editor {
     painter.finishGround();
     paintAxes(painter, bounds);
     paintGoals(painter, maze.goals);
-    paintRoute(painter, this.verdict.route);
+    paintRoute(painter, this.judging.verdict.route);
     const pose = { x: maze.start[0] + 0.5, y: maze.start[1] + 0.5, degrees: 90 * HEADINGS.indexOf(maze.heading) };
     const dart = placed([[0.3, 0], [-0.26, 0.25], [-0.14, 0], [-0.26, -0.25]], pose, Math.max(1, 20 / this.camera.cellPx));
     painter.line([...dart, dart[0]], 0.08, theme.floor);
@@ -181,7 +109,7 @@ class Editor {
       painter.disc(x, y, radius, theme.wrong);
       painter.text(String(n + 1), x, y, radius * 1.3, theme.page, { weight: 700 });
     };
-    this.verdict.breaches.forEach(({ cells, posts }, n) => {
+    this.judging.verdict.breaches.forEach(({ cells, posts }, n) => {
       for (const [x, y] of painter.fine ? posts.filter((post) => this.camera.sees(...post)) : []) {
         if (posts.length <= 12) number(n, x, y);
         else painter.disc(x, y, 0.06, theme.wrong, 0.75);

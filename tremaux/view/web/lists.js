@@ -1,18 +1,22 @@
-// The cards that list a run's incidents and a race's runs.
+// The cards that list a run's incidents, a race's runs and a program's warnings.
 
 const INCIDENTS_A_PAGE = 100;
 
-const colourOfAttempt = ({ scored, ended }) => (scored ? "goal" : ended ? "wrong" : "mouse");
+const signOfAttempt = ({ scored, ended, reached_goal: arrived }) => (scored ? "goal" : arrived ? "untimed" : ended ? "crash" : "placed");
+const colourOfAttempt = (attempt) => (attempt.ended ? STYLE.signs[signOfAttempt(attempt)].colour : "mouse");
+const toneOfAttempt = ({ scored, reached_goal: arrived }) => (scored ? "good" : arrived ? "" : "bad");
 
-function listRow(onclick, kind, colour, text, aside) {
+function listRow(onclick, kind, colour, text, aside, remark = "") {
   const shape = svgElement("polygon", { points: STYLE.signs[kind].points.join(" "), fill: `var(--${colour})` });
   return element("li", {}, element("button", { onclick },
     svgElement("svg", { viewBox: "-1 -1 2 2" }, shape),
     element("span", { className: "grow" }, unbroken(text)),
-    element("span", { className: "soft" }, aside)));
+    element("span", { className: "aside soft" }, aside),
+    element("small", { className: "soft", hidden: !remark }, remark)));
 }
 
 function scrollToRow(list, row) {
+  if (!row) return;
   list.scrollTop = clamp(list.scrollTop, row.offsetTop + row.offsetHeight - list.clientHeight, row.offsetTop);
 }
 
@@ -29,6 +33,8 @@ class IncidentList {
         this.list.scrollTop = 0;
       };
     }
+    // The list's height is known only once the cards round it are filled.
+    new ResizeObserver(() => scrollToRow(this.list, $(".current", this.list))).observe(this.list);
   }
 
   draw() {
@@ -58,6 +64,7 @@ class IncidentList {
 class AttemptList {
   constructor(card, run, player) {
     Object.assign(this, { card, run, player, list: $("ol", card) });
+    new ResizeObserver(() => scrollToRow(this.list, this.list.children[this.begun])).observe(this.list);
   }
 
   draw() {
@@ -66,12 +73,27 @@ class AttemptList {
     if (content !== this.content) {
       card.hidden = !attempts.length;
       list.replaceChildren(...attempts.map((attempt) => listRow(
-        () => player.show(run, attempt.began), attempt.scored ? "goal" : attempt.ended ? "crash" : "placed",
-        colourOfAttempt(attempt), attempt.title, attempt.result)));
+        () => player.show(run, attempt.began), signOfAttempt(attempt), colourOfAttempt(attempt),
+        attempt.title, attempt.result, attempt.reason && sentence(attempt.reason))));
     }
     [...list.children].forEach((row, n) => { row.className = n === current ? "current" : n > begun ? "ahead" : ""; });
-    if (current >= 0 && current !== this.current) scrollToRow(list, list.children[current]);
-    Object.assign(this, { content, current });
+    if (begun !== this.begun) scrollToRow(list, list.children[begun]);
+    Object.assign(this, { content, begun });
+  }
+}
+
+class WarningList {
+  constructor(card, run) {
+    Object.assign(this, { card, run });
+  }
+
+  /** They all come together, as the run ends. */
+  draw() {
+    const { card } = this, { warnings } = this.run.facts;
+    if (!card.hidden || !warnings?.length) return;
+    card.hidden = false;
+    $("h3", card).textContent = plural(warnings.length, "warning");
+    $("ol", card).append(...warnings.map((text) => element("li", {}, text)));
   }
 }
 

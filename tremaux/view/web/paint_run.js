@@ -161,7 +161,7 @@ function paintNotes(painter, run, layers, onRoute, inks) {
         else twice.push([x - arm, y - arm], [x + arm, y + arm], null, [x - arm, y + arm], [x + arm, y - arm], null);
       } else if (camera.cellPx >= STYLE.labelled_cell_px) {
         if (!labels.has(keyOf(x, y))) labels.set(keyOf(x, y), { x, y, notes: [] });
-        labels.get(keyOf(x, y)).notes.push(noteText(value));
+        labels.get(keyOf(x, y)).notes.push(value);
       } else tooSmall = true;
     });
   }
@@ -177,18 +177,6 @@ function paintNotes(painter, run, layers, onRoute, inks) {
       line, x, y + ((lines.length - 1) / 2 - n) * size * STYLE.label.leading, size, colour, { halo: onCell ? null : theme.floor }));
   }
   return tooSmall;
-}
-
-/** Notes wrapped and cut to fit a cell, and the size to write them in. The pointer shows them in full. */
-function fitted(notes, cellPx, onCell) {
-  const rule = STYLE.label, least = rule.least_px / cellPx, most = Math.min(rule.size, rule.most_px / cellPx) * (onCell ? 1 : 0.75);
-  const across = Math.max(3, Math.ceil(rule.width / least)), down = Math.max(1, Math.floor(rule.height / least));
-  const perLine = Math.min(across, Math.max(5, Math.ceil(Math.sqrt(2 * notes.join("").length))));
-  const wrapped = notes.flatMap((note) => note.slice(0, 200).match(new RegExp(`.{1,${perLine}}`, "gsu")) ?? []);
-  const lines = wrapped.slice(0, down);
-  if (wrapped.length > down) lines[down - 1] = [...lines[down - 1]].slice(0, perLine - 1).join("") + "…";
-  const longest = Math.max(1, ...lines.map((line) => line.length));
-  return [lines, Math.max(least, Math.min(most, rule.width / longest, rule.height / lines.length))];
 }
 
 /** Where a line first meets a wall, or else its end. */

@@ -17,7 +17,9 @@ class Panel {
     addEventListener("pointerdown", (event) => event.target !== canvas && this.inspect(null));
     $(".hint", this.root).onclick = () => this.camera.zoomBy((1.2 * STYLE.labelled_cell_px) / this.camera.cellPx);
     const card = (Card, name) => new Card($(`.card.${name}`, this.root), run, player);
-    this.cards = [card(AttemptList, "attempts"), card(IncidentList, "incidents")];
+    // On a small screen the lists are below the maze, and a click in them is to see that moment.
+    $(".side", this.root).onclick = ({ target }) => target.closest("li button") && canvas.scrollIntoView({ block: "nearest" });
+    this.cards = [card(AttemptList, "attempts"), card(IncidentList, "incidents"), card(WarningList, "warnings")];
     if (run.traced) this.cards.push(card(Plots, "plots"), card(SerialMonitor, "serial"));
     this.root.classList.toggle("traced", run.traced);
     showIcons(this.root);
@@ -45,7 +47,7 @@ class Panel {
     if (String(camera.focus) !== String([x, y])) camera.follow(x, y);
     camera.focus = [x, y];
     $(".hint", this.root).hidden = !paintRun(camera, run, (key) => !this.off.has(key));
-    setBadge($(".notices span", this.root), attemptText(run), run.underWay?.ended && run.hasPassed(run.underWay.ended) ? (run.underWay.scored ? "good" : "bad") : "busy");
+    setBadge($(".notices span", this.root), attemptText(run), run.underWay?.ended && run.hasPassed(run.underWay.ended) ? toneOfAttempt(run.underWay) : "busy");
     for (const card of this.cards) card.draw();
     const state = [run.index, run.seconds.toFixed(1), run.revision, theme.dark].join();
     if (state === this.state) return;
@@ -61,8 +63,7 @@ class Panel {
     $(".doing", root).textContent = this.camera.canvas.ariaLabel = doingText(run.step);
     $(".reading", root).textContent = readingText(run);
     setFigures($(".figures", root), runFigures(run));
-    const solved = ["goal", "explored"].includes(end?.outcome);
-    setBadge($(".verdict .badge", root), end?.outcome.replace("_", " ") ?? "unfinished", end && (solved ? "good" : "bad"));
+    setBadge($(".verdict .badge", root), ...verdictOf(run.facts));
     $(".message", root).textContent = end?.message ?? "The record stops before the run's end.";
     $(".verdict", root).hidden = !end && this.player.growing;
     $(".link", root).hidden = !link;

@@ -2,6 +2,7 @@
 
 const PLOT_WINDOWS_S = [0.5, 1, 2, 4, 8, 15, 30, 60, 120, 300, 600, 3600];
 const PLOT_GUTTER_PX = 34;
+const PLOT_GUTTER_LENGTH = 5;  // the characters that fit in it
 const PLOT_AHEAD = 0.25;  // the share of the window that lies after the present
 
 /** The least of 1, 2 and 5 times a power of ten that is no less than `value`. */
@@ -105,7 +106,7 @@ class Plots {
     context.textAlign = "right";
     for (const value of new Set([top, bottom, 0])) {
       const crowded = !value && top && bottom && Math.min(yOf(0) - yOf(top), yOf(bottom) - yOf(0)) < 11;
-      if (!crowded) context.fillText(+value.toPrecision(4), PLOT_GUTTER_PX - 5, yOf(value) + 3.5);
+      if (!crowded) context.fillText(numberText(+value.toPrecision(4), PLOT_GUTTER_LENGTH), PLOT_GUTTER_PX - 5, yOf(value) + 3.5);
     }
     context.fillStyle = theme.edge;
     context.fillRect(PLOT_GUTTER_PX, Math.round(yOf(0)), width, 1);

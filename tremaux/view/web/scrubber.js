@@ -2,6 +2,8 @@
 // cells seen, and a band behind each run of a race.
 
 const INSET_PX = 8;
+const SNAP_PX = { mouse: 8, finger: 24 };
+const MAX_CLICK_TRAVEL_PX = 8;
 
 class Scrubber {
   constructor(player) {
@@ -11,20 +13,26 @@ class Scrubber {
     this.input.oninput = () => player.jump(this.input.valueAsNumber);
     this.input.onpointermove = (event) => this.hover(event);
     this.input.onpointerleave = () => { this.tip.hidden = true; };
-    // In a long run a pixel spans many steps, so a click on a sign goes exactly there.
-    this.input.onclick = (event) => {
-      const sign = this.signAt(event);
-      if (sign) player.jump(sign.position);
-    };
+    this.input.onpointerdown = (event) => { this.pressed = event; };
+    // Some browsers give a slider no click for a tap, and others move it only after the finger lifts.
+    this.input.onpointerup = this.input.onclick = (event) => this.release(event);
+  }
+
+  /** In a long run a pixel spans many steps, so a click or a tap near a sign goes exactly there. */
+  release(event) {
+    const { pressed } = this;
+    if (!pressed || pressed.button || Math.abs(event.clientX - pressed.clientX) > MAX_CLICK_TRAVEL_PX) return;
+    const sign = this.signAt(event, pressed.pointerType === "mouse" ? SNAP_PX.mouse : SNAP_PX.finger);
+    if (sign) this.player.jump(sign.position);
   }
 
   get span() { return this.canvas.clientWidth - 2 * INSET_PX; }
   xOf(position) { return INSET_PX + (this.span * position) / (this.player.last || 1); }
   positionAt(x) { return clamp((x - INSET_PX) / this.span, 0, 1) * this.player.last; }
 
-  signAt({ offsetX, offsetY }) {
+  signAt({ offsetX, offsetY }, reachPx = SNAP_PX.mouse) {
     const distance = (sign) => Math.hypot(sign.x - offsetX, sign.y - offsetY);
-    return this.signs.filter((sign) => distance(sign) < 8).sort((a, b) => distance(a) - distance(b))[0];
+    return this.signs.filter((sign) => distance(sign) < reachPx).sort((a, b) => distance(a) - distance(b))[0];
   }
 
   hover(event) {

@@ -7,6 +7,7 @@ class SerialMonitor {
   constructor(card, run, player) {
     Object.assign(this, { card, run, player, list: $("ol", card), rows: new Map() });
     $(".save", card).onclick = () => download(new Blob([run.trajectory.serial.text], { type: "text/plain" }), "serial.txt");
+    new ResizeObserver(() => { this.list.scrollTop = this.list.scrollHeight; }).observe(this.list);
   }
 
   draw() {

@@ -1,6 +1,6 @@
 // What a click or a drag does to the draft.
 
-const LEAST_DRAG = 0.3;
+const MIN_DRAG = 0.3;
 const cellAt = (point) => point.map(Math.floor);
 
 /** The middle of the wall nearest to a point. */
@@ -16,7 +16,7 @@ function wallStroke(draft, from) {
   draft.setWall(...pressed, wall);
   return ([x, y]) => {
     const [dx, dy] = [x - before[0], y - before[1]], upright = Math.abs(dy) > Math.abs(dx);
-    if (Math.hypot(dx, dy) < LEAST_DRAG) return;
+    if (Math.hypot(dx, dy) < MIN_DRAG) return;
     before = [x, y];
     if (offLine(upright ? x : y) > 0.4 || offLine(upright ? y : x) < 0.15) return;
     const alongside = upright ? [Math.round(x), Math.floor(y) + 0.5] : [Math.floor(x) + 0.5, Math.round(y)];
@@ -41,16 +41,28 @@ function digStroke(draft, from) {
   };
 }
 
+/** A click on the start turns it. A drag only moves it, and clears none of the blocks on its way. */
+function startStroke(draft, pressed) {
+  const { heading, start } = draft.maze;
+  if (sameCell(pressed, start)) draft.turnStart();
+  draft.setStart(...pressed);
+  return (point) => {
+    const cell = cellAt(point);
+    if (sameCell(cell, draft.maze.start) || draft.isBlock(...cell)) return;
+    draft.setStart(...cell);
+    draft.maze.heading = heading;
+  };
+}
+
 /** Does what a press does, and returns what to do at each point of the drag that follows. */
 function beginStroke(draft, tool, point) {
   if (tool === "walls" && !draft.maze.solid) return wallStroke(draft, point);
   const cell = cellAt(point), isGoal = draft.isGoal(...cell), isBlock = draft.isBlock(...cell);
-  if (tool === "start" && sameCell(cell, draft.maze.start)) draft.turnStart();
+  if (tool === "start") return startStroke(draft, cell);
   const stroke = {
     dig: digStroke(draft, point),
     walls: (at) => draft.setBlock(...cellAt(at), !isBlock),
     goal: (at) => draft.setGoal(...cellAt(at), !isGoal),
-    start: (at) => draft.setStart(...cellAt(at)),
   }[tool];
   stroke(point);
   return stroke;
@@ -63,11 +75,13 @@ function bindPointer(editor) {
   canvas.oncontextmenu = (event) => event.preventDefault();
   canvas.onpointerdown = (event) => {
     if (stroke) {  // a second finger means a pinch, so the first was not drawing
-      stroke = null;
+      stroke = editor.heldBounds = null;
       return draft.revert();
     }
-    // A new size moves the maze under the pointer, so the click that enters it draws nothing.
-    if (editor.takeSize() || !camera.isDrawing(event) || camera.pointers.size > 1) return;
+    // A size that was typed counts from now, but the view stays as it is until the pointer lifts.
+    editor.heldBounds = editor.bounds;
+    editor.sizing.take();
+    if (!camera.isDrawing(event) || camera.pointers.size > 1) return;
     last = camera.pointOf(event);
     stroke = beginStroke(draft, event.button === 2 ? "dig" : editor.tool, last);
     editor.cursor = null;
@@ -85,7 +99,8 @@ function bindPointer(editor) {
   };
   canvas.onpointerup = canvas.onpointercancel = () => {
     if (stroke) draft.commit();
-    stroke = null;
+    stroke = editor.heldBounds = null;
+    editor.redraw();
   };
   canvas.onpointerleave = () => {
     editor.hover = null;

@@ -5,7 +5,6 @@ const POINTS = ["north", "north-east", "east", "south-east", "south", "south-wes
 const LISTS = new Intl.ListFormat("en-GB");
 
 const cellText = ({ x, y }) => `(${Math.floor(x)}, ${Math.floor(y)})`;
-const noteText = (value) => (typeof value === "number" && value % 1 ? String(+value.toPrecision(3)) : String(value));
 
 function doingText(step) {
   const way = POINTS[Math.round(step.degrees / 45) & 7], cell = cellText(step);
@@ -49,6 +48,14 @@ function runFigures(run) {
   return rows;
 }
 
+/** The badge for how a run ended, and its tone. A race with no score is no success. */
+function verdictOf({ end, isRace, score }) {
+  if (!end) return ["unfinished", ""];
+  const outcome = end.outcome.replaceAll("_", " ");
+  if (!["goal", "explored"].includes(end.outcome)) return [outcome, "bad"];
+  return isRace && score === null ? [`${outcome}, no score`, "bad"] : [outcome, "good"];
+}
+
 /** The run of a race that is under way, with its clock. */
 function attemptText(run) {
   const { underWay, seconds } = run;
@@ -59,7 +66,7 @@ function attemptText(run) {
 
 function linkFigures(link) {
   return [
-    ["Round trip", count(Math.round(link.round_trip_ms)), "ms"],
+    ["Round trip", link.round_trip_ms < 10 ? numberText(link.round_trip_ms, 4) : count(Math.round(link.round_trip_ms)), "ms"],
     ["Commands", count(link.commands), "in all"],
     ["Repeated", count(link.repeats)],
     ["Garbled", count(link.bad_lines), "lines"],
@@ -74,7 +81,7 @@ function cellReport(run, cellX, cellY) {
     run.each(layer, null, (value, noteX, noteY) => {
       if (Math.abs(noteX - x) + Math.abs(noteY - y) > 0.5) return;
       const side = STEPS.findIndex(([dx, dy]) => noteX === x + dx / 2 && noteY === y + dy / 2);
-      lines.push(`${layer.name}${side < 0 ? "" : ` ${HEADINGS[side]}`}: ${String(value).slice(0, 300)}`);
+      lines.push(`${layer.name}${side < 0 ? "" : ` ${HEADINGS[side]}`}: ${cut(String(value), 300)}`);
     });
   }
   return lines.join("\n");
