@@ -1,5 +1,6 @@
 """How well a lost robot is told from one that misreads: `python -m benchmarks.lost`.
 
+Slips are of each kind in turn, and every other robot has no rear sensor.
 `--physics N` adds N physics runs at up to 40% sensor noise, judged by where the body ends.
 """
 
@@ -8,21 +9,24 @@ import random
 from collections import Counter
 
 import tremaux
-from tests.robot.slipping import Slipping
+from tests.robot.slipping import SLIPS, Slipping
 
-EXPLORERS = "tremaux", "stack", "flood", "prove"
+EXPLORERS = "tremaux", "stack", "flood", "prove", "fastest"
+CASES = (True, 0), (True, 0.02), (False, 0.005), (False, 0.02), (False, 0.05)
+"""Whether the robot slips, and the share of its readings that are wrong."""
 
 
 def trial(seed: int, slips: bool, noise: float, with_layout: bool) -> str:
     draw = random.Random(seed)
     maze = tremaux.generate_maze("contest", draw.choice((6, 8, 12, 16)), seed)
     explorer = EXPLORERS[seed % len(EXPLORERS)]
-    slip_at = draw.randint(1, tremaux.run(explorer, maze).moves_to_goal or 1) if slips else None
-    robot = Slipping(maze, slip_at, noise, seed)
     mission = tremaux.Mission(size=maze.size, stop_at_goal=True)
+    slip_at = draw.randint(1, tremaux.run(explorer, maze, mission).moves) if slips else None
+    robot = Slipping(maze, slip_at, noise, seed, SLIPS[seed % len(SLIPS)], bool(seed % 2))
     result = tremaux.run(explorer, robot, mission, maze=maze if with_layout else None)
     if result.outcome == "goal" and robot.cell not in maze.goals:
-        return "false goal, unconfirmed" if "unconfirmed" in result.message else "false goal"
+        warned = result.dead_reckoning or "unconfirmed" in result.message
+        return "false goal, with a caveat" if warned else "false goal"
     return "lost" if result.outcome == "robot_fault" else result.outcome
 
 
@@ -46,10 +50,10 @@ def main() -> None:
     arguments = parser.parse_args()
     seeds = range(arguments.first_seed, arguments.first_seed + arguments.runs)
     for with_layout in (True, False) if seeds else ():
-        for slips, noise in (True, 0), (True, 0.02), (False, 0.02):
+        for slips, noise in CASES:
             tally = Counter(trial(seed, slips, noise, with_layout) for seed in seeds)
             shares = ", ".join(f"{name} {n / len(seeds):.1%}" for name, n in tally.most_common())
-            print(f"layout {with_layout!s:5}  slip {slips!s:5}  misreads {noise:4.0%}:  {shares}")
+            print(f"layout {with_layout!s:5}  slip {slips!s:5}  misreads {noise:4.1%}:  {shares}")
     if arguments.physics:
         print(f"physics: {dict(physics(arguments.physics))}")
 

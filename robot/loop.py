@@ -15,6 +15,7 @@ from tremaux.robot.dead_end import gave_up, size_advice, walls_to_recheck
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.events import Restarted, Started
 from tremaux.robot.interface import Motion
+from tremaux.robot.localisation.monitor import DEAD_RECKONING
 from tremaux.robot.mouse import Choice, Explorer, Manoeuvre, does_run_on
 from tremaux.robot.navigator import Navigator
 from tremaux.robot.result import End, Result, as_event, explorer_raised
@@ -80,6 +81,8 @@ class _Run:
                     navigator.resolve()
                     put_back = None
                 elif end := self._attempt():
+                    if self.recover and navigator.monitor:  # while it can still be put back
+                        navigator.monitor.conclude()
                     return end
                 idle_tries = idle_tries + 1 if len(navigator.path) == moves else 0
                 # Against the clock, it is better to fetch a mouse that cannot drive a known way.
@@ -234,18 +237,24 @@ class _Run:
 
     def _judged(self, end: End) -> tuple[End, list[str]]:
         """The end as the evidence allows it, and what must be said with it."""
-        navigator, caveats = self.navigator, []
+        navigator, monitor, caveats = self.navigator, self.navigator.monitor, []
         try:
-            if navigator.monitor and end.outcome in ("goal", "explored", "no_route", "move_limit"):
-                doubt = navigator.monitor.conclude()
-                caveats += [f"The goal is unconfirmed: {doubt}."] * bool(
-                    doubt and end.outcome == "goal"
-                )
+            if monitor and end.outcome in ("explored", "no_route", "move_limit"):
+                monitor.conclude()
+            elif monitor and end.outcome == "goal":
+                caveat = monitor.goal_caveat(bool(navigator.layout))
+                caveats += [caveat] * bool(caveat)
         except RobotFault as lost:
-            navigator.catch_up(lost)
+            navigator.halt(lost)
             end = End("robot_fault", str(lost), lost)
+        except KeyboardInterrupt as interrupt:  # the monitor may take a last look
+            navigator.halt()
+            end = End("interrupted", "Interrupted.", interrupt)
         fits = navigator.layout and navigator.layout.size == self.brief.size
-        if not fits and (advice := size_advice(self.mouse, navigator.mapper, end.outcome)):
+        is_said = "mission.size" in end.why
+        if not (fits or is_said) and (
+            advice := size_advice(self.mouse, navigator.mapper, end.outcome)
+        ):
             caveats.append(advice)
         return end, caveats
 
@@ -279,6 +288,7 @@ class _Run:
             path=navigator.path,
             route=route,
             unconfirmed=[] if exact or not route else navigator.never_driven(route),
+            dead_reckoning=DEAD_RECKONING in caveats,
             seconds=mouse._seconds,
             error=end.error,
             _timed_as=(self.brief.heading, mouse.profile),

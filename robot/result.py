@@ -28,6 +28,8 @@ class Result:
     """The route found from the start to the goal."""
     unconfirmed: list[tuple[Cell, Cell]] = field(default_factory=list, repr=False)
     """The passages of the route that the robot never drove, if its sensors can be wrong."""
+    dead_reckoning: bool = False
+    """The outcome is `goal` by counting moves alone: no layout, marker or simulator confirms it."""
     seconds: float | None = None
     """The robot's driving time, if it tells."""
     error: BaseException | None = field(default=None, repr=False, compare=False)

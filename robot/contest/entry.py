@@ -5,13 +5,14 @@ lives in the Entry and not in its generator.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from operator import methodcaller
 
 from tremaux.robot.compass import Cell, heading_between, sides_along
 from tremaux.robot.contest.rules import Rules
 from tremaux.robot.contest.scorecard import Kind, Scorecard
-from tremaux.robot.events import Attempted, Event, Finished, Moved, Placed, Sensed, Watcher
+from tremaux.robot.events import Attempted, Event, Finished, Moved, Placed, Sensed, Strayed, Watcher
 from tremaux.robot.explorers.proofs import FastestProof, fastest_known, fastest_through
 from tremaux.robot.explorers.searching import go_home, has_time
 from tremaux.robot.interface import Motion
@@ -39,6 +40,8 @@ class Entry:
         self._top_mm_s: float | None = None
         self._modelled_s = 0.0  # of the latest speed run
         self._pace = 1.0
+        self._steps = 0  # the place in the Navigator's path
+        self._scored_at: dict[int, int] = {}  # by run, that place as it scored
 
     def __call__(self, mouse: Mouse) -> PlannedWalk:
         self._mouse = mouse
@@ -74,12 +77,15 @@ class Entry:
         card, mouse = self.card, self._mouse
         if isinstance(event, Moved | Placed):
             self._has_stood = isinstance(event, Placed)  # being fetched takes longer than the stop
+            self._steps += len(event.cells) if isinstance(event, Moved) else 1
         if isinstance(event, Placed):
             if card.running and card.runs[-1].kind == "speed":
                 self._top_mm_s = round(card.runs[-1].speed_mm_s * _AFTER_A_CRASH) or 1
             card.touches += 1
             card.close()
             self._searched = bool(mouse and mouse.reached_goal)
+        elif isinstance(event, Strayed):
+            self._void_scores(event.after_moves)
         elif isinstance(event, Finished):
             card.close()
         elif mouse and card.running and isinstance(event, Moved | Sensed):
@@ -101,7 +107,15 @@ class Entry:
 
     def _finish_run(self, mouse: Mouse) -> None:
         if scored := self.card.finish(_clock_s(mouse)):
+            self._scored_at[scored.run] = self._steps
             self.announce(scored)
+
+    def _void_scores(self, sure_until: int) -> None:
+        """A run that ended after a slip may not have ended in the goal."""
+        runs = self.card.runs
+        for number, place in self._scored_at.items():
+            if place > sure_until:
+                runs[number - 1] = replace(runs[number - 1], seconds=None, score=None)
 
     def _search(self, mouse: Mouse) -> Iterator[Choice]:
         if not (self.card.running or (mouse.reached_goal and self.card.runs)):

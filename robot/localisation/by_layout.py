@@ -11,11 +11,10 @@ from typing import NamedTuple
 
 from tremaux.robot.compass import TURN, Cell, Heading, Passage, Side, Walls, passage_between
 from tremaux.robot.interface import Robot
-from tremaux.robot.localisation.monitor import Lost, Monitor, Pose
+from tremaux.robot.localisation.monitor import SLIP_LOG_ODDS, Lost, Monitor, Pose
 from tremaux.robot.mouse import Mouse
 
-_SLIP = log(1 / 400)  # the odds of each kind of slip in any one move
-_HOPELESS = _SLIP - 6
+_HOPELESS = SLIP_LOG_ODDS - 6
 _CONVINCING = log(1000)  # in mid-run, where false alarms have many chances and waiting is cheap
 _LEAST_ERROR_RATE, _MOST_ERROR_RATE = 0.002, 0.25
 _LOOKS_AT_GOAL = 3
@@ -41,8 +40,9 @@ class LayoutMonitor(Monitor):
     def reset(self) -> None:
         start = Pose(self._mouse.start, self._mouse.start_heading)
         how = f"was put down at {start.cell} facing the wrong way"
-        facing = (start.turned(side) for side in (Side.LEFT, Side.RIGHT, Side.BACK))
-        self._others = dict.fromkeys(facing, _Hypothesis(_SLIP, len(self._path) - 1, how))
+        self._others = dict.fromkeys(
+            start.askew(), _Hypothesis(SLIP_LOG_ODDS, len(self._path) - 1, how)
+        )
         self._pose, self._unexplained, self._doubt = start, 0, ""
 
     def conclude(self) -> str:
@@ -54,24 +54,31 @@ class LayoutMonitor(Monitor):
         moved: list[tuple[Pose, _Hypothesis]] = []
         for other, guess in self._others.items():
             if self._wall(*(other := other.turned(side))):  # only spinning wheels would explain it
-                moved.append((other, guess._replace(log_odds=guess.log_odds + _SLIP / 2)))
+                moved.append((other, guess._replace(log_odds=guess.log_odds + SLIP_LOG_ODDS / 2)))
             else:
                 moved.append((other.advanced(), guess))
         facing = pose.turned(side)
         slips = {facing: "fell a cell short"}
         if not self._wall(*facing.advanced()):
             slips[facing.advanced().advanced()] = "went a cell too far"
-        for askew in facing.turned(Side.LEFT), facing.turned(Side.RIGHT):
+        for askew in facing.askew():
             if not self._wall(*askew):
                 slips[askew.advanced()] = "turned the wrong way"
         for other, how in slips.items():
             where = f"{how} in move {moves_before + 1}, from {pose.cell}"
-            moved.append((other, _Hypothesis(_SLIP, moves_before, where)))
+            moved.append((other, _Hypothesis(SLIP_LOG_ODDS, moves_before, where)))
         self._others = dict(sorted(moved, key=lambda each: each[1].log_odds))  # the best one stays
-        self._others.pop(facing.advanced(), None)
+        self._pose = facing.advanced()
+        self._others.pop(self._pose, None)
 
     def _turn(self, side: Side) -> None:
         self._others = {pose.turned(side): guess for pose, guess in self._others.items()}
+        moves, facing = len(self._path) - 1, self._pose.turned(side)
+        how = f"faced the wrong way at {facing.cell} after move {moves}"
+        for askew in facing.askew():
+            known = self._others.get(askew)
+            if not known or known.log_odds < SLIP_LOG_ODDS:
+                self._others[askew] = _Hypothesis(SLIP_LOG_ODDS, moves, how)
 
     def _check(self, pose: Pose, walls: Walls, moved: bool) -> None:
         self._pose = pose
@@ -81,10 +88,10 @@ class LayoutMonitor(Monitor):
             return
         # The goal is about to be claimed, so settle the matter now.
         for _ in range(_LOOKS_AT_GOAL):
-            if differs or self._outside_goal(_SLIP + 1):
+            if differs or self._outside_goal(SLIP_LOG_ODDS + 1):
                 differs = self._weigh(self._look_again(), _TIMES_A_WALL_COUNTS + _LOOKS_AT_GOAL)
         self._raise_if(0, self._outside_goal(0))
-        suspect = differs or self._outside_goal(_SLIP + 1)
+        suspect = differs or self._outside_goal(SLIP_LOG_ODDS + 1)
         self._doubt = "the readings on the way into it differ from the layout" if suspect else ""
 
     def _weigh(self, walls: Walls, most_times: int) -> bool:
@@ -106,7 +113,7 @@ class LayoutMonitor(Monitor):
                 if gain := wrong - (seen != self._wall(*other.turned(side))):
                     self._others[other] = guess._replace(log_odds=guess.log_odds + gain * weight)
         self._others = {pose: g for pose, g in self._others.items() if g.log_odds > _HOPELESS}
-        if all(guess.log_odds <= _SLIP for guess in self._others.values()):
+        if all(guess.log_odds <= SLIP_LOG_ODDS for guess in self._others.values()):
             self._errors, self._unexplained = self._errors + self._unexplained, 0  # mere misreads
         return differs
 

@@ -29,20 +29,15 @@ class MapMonitor(Monitor):
     def reset(self) -> None:
         self._sum = 0.0
         self._began = len(self._path) - 1
-        self._contradicted: dict[object, tuple[int, Cell, Cell]] = {}
-        """For each wall: the move that contradicted it, and the cells on its two sides."""
+        self._contradicted: set[object] = set()
         self._recent: list[tuple[int, Cell, Cell]] = []
+        """For each wall: the move that contradicted it, and the cells on its two sides."""
         self._moves = self._began
 
     def conclude(self) -> str:
         if self._sum > _CONVINCING / 2 and len(self._recent) > 1:
             raise self._lost()
-        if not self._contradicted or self._mouse.seeks_marker:
-            return ""
-        move, cell, _ = min(self._contradicted.values())
-        return (
-            f"it rests on dead reckoning, and readings contradicted the map at move {move}, {cell}"
-        )
+        return ""
 
     def _step(self, pose: Pose, side: Side, moves_before: int) -> None:
         self._moves = moves_before + 1
@@ -78,8 +73,8 @@ class MapMonitor(Monitor):
         far_gap = size and not inside(beyond, size) and min(beyond) >= 0
         wall = "far gap" if far_gap else passage_between(cell, beyond)
         if wall not in self._contradicted:
-            self._contradicted[wall] = self._moves, cell, beyond
-            self._recent.append(self._contradicted[wall])
+            self._contradicted.add(wall)
+            self._recent.append((self._moves, cell, beyond))
             rate = max(self._errors / self._readings, _LEAST_ERROR_RATE)
             self._add(min(log(_WHEN_LOST / rate ** (1 + twice_over)), _MOST_FOR_ONE_WALL))
 

@@ -1,6 +1,7 @@
 """What every monitor shares, and the one for a simulator, which knows the true pose."""
 
 from dataclasses import replace
+from math import log
 from typing import NamedTuple
 
 from tremaux.robot.compass import Cell, Heading, Side, Walls
@@ -8,6 +9,10 @@ from tremaux.robot.errors import RobotFault
 from tremaux.robot.events import Strayed
 from tremaux.robot.interface import Motion, Report, Robot, RobotWrapper, lengthened
 from tremaux.robot.mouse import Mouse
+
+SLIP_LOG_ODDS = log(1 / 400)
+"""Of each kind of slip, in any one move."""
+DEAD_RECKONING = "The goal rests on dead reckoning alone: no layout or marker confirms it."
 
 
 class Lost(RobotFault):
@@ -29,6 +34,10 @@ class Pose(NamedTuple):
     def advanced(self) -> "Pose":
         return Pose(self.heading.step(self.cell), self.heading)
 
+    def askew(self) -> list["Pose"]:
+        """In the same cell, facing each other way."""
+        return [self.turned(side) for side in (Side.LEFT, Side.RIGHT, Side.BACK)]
+
     def __str__(self) -> str:
         return f"{self.cell}, facing {self.heading}"
 
@@ -47,6 +56,8 @@ class Monitor(RobotWrapper):
         super().__init__(robot)
         self._mouse, self._path = mouse, path
         self._unreported_s = 0.0  # of the report in hand, and of any second looks
+        self._is_on_marker = False
+        self._has_seen_goal = False  # a marker or a simulator has shown it to be there
         self.reset()
 
     def sense(self) -> Report:
@@ -73,6 +84,13 @@ class Monitor(RobotWrapper):
         """The run is over. Raises Lost, or returns why its end cell is unconfirmed, if it is."""
         return ""
 
+    def goal_caveat(self, has_layout: bool) -> str:
+        """Conclude a run that claims the goal, and return what must be said with that claim."""
+        if doubt := self.conclude():
+            return f"The goal is unconfirmed: {doubt}."
+        is_confirmed = has_layout or self._has_seen_goal or self._mouse.seeks_marker
+        return "" if is_confirmed else DEAD_RECKONING
+
     def _follow(self, report: Report, steps: tuple[Side, ...], turn: Side | None) -> Report:
         pose = Pose(self._mouse.cell, self._mouse.heading)
         for count, side in enumerate(steps):
@@ -82,12 +100,15 @@ class Monitor(RobotWrapper):
             self._turn(turn)
             pose = pose.turned(turn)
         walls = report.walls._replace(ahead=True) if report.blocked else report.walls
+        self._is_on_marker = report.goal
         own_s = self._unreported_s = report.seconds or 0.0
         try:
             self._check(pose, walls, moved=bool(steps))
         except Lost as lost:
             lost.telemetry = (*report.telemetry, *lost.telemetry)
             raise
+        if pose.cell in self._mouse.goals and (report.goal or self._robot.true_pose()):
+            self._has_seen_goal = True
         seconds, self._unreported_s = self._unreported_s, 0.0
         return report if seconds == own_s else replace(report, seconds=seconds)
 

@@ -1,17 +1,25 @@
 from dataclasses import replace
 
 import tremaux
-from tremaux import Motion
+from tremaux import Motion, Side
+
+SLIPS = "short", "long", "turn"
 
 
 class Slipping(tremaux.Robot):
-    """A real robot as the run sees it. In move `slip_at` it turns, stays put, and says it moved."""
+    """A real robot as the run sees it. It slips once, and reports the move that it was asked for.
 
-    capabilities = tremaux.Capabilities("slipping")
+    That is in move `slip_at`, or the first after it in which the walls allow that `kind` of slip.
+    """
 
-    def __init__(self, maze, slip_at=None, noise=0, seed=0):
-        self.grid = tremaux.GridRobot(maze, false_wall=noise, missed_wall=noise, seed=seed)
-        self.slip_at, self.moves = slip_at, 0
+    def __init__(self, maze, slip_at=None, noise=0, seed=0, kind="short", rear_sensor=True):
+        flaws = {"false_wall": noise, "missed_wall": noise, "rear_sensor": rear_sensor}
+        self.grid = tremaux.GridRobot(maze, seed=seed, **flaws)
+        self.capabilities = tremaux.Capabilities("slipping", self.grid.capabilities.sensors)
+        self.slip_at, self.kind, self.moves = slip_at, kind, 0
+        self.slipped_at = None
+        self.cells = [self.cell]
+        """Where it truly was after each move."""
 
     @property
     def cell(self):
@@ -25,9 +33,26 @@ class Slipping(tremaux.Robot):
 
     def move(self, motion):
         for steps, side in enumerate(motion.sides):
-            slips = self.moves + 1 == self.slip_at
-            report = self.grid.turn(side) if slips else self.grid.move(Motion((side,)))
+            report = self._slip(side) or self.grid.move(Motion((side,)))
             if report.blocked:
                 return replace(report, steps=steps, goal=False)
             self.moves += 1
+            self.cells.append(self.cell)
         return replace(report, steps=len(motion.sides), goal=False)
+
+    def _slip(self, side):
+        if self.slipped_at or not self.slip_at or self.moves + 1 < self.slip_at:
+            return None
+        (cell, heading), wall = self.grid.true_pose(), self.grid.maze.wall
+        towards = heading.turn(side)
+        wrong = [s for s in Side if s not in (side, Side.BACK) and not wall(cell, heading.turn(s))]
+        if self.kind == "short":
+            report = self.grid.turn(side)
+        elif self.kind == "long" and not (wall(cell, towards) or wall(towards.step(cell), towards)):
+            report = self.grid.move(Motion((side, Side.AHEAD)))
+        elif self.kind == "turn" and wrong:
+            report = self.grid.move(Motion((wrong[0],)))
+        else:
+            return None
+        self.slipped_at = self.moves + 1
+        return report

@@ -32,6 +32,14 @@ def test_a_slip_on_the_way_into_the_goal_is_found_by_looking_again():
     assert sum(run.outcome == "robot_fault" for run in runs) >= 24  # some cells look like the goal
 
 
+@pytest.mark.parametrize("kind", ["long", "turn"])
+def test_with_a_layout_the_other_kinds_of_slip_are_found(kind):
+    for maze in MAZES:
+        robot = Slipping(maze, halfway(maze), kind=kind, rear_sensor=False)
+        result = tremaux.run("flood", robot, maze=maze)
+        assert "is lost" in result.message or robot.cell in maze.goals
+
+
 def test_a_robot_put_down_the_wrong_way_round_is_told_so():
     robot = Slipping(MAZES[0])
     robot.grid.place((0, 0), Heading.EAST)
@@ -51,16 +59,6 @@ def test_a_layout_with_one_wrong_wall_raises_no_alarm():
         east[1, 1] ^= True
         layout = replace(maze, walls=tremaux.Maze.from_edges(east, north).walls)
         assert tremaux.run("tremaux", Slipping(maze), maze=layout).outcome == "goal"
-
-
-def test_with_no_layout_contradictions_end_the_run_or_leave_the_goal_unconfirmed():
-    results = [
-        tremaux.run(name, Slipping(maze, halfway(maze, name)), Mission(size=(8, 8)))
-        for maze in MAZES
-        for name in ("tremaux", "flood")
-    ]
-    assert sum("probably slipped between" in result.message for result in results) >= 15
-    assert any(r.outcome == "goal" and "goal is unconfirmed" in r.message for r in results)
 
 
 def test_a_lost_run_replays_and_resumes_with_only_true_walls():

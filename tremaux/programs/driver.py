@@ -11,6 +11,7 @@ from tremaux.robot.errors import RobotFault
 from tremaux.robot.events import Watcher
 from tremaux.robot.fast_forward import fast_forwarded
 from tremaux.robot.interface import Robot
+from tremaux.robot.localisation.by_history import HistoryMonitor
 from tremaux.robot.loop import explore
 from tremaux.robot.mission import Brief, Mission
 from tremaux.robot.mouse import Explorer, does_run_on
@@ -39,7 +40,7 @@ class Run:
 
     def navigator(self, proving: bool = False) -> Navigator:
         robot = Stopwatch(self.robot) if self.robot.is_real else self.robot
-        return Navigator(robot, self.brief, self.watchers, proving, self.maze)
+        return Navigator(robot, self.brief, self.watchers, proving, self.maze, HistoryMonitor)
 
 
 class Driver(ABC):

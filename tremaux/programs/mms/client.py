@@ -91,6 +91,10 @@ class MmsRobot(Robot):
         self._forward(straight)
         return Report(self.sense().walls, len(motion.sides))
 
+    def true_pose(self) -> tuple[Cell, Heading]:
+        """mms's mouse never slips."""
+        return self._cell, self._heading
+
     def _turn(self, side: Side) -> None:
         for command in _TURNS[side]:
             self._simulator.ask(command, "ack")

@@ -37,6 +37,23 @@ class RobotWorld(World):
     def halt(self, fault: RobotFault | None = None) -> None:
         self._navigator.halt(fault)
 
+    def conclude(self, claims_goal: bool) -> str:
+        navigator, caveat = self._navigator, ""
+        if navigator.monitor and claims_goal:
+            caveat = navigator.monitor.goal_caveat(bool(navigator.layout))
+        elif navigator.monitor:
+            navigator.monitor.conclude()
+        navigator.catch_up()
+        return caveat
+
+    @property
+    def is_held(self) -> bool:
+        return self._stops_in(self.cell)
+
+    @property
+    def keeps_goal(self) -> bool:
+        return self._mouse.reached_goal
+
     def sees_wall(self, eighths: int, halves: int) -> bool:
         began = monotonic()
         wall = super().sees_wall(eighths, halves)  # the robot may have to turn and look
@@ -66,10 +83,12 @@ class RobotWorld(World):
         if halves % 2:
             raise Unable("The robot stops only at the centre of a cell. Use moveForward.")
         wanted, done, heading = halves // 2, 0, self._mouse.heading
-        while done < wanted and not self._look(heading):
+        while done < wanted and not self.is_held and not self._look(heading):
             cell, count = self.cell, 0
             while done + count < wanted and self._known(cell, heading) is False:
                 cell, count = heading.step(cell), count + 1
+                if self._stops_in(cell):
+                    break
             report = self._navigator.move(Motion((Side.AHEAD,) * count))
             done += report.steps
             for _ in range(report.steps):
@@ -77,6 +96,9 @@ class RobotWorld(World):
             if report.blocked:
                 break
         return 2 * done
+
+    def _stops_in(self, cell: Cell) -> bool:
+        return self.brief.stop_at_goal and cell in self.goals
 
     def _carry_to_start(self) -> None:
         if not self._fetch():

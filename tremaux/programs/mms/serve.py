@@ -10,7 +10,7 @@ from tremaux.programs.driver import Run
 from tremaux.programs.mms.host import Ended, Host, InvalidLine, Limits
 from tremaux.programs.mms.robot_world import RobotWorld
 from tremaux.programs.mms.solver import Solver
-from tremaux.programs.mms.verdict import HostedResult, verdict
+from tremaux.programs.mms.verdict import HostedResult, claims_goal, verdict
 from tremaux.programs.mms.world import MazeWorld, World
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.events import Started
@@ -34,18 +34,16 @@ def serve(
         world = RobotWorld(run.navigator(), partial(_fetch, run))
     host = Host(world, limits, on_invalid)
     error: BaseException | None = None
+    caveat = ""
     with closing(solver):
         try:
             world.emit(Started(f"mms:{solver.name}", brief, robot.capabilities))
-            world.begin()
-            for _ in converse(solver, host):
-                pass
-        except Ended as ended:
-            end = ended
-        except End as timeout:
-            end = Ended("time_limit", timeout.why)
+            end = _host_to_the_end(solver, host)
+            caveat = world.conclude(claims_goal(host, end))
         except RobotFault as fault:
             world.halt(fault)
+            if not world.keeps_goal:
+                host.moves_to_goal = host.best_walk = None
             end, error = Ended("robot_fault", str(fault)), fault
         except KeyboardInterrupt as interrupt:
             world.halt()
@@ -55,9 +53,21 @@ def serve(
             raise
     with suppress(KeyboardInterrupt):  # the run is over, so Stop in a live view comes too late
         host.flush()
-    result = verdict(host, solver, end, error, robot.capabilities)
+    result = verdict(host, solver, end, error, robot.capabilities, caveat)
     world.emit(as_event(result))
     return result
+
+
+def _host_to_the_end(solver: Solver, host: Host) -> Ended:
+    try:
+        host.world.begin()
+        for _ in converse(solver, host):
+            pass
+    except Ended as ended:
+        return ended
+    except End as timeout:
+        return Ended("time_limit", timeout.why)
+    return Ended("exit", "")
 
 
 def _fetch(run: Run) -> bool:

@@ -10,6 +10,7 @@ from tremaux.programs.mms.solver import Solver
 from tremaux.programs.mms.stats import Stats
 from tremaux.robot.events import Outcome
 from tremaux.robot.interface import Capabilities
+from tremaux.robot.localisation.monitor import DEAD_RECKONING
 from tremaux.robot.planning.profile import profile_for
 from tremaux.robot.result import Result
 from tremaux.robot.route import erase_loops
@@ -43,35 +44,42 @@ class HostedResult(Result):
     stderr: str = field(default="", repr=False)
 
 
+def claims_goal(host: Host, end: Ended) -> bool:
+    return host.moves_to_goal is not None and end.ending not in _EVEN_AFTER_THE_GOAL
+
+
 def judge(host: Host, solver: Solver, end: Ended) -> tuple[Outcome, str]:
     to_goal, why = host.moves_to_goal, end.why
     if end.ending == "exit":
         why = _how_it_exited(solver, solved=to_goal is not None)
     if advice := (end.stalled and _why_it_stalled(host, solver)) or _invalid_lines(host):
         why += f" {advice}"
-    if end.ending in _EVEN_AFTER_THE_GOAL:
-        outcome = _EVEN_AFTER_THE_GOAL[end.ending]
-    elif to_goal is not None:
-        outcome = "goal"
-        why = f"Reached the goal at move {to_goal}, and scored {host.stats.text('score')}. {why}"
-    else:
-        outcome = _OUTCOMES.get(end.ending, "explorer_error" if solver.exit_code else "no_route")
-    return outcome, why
+    if claims_goal(host, end):
+        score = host.stats.text("score")
+        return "goal", f"Reached the goal at move {to_goal}, and scored {score}. {why}"
+    outcomes = _OUTCOMES | _EVEN_AFTER_THE_GOAL
+    return outcomes.get(end.ending, "explorer_error" if solver.exit_code else "no_route"), why
 
 
 def verdict(
-    host: Host, solver: Solver, end: Ended, error: BaseException | None, capabilities: Capabilities
+    host: Host,
+    solver: Solver,
+    end: Ended,
+    error: BaseException | None,
+    capabilities: Capabilities,
+    caveat: str,
 ) -> HostedResult:
     world, (outcome, why) = host.world, judge(host, solver, end)
     where = f"The run ended at cell {world.cell} after {world.moves} move{'s' * (world.moves != 1)}"
     return HostedResult(
         outcome=outcome,
-        message=f"{why[0].upper()}{why[1:]} {where}.",
+        message=f"{why[0].upper()}{why[1:]} {where}. {caveat}".rstrip(),
         moves=world.moves,
         moves_to_goal=host.moves_to_goal,
         turns=world.turns,
         path=world.path,
         route=erase_loops(world.path[host.best_walk]) if host.best_walk else None,
+        dead_reckoning=caveat == DEAD_RECKONING,
         seconds=world.seconds,
         error=error,
         _timed_as=(world.brief.heading, profile_for(capabilities, world.brief.profile)),

@@ -77,6 +77,20 @@ class World(ABC):
     def halt(self, fault: RobotFault | None = None) -> None:  # noqa: B027
         """Called after a fault or an interrupt."""
 
+    def conclude(self, claims_goal: bool) -> str:
+        """Raises RobotFault if the robot is lost. Returns what must be said with the claim."""
+        return ""
+
+    @property
+    def is_held(self) -> bool:
+        """It is a robot that is to stop at the goal, and is there."""
+        return False
+
+    @property
+    def keeps_goal(self) -> bool:
+        """False if a robot that was lost may never have been in the goal."""
+        return True
+
     def put_back(self) -> None:
         self._carry_to_start()
         self._last_step, self.placed_at = self.brief.heading, len(self.path) - 1
