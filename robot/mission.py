@@ -57,7 +57,9 @@ class Mission:
     goal: Cell | Iterable[Cell] | GoalName | None = "auto"
     """A cell, several, "centre", "marker" (the robot senses it), or None to explore it all."""
     max_moves: int | None = None
-    stop_at_goal: bool = False
+    stop_at_goal: bool | None = None
+    """Stop there even if the explorer would run on. By default only a real robot that an mms
+    program drives does."""
     profile: Profile | str | None = None
     """The time model, or "champion" or "ukmarsbot". By default, whichever suits the robot."""
     time_limit_s: float | None = None
@@ -98,7 +100,7 @@ class Mission:
             goals=goals,
             marker=marker,
             max_moves=max_moves,
-            stop_at_goal=self.stop_at_goal or defaults.stop_at_goal,
+            stop_at_goal=defaults.stop_at_goal if self.stop_at_goal is None else self.stop_at_goal,
             recalled=defaults.recalled,
             profile=defaults.profile if self.profile is None else _profile(self.profile),
             time_limit_s=limit_s,

@@ -105,8 +105,12 @@ def host(
         bool, Option("--centre", "--center", help="The goal is the centre, whatever is marked.")
     ] = False,
     stop_at_goal: Annotated[
-        bool, Option("--stop-at-goal", help="End the program when it first stops at the goal.")
-    ] = False,
+        bool | None,
+        Option(
+            "--stop-at-goal/--no-stop-at-goal",
+            help="End the program at the goal. That is the default on a real robot.",
+        ),
+    ] = None,
     *,
     limits: Limits,
     output: OutputFlags,
@@ -119,7 +123,10 @@ def host(
             "  tremaux mms host --maze maze.txt -- python Main.py\n"
             "or a board that speaks the protocol, with --board PORT."
         )
-    implied = {"mission.goal=centre": force_centre, "mission.stop_at_goal=true": stop_at_goal}
+    implied = {
+        "mission.goal=centre": force_centre,
+        f"mission.stop_at_goal={stop_at_goal}": stop_at_goal is not None,
+    }
     flags = {"--maze": maze, "--robot": robot, "--port": port, "--baud": baud}
     settings = [*(settings or ()), *(setting for setting, given in implied.items() if given)]
     with output.guarding_json():

@@ -21,7 +21,10 @@ from tremaux.robot.result import End, Result
 
 @dataclass(frozen=True)
 class MmsProgram(Driver):
-    """It goes on past the goal, for its score, until it exits or meets one of `limits`."""
+    """It goes on past the goal, for its score, until it exits or meets one of `limits`.
+
+    Many never exit, so a real robot stops at the goal unless the mission says otherwise.
+    """
 
     name: str
     start: Callable[[], Solver]
@@ -46,6 +49,8 @@ class MmsProgram(Driver):
         """A program is never told its start, so a maze's own gives way to the one it assumes."""
         if brief.size and not brief.has_goal:
             brief = replace(brief, goals=centre(brief.size))
+        if robot.is_real and mission.stop_at_goal is None:
+            brief = replace(brief, stop_at_goal=True)
         if robot.is_real or robot.known_brief or not (maze := robot.known_maze):
             return brief
         if mission.start is None and mission.heading is None:

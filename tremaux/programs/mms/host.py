@@ -231,7 +231,7 @@ class Host:
             raise Ended("motion_limit", f"The limit of {limits.max_moves} moves was reached.")
         from_start, moves_before = world.cell == world.brief.start, world.moves
         travelled = world.advance(halves) if halves > 0 else 0
-        if not travelled:
+        if not (travelled or world.is_held):
             return False
         if from_start:
             self.stats.open_run()
@@ -239,7 +239,7 @@ class Host:
         self._arrive()
         for move in limits.reset_at_moves:
             self.was_reset |= moves_before < move <= world.moves
-        return travelled == halves
+        return travelled == halves or world.is_held
 
     def _turn(self, eighths: int) -> bool:
         self.world.turn(eighths)
