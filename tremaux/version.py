@@ -1,1 +1,2 @@
-__version__ = "0.1.0"
+__version__ = "0.3.0"
+EARLIER_RELEASES = ("0.1.0",)

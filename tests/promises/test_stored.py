@@ -98,6 +98,27 @@ def test_contest_results_make_a_report(cli, tmp_path, path):
     assert (tmp_path / path.name).read_bytes() == path.read_bytes()
 
 
+BEGUN = {
+    "bench-begun.csv": "braided:4:2 maze.txt --explorer flood --explorer follower.py --seeds 2",
+    "bench-begun-contests.csv": "braided:4:3 --rules rules.yaml --set robot.false_wall=0.02",
+}
+
+
+@each("bench-begun*.csv")
+def test_an_unfinished_bench_is_finished(cli, tmp_path, path):
+    follower = "def solve(mouse):\n    while True:\n        yield mouse.exits[0]\n"
+    (tmp_path / "follower.py").write_bytes(follower.encode())
+    for each_file in path, STORED / "0.1.0/maze.txt", STORED / "0.1.0/rules.yaml":
+        shutil.copy(each_file, tmp_path)
+    batch, kept = ["bench", *BEGUN[path.name].split()], len(read_rows(path))
+    resumed = cli(*batch, "--csv", path.name, "--resume", "--html", "report.html")
+    assert resumed.code == 0 and f"{kept} kept from before" in resumed.out
+    assert (tmp_path / path.name).read_bytes().startswith(path.read_bytes())
+    assert cli(*batch, "--csv", "whole.csv").code == 0
+    rows, whole = read_rows(tmp_path / path.name), read_rows(tmp_path / "whole.csv")
+    assert len(rows) == len(whole) > kept and rows[kept:] == whole[kept:]
+
+
 @each("scheme.yaml")
 def test_a_marking_scheme_gives_the_same_marks(cli, tmp_path, path):
     (tmp_path / "class").mkdir()

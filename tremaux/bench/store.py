@@ -18,7 +18,7 @@ from tremaux.bench.wording import one_line
 from tremaux.robot.errors import InputError
 from tremaux.robot.events import Outcome
 from tremaux.terminal.console import safe
-from tremaux.version import __version__
+from tremaux.version import EARLIER_RELEASES, __version__
 
 _FIRST = [*Row._fields[: Row._fields.index("run") + 1], "format", "release", "batch"]
 COLUMNS = {1: _FIRST, 2: [*_FIRST, "score", "touches"]}
@@ -150,10 +150,10 @@ class ResultFile:
     def write(self, rows: Sequence[Row]) -> None:
         if not rows:
             return
-        if self._release != __version__:
+        if self._release not in (*EARLIER_RELEASES, __version__):
             raise InputError(
-                f"{self.path} was begun by Tremaux {self._release}, whose explorers may differ. "
-                f"Finish it with that release. {_AFRESH}"
+                f"{self.path} was begun by Tremaux {self._release}, which this one does not know. "
+                f"Finish it with that release or a later one. {_AFRESH}"
             )
         text = io.StringIO()
         writer = csv.writer(text)
