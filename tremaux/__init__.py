@@ -7,6 +7,11 @@ def left_hand(mouse):
 result = tremaux.run(left_hand, tremaux.load_maze("maze.txt"))
 """
 
+# ruff: noqa: E402
+from tremaux.process.hash_seed import restart_command_with_hash_seed
+
+restart_command_with_hash_seed()  # first, or the command would pay for every import twice
+
 from tremaux import _checkout  # noqa: F401
 from tremaux.programs.explorers import load_explorer
 from tremaux.robot.compass import Heading, Side, Walls

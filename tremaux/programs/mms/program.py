@@ -1,6 +1,7 @@
 """A solver that is a process."""
 
 import errno
+import os
 import shlex
 import subprocess
 import threading
@@ -9,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
+from tremaux.process.hash_seed import HASH_SEED
 from tremaux.process.pipes import CHUNK_BYTES, TICK_S, Pipes
 from tremaux.process.tree import ProcessTree
 from tremaux.programs.mms.solver import ErrorSink, Solver
@@ -50,7 +52,7 @@ class Program(Solver):
         if folder and not folder.is_dir():
             raise InputError(f"there is no folder {folder} to run the program in.")
         try:
-            self._tree = ProcessTree(arguments, folder)
+            self._tree = ProcessTree(arguments, folder, env=os.environ | HASH_SEED)
         except OSError as error:
             raise InputError(_advise_on_starting(arguments[0], folder, error)) from None
         process = self._process = self._tree.process
