@@ -1,15 +1,19 @@
-"""Search, return, and speed runs that get faster, with the run loop that a host would use."""
+"""Search, return, and speed runs that get faster, with the run loop that a host would use.
+
+A robot that is started by hand cannot know which maze it is in. So it drives a stored map's best
+route at search speed first, and races only through passages that it has driven since that start.
+"""
 
 import gc
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from tremaux.firmware_bridge.firmware.onboard.hardware import CLEAR, BoardRobot, ButtonPressed
 from tremaux.firmware_bridge.firmware.onboard.logbook import (
     BUTTON,
+    CUT_OFF,
     DONE,
-    DRIVEN,
     FAULT,
     MISMATCH,
     NO_ROUTE,
@@ -21,14 +25,14 @@ from tremaux.firmware_bridge.firmware.onboard.logbook import (
 )
 from tremaux.firmware_bridge.firmware.onboard.navigator import StoringNavigator
 from tremaux.firmware_bridge.firmware.onboard.packed import shortest_route
-from tremaux.robot.compass import HEADINGS, Cell, Heading, Side, sides_along
+from tremaux.robot.compass import HEADINGS, Cell, Heading, Side, heading_between, sides_along
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.explorers.proofs import fastest_through
 from tremaux.robot.interface import Motion
 from tremaux.robot.localisation.monitor import Lost
 from tremaux.robot.loop import explore
 from tremaux.robot.mission import Brief
-from tremaux.robot.mouse import Explorer, Mouse, does_run_on, runs_on
+from tremaux.robot.mouse import Choice, Explorer, Mouse, does_run_on, runs_on
 from tremaux.robot.planning import search_seconds
 from tremaux.robot.result import End
 
@@ -79,15 +83,9 @@ def compete(
         unattended = False
 
 
-def _runs_since_search(legs: Sequence[Leg]) -> list[Leg]:
-    """Earlier ones were made on another map."""
-    last = max([0] + [place for place, leg in enumerate(legs) if leg.kind == SEARCH])
-    return [leg for leg in legs[last:] if leg.kind == SPEED_RUN]
-
-
 def next_percent(legs: Sequence[Leg]) -> int | None:
     """The next speed run's share of full speed, or None if no run could do better."""
-    runs = _runs_since_search(legs)
+    runs = [leg for leg in legs if leg.kind == SPEED_RUN]
     good = max([0] + [leg.percent for leg in runs if leg.outcome == DONE])
     failed = [leg.percent for leg in runs if leg.outcome != DONE and leg.percent > good]
     if not failed:
@@ -101,15 +99,17 @@ class Contest:
 
     def __init__(self, plan: Plan, robot: BoardRobot, logbook: Logbook) -> None:
         self._plan, self._robot, self._logbook = plan, robot, logbook
+        self._stop_s = max(plan.start_stop_s, _LEAST_STOP_S) + _STOP_MARGIN_S
         self._navigator = StoringNavigator(
             robot, plan.brief, does_run_on(plan.explorer), logbook, self._save
         )
         self._mouse = self._navigator.mouse
-        self._began_s = self._mouse._seconds = sum(
+        self._mouse._seconds = sum(
             leg.seconds + (_LEG_GAP_S if leg.outcome == DONE else _HANDLING_S)
             for leg in logbook.legs
         )
         self._leg = Leg(SEARCH)
+        self._is_checked = False
 
     def run(self) -> None:
         try:
@@ -135,11 +135,37 @@ class Contest:
         plan, mouse, legs = self._plan, self._mouse, self._logbook.legs
         if plan.max_runs is not None and sum(leg.runs for leg in legs) >= plan.max_runs:
             return False
-        if mouse.map.route(mouse.start, mouse.goals):
-            percent = next_percent(legs)
-            return percent is not None and self._speed_run(percent)
-        self._explore(Leg(SEARCH), plan.explorer)
+        if not mouse.map.route(mouse.start, mouse.goals):
+            self._explore(Leg(SEARCH), plan.explorer)
+        elif (percent := next_percent(legs)) is None:
+            return False
+        elif self._navigator.monitor.is_inherited and not self._is_checked:
+            self._check_map()
+        else:
+            return self._speed_run(percent)
         return True
+
+    def _check_map(self) -> None:
+        """A search that follows the best route for as long as the inherited map holds."""
+        navigator, explorer = self._navigator, self._plan.explorer
+        self._robot.come_to_rest()
+        route = self._route()
+
+        def check(mouse: Mouse) -> Generator[Choice, None, Any]:
+            while navigator.monitor.is_inherited and mouse.cell in route:
+                if mouse.cell == route[-1]:
+                    return None
+                ahead = heading_between(mouse.cell, route[route.index(mouse.cell) + 1])
+                if mouse.map.wall(mouse.cell, ahead):
+                    break
+                yield mouse.heading.side_of(ahead)
+            return (yield from explorer(mouse))
+
+        navigator.stand_still(self._stop_s)
+        navigator.forget_goal()
+        self._mouse._brief = self._plan.brief
+        self._explore(Leg(SEARCH), runs_on(check) if does_run_on(explorer) else check)
+        self._is_checked = True
 
     def _explore(self, leg: Leg, explorer: Explorer) -> None:
         self._begin(leg)
@@ -161,17 +187,16 @@ class Contest:
         """Returns whether there was time for it."""
         navigator, mouse = self._navigator, self._mouse
         speed_mm_s = percent * (self._robot.capabilities.max_speed_mm_s or 0) / 100
-        stop_s = max(self._plan.start_stop_s, _LEAST_STOP_S) + _STOP_MARGIN_S
         if mouse.heading != mouse.start_heading:
             navigator.turn(mouse.heading.side_of(mouse.start_heading))
         self._robot.come_to_rest()
         route = self._route()
         profile = mouse.profile.limited(speed_mm_s, mouse.profile.style)
         needed_s = search_seconds(route, mouse.heading, profile)  # at the most
-        if stop_s + needed_s * mouse.pace > (mouse.seconds_left or 0):
+        if self._stop_s + needed_s * mouse.pace > (mouse.seconds_left or 0):
             return False
-        navigator.stand_still(stop_s)
-        leg, self._began_s = Leg(SPEED_RUN, percent, 1), mouse._seconds or 0
+        navigator.stand_still(self._stop_s)
+        leg = Leg(SPEED_RUN, percent, 1)
         leg.extend(route)
         self._begin(leg)
         sides = tuple(sides_along(route, mouse.heading))
@@ -182,47 +207,45 @@ class Contest:
         return True
 
     def _route(self) -> list[Cell]:
-        """By passages that it trusts or, after a speed run has failed, that it has driven."""
-        mouse, logbook = self._mouse, self._logbook
-
-        def is_driven(cell: Cell, heading: Heading) -> bool:
-            return logbook.side(cell, heading) == DRIVEN
+        """By passages that it trusts or, once an inherited map is checked, that it has driven."""
+        mouse, navigator = self._mouse, self._navigator
 
         def is_known(cell: Cell, heading: Heading) -> bool:
             return mouse.map.wall(cell, heading) is False
 
-        failed = any(leg.outcome != DONE for leg in _runs_since_search(logbook.legs))
-        first = is_driven if failed else mouse.map.trusts
-        return _best_route(mouse, first) or _best_route(mouse, is_known) or []
+        if navigator.monitor.is_inherited and self._is_checked:
+            return _best_route(mouse, navigator.has_driven) or []
+        return _best_route(mouse, mouse.map.trusts) or _best_route(mouse, is_known) or []
 
     def _begin(self, leg: Leg) -> None:
-        self._leg = leg
+        self._leg, leg.began_s = leg, self._mouse._seconds or 0
         self._logbook.legs.append(leg)
         self._save()
 
     def _finish(self) -> None:
-        self._leg.outcome, self._navigator.leg = DONE, None
+        self._update_leg(DONE)
+        self._navigator.leg = None
         if self._mouse.cell == self._mouse.start:
             self._navigator.arrive_home()
         self._save()
-        self._began_s += self._leg.seconds
         print(f"{_NAMES[self._leg.kind]} done")
 
     def _fail(self, outcome: int, fault: BaseException | None, why: str) -> None:
         leg, logbook = self._leg, self._logbook
         print(f"{_NAMES[leg.kind]} ended: {why}")
         self._navigator.fail(fault)
-        if leg.outcome != DONE:
-            leg.outcome = outcome
-        # If the same thing goes wrong twice running, it is the stored map that is wrong. A crash
-        # counts only against the map of an earlier contest.
-        last = [each.outcome for each in logbook.legs[-2:]]
-        is_inherited = not any(each.kind == SEARCH or each.outcome == DONE for each in logbook.legs)
-        if last in ([MISMATCH] * 2, [NO_ROUTE] * 2) or (is_inherited and last == [FAULT] * 2):
+        self._update_leg(outcome)
+        # If the same thing goes wrong twice running, it is the stored map that is wrong.
+        if [each.outcome for each in logbook.legs[-2:]] in ([MISMATCH] * 2, [NO_ROUTE] * 2):
             logbook.forget_map()
 
+    def _update_leg(self, outcome: int = CUT_OFF) -> None:
+        leg = self._leg
+        if leg.outcome == CUT_OFF:
+            leg.outcome, leg.seconds = outcome, (self._mouse._seconds or 0) - leg.began_s
+
     def _save(self) -> None:
-        self._leg.seconds = max((self._mouse._seconds or 0) - self._began_s, self._leg.seconds)
+        self._update_leg()
         self._robot.come_to_rest()
         self._logbook.save()
 

@@ -15,6 +15,8 @@ class Leg:
     def __init__(self, kind: int, percent: int = 0, runs: int = 0) -> None:
         self.kind, self.outcome, self.percent, self.runs = kind, CUT_OFF, percent, runs
         self.seconds = 0.0
+        self.began_s = 0.0
+        """On the contest's clock. It is not saved."""
         self.count, self.moves = 0, bytearray()
 
     def extend(self, cells: Sequence[Cell]) -> None:

@@ -1,7 +1,8 @@
 """A Navigator that begins with the stored map, and stores only what a crash cannot have spoilt.
 
 A robot that has slipped maps walls in the wrong place until it finds out. So a cell's walls are
-stored once it has driven `_LAG` cells further, or is home.
+stored once it has driven `_LAG` cells further, or is home. The stored map may be of another
+maze, so it is forgotten at the first wall that proves to differ.
 """
 
 import gc
@@ -18,6 +19,7 @@ from tremaux.firmware_bridge.firmware.onboard.logbook import (
     Leg,
     Logbook,
 )
+from tremaux.firmware_bridge.firmware.onboard.monitor import MAX_READINGS, InheritedMapMonitor
 from tremaux.firmware_bridge.firmware.onboard.packed import (
     Cells,
     CellTable,
@@ -50,32 +52,32 @@ _READINGS = (None, False, True, False)
 class StoringNavigator(Navigator):
     """`save` brings the robot to rest and saves the logbook."""
 
+    monitor: InheritedMapMonitor
+
     def __init__(
         self, robot: Robot, brief: Brief, proving: bool, logbook: Logbook, save: Callable[[], None]
     ) -> None:
-        super().__init__(robot, brief, (), proving)
+        super().__init__(robot, brief, (), proving, by_map=InheritedMapMonitor)
         self._logbook, self._save = logbook, save
         self._stored = self._saved = 0  # places in the path
-        width, height = brief.size or (0, 0)
-        mapper: Any = self.mapper
-        mapper._cells = mapper.map._cells = CellTable((width, height))
-        mapper._votes = Votes((width, height))
-        mapper._trusted = mapper.map._trusted = Trusted(mapper._votes)
-        mapper._journal = mapper.map._journal = Cells()
         self.leg: Leg | None = None
         """The leg that its moves are added to."""
-        mapper.map.route = partial(shortest_route, (width, height), mapper.map.neighbours)
+        self._size = width, height = brief.size or (0, 0)
+        self._blank_map()
         for index in range(width * height):
             cell = index % width, index // width
             sides = [logbook.side(cell, heading) for heading in TURN[Heading.NORTH]]
             if DRIVEN in sides:
-                self.mapper.read(cell, Heading.NORTH, Walls(*[_READINGS[side] for side in sides]))
-                self.mapper.take_correction(cell)
+                self.monitor.is_inherited = True
+                self._recall(cell, sides)
         self._set_out()
 
     def resolve(self, sides: Sequence[Side] = SIDES) -> None:
         """The run loop calls this after every move."""
         super().resolve(sides)
+        if self.monitor.is_refuted:
+            self._forget_inherited()
+            super().resolve(sides)
         fresh = len(self._bits)
         self._note_moves()
         self._pack_low(fresh)
@@ -91,11 +93,19 @@ class StoringNavigator(Navigator):
 
     def speed_run(self, motion: Motion) -> Report:
         """Without the clock's check, since timing a whole route would not fit in the heap."""
-        clocked, self.robot = self.robot, self.monitor or self.robot
+        clocked, self.robot = self.robot, self.monitor
         try:
             return self.move(motion)
         finally:
             self.robot = clocked
+
+    def has_driven(self, cell: Cell, heading: Heading) -> bool:
+        """Whether it has been through that passage since this start."""
+        return self.mapper.votes(cell, heading) < -MAX_READINGS
+
+    def forget_goal(self) -> None:
+        """So that the run loop drives there again."""
+        self.moves_to_goal, self.mouse._reached_goal = None, False
 
     def never_driven(self, route: Sequence[Cell]) -> list[tuple[Cell, Cell]]:
         """Only a host's report needs them, and finding them takes much memory."""
@@ -120,12 +130,44 @@ class StoringNavigator(Navigator):
                 for heading in HEADINGS:
                     logbook.set_side(cell, heading, logbook.side(cell, heading, self._confirmed))
 
+    def _blank_map(self) -> None:
+        mapper: Any = self.mapper
+        mapper._cells = mapper.map._cells = CellTable(self._size)
+        mapper._votes = Votes(self._size)
+        mapper._trusted = mapper.map._trusted = Trusted(mapper._votes)
+        mapper._journal = mapper.map._journal = Cells()
+        mapper.map._board = None
+        mapper.map.route = partial(shortest_route, self._size, mapper.map.neighbours)
+
+    def _recall(self, cell: Cell, sides: list[int]) -> None:
+        self.mapper.read(cell, Heading.NORTH, Walls(*[_READINGS[side] for side in sides]))
+        self.mapper.take_correction(cell)
+
+    def _forget_inherited(self) -> None:
+        """Keep only the cells of its path. A search that does this begins a new contest."""
+        logbook, path = self._logbook, self.path
+        self.monitor.is_inherited = self.monitor.is_refuted = False
+        self._blank_map()
+        for place in range(len(path) - 1):
+            cell, bits = path[place], self._bits[place] if place < len(self._bits) else 0
+            self._recall(cell, [_state(bits, heading) for heading in TURN[Heading.NORTH]])
+            self.mapper.walked(cell, heading_between(cell, path[place + 1]))
+        logbook.forget_map()
+        self._stored, self._confirmed = 0, bytearray(logbook.sides)
+        self.monitor.reset()
+        if self.leg and self.leg.kind == SEARCH:
+            self.mouse._seconds = (self.mouse._seconds or 0) - self.leg.began_s
+            self.leg.began_s, logbook.legs[:] = 0, [self.leg]
+        self.replan_reason = "the stored map is of another maze"
+        print(self.replan_reason)
+        self._save()
+        self.sense()
+
     def _set_out(self) -> None:
         self._bits = bytearray(1)  # for each cell of the path, as the map then had it
         self._stored = self._saved = 0
         self._confirmed = bytearray(self._logbook.sides)
-        if self.monitor:
-            self.monitor.reset()
+        self.monitor.reset()
 
     def _pack_low(self, fresh: int) -> None:
         """What outlives a move must be made just after a collection, or it fragments the heap.
@@ -150,10 +192,15 @@ class StoringNavigator(Navigator):
         for place in range(self._stored, end):
             cell, bits = path[place], self._bits[place]
             for heading in HEADINGS:
-                bit = BIT[heading]
-                state = WALL if bits & bit else OPEN if bits >> 4 & bit else UNKNOWN
+                state = _state(bits, heading)
                 if state and logbook.side(cell, heading) != DRIVEN:
                     logbook.set_side(cell, heading, state)
             if place:
                 logbook.set_side(cell, heading_between(cell, path[place - 1]), DRIVEN)
         self._stored = max(self._stored, end)
+
+
+def _state(bits: int, heading: Heading) -> int:
+    """One side of a cell as the logbook has it, from the Mapper's bits."""
+    bit = BIT[heading]
+    return WALL if bits & bit else OPEN if bits >> 4 & bit else UNKNOWN

@@ -1,11 +1,12 @@
 """Run by the real MicroPython in an exported folder: its contest, with a grid for motors.
 
 The real firmware is loaded, to take its share of the heap. It reads the maze's wall
-masks, as a hex digit for each cell. The arguments are the commands that go wrong, such as
-`20:stall`, `20:reset`, `20:slip`, `20:hold` (the button), `680mm/s:stall` or `over:mirror` (another
-contest follows, in another maze). It prints each record that is saved.
+masks, as a hex digit for each cell, and on a second line any stored record in hex. The arguments
+are the commands that go wrong, such as `20:stall`, `20:reset`, `20:slip`, `20:misread`, `20:hold`
+(the button) or `680mm/s:stall`. It prints each record that is saved.
 """
 
+import binascii
 import gc
 import sys
 
@@ -20,6 +21,7 @@ del sys.modules["machine"]
 STEPS = (0, 1), (1, 0), (0, -1), (-1, 0)
 TURNS = {6: (1, 1), 8: (2, 2), 10: (2, 2, 2)}
 MASKS, WIDTH = sys.stdin.readline(), contest.PLAN.brief.size[0]
+STORED = binascii.unhexlify(sys.stdin.readline())
 MISHAPS = dict(argument.split(":") for argument in sys.argv[1:])
 
 
@@ -30,7 +32,7 @@ class Reset(BaseException):
 class Grid:
     """The board, the firmware and its link in one. Whoever stands by it presses the button."""
 
-    record_wanted = racing = mirrored = False
+    record_wanted = racing = False
     reply, record, codes = "", b"", b""
     now_ms = commands = presses = held_until_ms = 0
 
@@ -45,10 +47,7 @@ class Grid:
         self.x, self.y = contest.PLAN.brief.start
 
     def wall(self, turn):
-        x, y, heading = self.x, self.y, self.heading + turn
-        if self.mirrored:
-            x, y, heading = y, x, 1 - heading
-        return int(MASKS[y * WIDTH + x], 16) >> heading % 4 & 1
+        return int(MASKS[self.y * WIDTH + self.x], 16) >> (self.heading + turn) % 4 & 1
 
     def submit(self, command):
         self.commands += 1
@@ -72,7 +71,8 @@ class Grid:
                 done += 1
             self.reply = "OK" if done == int(words[2]) else "ERR blocked"
         self.now_ms += 100 + 200 * done
-        self.reply += f" {done} {self.wall(3)}{self.wall(0)}{self.wall(1)}{'0' if done else '?'} ms"
+        left = self.wall(3) ^ (mishap == "misread")
+        self.reply += f" {done} {left}{self.wall(0)}{self.wall(1)}{'0' if done else '?'} ms"
         if mishap in ("stall", "button", "obstacle"):
             self.reply = "ERR " + mishap
 
@@ -97,8 +97,6 @@ class Grid:
         return not self.wall(heading - self.heading)
 
     def button(self):
-        if self.record[-1:] == b"\x04" and MISHAPS.pop("over", None):
-            self.mirrored, self.record = True, b""
         if self.record[-1:] == b"\x04" or self.presses > 20:
             raise SystemExit
         self.presses += self.now_ms % 1000 < 10
@@ -110,7 +108,7 @@ class Grid:
         self.now_ms += duration_ms
 
     def load_record(self):
-        return self.record
+        return self.record or STORED
 
     def save_record(self, record):
         self.record = record

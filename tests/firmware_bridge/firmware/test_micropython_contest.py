@@ -10,6 +10,7 @@ import pytest
 import tremaux
 from tests.firmware_bridge.firmware.bench import Bench, corridor, described, needs_micropython
 from tests.firmware_bridge.firmware.interpreter import COMMAND, MICROPYTHON
+from tests.firmware_bridge.firmware.mazes import blocked_late
 from tremaux.firmware_bridge.firmware.entry import Entry
 from tremaux.firmware_bridge.firmware.export import write_firmware
 from tremaux.firmware_bridge.record import record_in
@@ -78,29 +79,33 @@ def export(folder, explorer, maze=MAZE, runs=5, seconds=600, **options):
     return folder
 
 
-def on_a_grid(folder, *mishaps, maze=MAZE, heap_kb=800):
+def on_a_grid(folder, *mishaps, maze=MAZE, heap_kb=800, stored=""):
     """What it printed, and each record that it saved."""
+    lines = grid_lines(folder, mishaps, maze, heap_kb, stored)
+    said = b"\n".join(line for line in lines if not line.startswith(b"record ")).decode()
+    return said, [record_in(line) for line in lines if line.startswith(b"record ")]
+
+
+def grid_lines(folder, mishaps=(), maze=MAZE, heap_kb=800, stored=""):
     cells = [(x, y) for y in range(maze.height) for x in range(maze.width)]
     masks = [sum(maze.wall(cell, way) << way - 1 for way in Heading) for cell in cells]
     script = Path(__file__).with_name("on_a_grid.py")
     done = subprocess.run(
         [MICROPYTHON, "-X", f"heapsize={heap_kb}K", script, *mishaps],
-        input="".join(f"{mask:x}" for mask in masks).encode(),
+        input="".join(f"{mask:x}" for mask in masks).encode() + f"\n{stored}".encode(),
         cwd=folder,
         capture_output=True,
         timeout=300,
     )
-    lines = (done.stdout + done.stderr).splitlines()
-    said = b"\n".join(line for line in lines if not line.startswith(b"record ")).decode()
-    return said, [record_in(line) for line in lines if line.startswith(b"record ")]
+    return (done.stdout + done.stderr).splitlines()
 
 
 def story(record):
     return [(leg.kind, leg.percent, leg.outcome) for leg in record.legs if leg.kind != "return"]
 
 
-def false_walls(record):
-    return [side for side, wall in record.walls.items() if wall != MAZE.wall(*side)]
+def false_walls(record, maze=MAZE):
+    return [side for side, wall in record.walls.items() if wall != maze.wall(*side)]
 
 
 @pytest.fixture(scope="module")
@@ -167,24 +172,44 @@ def test_it_falls_back_after_a_crash_and_keeps_its_map(starter):
         ("search", 0, "done"),
         ("speed", 70, "done"),
         ("speed", 85, "fault"),
+        ("search", 0, "done"),
         ("speed", 77, "done"),
-        ("speed", 81, "done"),
     ]
+    assert records[-1].legs[-4].cells == records[-1].legs[-2].cells  # it checked its route
+
+
+@pytest.fixture(scope="module")
+def stored(starter):
+    """What a contest had saved in its search, as it raced, and at its end."""
+    lines = [line for line in grid_lines(starter) if line.startswith(b"record ")]
+    searching = [line for line in lines if record_in(line).legs[0].outcome == "reset"]
+    racing = next(line for line in lines if len(story(record_in(line))) == 4)
+    return {"searching": searching[-1], "racing": racing, "over": lines[-1]}
 
 
 @needs_micropython
-def test_the_map_of_another_maze_is_forgotten(starter):
-    said, records = on_a_grid(starter, "over:mirror")
-    assert story(records[-1]) == [
-        ("speed", 70, "fault"),
-        ("speed", 55, "fault"),
-        ("search", 0, "done"),
-        ("speed", 70, "done"),
-        ("speed", 85, "done"),
-    ], said
-    mirror = {Heading.NORTH: Heading.EAST, Heading.EAST: Heading.NORTH}
-    walls = records[-1].walls.items()
-    assert walls and all(MAZE.wall(cell[::-1], mirror[way]) == wall for (cell, way), wall in walls)
+@pytest.mark.parametrize("when", ["searching", "racing", "over"])
+@pytest.mark.parametrize("change", ["late", "all"])
+def test_in_a_new_maze_it_searches_before_it_races(starter, stored, when, change):
+    maze = tremaux.generate_maze("contest", size=8, seed=4)
+    if change == "late":
+        maze = blocked_late(MAZE, record_in(stored["over"]).legs[-2].cells)
+    said, records = on_a_grid(starter, maze=maze, stored=stored[when].split()[1].decode())
+    assert "ended" not in said
+    runs = [leg for leg in story(records[-1]) if leg[0] == "speed"]
+    assert runs[:2] == [("speed", 70, "done"), ("speed", 85, "done")], said
+    assert not false_walls(records[-1], maze)
+
+
+@needs_micropython
+@pytest.mark.parametrize("mishaps", [[], ["6:misread"]])
+def test_in_the_same_maze_it_checks_its_route_and_races(starter, stored, mishaps):
+    before = record_in(stored["over"])
+    said, records = on_a_grid(starter, *mishaps, stored=stored["over"].split()[1].decode())
+    assert story(records[-1]) == story(before), said
+    check, _, run = records[-1].legs[:3]
+    assert check.cells == run.cells and len(run.cells) == len(before.legs[-2].cells)
+    assert records[-1].walls.items() >= before.walls.items()
 
 
 def test_with_no_button_it_starts_by_itself(tmp_path):

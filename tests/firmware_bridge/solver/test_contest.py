@@ -43,8 +43,8 @@ def test_a_contest_goes_on_after_a_reset_and_falls_back():
         handler.wait(40, lambda: b"finished" in handler.printed)
         record = handler.record()
         runs = [(leg.percent, leg.outcome) for leg in record.legs if leg.kind == "speed"]
-        assert runs == [(70, "done"), (85, "reset"), (77, "done"), (81, "done")]
-        assert [leg.kind for leg in record.legs].count("search") == 1
+        assert runs == [(70, "done"), (85, "reset"), (77, "done")]
+        assert [leg.kind for leg in record.legs].count("search") == 2  # one checks the map
         assert record.is_over
         assert len(record.walls) > 8
         assert all(MAZE.wall(*side) == wall for side, wall in record.walls.items())

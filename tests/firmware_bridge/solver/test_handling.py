@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 import tremaux
+from tests.firmware_bridge.firmware.mazes import blocked_late
 from tests.firmware_bridge.firmware.test_robots import pytestmark  # noqa: F401
 from tests.firmware_bridge.solver.handler import Handler
 from tremaux.backends.firmware import sketch_board
@@ -117,18 +118,69 @@ def test_one_misread_in_passing_does_not_open_a_wall_that_it_has_seen(handler_of
     assert not false_walls(record)
 
 
-@pytest.mark.parametrize("finished", [False, True])
-def test_the_map_of_another_maze_is_forgotten(handler_of, finished):
-    other = tremaux.generate_maze("contest", size=8, seed=4)
-    before, handler = handler_of(), handler_of(maze=other)
-    before.press()
-    before.wait(200, lambda: before.printed if finished else before.model.cell in MAZE.goals)
-    handler.board.eeprom[:] = before.board.eeprom
-    for _ in range(3):
+SMALL = tremaux.generate_maze("braided", size=5, seed=2)
+SMALL = replace(SMALL, goals=((4, 4),))
+WHOLE_CONTEST = [("search", 0), ("speed", 70), ("speed", 85), ("speed", 100)]
+
+
+def started(maze, eeprom=None):
+    entry = entry_for("prove", UKMARSBOT, None, ["mission.size=5", "mission.goal=4,4"])
+    model = Model(maze, UKMARSBOT, 1)
+    handler = Handler(sketch_board(model, sources("arduino", entry=entry), "native"), model)
+    if eeprom:
+        handler.board.eeprom[:] = eeprom
         handler.put_back()
-        handler.press()
-        handler.printed = b""
-        handler.wait(60, lambda: handler.printed or handler.model.cell in other.goals)
-    assert handler.model.cell in other.goals
-    handler.put_back()
-    assert not false_walls(handler.record(), other)
+    handler.press()
+    return handler
+
+
+def story(record):
+    assert {leg.outcome for leg in record.legs} == {"done"}
+    return [(leg.kind, leg.percent) for leg in record.legs if leg.kind != "return"]
+
+
+@pytest.fixture(scope="module")
+def stored():
+    """The EEPROM of a contest in its search, as it raced, and at its end; and its record."""
+    handler, eeproms = started(SMALL), {}
+    with closing(handler.board):
+        for when in "searching", "racing":
+            for cell in (4, 4), (0, 0):
+                handler.wait(60, lambda cell=cell: handler.model.cell == cell)
+            eeproms[when] = bytes(handler.board.eeprom)
+        assert handler.hears(b"finished", 120)
+        return eeproms | {"over": bytes(handler.board.eeprom), "record": handler.record()}
+
+
+@pytest.mark.parametrize(
+    ("when", "change"),
+    [("over", "late"), ("racing", "late"), ("over", "all"), ("searching", "all")],
+)
+def test_in_a_new_maze_it_searches_before_it_races(stored, when, change):
+    maze = replace(tremaux.generate_maze("braided", size=5, seed=5), goals=SMALL.goals)
+    if change == "late":
+        maze = blocked_late(SMALL, stored["record"].legs[-2].cells)
+    handler = started(maze, stored[when])
+    with closing(handler.board):
+        assert handler.hears(b"finished", 200), handler.printed
+        record = handler.record()
+    assert story(record) == WHOLE_CONTEST
+    assert not (handler.model.touches or false_walls(record, maze))
+
+
+@pytest.mark.parametrize("misread", [False, True])
+def test_in_the_same_maze_it_checks_its_route_and_races(stored, misread):
+    before, handler = stored["record"], started(SMALL, stored["over"])
+    route, model = before.legs[-2].cells, handler.model
+    with closing(handler.board):
+        handler.wait(20, lambda: model.cell == route[3])
+        model.cover("left_side", 500 if misread else None)
+        handler.wait(0.45)
+        model.cover("left_side", None)
+        assert handler.hears(b"finished", 200), handler.printed
+        record = handler.record()
+    assert story(record) == WHOLE_CONTEST
+    check, _, run = record.legs[:3]
+    assert check.cells == run.cells == route
+    assert check.seconds > (len(route) - 2) * UKMARSBOT.cell_mm / UKMARSBOT.search_mm_s * 0.8
+    assert record.walls.items() >= before.walls.items() and not model.touches

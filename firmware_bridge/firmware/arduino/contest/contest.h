@@ -1,4 +1,7 @@
 // A whole contest with no host: search, return, and speed runs while they can gain.
+//
+// A robot that is started by hand cannot know which maze it is in. So it drives a stored map's best
+// route at search speed first, and races only through passages that it has driven since that start.
 #pragma once
 
 #include "record.h"
@@ -34,8 +37,7 @@ Maze::Path path;
 // What the legs so far add up to. It is worked out again from the record after a reset.
 struct Tally {
   uint16_t seconds;
-  uint8_t runs, mismatches;
-  bool borne_out;  // the map is this contest's own, or has served it once
+  uint8_t runs;
   uint8_t good_percent, failed_percent;  // of the quickest finished run and the slowest failed one
 } tally;
 
@@ -45,14 +47,17 @@ Heading facing;  // the mouse's heading is that of its last move, and ignores tu
 uint8_t doubt;
 bool contradicted;
 uint32_t leg_began_ms, committed_ms;
+uint16_t walked;  // moves of the path
+
+bool inherited;  // the map holds readings from before this start
+bool unchecked;  // it has yet to drive that map's best route
+// A side of this cell that a reading has contradicted, and what the inherited map had there.
+Heading disputed_way;
+Edge disputed_edge;
 
 void count() {
   tally.seconds += leg.centiseconds / 100 + (leg.outcome == record::DONE ? LEG_GAP_S : HANDLING_S);
   tally.runs += leg.runs;
-  if (leg.kind == record::SEARCH) tally.failed_percent = 0;  // that was on another map
-  if (leg.kind == record::SEARCH || leg.outcome == record::DONE) tally.borne_out = true;
-  const bool misled = leg.outcome == (tally.borne_out ? record::MISMATCH : record::FAULT);
-  tally.mismatches = misled ? tally.mismatches + 1 : 0;
   if (leg.kind != record::SPEED_RUN) return;
   (leg.outcome == record::DONE ? tally.good_percent : tally.failed_percent) = leg.percent;
 }
@@ -108,13 +113,16 @@ NOINLINE void takeReport() {
   for (uint8_t side = 0; side < 3; side++) {
     if (seen[side] == walls::UNKNOWN) continue;
     const Heading way = turned(facing, side + Left);
+    const Edge before = mouse.map.edge(mouse.cell, way);
     if (mouse.map.read(mouse.cell, way, seen[side])) continue;
     // One of the two readings is wrong, so lookAround() is to settle it at rest.
-    if (report.cells && mouse.map.edge(mouse.cell, way) != Driven) {
-      mouse.map.set(mouse.cell, way, Unknown);
-    }
+    if (report.cells && before != Driven) mouse.map.set(mouse.cell, way, Unknown);
     contradicted = true;
-    doubt += DOUBT_STEP;
+    if (inherited && !disputed_edge) {
+      disputed_way = way, disputed_edge = before;
+    } else {
+      doubt += DOUBT_STEP;
+    }
   }
   record::noteReading(mouse.cell, doubt);
   if (doubt >= MOST_DOUBT) robot::fail("mismatch");
@@ -134,16 +142,16 @@ void standAtStart() {
   leg.runs++;
 }
 
-// Drive the path, each straight in one go as far as a cell that it has not been in.
+// Drive the rest of the path, each straight in one go as far as a cell that it has not been in.
 void walk() {
-  for (uint16_t move = 0; move < path.length && !fault && !contradicted;) {
-    const Heading way = path[move];
+  while (walked < path.length && !fault && !contradicted) {
+    const Heading way = path[walked];
     uint8_t cells = 0;
     Maze::Cell cell = mouse.cell;
     do {
       cell = Maze::beyond(cell, way);
-    } while (move + ++cells < path.length && path[move + cells] == way && cell != mouse.start &&
-             mouse.map.visited(cell));
+    } while (walked + ++cells < path.length && path[walked + cells] == way &&
+             cell != mouse.start && mouse.map.visited(cell));
     if (mouse.cell == mouse.start) standAtStart();
 #ifndef __AVR__
     if (way == turned(facing, Back) && millis() - committed_ms > COMMIT_EVERY_MS &&
@@ -158,32 +166,13 @@ void walk() {
     }
     takeReport();
     contradicted |= report.cells != cells;
-    move += cells;
+    walked += report.cells;
   }
 }
 
 NOINLINE uint16_t legCentiseconds() {
   const uint32_t centiseconds = (millis() - leg_began_ms) / 10;
   return centiseconds < 0xFFFF ? centiseconds : 0xFFFF;
-}
-
-// The search, or else the way home. False if no route leads to the goal.
-bool travel(bool searching) {
-  bool reread = false;
-  for (contradicted = true; lookAround(), !fault; walk()) {
-    if (contradicted) explorer.restart();
-    contradicted = false;
-    if (searching && mouse.reachedGoal && !explorer.RUNS_ON) break;
-    mouse.outOfTime = tally.seconds + legCentiseconds() / 100 > PROOF_S;
-    if (searching ? explorer.next(path) : goHome(mouse, path)) continue;
-    if (mouse.reachedGoal) break;
-    if (reread) return false;
-    // A wall that shuts it in may have been misread, so look at them all once more.
-    mouse.map.forgetReadings();
-    reread = contradicted = true;
-    path.length = 0;
-  }
-  return true;
 }
 
 // Fill `path` with the quickest route, and the mouse's scratch with its motions. Returns how many.
@@ -198,12 +187,62 @@ NOINLINE uint16_t plan(uint8_t passable) {
 #endif
 }
 
-// After a crash it keeps to the passages that it has driven, in case an opening was misread.
-bool speedRun() {
-  uint16_t motions = 0;
-  for (uint8_t careful = tally.failed_percent ? 2 : 1; careful && !motions; careful--) {
-    motions = plan(careful == 2 ? OnlyDriven : KnownOpen);
+NOINLINE void cutMotors() {
+  while (follower::state == follower::BRAKING) robot::tick();
+  follower::cut();
+  motors::cut();
+}
+
+// The inherited map is of another maze. If a search has found that out, it begins a new contest.
+void forgetInherited() {
+  inherited = unchecked = false;
+  doubt = 0;
+  mouse.map.forgetReadings();
+  navigator::comeToRest();
+  cutMotors();  // the EEPROM is slow
+  record::saveMap(mouse.map);
+  if (leg.kind != record::SEARCH) return;
+  record::dropEarlierLegs();
+  tally = Tally();
+}
+
+// The search, or else the way home. False if no route leads to the goal.
+// A search that is `checking` follows the inherited map's best route for as long as the map holds.
+bool travel(bool searching, bool checking) {
+  bool reread = false;
+  walked = 0;
+  if (checking && !plan(KnownOpen)) return false;
+  for (contradicted = true; lookAround(), !fault; walk()) {
+    const Edge disputed = disputed_edge;
+    disputed_edge = Unknown;
+    if (disputed && (doubt || disputed != mouse.map.edge(mouse.cell, disputed_way))) {
+      forgetInherited();
+      checking = false;
+      continue;
+    }
+    if (contradicted) explorer.restart();
+    contradicted = false;
+    if (checking) {
+      if (walked < path.length) continue;
+      unchecked = false;
+      break;
+    }
+    if (searching && mouse.reachedGoal && !explorer.RUNS_ON) break;
+    mouse.outOfTime = tally.seconds + legCentiseconds() / 100 > PROOF_S;
+    walked = 0;
+    if (searching ? explorer.next(path) : goHome(mouse, path)) continue;
+    if (mouse.reachedGoal) break;
+    if (reread) return false;
+    // A wall that shuts it in may have been misread, so look at them all once more.
+    mouse.map.forgetReadings();
+    reread = contradicted = true;
+    inherited = unchecked = false;
   }
+  return true;
+}
+
+bool speedRun() {
+  const uint16_t motions = plan(inherited ? OnlyDriven : KnownOpen);
   if (!motions || motions > 255 || motions > sizeof mouse.scratch.bytes) return false;
   for (uint16_t move = 0; move < path.length; move++) record::noteMove(path[move]);
   if (navigator::move(turnTo(mouse.startHeading), 0, design.search_mm_s)) standAtStart();
@@ -215,20 +254,21 @@ bool speedRun() {
 }
 
 // Drive one leg, come to rest, and save it. False if the contest cannot go on from there.
-NOINLINE bool driveLeg(record::Kind kind, uint8_t percent) {
+bool driveLeg(record::Kind kind, uint8_t percent) {
+  const bool checking = kind == record::SPEED_RUN && unchecked;
+  if (checking) kind = record::SEARCH, percent = 0, mouse.reachedGoal = false;
   record::beginLeg(kind, percent);
   commit();
   leg_began_ms = millis();
-  const bool found = kind == record::SPEED_RUN ? speedRun() : travel(kind == record::SEARCH);
+  const bool found =
+      kind == record::SPEED_RUN ? speedRun() : travel(kind == record::SEARCH, checking);
   if (!fault) navigator::comeToRest();
   leg.centiseconds = legCentiseconds();
   leg.outcome = !fault                       ? (found ? record::DONE : record::NO_ROUTE)
                 : doubt >= MOST_DOUBT        ? record::MISMATCH
                 : sensors::buttonDown()      ? record::STOPPED
                                              : record::FAULT;
-  while (follower::state == follower::BRAKING) robot::tick();
-  follower::cut();
-  motors::cut();
+  cutMotors();
   if (!fault && !doubt && mouse.cell == mouse.start) record::saveMap(mouse.map);
   record::endLeg();
   count();
@@ -249,9 +289,8 @@ void race() {
     tally = Tally();
   }
   record::loadMap(mouse.map);
-  if (tally.mismatches >= 2) mouse.map.clear();  // it is the map of some other maze
-  record::saveMap(mouse.map);
-  mouse.reachedGoal = mouse.flood(mouse.goals, OnlyDriven, mouse.start) != Mouse::UNREACHED;
+  inherited = unchecked = mouse.map.forgetDriving();
+  disputed_edge = Unknown;
   mouse.place();
   facing = mouse.heading;
   doubt = 0;
@@ -260,6 +299,7 @@ void race() {
   pause(HANDS_OFF_MS);
   robot::placed = true;
   if (!fault && navigator::sense()) takeReport();
+  mouse.reachedGoal = mouse.flood(mouse.goals, KnownOpen, mouse.start) != Mouse::UNREACHED;
   for (bool going = !fault; going;) {
     const bool home = mouse.cell == mouse.start;
     const auto kind = !mouse.reachedGoal ? record::SEARCH : home ? record::SPEED_RUN : record::RETURN;

@@ -49,7 +49,7 @@ NOINLINE void getAll(uint16_t address, void *bytes, uint16_t count) {
 NOINLINE void saveMap(const Maze &map) { putAll(MAP_AT, &map.edges, sizeof map.edges); }
 
 // The readings that are on probation are dropped.
-NOINLINE void loadMap(Maze &map) {
+void loadMap(Maze &map) {
   getAll(MAP_AT, &map.edges, sizeof map.edges);
   readings = sides_to_save = 0;
 }
@@ -119,7 +119,15 @@ bool nextLeg() {
 
 bool isOver() { return store::readByte(leg_at) == OVER; }
 void markOver() { put(leg_at, OVER); }
-void clearLegs() { put(leg_at = LEGS_AT, END); }
+NOINLINE void clearLegs() { put(leg_at = LEGS_AT, END); }
+
+// Make the leg that is under way the first.
+void dropEarlierLegs() {
+  const uint16_t end = legEnd();
+  if (end >= MOVES_END) return;  // its moves have a gap
+  for (uint16_t from = leg_at, to = LEGS_AT; from < end;) put(to++, store::readByte(from++));
+  leg_at = LEGS_AT;
+}
 
 void clear(Maze &map) {
   put(store::SIZE, 0);

@@ -23,6 +23,7 @@
 #pragma GCC optimize("no-split-wide-types", "no-move-loop-invariants", "no-inline-small-functions")
 #pragma GCC optimize("no-gcse", "no-tree-pre", "no-tree-dominator-opts", "no-forward-propagate")
 #pragma GCC optimize("no-tree-loop-im", "no-tree-loop-ivcanon", "no-tree-sink", "no-if-conversion")
+#pragma GCC optimize("no-optimize-sibling-calls", "no-tree-dse", "rename-registers")
 #endif
 #include "handler.h"
 #else

@@ -33,7 +33,7 @@ inline bool is(uint8_t role, Kind kind) {
 inline bool fitted(uint8_t role) { return SENSORS[role].kind != Kind::None; }
 
 // What it reads of a wall from a cell's centre.
-float centred(uint8_t role) { return (&settings.left_side)[role]; }
+NOINLINE float centred(uint8_t role) { return (&settings.left_side)[role]; }
 
 // How much further along the beam the wall is than it would be from a cell's centre. Infrared
 // dims with the square of distance and with slant, so it needs the beam's squareness to the wall:

@@ -176,8 +176,8 @@ class PostWatch {
   float late_mm_ = FAR_MM, lever_mm_ = 0;  // if the beam left the post after the last reading
 };
 
-PostWatch posts[2];
-Side sides[2];
+PostWatch posts[2] = {{}, {}};  // spelt out, or avr-gcc spends flash on code to fill them in
+Side sides[2] = {{}, {}};
 const int16_t NO_WALL = 32767;
 int16_t ahead[3];   // the depths of the last three front readings, in sixths of a cell
 uint8_t looks = 0;  // how many there are

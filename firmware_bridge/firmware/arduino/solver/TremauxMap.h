@@ -149,6 +149,13 @@ class Map {
     for (uint8_t &byte : edges.bytes) byte = (byte & byte >> 1 & 0x55) * 3;
   }
 
+  // Count no passage as driven, for when this may be another maze. False if the map is blank.
+  bool forgetDriving() {
+    uint8_t any = 0;
+    for (uint8_t &byte : edges.bytes) any |= byte &= ~((byte & 0x55) << 1);
+    return any;
+  }
+
  private:
   uint8_t northAndEast(Cell cell) const {
     const uint8_t byte = edges.bytes[cell / 2];

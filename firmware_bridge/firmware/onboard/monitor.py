@@ -1,0 +1,27 @@
+"""Tells a robot in a new maze from one that is lost."""
+
+from tremaux.robot.compass import SIDES, TURN, Walls
+from tremaux.robot.localisation.by_map import MapMonitor
+from tremaux.robot.localisation.monitor import Pose
+
+MAX_READINGS = 1_000_000
+"""A margin of votes beyond this is the outer wall, or a passage that has been driven."""
+
+
+class InheritedMapMonitor(MapMonitor):
+    """While the map is inherited, a contradiction counts against the map and not the pose."""
+
+    is_inherited = False
+    """The map holds readings from before this start."""
+    is_refuted = False
+    """A second look has confirmed a reading that contradicts that map."""
+
+    def _check(self, pose: Pose, walls: Walls, moved: bool) -> None:
+        for side in SIDES if self.is_inherited and not self.is_refuted else ():
+            seen, votes = walls[side], self._mapper.votes(pose.cell, TURN[pose.heading][side])
+            disputed = seen is not None and 0 < abs(votes) < MAX_READINGS and seen != (votes > 0)
+            if disputed and self._look_again()[side] in (seen, None):
+                self.is_refuted = True
+                break
+        if not self.is_refuted:
+            super()._check(pose, walls, moved)
