@@ -13,9 +13,12 @@ from tremaux.robot.description.boards import AVR_BOARDS, SMALL_BOARDS
 from tremaux.robot.errors import InputError, suggest
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.robot.explorers.order import ways_of
+from tremaux.robot.motion import Style
 from tremaux.robot.planning.profile import STYLES, Profile
 
 EXPLORERS = ("tremaux", "stack", "flood", "prove", "fastest")
+MISSION_KEYS = ("size", "start", "heading", "goal", "time_limit_s", "profile")
+"""Those that reach the firmware."""
 
 _MOST_CELLS = 16 * 16  # in 2 KB of RAM, and for the full planner in 72 KB
 _LEAST_STOP_S, _MOST_STOP_S = 2, 60
@@ -24,6 +27,7 @@ _PROFILE_KEYS = (
     "top_mm_s accel_mm_s2 diagonal_mm_s diagonal_accel_mm_s2 turn_mm_s small_90_ms long_90_ms "
     "turn_180_ms turn_45_ms turn_135_ms diagonal_90_ms pivot_90_ms pivot_180_ms"
 )
+_CORNER_KEYS = "top_mm_s accel_mm_s2 turn_mm_s small_90_ms pivot_90_ms"
 
 
 def headers(description: RobotDescription, name: str, entry: Entry) -> dict[str, str]:
@@ -32,11 +36,21 @@ def headers(description: RobotDescription, name: str, entry: Entry) -> dict[str,
     if style == "diagonal" and not _has_full_planner(description, entry):
         style = "curve"
     entry = replace(entry, profile=replace(entry.profile, style=style))
-    config = config_header(description, name, style) + (
+    config = contest_config(description, name, style)
+    return {"config.h": config, "mission.h": _mission_header(description, entry)}
+
+
+def contest_config(description: RobotDescription, name: str, style: Style) -> str:
+    return config_header(description, name, style) + (
         "\n// It runs the contest of mission.h. An Uno or a Nano has no flash for the link as well."
         f"\n#define CONTEST\n#define HAS_LINK {int(description.board not in SMALL_BOARDS)}\n"
     )
-    return {"config.h": config, "mission.h": _mission_header(description, entry)}
+
+
+def profile_keys(description: RobotDescription, entry: Entry) -> list[str]:
+    """Those that this board's planner is given."""
+    keys = _PROFILE_KEYS if _has_full_planner(description, entry) else _CORNER_KEYS
+    return ["cell_mm", "style", *keys.split()]
 
 
 def _has_full_planner(description: RobotDescription, entry: Entry) -> bool:
@@ -51,6 +65,8 @@ def _mission_header(description: RobotDescription, entry: Entry) -> str:
             f"the {description.pinout.title} has the RAM for a maze of {_MOST_CELLS} cells, "
             f"and not for {width} x {height}."
         )
+    if (entry.brief.time_limit_s or 0) > _MOST_TIME // 2:
+        raise InputError(f"on an Arduino, mission.time_limit_s is at most {_MOST_TIME // 2}.")
     stop_s = min(max(rules.start_stop_s, _LEAST_STOP_S), _MOST_STOP_S)
     lines = [
         "// The contest that this robot runs by itself. `tremaux robot firmware` wrote this.",

@@ -4,12 +4,14 @@ import re
 from pathlib import Path
 
 from tremaux.firmware_bridge.firmware.arduino_config import config_header
-from tremaux.firmware_bridge.firmware.arduino_contest import headers
+from tremaux.firmware_bridge.firmware.arduino_contest import contest_config, headers
 from tremaux.firmware_bridge.firmware.entry import Entry
+from tremaux.firmware_bridge.firmware.folder import replace_export
 from tremaux.firmware_bridge.firmware.micropython_config import config_py
 from tremaux.firmware_bridge.firmware.micropython_contest import contest_files
 from tremaux.robot.description import UKMARSBOT, RobotDescription
 from tremaux.robot.errors import InputError, suggest
+from tremaux.robot.planning.profile import STYLES
 
 KINDS = ("arduino", "micropython", "ukmarsbot", "skeleton", "libraries")
 """`ukmarsbot` is `arduino`, for that robot unless another is named."""
@@ -17,7 +19,6 @@ KINDS = ("arduino", "micropython", "ukmarsbot", "skeleton", "libraries")
 _HERE = Path(__file__).parent
 _ARDUINO = _HERE / "arduino"
 _SOURCES = (".py", ".ino", ".h", ".cpp")
-_CONFIGS = ("config.h", "config.py")
 _SKETCH_NAME = re.compile(r"\w[\w.-]{0,62}", re.ASCII)
 
 
@@ -77,8 +78,14 @@ def write_firmware(
     name: str = "ukmarsbot",
     entry: Entry | None = None,
 ) -> list[Path]:
-    """Write the files and return them. It never overwrites one that the owner may have changed."""
-    files = sources(kind, description, name, entry)
+    """Write the files, all or none, in place of any earlier export's. Returns their paths.
+
+    Raises InputError rather than replace or remove a file that the owner has edited.
+    """
+    files, configs = sources(kind, description, name, entry), []
+    if "config.h" in files:
+        robot = description or UKMARSBOT
+        configs = [config_header(robot, name), *(contest_config(robot, name, s) for s in STYLES)]
     if kind not in ("micropython", "libraries"):
         # The Arduino IDE opens a sketch only if it is named after its folder.
         name = folder.resolve().name
@@ -88,21 +95,8 @@ def write_firmware(
                 "letters, digits, dashes and underscores."
             )
         files[f"{name}.ino"] = files.pop(next(file for file in files if file.endswith(".ino")))
-    paths = {folder / name: data for name, data in files.items()}
     try:
-        taken = [
-            path for path, data in paths.items() if path.exists() and path.read_bytes() != data
-        ]
-        if taken:
-            hint = "Name a new folder"
-            if any(path.name in _CONFIGS for path in taken):
-                hint += ", then copy your changes to its config file"
-            raise InputError(
-                f"{taken[0]} already exists and differs, so nothing was written. {hint}."
-            )
-        for path, data in paths.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
+        replace_export(folder, files, [config.encode() for config in configs])
     except OSError as error:
-        raise InputError(f"cannot write {error.filename or folder}: {error.strerror}.") from None
-    return sorted(paths)
+        raise InputError(f"cannot write {folder}: {error.strerror}. Nothing was changed.") from None
+    return sorted(folder / name for name in files)

@@ -11,6 +11,17 @@ from tremaux.robot.errors import InputError, suggest
 from tremaux.robot.events import MMS_PREFIX
 from tremaux.robot.explorers import BUILT_IN
 
+MISSION_KEYS = (
+    *("size", "start", "heading", "goal", "time_limit_s", "profile"),
+    *("max_moves", "stop_at_goal"),
+)
+"""Those that reach the firmware."""
+PROFILE_KEYS = (
+    *("cell_mm", "style", "search_mm_s", "top_mm_s", "accel_mm_s2", "turn_mm_s"),
+    *("small_90_ms", "long_90_ms", "turn_180_ms", "pivot_90_ms", "pivot_180_ms"),
+)
+"""All but the diagonals', which it does not drive."""
+
 _CONTEST = '''\
 """What the robot is told of its contest. To change it, export again."""
 
@@ -60,7 +71,8 @@ def contest_files(files: dict[str, bytes], entry: Entry) -> dict[str, bytes]:
         mission=mission_bytes(entry.brief),
     )
     bundle.add_source("contest.py", source)
-    return files | bundle.files()
+    main = files["main.py"].replace(b"CONTEST = False", b"CONTEST = True")
+    return files | {"main.py": main} | bundle.files()
 
 
 def _locate(explorer: str) -> tuple[Path, str]:

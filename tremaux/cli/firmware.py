@@ -1,8 +1,9 @@
 """`tremaux robot firmware`: write out a folder to flash."""
 
+from collections.abc import Sequence
 from math import prod
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -10,18 +11,21 @@ from tremaux.cli import options
 from tremaux.robot.errors import InputError
 from tremaux.terminal.console import say, warn
 
+if TYPE_CHECKING:
+    from tremaux.firmware_bridge.firmware.entry import Entry
+    from tremaux.robot.description import RobotDescription
+
 _CHECK = "Check the pins in {folder}/config.h against your robot."
+_FLASH = "tremaux robot flash {folder} --port PORT"
 _UPLOAD = (
-    "Open {main} in the Arduino IDE, choose your board and port, and upload.\n"
-    "     If a Nano will not upload, try the processor 'ATmega328P (Old Bootloader)'."
+    f"{_FLASH}\n     Or open {{main}} in the Arduino IDE, choose your board and port, and upload."
 )
 _NEXT = {
     "arduino": (_CHECK, _UPLOAD),
     "ukmarsbot": (_CHECK, _UPLOAD),
     "micropython": (
         "Check the pins in {folder}/config.py against your robot.",
-        "Copy its contents to the board with Thonny, or from inside it: mpremote cp -r . :",
-        "Reset the board. To get its prompt back, hold the robot's button as it powers up.",
+        f"{_FLASH}\n     Or copy its contents to the board with Thonny, and reset the board.",
     ),
     "skeleton": ("Fill in the five functions at the top of {main}.", _UPLOAD),
     "libraries": (
@@ -38,7 +42,7 @@ _NO_HEAP = (
 )
 _CONTEST = (
     "Stand it in the start cell, and press its button or wave a hand before its nose.\n"
-    "     In a new maze, first hold the button for 3 s to clear the map.",
+    "     A robot with no button starts by itself, 5 s after it is switched on.",
     "Afterwards: tremaux robot record --port PORT --html contest.html",
 )
 
@@ -87,9 +91,10 @@ def firmware(
     entry = None
     if explorer is not None:
         entry = entry_for(explorer, description or UKMARSBOT, rules, settings or ())
+        _refuse_unused(settings or [], kind, description or UKMARSBOT, entry)
     paths = write_firmware(kind, folder, description, Path(model or "ukmarsbot").stem, entry)
     is_large = entry and prod(entry.size) > _MOST_PLANNED_CELLS
-    if (kind, explorer) == ("micropython", "fastest") and is_large:
+    if entry and (kind, entry.explorer) == ("micropython", "fastest") and is_large:
         warn(_NO_HEAP)
     main = next((path for path in paths if path.suffix == ".ino"), None)
     say(f"Wrote {len(paths)} files to {folder}. Next:")
@@ -104,3 +109,29 @@ def firmware(
             steps.append(_CURVES)
     for number, step in enumerate(steps, 1):
         say(f"  {number}. {step.format(folder=folder, main=main)}")
+
+
+def _refuse_unused(
+    settings: list[str], kind: str, robot: "RobotDescription", entry: "Entry"
+) -> None:
+    from tremaux.config.node import plain_key
+    from tremaux.config.overrides import refuse_unused
+    from tremaux.firmware_bridge.firmware import arduino_contest, micropython_contest
+
+    mission: Sequence[str]
+    profile: Sequence[str]
+    if kind in _SKETCHES:
+        mission, profile = arduino_contest.MISSION_KEYS, arduino_contest.profile_keys(robot, entry)
+    elif kind == "micropython":
+        mission, profile = micropython_contest.MISSION_KEYS, micropython_contest.PROFILE_KEYS
+    else:
+        return  # the export refuses the explorer itself
+    command = f"robot firmware {kind}"
+    refuse_unused(settings, ["explorer", *(f"mission.{key}" for key in mission)], command)
+    for setting in settings:
+        match [plain_key(part) for part in setting.partition("=")[0].split(".")]:
+            case ["mission", "profile", key] if key not in ("base", "version", *profile):
+                raise InputError(
+                    f"--set: `tremaux {command}` cannot honour mission.profile.{key} for this "
+                    f"robot. Of the profile it takes {', '.join(profile)}."
+                )

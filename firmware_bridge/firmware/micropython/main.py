@@ -1,8 +1,6 @@
 # mypy: ignore-errors
-# ruff: noqa: PTH208  (MicroPython has no pathlib)
 """MicroPython runs this at power-on. Hold the robot's button down then to get the prompt."""
 
-import os
 import time
 
 import config
@@ -13,6 +11,8 @@ from mouse.firmware import HUNG_MS, TICK_MS, Firmware
 from mouse.link import Link
 from mouse.local import LocalLink
 
+# The export sets this, so that a contest.py left on the board by an earlier copy starts nothing.
+CONTEST = False
 REBOOT_MS = 2000  # long enough to write a file to flash
 THINKING_MS = 2  # of each tick, at least, are left to the explorer
 
@@ -40,6 +40,8 @@ def run(board, contest):
         dt_ms, ticked_ms = time.ticks_diff(now_ms, ticked_ms), now_ms
         firmware.tick(dt_ms)
         watchdog.feed()
+        if board.prompt_wanted:
+            board.reboot_to_prompt()
 
     def interrupt(timer):
         nonlocal done_ms
@@ -80,10 +82,10 @@ def start_timer(number, period_ms, callback, hard):
 
 def main():
     board = Board(config)
-    if board.button():
+    if board.rebooted_for_prompt() or board.button():
         return
     # Compiling it takes longer than the watchdog allows, so it comes first.
-    contest = __import__("contest") if "contest.py" in os.listdir() else None
+    contest = __import__("contest") if CONTEST else None
     micropython.kbd_intr(-1)  # or a byte damaged into 0x03 would be Ctrl-C
     try:
         run(board, contest)

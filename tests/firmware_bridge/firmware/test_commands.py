@@ -27,7 +27,7 @@ from tremaux.sim.physics.model import Model
 def test_a_sketch_is_named_after_its_folder_and_compiles(cli, tmp_path):
     assert cli("robot", "firmware", "skeleton", "robots/Mk-2").code == 0
     files = {path.name: path.read_bytes() for path in (tmp_path / "robots/Mk-2").iterdir()}
-    assert set(files) == {"Mk-2.ino", "TremauxLink.h", "TremauxLink.cpp"}
+    assert set(files) == {"Mk-2.ino", "TremauxLink.h", "TremauxLink.cpp", ".tremaux-export.json"}
     assert b"name=skeleton" in flash_image(files)
 
 

@@ -186,6 +186,24 @@ def test_the_button_held_at_power_on_leaves_the_prompt_free(tmp_path):
         assert board.ended
 
 
+@pytest.mark.parametrize("explorer", [(), ("--explorer", "flood")])
+def test_mpremote_gets_the_prompt_for_one_boot(cli, tmp_path, explorer):
+    assert cli("robot", "firmware", "micropython", "f", "--model", "gemini", *explorer).code == 0
+    model = Model(corridor(8), described(base="gemini"))
+    with closing(MicroPythonProgram(tmp_path / "f", model)) as board:
+        bench = Bench(board, model)
+        bench.run(1)
+        bench.greet()
+        bench.start("MOVE A 7 0")
+        bench.run(0.1, b"\r\x03")
+        assert model.powered
+        bench.run(0.5, b"\r\x01")
+        assert board.ended and not model.powered
+        board.reset()
+        bench.run(1)
+        assert bench.greet().startswith("OK v1")
+
+
 def test_a_wall_that_fits_no_cell_means_that_it_is_lost(tmp_path):
     bench = Bench.build("micropython", corridor(3), tmp_path)
     bench.greet()

@@ -1,5 +1,6 @@
 """An exported contest under the real MicroPython, and under `tremaux sim`."""
 
+import shutil
 import subprocess
 from contextlib import closing
 from dataclasses import replace
@@ -221,6 +222,27 @@ def test_with_no_button_it_starts_by_itself(tmp_path):
     with closing(MicroPythonProgram(tmp_path, model)) as program:
         result = Referee(model, program, 15).run()
     assert result.outcome == "goal" and result.seconds > 5
+
+
+def test_a_contest_that_was_left_on_the_board_starts_nothing(tmp_path):
+    gemini, maze = described(base="gemini"), replace(corridor(3), goals=((0, 2),))
+    gemini = replace(gemini, sensors={n: s for n, s in gemini.sensors.items() if n != "button"})
+    entry = entry_for("flood", gemini, None, ["mission.size=1x3", "mission.goal=0,2"])
+    for name, contest in ("entry", entry), ("hosted", None):
+        write_firmware("micropython", tmp_path / name, gemini, "gemini", contest)
+        shutil.copytree(tmp_path / name, tmp_path / "board", dirs_exist_ok=True)
+    model = Model(maze, gemini, 0)
+    with closing(MicroPythonProgram(tmp_path / "board", model)) as program:
+        bench = Bench(program, model)
+        bench.run(8)
+        assert model.counts() == (0, 0) and bench.greet().startswith("OK v1")
+
+
+@needs_micropython
+def test_max_moves_ends_a_search(cli, tmp_path):
+    flags = "--explorer flood --model gemini --set mission.size=8 --set mission.max_moves=5"
+    assert cli("robot", "firmware", "micropython", "board", *flags.split()).code == 0
+    assert len(on_a_grid(tmp_path / "board")[1][-1].legs[0].cells) == 1 + 5
 
 
 @needs_micropython

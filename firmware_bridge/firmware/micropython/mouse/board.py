@@ -1,4 +1,4 @@
-# ruff: noqa: PTH104, PTH123  (MicroPython has no pathlib)
+# ruff: noqa: PTH104, PTH107, PTH123  (MicroPython has no pathlib)
 """The pins of a MicroPython board, as config.py has them.
 
 Only this file, motors.py, encoders.py and parts.py touch hardware.
@@ -27,6 +27,9 @@ _FULL = 65535
 _EMITTER_US = 100  # for a phototransistor to settle
 _SETTINGS_FILE = "settings.json"
 _RECORD_FILE = "record.bin"
+_PROMPT_FILE = "prompt.once"
+# How mpremote begins: Ctrl-C and Ctrl-A, each after a return. Damage does not make all four.
+_PROMPT_REQUEST = b"\r\x03\r\x01"
 _MAX_READ = 64  # in one tick, so that a flood of bytes cannot starve the control loop
 _RANGERS = {"vl53l0x": Vl53l0x, "vl6180x": Vl6180x}
 _FIRST_ADDRESS = 0x30
@@ -50,6 +53,7 @@ class Board:
         battery, self._full_scale_mv = config.BATTERY
         self._battery = None if battery is None else _analog(battery)
         self._open_sensors(config)
+        self.prompt_wanted, self._last_read = False, b""
         self._uart = None
         if config.UART:
             number, tx, rx, baud = config.UART
@@ -106,7 +110,24 @@ class Board:
             if not byte:
                 break
             data += byte
+        if data:
+            heard = self._last_read + data
+            self.prompt_wanted |= _PROMPT_REQUEST in heard
+            self._last_read = heard[-len(_PROMPT_REQUEST) :]
         return data
+
+    def reboot_to_prompt(self) -> None:
+        """Only a reboot stops the watchdog, so a file carries the request across it."""
+        self.cut()
+        open(_PROMPT_FILE, "w").close()
+        machine.reset()
+
+    def rebooted_for_prompt(self) -> bool:
+        try:
+            os.remove(_PROMPT_FILE)
+        except OSError:
+            return False
+        return True
 
     def write(self, data: bytes) -> None:
         (self._uart or sys.stdout.buffer).write(data)
