@@ -11,6 +11,7 @@ from tremaux.cli.check import check
 from tremaux.cli.draw import draw
 from tremaux.cli.drive import drive
 from tremaux.cli.firmware import firmware
+from tremaux.cli.flash import flash
 from tremaux.cli.record import record
 from tremaux.cli.virtual import virtual
 from tremaux.firmware_bridge.discovery import find_ports
@@ -35,5 +36,5 @@ def ports(as_json: options.AsJson = False) -> None:
         say("To try without hardware: tremaux robot virtual")
 
 
-for command in check, draw, firmware, calibrate, drive, record, virtual:
+for command in check, draw, firmware, flash, calibrate, drive, record, virtual:
     app.command()(command)
