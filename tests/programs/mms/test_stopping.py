@@ -31,7 +31,9 @@ def test_by_each_command(cli, hook, tmp_path, way, stop):
             "run": ["run", "--explorer", f"mms:{WANDER}", *flags],
             "config": ["run", "mms.yaml", *flags],
         }
-        result = cli(*command[way]).json
+        ended = cli(*command[way])
+    result = ended.json
+    assert ("stop_at_goal=false" in ended.err) == (stop is None)
     assert (result["outcome"], result["moves_to_goal"]) == ("goal", 8)
     assert result["moves"] == (8 if stop is None else 12)
     assert (body.true_pose()[0] in MAZE.goals) == (stop is None)

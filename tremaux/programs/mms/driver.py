@@ -66,7 +66,10 @@ class MmsProgram(Driver):
         limits = self.limits
         if self.keeps_move_limit:
             limits = replace(limits, max_moves=run.brief.max_moves)
-        return serve(self.solver, run, limits, self.on_invalid)
+        result = serve(self.solver, run, limits, self.on_invalid)
+        if run.robot.is_real and result.ended == "goal":
+            run.operator.tell("To drive on past the goal, add --set mission.stop_at_goal=false.")
+        return result
 
     def result(self, **fields: Any) -> Result:
         return HostedResult(**fields, ended=fields["outcome"])
