@@ -40,8 +40,9 @@ class Entry:
         self._top_mm_s: float | None = None
         self._modelled_s = 0.0  # of the latest speed run
         self._pace = 1.0
+        self._is_on_marker = False
         self._steps = 0  # the place in the Navigator's path
-        self._scored_at: dict[int, int] = {}  # by run, that place as it scored
+        self._scored_at: dict[int, int] = {}  # by run, that place as it scored with no marker
 
     def __call__(self, mouse: Mouse) -> PlannedWalk:
         self._mouse = mouse
@@ -90,6 +91,7 @@ class Entry:
             card.close()
         elif mouse and card.running and isinstance(event, Moved | Sensed):
             card.extend(event.cells if isinstance(event, Moved) else ())
+            self._is_on_marker = event.goal
             if card.runs[-1].kind == "search":
                 if mouse.reached_goal:
                     self._finish_run(mouse)
@@ -107,7 +109,8 @@ class Entry:
 
     def _finish_run(self, mouse: Mouse) -> None:
         if scored := self.card.finish(_clock_s(mouse)):
-            self._scored_at[scored.run] = self._steps
+            if not self._is_on_marker:
+                self._scored_at[scored.run] = self._steps
             self.announce(scored)
 
     def _void_scores(self, sure_until: int) -> None:

@@ -49,11 +49,10 @@ class HistoryMonitor(MapMonitor):
         enters_goal, self._enters_goal = self._enters_goal, False
         super()._check(pose, walls, moved)
         again = self._second_look or (self._look_again() if contradicts else walls)
-        borne_out = [
-            pose.turned(side) for side in contradicts if again[side] in (walls[side], None)
-        ]
+        seen_twice = (side for side in contradicts if again[side] in (walls[side], None))
+        borne_out = [pose.turned(side) for side in seen_twice]
         # A gap in the outer wall may be real, so the run goes on and gathers more evidence.
-        gaps = [side for side in borne_out if self._leads_out(side)]
+        gaps = [way for way in borne_out if self._leads_out(way)]
         far = (gap for gap in gaps if min(gap.advanced().cell) >= 0)
         self._far_gap = self._far_gap or next(far, None)
         if enters_goal and not self._is_on_marker:

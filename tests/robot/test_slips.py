@@ -9,6 +9,7 @@ from tests.programs.mms.helpers import mouse, quoted
 from tests.robot.slipping import SLIPS, Slipping
 from tremaux import Heading, Mission, Side, Walls
 from tremaux.robot.compass import inside, passage_between
+from tremaux.robot.events import Scored
 from tremaux.runtime.operator import TerminalOperator
 
 MAZES = [tremaux.generate_maze("contest", 8, seed) for seed in range(20)]
@@ -80,8 +81,8 @@ def test_a_robot_that_only_misreads_keeps_its_goals(noise, rear_sensor):
 
 
 class Marked(Slipping):
-    def __init__(self, maze):
-        super().__init__(maze)
+    def __init__(self, maze, slip_at=None):
+        super().__init__(maze, slip_at)
         self.capabilities = replace(self.capabilities, marker=True)
 
     def move(self, motion):
@@ -121,22 +122,39 @@ def test_a_robot_that_is_put_down_facing_the_wrong_way_claims_no_goal():
         assert tremaux.run("flood", robot, BLIND).outcome != "goal"
 
 
-@pytest.mark.parametrize("kind", SLIPS)
-def test_a_race_keeps_no_score_for_a_run_that_ended_elsewhere(kind, monkeypatch):
-    def put_back(operator, brief, why):
-        robot.grid.place(brief.start, brief.heading)
-        return True
-
-    def note_scores(event):
-        if type(event).__name__ == "Scored":
-            ended_in[event.run] = robot.cell
-
-    monkeypatch.setattr(TerminalOperator, "has_put_back", put_back)
+@pytest.fixture
+def race(monkeypatch):
+    """Gives the result, and the cell in which each run that scored truly ended."""
     monkeypatch.setattr("tremaux.runtime.race.sleep", lambda seconds: None)
+
+    def with_an_operator(robot, mission, **options):
+        def put_back(operator, brief, why):
+            robot.grid.place(brief.start, brief.heading)
+            return True
+
+        def note_scores(event):
+            if isinstance(event, Scored):
+                ended_in[event.run] = robot.cell
+
+        ended_in = {}
+        monkeypatch.setattr(TerminalOperator, "has_put_back", put_back)
+        return tremaux.race("flood", robot, mission, watchers=[note_scores], **options), ended_in
+
+    return with_an_operator
+
+
+def test_a_score_that_a_marker_confirmed_stands(race):
+    for number, maze in enumerate(MAZES[:8]):
+        result, ended_in = race(Marked(maze, 3 + number), Mission(size=(8, 8), goal="marker"))
+        on_a_marker = [run for run, cell in ended_in.items() if cell in maze.goals]
+        assert on_a_marker and all(result.runs[run - 1]["score"] for run in on_a_marker)
+
+
+@pytest.mark.parametrize("kind", SLIPS)
+def test_a_race_keeps_no_score_for_a_run_that_ended_elsewhere(kind, race):
     voided = 0
     for number, maze in enumerate(MAZES[:8]):
-        robot, ended_in = Slipping(maze, 3 + number, kind=kind), {}
-        result = tremaux.race("flood", robot, Mission(size=(8, 8)), watchers=[note_scores])
+        result, ended_in = race(Slipping(maze, 3 + number, kind=kind), Mission(size=(8, 8)))
         for run, cell in ended_in.items():
             assert cell in maze.goals or result.runs[run - 1]["score"] is None
             voided += cell not in maze.goals
