@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import tremaux
 from tests.view.editing import drag, drawn, warns_of_closing
+from tests.view.pages import settle
 from tests.view.samples import MAZE
 from tremaux.view.editor import Editor
 
@@ -94,6 +95,8 @@ def test_a_page_that_is_cut_off_says_so_and_shows_nothing_stale(visit, expect, t
         drag(page, (1, 0.5))
         expect(page.locator("#legal")).to_have_text("not checked")
         page.keyboard.press("Control+z")
+        while not held:
+            settle(page)
         held[0].continue_()
         page.unroute("**/judge")
         expect(page.locator("#legal")).to_have_text("all kept")

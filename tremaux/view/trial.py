@@ -24,7 +24,7 @@ class Trial:
         self.id = id
         """As its page named it."""
         self._timeline = Timeline(None)
-        self._cancelled = False
+        self._cancelled = self._ending = False
         self._thread: int | None = None
         self._changed = threading.Condition()
 
@@ -48,13 +48,11 @@ class Trial:
         """End the run at its next move. An explorer that makes none is interrupted where it is."""
         with self._changed:
             self._cancelled = True
-            if not self._changed.wait_for(self._is_idle, _NEXT_MOVE_S):
-                thread, error = (
-                    ctypes.c_ulong(self._thread or 0),
-                    ctypes.py_object(KeyboardInterrupt),
-                )
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, error)
-                self._changed.wait_for(self._is_idle, _STOPPING_S)
+            if not (self._changed.wait_for(self._is_idle, _NEXT_MOVE_S) or self._ending):
+                error = ctypes.py_object(KeyboardInterrupt)
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thread or 0), error)
+                self._ending = True
+            self._changed.wait_for(self._is_idle, _STOPPING_S)
 
     def _explore(self, name: str, maze: Maze) -> None:
         self._timeline = Timeline(maze)
@@ -71,6 +69,7 @@ class Trial:
 
     def _watch(self, event: Event) -> None:
         if self._cancelled:
+            self._ending = True  # a second interrupt would break into its clean-up
             raise KeyboardInterrupt
         self._timeline(event)
 

@@ -110,9 +110,10 @@ class Draft {
   resize(width, height) {
     const centre = centreOf(this.maze.width, this.maze.height), whole = this.restoreUncut();
     const isCentral = whole.goals.length === centre.length && centre.every((cell) => this.isGoal(...cell));
-    const followsCentre = isCentral && !countWalls(whole, (x, y) => whole.solid || x !== 1 || y !== 0);  // all but the start's wall
+    // A new maze counts as blank, though it has a wall east of its start.
+    const isBlank = !countWalls(whole, (x, y) => whole.solid || x !== 1 || y !== 0);
     const maze = this.fitted(width, height, whole);
-    if (followsCentre) [maze.goals, whole.goals] = [centreOf(width, height), []];
+    if (isBlank && isCentral) [maze.goals, whole.goals] = [centreOf(width, height), []];
     if (!this.holds(...whole.start)) maze.start = this.floorNear(whole.start);
     const dug = this.isBlock(...maze.start) && !sameCell(maze.start, whole.start) ? maze.start : null;
     if (dug) this.setBlock(...dug, false);
@@ -131,13 +132,10 @@ class Draft {
 
   /** The nearest cell that is no block and no goal, if there is one. */
   floorNear([toX, toY]) {
-    let best, least = Infinity;
-    this.eachCell((x, y) => {
-      const distance = Math.abs(x - toX) + Math.abs(y - toY) + (this.isBlock(x, y) ? 2000 : 0);
-      const cost = distance < least && this.isGoal(x, y) ? distance + 1000 : distance;
-      if (cost < least) [best, least] = [[x, y], cost];
-    });
-    return best;
+    const cells = [], distance = ([x, y]) => Math.abs(x - toX) + Math.abs(y - toY);
+    this.eachCell((x, y) => cells.push([x, y]));
+    const floor = cells.filter((cell) => !this.isBlock(...cell)), free = floor.filter((cell) => !this.isGoal(...cell));
+    return [free, floor, cells].find(({ length }) => length).reduce((best, cell) => (distance(cell) < distance(best) ? cell : best));
   }
 
   /** Makes the draft a maze of this size from these mazes, each laid over the one before. */

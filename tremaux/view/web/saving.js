@@ -43,6 +43,8 @@ class Saving {
   /** The drawing that was last saved in a format that holds only part of it. */
   partlySaved = null;
   changedOnDisk = false;
+  /** Once the file is written, its unknown walls are settled. */
+  hasWritten = false;
   /** Each save or download waits for the one before, so that only one question is ever open. */
   queue = [];
 
@@ -85,7 +87,6 @@ class Saving {
     return done.finally(() => queue.shift());
   }
 
-  /** Resolves once Tremaux has answered. */
   async checkFile() {
     const { version } = this, { changed } = await (await post("status", { version })).json();
     if (version !== this.version || this.queue.length) return;

@@ -6,7 +6,7 @@ class Sizing {
     for (const field of this.fields) Object.assign(field, { max: maxSide, onchange: () => this.take() });
     // A new size shifts the cards. If that came as a button was pressed, the click would miss it.
     // So the field keeps the focus until the click is whole, and the size is taken just before it.
-    const leavesField = ({ target }) => this.fields.includes(document.activeElement) && target.closest("button");
+    const leavesField = ({ target }) => this.fields.includes(document.activeElement) && target.closest("button, summary");
     addEventListener("mousedown", (event) => leavesField(event) && event.preventDefault());
     addEventListener("click", (event) => {
       if (!leavesField(event)) return;
