@@ -1,5 +1,7 @@
+import json
 import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from functools import cache
 
 import pytest
 
@@ -9,6 +11,7 @@ from tremaux.view.page import replay_page
 from tremaux.view.timeline import Timeline
 
 _PATIENCE_MS = 90_000
+_VIEWPORT = {"width": 1100, "height": 720}
 
 
 @pytest.fixture(scope="package")
@@ -51,36 +54,68 @@ def expect(browser):
     return expect
 
 
-@pytest.fixture
-def visit(browser):
-    """Opens an address. A script error or injected markup on any page fails the test."""
-    pages, errors = [], []
+@contextmanager
+def _checked(page):
+    """A script error or injected markup fails the test."""
+    errors = []
 
-    def open_page(url, **options):
-        page = browser.new_page(**{"viewport": {"width": 1100, "height": 720}, **options})
-        page.set_default_timeout(_PATIENCE_MS)
-        page.on("pageerror", lambda error: errors.append(error.stack))
-        pages.append(page)
-        page.goto(url)
-        return page
+    def note(error):
+        errors.append(error.stack)
 
-    yield open_page
-    for page in pages:
-        for frame in [] if page.is_closed() else page.frames:
-            if frame.evaluate("window.injected || !!document.querySelector('img:not([alt])')"):
-                errors.append("markup was injected")
-        page.context.close()
+    page.set_default_timeout(_PATIENCE_MS)
+    page.on("pageerror", note)
+    yield page
+    page.remove_listener("pageerror", note)
+    for frame in [] if page.is_closed() else page.frames:
+        assert not frame.evaluate("window.injected || !!document.querySelector('img:not([alt])')")
     assert not errors
 
 
 @pytest.fixture
-def replay(visit, tmp_path):
+def visit(browser):
+    """Opens an address in a new page."""
+    with ExitStack() as stack:
+
+        def open_page(url, **options):
+            page = browser.new_page(**{"viewport": _VIEWPORT, **options})
+            stack.callback(page.context.close)
+            stack.enter_context(_checked(page)).goto(url)
+            return page
+
+        yield open_page
+
+
+@pytest.fixture(scope="package")
+def shared_pages(browser):
+    """One page for each set of options, since a new page costs more than most tests."""
+    return cache(lambda options: browser.new_page(**json.loads(options)))
+
+
+@pytest.fixture
+def revisit(shared_pages):
+    """Opens an address in a page that other tests use too. Use `visit` to leave a page changed."""
+    with ExitStack() as stack:
+
+        def open_page(url, viewport=_VIEWPORT, **options):
+            page = stack.enter_context(_checked(shared_pages(json.dumps(options))))
+            # Left open, an editor would go on calling a port that may soon be another test's.
+            stack.callback(page.evaluate, "void (window.fetch = () => new Promise(() => {}))")
+            page.set_viewport_size(viewport)
+            page.mouse.move(0, 0)
+            page.goto(url)
+            return page
+
+        yield open_page
+
+
+@pytest.fixture
+def replay(revisit, tmp_path):
     """Opens the replay of some logs from a file, with the network off."""
 
     def open_replay(*logs, **options):
         path = tmp_path / "replay.html"
         path.write_text(replay_page([Timeline.of(log) for log in logs]), "utf-8")
-        page = visit(path.as_uri(), offline=True, **options)
+        page = revisit(path.as_uri(), offline=True, **options)
         page.wait_for_selector(".figures dd")
         return page
 
@@ -98,10 +133,10 @@ def serve_editor(tmp_path):
 
 
 @pytest.fixture
-def edit(serve_editor, visit):
-    def open_editor(*arguments):
-        page = visit(serve_editor(*arguments))
-        page.wait_for_selector("#figures dd")
+def edit(serve_editor, revisit):
+    def open_editor(*arguments, **options):
+        page = revisit(serve_editor(*arguments), **options)
+        page.wait_for_selector("#legal.good, #legal.bad")
         return page
 
     return open_editor

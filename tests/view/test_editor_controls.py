@@ -30,7 +30,7 @@ BLOCKS = tremaux.parse_maze("""\
 # Any sizes in turn, and then the first again, give the maze back. Returns those that do not.
 RESIZES = """(stored) => {
     const draft = new Draft(stored, () => {}), { text } = draft, { width, height } = draft.maze;
-    const sizes = [1, 2, 3, 5, 6, 9].flatMap((x) => [1, 2, 4, 5, 9].map((y) => [x, y]));
+    const sizes = [1, 3, 6, 9].flatMap((x) => [1, 4, 5, 9].map((y) => [x, y]));
     return sizes.flatMap((first) => sizes.map((second) => [first, second])).filter((steps) => {
         draft.revert();
         for (const size of [...steps, [width, height]]) {

@@ -84,10 +84,10 @@ def test_unknown_walls_are_asked_about_until_they_are_saved(edit, expect, tmp_pa
     assert tremaux.load_maze(file) == drawn(page)
 
 
-def test_a_page_that_is_cut_off_says_so_and_shows_nothing_stale(visit, expect, tmp_path):
+def test_a_page_that_is_cut_off_says_so_and_shows_nothing_stale(revisit, expect, tmp_path):
     legal = tremaux.generate_maze("contest", 16, 1)
     with Editor(replace(legal, name="maze.txt"), tmp_path / "maze.txt", []).server() as server:
-        page = visit(server.url)
+        page = revisit(server.url)
         expect(page.locator("#legal")).to_have_text("all kept")
 
         held = []

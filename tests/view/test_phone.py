@@ -81,9 +81,8 @@ def test_a_tap_on_a_run_brings_back_its_maze_beside_another(eventful, replay, ex
         expect(page.locator(".stage canvas").last).to_be_in_viewport(ratio=0.99)
 
 
-def test_the_editor_under_a_finger(serve_editor, visit, expect):
-    page = visit(serve_editor(tremaux.generate_maze("contest", 16, 1)), **phone(390, 700))
-    page.wait_for_selector("#figures dd")
+def test_the_editor_under_a_finger(edit, expect):
+    page = edit(tremaux.generate_maze("contest", 16, 1), **phone(390, 700))
     check_zoom_buttons(page, EDITOR)
     page.set_viewport_size({"width": 390, "height": 700})
     page.fill("#width", "9")

@@ -181,8 +181,9 @@ def test_a_phone_in_the_dark(replay, expect):
     assert colour_at(page, 1, 2.5) == LIGHT["faint"]
 
 
-def test_a_phone_can_zoom_in_on_notes_and_a_tip_goes_away(replay, expect):
-    page = replay(record("flood", tremaux.generate_maze("wilson", 24, 1)), **phone(390, 844))
+def test_a_phone_can_zoom_in_on_notes_and_a_tip_goes_away(visit, expect, tmp_path):
+    write_html(record("flood", tremaux.generate_maze("wilson", 24, 1)), path := tmp_path / "a.html")
+    page = visit(path.as_uri(), **phone(390, 844))
     expect(page.get_by_title("Zoom in (+)")).to_be_in_viewport(ratio=1)
     page.tap("text=Zoom in to see the notes")
     expect(page.locator(".hint")).to_be_hidden()
