@@ -32,10 +32,12 @@ function bindControls() {
   };
   const nudge = (by) => () => (player.timed ? player.jump(player.position + by * NUDGE_S) : player.stepBy(by));
   $("#snapshot").onclick = saveSnapshot;
-  // A speed that is chosen by pointer lets go of the keyboard, so that Space stays play and pause.
+  // A list in which a pointer has chosen lets go of the keyboard, so that Space stays play and pause.
   let byPointer = false;
-  $("#speed").onpointerdown = $("#speed").onkeydown = ({ type }) => { byPointer = type === "pointerdown"; };
-  $("#speed").onchange = () => byPointer && $("#speed").blur();
+  for (const list of document.querySelectorAll("select")) {
+    list.onpointerdown = list.onkeydown = ({ type }) => { byPointer = type === "pointerdown"; };
+    list.addEventListener("change", () => byPointer && list.blur());
+  }
   bindKeys({
     " ": $("#play").onclick = () => player.toggle(),
     home: $("#first").onclick = () => player.jump(0),
