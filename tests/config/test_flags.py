@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.firmware_bridge.text.homemade import LETTERS
+from tests.firmware_bridge.text.homemade import LETTERS, MAZE
 from tremaux.config import configure
 
 ROVER = """\
@@ -78,6 +78,13 @@ def test_port_goes_to_a_class_that_is_named_or_logged(cli):
         ("sim c.py:control", "mission={goal: centre, size: 16}"),
         ("sim c.py:control", "explorer=flood"),
         ("sim c.py:control", "robot.firmware=avr"),
+        ("run --explorer mms:solver", "mission.time_limit_s=2"),
+        ("mms host --maze maze.txt", "mission.time_limit_s=2"),
+        ("mms host --maze maze.txt", "explorer=flood"),
+        ("mms client", "robot.false_wall=0.1"),
+        ("bench contest:6:1", "sim.seconds=2"),
+        ("bench contest:6:1 --rules apec", "mission.stop_at_goal=true"),
+        ("bench contest:6:1 --program c.py:control", "mission.max_moves=2"),
         ("robot virtual", "mission.max_moves=3"),
         ("robot virtual", "sim.seconds=3"),
         ("robot drive --port COM9", "mission.size=4"),
@@ -85,7 +92,9 @@ def test_port_goes_to_a_class_that_is_named_or_logged(cli):
     ],
 )
 def test_a_setting_that_a_command_cannot_honour_is_an_error(cli, command, setting):
-    ran = cli(*command.split(), "--set", setting)
+    Path("maze.txt").write_text(MAZE)
+    Path("c.py").write_text("def control(robot):\n    yield\n")
+    ran = cli(*command.split(), "--set", setting, *["--", "solver"] * ("host" in command))
     assert ran.code == 2 and "cannot honour" in ran.err
 
 

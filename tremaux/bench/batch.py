@@ -38,8 +38,8 @@ class Plan:
     """For one move of a user's explorer. Here and below, 0 is no limit."""
     timeout_s: float
     """For a whole run."""
-    flags: str
-    """Those that give `tremaux run` this robot and mission."""
+    flags: dict[str, str]
+    """By command, such as `run`, the flags that give it this robot and mission."""
     contest: tuple[Rules, str] | None = None
     """The rules and their name, if each run is a whole contest."""
     programs: dict[str, "SimJob"] = field(default_factory=dict)

@@ -182,7 +182,7 @@ class Runner:
     def _rerun(self, source: Source, entrant: Entrant, seed: int) -> str:
         plan = self._plan
         verb = "sim" if entrant.label in plan.programs else "race" if plan.contest else "run"
-        words = [f"tremaux {verb}", source.flags, entrant.flags, plan.flags]
+        words = [f"tremaux {verb}", source.flags, entrant.flags, plan.flags[verb]]
         if plan.think_limit_s != THINK_LIMIT_S and verb == "run":
             words.append(f"--think-limit {plan.think_limit_s:g}")
         if seed != plan.seeds[0]:

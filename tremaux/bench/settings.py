@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import replace
@@ -21,8 +21,9 @@ from tremaux.bench.pool import usable_cores
 from tremaux.bench.probe import Probes, attempt
 from tremaux.config import SECTIONS, read_sections
 from tremaux.config.fill import fill
+from tremaux.config.honoured import HONOURED
 from tremaux.config.node import Node, Source, plain_key
-from tremaux.config.overrides import Sections, apply_setting, set_value
+from tremaux.config.overrides import Sections, apply_setting, refuse_unused, set_value, unused_key
 from tremaux.config.robots import kind_of, read_robot
 from tremaux.config.sections import (
     MAZE_SOURCES,
@@ -104,10 +105,20 @@ def make_batch(
     shared += ["--robot", robot] if robot else []
     shared += ["--rules", rules] if rules else []
     for_files = [s for s in settings if plain_key(s.partition("=")[0]).startswith("maze")]
-    shared += _set_flags([setting for setting in settings if setting not in for_files])
+    for_runs = [setting for setting in settings if setting not in for_files]
     parts = find_mazes(names, outputs)
     loaders = _explorers(base, explorers, settings) if explorers or not programs else {}
     loaders |= _programs(simulations, config)
+    verbs = ["race" if contest else "run"] * bool(explorers or not programs) + ["sim"] * bool(
+        programs
+    )
+    refuse_unused(for_runs, dict.fromkeys(key for verb in verbs for key in HONOURED[verb]), "bench")
+    flags = {
+        verb: command(
+            *shared, *_set_flags(s for s in for_runs if not unused_key(s, HONOURED[verb]))
+        )
+        for verb in verbs
+    }
     plan = Plan(
         entrants=_load_all(loaders, _MOVES_PER_LOAD * think_limit_s),
         seeds=range(first_seed, first_seed + seeds),
@@ -116,7 +127,7 @@ def make_batch(
         reading=reading,
         think_limit_s=think_limit_s,
         timeout_s=timeout_s,
-        flags=command(*shared),
+        flags=flags,
         contest=contest,
         programs=simulations,
     )
@@ -143,7 +154,7 @@ def make_batch(
             given[entrant.label] = _program_files(entrant, must_exist=not remote)
     words = [*names, *(word for name in explorers for word in ("--explorer", name))]
     words += [word for name in programs for word in ("--program", name)]
-    words += ["--config"] * bool(config) + shared + _set_flags(for_files)
+    words += ["--config"] * bool(config) + shared + _set_flags([*for_runs, *for_files])
     words += ["--think-limit", f"{think_limit_s:g}"] * (think_limit_s != THINK_LIMIT_S)
     words += ["--timeout", f"{timeout_s:g}"] * (timeout_s != TIMEOUT_S)
     words += ["--seeds", str(seeds)] * (seeds > 1)
@@ -158,7 +169,7 @@ def _with(base: Sections, settings: Sequence[str]) -> Sections:
     return {name: Node({}, _COMMAND_LINE, key=name) for name in SECTIONS} | sections
 
 
-def _set_flags(settings: Sequence[str]) -> list[str]:
+def _set_flags(settings: Iterable[str]) -> list[str]:
     return [word for setting in settings for word in ("--set", setting)]
 
 

@@ -15,6 +15,8 @@ from tremaux.cli.errors import exit_code
 from tremaux.cli.maze_options import with_read_options
 from tremaux.cli.outputs import OutputFlags, run_and_report, with_output
 from tremaux.config import load_config
+from tremaux.config.honoured import HONOURED, honoured_for_mms
+from tremaux.config.overrides import refuse_unused
 from tremaux.log import check_writable
 from tremaux.programs.mms.host import Limits
 from tremaux.programs.mms.stats import Scoring
@@ -131,6 +133,7 @@ def host(
     settings = [*(settings or ()), *(setting for setting, given in implied.items() if given)]
     with output.guarding_json():
         config = load_config({}, flags, settings, reading=reading)
+    refuse_unused(settings, honoured_for_mms("mms host", config.robot), "mms host")
     with closing(StderrCopy(stderr)) as copy:
         solver = (board, board_baud) if board else program or []
         job = hosting_job(config, solver, folder, limits, copy, warn)
@@ -152,6 +155,7 @@ def client(
 ) -> None:
     """Run an explorer inside mms: make this its Run Command."""
     config = load_config({}, {"--explorer": explorer, "--maze": maze}, settings or ())
+    refuse_unused(settings or (), HONOURED["mms client"], "mms client")
     if sys.stdin.isatty():
         raise InputError(
             "this command is for mms to run: make it the Run Command. To try it without mms:\n"

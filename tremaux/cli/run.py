@@ -11,10 +11,10 @@ from tremaux.cli import options
 from tremaux.cli.maze_options import with_read_options
 from tremaux.cli.outputs import OutputFlags, run_and_report, with_output
 from tremaux.config import configure
-from tremaux.config.honoured import HONOURED
+from tremaux.config.honoured import HONOURED, honoured_for_mms
 from tremaux.config.overrides import refuse_unused
 from tremaux.log import read_log
-from tremaux.programs.explorers import THINK_LIMIT_S
+from tremaux.programs.explorers import MMS_PREFIX, THINK_LIMIT_S
 from tremaux.robot.errors import InputError
 from tremaux.runtime.jobs import job_for
 from tremaux.runtime.operator import TerminalOperator
@@ -73,7 +73,9 @@ def run(
             config = configure_from(log, source, config_file, flags, settings or (), reading)
         else:
             config = configure(config_file, flags, settings or (), reading)
-    refuse_unused(settings or (), HONOURED["run"], "run")
+    is_mms = config.explorer.name.startswith(MMS_PREFIX)
+    honoured = honoured_for_mms("run", config.robot) if is_mms else HONOURED["run"]
+    refuse_unused(settings or (), honoured, "run")
     job = job_for(config, think_limit)
     if replay:
         job = replaying(job, log)

@@ -3,6 +3,8 @@
 A config file may hold the others, since several commands share one.
 """
 
+from tremaux.backends.backend import Backend
+from tremaux.backends.plain import GridBackend
 from tremaux.robot.mission import Mission
 
 
@@ -22,3 +24,10 @@ HONOURED = {
     "robot virtual": ("maze", "robot", "mission.size", *_PLACES, *_PROGRAM),
     "robot": ("robot",),
 }
+
+
+def honoured_for_mms(command: str, robot: Backend) -> tuple[str, ...]:
+    """On the ideal grid, an mms program's moves take no time."""
+    if robot != GridBackend(seed=robot.run_seed):
+        return HONOURED[command]
+    return *(name for name in HONOURED[command] if name != "mission"), *_mission("time_limit_s")

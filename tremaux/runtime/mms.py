@@ -35,8 +35,6 @@ def hosting_job(
     """`solver` is a program's command, or the port and baud rate of a board."""
     if not (config.maze or config.robot.is_real):
         raise InputError("the program needs a maze to run in: pass --maze FILE, before the --.")
-    if config.sections["explorer"].value:
-        raise InputError("the program is the explorer here, so `--set explorer` has no effect.")
 
     def start() -> Solver:
         if isinstance(solver, tuple):
