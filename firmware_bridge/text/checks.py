@@ -1,5 +1,6 @@
 """Tests a text robot against its config. Only the `_MOVING` checks make it stir."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 
 from tremaux.firmware_bridge.conformance import CannotTell, Finding, Wrong, describe, run_checks
@@ -17,8 +18,9 @@ def _sense(robot: TextRobot) -> str:
 
 
 def _steady(robot: TextRobot) -> None:
-    lines = {robot.sense().walls: robot.last_reading for _ in range(_LOOKS)}
-    if len(lines) > 1:
+    looks = [(robot.sense().walls, robot.last_reading) for _ in range(_LOOKS)]
+    lines = dict(looks)
+    if max(Counter(walls for walls, _ in looks).values()) < _LOOKS - 1:  # a run bears a misread
         hint = " Is its threshold too near a reading?" * robot.dialect.sense.is_analogue
         raise Wrong(f"standing still, it gave {' and '.join(map(repr, lines.values()))}.{hint}")
 

@@ -62,10 +62,17 @@ def _literal(node: Any) -> str:
     return text.replace("\\r", "\r").replace("\\n", "\n")
 
 
+def _reply(node: Any) -> str:
+    if isinstance(node.value, dict):
+        raise node.error('put quotes round a reply that has braces: "{left},{ahead},{right}".')
+    text: str = node.text()
+    return text
+
+
 @dataclass(frozen=True)
 class Sense:
     send: Annotated[str, _literal]
-    reply: str
+    reply: Annotated[str, _reply]
     """With {ahead}, and any of {left}, {right}, {back}, {goal}, and {_} for other values."""
     wall_below: float | None = None
     """The readings are distances, and a shorter one than this is a wall."""
@@ -97,7 +104,7 @@ class Sense:
 @dataclass(frozen=True)
 class Forward:
     send: Annotated[str, _literal]
-    reply: str
+    reply: Annotated[str, _reply]
     """What it prints once it has come to rest. It may hold the fields of `sense`."""
     blocked: str | None = None
     """What it prints in place of that, if it refuses to drive at a wall."""
@@ -106,7 +113,7 @@ class Forward:
 @dataclass(frozen=True)
 class Turn:
     send: Annotated[str, _literal]
-    reply: str
+    reply: Annotated[str, _reply]
     """What it prints once it has come to rest. It may hold the fields of `sense`."""
     moves: bool = False
     """It also drives one cell after turning."""

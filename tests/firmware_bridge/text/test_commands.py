@@ -103,6 +103,16 @@ def test_check_finds_swapped_turns_before_it_drives(cli):
     assert checked.code == 3 and "swapped" in checked.out and b"F" not in robot.heard
 
 
+@pytest.mark.parametrize(("flickers", "code"), [({3}, 0), ({3, 5}, 3)])
+def test_check_bears_one_misread_but_not_a_flickering_sensor(cli, flickers, code):
+    class Flickering(LetterRobot):
+        def act(self, letter):
+            return "0,0,0\n" if len(self.heard) in flickers else super().act(letter)
+
+    with Flickering() as robot:
+        assert cli("robot", "check", "robot.yaml", "--port", robot.port).code == code
+
+
 def test_a_port_that_is_missing_or_busy_is_named_as_for_our_firmware(cli):
     assert "does not exist" in cli("run", "robot.yaml", "--port", "ttyUSB9").err
     with LetterRobot() as robot, serial.Serial(robot.port, exclusive=True):

@@ -187,6 +187,7 @@ def test_a_halt_in_mid_move_says_whether_the_robot_is_known_to_stand(stop, confi
         ({"sense": command("S", "{left},{front}")}, "Did you mean 'ahead'"),
         ({"sense": command("S", "{left},{right}")}, "needs {ahead}"),
         ({"sense": command("S", "{left}{ahead}", wall_below=9)}, "between its distances"),
+        ({"sense": command("S", {"ahead": None})}, "put quotes"),
         ({"forward": {"send": "F"}}, "'reply' is missing"),
         ({"forward": command("F", "{ok}")}, "in forward, reply has no field {ok}"),
         ({"stop": {"send": "S"}}, "sense and stop both send 'S'"),

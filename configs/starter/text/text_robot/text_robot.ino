@@ -30,11 +30,11 @@ void loop() {
 }
 
 void sense() {
-  Serial.print(distanceMm(LEFT) / 10);
+  Serial.print(nearestMm(LEFT) / 10);
   Serial.print(',');
-  Serial.print(distanceMm(FRONT) / 10);
+  Serial.print(nearestMm(FRONT) / 10);
   Serial.print(',');
-  Serial.println(distanceMm(RIGHT) / 10);
+  Serial.println(nearestMm(RIGHT) / 10);
 }
 
 void forward() {
@@ -72,6 +72,14 @@ void finish() {
   drive(0, 0);
   delay(300);
   if (!toldToStop()) Serial.println("OK");
+}
+
+// An echo is lost now and then, which would read as an opening.
+int nearestMm(int trigger) {
+  int firstMm = distanceMm(trigger);
+  delay(40);
+  int secondMm = distanceMm(trigger);
+  return min(firstMm, secondMm);
 }
 
 int distanceMm(int trigger) {
