@@ -1,5 +1,6 @@
 """A Robot at the far end of a serial link."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from time import monotonic
 
@@ -59,21 +60,27 @@ class SerialRobot(PortRobot):
     def turn(self, side: Side) -> Report:
         return self._at_rest(str(Move(side, 0)))
 
+    def legs(self, motion: Motion) -> Sequence[Motion]:
+        legs, done = [], 0
+        while done < len(motion.sides):
+            cells = self._leg(motion, done).cells
+            legs.append(replace(motion, sides=motion.sides[done : done + cells]))
+            done += cells
+        return legs or [motion]
+
     def move(self, motion: Motion) -> Report:
         sides = motion.sides
         if not sides:
             return self.sense()
         steps, seconds, silent_halts = 0, 0.0, 0
         while True:
-            if run := Run.leg(motion, steps, self.capabilities, self.time_model):
-                error, report = self._command(run, 0)
-                report = run.completed(report)
+            if isinstance(leg := self._leg(motion, steps), Run):
+                error, report = self._command(leg, 0)
+                report = leg.completed(report)
             else:
-                curves = "curve" in self.capabilities.styles
-                move = Move.leg(motion, steps, self.link.hello.max_cells, curves)
                 if silent_halts:  # it halted because it heard nothing, but has made this turn
-                    move = replace(move, side=Side.AHEAD)
-                error, report = self._command(str(move), move.cells)
+                    leg = replace(leg, side=Side.AHEAD)
+                error, report = self._command(str(leg), leg.cells)
             self._may_be_rolling = error is None
             steps += report.steps
             seconds += report.seconds or 0.0
@@ -84,6 +91,12 @@ class SerialRobot(PortRobot):
                 raise RobotFault(
                     "the robot keeps halting because it hears nothing from us. Check the link."
                 )
+
+    def _leg(self, motion: Motion, done: int) -> Run | Move:
+        """The command that carries a motion on after `done` cells."""
+        return Run.leg(motion, done, self.capabilities, self.time_model) or Move.leg(
+            motion, done, self.link.hello.max_cells, "curve" in self.capabilities.styles
+        )
 
     def _greet(self) -> None:
         self.link = Link(self.port, *self._waits_s)

@@ -71,6 +71,8 @@ class Moved(Event):
     blocked: bool = False
     goal: bool = False
     seconds: float | None = None
+    continues: bool = False
+    """This is one leg of a longer motion, and the next is to follow."""
 
 
 @dataclass(frozen=True, slots=True)

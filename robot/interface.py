@@ -4,7 +4,7 @@ A robot never reports coordinates: the Navigator works them out.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from types import TracebackType
@@ -86,6 +86,13 @@ class Robot(ABC):
         """It has been carried to the start, so it must forget where it thought it was."""
         self.start_run(brief)
 
+    def legs(self, motion: Motion) -> Sequence[Motion]:
+        """The parts of a motion that it reports one by one, so that a fault loses at most one."""
+        return [motion]
+
+    def await_go(self) -> None:  # noqa: B027
+        """It is about to move or turn. A live page's pause holds it here."""
+
     def stand_still(self, seconds: float) -> Report:
         """Come to rest, and stay so for that long. For a real robot, the caller waits."""
         report = self.sense()
@@ -147,6 +154,12 @@ class RobotWrapper(Robot):
 
     def halt(self) -> None:
         self._robot.halt()
+
+    def legs(self, motion: Motion) -> Sequence[Motion]:
+        return self._robot.legs(motion)
+
+    def await_go(self) -> None:
+        self._robot.await_go()
 
     def take_unreported(self) -> Report | None:
         return self._robot.take_unreported()

@@ -272,6 +272,8 @@ class _Run:
         if end.outcome != "goal":
             why = end.why[0].upper() + end.why[1:]
             message = f"{why} The run ended at cell {mouse.cell} after {count}."
+            if end.error and navigator.monitor and (cell := navigator.bound_for):
+                message += f" The robot had set off for {cell}, and may be anywhere on the way."
         elif moves == to_goal:
             message = f"Reached the goal at {mouse.cell} in {count}."
         else:

@@ -67,6 +67,7 @@ class Navigator:
         watched = any(getattr(watcher, "shows_notes", True) for watcher in watchers)
         self.mouse = Mouse(brief, self.mapper.map, watched, robot.capabilities)
         self.path = [brief.start]
+        self._has_legs = robot.is_real or bool(robot.known_brief)  # or is the replay of one
         self.monitor = None if robot.is_ideal else self._monitor(robot, layout, by_map)
         robot = self.monitor or robot
         self.robot = robot if brief.time_limit_s is None else ClockedRobot(robot, self.mouse)
@@ -79,6 +80,7 @@ class Navigator:
         """Why the map that the explorer has seen no longer holds. The run loop clears it."""
         self.is_wedged = False
         """It has been blocked in a passage that it has driven before. The run loop clears it."""
+        self._under_way: Motion | None = None  # a leg that has been begun, and not reported
         self._put_backs: list[int] = []  # their places in the path
         self._unlogged_s = 0.0  # on the clock, but in no event yet
         for cell, walls in brief.recalled:
@@ -87,6 +89,15 @@ class Navigator:
     @property
     def moves(self) -> int:
         return len(self.path) - 1 - len(self._put_backs)
+
+    @property
+    def bound_for(self) -> Cell | None:
+        """Where a real robot was driving to, if a fault or an interrupt has cut that short."""
+        cell, heading = self.mouse._cell, self.mouse._heading
+        for side in self._under_way.sides if self._under_way else ():
+            heading = TURN[heading][side]
+            cell = heading.step(cell)
+        return cell if self._under_way and self.robot.is_real else None
 
     def emit(self, *events: Event) -> None:
         if self.recorder:
@@ -110,6 +121,8 @@ class Navigator:
         if fault:
             events, fault.telemetry = fault.telemetry, ()
             self.emit(*events)
+        if isinstance(fault, Lost):
+            self._under_way = None  # it did report, and was not believed
         if isinstance(fault, Lost) and fault.sure_until is not None:
             sure_moves = fault.sure_until - len(self._put_backs)
             if (self.moves_to_goal or 0) > sure_moves:  # what it took for the goal may not be
@@ -121,6 +134,7 @@ class Navigator:
         if isinstance(fault, Lost) and fault.sure_until is not None:
             self.mapper.forget(self.path[fault.sure_until + 1 :])
         mouse._cell, mouse._heading = mouse.start, mouse.start_heading
+        self._under_way = None
         self._put_backs.append(len(self.path))
         self.path.append(mouse.start)
         if self.monitor:
@@ -134,6 +148,7 @@ class Navigator:
         self._take_reading(self.robot.sense())
 
     def turn(self, side: Side) -> None:
+        self.robot.await_go()
         report = self.robot.turn(side)
         self.mouse._heading = TURN[self.mouse._heading][side]
         self._take_reading(report, side)
@@ -143,8 +158,22 @@ class Navigator:
 
     def move(self, motion: Motion) -> Report:
         """Drive a motion that has been checked against the map."""
+        if not self._has_legs:
+            return self._drive(motion)
+        legs, steps = self.robot.legs(motion), 0
+        for count, leg in enumerate(legs, 1):
+            self.robot.await_go()
+            self._under_way = leg
+            report = self._drive(leg, continues=count < len(legs))
+            steps += report.steps
+            if report.blocked:
+                break
+        return replace(report, steps=steps)
+
+    def _drive(self, motion: Motion, continues: bool = False) -> Report:
         mouse, mapper, path = self.mouse, self.mapper, self.path
         report, sides = self.robot.move(motion), motion.sides
+        self._under_way = None
         if report.blocked or report.steps != len(sides):
             sides = self._steps_done(motion, report)
         cell, heading = mouse._cell, mouse._heading
@@ -164,10 +193,11 @@ class Navigator:
             self._take_block(cell, heading)
         mouse._cell = cell
         mouse._heading = heading
-        if self.recorder:
+        if self.recorder or continues:
             cells = tuple(path[len(path) - len(sides) :])
-            rest = report.walls, report.blocked, report.goal, report.seconds
-            self._update(report, Moved(motion, cells, heading, *rest))
+            continues = continues and not report.blocked
+            rest = report.walls, report.blocked, report.goal, report.seconds, continues
+            self._update(report, Moved(motion, cells, heading, *rest), reads=not continues)
         elif report.goal or report.seconds is not None:
             self._update(report, None)
         else:
@@ -244,8 +274,11 @@ class Navigator:
         readings = report.walls, turn, report.goal, seconds
         self._update(report, Sensed(cell, heading, *readings) if self.recorder else None)
 
-    def _update(self, report: Report, event: Event | None) -> None:
-        """Take in a report's time, goal marker and walls, and tell the watchers of it."""
+    def _update(self, report: Report, event: Event | None, reads: bool = True) -> None:
+        """Take in a report's time, goal marker and walls, and tell the watchers of it.
+
+        Walls passed in mid-motion are not read, since there is no stopping to settle a doubt.
+        """
         mouse = self.mouse
         if report.seconds is not None:
             mouse._seconds = (mouse._seconds or 0.0) + report.seconds
@@ -255,7 +288,8 @@ class Navigator:
             self._reach_goal()
         if event:
             self.emit(*report.telemetry, event)
-        mouse._bits = self.mapper.read(mouse._cell, mouse._heading, report.walls)
+        if reads:
+            mouse._bits = self.mapper.read(mouse._cell, mouse._heading, report.walls)
 
     def _reach_goal(self) -> None:
         if self.moves_to_goal is None:

@@ -1,6 +1,7 @@
 """A Robot that gives the answers of a recorded run, as long as it is asked the same things."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from tremaux.robot.compass import SIDES, Side
 from tremaux.robot.errors import InputError, RobotFault
@@ -54,6 +55,23 @@ class ReplayRobot(Robot):
     def take_unreported(self) -> Report | None:
         seconds, self._unreported_s = self._unreported_s, 0.0
         return lengthened(None, seconds)
+
+    def legs(self, motion: Motion) -> Sequence[Motion]:
+        """As the recorded robot split it, if that is the same way."""
+        legs: list[Motion] = []
+        rest = motion.sides
+        for event in self._answers[self._next : self._next + len(rest)]:
+            if not isinstance(event, Moved):
+                break
+            sides = event.motion.sides
+            is_leg = legs or event.continues or (event.blocked and sides != rest)
+            if not (is_leg and rest and sides == rest[: len(sides)]):
+                break
+            legs.append(event.motion)
+            rest = rest[len(sides) :]
+            if not event.continues:
+                break
+        return [*legs, replace(motion, sides=rest)] if rest or not legs else legs
 
     def check_finished(self) -> None:
         for event in self._answers[self._next :]:

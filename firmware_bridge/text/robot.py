@@ -4,6 +4,7 @@ They have no sequence numbers, so each is sent once, and a missing reply is a fa
 """
 
 import logging
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from time import monotonic
@@ -60,6 +61,9 @@ class TextRobot(PortRobot):
             began, self._seen = monotonic(), None
             self._face(after(self._owed, side))
             return self._report(began)
+
+    def legs(self, motion: Motion) -> Sequence[Motion]:
+        return [replace(motion, sides=(side,)) for side in motion.sides] or [motion]
 
     def move(self, motion: Motion) -> Report:
         with self._commanding():

@@ -98,7 +98,7 @@ class Entry:
             elif mouse.cell in mouse.goals:
                 self._finish_run(mouse)
                 self._pace = (card.runs[-1].seconds or 0.0) / self._modelled_s
-            else:
+            elif not (isinstance(event, Moved) and event.continues):
                 card.close()
 
     watch.shows_notes = False  # type: ignore[attr-defined]

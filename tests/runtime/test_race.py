@@ -178,7 +178,7 @@ def test_a_real_robot_gets_a_new_link_when_it_is_put_back(mishap, monkeypatch):
     links, faults = set(), []
 
     def rig(device, frame):
-        links.add(frame.link)
+        links.update([frame.link] * (frame.body == "HELLO"))
         if len(device.heard) == 6 and not faults:
             device.reset() if mishap == "reboot" else robot.link.port.close()
 

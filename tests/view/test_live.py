@@ -89,7 +89,8 @@ def test_a_serial_robot_shows_its_link_and_a_growing_map(start, visit, expect):
     with VirtualPort(device) as port, tremaux.connect(port.url) as robot:
         run = start("stack", robot, tremaux.Mission(heading="south", goal=None), paused=True)
         page = visit(run.url)
-        expect(figure(page, "Move")).to_have_text("1 of 1")
+        expect(page.locator("#state")).to_have_text("paused")
+        expect(figure(page, "Move")).to_have_text("0 of 0")
         page.click("#hold")
         assert run.outcome == "explored"
     expect(page.locator("#state")).to_have_text("ended")
@@ -168,8 +169,8 @@ def test_a_stalled_browser_holds_up_nothing(start):
         assert run.outcome == "move_limit"
 
 
-def test_a_pause_lapses_when_its_page_has_gone(start, monkeypatch, capsys):
-    run = start("tremaux", MAZE, paused=True)
+def test_a_simulations_pause_lapses_when_its_page_has_gone(start, monkeypatch, capsys):
+    run = start("tremaux", MAZE, pace=1000, paused=True)
     wait_until(lambda: run.moves == 1)
     monkeypatch.setattr(control, "PAGE_TIMEOUT_S", 0)
     assert run.outcome == "goal"

@@ -31,14 +31,13 @@ class OutputFlags:
 
     def session(self, *first: Output, pace: float = 20, reads_pipes: bool = False) -> Session:
         outputs = [LogFile(self.log, self.overwrite)] if self.log else []
-        later = list(first)
+        later, operator = list(first), TerminalOperator(reads_pipes=reads_pipes)
         if self.html or self.live:
             from tremaux.view.outputs import LivePage, PageFile
 
             later += [PageFile(self.html)] if self.html else []
             # Last, so that the log has each event before a pause or a stop.
-            later += [LivePage(pace, not self.no_open)] if self.live else []
-        operator = TerminalOperator(reads_pipes=reads_pipes)
+            later += [LivePage(pace, not self.no_open, operator)] if self.live else []
         return Session([*outputs, *later], operator=operator, overwrite=self.overwrite)
 
     def guarding_json(self) -> AbstractContextManager[None]:

@@ -79,6 +79,9 @@ def _prepare(job: Job, driver: Driver, session: Session, stack: ExitStack) -> Ru
     robot.start_run(brief)
     watchers = session.attach(partial(_header, job, robot, maze, brief), stack)
     if watchers and robot.is_real:
+        for watcher in watchers:
+            if follow := getattr(watcher, "follow", None):  # a live page
+                robot = follow(robot)
         watchers = [partial(_tell_with_stop_warning, robot, watcher) for watcher in watchers]
     return Run(robot, brief, maze, watchers, operator)
 

@@ -1,19 +1,21 @@
 """Talking to the person who looks after the robot."""
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tremaux.robot.mission import Brief
 from tremaux.robot.text import safe
 
 
-@dataclass(frozen=True)
+@dataclass
 class TerminalOperator:
     """It asks only if there is a terminal, unless it `reads_pipes`."""
 
     quiet: bool = False
     """It gives no advice, as befits a call from Python."""
     reads_pipes: bool = False
+    question: str = field(default="", init=False)
+    """What it is waiting to have answered, if anything. Any thread may read it."""
 
     @property
     def is_present(self) -> bool:
@@ -28,13 +30,14 @@ class TerminalOperator:
         if not self.is_present:
             return False
         where = f"put the robot in cell {brief.start}, facing {brief.heading}"
-        _print(
-            f"{why}\nTo go on, {where}. Is it there? {'[Y/n]' if by_default else '[y/N]'}".strip()
-        )
+        self.question = f"{why}\nTo go on, {where}.".strip()
         try:
+            _print(f"{self.question} Is it there? {'[Y/n]' if by_default else '[y/N]'}")
             line = sys.stdin.readline()
         except (OSError, ValueError):
             return False
+        finally:
+            self.question = ""
         return line.strip().lower() in ("y", "yes") or (by_default and line.isspace())
 
 

@@ -106,7 +106,7 @@ class Race(Driver):
 
     def _name_of(self, profile: Profile, robot: Robot) -> str:
         if profile is robot.time_model:
-            return f"{robot.capabilities.name} robot"
+            return f"{robot.capabilities.name.removesuffix(' robot')} robot"
         alike = (name for name, ours in BUILT_IN.items() if ours.small_90_ms == profile.small_90_ms)
         return self.profile_name or next(alike, "custom")
 

@@ -4,11 +4,10 @@ import signal
 import sys
 import threading
 import time
-
-from tremaux.terminal.console import warn
+from collections.abc import Callable
 
 PAGE_TIMEOUT_S = 5.0
-"""A pause lapses when no page has been heard from for this long."""
+"""A page that has not been heard from for this long has gone."""
 _SUSPENDED_S = 1.0
 _WAKE_S = 0.05  # on Windows, Ctrl-C cannot break into a wait
 
@@ -17,10 +16,11 @@ class RunControl:
     """The run calls `wait`; the server's threads call `command`.
 
     The pace is moves, or simulated seconds, for each real second. None is no limit.
+    `on_deserted` is called when the last page leaves a paused run, and returns whether it goes on.
     """
 
-    def __init__(self, pace: float | None) -> None:
-        self.pace = pace
+    def __init__(self, pace: float | None, on_deserted: Callable[[], bool]) -> None:
+        self.pace, self._on_deserted = pace, on_deserted
         self.paused = self.stopping = self.interrupted = self.ended = False
         self.polled_at = 0.0
         self.runner: threading.Thread | None = None
@@ -28,6 +28,18 @@ class RunControl:
         self._holding = False
         self._steps = 0
         self._left_at = self._woke_at = 0.0
+        self._deserted_at: float | None = None
+
+    @property
+    def is_standing(self) -> bool:
+        """The pause has taken hold."""
+        return self.paused and self._holding and not self._steps
+
+    def hold(self, come_to_rest: Callable[[], object]) -> None:
+        """As `wait`, for a real robot that may still be rolling into its cell."""
+        if self.paused and not (self._steps or self.stopping):
+            come_to_rest()
+        self.wait(0)
 
     def wait(self, progress: float) -> None:
         """Wait out the pace and any pause. Raises KeyboardInterrupt if the run is to stop."""
@@ -52,9 +64,10 @@ class RunControl:
         if self.paused and now - self._woke_at > _SUSPENDED_S:
             self.polled_at = now  # we were suspended, and could not have heard the page
         self._woke_at = now
-        if self.paused and now - self.polled_at > PAGE_TIMEOUT_S:
-            warn("The page that paused the run has gone, so the run goes on.")
-            self.paused = False
+        has_gone = now - self.polled_at > PAGE_TIMEOUT_S and self.polled_at != self._deserted_at
+        if self.paused and has_gone:
+            self._deserted_at = self.polled_at
+            self.paused = not self._on_deserted()
         if self.paused:
             self._left_at = 0.0
             return 0 if self._steps else _WAKE_S

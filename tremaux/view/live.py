@@ -5,6 +5,7 @@ import sys
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Self
 
@@ -15,6 +16,7 @@ from tremaux.sim.maze import Maze
 from tremaux.terminal.console import warn
 from tremaux.view.browser import open_browser
 from tremaux.view.control import RunControl
+from tremaux.view.followed import FollowedRobot
 from tremaux.view.link_monitor import Linked, LinkMonitor
 from tremaux.view.page import page
 from tremaux.view.payload import payload
@@ -32,6 +34,7 @@ class LiveView:
     The run only queues its events. The server's threads do the rest, and only when a page asks,
     so no browser can slow the robot. `moves_per_s` paces a simulation; None is for a real robot.
     A `timed` run has a trajectory and no moves, so its pace is a multiple of real time.
+    `question` gives what the terminal is waiting for a person to answer, if anything.
     """
 
     def __init__(
@@ -42,6 +45,7 @@ class LiveView:
         *,
         robot: Robot | None = None,
         timed: bool = False,
+        question: Callable[[], str] = str,
     ) -> None:
         self._title = f"Live: {config.get('explorer', {}).get('name', 'run')}"
         self._queue: deque[Event] = deque()
@@ -52,9 +56,10 @@ class LiveView:
         self._traced_s: float | None = None
         self._link = LinkMonitor(robot) if isinstance(robot, Linked) else None
         self._end_sent = threading.Event()
-        self._posing = False
+        self._posing = self._follows = False
+        self._question = question
         paced = moves_per_s if moves_per_s and math.isfinite(moves_per_s) else None
-        self._control = RunControl(paced)
+        self._control = RunControl(paced, self._on_deserted)
         self._server = Server(self._page, {"feed": self._feed, "command": self._command})
         self.url = self._server.url
 
@@ -68,6 +73,11 @@ class LiveView:
         if browser:
             open_browser(self.url)
 
+    def follow(self, robot: Robot) -> Robot:
+        """A real robot as the run is to drive it. A pause then holds it before each motion."""
+        self._follows = True
+        return FollowedRobot(robot, self._control)
+
     def __call__(self, event: Event) -> None:
         self._queue.append(event)
         self._events_seen += 1
@@ -78,6 +88,8 @@ class LiveView:
                 self._control.runner = threading.current_thread()
             case Finished():
                 self._control.end()
+            case _ if self._follows:
+                pass
             case Posed():
                 self._posing = True  # then a Posed ends each motion, with a Moved or without
                 self._control.wait(1)
@@ -107,6 +119,17 @@ class LiveView:
         finally:
             self._server.__exit__()
 
+    def _on_deserted(self) -> bool:
+        """A real robot moves only because somebody has asked it to."""
+        if self._real:
+            warn(
+                "The page has gone, and the robot stays paused. "
+                f"To go on, open {self.url} and press Resume. To stop, press Ctrl-C."
+            )
+        else:
+            warn("The page that paused the run has gone, so the run goes on.")
+        return not self._real
+
     def _end(self) -> None:
         self._control.end()
         if self._link:
@@ -127,6 +150,8 @@ class LiveView:
             status = self._status()
             for _ in range(len(self._queue)):
                 self._timeline(self._queue.popleft())
+            if status["state"] == "asking" and self._question():
+                self._timeline.crash()
             part = (
                 payload(self._timeline, dict(request["cursor"])) if self._timeline.steps else None
             )
@@ -142,12 +167,16 @@ class LiveView:
             state = "ended"
         elif control.ended or control.stopping:
             state = "stopping"
+        elif question := self._question():
+            state, alarm = "asking", f"{question[0].upper()}{question[1:]} Answer in the terminal."
         elif link and (trouble := link.trouble):
             state, alarm = "silent", trouble[0].upper() + trouble[1:]
+        elif control.paused:
+            state = "paused" if control.is_standing or not self._real else "pausing"
         else:
-            state = "paused" if control.paused else "running" if control.runner else "waiting"
+            state = "running" if control.runner else "waiting"
         if link and link.robot.stop_confirmed is False:
-            alarm = UNCONFIRMED_STOP
+            alarm = f"{UNCONFIRMED_STOP} {alarm}" if state == "asking" else UNCONFIRMED_STOP
         return {
             "events": self._events_seen,
             "state": state,

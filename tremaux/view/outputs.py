@@ -8,6 +8,7 @@ from pathlib import Path
 from tremaux.log import Log
 from tremaux.robot.errors import InputError
 from tremaux.robot.events import Watcher
+from tremaux.runtime.operator import TerminalOperator
 from tremaux.runtime.session import Header, Output
 from tremaux.sim.formats.text import write_atomically
 from tremaux.view.live import LiveView
@@ -49,12 +50,21 @@ class LivePage(Output):
     A real robot keeps its own pace.
     """
     opens_browser: bool
+    operator: TerminalOperator
     outlasts_run = True
 
     @contextmanager
     def open(self, header: Header) -> Iterator[Watcher]:
         pace, timed = None if header.is_real else self.pace, header.robot is None
-        with LiveView(header.config, header.maze, pace, robot=header.robot, timed=timed) as live:
+        live = LiveView(
+            header.config,
+            header.maze,
+            pace,
+            robot=header.robot,
+            timed=timed,
+            question=lambda: self.operator.question,
+        )
+        with live:
             live.announce(self.opens_browser)
             yield live
             live.linger()

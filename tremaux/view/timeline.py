@@ -215,10 +215,14 @@ class Timeline:
         for spot in [spot for spot in self._marks if spot != but]:
             self.layers.set(self.layers.number_of("marks"), spot, self._marks.pop(spot))
 
-    def _place(self, event: e.Placed) -> None:
+    def crash(self) -> None:
+        """The robot is to be put back. A live page knows that before any event tells of it."""
         self._halt()
         if self.is_race and (run := self.attempts.crash(self.now)):
             self._mark("crash", f"{run.title}: {run.result}")
+
+    def _place(self, event: e.Placed) -> None:
+        self.crash()
         self.trajectory.carry_to(*_point(spot_of(event.cell)), _bearing(event.heading))
         self._samples_used = len(self.trajectory.samples)
         self._enter(event.cell, _bearing(event.heading), "placed")

@@ -6,6 +6,8 @@ const UNKNOWN_ROBOT = "This page cannot tell what the robot is doing, or stop it
 const STATES = {
   waiting: ["waiting for the robot", ""],
   running: ["● live", "good"],
+  pausing: ["pausing, still moving", "busy"],
+  asking: ["waiting to be put back", "bad"],
   paused: ["paused", ""],
   stopping: ["stopping", "bad"],
   ended: ["ended", ""],
@@ -51,7 +53,6 @@ async function followLive(begin, { timed, real }) {
   $("#stop").onclick = () => andWatch("stop");
   $("#pace").onchange = () => {
     command("pace", { pace: Number($("#pace").value) });
-    $("#pace").blur();
   };
   bindKeys({ h: () => $("#hold").click(), m: () => $("#step").click(), escape: () => $("#stop").click() });
   showState(status.state, false, "");
@@ -77,7 +78,8 @@ async function followLive(begin, { timed, real }) {
     player ??= begin([run]);
     player.placeSteps();
     player.growing = status.state !== "ended";
-    if (isNew) player.toEnd();
+    // A real robot is already where its last report has it, so the page does not ease after it.
+    if (isNew || (real && player.following)) player.toEnd();
     player.redraw();
   }
 }
