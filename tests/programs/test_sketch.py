@@ -42,3 +42,24 @@ def test_a_sketch_that_floods_its_serial_port_still_ends(tmp_path):
     )
     assert result.outcome == "timeout"
     assert len(result.serial) == pytest.approx(500_000, rel=0.01)
+
+
+def test_parts_that_are_used_through_tremaux_h_are_not_called_unread(tmp_path):
+    (tmp_path / "main.c").write_text(
+        '#include "tremaux.h"\nint main(void) { tremaux_drive(0.5f, 0.5f); tremaux_read("front");'
+        "tremaux_left_count(); tremaux_right_count(); tremaux_sleep_us(100000); }"
+    )
+    result = tremaux.simulate(tmp_path, tremaux.generate_maze("contest", size=6), "tof-gyro")
+    assert result.warnings == [f"the sensor {n} was never read." for n in ("left", "right", "gyro")]
+
+
+@needs_avr
+def test_an_echo_that_is_timed_by_a_pin_change_interrupt_counts_as_read(tmp_path):
+    (sketch := tmp_path / "echo.ino").write_text(
+        "ISR(PCINT1_vect) {}\n"
+        "void setup() { pinMode(A0, OUTPUT); PCMSK1 = 1 << 1; PCICR = 1 << PCIE1; }\n"
+        "void loop() { digitalWrite(A0, HIGH); delay(1); digitalWrite(A0, LOW); delay(50); }\n"
+    )
+    maze = tremaux.generate_maze("contest", size=6)
+    result = tremaux.simulate(sketch, maze, "uno-sonar", seconds=0.1, emulator="avr")
+    assert not [warning for warning in result.warnings if "front" in warning]

@@ -39,15 +39,18 @@ class _BypassableCircuit(Circuit):
         if duty != duty:
             raise ProgramError("it gave tremaux_drive() a duty that is not a number")
         self._duties = self._duties or [0.0, 0.0]
+        self.bypassed.update(("motors", "motors.left", "motors.right"))
         self._duties[wheel] = max(-1.0, min(duty, 1.0))
 
     def sense(self, name: str) -> float:
+        self.bypassed.add(f"sensors.{name}")
         try:
             return self._senses.read(name)
         except (InputError, ProgramError) as error:
             raise ProgramError(str(error).rstrip(".")) from None
 
     def count(self, wheel: int) -> int:
+        self.bypassed.add(("encoders.left", "encoders.right")[wheel])
         return self._senses.counts[wheel]
 
     def step(self, dt_s: float) -> list[Edge]:

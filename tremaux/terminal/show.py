@@ -62,7 +62,9 @@ def print_summary(result: Result, scene: Scene, details: Mapping[str, object] = 
     if scene.misreads:
         rows["misreads"] = _misreads(scene)
     out = console()
-    headline = Text(result.outcome, "bold green" if result.solved else "bold red")
+    is_unscored = getattr(result, "score", 0) is None  # only a contest has a score
+    succeeded = result.solved and not is_unscored
+    headline = Text(result.outcome, "bold green" if succeeded else "bold red")
     if not (result.outcome in FAULTS and out.is_terminal):  # there it would show twice
         headline += Text(f"  {safe(result.message.splitlines()[0])}", "not bold default")
     out.print(headline)

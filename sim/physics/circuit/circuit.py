@@ -42,6 +42,8 @@ class Circuit:
         self.analog_pins: list[int] = []
         """Those that `light` can describe. For any other, ask `analog`."""
         self.i2c = Bus([])
+        self.bypassed: set[str] = set()
+        """The parts that the program uses without their wires, such as `sensors.front`."""
 
         self._pins = Pins()
         self._followers: defaultdict[int, list[_Follower]] = defaultdict(list)
@@ -155,7 +157,8 @@ class Circuit:
 
     def warnings(self) -> list[str]:
         """The signs so far that the program and the description disagree about the wiring."""
-        return find_mistakes(self.description, self._pins, self.i2c, set(self.model.unread()))
+        unmeasured = set(self.model.unread())
+        return find_mistakes(self.description, self._pins, self.i2c, unmeasured, self.bypassed)
 
     def reset(self) -> None:
         """The processor reboots, and its pins float. The parts keep their power and state."""

@@ -12,18 +12,19 @@ _BUILT_IN_LEDS = {"uno": 13, "nano": 13, "mega": 13, "esp32": 2, "pico": 25, "st
 
 
 def find_mistakes(
-    description: RobotDescription, pins: Pins, bus: Bus, unmeasured: set[str]
+    description: RobotDescription, pins: Pins, bus: Bus, unmeasured: set[str], bypassed: set[str]
 ) -> list[str]:
     """A sensor in `unmeasured` is named only if the program tried to read it.
 
-    The referee names the others.
+    The referee names the others. The pins and registers of the parts in `bypassed` do not matter.
     """
     wires = description.wires()
+    needed = [wire for wire in wires if wire.owner not in bypassed]
     found = [
-        *_outputs(wires, pins),
-        *_inputs(description, wires, pins, unmeasured),
+        *_outputs(needed, pins),
+        *_inputs(description, needed, pins, unmeasured),
         *_unwired(description, wires, pins, bus),
-        *_bus(bus, unmeasured),
+        *_bus(bus, unmeasured, bypassed),
     ]
     return list(dict.fromkeys(found))
 
@@ -86,7 +87,7 @@ def _unwired(
             yield f"the program {verb} {listed}, which the description does not wire."
 
 
-def _bus(bus: Bus, unmeasured: set[str]) -> Iterator[str]:
+def _bus(bus: Bus, unmeasured: set[str], bypassed: set[str]) -> Iterator[str]:
     for names in sorted(bus.clashes):
         yield (
             f"sensors {', '.join(names)} answered at one I2C address together. Hold all but one "
@@ -95,6 +96,8 @@ def _bus(bus: Bus, unmeasured: set[str]) -> Iterator[str]:
     for address in sorted(bus.unanswered - {part.address for part in bus.parts})[:3]:
         yield f"the program uses I2C address {address:#04x}, and no described part answered."
     for part in bus.parts:
+        if f"sensors.{part.name}" in bypassed:
+            continue
         if isinstance(part, Mpu6050) and part.dmp_loaded:
             yield f"sensors.{part.name}: the MPU6050's motion processor (DMP) is not simulated."
         elif part.was_read and part.name in unmeasured:

@@ -13,6 +13,7 @@
 #include "../atmega.h"
 
 enum { EIMSK = 0x3D, WDTCSR = 0x60, WDE = 8, UCSR0B = 0xC1, TXEN = 8, JUMP_TO_ITSELF = 0xCFFF };
+enum { PCICR = 0x68, PCMSK0 = 0x6B };
 
 avr_t *avr;
 static const Atmega *chip;
@@ -123,8 +124,20 @@ static void save_eeprom(void) {
 
 static int opcode(void) { return avr->flash[avr->pc] | avr->flash[avr->pc + 1] << 8; }
 
+// A pin that raises a pin-change interrupt is read, though the program may never fetch its level.
+static void note_pin_changes(void) {
+  const char *groups = chip == &ATMEGA2560 ? "BJK" : "BCD";
+  for (int pin = 0; avr->data[PCICR] && pin < chip->pin_count; pin++) {
+    const char *port = strchr(groups, chip->ports[pin]);
+    if (!port) continue;
+    int group = port - groups, bit = chip->bits[pin] - '0' + (*port == 'J');
+    if (avr->data[PCICR] >> group & avr->data[PCMSK0 + group] >> bit & 1) wiring_note_read(pin);
+  }
+}
+
 void processor_slice_ends(Nanos at) {
   save_eeprom();
+  note_pin_changes();
   for (int number = 0; number < chip->interrupt_count; number++) {
     if (avr->data[EIMSK] >> number & 1) wiring_note_read(chip->interrupt_pins[number]);
   }
