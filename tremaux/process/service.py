@@ -10,7 +10,7 @@ from typing import IO, Any
 from tremaux.process.tree import ProcessTree, describe_exit, python_command
 from tremaux.robot.errors import RobotFault
 
-_THREADS = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
+ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 _GRACE_S = 1.0
 
 
@@ -76,4 +76,4 @@ def take_pipes(keep_output: bool = False) -> tuple[IO[bytes], IO[bytes]]:
 
 def python_environment() -> dict[str, str]:
     """One thread a process, and a fixed hash seed, so that a set of strings keeps its order."""
-    return {"PYTHONHASHSEED": "0", **dict.fromkeys(_THREADS, "1"), **os.environ}
+    return {"PYTHONHASHSEED": "0", **ONE_THREAD, **os.environ}

@@ -1,8 +1,9 @@
 """Starts a program, and kills all of its descendants when it exits or when our parent does.
 
-A script for Linux and macOS: `subreaper.py FD LIBRARIES PROGRAM...`. On the socket FD it writes a
-line with the program's pid, or minus the errno of starting it, then one with the exit code. That
-socket is also the parent watch: it closes when the parent dies, however that happens.
+A script for Linux and macOS: `subreaper.py FD LIBRARIES RULES PROGRAM...`. RULES is empty, or the
+arguments of restrict.py's `restrict` as JSON. On the socket FD it writes a line with the program's
+pid, minus the errno of starting it, or 0 if it could not be confined; then one with the exit code.
+That socket is also the parent watch: it closes when the parent dies, however that happens.
 """
 
 import os
@@ -15,7 +16,7 @@ _PR_SET_CHILD_SUBREAPER = 36
 
 if sys.platform != "win32":
 
-    def supervise(parent: int, arguments: list[str]) -> None:
+    def supervise(parent: int, rules: str, arguments: list[str]) -> None:
         os.set_inheritable(parent, False)
         with suppress(ImportError, OSError, AttributeError):  # only Linux has prctl
             import ctypes
@@ -27,13 +28,13 @@ if sys.platform != "win32":
         signal.set_wakeup_fd(wakeup, warn_on_full_buffer=False)
         for number in signal.SIGCHLD, signal.SIGTERM, signal.SIGINT, signal.SIGHUP:
             signal.signal(number, lambda *_: None)
-        ignored_by_python = signal.SIGPIPE, signal.SIGXFSZ
         try:
-            program = os.posix_spawnp(
-                arguments[0], arguments, os.environ, setpgroup=0, setsigdef=ignored_by_python
-            )
+            program = _start_confined(arguments, rules) if rules else _start(arguments)
         except OSError as error:
             os.write(parent, b"%d\n" % -(error.errno or 1))
+            return
+        if not program:
+            os.write(parent, b"0\n")
             return
         try:
             os.write(parent, b"%d\n" % program)
@@ -48,6 +49,33 @@ if sys.platform != "win32":
                         return
         finally:
             _kill_descendants(program)
+
+    def _start(arguments: list[str]) -> int:
+        ignored_by_python = signal.SIGPIPE, signal.SIGXFSZ
+        return os.posix_spawnp(
+            arguments[0], arguments, os.environ, setpgroup=0, setsigdef=ignored_by_python
+        )
+
+    def _start_confined(arguments: list[str], rules: str) -> int:
+        """Returns 0, and prints why, if it cannot be confined. We stay outside, out of reach."""
+        import json
+        import runpy
+        import subprocess
+
+        def confine() -> None:
+            try:
+                script = __file__.removesuffix("subreaper.py") + "restrict.py"
+                runpy.run_path(script)["restrict"](*json.loads(rules))
+            except Exception as error:
+                print(error, file=sys.stderr, flush=True)
+                raise
+
+        try:
+            process = subprocess.Popen(arguments, process_group=0, preexec_fn=confine)
+        except subprocess.SubprocessError:
+            return 0
+        process.returncode = 0  # or it would reap the program as it is deleted
+        return process.pid
 
     def _kill_descendants(program: int) -> None:
         with suppress(OSError):
@@ -64,6 +92,6 @@ if sys.platform != "win32":
                     os.wait()
 
     if __name__ == "__main__":
-        sys.path.append(sys.argv[2])
+        sys.path += sys.argv[2].split(os.pathsep)
         with suppress(ConnectionError):
-            supervise(int(sys.argv[1]), sys.argv[3:])
+            supervise(int(sys.argv[1]), sys.argv[3], sys.argv[4:])

@@ -3,6 +3,8 @@
 On Windows a job object sees to that. Elsewhere subreaper.py stands between us and the child.
 """
 
+import errno
+import json
 import os
 import signal
 import socket
@@ -13,6 +15,8 @@ from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Self
+
+from tremaux.process.confinement import CURRENT, Confinement, ConfinementFailed
 
 if sys.platform == "win32":
     from tremaux.process.job_object import CREATE_SUSPENDED, JobObject
@@ -30,6 +34,7 @@ class ProcessTree:
     """Takes Popen's options, with unbuffered pipes by default. Raises OSError if it cannot start.
 
     Use `process` for the pipes, `poll` and `wait`. The exit code comes from `end`.
+    Within `Confinement.applied` the child is confined, or else ConfinementFailed is raised.
     """
 
     process: "subprocess.Popen[bytes]"
@@ -37,6 +42,8 @@ class ProcessTree:
 
     def __init__(self, arguments: Sequence[str], folder: Path | None = None, **options: Any):
         options = {**_PIPES, "cwd": folder, **options}
+        if confinement := CURRENT.get():
+            options["env"] = confinement.environment
         self._ended = False
         self._exit_code: int | None = None
         if sys.platform == "win32":
@@ -47,17 +54,20 @@ class ProcessTree:
             self._job, self.pid = JobObject(self.process), self.process.pid
         else:
             self._socket, theirs = socket.socketpair()
-            psutil = find_spec("psutil")
-            libraries = str(Path(psutil.origin).parents[1]) if psutil and psutil.origin else ""
+            libraries = _folders_of("psutil", *("py_landlock", "pyseccomp") * bool(confinement))
             script = str(Path(__file__).absolute().with_name("subreaper.py"))
             command = [sys.executable, "-I", "-S", script, str(theirs.fileno()), libraries]
+            command.append(_rules(confinement))
             options.update(pass_fds=[theirs.fileno()], start_new_session=True)
             try:
                 with theirs:
                     self.process = subprocess.Popen([*command, *arguments], **options)
-                self.pid = self._receive() or -1
+                pid = self._receive()
+                self.pid = pid or -errno.ECHILD
                 if self.pid < 0:
-                    self.process.communicate()
+                    printed = b"".join(filter(None, self.process.communicate()))
+                    if pid == 0:
+                        raise ConfinementFailed(printed.decode(errors="replace").strip())
                     raise OSError(-self.pid, os.strerror(-self.pid))
             except BaseException:
                 self._socket.close()
@@ -99,6 +109,19 @@ class ProcessTree:
         self.end()
         with suppress(OSError):
             self.process.__exit__(None, None, None)
+
+
+def _folders_of(*modules: str) -> str:
+    """Where the subreaper, which starts with the standard library alone, finds these."""
+    files = [Path(spec.origin) for spec in map(find_spec, modules) if spec and spec.origin]
+    return os.pathsep.join(str(file.parents[file.name == "__init__.py"]) for file in files)
+
+
+def _rules(confinement: Confinement | None) -> str:
+    if not (confinement and confinement.enforced):
+        return ""
+    paths = confinement.readable, confinement.writable
+    return json.dumps([*paths, confinement.max_file_bytes, confinement.builds])
 
 
 def describe_exit(code: int | None) -> str:
