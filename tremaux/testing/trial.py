@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from tremaux.robot.mission import Mission
 from tremaux.robot.result import Result
+from tremaux.robot.traces import user_line
 from tremaux.sim.grid import GridRobot
 from tremaux.sim.maze import Maze
 from tremaux.sim.mission import brief_for
@@ -48,7 +49,9 @@ class Trial:
         expected = self.expected(maze)
         if result.outcome != expected:
             why = f"ends in `{result.outcome}` where it should {_EXPECTED[expected]}."
-            kind = expected, result.outcome, type(result.error)
+            raised = result.error if result.outcome == "explorer_error" else None
+            line = raised and user_line(raised)
+            kind = expected, result.outcome, type(result.error), line
             return Failure(maze, result, f"{why}\n{result.message}", kind, result.error)
         cause = None
         try:
