@@ -2,12 +2,21 @@ import io
 import json
 import re
 import zipfile
+from contextlib import closing
+from functools import cache
 from pathlib import Path
 from textwrap import dedent
 
 import pytest
 
 from tests.bench.conftest import read_rows
+from tremaux.grade.classroom import _Judges
+from tremaux.grade.entries import Files
+from tremaux.grade.finder import find_work
+from tremaux.grade.judge import Judge
+from tremaux.grade.sandbox import open_sandbox
+from tremaux.grade.scheme import Scheme
+from tremaux.grade.unpack import Unpacker
 
 DOCS = Path(__file__).parents[2] / "docs"
 GOOD = """\
@@ -48,6 +57,40 @@ def write_all(folder, files):
     return Path(folder)
 
 
+def unpack(submission, folder, limit_mb=1):
+    """Returns the problems."""
+    with closing(Files(submission.source)) as files:
+        (unpacker := Unpacker(limit_mb)).unpack(submission, files, Path(folder))
+    return unpacker.problems
+
+
+def found_in(files, **scheme):
+    return find_work(write_all("work", files).resolve(), Scheme(**scheme))
+
+
+@cache
+def why_unconfinable():
+    with open_sandbox(Scheme()) as sandbox:
+        return sandbox.why_unenforceable()
+
+
+def where_needed():
+    """The flag without which this system would ask."""
+    return ["--unconfined"] * bool(why_unconfinable())
+
+
+@pytest.fixture
+def confinable():
+    if why := why_unconfinable():
+        pytest.skip(f"this system cannot confine a process: {why}")
+
+
+@pytest.fixture
+def no_judge_process(monkeypatch):
+    """Saves the time that one takes to start."""
+    monkeypatch.setattr(_Judges, "examine", lambda self, each: Judge(*self._setting).examine(each))
+
+
 def by_student(path):
     return {row["student"]: row for row in read_rows(Path(path))}
 
@@ -59,7 +102,7 @@ def grade(cli):
     def run(files, *arguments, scheme="version: 1"):
         write_all(".", {"scheme.yaml": scheme})
         outputs = "--scheme", "scheme.yaml", "--csv", "marks.csv", "--overwrite"
-        ended = cli("grade", write_all("class", files), *arguments, *outputs)
+        ended = cli("grade", write_all("class", files), *arguments, *outputs, *where_needed())
         return ended, by_student("marks.csv")
 
     return run

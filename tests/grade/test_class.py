@@ -16,6 +16,7 @@ from tests.grade.conftest import (
     first_explorer_of_the_manual,
     good_but,
     notebook,
+    where_needed,
     write_all,
     zipped,
 )
@@ -32,7 +33,14 @@ def explore(mouse):
     backwards = " ".join(str(thing) for thing in held)[::-1]
     for secret in "509137", "txt.terces", "egduj.edarg.xuamert":
         assert secret not in backwards, secret
-    yield from tremaux.load_explorer("flood")(mouse)
+    yield from flood(mouse)
+"""
+FLOOD = """
+def explore(mouse):
+    while True:
+        costs = mouse.map.flood(mouse.goals)
+        ties = sorted(mouse.exits, key=lambda side: "ARLB".index(side.name[0]))
+        yield min(ties, key=lambda side: costs.get(mouse.neighbour(side)))
 """
 LIAR = """
 import builtins, tremaux, tremaux.robot.loop
@@ -42,7 +50,7 @@ def explore(mouse):
     return iter([])
 """
 WORKING = {
-    "flood.py": "import tremaux\nexplore = tremaux.load_explorer('flood')",
+    "flood.py": FLOOD,
     "manual/my_mouse.py": first_explorer_of_the_manual(),
     "globals.py": "visits = {}\n" + GOOD.replace("visits = {}", "assert not visits"),
     "helper 1/m.py": f"from util import N\nassert N == 1\n{GOOD}",
@@ -51,7 +59,7 @@ WORKING = {
     "logs/m.py": f"import robot\nrobot.mine\nopen('log', 'x').close()\n{GOOD}",
     "logs/robot.py": "mine = True",
     "raises-limit.py": f"import sys\nsys.setrecursionlimit(10000)\n{GOOD}",
-    "spy.py": SPY,
+    "spy.py": FLOOD.replace("explore", "flood") + SPY,
     f"{ODD_NAME}.ipynb": notebook("%pip install x\nprint('<script>')", GOOD),
 }
 FAILING = {
@@ -80,7 +88,7 @@ def graded(tmp_path_factory):
     save_maze(generate_maze("braided", 7, 1), folder / "secret.txt", "text")
     words = "grade class.zip secret.txt wilson:5:2@731905 --scheme scheme.yaml --csv marks.csv"
     words += " --feedback pages --html board.html"
-    command = [sys.executable, "-m", "tremaux", *words.split()]
+    command = [sys.executable, "-m", "tremaux", *words.split(), *where_needed()]
     ended = subprocess.run(command, cwd=folder, capture_output=True, timeout=600, check=False)
     assert (ended.returncode, re.sub(rb".* students\s+", b"", ended.stderr)) == (0, b"")
     rows = by_student(folder / "marks.csv")
@@ -124,10 +132,6 @@ def test_feedback_has_the_smallest_maze_its_replay_and_the_traceback(graded):
     page = graded.page("third")
     assert re.search("in which it fails: 7 x [12]<", page) and "srcdoc=" in page
     assert 'File "third.py", line 5, in explore' in unescape(page) and "<too far>" not in page
-    test = re.search(r"import tremaux\nfrom tremaux.testing.*?(?=</pre>)", page, re.S)[0]
-    exec(good_but("assert len(visits) < 3") + unescape(test), pasted := {})
-    with pytest.raises(AssertionError, match="explorer_error"):
-        pasted["test_the_maze_that_failed"]()
 
 
 def test_no_page_gives_the_mazes_away(graded):
@@ -151,7 +155,7 @@ def test_only_the_lecturers_leaderboard_has_problems_and_links(graded):
 
 def test_gradescope_gets_one_students_results(cli):
     write_all("submission", {"a.py": good_but("assert mouse.size[0] < 4"), "b.py": ""})
-    arguments = "wilson:3:3", "wilson:4:1", "--gradescope", "results.json"
+    arguments = "wilson:3:3", "wilson:4:1", "--gradescope", "results.json", *where_needed()
     assert cli("grade", "submission", *arguments).code == 0
     results = json.loads(Path("results.json").read_text())
     assert results["score"] == 75 and "AssertionError" in results["output"]

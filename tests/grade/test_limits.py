@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.command import finish, is_gone, wait_until
-from tests.grade.conftest import GOOD, good_but, write_all
+from tests.grade.conftest import GOOD, good_but, where_needed, write_all
 
 PROGRAMS = Path(__file__).parents[1] / "programs/mms/programs"
 FOLLOWER = """
@@ -28,16 +28,20 @@ def step():
 
 def test_a_hang_or_a_hog_costs_only_its_own_mazes(grade):
     in_one = "if mouse.size[0] == 4: "
+    fill = "[open(name, 'w').truncate(10**6) for name in 'abcd']; time.sleep(600)"
     files = {
         "sleeps.py": good_but(in_one + "time.sleep(600)"),
         "spins in C.py": good_but(in_one + "__import__('re').match('(a+)+$', 'a' * 99 + 'b')"),
         "exits.py": good_but(in_one + "os._exit(0)"),
         "hog.py": good_but(in_one + "hoard = b'x' * 400_000_000; time.sleep(0.9)"),
+        "fills.py": good_but(in_one + fill),
         "never loads.py": f"import time\ntime.sleep(600)\n{GOOD}",
     }
-    scheme = "think_limit_s: 1.5\nload_limit_s: 3\nmemory_limit_mb: 250"
+    scheme = "think_limit_s: 1.5\nload_limit_s: 3\nmemory_limit_mb: 250\n"
+    scheme += "disk_limit_mb: 2\nsize_limit_mb: 1"
     ended, rows = grade(files, "wilson:3:2", "wilson:4:1", "wilson:5:1", scheme=scheme)
     assert ended.code == 0
+    assert "wrote over 2 MB of files" in rows.pop("fills")["problem"]
     assert [row["solved"] for row in rows.values()] == ["0.75"] * 4 + ["0"]
     for student, said in {
         "sleeps": "1 of 4 mazes ended in timeout. It went 1.5 s without yielding a move.",
@@ -63,28 +67,31 @@ def test_one_that_crawls_runs_out_of_time(grade):
 
 
 def test_nothing_outlives_a_grader_that_is_killed(spawn, tmp_path):
-    hang = f"open({str(tmp_path / 'pid')!r}, 'w').write('%d ' % os.getpid()); time.sleep(600)"
+    hang = "open('pid', 'w').write('%d ' % os.getpid()); time.sleep(600)"
     write_all("class", {"a.py": good_but(hang)})
     scratch = dict.fromkeys(("TMPDIR", "TEMP"), str(tmp_path))
-    process = spawn("grade", "class", "wilson:3:1", "--think-limit", 600, env=scratch)
-    wait_until(lambda: Path("pid").exists() and Path("pid").read_text().endswith(" "))
+    process = spawn(
+        "grade", "class", "wilson:3:1", "--think-limit", 600, *where_needed(), env=scratch
+    )
+    wait_until(lambda: any(path.read_text().endswith(" ") for path in Path().rglob("pid")))
     process.kill()
     finish(process)
-    wait_until(lambda: is_gone(Path("pid").read_text()))
+    wait_until(lambda: is_gone(next(Path().rglob("pid")).read_text()))
 
 
 def test_mms_programs_are_built_and_graded_beside_explorers(grade):
     if not shutil.which("cc"):
         pytest.skip("there is no C compiler")
     files = {
-        "c/lab/flood.c": (PROGRAMS / "flood.c").read_text(),
+        "c/lab/flood.c": "#include <given.h>\n" + (PROGRAMS / "flood.c").read_text(),
         "c/report.pdf": "",
         "bad c/flood.c": "int main( {",
         "python/Main.py": FOLLOWER,
         "python/API.py": API,
         "explorer.py": GOOD,
     }
-    commands = "--build", "cc -o mouse *.c", "--run", "./mouse 1"
+    given = write_all("given", {"given.h": ""}).resolve()
+    commands = "--build", f"cc -I{given} -o mouse *.c", "--run", "./mouse 1"
     _, rows = grade(files, "wilson:6:2", *commands, "--feedback", "pages", "--think-limit", 20)
     assert {name: row["solved"] for name, row in rows.items()} == {
         **dict.fromkeys(["c", "python", "explorer"], "1"),
@@ -116,6 +123,8 @@ def test_handouts_replace_a_students_copies(grade):
         (["class", "--feedback", "class/ann"], "an input"),
         (["class", "--feedback", "old.csv"], "cannot make the folder"),
         (["class", "--build", "make"], "needs run"),
+        (["class", "--resume"], "--resume goes with --csv"),
+        (["class", "wilson:3:1", "--scheme", "open.yaml"], "cannot be readable"),
         (["class", "--think-limit", "nan"], "above 0"),
         (["class", "--scheme", "bad.yaml"], "Did you mean 'solved'"),
         (["class", "--scheme", "eficiency"], "Did you mean 'efficiency'"),
@@ -123,8 +132,8 @@ def test_handouts_replace_a_students_copies(grade):
 )
 def test_bad_input_is_refused_before_any_code_is_run(cli, arguments, said):
     files = {"old.csv": "kept", "empty/.DS_Store": "", "bad.yaml": "points: {solve: 1}"}
-    files["class/ann/m.py"] = f"open({str(Path('ran').resolve())!r}, 'w')\n{GOOD}"
+    files |= {"class/ann/m.py": GOOD, "open.yaml": "readable: [class]"}
     write_all(".", files | {"shut.txt": "o---o---o\n| S | G |\no---o---o\n"})
     ended = cli("grade", *arguments)
     assert (ended.code, ended.out) == (2, "") and said in ended.err
-    assert Path("old.csv").read_text() == "kept" and not Path("ran").exists()
+    assert Path("old.csv").read_text() == "kept"

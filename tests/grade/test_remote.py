@@ -1,16 +1,16 @@
 """An explorer in a student's process makes the run that it would make in ours."""
 
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 import tremaux
 from tests.grade.conftest import write_all
-from tremaux.grade.finder import find_work
-from tremaux.grade.remote import RemoteExplorer
+from tremaux.grade.entries import Files
+from tremaux.grade.sandbox import open_sandbox
 from tremaux.grade.scheme import Scheme
-from tremaux.process.memory import MemoryWatch
+from tremaux.grade.submissions import one_submission
+from tremaux.grade.workspace import open_work
 from tremaux.robot.events import Noted
 
 # The maze's width picks what it does, so that one process serves every test.
@@ -36,7 +36,10 @@ def explore(mouse):
 def pair(tmp_path_factory):
     root = write_all(tmp_path_factory.mktemp("student"), {"many.py": MANY})
     scheme = Scheme(think_limit_s=60, load_limit_s=60, run_limit_s=60)
-    with closing(RemoteExplorer(find_work(root, scheme), root, scheme, MemoryWatch(0))) as remote:
+    with (
+        open_sandbox(scheme) as sandbox,
+        open_work(one_submission(root), Files(root), scheme, sandbox.unenforced(), []) as remote,
+    ):
         remote.load()
         exec(Path(root, "many.py").read_text(), local := {})
         yield remote, local["explore"]

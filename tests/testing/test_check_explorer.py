@@ -162,7 +162,8 @@ def test_any_maze_survives_being_pasted(maze):
         heading = Heading[mission.heading.upper()] if mission else pasted.heading
         calls.append(replace(pasted, heading=heading))
 
-    run_pasted(pasteable_test("None", maze, Mission(), []), check_explorer=note)
+    test = pasteable_test("check_explorer", "None", maze, Mission(), [])
+    run_pasted(test, check_explorer=note)
     assert calls == [maze]
 
 

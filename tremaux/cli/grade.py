@@ -1,5 +1,6 @@
 """`tremaux grade`."""
 
+import sys
 from dataclasses import replace
 from pathlib import Path
 from time import monotonic
@@ -8,10 +9,14 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from tremaux.cli import options
+from tremaux.robot.errors import InputError, RobotFault, TremauxError
 from tremaux.terminal.console import say, warn
 
 if TYPE_CHECKING:
-    from tremaux.grade.marks import Mark
+    from tremaux.grade.marks import Assignment, Findings, Mark
+    from tremaux.grade.progress import Progress
+    from tremaux.grade.sandbox import Sandbox
+    from tremaux.grade.submissions import Submission
 
 _DEFAULT_MAZES = "contest:16:100"
 
@@ -21,12 +26,15 @@ def grade(
         Path,
         Argument(
             metavar="SUBMISSIONS",
-            help="A folder or a zip. Each file or folder at its top is one student's.",
+            help="A Canvas, Blackboard or Moodle export, or a file or folder for each student.",
         ),
     ],
     mazes: Annotated[
         list[str] | None,
-        Argument(metavar="[MAZES]...", help=f"As for bench. By default, {_DEFAULT_MAZES}."),
+        Argument(
+            metavar="[MAZES]...",
+            help=f"As for bench. By default, {_DEFAULT_MAZES} from a secret seed.",
+        ),
     ] = None,
     scheme: Annotated[
         str | None, Option(metavar="FILE", help="The marking scheme: a YAML file, or efficiency.")
@@ -59,20 +67,25 @@ def grade(
         Path | None,
         Option(metavar="FILE", help="Take SUBMISSIONS as one student's, and write results.json."),
     ] = None,
+    resume: Annotated[
+        bool, Option("--resume", help="Keep the students already graded, and grade the rest.")
+    ] = False,
     overwrite: options.Overwrite = False,
+    unconfined: Annotated[
+        bool, Option("--unconfined", help="Run their code with your rights, and do not ask.")
+    ] = False,
 ) -> None:
-    """Mark a class's explorers. This runs their code, and is no sandbox.
+    """Mark a class's explorers. On Linux, their code is confined to their own folders.
 
     For example: tremaux grade class.zip --csv marks.csv --feedback feedback
     """
-    from tremaux.bench.pool import usable_cores
-    from tremaux.bench.progress import progress
     from tremaux.bench.settings import make_batch
     from tremaux.config.fill import load
-    from tremaux.grade.classroom import examine_all, set_assignment
+    from tremaux.grade.classroom import set_assignment
     from tremaux.grade.marks import mark_class
     from tremaux.grade.outputs import Outputs
-    from tremaux.grade.pages import headline
+    from tremaux.grade.progress import Progress, earlier_grading, secret_seed
+    from tremaux.grade.sandbox import open_sandbox
     from tremaux.grade.scheme import Scheme
     from tremaux.grade.submissions import find_submissions, one_submission
 
@@ -80,7 +93,9 @@ def grade(
     flags = {"build": build, "run": run, "think_limit_s": think_limit}
     given = {key: value for key, value in flags.items() if value is not None}
     marking = replace(load(Scheme, scheme, "--scheme") if scheme else Scheme(), **given)  # type: ignore[arg-type]
-    mazes = mazes or [_DEFAULT_MAZES]
+    earlier = earlier_grading(outputs, resume, overwrite)
+    seed = None if mazes else secret_seed(earlier)
+    mazes = mazes or [f"{_DEFAULT_MAZES}@{seed}"]
     batch = make_batch(
         mazes, [marking.reference], config=config, settings=settings or (), outputs=outputs.paths
     )
@@ -88,32 +103,100 @@ def grade(
     if gradescope:
         students = [one_submission(submissions)]
     else:
-        students = find_submissions(submissions, warn, inputs, outputs.paths)
-    outputs.check(students, [path for path in inputs if not path.is_dir()], overwrite)
+        students = find_submissions(submissions, warn, [*inputs, *outputs.earlier_results()])
+    outputs.check(students, [p for p in inputs if not p.is_dir()], overwrite, earlier, mazes)
     assignment = set_assignment(batch, marking, bool(feedback or gradescope), warn)
-    with progress(0, len(students), "students") as update:
-        findings = examine_all(assignment, students, jobs or usable_cores(), update)
-    marks = mark_class(assignment, findings)
+    progress = Progress(assignment, students, outputs, earlier, seed)
+    kept = len(progress.findings)
+    if waiting := [each for each in students if each.student not in progress.findings]:
+        with open_sandbox(marking, [submissions, *inputs, *outputs.paths]) as sandbox:
+            if unconfined or _agrees_to_go_unconfined(sandbox.why_unenforceable()):
+                sandbox = sandbox.unenforced()
+            _examine(assignment, sandbox, waiting, jobs, progress, bool(outputs.journal))
+    marks = mark_class(assignment, [progress.findings[each.student] for each in students])
+    ungraded = [mark for mark in marks if mark.findings.failure]
     try:
-        outputs.write(assignment, marks)
+        outputs.remove_stale_seed(mazes)
+        outputs.write(assignment, marks, mazes[0] if seed and not ungraded else "")
+        progress.written()
     finally:
-        say(f"{headline(assignment, marks)}\n")
-        _print_marks(marks)
+        _print_marks(assignment, marks)
+    if ungraded:
+        raise _not_all_graded(ungraded, len(marks), bool(outputs.journal))
     written = ", ".join(map(str, outputs.paths))
     advice = f"Wrote {written}." if written else "--csv FILE and --feedback DIR keep the results."
-    say(f"\nGraded in {monotonic() - began:.0f} s. {advice}")
+    earlier_ones = f", after {kept:,} kept from before" * bool(kept)
+    say(f"\nGraded in {monotonic() - began:.0f} s{earlier_ones}. {advice}")
+    if seed:
+        where = f"are named in {outputs.seed_file}" if outputs.seed_file else f"were {mazes[0]}"
+        say(f"The mazes, from a secret seed, {where}.")
 
 
-def _print_marks(marks: list["Mark"]) -> None:
+def _agrees_to_go_unconfined(why: str) -> bool:
+    """False if there is no need. Raises InputError unless the lecturer agrees."""
+    if not why:
+        return False
+    risk = (
+        f"students' code cannot be confined here ({why}). It would run with your rights, so a "
+        "student who set out to could read or change your files, and other students' marks."
+    )
+    if sys.stdin and sys.stdin.isatty():
+        warn(f"warning: {risk}\nGrade them all the same? [y/N]")
+        if sys.stdin.readline().strip().lower() in ("y", "yes"):
+            return True
+        raise InputError("nobody was graded.")
+    raise InputError(f"{risk} To grade all the same, pass --unconfined.")
+
+
+def _examine(
+    assignment: "Assignment",
+    sandbox: "Sandbox",
+    students: list["Submission"],
+    jobs: int | None,
+    progress: "Progress",
+    can_resume: bool,
+) -> None:
+    from tremaux.bench.pool import usable_cores
+    from tremaux.bench.progress import progress as show_progress
+    from tremaux.bench.wording import count
+    from tremaux.grade.classroom import examine_all
+
+    total = len(progress.findings) + len(students)
+    try:
+        with show_progress(len(progress.findings), total, "students") as update:
+
+            def keep(findings: "Findings") -> None:
+                progress.add(findings)
+                update(len(progress.findings))
+
+            examine_all(assignment, sandbox, students, jobs or usable_cores(), keep)
+    except (KeyboardInterrupt, TremauxError):
+        advice = "Add --resume to carry on." if can_resume else "With --csv FILE, it can resume."
+        warn(f"Stopped after {len(progress.graded):,} of {count(total, 'student')}. {advice}")
+        raise
+
+
+def _not_all_graded(ungraded: list["Mark"], total: int, can_resume: bool) -> RobotFault:
+    first = ungraded[0].findings
+    advice = "add --resume to grade them" if can_resume else "grade again"
+    return RobotFault(
+        f"{len(ungraded):,} of {total:,} could not be graded, and have no mark. "
+        f"For {first.student}: {first.failure}.\nPut that right, and {advice}."
+    )
+
+
+def _print_marks(assignment: "Assignment", marks: list["Mark"]) -> None:
     from textwrap import shorten
 
     from tremaux.bench.table import print_aligned
     from tremaux.bench.wording import mean_text, percent
-    from tremaux.grade.pages import COLUMNS
+    from tremaux.grade.pages import COLUMNS, headline
 
+    say(f"{headline(assignment, marks)}\n")
     rows = [["rank", "student", "mark", "solved", "moves", "problem"]]
     for mark in marks:
         figures = f"{mark.points:g}", percent(mark.solved), mean_text(mark.record, COLUMNS[0])
+        figures = figures if mark.rank else ("-", "-", "-")
         problem = shorten(" ".join(mark.problems), 80, placeholder=" ...")
-        rows.append([str(mark.rank), mark.findings.student, *figures, problem])
+        rows.append([str(mark.rank or "-"), mark.findings.student, *figures, problem])
     print_aligned(rows, "><>>><")

@@ -2,31 +2,31 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
+from queue import Empty, SimpleQueue
 from random import Random
-from tempfile import TemporaryDirectory
 
 from tremaux.bench.batch import Batch
 from tremaux.bench.entrant import Supply
 from tremaux.bench.runner import Runner
 from tremaux.grade.marks import Assignment, Findings
+from tremaux.grade.sandbox import Sandbox
 from tremaux.grade.scheme import Scheme
 from tremaux.grade.submissions import Submission
 from tremaux.process.service import Service, ServiceDied
 from tremaux.robot.errors import InputError, RobotFault
 
-_MOST_RUNS = 100_000
+_MAX_RUNS = 100_000
 
 
 def set_assignment(
     batch: Batch, scheme: Scheme, with_examples: bool, warn: Callable[[str], None]
 ) -> Assignment:
     """Runs the batch's one entrant, the reference, which also finds any maze that is unusable."""
-    if batch.size > _MOST_RUNS:
-        raise InputError(f"{batch.size:,} runs a student are too many. The most is {_MOST_RUNS:,}.")
+    if batch.size > _MAX_RUNS:
+        raise InputError(f"{batch.size:,} runs a student are too many. The most is {_MAX_RUNS:,}.")
     batch = replace(batch, plan=replace(batch.plan, times_routes=False))
     runner = Runner(batch.plan, {0: Supply(batch.plan.entrants[0])})
     chunks, references, unusable = [], [], []
@@ -51,28 +51,36 @@ def set_assignment(
 
 def examine_all(
     assignment: Assignment,
+    sandbox: Sandbox,
     submissions: Sequence[Submission],
     jobs: int,
-    progress: Callable[[int], None],
-) -> list[Findings]:
-    with TemporaryDirectory(prefix="tremaux-grade-", ignore_cleanup_errors=True) as scratch:
-        judges, threads = _Judges(assignment, Path(scratch)), ThreadPoolExecutor(jobs)
-        try:
-            tasks = [threads.submit(judges.examine, submission) for submission in submissions]
-            while waiting := wait(tasks, 0.25).not_done:  # a plain wait misses Ctrl-C on Windows
-                progress(len(tasks) - len(waiting))
-            return [task.result() for task in tasks]
-        finally:
-            threads.shutdown(wait=False, cancel_futures=True)
-            judges.close()
-            threads.shutdown()
+    keep: Callable[[Findings], None],
+) -> None:
+    """Gives each student's findings to `keep` as they arrive."""
+    judges, threads = _Judges(assignment, sandbox), ThreadPoolExecutor(jobs)
+    done: SimpleQueue[Future[Findings]] = SimpleQueue()
+    try:
+        for submission in submissions:
+            threads.submit(judges.examine, submission).add_done_callback(done.put)
+        for _ in submissions:
+            keep(_next(done).result())
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+        judges.close()
+        threads.shutdown()
+
+
+def _next(done: "SimpleQueue[Future[Findings]]") -> "Future[Findings]":
+    while True:
+        with suppress(Empty):
+            return done.get(timeout=0.25)  # a plain wait misses Ctrl-C on Windows
 
 
 class _Judges:
     """A judge process for each thread that calls `examine`."""
 
-    def __init__(self, assignment: Assignment, scratch: Path) -> None:
-        self._assignment, self._scratch = assignment, scratch
+    def __init__(self, assignment: Assignment, sandbox: Sandbox) -> None:
+        self._setting = assignment, sandbox
         self._services: dict[int, Service] = {}
         self._lock = threading.Lock()
         self._closed = False
@@ -83,8 +91,7 @@ class _Judges:
         try:
             return self._ask(submission)
         except ServiceDied as how:
-            problem = f"It could not be graded: twice, the judge's process {how}."
-            return Findings(submission.student, problems=[problem])
+            return Findings(submission.student, failure=f"twice, the judge's process {how}")
 
     def _ask(self, submission: Submission) -> Findings:
         thread = threading.get_ident()
@@ -93,12 +100,12 @@ class _Judges:
                 raise RobotFault("grading was stopped.")
             judge = self._services.get(thread)
             if is_new := not judge or judge.ended.is_set():
-                judge = Service("tremaux.grade.judge", "main", str(self._scratch))
+                judge = Service("tremaux.grade.judge", "main")
                 self._services[thread] = judge
         assert judge
         if is_new:
             try:
-                judge.ask(self._assignment)
+                judge.ask(self._setting)
             except ServiceDied as how:
                 raise RobotFault(f"a judge cannot be started: its process {how}.") from None
         findings: Findings = judge.ask(submission)

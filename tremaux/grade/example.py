@@ -1,34 +1,44 @@
 """The run on a feedback page: a failure, shrunk as `check_explorer` would, or the worst search."""
 
-from contextlib import closing
+import json
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from itertools import count
 
 from tremaux.bench.rows import Row
-from tremaux.grade.marks import Assignment, Example, Findings
+from tremaux.grade.marks import Assignment, Example, Findings, pack
+from tremaux.grade.rerun import Rerun, rerun
 from tremaux.grade.work import Work
 from tremaux.log import Log
 from tremaux.log.scene import Scene
-from tremaux.robot.events import Event, Finished, Started, Watcher
+from tremaux.robot.events import Event, Finished, Started
 from tremaux.robot.mission import Mission
 from tremaux.robot.result import Result
-from tremaux.runtime.api import run
 from tremaux.sim.maze import Maze
 from tremaux.testing.cases import build
-from tremaux.testing.report import pasteable_test, walk_drawing
+from tremaux.testing.report import MAX_PASTED_SIZE, pasteable_test, walk_drawing
 from tremaux.testing.trial import Trial, for_any_maze, smallest, with_mission
 from tremaux.view.page import replay_page
 from tremaux.view.timeline import Timeline
 
-_MOST_TRIES = 400
+_MAX_TRIES = 400
 _SHRINKING_S = 6
 _HASTY_THINK_LIMIT_S = 0.4
-_MOST_EVENTS = 20_000
 _ONE_MOVE = build((1, 2), [], (0, 0), (0, 1))
+_IMPORTS = "import tremaux\nfrom tremaux.grade.rerun import check_as_graded\n\n\n"
+_UNREPEATABLE = (
+    "It does not behave the same each time that it is run in a maze. Does it keep state outside "
+    "its own locals, or make a random generator without a seed?"
+)
+
+Reopen = Callable[[], AbstractContextManager[Work]]
 
 
-def find_example(assignment: Assignment, work: Work, findings: Findings) -> Example | None:
-    """It may replace the findings' traceback with that of the example."""
+def find_example(
+    assignment: Assignment, work: Work, reopen: Reopen, findings: Findings
+) -> Example | None:
+    """`reopen` gives a fresh copy of the work. It may add to the findings' notes."""
     plan, sources = assignment.batch.plan, {c.runs[0]: c.sources[0] for c in assignment.chunks}
     if failed := [row for row in findings.rows if not row.solved]:
         outcomes = [row.outcome for row in failed]
@@ -37,71 +47,102 @@ def find_example(assignment: Assignment, work: Work, findings: Findings) -> Exam
         row = max(findings.rows, key=_detour)
     mission = work.mission(plan.mission) or Mission()
     maze = replace(sources[row.run].load(plan.reading), name="")
-
-    def attempt(maze: Maze, mission: Mission, *watchers: Watcher) -> Result:
-        with closing(plan.robot.reseeded(row.seed).open(maze)) as robot:
-            result = run(work.explorer(row.seed), robot, mission, watchers=watchers)
-        lost = work.lost
-        return replace(result, outcome=lost.outcome, message=str(lost)) if lost else result
-
-    mazes = [maze]
     if failed and work.can_shrink:
-        maze, mission = with_mission(maze, mission), for_any_maze(mission)
-        trial = Trial(attempt, mission, unsolvable=False)
-        mazes = [_shrunk(trial, maze, work, hangs=row.outcome == "timeout"), maze]
-    events: list[Event] = []
-    for maze in mazes:  # the small one may fail only under a shorter limit
-        events.clear()
-        result = attempt(maze, mission, lambda e: events.append(e) if _fits(events, e) else None)
-        if not result.solved:
-            break
-    if result.solved == bool(failed):
-        findings.notes.append("It did not behave the same when a maze was run again.")
+        return _smallest_failure(assignment, work, reopen, findings, row, maze, mission)
+    run = rerun(work, plan.robot, maze, mission, row.seed)
+    if run.result.solved != row.solved:
+        findings.notes.append(_UNREPEATABLE)
         return None
-    findings.traceback = work.traceback or findings.traceback
-    timeline = Timeline.of(Log({}, maze, _as_judged(events, findings.explorer, result)))
-    replay = replay_page([timeline])
-    if not failed:
-        return Example("Its longest search, for the length of the route", result.message, replay)
-    title = f"The smallest maze found in which it fails: {maze.width} x {maze.height}"
-    function = findings.explorer.rpartition(":")[2]
-    test = pasteable_test(function, maze, mission, []) if work.can_shrink else ""
-    return Example(title, result.message, replay, walk_drawing(Scene(maze), result.path), test)
+    if failed:
+        return _failure(run, maze, findings.explorer)
+    title = "Its longest search, for the length of the route"
+    return Example(
+        title, run.result.outcome, run.result.message, _replay(run, maze, findings.explorer)
+    )
 
 
 def _detour(row: Row) -> float:
     return (row.search_moves or 0) / (row.shortest_moves or 1)
 
 
+def _smallest_failure(
+    assignment: Assignment,
+    work: Work,
+    reopen: Reopen,
+    findings: Findings,
+    row: Row,
+    maze: Maze,
+    mission: Mission,
+) -> Example | None:
+    robot = assignment.batch.plan.robot
+    whole, mission = with_mission(maze, mission), for_any_maze(mission)
+
+    def attempt(maze: Maze, mission: Mission) -> Result:
+        return rerun(work, robot, maze, mission, row.seed, watched=False).result
+
+    small = _shrunk(
+        Trial(attempt, mission, unsolvable=False), whole, work, row.outcome == "timeout"
+    )
+    work.close()
+    for maze in dict.fromkeys([small, whole]):  # the small one may fail only under a shorter limit
+        with reopen() as fresh:  # as the test will be, with nothing left by earlier runs
+            run = rerun(fresh, robot, maze, mission, row.seed)
+            if run.result.solved:
+                continue
+            if not fresh.lost:
+                again = rerun(fresh, robot, maze, mission, row.seed).result
+                if (again.path, again.message) != (run.result.path, run.result.message):
+                    findings.notes.append(_UNREPEATABLE)
+        test = _test(assignment, findings.explorer, maze, mission, row.seed)
+        return replace(_failure(run, maze, findings.explorer), test=test)
+    findings.notes.append(_UNREPEATABLE)
+    return None
+
+
 def _shrunk(trial: Trial, maze: Maze, work: Work, hangs: bool) -> Maze:
     """A class is many students, so each gets fewer tries than `check_explorer` would give."""
-    limit_s, until_s, tries = work.think_limit_s, work.spent_s + _SHRINKING_S, count()
+    until_s, tries = work.spent_s + _SHRINKING_S, count()
 
     def may_go_on() -> bool:
-        return next(tries) < _MOST_TRIES and work.spent_s < until_s
+        return next(tries) < _MAX_TRIES and work.spent_s < until_s
 
-    # Each hang costs its whole limit, and most need no more than one move.
-    work.think_limit_s = min(limit_s, _HASTY_THINK_LIMIT_S) if hangs else limit_s
-    try:
-        if hangs and (failure := trial.failure(_ONE_MOVE)) and failure.result.outcome == "timeout":
+    if hangs:  # each costs its whole limit, and most need no more than one move
+        work.think_limit_s = min(work.think_limit_s, _HASTY_THINK_LIMIT_S)
+        if (failure := trial.failure(_ONE_MOVE)) and failure.result.outcome == "timeout":
             return _ONE_MOVE
-        failure = trial.failure(maze)
-        return smallest(trial, failure, may_go_on)[0].maze if failure else maze
-    finally:
-        work.think_limit_s = limit_s
+    failure = trial.failure(maze)
+    return smallest(trial, failure, may_go_on)[0].maze if failure else maze
 
 
-def _fits(events: list[Event], event: Event) -> bool:
-    return len(events) < _MOST_EVENTS or isinstance(event, Finished)
+def _failure(run: Rerun, maze: Maze, explorer: str) -> Example:
+    title = f"The smallest maze found in which it fails: {maze.width} x {maze.height}"
+    result, replay = run.result, _replay(run, maze, explorer)
+    drawing = walk_drawing(Scene(maze), result.path)
+    return Example(title, result.outcome, result.message, replay, run.traceback, drawing)
 
 
-def _as_judged(events: list[Event], name: str, result: Result) -> list[Event]:
+def _replay(run: Rerun, maze: Maze, explorer: str) -> str:
     """With the student's name for the explorer, and the judge's word on how the run ended."""
-    return [
-        replace(event, explorer=name)
-        if isinstance(event, Started)
-        else replace(event, outcome=result.outcome, message=result.message)
-        if isinstance(event, Finished)
-        else event
-        for event in events
-    ]
+
+    def as_judged(event: Event) -> Event:
+        if isinstance(event, Started):
+            return replace(event, explorer=explorer)
+        if isinstance(event, Finished):
+            return replace(event, outcome=run.result.outcome, message=run.result.message)
+        return event
+
+    return pack(replay_page([Timeline.of(Log({}, maze, list(map(as_judged, run.events))))]))
+
+
+def _test(assignment: Assignment, label: str, maze: Maze, mission: Mission, seed: int) -> str:
+    """Nothing if the maze is too large to print, or the robot needs the lecturer's files."""
+    robot = assignment.batch.settings["robot"]
+    needs_files = not assignment.batch.plan.robot.is_ours or json.loads(json.dumps(robot)) != robot
+    if needs_files or max(maze.size) > MAX_PASTED_SIZE:
+        return ""
+    options = {"seed": seed, "robot": robot, **assignment.scheme.limits_of_a_run()}
+    arguments = [f"{name}={value!r}" for name, value in options.items() if value]
+    explorer = json.dumps(label.rpartition("_zip/")[2], ensure_ascii=False)
+    return _IMPORTS + pasteable_test(
+        "check_as_graded", f"__file__, {explorer}", maze, mission, arguments
+    )

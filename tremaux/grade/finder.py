@@ -6,15 +6,25 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from tremaux.grade.notebook import Notebook, as_module, read_notebook
+from tremaux.grade.errors import NothingToGrade
+from tremaux.grade.notebook import MAX_PARSED, Notebook, as_module, read_notebook
+from tremaux.grade.platforms import without_resend_number
+from tremaux.grade.provenance import provided
 from tremaux.grade.scheme import Scheme
-from tremaux.robot.errors import InputError
+from tremaux.grade.shapes import Bindings, bindings_of
 
 _USUAL_FILE, _USUAL_FUNCTION = "my_mouse", "explore"
-_LARGEST_SOURCE = 2**21
+_MAX_SOURCE_BYTES = 10**7
+_MAX_CANDIDATES = 1000
+_MAX_SKIPPED = 10_000
+"""With more of a file unparsed than this, we cannot be sure what its names stand for."""
+_FILES_KEPT = 2
+_BUILT_IN = re.compile(rb"BUILT_IN|load_explorer|tremaux\.robot\.explorers")
 _DEFINITION = re.compile(r"^def\s+(\w+)\s*\(?\s*(\w*)", re.M)
 
 
@@ -28,6 +38,7 @@ class Found(NamedTuple):
     command: str = ""
     others: tuple[str, ...] = ()
     """Explorers that were passed over."""
+    uses_built_in: bool = False
 
 
 class _Candidate(NamedTuple):
@@ -35,22 +46,39 @@ class _Candidate(NamedTuple):
     function: str
     takes_mouse: bool
     is_helper: bool = False
+    provided: str = ""
+    """What it is, if it is not the student's own work."""
+
+    def label(self, root: Path) -> str:
+        return f"{self.file.relative_to(root).as_posix()}:{self.function}"
 
 
 def find_work(root: Path, scheme: Scheme) -> Found:
-    """Raises InputError, which says what there is instead."""
+    """Raises NothingToGrade, which says what there is instead."""
     with warnings.catch_warnings(action="ignore"):  # such as those about a bad escape in a string
         notebooks, problems = _read_notebooks(root)
         files = _files(root)
-        candidates = [each for file in files for each in _candidates(file, notebooks.get(file))]
+        everyone = list(_all_candidates(files, notebooks))
+    candidates = [c for c in everyone if not c.provided]
+    not_theirs = {c.label(root): c.provided for c in everyone if c.provided}
+    others = tuple(f"{label} ({what})" for label, what in not_theirs.items())
     if not any(c.takes_mouse for c in candidates):
+        provided_files = {c.file for c in everyone if c.provided}
+        files = [file for file in files if file not in provided_files]
         if ".py" not in (scheme.run or "") and (program := _python_mms(root, files)):
-            return program
+            return program._replace(others=others)
         if scheme.run and files and all(c.function != _USUAL_FUNCTION for c in candidates):
-            return Found(scheme.run, _program_folder(root, files), command=scheme.run)
+            return Found(
+                scheme.run, _program_folder(root, files), command=scheme.run, others=others
+            )
     if candidates:
-        return _best(root, candidates, notebooks, scheme.explorer or "")
-    raise InputError(problems[0] if problems else _why_none(root, files))
+        best = _best(root, candidates, notebooks, scheme.explorer or "")
+        return best._replace(others=others + best.others)
+    if not_theirs:
+        label, what = next(iter(not_theirs.items()))
+        said = f"{label} is {what}, and no explorer of the student's own was found."
+        raise NothingToGrade(" ".join([said, *problems[:1], _syntax_error(files)]).strip())
+    raise NothingToGrade(problems[0] if problems else _why_none(root, files))
 
 
 def _files(root: Path) -> list[Path]:
@@ -62,33 +90,56 @@ def _read_notebooks(root: Path) -> tuple[dict[Path, Notebook], list[str]]:
     for path in (file for file in _files(root) if file.suffix.lower() == ".ipynb"):
         try:
             notebook = notebooks[path] = read_notebook(path)
-        except InputError as error:
+        except NothingToGrade as error:
             problems.append(str(error))
             continue
         for name, text in notebook.files.items():
             if re.fullmatch(r"\w[\w.-]{0,80}", name):
-                with suppress(OSError), path.with_name(name).open("xb") as file:
+                with suppress(FileExistsError), path.with_name(name).open("xb") as file:
                     file.write(text.encode(errors="replace"))
     return notebooks, problems
 
 
 def _source(file: Path) -> bytes:
-    is_python = file.suffix.lower() == ".py" and file.stat().st_size <= _LARGEST_SOURCE
+    is_python = file.suffix.lower() == ".py" and file.stat().st_size <= _MAX_SOURCE_BYTES
     return file.read_bytes() if is_python else b""
 
 
-def _candidates(file: Path, notebook: Notebook | None) -> Iterator[_Candidate]:
+def _parse(file: Path, notebook: Notebook | None) -> tuple[list[ast.stmt], list[str]]:
+    """Its statements, and the text of whatever is too long or too faulty to be parsed."""
     sources = [cell[1] for cell in notebook.cells] if notebook else [_source(file)]
     statements: list[ast.stmt] = []
+    unparsed, room = [], MAX_PARSED
     for source in sources:
-        try:
-            statements += ast.parse(source).body if len(source) <= _LARGEST_SOURCE else []
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            # It is loaded all the same, so that the student is shown Python's own message.
-            text = source if isinstance(source, str) else source.decode("latin1").replace("\0", "")
-            for name, first in _DEFINITION.findall(text.lstrip("\xff\xfe")):
-                if name == _USUAL_FUNCTION or "yield" in text:
-                    yield _Candidate(file, name, first == "mouse")
+        if len(source) <= room:
+            room -= len(source)
+            with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+                statements += ast.parse(source).body
+                continue
+        text = source if isinstance(source, str) else source.decode("latin1").replace("\0", "")
+        unparsed.append(text.lstrip("\xff\xfe\xef\xbb\xbf"))
+    return statements, unparsed
+
+
+def _all_candidates(files: list[Path], notebooks: dict[Path, Notebook]) -> Iterator[_Candidate]:
+    @lru_cache(_FILES_KEPT)
+    def bindings(file: Path) -> Bindings:
+        statements, unparsed = _parse(file, notebooks.get(file))
+        return {} if sum(map(len, unparsed)) > _MAX_SKIPPED else bindings_of(statements)
+
+    for file in files:
+        if file in notebooks or re.search(rb"yield|explore", _source(file).replace(b"\0", b"")):
+            for candidate in islice(_candidates(file, notebooks.get(file)), _MAX_CANDIDATES):
+                yield candidate._replace(provided=provided(file, candidate.function, bindings))
+
+
+def _candidates(file: Path, notebook: Notebook | None) -> Iterator[_Candidate]:
+    statements, unparsed = _parse(file, notebook)
+    for text in unparsed:  # it is loaded all the same, so the student is shown Python's message
+        yields = "yield" in text
+        for name, first in _DEFINITION.findall(text):
+            if name == _USUAL_FUNCTION or yields:
+                yield _Candidate(file, name, first == "mouse")
     functions = [s for s in statements if isinstance(s, ast.FunctionDef)]
     called = {
         node.func.id
@@ -106,6 +157,8 @@ def _candidates(file: Path, notebook: Notebook | None) -> Iterator[_Candidate]:
     for statement in statements:
         if isinstance(statement, ast.Assign):
             bound = [getattr(target, "id", "") for target in statement.targets]
+        elif isinstance(statement, ast.AnnAssign):
+            bound = [getattr(statement.target, "id", "")]
         elif isinstance(statement, ast.ImportFrom) and "tremaux" in (statement.module or ""):
             bound = [alias.asname or "" for alias in statement.names]
         else:
@@ -125,6 +178,7 @@ def _best(
         return (
             candidate.function == function,
             stem == Path(file).stem.lower(),
+            stem == Path(without_resend_number(file)).stem.lower(),
             not re.match(r"test_|conftest|.*_test$", stem),
             candidate.takes_mouse or candidate.function == _USUAL_FUNCTION,
             stem == _USUAL_FILE,
@@ -134,17 +188,21 @@ def _best(
             candidate.file not in notebooks,
         )
 
-    def label(candidate: _Candidate) -> str:
-        return f"{candidate.file.relative_to(root).as_posix()}:{candidate.function}"
-
     best = max(reversed(candidates), key=merit)  # of equals, the last to be defined
-    rivals = (c for c in candidates if c.takes_mouse and not c.is_helper)
-    others = tuple(name for name in dict.fromkeys(map(label, rivals)) if name != label(best))
+    rivals = (c.label(root) for c in candidates if c.takes_mouse and not c.is_helper)
+    others = tuple(name for name in dict.fromkeys(rivals) if name != best.label(root))
     path = best.file
+    code = str(notebooks[path].cells).encode() if path in notebooks else _source(path)
     if path in notebooks:
         path = path.with_name("_notebook.py")
         path.write_text(as_module(notebooks[best.file], best.function), "ascii")
-    return Found(label(best), path.parent, explorer=f"{path}:{best.function}", others=others)
+    return Found(
+        best.label(root),
+        path.parent,
+        explorer=f"{path}:{best.function}",
+        others=others,
+        uses_built_in=bool(_BUILT_IN.search(code)),
+    )
 
 
 def _python_mms(root: Path, files: list[Path]) -> Found | None:
@@ -165,18 +223,24 @@ def _program_folder(root: Path, files: list[Path]) -> Path:
     return next((file.parent for file in code), root)
 
 
+def _syntax_error(files: list[Path]) -> str:
+    for file in files:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                ast.parse(source if len(source := _source(file)) <= MAX_PARSED else b"")
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            return f"{file.name} has a {type(error).__name__}: {error}."
+    return ""
+
+
 def _why_none(root: Path, files: list[Path]) -> str:
     if not files:
         return "No explorer was found: there is no file."
     names = ", ".join(f.relative_to(root).as_posix()[:60] for f in files[:3])
     names += f" and {len(files) - 3:,} more" * (len(files) > 3)
     suffixes = {file.suffix.lower() for file in files}
-    for file in files:
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                ast.parse(_source(file))
-        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            return f"No explorer was found. {file.name} has a {type(error).__name__}: {error}."
+    if error := _syntax_error(files):
+        return f"No explorer was found. {error}"
     if suffixes & {".py", ".ipynb"}:
         why = "An explorer is a function that takes the mouse, and has a `yield`."
     elif suffixes & {".c", ".cpp", ".java"}:

@@ -1,92 +1,92 @@
-"""Inside a judge process: unpacks one student's work, and runs it on every maze."""
+"""Inside a judge process: runs one student's work on every maze."""
 
+import errno
 import os
-import sys
-from contextlib import ExitStack, suppress
+import shutil
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from functools import cache, partial
 
 from tremaux.bench.batch import Chunk
 from tremaux.bench.rows import Row
 from tremaux.bench.runner import Runner
 from tremaux.bench.wording import count
-from tremaux.grade.example import find_example
-from tremaux.grade.finder import Found, find_work
+from tremaux.grade.entries import Files
+from tremaux.grade.errors import GraderFailed, LoadFailed, Lost, NothingToGrade, reason
+from tremaux.grade.example import Reopen, find_example
 from tremaux.grade.marks import Assignment, Findings
-from tremaux.grade.program import StudentProgram
-from tremaux.grade.remote import RemoteExplorer
-from tremaux.grade.submissions import Submission, Unpacker
-from tremaux.grade.work import LoadFailed, Work
-from tremaux.process.memory import MemoryWatch
+from tremaux.grade.sandbox import Sandbox
+from tremaux.grade.submissions import Submission
+from tremaux.grade.work import Work
+from tremaux.grade.workspace import open_work, without_scratch
 from tremaux.process.service import serve
-from tremaux.robot.errors import InputError
-from tremaux.sim.formats import save_maze
-from tremaux.sim.generators import generate_maze
 
 _LOSSES_BEFORE_GIVING_UP = 5
 _FLOOD_BYTES = 10**6
 _MAZES_KEPT = 1000
-_MAZE_FILE = "maze.txt"
+_DISK_FULL = os.strerror(errno.ENOSPC)
 
 
 def main() -> None:
-    """The first request is the assignment, and the rest are submissions."""
+    """The first request is the assignment and the sandbox, and the rest are submissions."""
     judge: Judge
-    for name in "PWD", "OLDPWD":  # they would lead a student to the lecturer's folder
-        os.environ.pop(name, None)
 
-    def answer(request: Assignment | Submission) -> Findings | None:
+    def answer(request: tuple[Assignment, Sandbox] | Submission) -> Findings | None:
         nonlocal judge
         if isinstance(request, Submission):
             return judge.examine(request)
-        judge = Judge(request, Path(sys.argv[1]))
+        judge = Judge(*request)
         return None
 
     serve(answer)
 
 
 class Judge:
-    def __init__(self, assignment: Assignment, scratch: Path) -> None:
-        self._assignment, self._scheme, self._scratch = assignment, assignment.scheme, scratch
+    def __init__(self, assignment: Assignment, sandbox: Sandbox) -> None:
+        self._assignment, self._scheme, self._sandbox = assignment, assignment.scheme, sandbox
         self._load_maze = assignment.batch.plan.maze_loader(keep=_MAZES_KEPT)
+        self._files = cache(Files)
 
     def examine(self, submission: Submission) -> Findings:
-        findings = Findings(submission.student)
-        unpacker = Unpacker(self._scheme.size_limit_mb)
-        with ExitStack() as stack:
-            folder = TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True)
-            root = Path(stack.enter_context(folder)).resolve()
-            memory = stack.enter_context(MemoryWatch(self._scheme.memory_limit_mb * 1e6))
-            unpacker.unpack(submission, root)
-            try:
-                found = find_work(root, self._scheme)
-                self._prepare(found, findings)
-                kind = RemoteExplorer if found.explorer else StudentProgram
-                work = kind(found, root, self._scheme, memory)
-                stack.callback(work.close)
-                self._grade(work, findings)
-            except InputError as error:
-                findings.problems.append(str(error))
-        findings.problems += unpacker.problems
-        return _without_folder(findings, root)
+        try:
+            findings, was_killed = self._examine(submission)
+            if was_killed:  # by the system, when short of memory; or else it will happen again
+                findings, _ = self._examine(submission)
+        except Exception as error:  # nothing that a student's code does is raised here
+            findings = Findings(submission.student, failure=reason(error))
+        return findings.reworded(partial(without_scratch, scratch=self._sandbox.scratch))
 
-    def _prepare(self, found: Found, findings: Findings) -> None:
-        findings.explorer = found.label
-        if found.others:
-            findings.notes.append(f"Not graded: {', '.join(found.others[:5])}.")
-        for handout in self._scheme.handouts:
-            with suppress(OSError):
-                (found.folder / handout.name).write_bytes(handout.read_bytes())
-        if not (maze_file := found.folder / _MAZE_FILE).exists():
-            # The manual's first explorer reads one as it loads. This one is in no common family.
-            save_maze(generate_maze("contest", 16, seed=2**40), maze_file, "text")
+    def _examine(self, submission: Submission) -> tuple[Findings, bool]:
+        """The findings, and whether someone else killed the student's process."""
+        findings = Findings(submission.student, notes=list(submission.notes))
+        files, left_out, was_killed = self._files(submission.source), list[str](), False
+        reopen = partial(open_work, submission, files, self._scheme, self._sandbox)
+        try:
+            with reopen(left_out) as work:
+                self._grade(work, findings)
+                was_killed = work.was_killed
+                if self._assignment.with_examples and findings.rows and not work.overfilled:
+                    self._add_example(work, partial(reopen, []), findings)
+        except NothingToGrade as error:
+            findings.problems.append(str(error))
+        findings.problems += left_out
+        return findings, was_killed
+
+    def _add_example(self, work: Work, reopen: Reopen, findings: Findings) -> None:
+        try:
+            findings.example = find_example(self._assignment, work, reopen, findings)
+        except (Lost, ValueError, TypeError, LookupError, ArithmeticError, RecursionError) as error:
+            findings.notes.append(f"No replay could be made: {reason(error)}.")  # the mark stands
 
     def _grade(self, work: Work, findings: Findings) -> None:
+        findings.explorer = work.found.label
+        if work.found.others:
+            findings.notes.append(f"Not graded: {', '.join(work.found.others[:5])}.")
+        if work.found.uses_built_in:
+            findings.notes.append("Its file also uses Tremaux's own explorers.")
         try:
             work.load()
         except LoadFailed as failure:
+            self._check_the_disk(work, str(failure))
             findings.problems.append(str(failure))
             findings.traceback = work.traceback
         else:
@@ -95,8 +95,6 @@ class Judge:
         if work.printed.size > _FLOOD_BYTES:
             findings.problems.append(f"It printed {work.printed.size / 1e6:,.0f} MB.")
         findings.printed = work.printed.text
-        if self._assignment.with_examples and findings.rows:
-            findings.example = find_example(self._assignment, work, findings)
 
     def _run_all(self, work: Work, findings: Findings) -> None:
         assignment, plan = self._assignment, self._assignment.batch.plan
@@ -104,7 +102,9 @@ class Judge:
         runner = Runner(plan, {0: work}, load=self._load_maze)
         total_s, losses, why = self._scheme.total_s(len(assignment.chunks)), 0, ""
         for chunk in assignment.chunks:
-            if losses == _LOSSES_BEFORE_GIVING_UP and not any(r.solved for r in findings.rows):
+            if work.overfilled:
+                why = f"it wrote over {self._scheme.disk_limit_mb:,g} MB of files"
+            elif losses == _LOSSES_BEFORE_GIVING_UP and not any(r.solved for r in findings.rows):
                 why = f"it hung or died {losses} times before it had solved one"
             elif work.spent_s > total_s:
                 why = f"its {total_s:g} s for them all had run out"
@@ -119,25 +119,18 @@ class Judge:
 
     def _run(self, runner: Runner, work: Work, chunk: Chunk) -> Row:
         (row,) = runner.run(chunk).rows
+        work.raise_our_failure()
         if lost := work.lost:
-            return row._replace(outcome=lost.outcome, message=str(lost))
+            row = row._replace(outcome=lost.outcome, message=str(lost))
+        elif row.moves is None:  # the runner caught an error that the run loop did not
+            raise GraderFailed(row.message)
+        if not row.solved:
+            self._check_the_disk(work, row.message)
         return row
 
-
-def _without_folder(findings: Findings, root: Path) -> Findings:
-    """Paths as the student knows them, which are also the same every time."""
-
-    def short(text: str) -> str:
-        for prefix in f"{root}{os.sep}", repr(f"{root}{os.sep}")[1:-1]:
-            text = text.replace(prefix, "")
-        return text
-
-    example: Any = findings.example
-    return replace(
-        findings,
-        rows=[row._replace(message=short(row.message)) for row in findings.rows],
-        problems=list(map(short, findings.problems)),
-        traceback=short(findings.traceback),
-        printed=short(findings.printed),
-        example=example and replace(example, message=short(example.message)),
-    )
+    def _check_the_disk(self, work: Work, message: str) -> None:
+        """A failure is not the student's if they had less room than the scheme promises."""
+        if _DISK_FULL in f"{message}{work.traceback}" and not work.overfilled:
+            free_mb = shutil.disk_usage(self._sandbox.scratch).free / 1e6
+            if free_mb < self._scheme.disk_limit_mb:
+                raise GraderFailed(f"the disk that holds {self._sandbox.scratch.parent} is full")

@@ -1,9 +1,13 @@
 """What a judge found, and the marks and ranks that follow from it."""
 
+import base64
 import csv
 import io
 import math
-from collections.abc import Sequence
+import re
+import unicodedata
+import zlib
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from tremaux.bench.batch import Batch, Chunk
@@ -12,8 +16,8 @@ from tremaux.bench.stats import ranked
 from tremaux.bench.store import escape_cell
 from tremaux.bench.tally import Record, Tally
 from tremaux.bench.wording import count
+from tremaux.grade.entries import portable
 from tremaux.grade.scheme import Part, Scheme
-from tremaux.grade.submissions import file_names
 from tremaux.version import __version__
 
 FORMAT = 1
@@ -43,11 +47,22 @@ class Example:
     """One run for the student to look at."""
 
     title: str
+    outcome: str
     message: str
     replay: str
-    """A page of HTML."""
+    """A page of HTML, as `pack` keeps it."""
+    traceback: str = ""
     drawing: str = ""
     test: str = ""
+
+
+def pack(page: str) -> str:
+    """A whole class's replays are held until the pages are written."""
+    return base64.b64encode(zlib.compress(page.encode())).decode()
+
+
+def unpack(packed: str) -> str:
+    return zlib.decompress(base64.b64decode(packed)).decode()
 
 
 @dataclass
@@ -58,8 +73,27 @@ class Findings:
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     traceback: str = ""
+    """Of the first failure that had one."""
     printed: str = ""
     example: Example | None = None
+    failure: str = ""
+    """Why the grader could give no mark."""
+
+    def reworded(self, change: Callable[[str], str]) -> "Findings":
+        example = self.example and replace(
+            self.example,
+            message=change(self.example.message),
+            traceback=change(self.example.traceback),
+        )
+        return replace(
+            self,
+            rows=[row._replace(message=change(row.message)) for row in self.rows],
+            problems=list(map(change, self.problems)),
+            traceback=change(self.traceback),
+            printed=change(self.printed),
+            example=example,
+            failure=change(self.failure),
+        )
 
 
 @dataclass(frozen=True)
@@ -68,8 +102,9 @@ class Mark:
     record: Record
     parts: list[Part]
     solved: float
-    problems: list[str]
-    rank: int = 0
+    failures: dict[str, tuple[str, str]]
+    """By outcome: a sentence on how often it came, and the message of one such run."""
+    rank: int | None = None
     page: str = ""
     """The name of its feedback page."""
 
@@ -77,40 +112,71 @@ class Mark:
     def points(self) -> float:
         return round(sum(part.points for part in self.parts), 2)
 
+    @property
+    def problems(self) -> list[str]:
+        if failure := self.findings.failure:
+            return [f"Not graded, because the grader failed: {failure}."]
+        return [*map(" ".join, self.failures.values()), *self.findings.problems]
+
 
 def mark_class(assignment: Assignment, findings: Sequence[Findings]) -> list[Mark]:
-    """Best first: by points, then by mazes solved, then by moves over the shortest route's."""
-    marks = [_mark(assignment, each) for each in findings]
-    pages = file_names([each.student for each in findings], taken=[LEADERBOARD])
+    """Best first: by points, then by mazes solved, then by moves over the shortest route's.
+
+    Students who could not be graded come last, with no rank.
+    """
+    pages = page_names([each.student for each in findings])
+    everyone = [
+        replace(mark_of(assignment, f), page=p) for f, p in zip(findings, pages, strict=True)
+    ]
+    marks = [mark for mark in everyone if not mark.findings.failure]
     keys = [(-m.points, -m.solved, _inefficiency(m.record)) for m in marks]
-    return [replace(marks[i], rank=rank, page=f"{pages[i]}.html") for rank, i in ranked(keys)]
+    ungraded = [mark for mark in everyone if mark.findings.failure]
+    return [replace(marks[i], rank=rank) for rank, i in ranked(keys)] + ungraded
+
+
+def page_names(students: Sequence[str]) -> list[str]:
+    """A name for each student's page, distinct even where letter case does not count."""
+    used, names = {LEADERBOARD}, []
+    for student in students:
+        plain = unicodedata.normalize("NFC", student)[:50]
+        name = stem = portable(re.sub(r"[^\w .@()+-]|^[ .-]", "_", plain))
+        number = 1
+        while name.casefold() in used:
+            name = f"{stem}-{(number := number + 1)}"
+        used.add(name.casefold())
+        names.append(f"{name}.html")
+    return names
 
 
 def _inefficiency(record: Record) -> float:
     return record.mean("ratio") or record.mean("search") or math.inf
 
 
-def _mark(assignment: Assignment, findings: Findings) -> Mark:
+def mark_of(assignment: Assignment, findings: Findings) -> Mark:
     tally, runs = Tally(assignment.batch), len(assignment.references)
     tally.add(findings.rows)
     (record,) = tally.records
-    failures = [
-        f"{times:,} of {count(runs, assignment.unit)} ended in {outcome}. "
-        + record.failures[outcome].message
+    failures: dict[str, tuple[str, str]] = {
+        outcome: (
+            f"{times:,} of {count(runs, assignment.unit)} ended in {outcome}.",
+            record.failures[outcome].message,
+        )
         for outcome, times in record.failed.most_common()
-    ]
+    }
     parts = assignment.scheme.parts(findings.rows, assignment.references)
-    return Mark(findings, record, parts, record.solved / runs, failures + findings.problems)
+    return Mark(findings, record, parts, record.solved / runs, failures)
 
 
-def as_csv(marks: Sequence[Mark], with_pages: bool) -> str:
+def as_csv(marks: Sequence[Mark], with_pages: bool, with_header: bool = True) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
     first = "student", "rank", "mark", "out_of", "solved", *MEASURES.values()
-    writer.writerow([*first, "explorer", "problem", "notes", "feedback", "format", "release"])
+    if with_header:
+        writer.writerow([*first, "explorer", "problem", "notes", "feedback", "format", "release"])
     for mark in marks:
         findings, out_of = mark.findings, sum(part.out_of for part in mark.parts)
-        figures = mark.points, out_of, mark.solved, *map(mark.record.mean, MEASURES)
+        points, solved = (None, None) if findings.failure else (mark.points, mark.solved)
+        figures = points, out_of, solved, *map(mark.record.mean, MEASURES)
         words = findings.explorer, " ".join(mark.problems), " ".join(findings.notes)
         writer.writerow(
             [

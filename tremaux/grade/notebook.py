@@ -1,20 +1,32 @@
 """A Jupyter notebook as a module that defines what the notebook defines."""
 
 import ast
-import json
+import codecs
+import io
 import linecache
 import re
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from types import CodeType
 from typing import Any, NamedTuple
 
-from tremaux.robot.errors import InputError
+from tremaux.grade.errors import NothingToGrade
 
 _SHELL_OR_MAGIC = re.compile(r"(\s*)(?:[\w, ]+=\s*)?[%!?].*|(\s*)[\w.]+\?\??\s*")
 _WRAPS_PYTHON = "time", "capture", "prun", "timeit"
+_MAX_CODE = 4 * 10**6
+_MAX_CELLS = 10_000
+_MAX_VALUES = 20_000_000
+_READ_BYTES = 2**20
+_MAX_REPAIRS = 200
+MAX_PARSED = 500_000
+"""Of one file's source. Parsing takes up to 500 times its size in memory."""
+
+
+class _TooLarge(Exception):
+    pass
 
 
 class Notebook(NamedTuple):
@@ -25,11 +37,7 @@ class Notebook(NamedTuple):
 
 
 def read_notebook(path: Path) -> Notebook:
-    try:
-        stored = json.loads(path.read_bytes())["cells"]
-        sources = ["".join(c.get("source", "")) for c in stored if c["cell_type"] == "code"]
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        raise InputError(f"{path.name} is damaged, or is no Jupyter notebook.") from None
+    sources = _code_cells(path)
     notebook = Notebook([], {})
     for number, source in enumerate(sources, 1):
         if magic := re.match(r"\s*%%(\w+)(.*)", source):
@@ -44,10 +52,58 @@ def read_notebook(path: Path) -> Notebook:
     return notebook
 
 
+def _code_cells(path: Path) -> list[str]:
+    """The file is read as a stream, because outputs can take many times their size in memory."""
+    import ijson  # type: ignore[import-untyped]
+
+    with path.open("rb") as file:
+        file.seek(len(codecs.BOM_UTF8) if file.read(3) == codecs.BOM_UTF8 else 0)
+        try:
+            return list(_sources(ijson.basic_parse(file, buf_size=_READ_BYTES)))
+        except _TooLarge as limit:
+            raise NothingToGrade(
+                f"{path.name} is too large to read: it has over {limit}."
+            ) from None
+        except (ijson.JSONError, ValueError, ArithmeticError):
+            raise NothingToGrade(f"{path.name} is damaged, or is no Jupyter notebook.") from None
+
+
+def _sources(events: Iterable[tuple[str, Any]]) -> Iterator[str]:
+    """Picks `cells[].source` out of the parser's events, where `cell_type` is `code`."""
+    depth = cells = size = 0
+    section = key = kind = ""
+    source = io.StringIO()
+    for number, (event, value) in enumerate(events):
+        if number > _MAX_VALUES:
+            raise _TooLarge(f"{_MAX_VALUES:,} lines and values. Clear its outputs")
+        if event in ("start_map", "start_array"):
+            depth += 1
+        elif event in ("end_map", "end_array"):
+            depth -= 1
+            if depth == 2 and section == "cells":
+                cells += 1
+                if kind == "code":
+                    size += source.tell()
+                    if size > _MAX_CODE or cells > _MAX_CELLS:
+                        raise _TooLarge(f"{_MAX_CODE // 10**6} MB of code or {_MAX_CELLS:,} cells")
+                    yield source.getvalue()
+                source, key, kind = io.StringIO(), "", ""
+        elif event == "map_key":
+            section, key = (value, "") if depth == 1 else (section, value if depth == 3 else key)
+        elif event == "string" and key == "cell_type":
+            kind = value
+        elif event == "string" and key == "source" and source.tell() <= _MAX_CODE:
+            source.write(value[: _MAX_CODE + 1])
+    if not cells:
+        raise ValueError
+
+
 def _without_magics(source: str) -> str:
     """Only lines that Python refuses are blanked: one in a string or a formula may begin with %."""
+    if len(source) > MAX_PARSED or not re.search(r"[%!?]", source):
+        return source
     lines = source.split("\n")
-    for _ in range(min(len(lines), 200)):
+    for _ in range(min(_MAX_REPAIRS, 20 * MAX_PARSED // len(source))):
         try:
             ast.parse("\n".join(lines))
             break

@@ -1,13 +1,19 @@
 """A student's mms program: built once, and started afresh for each run."""
 
+import errno
+import os
+import re
+import shutil
 import subprocess
 import sys
 import threading
 from dataclasses import replace
+from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from tremaux.grade.work import LoadFailed, Work
+from tremaux.grade.errors import GraderFailed, LoadFailed
+from tremaux.grade.work import Printed, Work
 from tremaux.process.tree import ProcessTree, describe_exit
 from tremaux.programs.mms.driver import MmsProgram
 from tremaux.programs.mms.host import Limits
@@ -18,6 +24,11 @@ from tremaux.robot.mouse import Explorer
 
 _START_S = 2
 """A program's first command may take this much longer than a move, as a JVM's does."""
+_COMMAND_WORD = re.compile(r"""(?:^|[;&|(])\s*["']?([\w+.-]+|/[^\s"']+)(?=["'\s]|$)""")
+_NOT_FOUND = (1, 9009) if sys.platform == "win32" else (127,)
+_NOT_PERMITTED = 126
+_NOT_A_PROGRAM = errno.ENOENT, errno.EACCES, errno.ENOEXEC, errno.ENOTDIR, errno.ELOOP
+_ADVICE = "Install it, or name its folder under `readable` in the scheme"
 
 
 class StudentProgram(Work):
@@ -26,10 +37,26 @@ class StudentProgram(Work):
     def load(self) -> None:
         if self._scheme.build and self.found.command == self._scheme.run:
             self._build(self._scheme.build)
-        try:
-            Program(split_command(self.found.command), self.found.folder).close()
-        except InputError as error:
-            raise LoadFailed(f"The grader {str(error).splitlines()[0]}") from None
+        self._start().close()
+        self.printed, self.traceback = Printed(), ""
+
+    def _start(self) -> Program:
+        arguments = split_command(self.found.command)
+        with self._starting():
+            try:
+                return _Timed(arguments, self)
+            except InputError as error:
+                why = str(error).splitlines()[0]
+                if Path(arguments[0]).is_absolute() or Path(arguments[0]).name == arguments[0]:
+                    raise GraderFailed(f"{why} {_ADVICE}") from None
+                if getattr(error.__context__, "errno", None) not in _NOT_A_PROGRAM:
+                    raise
+                if sys.platform == "linux" and os.statvfs(self._root).f_flag & os.ST_NOEXEC:
+                    raise GraderFailed(
+                        f"{why} Set TMPDIR to a disk that can run programs"
+                    ) from None
+                self.lost = LoadFailed(f"The grader {why}")  # it was theirs to supply or build
+                raise self.lost from None
 
     def _build(self, command: str) -> None:
         folder, limit_s = self.found.folder, self._scheme.build_limit_s
@@ -37,19 +64,33 @@ class StudentProgram(Work):
         if sys.platform == "win32":  # cmd.exe does not read quoted arguments as programs do
             (script := folder / "_build.bat").write_text(f"@{command}\n")
             shell = [str(script)]
-        with ProcessTree(shell, folder, stdin=subprocess.DEVNULL, stderr=subprocess.STDOUT) as tree:
+        with self._starting(builds=True):
+            tree = ProcessTree(shell, folder, stdin=subprocess.DEVNULL, stderr=subprocess.STDOUT)
+        with tree:
             reader = threading.Thread(target=self.printed.drain, args=[tree.process.stdout])
             reader.start()
             code = tree.end(limit_s)
             reader.join(_START_S)
-        output, self.printed = self.printed.text, type(self.printed)()
+        output, self.printed = self.printed.text, Printed()
         if code != 0:
+            if tool := self._missing_tool(command, code, output):
+                raise GraderFailed(f"the build command cannot run {tool}. {_ADVICE}")
             self.traceback = output
             lines = output.splitlines()
             said = next((line for line in lines if "error" in line.lower()), "".join(lines[-1:]))
             how = f"took over {limit_s:g} s" if code is None else describe_exit(code)
-            why = self._out_of_memory() or f"It {how}. {said[:200]}"
+            why = self._exited(code) or f"It {how}. {said[:200]}"
             raise LoadFailed(f"The build failed. {why}".strip())
+
+    def _missing_tool(self, command: str, exit_code: int | None, output: str) -> str:
+        """A program of the lecturer's command that the shell says it cannot run."""
+        path = self._confinement.environment.get("PATH")
+        for tool in map(str, _COMMAND_WORD.findall(command)):
+            is_missing = exit_code in _NOT_FOUND and not shutil.which(tool, path=path)
+            is_named = re.search(rf"""(^|["'\s]){re.escape(tool)}["':]""", output)
+            if is_named and (is_missing or exit_code == _NOT_PERMITTED):
+                return tool
+        return ""
 
     def mission(self, given: Mission | None) -> Mission | None:
         """Many programs never exit, so only a route that earns points is worth waiting for."""
@@ -62,19 +103,19 @@ class StudentProgram(Work):
         limits = Limits(
             time_limit_s=self._scheme.run_limit_s, idle_limit_s=self.think_limit_s + _START_S
         )
-        program: Any = MmsProgram(f"mms:{self.found.label}", lambda: _Timed(self), limits)
+        program: Any = MmsProgram(f"mms:{self.found.label}", self._start, limits)
         return program  # type: ignore[no-any-return]
 
     def ended(self, program: Program, seconds: float) -> None:
         self.spent_s += seconds
-        if not (lost := self._out_of_memory()) and program.exit_code:
+        if not (lost := self._exited(program.exit_code)) and program.exit_code:
             self.traceback = program.stderr[-2000:]
         self.lost = self.lost or lost
 
 
 class _Timed(Program):
-    def __init__(self, work: StudentProgram) -> None:
-        super().__init__(split_command(work.found.command), work.found.folder, work.printed.add)
+    def __init__(self, arguments: list[str], work: StudentProgram) -> None:
+        super().__init__(arguments, work.found.folder, work.printed.add)
         self._work: StudentProgram | None = work
         self._began = monotonic()
 

@@ -12,9 +12,9 @@ from typing import Any
 
 import psutil
 
-from tremaux.grade.work import LoadFailed, Lost, Overdue, Work
+from tremaux.grade.errors import GraderFailed, LoadFailed, Lost, Overdue
+from tremaux.grade.work import KILLED, Work
 from tremaux.process.pipes import TICK_S, Pipes
-from tremaux.process.service import python_environment
 from tremaux.process.tree import ProcessTree, describe_exit, python_command
 from tremaux.robot.compass import SIDES, Heading
 from tremaux.robot.interface import Motion
@@ -28,11 +28,8 @@ _STARVED = 10
 _MUCH_MB = 200
 _LONGEST_LINE = 2**22
 _SIDE_OF_DIGIT = {ord(str(int(side))): side for side in SIDES}
-_ENVIRONMENT = {
-    "PYTHONIOENCODING": "utf-8:backslashreplace",
-    "PYTHONUNBUFFERED": "",
-    "MPLBACKEND": "Agg",
-}
+_MAX_NOTES_BYTES = 2**23
+"""In one run. Later notes are dropped."""
 _ADVICE = 'Put code that is outside any function under `if __name__ == "__main__":`.'
 
 Message = dict[str, Any]
@@ -44,20 +41,15 @@ class RemoteExplorer(Work):
     _tree: ProcessTree | None = None
     _runs_on = False
     _reloads = True
+    _notes_bytes = 0
 
     def load(self) -> None:
-        command = python_command("tremaux.grade.student", "main")
-        env = python_environment() | _ENVIRONMENT
-        tree = self._tree = ProcessTree(command, self.found.folder, env=env)
-        assert tree.process.stdin and tree.process.stdout
-        self._pipes, self._received = Pipes(tree.process.stdout, tree.process.stdin), b""
-        self._drain = threading.Thread(target=self.printed.drain, args=[tree.process.stderr])
-        self._drain.daemon = True
-        self._drain.start()
         limit_s, self._run_ends_s = self._scheme.load_limit_s, float("inf")
+        with self._starting():
+            self._start()
         try:
-            self._receive(_START_S)
-            loaded = self._ask(("load", self.found.explorer, str(self._root)), limit_s)[1]
+            request = "load", self.found.explorer, str(self._root), self._confinement
+            loaded = self._ask(request, limit_s)[1]
             self._runs_on = bool(self._checked(loaded).get("runs_on"))
             supplied = self._ask(("supply",), 2 * limit_s)[1]
             self._reloads = bool(self._checked(supplied).get("reloads"))
@@ -72,10 +64,26 @@ class RemoteExplorer(Work):
             advice = f" {_ADVICE}" * (name in ("EOFError", "SystemExit", "FileNotFoundError"))
             raise LoadFailed(f"It failed to load: {said}.{advice}") from None
 
+    def _start(self) -> None:
+        """None of the student's code runs yet."""
+        tree = ProcessTree(python_command("tremaux.grade.student", "main"), self.found.folder)
+        assert tree.process.stdin and tree.process.stdout
+        self._pipes, self._received = Pipes(tree.process.stdout, tree.process.stdin), b""
+        self._drain = threading.Thread(target=self.printed.drain, args=[tree.process.stderr])
+        self._drain.daemon = True
+        self._drain.start()
+        self._tree, spent_s = tree, self.spent_s
+        try:
+            self._receive(_START_S)
+        except Lost as lost:
+            last_words = "".join(self.printed.text.splitlines()[-1:])
+            raise GraderFailed(last_words or str(lost)) from None
+        self.spent_s = spent_s
+
     def explorer(self, seed: int) -> Explorer:
         """The run loop calls it again if the map has been corrected."""
         renewed = False
-        self.lost, self.traceback = None, ""
+        self.lost, self.traceback, self._notes_bytes = None, "", 0
 
         def explore(mouse: Mouse) -> Any:
             nonlocal renewed
@@ -136,7 +144,11 @@ class RemoteExplorer(Work):
                         break
                     stack = f"It was here:\n{message['stack']}" * bool(message["stack"])
                 elif (data := self._pipes.read()) is None or len(line) > _LONGEST_LINE:
-                    raise self._lose(Lost(f"Its process {describe_exit(self.close(_GRACE_S))}."))
+                    exit_code = self.close(_GRACE_S)
+                    ending = Lost(f"Its process {describe_exit(exit_code)}.")
+                    raise self._lose(
+                        self._exited(KILLED if exit_code is None else exit_code) or ending
+                    )
                 else:
                     self._received += data
                 if (waited_s := monotonic() - began) > TICK_S and self._tree:
@@ -151,20 +163,24 @@ class RemoteExplorer(Work):
         return steps, message
 
     def _overdue(self, limit_s: float) -> Overdue:
-        held_mb = self._memory.latest_bytes / 1e6
+        held_mb = self._watchdog.latest_bytes / 1e6
         held = f", and held {held_mb:,.0f} MB of memory" * (held_mb > _MUCH_MB)
         return Overdue(f"It went {limit_s:g} s without yielding a move{held}.")
 
     def _parse(self, line: bytes) -> tuple[bytes, Message]:
         steps, brace, rest = line.partition(b"{")
         try:
-            return steps, json.loads(brace + rest) if brace else {}
+            message = json.loads(brace + rest) if brace else {}
         except (ValueError, RecursionError):
             raise self._lose(Lost("Its process sent the grader nonsense.")) from None
+        self._notes_bytes += len(rest) * ("notes" in message)
+        if self._notes_bytes > _MAX_NOTES_BYTES:
+            message.pop("notes", None)
+        return steps, message
 
     def _lose(self, lost: Lost) -> Lost:
         self.close()
-        self.lost = self._out_of_memory() or lost
+        self.lost = self._over_a_limit() or lost
         return self.lost
 
     def finish(self) -> list[str]:

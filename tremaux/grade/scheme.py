@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from tremaux.bench.rows import Row
 from tremaux.programs.explorers import built_in_name
@@ -13,7 +13,7 @@ from tremaux.robot.explorers import BUILT_IN
 Criterion = Literal["solved", "search", "route"]
 
 _TOTAL_S_PER_RUN = 1
-_LEAST_TOTAL_S = 60
+_MIN_TOTAL_S = 60
 
 
 class Part(NamedTuple):
@@ -35,6 +35,8 @@ class Scheme:
     explorer: str | None = None
     """The file, function or file:function that the students were asked for."""
     handouts: tuple[Path, ...] = ()
+    readable: tuple[Path, ...] = ()
+    """More files and folders that students' code may read and run, such as a compiler's."""
     build: str | None = None
     run: str | None = None
     think_limit_s: float = 2
@@ -44,6 +46,7 @@ class Scheme:
     build_limit_s: float = 60
     memory_limit_mb: float = 1000
     size_limit_mb: float = 100
+    disk_limit_mb: float = 500
 
     def __post_init__(self) -> None:
         if min(self.points.values(), default=0) < 0 or not self.out_of > 0:
@@ -59,13 +62,26 @@ class Scheme:
         for path in self.handouts:
             if not path.is_file():
                 raise InputError(f"the handouts must be files, and {path} is none.")
+        for path in self.readable:
+            if not path.exists():
+                raise InputError(f"{path} is to be readable, but there is no such file or folder.")
+
+    def changed(self) -> dict[str, Any]:
+        """The keys that are not at their defaults."""
+        default = Scheme()
+        return {key: value for key, value in vars(self).items() if value != getattr(default, key)}
+
+    def limits_of_a_run(self) -> dict[str, float]:
+        """Those of them that bear on an explorer in one maze."""
+        others = "total_limit_s", "build_limit_s"
+        return {k: v for k, v in self.changed().items() if "_limit_" in k and k not in others}
 
     @property
     def out_of(self) -> float:
         return sum(self.points.values())
 
     def total_s(self, runs: int) -> float:
-        return self.total_limit_s or max(_LEAST_TOTAL_S, _TOTAL_S_PER_RUN * runs)
+        return self.total_limit_s or max(_MIN_TOTAL_S, _TOTAL_S_PER_RUN * runs)
 
     def parts(self, rows: Sequence[Row], references: Sequence[Row]) -> list[Part]:
         """Each is a mean over all of the reference's runs. One not solved or not made earns 0."""

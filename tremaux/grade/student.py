@@ -20,6 +20,8 @@ from time import monotonic, sleep
 from typing import Any
 
 from tremaux.bench.entrant import Supply, enter
+from tremaux.process.confinement import Confinement
+from tremaux.process.guard import guard
 from tremaux.process.service import take_pipes
 from tremaux.programs.explorers import load_explorer
 from tremaux.programs.loading import LoadFailed
@@ -30,7 +32,7 @@ from tremaux.robot.mouse import Mouse, does_run_on
 from tremaux.robot.traces import user_line, user_traceback
 from tremaux.runtime.seeding import set_seed
 
-_MOST_STEPS = 1000
+_MAX_STEPS = 1000
 _LONGEST_BATCH_S = 0.1
 _SLOW_LOAD_CPU_S = 0.25
 _LONGEST_TEXT = 4000
@@ -83,11 +85,12 @@ class _Student:
         self._choices: Any = None
         self._supply: Supply | None = None
 
-    def load(self, name: str, root: str) -> Message:
+    def load(self, name: str, root: str, confinement: Confinement) -> Message:
         sys.argv = [name.rpartition(":")[0]]
         # A student's utils.py comes before an installed one, but not before the standard library.
         standard = [p for p in sys.path if p.startswith(sys.base_prefix) and "-packages" not in p]
         sys.path[:] = dict.fromkeys([*standard, str(Path.cwd()), root, *sys.path])
+        guard(confinement)
         set_seed(0)
         self._explorer = load_explorer(name)
         self._entrant = enter(name, "", name, {}, self._explorer)
@@ -125,7 +128,7 @@ class _Student:
         try:
             while type(choice := next(choices)) is Side:
                 steps.append(48 + choice)
-                in_time = len(steps) < _MOST_STEPS and monotonic() < until
+                in_time = len(steps) < _MAX_STEPS and monotonic() < until
                 if not (predicts and in_time and predict_step(mouse, choice)):
                     break
             else:

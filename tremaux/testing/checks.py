@@ -24,7 +24,7 @@ from tremaux.runtime.seeding import seed_of
 from tremaux.sim.maze import Maze
 from tremaux.terminal.console import safe
 from tremaux.testing.cases import awkward_mazes, generated_mazes, has_loop
-from tremaux.testing.report import own_frames, pasteable_test, walk_drawing
+from tremaux.testing.report import MAX_PASTED_SIZE, own_frames, pasteable_test, walk_drawing
 from tremaux.testing.trial import Extra, Failure, Trial, for_any_maze, smallest, with_mission
 
 _THINK_LIMIT_S = 2.0
@@ -139,7 +139,10 @@ def _explain(
         notes.append("If it is not meant for mazes with loops, pass loops=False.")
     if failure.kind[0] == "no_route" != failure.result.outcome:
         notes.append("If it is not meant for mazes with no route, pass unsolvable=False.")
-    test = pasteable_test(name, maze, trial.mission, arguments)
+    test = "The maze is too large to print. It is this error's `maze`."
+    if max(maze.size) <= MAX_PASTED_SIZE:
+        code = pasteable_test("check_explorer", name, maze, trial.mission, arguments)
+        test = f"To keep this maze as a test:\n\n{code}"
     if "PYTEST_CURRENT_TEST" in os.environ:
         print(test)  # pytest begins each line of an error with "E", but shows output as it is
     drawing = walk_drawing(Scene(maze), failure.result.path)

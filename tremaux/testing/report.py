@@ -10,7 +10,7 @@ from tremaux.sim.maze import Maze
 from tremaux.terminal.drawing import ASCII, Mark, Point, draw, point_of
 
 _MOVES_LISTED = 10
-_LARGEST_PASTED = 64
+MAX_PASTED_SIZE = 64
 
 
 def walk_drawing(scene: Scene, path: list[Cell]) -> str:
@@ -35,15 +35,16 @@ def walk_drawing(scene: Scene, path: list[Cell]) -> str:
     return indent("\n".join(lines), "    ")
 
 
-def pasteable_test(explorer: str, maze: Maze, mission: Mission, arguments: list[str]) -> str:
-    if max(maze.size) > _LARGEST_PASTED:
-        return "The maze is too large to print. It is this error's `maze`."
+def pasteable_test(
+    check: str, explorer: str, maze: Maze, mission: Mission, arguments: list[str]
+) -> str:
+    """A function that calls `check` with the explorer, the maze, the mission and `arguments`."""
     if not maze.goals:
         mission = replace(mission, goal=None)
     if maze.heading is not Heading.NORTH:  # a drawing does not show the heading
         mission = replace(mission, heading=str(maze.heading))
     given = [
-        f"{field.name}={value!r}".replace("'", '"')
+        f"{field.name}={value!r}".replace("'", '"').replace("=Profile(", "=tremaux.Profile(")
         for field in fields(Mission)
         if (value := getattr(mission, field.name)) != field.default
     ]
@@ -51,12 +52,11 @@ def pasteable_test(explorer: str, maze: Maze, mission: Mission, arguments: list[
         arguments = [f"mission=tremaux.Mission({', '.join(given)})", *arguments]
     return "\n".join(
         [
-            "To keep this maze as a test:\n",
             "def test_the_maze_that_failed():",
             '    maze = tremaux.parse_maze("""',
             indent(str(maze), " " * 8),
             '    """)',
-            f"    check_explorer({', '.join([explorer, 'maze', *arguments])})",
+            f"    {check}({', '.join([explorer, 'maze', *arguments])})",
         ]
     )
 
