@@ -14,6 +14,8 @@ from tremaux.sim.formats.notes import endpoints_in, legend_in
 from tremaux.sim.formats.reading import HEAD, Line, Reading, line_at, no_maze, too_large
 from tremaux.sim.formats.rows import NO_SYMBOL, split, to_symbol
 from tremaux.sim.formats.table import Table
+from tremaux.sim.formats.wall_tables import NOT_READ
+from tremaux.sim.formats.words import symbols_of
 from tremaux.sim.maze import MAX_SIDE, Maze
 
 _OPENING = re.compile(r"""[\[{(]\s*+(?:[-\d"'/#]|true|false|\w{1,5}\s*,)""", re.IGNORECASE)
@@ -122,7 +124,8 @@ def find_array(text: str) -> Array | None:
         first, second = sorted(array.numbers()[0] for array in mazes[:2])
         raise InputError(
             f"line {second}: a second array begins here, after the one on line {first}. If they "
-            "are one maze, a bracket or row between them is damaged. If not, keep only the maze."
+            "are one maze, a bracket or row between them is damaged. If they are two, keep one. "
+            + NOT_READ
         )
     return mazes[0] if mazes else None
 
@@ -130,6 +133,12 @@ def find_array(text: str) -> Array | None:
 def _symbols(items: str) -> str:
     items = items.strip().removesuffix(",")
     return split(items.replace(", ", ","), ",") if "," in items else split(items, " ")
+
+
+def _row(items: str, reading: Reading) -> str:
+    if NO_SYMBOL not in (symbols := _symbols(items)):
+        return symbols
+    return symbols_of(items.strip().removesuffix(",").split("," if "," in items else None), reading)
 
 
 def _is_helper_table(array: Array) -> bool:
@@ -148,7 +157,8 @@ def _may_be_maze(array: Array, whole: int) -> bool:
         return len(strings) > 1 and min(widths) > 2 and len(drawn) > len(strings) / 2
     items = first[1][:2000].replace(";", "," if "," in first[1][:2000] else " ")
     sample = _symbols(items)
-    if sample.count(NO_SYMBOL) > len(sample) / 4:
+    is_quoted = len(array.lists) > 2 and items.lstrip().startswith(("'", '"'))
+    if sample.count(NO_SYMBOL) > len(sample) / (2 if is_quoted else 4):
         return False
     if len(array.lists) > 1 and len(sample) > 2:
         return True
@@ -182,7 +192,7 @@ def read_array(array: Array, reading: Reading) -> Maze:
         return _read_flat(array, reading)
     if len(array.lists) > MAX_SIDE or first[1].count(",") > MAX_SIDE:
         raise too_large(f"the array has {len(array.lists)} rows of {first[1].count(',') + 1}")
-    table = Table.from_rows([_symbols(found[1]) for found in array.lists], array.numbers())
+    table = Table.from_rows([_row(found[1], reading) for found in array.lists], array.numbers())
     return _read_with_notes(table, array, reading)
 
 

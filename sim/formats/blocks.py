@@ -10,10 +10,19 @@ from tremaux.robot.compass import Cell, inside
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats.collapse import collapse, find_lattice
 from tremaux.sim.formats.endpoints import Square, locate
-from tremaux.sim.formats.legend import Legend, find_legend
+from tremaux.sim.formats.legend import Legend, find_legend, shown
 from tremaux.sim.formats.options import advise, flag
-from tremaux.sim.formats.reading import Flags, Gap, Reading, cells_where, check_size, no_maze
+from tremaux.sim.formats.reading import (
+    Flags,
+    Gap,
+    Reading,
+    cells_where,
+    check_size,
+    listed,
+    no_maze,
+)
 from tremaux.sim.formats.table import Table
+from tremaux.sim.formats.wall_tables import refuse_stacked_tables
 from tremaux.sim.maze import Maze
 
 _WALLED = 0.75
@@ -29,6 +38,8 @@ def read_blocks(table: Table, format: str, reading: Reading) -> Maze:
     if solid.all():
         raise no_maze("it is all wall, or is cut off before its first floor")
     marks = table.where([legend.start or ""]), table.where([legend.goal or ""])
+    if not is_walled(solid):
+        refuse_stacked_tables(table, solid, lambda: _joins_corners(solid), reading)
     if legend.alt_wall is not None:
         _check_polarity(table, legend, solid, marks, reading)
     _check_whole(table, solid, marks, reading)
@@ -179,6 +190,10 @@ def _has_passage(solid: Flags) -> bool:
     return bool(_corner_to_corner(solid).shortest_moves)
 
 
+def _joins_corners(solid: Flags) -> bool:
+    return any(not (way[0, 0] or way[-1, -1]) and _has_passage(way) for way in (solid, ~solid))
+
+
 def _is_outer_wall(solid: Flags) -> bool:
     """Whether `solid` makes an outer wall, with passages that run up to it on every side."""
     if not is_walled(solid) or _count_gaps(_ring(solid)) > 4:
@@ -235,6 +250,10 @@ def _check_ends_differ(
         symbol = legend.start if has_start else legend.goal
         if options.goal is None:
             swap = f" If that mark is the {other}: {advise(f'{other}_mark', symbol)}"
+            if legend.unknown:
+                names = [each.upper() for each in legend.unknown[:4]]
+                which = listed([shown(each) for each in legend.unknown], 8)
+                swap = f" If it is among {which}: {advise(f'{other}_mark', *names)}"
             raise InputError(
                 f"no {other} is marked, and the {marked} is on {maze.start}, where the {other} "
                 f"would be. {advise(other, 'X,Y')}{swap if symbol else ''}"

@@ -19,6 +19,7 @@ from tremaux.sim.formats.padding import pad_rows
 from tremaux.sim.formats.reading import OWN_NOTATION, Line, Reading, no_maze, quote
 from tremaux.sim.formats.rows import FENCE, LAST_HEX_ROW, Row, name_of
 from tremaux.sim.formats.table import Table
+from tremaux.sim.formats.wall_tables import NOT_READ, refuse_uneven_tables
 
 _SIZE = re.compile(r"\s*([1-9]\d{0,8})(?:(?:\s*[x×,;]\s*|\s+)([1-9]\d{0,8}))?[\s,;]*", re.I)
 _SIZE_AND_LEGEND = re.compile(r"\s*([1-9]\d{0,8})x([1-9]\d{0,8})([^\dx].{3}\S)\s*", re.I)
@@ -43,6 +44,9 @@ def find_table(rows: Sequence[Row], delimiter: str, reading: Reading) -> Table:
     first, last = grid.rows[0].number, grid.rows[-1].number
     above = [row for row in rows if row.number < first and not _is_blank(row)]
     below = [row for row in rows if row.number > last and not _is_blank(row)]
+    above = _with_one_size_line(above)
+    refuse_uneven_tables([row for row in rows if grid.has_symbols_of(row)])
+    grid.refuse_second(above + below)
     grid.refuse_if_no_maze([row for row in above + below if not FENCE.match(row.text)])
     size = grid.size_line(above)
     notes = [row for row in above + below if row is not size]
@@ -72,6 +76,14 @@ def find_table(rows: Sequence[Row], delimiter: str, reading: Reading) -> Table:
     if size is not None:
         _apply_header(size, table, reading)
     return table
+
+
+def _with_one_size_line(above: list[Row]) -> list[Row]:
+    """Join a width and a height that have a line each."""
+    numbers = [re.fullmatch(r"\s*(\d{1,4})[\s,;]*", row.text) for row in above[-2:]]
+    if len(numbers) == 2 and numbers[0] and numbers[1]:
+        return [*above[:-2], above[-2]._replace(text=f"{numbers[0][1]} {numbers[1][1]}")]
+    return above
 
 
 def _weight(run: Sequence[Row]) -> int:
@@ -125,7 +137,8 @@ class _GridLines:
         if rule := _RULE.fullmatch(row.text):
             return not fits or not (rule[1] in self.common or "|" in self.common)
         if is_above and _SIZE.fullmatch(row.text):
-            return not fits or self.common.isdisjoint(row.symbols.replace(" ", ""))
+            is_spaced = " " in row.symbols.strip() and " " not in inner.symbols.strip()
+            return not fits or is_spaced or self.common.isdisjoint(row.symbols.replace(" ", ""))
         if fits:
             return False
         if self.width > 3 and row.text.strip() == "#":  # an empty comment
@@ -144,6 +157,25 @@ class _GridLines:
                 return row
         return None
 
+    def has_symbols_of(self, row: Row) -> bool:
+        is_near = abs(len(row.symbols.strip()) - len(self.rows[0].symbols.strip())) <= 1
+        is_alike = is_near and not row.is_prose and self.common >= set(row.symbols.strip())
+        is_size = row.number < self.rows[0].number and bool(_SIZE.fullmatch(row.text))
+        is_size = is_size and len(row.symbols.replace(" ", "")) < 3
+        return is_alike and row not in self.pairs and not _is_blank(row) and not is_size
+
+    def refuse_second(self, others: Sequence[Row]) -> None:
+        alike = [row for row in others if self.has_symbols_of(row)]
+        if len(self.common) <= 3 and len(alike) >= max(2, len(self.rows) - 1):
+            raise self._parted(alike[0])
+
+    def _parted(self, row: Row) -> InputError:
+        return InputError(
+            f"line {row.number}: this looks like a row, but other text parts it from the maze "
+            f"on lines {self.rows[0].number} to {self.rows[-1].number}. Mend or remove what "
+            f"lies between, or give each maze its own file. {NOT_READ}"
+        )
+
     def refuse_if_row(self, row: Row, is_next: bool) -> None:
         symbols = row.symbols.replace(" ", "")
         known = sum(symbol in self.common for symbol in symbols[:400]) / len(symbols[:400])
@@ -156,11 +188,7 @@ class _GridLines:
         if _RULE.fullmatch(row.text) or (is_line and is_above) or (is_heading and row.is_prose):
             return
         if known == 1 and overhang == 0 and not row.is_prose:
-            raise InputError(
-                f"line {row.number}: this looks like a row, but other text parts it from the maze "
-                f"on lines {self.rows[0].number} to {self.rows[-1].number}. Mend or remove what "
-                "lies between, or give each maze its own file. " + OWN_NOTATION
-            )
+            raise self._parted(row)
         is_long = overhang >= -1 if self.delimiter else abs(overhang) <= 1
         if is_next and (known == 1 or (known >= 0.6 and is_long)):
             raise InputError(
@@ -194,8 +222,10 @@ def _apply_header(header: Row, table: Table, reading: Reading) -> None:
     assert found is not None
     height, width = table.codes.shape
     sides = [int(found[1]), int(found[2] or found[1])]
-    table.is_whole |= bool(found[2]) and sorted(sides) == sorted([height, width])
-    if width in sides and height not in sides:
+    table.is_whole |= sorted(sides) == sorted([height, width])
+    # One number alone may be only the width.
+    is_only_width = not found[2] and width < height < 2 * width - 1
+    if width in sides and not table.is_whole and not is_only_width:
         sides.remove(width)
         _check_height(table, sides[0], f"line {header.number}", reading)
     table.has_size_line = True
@@ -211,4 +241,11 @@ def _check_height(table: Table, promised: int, source: str, reading: Reading) ->
         raise InputError(
             f"{table.place(-1)}: the maze ends after {len(table.codes)} rows, but {source} "
             f"promises {promised}. The file is cut off."
+        )
+    if 0 < promised < len(table.codes) and reading.options.format is None:
+        reading.damaged(
+            "blocks",
+            f"{table.place(promised)}: {source} promises {promised} rows, but {len(table.codes)} "
+            f"follow, so a second table or maze seems to begin here. {NOT_READ}",
+            "Is it one grid after all?",
         )

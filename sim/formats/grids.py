@@ -18,6 +18,8 @@ from tremaux.sim.maze import Maze
 
 
 def read_table(table: Table, block_format: str, mask_format: str, reading: Reading) -> Maze:
+    words = {stand_in: word for word, stand_in in reading.words.items()}
+    table.symbols = [words.get(symbol, symbol) for symbol in table.symbols]
     masks = _as_masks(table, reading)
     if masks is None:
         return read_blocks(table, block_format, reading)

@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -15,10 +17,20 @@ from tremaux.sim.formats.grids import read_table
 from tremaux.sim.formats.lines import numbered_lines, read_lines
 from tremaux.sim.formats.masks import ROWS, read_masks
 from tremaux.sim.formats.notes import BARE_PAIR, END_NAME, endpoints_in, role_of
-from tremaux.sim.formats.reading import HEAD, Line, Reading, check_size, no_maze, quote, too_large
-from tremaux.sim.formats.rows import NO_SYMBOL, to_symbol
+from tremaux.sim.formats.reading import (
+    HEAD,
+    Line,
+    Reading,
+    check_size,
+    listed,
+    no_maze,
+    quote,
+    too_large,
+)
 from tremaux.sim.formats.sides import BITS, mask_of
 from tremaux.sim.formats.table import Table
+from tremaux.sim.formats.wall_tables import NOT_READ
+from tremaux.sim.formats.words import symbols_of
 from tremaux.sim.maze import MAX_SIDE, Maze
 
 _BEGINNING = re.compile(
@@ -29,6 +41,11 @@ _GRID_KEYS = ("maze", "grid", "cells", "map", "layout", "board", "matrix", "tile
 _SIDES_KEY = re.compile(r"walls?|(open_?)?(sides|directions)|open(ings)?|exits|passages|doors")
 _END_KEY = re.compile(END_NAME)
 _WALL_LIST_KEY = re.compile(r"horiz|vertical|^[hv]_?walls|^walls_?[hv]$")
+_NO_MAZE_KEY = re.compile("visit|seen|explor|solution|solved|path|route|dist|cost|weight|flood")
+# What may stand before or after a coordinate's name, as in `PosX` or `row_index`.
+_COORDINATE_WORDS = re.compile(
+    r"position|pos|coordinate|coord|location|loc|index|idx|cell|grid|[\W_]"
+)
 _COORDINATES: dict[tuple[str, str], Order] = {
     ("row", "col"): "row, column",
     ("row", "column"): "row, column",
@@ -54,6 +71,7 @@ def read_json(text: str, start: int, reading: Reading) -> Maze:
     is_pairs = key in ("walls", "obstacles") and isinstance(grid[0], list) and len(grid[0]) == 2
     if is_pairs or _WALL_LIST_KEY.search(key):
         raise no_maze(f"the JSON key {quote(key)} lists walls, and not rows of cells")
+    _refuse_twins(key, grid, grids)
     if len(grids) > 1:
         reading.assume(f"the maze is under the key {quote(key)}")
     declared = _endpoints(parent) or (
@@ -70,7 +88,7 @@ def read_json(text: str, start: int, reading: Reading) -> Maze:
         return _read_cells(grid, declared, reading)
     if all(isinstance(row, str) for row in grid) and "|" in "".join(grid[:2]):
         return read_lines(numbered_lines("\n".join(grid)), reading)
-    table = Table.from_rows([row if isinstance(row, str) else _to_symbols(row) for row in grid])
+    table = Table.from_rows([row if isinstance(row, str) else _row(row, reading) for row in grid])
     table.declared = declared
     return read_table(table, "json-blocks", "json-mask", reading)
 
@@ -133,13 +151,37 @@ def _preference(grid: Grid) -> tuple[int, int]:
     return rank, -len(rows) * len(rows[0])
 
 
-def _to_symbols(row: list[Any]) -> str:
-    return "".join([NO_SYMBOL if isinstance(v, list | dict) else to_symbol(str(v)) for v in row])
+def _refuse_twins(key: str, grid: list[Any], grids: list[Grid]) -> None:
+    """Refuse to choose between tables of one size, unless a key says which is the maze."""
+    if key in _GRID_KEYS or not isinstance(grid[0], list):
+        return
+    for other, rows, _ in grids:
+        is_table = rows is not grid and isinstance(rows[0], list) and not _NO_MAZE_KEY.search(other)
+        if is_table and max(abs(len(rows) - len(grid)), abs(len(rows[0]) - len(grid[0]))) <= 1:
+            raise InputError(
+                f"the JSON keys {quote(key)} and {quote(other)} hold tables of one size. If one "
+                f"is the whole maze, name it 'maze'. {NOT_READ}"
+            )
+
+
+def _row(row: list[Any], reading: Reading) -> str:
+    return symbols_of(["[]" if isinstance(v, list | dict) else str(v) for v in row], reading)
 
 
 def _whole(value: Any) -> int | None:
     found = isinstance(value, int | float | str) and re.fullmatch(r"(-?\d{1,9})(\.0)?", str(value))
     return int(found[1]) if found else None
+
+
+@lru_cache(maxsize=256)
+def _coordinate_name(key: str) -> str:
+    return _COORDINATE_WORDS.sub("", key[:40].lower())
+
+
+def _keys_of(cell: Any) -> str:
+    if not isinstance(cell, dict) or not cell:
+        return "no keys"
+    return "the keys " + listed([quote(key) for key in islice(cell, 20)], 8)
 
 
 def _pair(value: Any) -> tuple[tuple[int, int], Order | None] | None:
@@ -149,7 +191,7 @@ def _pair(value: Any) -> tuple[tuple[int, int], Order | None] | None:
     elif isinstance(value, str) and (found := BARE_PAIR.fullmatch(value[:40])):
         candidates = [(found[1], found[2], None)]
     elif isinstance(value, dict):
-        keys = _lowered(value)
+        keys = {_coordinate_name(key): item for key, item in value.items()} | _lowered(value)
         candidates = [(keys.get(a), keys.get(b), order) for (a, b), order in _COORDINATES.items()]
     for first, second, order in candidates:
         if (a := _whole(first)) is not None and (b := _whole(second)) is not None:
@@ -178,15 +220,19 @@ def _rows_of_cells(cells: list[Any], parent: dict[str, Any]) -> list[list[Any]]:
             placed[found[0][::-1] if found[1] == "x, y" else found[0]] = cell
     if not placed:
         if (width := _width(parent)) is None:
-            raise no_maze("its JSON objects have no row and column")
+            raise no_maze(
+                f"its JSON objects have {_keys_of(cells[0])}. A cell's place is read from the "
+                "whole numbers under x and y, row and col, r and c, or i and j, or from its order "
+                "if a key width stands beside the list"
+            )
         return _in_rows(cells, width)
     origin, (bottom, right) = min(map(min, placed)), map(max, zip(*placed, strict=True))
     rows, columns = range(origin, bottom + 1), range(origin, right + 1)
-    check_size(len(columns), len(rows))
     if not len(rows) * len(columns) == len(placed) == len(cells) or origin not in (0, 1):
         raise InputError(
-            f"the JSON lists {len(cells)} cells, but they do not fill {len(columns)} x {len(rows)} "
-            "places counted from 0 or 1. A cell is lost or repeated."
+            f"the JSON lists {len(cells)} cells, with coordinates from {origin} to "
+            f"{max(bottom, right)}, but they do not fill {len(columns)} x {len(rows)} places "
+            "counted from 0 or 1. A cell is lost or repeated, or the coordinates are not in cells."
         )
     if origin and _endpoints(parent):
         raise no_maze("its JSON counts cells from 1, so its start and goal are in doubt")
@@ -215,6 +261,17 @@ def _mask(cell: Any) -> int | None:
     return None
 
 
+def _no_sides(row: int, column: int, cells: list[Any]) -> InputError:
+    why = f"row {row + 1}, cell {column + 1} does not name its four sides"
+    if isinstance(cells[column], dict):
+        why += (
+            f". It has {_keys_of(cells[column])}, but the sides are read from true or false under "
+            "north, east, south and west, or top, right, bottom and left, or from a list "
+            "under walls"
+        )
+    return no_maze(why)
+
+
 def _read_cells(grid: list[Any], declared: list[Endpoint], reading: Reading) -> Maze:
     masks = np.zeros((len(grid), len(grid[0])), np.uint8)
     for index, row in enumerate(grid):
@@ -225,7 +282,7 @@ def _read_cells(grid: list[Any], declared: list[Endpoint], reading: Reading) -> 
         except RecursionError:
             raise no_maze("its JSON is nested too deeply") from None
         if None in values:
-            raise no_maze(f"row {index + 1}, cell {values.index(None) + 1} does not name its sides")
+            raise _no_sides(index, values.index(None), row)
         masks[index] = np.array(values)
     first = grid[0][0]
     sides = _lowered(first).get("walls") if isinstance(first, dict) else first

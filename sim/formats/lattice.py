@@ -50,8 +50,8 @@ class _Lines(NamedTuple):
 
 def find_walls(pixels: Pixels) -> Walls:
     problems = []
-    for top, left, box, cut in chain(_boxes(pixels, _INK), islice(_boxes(pixels, _BOLD), 1, 3)):
-        floor = _commonest(box[:: len(box) // 200 + 1, :: box.shape[1] // 200 + 1])
+    for top, left, box, cut in chain(boxes(pixels, _INK), islice(boxes(pixels, _BOLD), 1, 3)):
+        floor = commonest(box[:: len(box) // 200 + 1, :: box.shape[1] // 200 + 1])
         ink = _ink(box, floor)
         if min(edge.max() for edge in (ink[:2], ink[-2:], ink[:, :2], ink[:, -2:])) < _INK / 4:
             continue  # no wall reaches that side, so there is still a margin to cut
@@ -66,7 +66,7 @@ def find_walls(pixels: Pixels) -> Walls:
     raise problems[0] if problems else NoLattice("no even, upright grid of walls shows in it")
 
 
-def _commonest(pixels: Pixels) -> Pixels:
+def commonest(pixels: Pixels) -> Pixels:
     colours = pixels.reshape(-1, 3)
     bins = (colours >> 4) @ np.array([256, 16, 1])
     return np.asarray(np.median(colours[bins == np.bincount(bins).argmax()], axis=0), np.uint8)
@@ -77,18 +77,19 @@ def _ink(pixels: Pixels, background: Pixels) -> Pixels:
     return np.asarray(np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2]))
 
 
-def _boxes(box: Pixels, least: int) -> Iterator[tuple[int, int, Pixels, set[str]]]:
+def boxes(box: Pixels, least: int, gap: int = 0) -> Iterator[tuple[int, int, Pixels, set[str]]]:
     """Where the maze may be: the picture, then what is left as each margin or frame is cut off.
 
     Each is its top, its left, its pixels, and the sides on which ink was cut off with the margin.
+    Up to `gap` blank lines in a row do not end the maze.
     """
     top, left, cut = 0, 0, set[str]()
     yield top, left, box, cut
     for _ in range(4):
-        margin = _commonest(np.concatenate([box[0], box[-1], box[:, 0], box[:, -1]]))
+        margin = commonest(np.concatenate([box[0], box[-1], box[:, 0], box[:, -1]]))
         ink = _ink(box, margin) > least
-        xs = _longest_run(ink[_longest_run(ink.any(axis=1))].any(axis=0))
-        ys = _longest_run(ink[:, xs].any(axis=1))
+        xs = _longest_run(ink[_longest_run(ink.any(axis=1), gap)].any(axis=0), gap)
+        ys = _longest_run(ink[:, xs].any(axis=1), gap)
         inner = ink[ys, xs]
         if min(inner.shape) < 8 or inner.shape == ink.shape or inner.sum() < ink.sum() / 4:
             return
@@ -112,9 +113,10 @@ def _without_spikes(ink: Flags) -> slice:
     )
 
 
-def _longest_run(flags: ArrayLike) -> slice:
-    runs = np.flatnonzero(np.diff(np.pad(np.asarray(flags), 1))).reshape(-1, 2).tolist()
-    return slice(*max(runs, key=lambda run: run[1] - run[0], default=(0, 0)))
+def _longest_run(flags: ArrayLike, gap: int) -> slice:
+    places = np.flatnonzero(flags)
+    longest = max(np.split(places, np.flatnonzero(np.diff(places) > gap + 1) + 1), key=len)
+    return slice(int(longest[0]), int(longest[-1]) + 1) if longest.size else slice(0, 0)
 
 
 def _lines(profile: Floats) -> list[_Lines]:

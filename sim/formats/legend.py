@@ -21,7 +21,8 @@ _GOALS = [*"gfeb34t9x$d🟥", "red"]
 MARKS = frozenset("sapgfeb234")
 _MAX_GOALS = 16
 """A symbol that is commoner is no mark, unless it is G or red."""
-_PLAIN_LEGENDS = ("0", "1", "s", "g"), ("white", "black", "green", "red")
+_COLOURS = "white", "black", "green", "red"
+_PLAIN_LEGENDS = ("0", "1", "s", "g"), _COLOURS
 """Floor, wall, start and goal. Where no other symbol occurs, a mark is one however common it is."""
 
 
@@ -31,10 +32,12 @@ class Legend(NamedTuple):
     goal: str | None
     alt_wall: str | None
     """The floor symbol that another author might have meant as the wall."""
+    unknown: list[str]
+    """The symbols that count as floor only because an option names the wall."""
 
 
-def _shown(symbol: str) -> str:
-    return "a blank" if symbol == " " else quote(symbol.upper() if len(symbol) == 1 else symbol)
+def shown(symbol: str) -> str:
+    return "a blank" if symbol == " " else quote(symbol if symbol in _COLOURS else symbol.upper())
 
 
 def find_legend(table: Table, reading: Reading) -> Legend:
@@ -57,7 +60,7 @@ def find_legend(table: Table, reading: Reading) -> Legend:
     walls = _named(told["wall"], table) if "wall" in told else _usual_walls(table, free)
     free = [symbol for symbol in free if symbol not in walls]
     if options.wall and not walls and len(set(free) - {*_STARTS, *_GOALS}) > 1:
-        others = listed([_shown(symbol) for symbol in free], 6)
+        others = listed([shown(symbol) for symbol in free], 6)
         raise InputError(f"no square holds the wall {quote(options.wall)}, only {others}.")
 
     floors = {symbol for symbol in free if symbol in _FLOORS or (symbol, walls) == ("1", {"0"})}
@@ -77,18 +80,19 @@ def find_legend(table: Table, reading: Reading) -> Legend:
     if not options.wall and "route" not in table.legend:
         many = [s for s in spare if counts[s] > max(2, table.codes.size / 20)]
         is_odd = set(many) & {*unknown, None if options.start else start}
+        is_odd -= {symbol for symbol in unknown if symbol[1:] and not symbol.isdigit()}
         if is_odd and len(many) + len(walls) + len(floors) > 2 and _rim(table) not in walls:
-            symbols = listed([_shown(symbol) for symbol in counts], 6)
+            symbols = listed([shown(symbol) for symbol in counts], 6)
             raise no_maze(f"its symbols, {symbols}, seem to say more than wall or floor")
         _refuse_unknown(table, walls, floors, unknown, start, goal)
 
-    meanings = [f"{listed([_shown(s) for s in sorted(walls)])} is wall"] if walls else []
+    meanings = [f"{listed([shown(s) for s in sorted(walls)])} is wall"] if walls else []
     if floor := sorted(floors) + unknown:
-        meanings.append(f"{listed([_shown(symbol) for symbol in floor])} is floor")
-    meanings += [f"{_shown(s)} is the {r}" for r, s in (("start", start), ("goal", goal)) if s]
+        meanings.append(f"{listed([shown(symbol) for symbol in floor])} is floor")
+    meanings += [f"{shown(s)} is the {r}" for r, s in (("start", start), ("goal", goal)) if s]
     reading.assume(", ".join(meanings))
     alts = floors & {"0", "white"} if "wall" not in told and walls <= {"1", "black"} else set()
-    return Legend(walls, start, goal, min(alts) if alts and walls else None)
+    return Legend(walls, start, goal, min(alts) if alts and walls else None, unknown)
 
 
 def _named(text: str, table: Table) -> set[str]:
@@ -142,13 +146,21 @@ def _refuse_unknown(
     start: str | None,
     goal: str | None,
 ) -> None:
+    words = [symbol for symbol in unknown if len(symbol) > 1 and not symbol.isdigit()]
+    if words and walls and floors:
+        raise InputError(
+            f"{table.place_of(words[0])}: {listed([shown(symbol) for symbol in unknown], 8)} "
+            f"{'are' if unknown[1:] else 'is'} no usual wall, floor or mark. "
+            f"{advise('wall', ','.join(sorted(walls)).upper())} All else is then floor, unless "
+            "--start-mark or --goal-mark names it."
+        )
     is_numbers = not floors and all(symbol.isdigit() for symbol in table.counts)
     if (
         len(unknown) > 3
         or not (walls or floors or (start in ("s", "a") and goal and not unknown))
         or (is_numbers and min(table.codes.shape) < 3)
     ):
-        symbols = listed([_shown(symbol) for symbol in table.counts], 6)
+        symbols = listed([shown(symbol) for symbol in table.counts], 6)
         raise no_maze(f"its symbols, {symbols}, are not those of walls and floor")
     if not walls and len(floors) + len(unknown) > 1:
         choices = sorted(unknown) + sorted(floors - {" "})
@@ -156,7 +168,7 @@ def _refuse_unknown(
     for symbol in unknown:
         comma = "," if max(map(len, [*walls, symbol])) > 1 else ""
         wall = comma.join(sorted(walls))
-        problem = f"{table.place_of(symbol)}: {_shown(symbol)} is no usual wall, floor or mark."
+        problem = f"{table.place_of(symbol)}: {shown(symbol)} is no usual wall, floor or mark."
         advice = advise("wall", wall, wall + comma + symbol)
         advice = f"{advice} All else is then floor."
         if table.counts[symbol] <= _MAX_GOALS:

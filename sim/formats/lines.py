@@ -49,6 +49,7 @@ def read_lines(lines: list[Line], reading: Reading) -> Maze:
     from tremaux.sim.formats.extract import find_table
     from tremaux.sim.formats.grids import read_table
     from tremaux.sim.formats.rows import find_delimiter, split_rows
+    from tremaux.sim.formats.words import with_words
 
     delimiter = find_delimiter(lines)
     rows = split_rows(lines, delimiter)
@@ -58,6 +59,7 @@ def read_lines(lines: list[Line], reading: Reading) -> Maze:
             return read_posts(drawing, reading)
     if reading.options.format == "posts":
         raise InputError("no line looks like the northern wall of a drawing: `o---o` or `+---+`.")
+    rows = with_words(rows, delimiter, reading) if delimiter else rows
     table = find_table(rows, delimiter, reading)
     if not delimiter:
         return read_table(table, "block-chars", "hex-grid", reading)

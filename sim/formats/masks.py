@@ -125,7 +125,9 @@ def masks_of(table: Table) -> Masks | None:
         values = [int(symbol, 16 if len(symbol) == 1 else 10) for symbol in table.symbols]
     except ValueError:
         return None
-    return np.array(values, np.uint8)[table.codes] if min(values) >= 0 else None
+    return (
+        np.array(values, np.uint8)[table.codes] if 0 <= min(values) <= max(values) <= 255 else None
+    )
 
 
 def read_masks(

@@ -19,6 +19,7 @@ from tremaux.sim.formats.collapse import changes
 from tremaux.sim.formats.lattice import NoLattice, Pixels, Walls, find_walls
 from tremaux.sim.formats.reading import Flags, Reading, cells_where, close_border, listed, no_maze
 from tremaux.sim.formats.table import Table
+from tremaux.sim.formats.tiles import find_tiles
 from tremaux.sim.formats.write_pictures import MAX_PIXELS, NOTE_KEY
 from tremaux.sim.maze import Maze
 
@@ -38,6 +39,11 @@ def read_picture(data: bytes, reading: Reading) -> Maze:
         reading.options = replace(options, wall=options.wall or "black", collapse=collapse)
         codes = codes if collapse else _shrunk(codes, reading)
         return read_blocks(Table(codes, _COLOURS), f"{kind}-blocks", reading)
+
+    if (tiles := find_tiles(pixels)) is not None:
+        reading.assume("the grid lines only part the squares")
+        squares = _without_margin(_two_tone(_classify(tiles)[0], reading), reading)
+        return read_blocks(Table(squares, _COLOURS), f"{kind}-blocks", reading)
 
     as_blocks = Reading(options)
     blocks = _shrunk(_without_margin(_two_tone(codes, as_blocks), as_blocks), as_blocks)
@@ -62,6 +68,8 @@ def read_picture(data: bytes, reading: Reading) -> Maze:
     ):
         if has_lines and not options.collapse:
             as_blocks.warn(f"the picture may show thin walls: {problem}")
+        elif not options.collapse and max(blocks.shape) > 64 and _width(solid, min) >= 4:
+            as_blocks.warn("the picture seems to show larger blocks, whose size is unclear")
         # An option that settled a doubt about blocks would give thin walls as a wrong maze.
         with suppress(InputError) if has_lines else nullcontext():
             return read_blocks(table, f"{kind}-blocks", as_blocks)

@@ -79,6 +79,8 @@ class Reading:
     options: ReadOptions
     assumptions: list[str] = field(default_factory=list)
     notes: list[Line] = field(default_factory=list)
+    words: dict[str, str] = field(default_factory=dict)
+    """The character that stands for each word in a grid, such as `k1`."""
 
     def assume(self, assumption: str) -> None:
         self.assumptions.append(assumption)
@@ -96,10 +98,10 @@ class Reading:
         elif notes:
             self.assume(f"lines {listed([note.number for note in notes], 8)} are notes")
 
-    def damaged(self, family: Family, damage: str) -> None:
+    def damaged(self, family: Family, damage: str, ask: str = "Is it meant to be so?") -> None:
         """Refuse a file that looks damaged, unless the option `format` names its family."""
         if self.options.format != family:
-            raise InputError(f"{damage} Is it meant to be so? {advise('format', family)}")
+            raise InputError(f"{damage} {ask} {advise('format', family)}")
 
     def finish(
         self,

@@ -110,13 +110,27 @@ def find_delimiter(lines: Sequence[Line]) -> str:
     drawn = [line for line in sample if not _has_words(line.text)]
     total = sum(len(line.text.strip(" \t=-~`")) for line in drawn)
     for delimiter in ";", "\t", ",", " ":
-        rows = [row for line in sample if not (row := _row(line, delimiter)).is_prose]
-        if delimiter == " ":  # spaced art is read by column, because its floor may be blank
+        tried = [_row(line, delimiter) for line in sample]
+        worded = _worded(tried)
+        rows = [row for row in tried if not row.is_prose] + worded
+        # Spaced art is read by column, because its floor may be blank.
+        if delimiter == " " and not worded:
             rows = [row for row in rows if re.search("[0-9]", row.text)]
         found = sum(len(row.text.strip()) for row in rows if delimiter in row.text.strip())
         if found > total * (0.7 if delimiter == " " else 0.5):
             return delimiter
     return ""
+
+
+def _worded(rows: Sequence[Row]) -> list[Row]:
+    """The rows as long as most, in which a few words such as `K1` stand in for squares."""
+    lengths = Counter(len(row.symbols) for row in rows)
+    usual = [row for row in rows if lengths[len(row.symbols)] > max(2, len(rows) / 2)]
+    return [
+        row
+        for row in usual
+        if 0 < 3 * row.symbols.count(NO_SYMBOL) <= len(row.symbols.replace(" ", ""))
+    ]
 
 
 def _clipped(text: str) -> str:

@@ -1,13 +1,16 @@
-"""Pictures of thin-walled mazes, in the many styles that people draw them in."""
+"""Pictures of mazes, in the many styles that people draw them in."""
 
 import io
 import random
 from dataclasses import dataclass, replace
 
+import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from tremaux.robot.compass import Heading
+from tremaux.sim.formats.write_text import blocks
 from tremaux.sim.generators import generate_maze
+from tremaux.sim.maze import Maze
 
 # Floor, wall, grid lines, and what is drawn in the cells.
 PALETTES = [
@@ -137,3 +140,55 @@ def example(seed):
     if gaps:
         maze = replace(maze, start=(0, maze.height - 1), goals=((maze.width - 1, 0),))
     return maze, style, gaps
+
+
+# Floor, wall and grid lines.
+TILE_PALETTES = [
+    ("white", "#777", "#ccc"),
+    ("white", "black", "#888"),
+    ("white", "black", "black"),
+    ("white", "black", "white"),
+    ("white", "#aaa", "black"),
+    ("#eee", "#333", "#bbb"),
+    ("white", "#14509e", "#9cf"),
+    ("#f4ecd8", "#2e7d32", "#555"),
+    ("yellow", "navy", "#888"),
+]
+
+
+def tiled_example(seed):
+    """A maze of blocks, and a picture of it with grid lines between the squares."""
+    dice = random.Random(seed)
+    size = dice.randint(3, 12), dice.randint(3, 12)
+    solid = blocks(generate_maze(dice.choice(["wilson", "braided"]), size, seed)) == 1
+    height, width = solid.shape
+    ends, has_marks = [(0, height - 2), (width - 1, 1)], dice.random() < 0.4
+    if has_marks:
+        ends = [(1, height - 2), (width - 2, 1)]
+    else:
+        solid[1, 0] = solid[-2, -1] = False
+    maze = replace(Maze.from_blocks(solid), start=ends[0], goals=ends[1:])
+
+    floor, wall, ink = dice.choice(TILE_PALETTES)
+    pitch, margin = dice.choice([6, 9, 14, 22, 31, 40]), dice.choice([0, 0, 3, 20, 40])
+    line = dice.randint(1, max(1, pitch // 10))
+    span = width * pitch + line, height * pitch + line
+    image = Image.new("RGB", (span[0] + 2 * margin, span[1] + 2 * margin), "white")
+    pen = ImageDraw.Draw(image)
+    pen.rectangle([margin, margin, margin + span[0] - 1, margin + span[1] - 1], ink)
+    marks = dict(zip(ends, ["#0c0", "red"], strict=True)) if has_marks else {}
+    for row, x in np.ndindex(solid.shape):
+        left, top = margin + x * pitch + line, margin + row * pitch + line
+        colour = marks.get((x, height - 1 - row), wall if solid[row, x] else floor)
+        pen.rectangle([left, top, left + pitch - line - 1, top + pitch - line - 1], colour)
+    if pitch > 14 and dice.random() < 0.3:
+        middles = [(x + 0.5, height - y - 0.5) for x, y in maze.shortest_route()]
+        pen.line([(margin + x * pitch, margin + y * pitch) for x, y in middles], "orange", 2)
+    if margin > 20:
+        pen.text((image.width / 2, 14), "Maze 3", "black", ImageFont.load_default(14), "mm")
+    is_large = pitch > 14
+    scale = dice.choice([1, 1, 0.77, 1.3]) if is_large else 1
+    image = image.resize([round(side * scale) for side in image.size], Image.Resampling.BICUBIC)
+    is_jpeg = is_large and dice.random() < 0.25
+    image.save(file := io.BytesIO(), "JPEG" if is_jpeg else "PNG", quality=85)
+    return maze, file.getvalue()

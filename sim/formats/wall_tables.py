@@ -1,0 +1,83 @@
+"""Refuse thin walls that come as several tables, such as the right walls and then the bottom ones.
+
+Programs order such tables, and count their rows, in too many ways to guess. Read as one grid of
+blocks, they would give another maze without a word.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from tremaux.robot.errors import InputError
+from tremaux.sim.formats.reading import OWN_NOTATION, Flags, Reading, listed
+from tremaux.sim.formats.rows import Row
+from tremaux.sim.formats.table import Table
+
+NOT_READ = (
+    "Separate tables of walls, such as the right walls and the bottom walls, are not read. "
+    + OWN_NOTATION
+)
+
+
+def refuse_uneven_tables(rows: Sequence[Row]) -> None:
+    """Refuse rows of two widths that come in two runs, or by turns."""
+    widths = [len(row.symbols.strip()) for row in rows]
+    if len(rows) < 4 or max(widths) - min(widths) != 1:
+        return
+    symbols = set("".join(row.symbols.strip() for row in rows))
+    changes = [index for index in range(1, len(rows)) if widths[index] != widths[index - 1]]
+    if len(symbols) > 2 or " " in symbols:
+        return
+    if len(changes) == len(rows) - 1:
+        raise InputError(
+            f"line {rows[1].number}: the rows are {widths[0]} and {widths[1]} long by turns, like "
+            f"two tables. {NOT_READ}"
+        )
+    if len(changes) == 1 and abs(len(rows) - 2 * changes[0]) <= 1:
+        raise InputError(
+            f"line {rows[changes[0]].number}: a second table begins here, with rows of "
+            f"{widths[-1]} after rows of {widths[0]}. {NOT_READ}"
+        )
+
+
+def refuse_stacked_tables(
+    table: Table, solid: Flags, is_solvable: Callable[[], bool], reading: Reading
+) -> None:
+    """Refuse a grid with no marks and no outer wall that falls into parts of one size."""
+    height, width = solid.shape
+    if len(table.counts) != 2 or " " in table.counts or not table.numbers or table.is_whole:
+        return
+    steps = np.diff(table.numbers)
+    cuts = (np.flatnonzero(steps > steps.min()) + 1).tolist() if height > 3 else []
+    edges = [0, *(cuts or [height // 2]), height]
+    parts = [solid[first:end] for first, end in pairwise(edges)]
+    heights = [len(part) for part in parts]
+    if min(width, *heights) < 2 or max(heights) - min(heights) > 1 or len(parts) > 4:
+        return
+    is_square = min(abs(rows - width) for rows in heights) <= (width > 3)
+    has_outer_walls = min(width, *heights) > 2 and _have_outer_walls(parts[0], parts[1])
+    if cuts:
+        is_doubtful = is_square or has_outer_walls or not is_solvable()
+    else:
+        is_doubtful = is_square and has_outer_walls and not is_solvable()
+    if is_doubtful:
+        places = listed([table.place(first) for first in edges[:-1]])
+        reading.damaged(
+            "blocks",
+            f"{places} seem to begin {len(parts)} tables of about {width} x {heights[0]}, and not "
+            f"one grid of blocks. {NOT_READ}",
+            "Is it one grid after all?",
+        )
+
+
+def _have_outer_walls(first: Flags, second: Flags) -> bool:
+    """Whether one has a whole column at its edge and the other a whole row, of the same symbol."""
+    return any(
+        (upright == wall)[:, [0, -1]].all(axis=0).any()
+        and (across == wall)[[0, -1]].all(axis=1).any()
+        for upright, across in ((first, second), (second, first))
+        for wall in (True, False)
+    )
