@@ -1,18 +1,14 @@
-"""How fast mazes are read, made and refused: `python benchmarks/maze_files.py`.
+"""How fast mazes are read and made: `python benchmarks/maze_files.py`.
 
 Times are CPU seconds. Reading is set against numpy.loadtxt, and generating against mazelib if
 that is installed.
 """
 
 import io
-import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
-from pathlib import Path
 
 import numpy as np
 
@@ -51,33 +47,6 @@ def generating(side: int = 200) -> None:
     print(f"backtracker 1000 x 1000: {cpu_s(partial(generate_maze, 'backtracker', 1000), 1):.1f} s")
 
 
-# Run apart, since a process's peak memory never falls. It reads /proc, so it needs Linux.
-_REFUSE = """
-import re, sys, time, tremaux
-try:
-    tremaux.load_maze(sys.argv[1])
-except tremaux.InputError:
-    peak_kb = re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]
-    print(f"{time.process_time():.2f} s, {int(peak_kb) >> 10} MB")
-"""
-
-
-def refusing() -> None:
-    files = {
-        "5000 x 5000 CSV": (b"0,1," * 2499 + b"0,1\r\n", 5000),
-        "30 million lines": (b"0\n", 30_000_000),
-        "60 MB of brackets": (b"[", 60_000_000),
-        "100 MB": (b"0", 100_000_000),
-    }
-    with tempfile.TemporaryDirectory() as folder:
-        for name, (piece, count) in files.items():
-            (path := Path(folder, "maze")).write_bytes(piece * count)
-            print(f"refuse {name}: ", end="", flush=True)
-            subprocess.run([sys.executable, "-c", _REFUSE, path], check=True)
-
-
 if __name__ == "__main__":
     reading()
     generating()
-    if sys.platform == "linux":
-        refusing()

@@ -3,7 +3,7 @@
 import re
 import struct
 import time
-from binascii import crc_hqx
+from binascii import crc_hqx, unhexlify
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -17,12 +17,14 @@ from tremaux.robot.mission import Brief
 VERSION = 1
 KINDS = {1: "search", 2: "return", 3: "speed"}
 OUTCOMES = ("reset", "done", "fault", "mismatch", "no_route", "button")
+MAX_RECORD_BYTES = 32 * 1024
+"""A contest in the largest maze that a robot takes by itself fills a few kilobytes."""
 
 _OVER = 4
 _LEG = struct.Struct("<4B2H")
-_LINE = re.compile(rb"record ((?:[0-9A-Fa-f]{2})+) ([0-9A-Fa-f]{4})(?![0-9A-Fa-f])")
+_LINE = re.compile(rb"record ([0-9A-Fa-f]++) ([0-9A-Fa-f]{4})(?![0-9A-Fa-f])")
 _ASK_EVERY_S = 0.5
-_MOST_HEARD = 1 << 16
+_MAX_HEARD_BYTES = 4 * MAX_RECORD_BYTES
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,7 @@ def fetch_record(url: str, baud: int = DEFAULT_BAUD, timeout_s: float = 8.0) -> 
             if now_s - asked_s > _ASK_EVERY_S:
                 port.write(b"?")
                 asked_s = now_s
-            heard = (heard + port.read())[-_MOST_HEARD:]
+            heard = (heard + port.read())[-_MAX_HEARD_BYTES:]
             if data := _last_whole(heard):
                 return parse_record(data)
     raise RobotFault(
@@ -88,6 +90,8 @@ def fetch_record(url: str, baud: int = DEFAULT_BAUD, timeout_s: float = 8.0) -> 
 
 def record_in(text: bytes) -> Record:
     """The last record in what a robot printed."""
+    # Without its zero bytes, ASCII that a Windows shell saved as UTF-16 reads the same.
+    text = text.replace(b"\0", b"")
     if data := _last_whole(text):
         return parse_record(data)
     raise InputError(
@@ -98,13 +102,20 @@ def record_in(text: bytes) -> Record:
 
 
 def _last_whole(text: bytes) -> bytes | None:
-    lines = ((bytes.fromhex(body.decode()), int(crc, 16)) for body, crc in _LINE.findall(text))
-    return next((data for data, crc in reversed(list(lines)) if crc_hqx(data, 0xFFFF) == crc), None)
+    for body, crc in reversed(_LINE.findall(text)):
+        if len(body) % 2 == 0 and crc_hqx(data := unhexlify(body), 0xFFFF) == int(crc, 16):
+            return data
+    return None
 
 
 def parse_record(data: bytes) -> Record:
     if len(data) < 8 or data[:1] != b"R":
         raise InputError("this is not the record of a contest.")
+    if len(data) > MAX_RECORD_BYTES:
+        raise InputError(
+            f"the record has {len(data):,} bytes, and the limit is {MAX_RECORD_BYTES:,}. "
+            "No robot keeps one so long."
+        )
     version, width, height, x, y, heading, count = data[1:8]
     if version != VERSION:
         raise InputError(f"this Tremaux reads record version {VERSION}, not {version}.")

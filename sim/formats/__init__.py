@@ -12,7 +12,7 @@ from tremaux.sim.drawing import posts_text as posts_text
 from tremaux.sim.formats.options import ReadKeywords, from_keywords
 from tremaux.sim.formats.options import ReadOptions as ReadOptions
 from tremaux.sim.formats.reading import warnings_about
-from tremaux.sim.formats.text import MAX_MAZE_BYTES, StrPath, read_bytes
+from tremaux.sim.formats.text import MAX_MAZE_BYTES, StrPath, read_bytes, within_memory
 from tremaux.sim.formats.writing import WRITERS as WRITERS
 from tremaux.sim.formats.writing import dump_maze as dump_maze
 from tremaux.sim.formats.writing import losses as losses
@@ -31,7 +31,8 @@ def load_maze(path: StrPath, **options: Unpack[ReadKeywords]) -> Maze:
     settings = from_keywords(options)
     content = [read_bytes(path, MAX_MAZE_BYTES)]
     try:
-        maze = read(content.pop(), settings)  # popped, so that the reader can free the bytes
+        with within_memory("it"):
+            maze = read(content.pop(), settings)  # popped, so that the reader can free the bytes
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     for warning in warnings_about(maze):
@@ -47,7 +48,8 @@ def parse_maze(data: str | bytes, **options: Unpack[ReadKeywords]) -> Maze:
         raise InputError(f"parse_maze takes text or bytes, not a {type(data).__name__}.")
     if len(data) > MAX_MAZE_BYTES:
         raise InputError(f"the maze is larger than the limit of {MAX_MAZE_BYTES >> 20} MB.")
-    maze = read(data, from_keywords(options))
+    with within_memory("the maze"):
+        maze = read(data, from_keywords(options))
     for warning in warnings_about(maze):
         warnings.warn(warning, InputWarning, stacklevel=2)
     return maze

@@ -36,7 +36,7 @@ _WRAPPED_ROW = re.compile(
 )
 _SHAPE = re.compile(r"\[(\d{1,4})\]\s*\[(\d{1,4})\][\w\s]*=\s*$")
 _STRING = re.compile(r""""([^"\n]*)"|'([^'\n]*)'""")
-_MOST_LISTS = 20 * MAX_SIDE
+_MAX_LISTS = 20 * MAX_SIDE
 
 
 class Array(NamedTuple):
@@ -81,8 +81,8 @@ class Array(NamedTuple):
         if len(self.lists) > 1 or not re.match(r"""\s*["'][^"']{2}""", self.lists[0][1]):
             return None
         first, inside = self.numbers()[0], self.lists[0][1]
-        if inside.count(",") > _MOST_LISTS:
-            raise too_large(f"line {first}: the list has over {_MOST_LISTS} items")
+        if inside.count(",") > _MAX_LISTS:
+            raise too_large(f"line {first}: the list has over {_MAX_LISTS} items")
         rows, offset = [], 0
         for found in _STRING.finditer(inside):
             first += inside.count("\n", offset, found.start())
@@ -98,13 +98,17 @@ def find_array(text: str) -> Array | None:
     head = text[:HEAD]
     if not _OPENING.search(head):
         return None
-    if sum(map(text.count, "[{(")) > _MOST_LISTS:
-        raise too_large(f"it has over {_MOST_LISTS} brackets")
+    if sum(map(text.count, "[{(")) > _MAX_LISTS:
+        raise too_large(f"it has over {_MAX_LISTS} brackets")
     if text.count(",") > (MAX_SIDE + 1) * (MAX_SIDE + 2):
         raise too_large(f"it has {text.count(',')} items")
     code = text
     if "#" in text or "/" in text:
-        code = _CODE_THEN_COMMENT.sub(lambda m: m[1] + "\n" * (m[2] or "").count("\n"), text)
+        code, count = _CODE_THEN_COMMENT.subn(
+            lambda m: m[1] + "\n" * (m[2] or "").count("\n"), text, _MAX_LISTS
+        )
+        if count == _MAX_LISTS:
+            raise too_large(f"it has over {_MAX_LISTS} comments")
     if _WRAPPED_ROW.search(head[: 1 << 16]):
         code = _WRAPPED_ROW.sub(r"\1\2\3", code)
     arrays: list[Array] = []
@@ -209,8 +213,8 @@ def _read_with_notes(table: Table, array: Array, reading: Reading) -> Maze:
 def _read_flat(array: Array, reading: Reading) -> Maze:
     """One list of all the cells: a square of masks, or blocks with a line for each row."""
     inside, first = array.lists[0][1], array.numbers()[0]
-    if inside.count("\n") + inside.count(";") > _MOST_LISTS:
-        raise too_large(f"line {first}: the array has over {_MOST_LISTS} lines")
+    if inside.count("\n") + inside.count(";") > _MAX_LISTS:
+        raise too_large(f"line {first}: the array has over {_MAX_LISTS} lines")
     lines = [
         Line(number, _symbols(row))
         for number, text in enumerate(inside.split("\n"), first)

@@ -36,7 +36,7 @@ from tremaux.sim.maze import MAX_SIDE, Maze
 _BEGINNING = re.compile(
     r"""^[ \t]*+((?:\[\s*+){0,2}\{\s*+"(?:[^"\n]*+"\s*+:|[^"\n]*+"?\s*\Z)|\[\s*+\[\s*+\[)""", re.M
 )
-_MOST_OBJECTS = 2_000_000
+_MAX_OBJECTS, _MAX_STRINGS = 2_000_000, 8_000_000
 _GRID_KEYS = ("maze", "grid", "cells", "map", "layout", "board", "matrix", "tiles", "walls")
 _SIDES_KEY = re.compile(r"walls?|(open_?)?(sides|directions)|open(ings)?|exits|passages|doors")
 _END_KEY = re.compile(END_NAME)
@@ -96,8 +96,10 @@ def read_json(text: str, start: int, reading: Reading) -> Maze:
 def _parse(text: str, start: int) -> Any:
     if text.count(",") > (MAX_SIDE + 1) * (MAX_SIDE + 2):
         raise too_large(f"it has {text.count(',')} items")
-    if (count := text.count("{") + text.count("[")) > _MOST_OBJECTS:
-        raise InputError(f"it has {count:,} lists and objects, and the limit is {_MOST_OBJECTS:,}.")
+    if (count := text.count("{") + text.count("[")) > _MAX_OBJECTS:
+        raise InputError(f"it has {count:,} lists and objects, and the limit is {_MAX_OBJECTS:,}.")
+    if (count := text.count('"') // 2) > _MAX_STRINGS:
+        raise InputError(f"it has {count:,} strings, and the limit is {_MAX_STRINGS:,}.")
     if "True" in text or "TRUE" in text:  # as Python or a spreadsheet would spell them
         text = text.lower()
     try:
@@ -213,11 +215,14 @@ def _endpoints(mapping: dict[str, Any]) -> list[Endpoint]:
 
 def _rows_of_cells(cells: list[Any], parent: dict[str, Any]) -> list[list[Any]]:
     """One long list of cells, in rows by their coordinates or by the given width."""
-    placed = {}
+    placed: dict[tuple[int, ...], Any] = {}
     for cell in cells:
         places = (cell, *cell.values()) if isinstance(cell, dict) else ()
         if found := next(filter(None, map(_pair, places)), None):
-            placed[found[0][::-1] if found[1] == "x, y" else found[0]] = cell
+            place = found[0][::-1] if found[1] == "x, y" else found[0]
+            if place in placed:
+                raise InputError(f"the JSON lists the cell {found[0]} twice. Keep one.")
+            placed[place] = cell
     if not placed:
         if (width := _width(parent)) is None:
             raise no_maze(
@@ -232,7 +237,7 @@ def _rows_of_cells(cells: list[Any], parent: dict[str, Any]) -> list[list[Any]]:
         raise InputError(
             f"the JSON lists {len(cells)} cells, with coordinates from {origin} to "
             f"{max(bottom, right)}, but they do not fill {len(columns)} x {len(rows)} places "
-            "counted from 0 or 1. A cell is lost or repeated, or the coordinates are not in cells."
+            "counted from 0 or 1. A cell is lost, or the coordinates are not in cells."
         )
     if origin and _endpoints(parent):
         raise no_maze("its JSON counts cells from 1, so its start and goal are in doubt")

@@ -20,7 +20,7 @@ from tremaux.sim.formats.lattice import NoLattice, Pixels, Walls, find_walls
 from tremaux.sim.formats.reading import Flags, Reading, cells_where, close_border, listed, no_maze
 from tremaux.sim.formats.table import Table
 from tremaux.sim.formats.tiles import find_tiles
-from tremaux.sim.formats.write_pictures import MAX_PIXELS, NOTE_KEY
+from tremaux.sim.formats.write_pictures import MAX_PIXELS, MAX_SIDE_PIXELS, NOTE_KEY
 from tremaux.sim.maze import Maze
 
 Codes = NDArray[np.uint8]
@@ -114,12 +114,15 @@ def _thin_maze(walls: Walls, codes: Codes, format: str, reading: Reading) -> Maz
 
 
 def _open(data: bytes) -> Image.Image:
-    too_large = InputError(f"the picture has more than the limit of {MAX_PIXELS:,} pixels.")
+    too_large = InputError(
+        f"the picture has more than the limit of {MAX_PIXELS:,} pixels, "
+        f"or of {MAX_SIDE_PIXELS:,} a side."
+    )
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             image = Image.open(io.BytesIO(data), formats=("PNG", "GIF", "BMP", "JPEG"))
-            if image.width * image.height <= MAX_PIXELS:
+            if image.width * image.height <= MAX_PIXELS and max(image.size) <= MAX_SIDE_PIXELS:
                 image.load()
                 return image
     except Image.DecompressionBombError:

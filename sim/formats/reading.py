@@ -20,6 +20,8 @@ Gap = list[Cell]
 
 HEAD = 1 << 20
 """Only this many characters are searched to detect a format."""
+MAX_MARKS = 1_000_000
+"""The most cells that a file may mark as goals."""
 OWN_NOTATION = "For a notation of your own, use tremaux.Maze.from_walls in Python."
 _AS_BLOCKS = "each square is read as a cell of a block maze"
 
@@ -61,6 +63,8 @@ def check_size(width: int, height: int) -> None:
 
 def cells_where(flags: Flags) -> list[Cell]:
     """The cells that are set in a picture of the maze, whose first row is the northern one."""
+    if (count := np.count_nonzero(flags)) > MAX_MARKS:
+        raise InputError(f"it marks {count:,} cells, and the limit is {MAX_MARKS:,}.")
     rows, columns = np.nonzero(flags)
     return list(zip(columns.tolist(), (len(flags) - 1 - rows).tolist(), strict=True))
 

@@ -8,13 +8,13 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 
 from tremaux.sim.formats.notes import LABELLED_PAIR
-from tremaux.sim.formats.reading import Line, too_large
+from tremaux.sim.formats.reading import HEAD, Line, too_large
 from tremaux.sim.maze import MAX_SIDE
 
 NO_SYMBOL = "\uffff"
@@ -74,7 +74,17 @@ def split(text: str, delimiter: str) -> str:
     between = text[1::2]
     if between.count(delimiter) == len(between) == text.count(delimiter):
         return text[::2]
-    return "".join(map(to_symbol, text.split(None if delimiter == " " else delimiter)))
+    parting = None if delimiter == " " else delimiter
+    return "".join("".join(map(to_symbol, part.split(parting))) for part in _parts(text, delimiter))
+
+
+def _parts(text: str, delimiter: str) -> Iterator[str]:
+    """A long line in pieces, since all its items at once take twenty times its memory."""
+    first = 0
+    while (end := text.find(delimiter, first + HEAD)) >= 0:
+        yield text[first:end]
+        first = end + 1
+    yield text[first:]
 
 
 def _has_words(text: str) -> bool:

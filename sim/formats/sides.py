@@ -11,12 +11,14 @@ import numpy as np
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats.masks import ROWS, read_masks
 from tremaux.sim.formats.notes import endpoints_in
-from tremaux.sim.formats.reading import Line, Reading
-from tremaux.sim.maze import Maze
+from tremaux.sim.formats.reading import Line, Reading, too_large
+from tremaux.sim.maze import MAX_SIDE, Maze
 
 _NAMES = ("north top up n t u", "east right e r", "south bottom down s b d", "west left w l")
 BITS = {name: 1 << bit for bit, names in enumerate(_NAMES) for name in names.split()}
 _SEVERAL = re.compile(r"\b(?:[nesw][-_|+]*){2,4}\b|\b[udlrtb]{2,4}\b|north|left", re.I)
+_MAX_ROWS = 1 << 20
+"""Of lines and of lists, each of which may be a row."""
 _LIST = re.compile(r"[\[{(]([^\[\]{}()]*)[\]})]")
 
 
@@ -36,12 +38,17 @@ def _masks_in(text: str) -> list[int | None]:
     delimiter = next((each for each in ";,\t" if each in text.strip()), " ")
     text = text if delimiter == "\t" else text.strip()
     items = next(csv.reader([text[:100_000]], delimiter=delimiter, skipinitialspace=True), [])
-    return [mask_of(item) for item in items]
+    masks = [mask_of(item) for item in items]
+    if len(masks) > MAX_SIDE and all(masks[:MAX_SIDE]):
+        raise too_large(f"a row has {len(masks)} cells or more")
+    return masks
 
 
 def read_side_grid(text: str, reading: Reading) -> Maze | None:
     """The maze, if the text is rows that name each cell's walls or open sides."""
-    if len(_SEVERAL.findall(text, 0, 1 << 14)) < 3 or text.count("\n") > 1 << 20:
+    if len(_SEVERAL.findall(text, 0, 1 << 14)) < 3:
+        return None
+    if sum(map(text.count, "\n[{(")) > _MAX_ROWS:
         return None
     lines, number, offset = [], 1, 0
     for found in _LIST.finditer(text):

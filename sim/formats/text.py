@@ -5,7 +5,8 @@ from __future__ import annotations
 import codecs
 import os
 import stat
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -44,6 +45,15 @@ def read_bytes(path: StrPath, limit: int) -> bytes:
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: cannot read it: {_reason(path, error)}.") from None
     raise InputError(f"{path}: the file is larger than the limit of {limit / 2**20:g} MB.")
+
+
+@contextmanager
+def within_memory(what: str) -> Iterator[None]:
+    """A file within its reader's limits may still be too much for a small computer."""
+    try:
+        yield
+    except MemoryError:
+        raise InputError(f"there is not enough memory to read {what}.") from None
 
 
 def _near_miss(path: Path) -> str:

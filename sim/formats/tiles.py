@@ -77,7 +77,7 @@ def _grid_lines(box: Pixels) -> list[Floats]:
 
 def _within(lines: Floats, first: float, last: float, count: int) -> NDArray[np.intp]:
     """Pixels from one share of the way across each square to another, as [square, pixel]."""
-    return (lines[:-1, None] + np.linspace(first, last, count) * lines[1]).astype(np.intp)
+    return np.asarray(lines[:-1, None] + np.linspace(first, last, count) * lines[1], np.intp)
 
 
 def _colours(box: Pixels, rows: Floats, columns: Floats) -> Pixels | None:
@@ -104,7 +104,7 @@ def _has_even_lines(
     """Whether a line of one weight parts each two squares of the tone on which lines show best."""
     across = _lines(box, colours, rows, columns)
     upright = _lines(box.swapaxes(0, 1), colours.swapaxes(0, 1), columns, rows)
-    weights, beside = (np.concatenate(pair) for pair in zip(across, upright, strict=True))
+    weights, beside = np.hstack([across[0], upright[0]]), np.vstack([across[1], upright[1]])
     on_tones = [weights[_apart(beside, tone) <= _APART] for tone in tones]
     spans = [np.quantile(each, [0.9, 0.05]).tolist() for each in on_tones if each.size]
     heavy, light = max(spans, default=[0, 0])

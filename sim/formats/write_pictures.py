@@ -10,7 +10,7 @@ from tremaux.sim.drawing import COLOURS, cell_pixels
 from tremaux.sim.formats.write_text import blocks
 from tremaux.sim.maze import Maze
 
-MAX_PIXELS = 20_000_000
+MAX_PIXELS, MAX_SIDE_PIXELS = 20_000_000, 20_000
 """The largest picture that is read."""
 NOTE_KEY = "Tremaux"
 """Under this key a PNG gives its format's version and how it is drawn: `1 cells` or `1 blocks`."""

@@ -10,6 +10,7 @@ from tremaux.robot.compass import Heading, centre
 from tremaux.robot.errors import InputError, suggest
 from tremaux.sim.drawing import posts_text, svg
 from tremaux.sim.formats.options import ReadOptions
+from tremaux.sim.formats.reading import MAX_MARKS
 from tremaux.sim.formats.text import MAX_MAZE_BYTES, StrPath, write_atomically
 from tremaux.sim.formats.write_pictures import MAX_PIXELS, png
 from tremaux.sim.formats.write_text import block_csv, c_array, num_text
@@ -146,6 +147,8 @@ def _lost_details(maze: Maze, writer: Writer) -> Iterator[str]:
 
 def _is_too_large(maze: Maze, name: str, content: bytes | None) -> bool:
     width, height = maze.size
+    if WRITERS[name].has_marks and len(maze.goals) > MAX_MARKS:
+        return True
     if WRITERS[name].has_blocks and maze.solid is None:
         width, height = 2 * width + 1, 2 * height + 1
     if name == "png":

@@ -10,9 +10,10 @@ from tremaux.cli import options
 from tremaux.cli.outputs import OutputFlags
 from tremaux.firmware_bridge.defaults import DEFAULT_BAUD
 from tremaux.robot.errors import InputError
+from tremaux.sim.formats.text import read_bytes
 from tremaux.terminal.console import say
 
-_MOST_BYTES = 1 << 24
+_MAX_FILE_BYTES = 8 * 2**20
 _OUTCOMES = {
     "reset": "cut off by a reset",
     "done": "done",
@@ -43,7 +44,9 @@ def record(
         raise InputError("give either --port, or a file that holds what the robot printed.")
     with OutputFlags(log=log, html=html, overwrite=overwrite).session() as session:
         session.check([file])
-        kept = record_in(_read(file)) if file else fetch_record(port or "", baud)
+        kept = (
+            record_in(read_bytes(file, _MAX_FILE_BYTES)) if file else fetch_record(port or "", baud)
+        )
         show_record(kept, session)
         if as_json:
             print(json.dumps(kept.to_json()))
@@ -61,12 +64,3 @@ def record(
             say(f"Wrote {path}")
         if not (log or html):
             say("Add --html FILE for a replay.")
-
-
-def _read(file: Path) -> bytes:
-    try:
-        with file.open("rb") as opened:
-            # Without its zero bytes, ASCII that a Windows shell saved as UTF-16 reads the same.
-            return opened.read(_MOST_BYTES).replace(b"\0", b"")
-    except OSError as error:
-        raise InputError(f"cannot read {file}: {error.strerror}.") from None

@@ -77,7 +77,7 @@ class _Builder:
         self._source = source
         self._numbered = numbered
         self._anchors: dict[str, Node] = {}
-        self._values = 0
+        self._values = self._repeated = 0
 
     def document(self, key: str) -> Node:
         root = Node(None, self._source, key=key)
@@ -139,6 +139,12 @@ class _Builder:
     def _copy(self, node: Node, key: str, depth: int) -> Node:
         self._count(node, depth)
         value = node.value
+        self._repeated += sum(map(len, value)) if isinstance(value, dict) else 0
+        self._repeated += len(value) if isinstance(value, str) else 0
+        if self._repeated > MAX_BYTES:
+            raise replace(node, key="").error(
+                f"the aliases repeat more text than the limit of {MAX_BYTES >> 20} MB."
+            )
         if isinstance(value, list):
             value = [self._copy(item, key, depth + 1) for item in value]
         elif isinstance(value, dict):

@@ -20,7 +20,7 @@ _WORDS += "true|false|yes|no|on|off|champion|ukmarsbot|" + "|".join(BUILT_IN)
 _NAME = re.compile(rf"""["']?({_WORDS}|\S+\.[a-z]\w*(:\w+)?|\S*\w:\S+|[{{\[].*:.*)["'.]?""", re.I)
 _FIGURES = re.compile(r"[-(\[ ]*\d[-\d\s.,;x%e_()\[\]]*|com\d+|/dev/\S+", re.I)
 _WHOLE_ENTRY = re.compile(r"\s*[\w -]+: +([^\s#&!|>{\[\"'].*(?<!,)|\[.*\]|\{.*\}|([\"']).*\2)")
-_MOST_LINES = 1000
+_MAX_LINES = 1000
 _TITLES = (*SECTIONS, "version")
 _WINDOWS_PATH = re.compile(r'(?<=[\s\[{,])"([^"\n\\]*\\[^"\n]*)"')
 _ESCAPES = re.compile(r"\\(\\|/|x[A-Fa-f][0-9A-Fa-f]|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8})")
@@ -44,8 +44,8 @@ class Lines:
             last = max(starts[-1:] + [i for i in inside if _indent(lines[i]) > margin])
             inside = [i for i in inside if starts[0] <= i <= last]
         for index in sorted({*filled} - {*inside}):
-            if len(self._passed) == _MOST_LINES:
-                raise self._error(index, f"the lines of prose pass the limit of {_MOST_LINES}.")
+            if len(self._passed) == _MAX_LINES:
+                raise self._error(index, f"the lines of prose pass the limit of {_MAX_LINES}.")
             if error := self._mistyped(index, len(fences) == 2):
                 raise error
             self._passed[index], lines[index] = lines[index].strip(), ""
@@ -67,7 +67,7 @@ class Lines:
     def slip(self) -> PlacedError | None:
         """For a file that did not parse: the first slip of the hand that would explain it."""
         above = ""
-        for index in self._filled[:_MOST_LINES]:
+        for index in self._filled[:_MAX_LINES]:
             line = re.sub(r"\s+#.*", "", self._lines[index][:200])
             if not self._is_setting(line.lstrip()):
                 if error := self._mistyped(index):

@@ -9,17 +9,17 @@ from typing import Any, Self
 
 from tremaux.log.files import check_writable as check_writable
 from tremaux.log.files import open_alone
-from tremaux.log.lines import numbered_lines
+from tremaux.log.lines import LogLines
 from tremaux.log.maze import StoredMaze
 from tremaux.log.plain import from_plain, to_plain
 from tremaux.robot.errors import InputError
 from tremaux.robot.events import Event, Started
+from tremaux.sim.formats.text import within_memory
 from tremaux.sim.maze import Maze
 from tremaux.version import __version__
 
 FORMAT = "tremaux-log"
 VERSION = 1
-_MAX_LINE_BYTES = 256 * 2**20
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 # slots=True makes each class twice; the later, real one wins here.
@@ -98,25 +98,38 @@ class LogWriter:
 
 def read_log(path: str | os.PathLike[str]) -> Log:
     """Read a log, up to its last whole line."""
-    records: list[Log | Event | None] = []
-    for number, line, last in numbered_lines(Path(path), _MAX_LINE_BYTES):
+    with within_memory(f"the log {path}"):
+        return _read(Path(path))
+
+
+def _read(path: Path) -> Log:
+    lines, log, cut_off = LogLines(path), None, None
+    for number, line in lines:
+        if cut_off:
+            raise cut_off  # only the last line may be
         try:
-            records.append(_decode(json.loads(line), first=not records))
+            record = _decode(json.loads(line), first=log is None)
+            if isinstance(record, Log):
+                log = record
+                if log.maze:
+                    lines.allow_for(log.maze.size)
+            elif log and record:
+                log.events.append(record)
+                if isinstance(record, Started) and record.brief.size:
+                    lines.allow_for(record.brief.size)
         except InputError as error:
             raise InputError(f"{path}, line {number}: {error}") from None
         except (ValueError, RecursionError, OverflowError) as error:
-            if not records:
+            if log is None:
                 raise InputError(
                     f"{path} is not a Tremaux log. `tremaux run --log` writes one."
                 ) from None
-            if not (last and isinstance(error, json.JSONDecodeError)):
-                raise InputError(f"{path}, line {number}: the log is damaged ({error}).") from None
-    events = [record for record in records if isinstance(record, Event)]
-    if not events or not isinstance(events[0], Started):
+            cut_off = InputError(f"{path}, line {number}: the log is damaged ({error}).")
+            if not isinstance(error, json.JSONDecodeError):
+                raise cut_off from None
+    if log is None or not log.events or not isinstance(log.events[0], Started):
         raise InputError(f"{path} holds no run: it ends before the robot started.")
-    header = records[0]
-    assert isinstance(header, Log)
-    return Log(header.config, header.maze, events)
+    return log
 
 
 def _decode(record: Any, first: bool) -> Log | Event | None:

@@ -1,27 +1,73 @@
-"""The lines of a log, however an editor or a shell has saved it since."""
+"""The lines of a log, however an editor or a shell has saved it since, and the limits on them.
+
+One event can describe every cell, and a run lasts longer in a larger maze. So the limits grow with
+the maze that the log declares.
+"""
 
 import io
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from tremaux.robot.compass import Size
 from tremaux.robot.errors import InputError
+from tremaux.sim.formats.reading import MAX_MARKS
+from tremaux.sim.maze import MAX_SIDE
+
+MAX_HEADER_BYTES = 48 * 2**20  # the largest maze of blocks takes 32 MB
+MAX_HEADER_VALUES = 4 * MAX_MARKS  # a goal takes three
+MAX_LINE_BYTES, LINE_BYTES_PER_CELL = 8 * 2**20, 128
+MAX_LOG_BYTES, LOG_BYTES_PER_CELL = 2 * 2**30, 2048
+MAX_BLANK_LINES = 100_000
 
 
-def numbered_lines(path: Path, limit: int) -> Iterator[tuple[int, str, bool]]:
-    """Each line that is not blank, with its number and whether it is the last."""
-    try:
-        with path.open("rb") as raw:
-            utf16 = raw.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff")
-            text = io.TextIOWrapper(raw, "utf-16" if utf16 else "utf-8-sig", errors="replace")
-            held = None
-            for number, line in enumerate(iter(lambda: text.readline(limit), ""), 1):
-                if len(line) == limit:
-                    raise InputError(f"{path} is not a Tremaux log: line {number} has no end.")
-                if line.strip("\0 \t\n"):  # a power cut can leave a file padded with zeros
-                    if held:
-                        yield *held, False
-                    held = number, line
-            if held:
-                yield *held, True
-    except OSError as error:
-        raise InputError(f"cannot read the log {path}: {error.strerror}.") from None
+class LogLines:
+    """Each line that is not blank, with its number."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._cells = 0
+
+    def allow_for(self, size: Size) -> None:
+        """Raise the limits on the lines to come to suit a maze of this size."""
+        if not 1 <= min(size) <= max(size) <= MAX_SIDE:
+            raise InputError(
+                f"its maze is {size[0]} x {size[1]}, and the limit is {MAX_SIDE} cells a side."
+            )
+        self._cells = max(self._cells, size[0] * size[1])
+
+    def __iter__(self) -> Iterator[tuple[int, str]]:
+        try:
+            with self._path.open("rb") as raw:
+                utf16 = raw.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff")
+                text = io.TextIOWrapper(raw, "utf-16" if utf16 else "utf-8-sig", errors="replace")
+                yield from self._lines(text, os.fstat(raw.fileno()).st_size // (1 + utf16))
+        except OSError as error:
+            raise InputError(f"cannot read the log {self._path}: {error.strerror}.") from None
+
+    def _lines(self, text: io.TextIOWrapper, file_size: int) -> Iterator[tuple[int, str]]:
+        number, blanks, padding, total, limit = 0, 0, 0, 0, MAX_HEADER_BYTES
+        while line := text.readline(limit + 1):
+            number, total = number + 1, total + len(line)
+            if len(line) > limit:
+                raise self._past(f"line {number} is longer than", f"{limit >> 20:,} MB")
+            if line[0] != "{" and not line.strip("\0 \t\n"):  # a power cut can leave zeros
+                blanks, padding = blanks + 1, padding + len(line)
+                # A double-spaced log has as many blank lines as others.
+                if padding > MAX_LINE_BYTES + number or 2 * blanks > number + MAX_BLANK_LINES:
+                    both = f"{MAX_BLANK_LINES:,} lines or {MAX_LINE_BYTES >> 20} MB"
+                    raise self._past("its blank space passes", both)
+                continue
+            if number - blanks == 1 and sum(map(line.count, "[{,")) > MAX_HEADER_VALUES:
+                raise self._past(f"line {number} has more values than", f"{MAX_HEADER_VALUES:,}")
+            yield number, line
+            limit = MAX_LINE_BYTES + LINE_BYTES_PER_CELL * self._cells
+            allowed = MAX_LOG_BYTES + LOG_BYTES_PER_CELL * self._cells
+            # A pipe has no size, and may have no end.
+            if number - blanks > 1 and max(total, file_size) > allowed:
+                raise self._past("it is larger than", f"{allowed / 2**30:.3g} GB")
+
+    def _past(self, what: str, limit: str) -> InputError:
+        return InputError(
+            f"{self._path}: {what} the limit of {limit}. It is damaged, or is not a Tremaux log."
+        )

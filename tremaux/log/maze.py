@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tremaux.robot.compass import Cell, Heading
-from tremaux.sim.maze import Maze
+from tremaux.robot.errors import InputError
+from tremaux.sim.maze import MAX_SIDE, Maze
 
 _DIGITS = b"0123456789abcdef"
 
@@ -37,6 +38,8 @@ def _rows(table: NDArray[np.uint8]) -> tuple[str, ...]:
 
 
 def _table(rows: tuple[str, ...]) -> NDArray[np.uint8]:
+    if len(rows) > MAX_SIDE or any(len(row) > MAX_SIDE for row in rows):
+        raise InputError(f"the maze is larger than the limit of {MAX_SIDE} x {MAX_SIDE} cells.")
     values = np.full(256, 255, np.uint8)
     values[list(_DIGITS)] = range(16)
     return np.array([values[np.frombuffer(row.encode(), np.uint8)] for row in rows[::-1]]).T

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import reprlib
 from collections.abc import Callable
 from functools import cache
 from pathlib import PurePath
@@ -45,7 +46,7 @@ def from_plain(kind: type[_T], value: Any) -> _T:
     try:
         result: _T = _reader(kind)(value)  # type: ignore[arg-type]
     except (TypeError, KeyError, AttributeError) as error:
-        raise ValueError(f"{type(error).__name__}: {error}") from None
+        raise ValueError(f"{type(error).__name__}: {error!s:.100}") from None
     return result
 
 
@@ -88,7 +89,7 @@ def _checked(value: Any, kind: type) -> Any:
     if kind is float and type(value) in (int, float) and math.isfinite(value):
         return value
     if type(value) is not kind or kind is float:
-        raise ValueError(f"{str(value)[:40]!r} is no {kind.__name__}")
+        raise ValueError(f"{reprlib.repr(value)[:40]} is no {kind.__name__}")
     return value
 
 
