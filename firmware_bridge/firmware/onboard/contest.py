@@ -159,6 +159,7 @@ class Contest:
                 if mouse.map.wall(mouse.cell, ahead):
                     break
                 yield mouse.heading.side_of(ahead)
+            route.clear()  # the explorer needs the heap
             return (yield from explorer(mouse))
 
         navigator.stand_still(self._stop_s)

@@ -22,6 +22,7 @@ class InheritedMapMonitor(MapMonitor):
             disputed = seen is not None and 0 < abs(votes) < MAX_READINGS and seen != (votes > 0)
             if disputed and self._look_again()[side] in (seen, None):
                 self.is_refuted = True
+                self._mapper._may_raise_margin = False  # the sensors have not erred
                 break
         if not self.is_refuted:
             super()._check(pose, walls, moved)

@@ -58,12 +58,17 @@ class StoringNavigator(Navigator):
         self, robot: Robot, brief: Brief, proving: bool, logbook: Logbook, save: Callable[[], None]
     ) -> None:
         super().__init__(robot, brief, (), proving, by_map=InheritedMapMonitor)
-        self._logbook, self._save = logbook, save
+        self._logbook, self._save, self._proving = logbook, save, proving
         self._stored = self._saved = 0  # places in the path
         self.leg: Leg | None = None
         """The leg that its moves are added to."""
-        self._size = width, height = brief.size or (0, 0)
-        self._blank_map()
+        width, height = brief.size or (0, 0)
+        mapper: Any = self.mapper
+        mapper._cells = mapper.map._cells = CellTable((width, height))
+        mapper._votes = Votes((width, height))
+        mapper._trusted = mapper.map._trusted = Trusted(mapper._votes)
+        mapper._journal = mapper.map._journal = Cells()
+        mapper.map.route = partial(shortest_route, (width, height), mapper.map.neighbours)
         for index in range(width * height):
             cell = index % width, index // width
             sides = [logbook.side(cell, heading) for heading in TURN[Heading.NORTH]]
@@ -114,7 +119,6 @@ class StoringNavigator(Navigator):
     def arrive_home(self) -> None:
         """Being home bears out all that it has read."""
         self._store(len(self.path))
-        self.path[:] = self.path[-1:]
         self._set_out()
 
     def fail(self, fault: BaseException | None) -> None:
@@ -130,31 +134,27 @@ class StoringNavigator(Navigator):
                 for heading in HEADINGS:
                     logbook.set_side(cell, heading, logbook.side(cell, heading, self._confirmed))
 
-    def _blank_map(self) -> None:
-        mapper: Any = self.mapper
-        mapper._cells = mapper.map._cells = CellTable(self._size)
-        mapper._votes = Votes(self._size)
-        mapper._trusted = mapper.map._trusted = Trusted(mapper._votes)
-        mapper._journal = mapper.map._journal = Cells()
-        mapper.map._board = None
-        mapper.map.route = partial(shortest_route, self._size, mapper.map.neighbours)
-
     def _recall(self, cell: Cell, sides: list[int]) -> None:
         self.mapper.read(cell, Heading.NORTH, Walls(*[_READINGS[side] for side in sides]))
         self.mapper.take_correction(cell)
 
     def _forget_inherited(self) -> None:
         """Keep only the cells of its path. A search that does this begins a new contest."""
-        logbook, path = self._logbook, self.path
+        logbook, path, mapper = self._logbook, self.path, self.mapper
         self.monitor.is_inherited = self.monitor.is_refuted = False
-        self._blank_map()
+        for table in mapper._cells, mapper._votes, mapper._journal:
+            table.clear()
+        mapper.map._board = None
+        mapper._may_raise_margin, mapper._rereads, mapper._errors = self._proving, 0, 0
+        self._note_moves()
         for place in range(len(path) - 1):
-            cell, bits = path[place], self._bits[place] if place < len(self._bits) else 0
+            cell, bits = path[place], self._bits[place]
             self._recall(cell, [_state(bits, heading) for heading in TURN[Heading.NORTH]])
-            self.mapper.walked(cell, heading_between(cell, path[place + 1]))
+            mapper.walked(cell, heading_between(cell, path[place + 1]))
         logbook.forget_map()
-        self._stored, self._confirmed = 0, bytearray(logbook.sides)
-        self.monitor.reset()
+        self._stored = self._bits[-1] = 0
+        self._store(len(path))
+        self._set_out()
         if self.leg and self.leg.kind == SEARCH:
             self.mouse._seconds = (self.mouse._seconds or 0) - self.leg.began_s
             self.leg.began_s, logbook.legs[:] = 0, [self.leg]
@@ -164,6 +164,8 @@ class StoringNavigator(Navigator):
         self.sense()
 
     def _set_out(self) -> None:
+        """Begin the path afresh from this cell, as a long one fills the heap."""
+        self.path[:] = self.path[-1:]
         self._bits = bytearray(1)  # for each cell of the path, as the map then had it
         self._stored = self._saved = 0
         self._confirmed = bytearray(self._logbook.sides)

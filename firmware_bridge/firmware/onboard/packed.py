@@ -20,6 +20,9 @@ class Votes:
     def __setitem__(self, passage: Passage, votes: int) -> None:
         self._votes[self._place(passage)] = votes
 
+    def clear(self) -> None:
+        _fill(self._votes, _NONE)
+
     def get(self, passage: Passage) -> int | None:
         place = self._place(passage)
         is_set = 0 <= place < len(self._votes) and self._votes[place] != _NONE
@@ -63,6 +66,9 @@ class Cells:
     def __getitem__(self, part: slice) -> list[Cell]:
         return [divmod(cell, 1 << _SHIFT) for cell in self._cells[part]]
 
+    def clear(self) -> None:
+        self._cells = array("H")
+
     def append(self, cell: Cell) -> None:
         self._cells.append(cell[0] << _SHIFT | cell[1])
 
@@ -94,11 +100,21 @@ class CellTable:
     def __len__(self) -> int:
         return len(self._order)
 
+    def clear(self) -> None:
+        self._order.clear()
+        _fill(self._bits, -1)
+
     def key_at(self, place: int) -> Cell:
         return self._order[place : place + 1][0]
 
     def keys(self) -> "CellTable":
         return self
+
+
+def _fill(numbers: "array[int]", value: int) -> None:
+    """In place, since by now the heap may have no gap for a new array."""
+    for place in range(len(numbers)):
+        numbers[place] = value
 
 
 def shortest_route(

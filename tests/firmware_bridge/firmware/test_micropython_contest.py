@@ -80,20 +80,22 @@ def export(folder, explorer, maze=MAZE, runs=5, seconds=600, **options):
     return folder
 
 
-def on_a_grid(folder, *mishaps, maze=MAZE, heap_kb=800, stored=""):
-    """What it printed, and each record that it saved."""
+def on_a_grid(folder, *mishaps, maze=MAZE, heap_kb=800, stored=b""):
+    """What it printed, and each record that it saved. `stored` is a printed one to begin with."""
     lines = grid_lines(folder, mishaps, maze, heap_kb, stored)
     said = b"\n".join(line for line in lines if not line.startswith(b"record ")).decode()
     return said, [record_in(line) for line in lines if line.startswith(b"record ")]
 
 
-def grid_lines(folder, mishaps=(), maze=MAZE, heap_kb=800, stored=""):
+def grid_lines(folder, mishaps=(), maze=MAZE, heap_kb=800, stored=b""):
     cells = [(x, y) for y in range(maze.height) for x in range(maze.width)]
     masks = [sum(maze.wall(cell, way) << way - 1 for way in Heading) for cell in cells]
     script = Path(__file__).with_name("on_a_grid.py")
     done = subprocess.run(
         [MICROPYTHON, "-X", f"heapsize={heap_kb}K", script, *mishaps],
-        input="".join(f"{mask:x}" for mask in masks).encode() + f"\n{stored}".encode(),
+        input="".join(f"{mask:x}" for mask in masks).encode()
+        + b"\n"
+        + b"".join(stored.split()[1:2]),
         cwd=folder,
         capture_output=True,
         timeout=300,
@@ -151,8 +153,12 @@ def test_a_classic_maze_fits_in_a_picos_heap(tmp_path):
     word = subprocess.check_output([MICROPYTHON, "-c", "import sys; print(sys.maxsize >> 32)"])
     maze = tremaux.generate_maze("contest", size=16, seed=5)
     heap_kb = PICO_HEAP_KB * 3 // 2 if int(word) else PICO_HEAP_KB
-    said, _ = on_a_grid(export(tmp_path, STARTER, maze), maze=maze, heap_kb=heap_kb)
-    assert said.endswith("contest over"), said
+    *_, said, stored = grid_lines(export(tmp_path, STARTER, maze), maze=maze, heap_kb=heap_kb)
+    rebuilt = blocked_late(maze, record_in(stored).legs[-2].cells)
+    assert said == b"contest over"
+    export(tmp_path, "flood", maze)
+    said, _ = on_a_grid(tmp_path, maze=rebuilt, heap_kb=heap_kb, stored=stored)
+    assert "another maze" in said and said.endswith("contest over"), said
 
 
 @needs_micropython
@@ -195,7 +201,7 @@ def test_in_a_new_maze_it_searches_before_it_races(starter, stored, when, change
     maze = tremaux.generate_maze("contest", size=8, seed=4)
     if change == "late":
         maze = blocked_late(MAZE, record_in(stored["over"]).legs[-2].cells)
-    said, records = on_a_grid(starter, maze=maze, stored=stored[when].split()[1].decode())
+    said, records = on_a_grid(starter, maze=maze, stored=stored[when])
     assert "ended" not in said
     runs = [leg for leg in story(records[-1]) if leg[0] == "speed"]
     assert runs[:2] == [("speed", 70, "done"), ("speed", 85, "done")], said
@@ -206,7 +212,7 @@ def test_in_a_new_maze_it_searches_before_it_races(starter, stored, when, change
 @pytest.mark.parametrize("mishaps", [[], ["6:misread"]])
 def test_in_the_same_maze_it_checks_its_route_and_races(starter, stored, mishaps):
     before = record_in(stored["over"])
-    said, records = on_a_grid(starter, *mishaps, stored=stored["over"].split()[1].decode())
+    said, records = on_a_grid(starter, *mishaps, stored=stored["over"])
     assert story(records[-1]) == story(before), said
     check, _, run = records[-1].legs[:3]
     assert check.cells == run.cells and len(run.cells) == len(before.legs[-2].cells)
