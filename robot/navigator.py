@@ -133,6 +133,9 @@ class Navigator:
         mouse = self.mouse
         if isinstance(fault, Lost) and fault.sure_until is not None:
             self.mapper.forget(self.path[fault.sure_until + 1 :])
+            if mouse.seeks_marker and not mouse.reached_goal:  # it saw them from the wrong place
+                self.goals.clear()
+                mouse._brief = replace(mouse._brief, goals=())
         mouse._cell, mouse._heading = mouse.start, mouse.start_heading
         self._under_way = None
         self._put_backs.append(len(self.path))

@@ -11,6 +11,7 @@ from tremaux import Heading, Mission, Side, Walls
 from tremaux.robot.compass import inside, passage_between
 from tremaux.robot.events import Scored
 from tremaux.runtime.operator import TerminalOperator
+from tremaux.view.timeline import Timeline
 
 MAZES = [tremaux.generate_maze("contest", 8, seed) for seed in range(20)]
 BLIND = Mission(size=(8, 8), stop_at_goal=True)
@@ -138,7 +139,11 @@ def race(monkeypatch):
 
         ended_in = {}
         monkeypatch.setattr(TerminalOperator, "has_put_back", put_back)
-        return tremaux.race("flood", robot, mission, watchers=[note_scores], **options), ended_in
+        page = Timeline(None)
+        result = tremaux.race("flood", robot, mission, watchers=[note_scores, page], **options)
+        assert [run.scored for run in page.attempts.all] == [bool(r["score"]) for r in result.runs]
+        assert page.attempts.best_score == result.score
+        return result, ended_in
 
     return with_an_operator
 
@@ -148,6 +153,7 @@ def test_a_score_that_a_marker_confirmed_stands(race):
         result, ended_in = race(Marked(maze, 3 + number), Mission(size=(8, 8), goal="marker"))
         on_a_marker = [run for run, cell in ended_in.items() if cell in maze.goals]
         assert on_a_marker and all(result.runs[run - 1]["score"] for run in on_a_marker)
+        assert not any(result.runs[run - 1]["score"] for run in ended_in.keys() - on_a_marker)
 
 
 @pytest.mark.parametrize("kind", SLIPS)

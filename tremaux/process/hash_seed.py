@@ -53,7 +53,7 @@ def _become(command: list[str], environment: dict[str, str]) -> None:
         child = subprocess.Popen(
             command, env=environment, close_fds=False, creationflags=CREATE_SUSPENDED
         )
-        JobObject(child)  # so that killing this process leaves no robot driving
+        JobObject(child, alone=True)  # so that killing this process leaves no robot driving
         code = child.wait()
         os._exit(code - 2**32 if code >= 2**31 else code)
     else:

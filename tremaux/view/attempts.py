@@ -39,13 +39,15 @@ class Attempts:
         """When the robot was last in the start cell, unless a run has ended since."""
         self._announced = False
         self._arrived: Instant | None = None
+        self._scores: list[tuple[int, float, Attempt]] = []
 
     def begin(self, event: Attempted, now: Instant) -> None:
         self.close(now)
         self._announced = True
         self.all.append(Attempt(event.run, event.kind, now))
 
-    def score(self, event: Scored, now: Instant) -> Attempt:
+    def score(self, event: Scored, now: Instant, moves: int = 0) -> Attempt:
+        """The score holds unless the robot turns out to have slipped within `moves`."""
         if self.best_score is None or event.score < self.best_score:
             self.best_score = event.score
         score = "" if event.score == event.seconds else f", score {event.score:.3f}"
@@ -53,7 +55,14 @@ class Attempts:
             self.all.append(Attempt(event.run, event.kind, self.last_at_start or now))
         self.end(f"{event.seconds:.3f} s{score}", now)
         self.all[-1].scored = self.all[-1].reached_goal = True
+        self._scores.append((moves, event.score, self.all[-1]))
         return self.all[-1]
+
+    def void(self, after_moves: int) -> None:
+        for moves, _, run in self._scores:
+            if moves > after_moves:
+                run.result, run.scored, run.reached_goal = "lost", False, False
+        self.best_score = min((s for _, s, run in self._scores if run.scored), default=None)
 
     def fail(self, event: Unscored, now: Instant) -> Attempt | None:
         if run := self.end("not timed" if event.reached_goal else "not finished", now):

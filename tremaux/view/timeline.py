@@ -136,8 +136,12 @@ class Timeline:
             case e.Attempted():
                 self.attempts.begin(event, self.now)
             case e.Scored():
-                run = self.attempts.score(event, self.now)
+                on_marker = isinstance(self._previous, e.Moved | e.Sensed) and self._previous.goal
+                moves = 0 if on_marker else len(self.scene.path) - 1
+                run = self.attempts.score(event, self.now, moves)
                 self._mark("goal", f"{run.title}: {run.result}")
+            case e.Strayed():
+                self.attempts.void(event.after_moves)
             case e.Unscored(reached_goal=True):
                 if untimed := self.attempts.fail(event, self.now):
                     self._mark("untimed", f"{untimed.title}: reached the goal, but not timed")
