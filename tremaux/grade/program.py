@@ -87,7 +87,7 @@ class StudentProgram(Work):
         path = self._confinement.environment.get("PATH")
         for tool in map(str, _COMMAND_WORD.findall(command)):
             is_missing = exit_code in _NOT_FOUND and not shutil.which(tool, path=path)
-            is_named = re.search(rf"""(^|["'\s]){re.escape(tool)}["':]""", output)
+            is_named = any(form in output for form in (f"{tool}: ", f"'{tool}'", f"'{tool} "))
             if is_named and (is_missing or exit_code == _NOT_PERMITTED):
                 return tool
         return ""
