@@ -14,6 +14,7 @@ from tempfile import gettempdir, mkdtemp
 
 from tremaux.grade.scheme import Scheme
 from tremaux.process.confinement import Confinement, ConfinementFailed
+from tremaux.process.hash_seed import HASH_SEED
 from tremaux.process.service import ONE_THREAD
 from tremaux.process.tree import ProcessTree, describe_exit
 from tremaux.robot.errors import InputError
@@ -39,7 +40,7 @@ _PASSED_ON = re.compile(
 _OWN_FOLDER = "HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"
 _FIXED = {
     **ONE_THREAD,
-    "PYTHONHASHSEED": "0",
+    **HASH_SEED,
     "PYTHONIOENCODING": "utf-8:backslashreplace",
     "MPLBACKEND": "Agg",
 }

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, Any
 
+from tremaux.process.hash_seed import HASH_SEED
 from tremaux.process.tree import ProcessTree, describe_exit, python_command
 from tremaux.robot.errors import RobotFault
 
@@ -76,4 +77,4 @@ def take_pipes(keep_output: bool = False) -> tuple[IO[bytes], IO[bytes]]:
 
 def python_environment() -> dict[str, str]:
     """One thread a process, and a fixed hash seed, so that a set of strings keeps its order."""
-    return {"PYTHONHASHSEED": "0", **ONE_THREAD, **os.environ}
+    return {**HASH_SEED, **ONE_THREAD, **os.environ}
