@@ -224,10 +224,17 @@ def _apply_header(header: Row, table: Table, reading: Reading) -> None:
     sides = [int(found[1]), int(found[2] or found[1])]
     table.is_whole |= sorted(sides) == sorted([height, width])
     # One number alone may be only the width.
-    is_only_width = not found[2] and width < height < 2 * width - 1
+    is_stack = height in (2 * width, 4 * width) and table.counts.keys() == {"0", "1"}
+    is_only_width = not found[2] and width < height and not is_stack
     if width in sides and not table.is_whole and not is_only_width:
         sides.remove(width)
         _check_height(table, sides[0], f"line {header.number}", reading)
+    if found[2] and sorted(sides) == sorted([height, width / 2]) and len(table.counts) == 2:
+        reading.damaged(
+            "blocks",
+            f"line {header.number} promises {width // 2} columns, but {width} follow. {NOT_READ}",
+            "Is it one grid after all?",
+        )
     table.has_size_line = True
     reading.assume(f"line {header.number} gives the size" + " and legend" * (found.re != _SIZE))
     if found.re is _SIZE_AND_LEGEND:

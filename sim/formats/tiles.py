@@ -27,8 +27,14 @@ _BRIGHTNESS = np.array([0.3, 0.59, 0.11])
 
 def find_tiles(pixels: Pixels) -> Pixels | None:
     """A pixel for each square: black, white, or the colour of a mark. None if there is no grid."""
+    tiles = _innermost_tiles(pixels, _MAX_LINE_PX)
+    # The labels of a plot's axes lie as near as the next square would.
+    return _innermost_tiles(pixels, 0) if tiles is None else tiles
+
+
+def _innermost_tiles(pixels: Pixels, gap: int) -> Pixels | None:
     tiles = None
-    for _, _, box, _ in boxes(pixels, _APART, _MAX_LINE_PX):
+    for _, _, box, _ in boxes(pixels, _APART, gap):
         if found := _tiles_in(box):
             tiles, wall = found
             rim = commonest(np.concatenate([box[0], box[-1], box[:, 0], box[:, -1]]))
@@ -83,7 +89,7 @@ def _within(lines: Floats, first: float, last: float, count: int) -> NDArray[np.
 def _colours(box: Pixels, rows: Floats, columns: Floats) -> Pixels | None:
     """Each square's colour, from near its corners, which a letter or a route leaves clear.
 
-    None unless the corners agree, and most of the squares are plain.
+    None unless three corners agree, and many of the squares are plain.
     """
     reach = 0.25 if min(rows[1], columns[1]) > 8 else 0.1
     ys, xs = (_within(lines, 0.5 - reach, 0.5 + reach, 4) for lines in (rows, columns))
@@ -91,8 +97,8 @@ def _colours(box: Pixels, rows: Floats, columns: Floats) -> Pixels | None:
     corners = inside[:, :, ::3, ::3].reshape(len(ys), len(xs), 4, 3)
     colours = np.asarray(np.median(corners, axis=2), np.uint8)
     is_alike = _apart(inside, colours[:, :, None, None]) <= 2 * _APART
-    agree = is_alike[:, :, ::3, ::3].all(axis=(2, 3))
-    if agree.mean() < 0.95 or is_alike.all(axis=(2, 3)).mean() < 0.6:
+    agree = is_alike[:, :, ::3, ::3].sum(axis=(2, 3)) >= 3
+    if agree.mean() < 0.99 or is_alike.all(axis=(2, 3)).mean() < 0.4:
         return None
     colours[~agree] = np.median(inside[~agree].reshape(-1, 16, 3), axis=1)
     return colours
@@ -117,7 +123,8 @@ def _lines(box: Pixels, colours: Pixels, rows: Floats, columns: Floats) -> tuple
     ys = np.rint(rows[1:-1, None]).astype(np.intp) + np.arange(-reach, reach)
     across = box[ys[:, None, None, :], _within(columns, 0.3, 0.7, 3)[None, :, :, None]]
     ink = _apart(across, colours[:-1, :, None, None])
-    weights = np.where(ink > _APART / 3, ink, 0).sum(axis=3).min(axis=2)
+    ink -= ink.min(axis=3, keepdims=True)  # a line stands out from what lies beside it
+    weights = np.median(np.where(ink > _APART / 3, ink, 0).sum(axis=3), axis=2)
     is_alike = _apart(colours[:-1], colours[1:]) <= _APART
     return weights[is_alike].astype(np.float32), colours[:-1][is_alike]
 

@@ -46,9 +46,9 @@ def refuse_uneven_tables(rows: Sequence[Row]) -> None:
 def refuse_stacked_tables(
     table: Table, solid: Flags, is_solvable: Callable[[], bool], reading: Reading
 ) -> None:
-    """Refuse a grid with no marks and no outer wall that falls into parts of one size."""
+    """Refuse a grid of 0 and 1, with no outer wall, that falls into parts of one size."""
     height, width = solid.shape
-    if len(table.counts) != 2 or " " in table.counts or not table.numbers or table.is_whole:
+    if table.counts.keys() != {"0", "1"} or not table.numbers or table.is_whole:
         return
     steps = np.diff(table.numbers)
     cuts = (np.flatnonzero(steps > steps.min()) + 1).tolist() if height > 3 else []
@@ -57,14 +57,18 @@ def refuse_stacked_tables(
     heights = [len(part) for part in parts]
     if min(width, *heights) < 2 or max(heights) - min(heights) > 1 or len(parts) > 4:
         return
+    first, second = parts[:2]
     is_square = min(abs(rows - width) for rows in heights) <= (width > 3)
-    has_outer_walls = min(width, *heights) > 2 and _have_outer_walls(parts[0], parts[1])
-    if cuts:
-        is_doubtful = is_square or has_outer_walls or not is_solvable()
+    is_even = len(set(heights)) == 1
+    if cuts:  # they may be stray blank lines
+        is_large = min(width, *heights) > 2
+        is_walled = _have_outer_walls(first, second) or _have_outer_walls(~first, ~second)
+        is_doubtful = is_square or (is_even and ((is_large and is_walled) or not is_solvable()))
     else:
-        is_doubtful = is_square and has_outer_walls and not is_solvable()
+        is_doubtful = is_even and min(width, *heights) > 3 and _have_outer_walls(first, second)
+        is_doubtful = is_doubtful and not is_solvable()
     if is_doubtful:
-        places = listed([table.place(first) for first in edges[:-1]])
+        places = listed([table.place(row) for row in edges[:-1]])
         reading.damaged(
             "blocks",
             f"{places} seem to begin {len(parts)} tables of about {width} x {heights[0]}, and not "
@@ -74,10 +78,8 @@ def refuse_stacked_tables(
 
 
 def _have_outer_walls(first: Flags, second: Flags) -> bool:
-    """Whether one has a whole column at its edge and the other a whole row, of the same symbol."""
+    """Whether one has a whole column at its edge and the other a whole row."""
     return any(
-        (upright == wall)[:, [0, -1]].all(axis=0).any()
-        and (across == wall)[[0, -1]].all(axis=1).any()
+        upright[:, [0, -1]].all(axis=0).any() and across[[0, -1]].all(axis=1).any()
         for upright, across in ((first, second), (second, first))
-        for wall in (True, False)
     )

@@ -42,18 +42,21 @@ def with_words(rows: list[Row], delimiter: str, reading: Reading) -> list[Row]:
         return rows
     seen = Counter(symbol for row in full for symbol in set(row.symbols.strip()))
     usual = {symbol for symbol, count in seen.items() if count > 1} - {NO_SYMBOL}
-    grid = [row for row in full if _is_mostly(row.symbols[:width], usual)]
+    grid = [row for row in full if _is_like_a_row(row.symbols[:width], usual)]
     # A word at the head of every row is a label.
     if len(grid) < 2 or all(row.symbols.lstrip()[0] == NO_SYMBOL for row in grid):
         return rows
     mended = {}
     for row in full:
-        if NO_SYMBOL in row.symbols and grid[0].number <= row.number <= grid[-1].number:
+        is_last = row.number == grid[-1].number + 1 and " " not in row.symbols[:width]
+        is_inside = grid[0].number <= row.number <= grid[-1].number
+        if NO_SYMBOL in row.symbols and (is_inside or (is_last and delimiter != " ")):
             symbols = symbols_of(row.text.split(delimiter.strip(" ") or None), reading)
             mended[row.number] = row._replace(symbols=symbols, is_prose=NO_SYMBOL in symbols)
     return [mended.get(row.number, row) for row in rows]
 
 
-def _is_mostly(symbols: str, usual: set[str]) -> bool:
+def _is_like_a_row(symbols: str, usual: set[str]) -> bool:
+    """A title leaves most of its items empty, and a header shares no symbol with the grid."""
     known = [symbol for symbol in symbols if symbol in usual]
-    return len(known) >= len(symbols) / 2 and set(known) != {" "}
+    return bool(set(known) - {" "}) and (" " not in symbols or len(known) >= len(symbols) / 2)

@@ -91,6 +91,24 @@ def test_a_stray_blank_line_or_a_table_of_visits_is_no_second_table():
     assert parse_maze(json.dumps({"labyrinth": grid, "visited": [[0] * 6] * 4})) == maze
 
 
+@pytest.mark.parametrize("size", [(4, 4), (8, 6), (16, 16)])
+def test_tables_of_walls_show_by_their_outer_walls_alone(size):
+    tables = wall_tables(generate_maze("wilson", size, 1), "right, bottom")
+    with pytest.raises(InputError, match="tables of walls"):
+        parse_maze(spelt(np.vstack(tables), ","))
+
+
+def test_tables_of_walls_side_by_side():
+    with pytest.raises(InputError, match="promises 8 columns, but 16 follow"):
+        parse_maze("6 8\n" + spelt(np.hstack(wall_tables(THIN, "right, bottom")), " "))
+
+
+def test_a_tall_grid_with_no_route_is_one_grid():
+    text = "0 1 0 0\n0 1 0 0\n0 0 0 0\n0 0 0 0\n1 1 1 1\n0 0 0 0\n0 0 1 0\n0 0 0 0\n"
+    assert parse_maze(text).size == (4, 8)
+    assert parse_maze(f"4\n{text}0 0 0 0").size == (4, 9)
+
+
 def test_a_width_and_a_height_on_a_line_each():
     assert parse_maze("4\n2\n0 0 1 0\n1 0 0 0\n").size == (4, 2)
 
@@ -132,6 +150,12 @@ def test_numbered_marks_can_be_the_start_or_goal(way):
             parse_maze(text, **options)
     maze = parse_maze(text, wall="W", goal_mark="K1")
     assert (maze.size, maze.start, maze.goals) == ((5, 10), (4, 0), ((0, 9),))
+
+
+@pytest.mark.parametrize("edge", ["K1,K2,K3,P,P", "P,K1,K2,K3,K4"])
+def test_a_row_of_mostly_words_is_no_title_or_note(edge):
+    rows = [edge, "W,W,W,W,P", "S,P,P,P,E", "P,W,W,W,W", "D1,D2,D3,D4,D5"]
+    assert parse_maze(lines(rows), wall="W").size == (5, 5)
 
 
 @pytest.mark.parametrize("text", ["r1,0,1,0\nr2,0,0,0\nr3,1,1,0", "0,0,0\n0,#REF!,0\n0,1,0"])
