@@ -71,17 +71,21 @@ def find_table(rows: Sequence[Row], delimiter: str, reading: Reading) -> Table:
     table.declared = declared
     words = "\n".join(row.text[:200] for row in notes)
     table.legend = legend_in(words)
-    if side_in(words, "width|cols|columns") == table.codes.shape[1]:
-        _check_height(table, side_in(words, "height|rows") or 0, "a note", reading)
+    width, height = (side_in(words, names) or 0 for names in ("width|cols|columns", "height|rows"))
+    if width == table.codes.shape[1]:
+        _check_height(table, height, "a note", reading)
+    elif height == len(table.codes) and width > table.codes.shape[1]:
+        lost = f"a note promises {width} columns, but there are {table.codes.shape[1]}."
+        reading.damaged("blocks", lost)
     if size is not None:
         _apply_header(size, table, reading)
     return table
 
 
 def _with_one_size_line(above: list[Row]) -> list[Row]:
-    """Join a width and a height that have a line each."""
+    """Join a width and a height that have a line each. A 1 before a size counts the mazes."""
     numbers = [re.fullmatch(r"\s*(\d{1,4})[\s,;]*", row.text) for row in above[-2:]]
-    if len(numbers) == 2 and numbers[0] and numbers[1]:
+    if len(numbers) == 2 and numbers[0] and numbers[1] and numbers[0][1] != "1":
         return [*above[:-2], above[-2]._replace(text=f"{numbers[0][1]} {numbers[1][1]}")]
     return above
 

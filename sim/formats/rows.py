@@ -121,7 +121,7 @@ def find_delimiter(lines: Sequence[Line]) -> str:
     total = sum(len(line.text.strip(" \t=-~`")) for line in drawn)
     for delimiter in ";", "\t", ",", " ":
         tried = [_row(line, delimiter) for line in sample]
-        worded = _worded(tried)
+        worded = _worded(tried, 1 / 3 if delimiter == " " else 0.9)
         rows = [row for row in tried if not row.is_prose] + worded
         # Spaced art is read by column, because its floor may be blank.
         if delimiter == " " and not worded:
@@ -132,14 +132,14 @@ def find_delimiter(lines: Sequence[Line]) -> str:
     return ""
 
 
-def _worded(rows: Sequence[Row]) -> list[Row]:
-    """The rows as long as most, in which a few words such as `K1` stand in for squares."""
+def _worded(rows: Sequence[Row], share: float) -> list[Row]:
+    """The rows as long as most, in which words such as `K1` are up to a `share` of the squares."""
     lengths = Counter(len(row.symbols) for row in rows)
     usual = [row for row in rows if lengths[len(row.symbols)] > max(2, len(rows) / 2)]
     return [
         row
         for row in usual
-        if 0 < 3 * row.symbols.count(NO_SYMBOL) <= len(row.symbols.replace(" ", ""))
+        if 0 < row.symbols.count(NO_SYMBOL) <= share * len(row.symbols.replace(" ", ""))
     ]
 
 

@@ -19,7 +19,7 @@ Tones = tuple[Pixels, Pixels]
 
 _APART = 24
 """Two colours differ if a channel does by more than this."""
-_MIN_PITCH = 4
+_MIN_PITCH, _MIN_SQUARES = 4, 4
 _MAX_LINE_PX = 6
 """Of grid lines in the colour of the margin."""
 _BRIGHTNESS = np.array([0.3, 0.59, 0.11])
@@ -63,7 +63,7 @@ def _grid_lines(box: Pixels) -> list[Floats]:
     """The likeliest sets of evenly spaced rows, from end to end, near which the colour changes."""
     sample = box[:, :: box.shape[1] // 256 + 1]
     change = _apart(sample[1:], sample[:-1]).mean(axis=1)
-    if change.size < 3 * _MIN_PITCH or change.max() < _APART / 4:
+    if change.size < _MIN_SQUARES * _MIN_PITCH or change.max() < _APART / 4:
         return []
     edges = np.flatnonzero(change > 0.3 * change.max()) + 1
     strength = change[edges - 1] / change[edges - 1].sum()
@@ -75,7 +75,7 @@ def _grid_lines(box: Pixels) -> list[Floats]:
         # The other changes may be those of a route.
         return strength[is_near].sum() >= 0.65 and len(np.unique(nearest[is_near])) >= count / 2
 
-    counts = range(3, min(len(box) // _MIN_PITCH, 2 * len(edges), MAX_SIDE) + 1)
+    counts = range(_MIN_SQUARES, min(len(box) // _MIN_PITCH, 2 * len(edges), MAX_SIDE) + 1)
     return [
         np.linspace(0, len(box), n + 1, dtype=np.float32) for n in islice(filter(fits, counts), 3)
     ]

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from tremaux.sim.formats.reading import Reading
 from tremaux.sim.formats.rows import NO_SYMBOL, Row, to_symbol
 
-_WORD = re.compile(r"(?=.*[^\W\d])\w{2,12}|\d{3}")
+# What a program writes for a missing value is damage, and no word.
+_WORD = re.compile(r"(?!(?:nan|na|inf|infinity|null|none)$)(?=.*[^\W\d])\w{2,12}|\d{3}")
 _FIRST_STAND_IN = 0xE200  # private-use characters, above those that stand for numbers
 _MAX_WORDS = 100
 _MAX_ITEMS = 1_000_000
@@ -31,10 +32,10 @@ def _symbol(item: str, words: dict[str, str]) -> str:
 
 
 def with_words(rows: list[Row], delimiter: str, reading: Reading) -> list[Row]:
-    """The rows, with those no longer taken for prose that only hold a few words."""
-    filled = [row for row in rows if row.symbols.strip()]
-    if not any(NO_SYMBOL in row.symbols for row in filled):
+    """The rows again. One that holds words among its squares no longer counts as prose."""
+    if not any(NO_SYMBOL in row.symbols for row in rows):
         return rows
+    filled = [row._replace(symbols=row.symbols.lower()) for row in rows if row.symbols.strip()]
     lengths = Counter(len(row.symbols.rstrip()) for row in filled)
     width = max(lengths, key=lambda length: length * lengths[length])
     full = [row for row in filled if len(row.symbols) >= width >= len(row.symbols.rstrip())]

@@ -111,6 +111,7 @@ def test_a_tall_grid_with_no_route_is_one_grid():
 
 def test_a_width_and_a_height_on_a_line_each():
     assert parse_maze("4\n2\n0 0 1 0\n1 0 0 0\n").size == (4, 2)
+    assert parse_maze("1\n3\n0 0 1\n1 0 0\n1 1 0\n").size == (3, 3)
 
 
 def with_words(words, symbols):
@@ -158,7 +159,9 @@ def test_a_row_of_mostly_words_is_no_title_or_note(edge):
     assert parse_maze(lines(rows), wall="W").size == (5, 5)
 
 
-@pytest.mark.parametrize("text", ["r1,0,1,0\nr2,0,0,0\nr3,1,1,0", "0,0,0\n0,#REF!,0\n0,1,0"])
+@pytest.mark.parametrize(
+    "text", ["r1,0,1,0\nr2,0,0,0\nr3,1,1,0", "0,0,0\n0,#REF!,0\n0,1,0", "0,0,0\n0,NaN,0\n0,1,0"]
+)
 def test_labels_and_damage_do_not_become_floor(text):
     with pytest.raises(InputError):
         parse_maze(text, wall="1")

@@ -64,9 +64,11 @@ def test_the_note_outlasts_resaving(way):
     assert parse_maze((RESAVED | RESAVED_BY_SPREADSHEETS)[way](text)) == OPEN_BELOW
 
 
-def test_the_note_shows_up_a_lost_row():
+def test_the_note_shows_up_a_lost_row_or_column():
     with pytest.raises(InputError, match="promises 4"):
         parse_maze(dump_maze(OPEN_BELOW, "csv")[:-10])
+    with pytest.raises(InputError, match="promises 5 columns"):
+        parse_maze(dump_maze(OPEN_BELOW, "csv").replace(b",1\n", b"\n"))
 
 
 @pytest.mark.parametrize("unknown", ["wall", "open"])
