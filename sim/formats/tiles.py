@@ -110,9 +110,11 @@ def _has_even_lines(
     """Whether a line of one weight parts each two squares of the tone on which lines show best."""
     across = _lines(box, colours, rows, columns)
     upright = _lines(box.swapaxes(0, 1), colours.swapaxes(0, 1), columns, rows)
-    weights, beside = np.hstack([across[0], upright[0]]), np.vstack([across[1], upright[1]])
-    on_tones = [weights[_apart(beside, tone) <= _APART] for tone in tones]
-    spans = [np.quantile(each, [0.9, 0.05]).tolist() for each in on_tones if each.size]
+    spans = []
+    for tone in tones:
+        ways = [weights[_apart(beside, tone) <= _APART] for weights, beside in (across, upright)]
+        if all(way.size for way in ways):  # a grid's lines run both ways
+            spans.append(np.quantile(np.hstack(ways), [0.9, 0.05]).tolist())
     heavy, light = max(spans, default=[0, 0])
     return bool(heavy > _APART and light >= heavy / 2.2)
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from tests.sim.formats.pictures import tiled_example
+from tests.sim.formats.pictures import Style, draw, tiled_example
 from tests.sim.formats.samples import BLOCKS, KINDS, RESAVED, THIN, cells, lines
 from tremaux.robot.compass import HEADINGS
 from tremaux.robot.errors import InputError, InputWarning
@@ -247,6 +247,12 @@ def test_a_spreadsheet_of_blocks_with_no_outer_wall():
 def test_painted_cells_between_thin_walls_are_no_blocks():
     is_painted = np.random.default_rng(1).random(THIN.size[::-1]) < 0.4
     assert parse_maze(squared(np.where(is_painted, "#bbb", "white"), walls=THIN)) == THIN
+
+
+def test_the_posts_of_thick_walls_are_no_grid_lines():
+    maze = generate_maze("contest", 32, 1)
+    picture = draw(maze, Style(16, 4, ("white", "red", "#ddd", "black"), 3, extras=("posts",)))
+    assert find_tiles(np.asarray(Image.open(io.BytesIO(picture)))) is None
 
 
 def test_a_striped_table_is_no_maze():
