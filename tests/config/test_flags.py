@@ -98,5 +98,10 @@ def test_a_setting_that_a_command_cannot_honour_is_an_error(cli, command, settin
     assert ran.code == 2 and "cannot honour" in ran.err
 
 
+def test_a_reply_with_braces_and_no_quotes_is_told_of_them(cli):
+    Path("c.yaml").write_text("robot:\n  sense:\n    send: S\n    reply: {left},{ahead}\n")
+    assert "needs quotes" in cli("run", "c.yaml").err
+
+
 def test_a_misspelt_key_is_still_told_as_that(cli):
     assert "Did you mean 'seconds'" in cli("sim", "c.py:control", "--set", "sim.second=2").err

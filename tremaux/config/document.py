@@ -59,6 +59,8 @@ def parse(text: str, source: Source, key: str = "") -> Node:
         mark = (opened and error.context_mark) or error.problem_mark
         line = mark.line + 1 if mark and not key else 0
         why = f"this is not valid YAML: {error.problem}. Check brackets, colons and indentation."
+        if re.search(r"\{\w+\}", "".join(text.splitlines()[line - 1 : line])):
+            why += ' Text with braces needs quotes: "{left},{ahead},{right}".'
         raise Node(None, source, line, key).error(why) from None
     except (yaml.YAMLError, UnicodeError):
         raise PlacedError(f"{source.name}: this is no YAML file: it holds binary data.") from None
