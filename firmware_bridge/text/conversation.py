@@ -11,9 +11,10 @@ from tremaux.firmware_bridge.port import SUSPENDED_S, Cancelled, Port, advise_on
 from tremaux.firmware_bridge.text.dialect import Command, Dialect, Pattern, Sense
 from tremaux.robot.errors import RobotFault
 
-_GREET_EVERY_S = 1.0
+_GREET_EVERY_S = 1.5  # Serial.readString() returns only after 1 s of silence
 _BOOTLOADER_S = 2.5
 _UNENDED_S = 0.2  # a line that has stood this long with no line end is taken as whole
+_JITTER_S = 0.1  # of a USB adapter or a radio
 _MAX_LINE_BYTES = 256
 _LINES_SHOWN = 3
 
@@ -21,6 +22,7 @@ _LINES_SHOWN = 3
 class Answer(NamedTuple):
     line: str
     values: dict[str, str]
+    pattern: Pattern
     is_refusal: bool
 
 
@@ -34,6 +36,8 @@ class Conversation:
         self._others: deque[bytes] = deque(maxlen=_LINES_SHOWN)
         self._longest_s: dict[Command, float] = {}
         self._due_at: float | None = None
+        self._trail_s = 0.0  # how long after a reply it may print what passes for a move's
+        self._answered_at = 0.0
 
     @property
     def silent_s(self) -> float:
@@ -48,17 +52,41 @@ class Conversation:
             self._await([], _BOOTLOADER_S)
         deadline, unanswered = monotonic() + connect_s, 0
         while True:
+            sent_at = monotonic()
             self._port.write(dialect.line(sense))
             if self._await(dialect.patterns(sense), _GREET_EVERY_S):
                 break
             unanswered += 1
             if monotonic() >= deadline:
                 raise RobotFault(self._advise(sense, connect_s, _IS_IT_ON))
-        # A booting board may have queued the earlier ones, whose replies could pass for a move's.
-        others = (command for command in dialect.commands.values() if command is not sense)
-        if any(pattern.fields for command in others for pattern in dialect.patterns(command)):
-            while unanswered and self._await(dialect.patterns(sense), reply_s):
-                unanswered -= 1
+        self._get_in_step(unanswered, monotonic() - sent_at, reply_s)
+
+    def _get_in_step(self, unanswered: int, took_s: float, reply_s: float) -> None:
+        """Make sure that no line is on its way which could pass for the reply to a move.
+
+        A board may yet answer the earlier greetings, or print its walls as it boots. Some print
+        OK after every command, or answer a line end as if it were one.
+        """
+        sense, moves = self._dialect.sense, self._dialect.move_patterns
+        late_s = reply_s if any(pattern.fields for pattern in moves) else _GREET_EVERY_S + took_s
+        while unanswered and self._await(self._dialect.patterns(sense), late_s):
+            unanswered -= 1
+        self._await_silence(moves, took_s, reply_s)
+        self.ask(sense, reply_s)
+        self._trail_s = self._await_silence(moves, self._longest_s[sense], reply_s)
+
+    def _await_silence(self, patterns: list[Pattern], took_s: float, limit_s: float) -> float:
+        """Pass over lines that fit. Returns how long to allow for them, or 0 if none came."""
+        began, trail_s = monotonic(), 0.0
+        while stray := self._await(patterns, 1.5 * took_s + _JITTER_S):
+            if (waited_s := monotonic() - began) > limit_s:
+                raise RobotFault(
+                    f"the robot on {self._port.url} keeps printing {stray.line!r} unasked, which "
+                    "fits the reply to a move.\nSo nothing would show when a move had ended. Have "
+                    "it print a line of its own then, such as DONE, and make that the `reply`."
+                )
+            trail_s = 1.5 * waited_s + _JITTER_S
+        return trail_s
 
     def ask(
         self, command: Command, timeout_s: float, cancelled: Callable[[], bool] = bool
@@ -76,7 +104,8 @@ class Conversation:
         if not answer:
             advice = _HAS_IT_CRASHED if isinstance(command, Sense) else _NOT_SENT_AGAIN
             raise RobotFault(self._advise(command, timeout_s, advice))
-        self._longest_s[command] = max(longest_s or 0.0, monotonic() - began)
+        self._answered_at = monotonic()
+        self._longest_s[command] = max(longest_s or 0.0, self._answered_at - began)
         return answer
 
     def interrupt(self, command: Command, timeout_s: float) -> bool:
@@ -90,6 +119,7 @@ class Conversation:
 
         A line under way is let finish, or its tail could pass for a reply.
         """
+        self._await([], self._answered_at + self._trail_s - monotonic(), cancelled)
         until = monotonic() + 5 * _UNENDED_S
         while (self._read() or self._is_mid_line()) and monotonic() < until:
             self._lines.clear()
@@ -112,7 +142,7 @@ class Conversation:
                 self._others.append(line)
             if self._unended and not self._is_mid_line():
                 answer = _fit(patterns, self._unended)
-                if answer and not patterns[answer.is_refusal].needs_line_end:
+                if answer and not answer.pattern.needs_line_end:
                     self._unended = b""
                     return answer
             before, now = now, monotonic()
@@ -159,9 +189,10 @@ _NOT_SENT_AGAIN = (
 
 
 def _fit(patterns: list[Pattern], line: bytes) -> Answer | None:
-    for place, pattern in enumerate(patterns):
+    """The stricter pattern first, since a refusal such as `DONE wall` may also fit `DONE {_}`."""
+    for place, pattern in sorted(enumerate(patterns), key=lambda p: p[1].text.count("{_}")):
         if (values := pattern.match(text := _decoded(line))) is not None:
-            return Answer(text, values, is_refusal=place > 0)
+            return Answer(text, values, pattern, is_refusal=place > 0)
     return None
 
 

@@ -175,6 +175,11 @@ class Dialect:
         sensors = tuple(side for side in SIDES if str(side) in fields)
         return Capabilities("text robot", sensors, marker="goal" in fields)
 
+    @cached_property
+    def move_patterns(self) -> list[Pattern]:
+        moves: list[Command] = [self.forward, *self.turns.values()]
+        return [pattern for command in moves for pattern in self.patterns(command)]
+
     def line(self, command: Command) -> bytes:
         return (command.send + self.line_end).encode()
 

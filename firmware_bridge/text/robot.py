@@ -29,6 +29,7 @@ class TextRobot(PortRobot):
 
     _seen: Report | None  # by the body, since it last stirred
     _owed: Side  # the turn that was asked for, and that the body has yet to make
+    _behind: bool | None  # the wall behind the body, while a turn is owed
 
     def __init__(
         self,
@@ -76,7 +77,7 @@ class TextRobot(PortRobot):
     def _greet(self) -> None:
         self._conversation = Conversation(self.port, self.dialect)
         self._conversation.greet(self._connect_s, self._reply_s)
-        self._seen, self._owed = None, Side.AHEAD
+        self._seen, self._owed, self._behind = None, Side.AHEAD, None
         self._is_moving = self._has_driven = False
 
     def _step(self, side: Side) -> bool:
@@ -100,6 +101,8 @@ class TextRobot(PortRobot):
         for turn in turns or ():
             self._drive(turn)
         self._owed = side if turns is None else Side.AHEAD
+        if self._owed is not Side.AHEAD and Side.BACK not in self.capabilities.sensors:
+            self._behind = self._wall_behind()  # now, since `sense` must move nothing
 
     def _drive(self, command: Turn | Forward) -> Answer:
         if self._is_moving:  # the late reply to an earlier move must not pass for this one's
@@ -137,7 +140,7 @@ class TextRobot(PortRobot):
         if self._owed is not Side.AHEAD:
             walls = report.walls
             if walls.back is None:
-                walls = walls._replace(back=self._wall_behind())
+                walls = walls._replace(back=self._behind)
             report = replace(report, walls=Walls(*(walls[after(self._owed, s)] for s in SIDES)))
         return replace(report, seconds=round(monotonic() - began, 4))
 

@@ -103,7 +103,7 @@ def test_check_finds_swapped_turns_before_it_drives(cli):
     assert checked.code == 3 and "swapped" in checked.out and b"F" not in robot.heard
 
 
-@pytest.mark.parametrize(("flickers", "code"), [({3}, 0), ({3, 5}, 3)])
+@pytest.mark.parametrize(("flickers", "code"), [({4}, 0), ({4, 6}, 3)])
 def test_check_bears_one_misread_but_not_a_flickering_sensor(cli, flickers, code):
     class Flickering(LetterRobot):
         def act(self, letter):

@@ -2,13 +2,15 @@
 
 import threading
 from contextlib import ExitStack
+from functools import partial
 
 import pytest
 
 import tremaux
 from tests.contract import AHEAD, MAZE, RobotContract
+from tests.firmware_bridge.text.homemade import LetterRobot
 from tests.firmware_bridge.wire import Wire
-from tremaux import InputError, Motion, RobotFault
+from tremaux import InputError, Motion, RobotFault, Side
 from tremaux.backends.text import TextBackend
 from tremaux.config.fill import fill
 from tremaux.config.node import Node, Source
@@ -154,6 +156,103 @@ def test_it_waits_for_the_board_to_boot_and_takes_no_queued_reply_for_a_moves(qu
     board.exchange = booting
     with wire.open(board, dialect) as robot:
         assert [str(robot.move(Motion((AHEAD,))).walls) for _ in range(2)] == ["100?", "110?"]
+
+
+class Sketch(LetterRobot):
+    """Its `loop` is a generator, which yields seconds to wait, or text to print."""
+
+    def __init__(self, wire, loop):
+        super().__init__()
+        self.wire, self.unread, self.busy_until, self.steps = wire, "", 0, loop(self)
+
+    def read(self):
+        letter, self.unread = self.unread[:1], self.unread[1:]
+        return letter
+
+    def exchange(self, data, wait_s):
+        self.unread += data.decode()
+        if self.wire.now_s < self.busy_until:
+            return b""
+        if isinstance(step := next(self.steps), str):
+            return step.encode()
+        self.busy_until = self.wire.now_s + step
+        return b""
+
+
+def walls_after_any_character(sketch, streams=False):
+    while True:
+        if (letter := sketch.read()) or streams:
+            sketch.act(letter)
+            yield 0.2
+            yield sketch.act("S")
+        yield 0
+
+
+def walls_as_it_boots(sketch):
+    yield 0.4
+    yield sketch.act("S")
+    yield from walls_after_any_character(sketch)
+
+
+def ok_after_any_command(sketch):
+    while True:
+        if letter := sketch.read():
+            yield sketch.act(letter).removesuffix("OK\n")
+            yield 0.03 if letter == "S" else 4
+            yield "OK\n"
+        yield 0
+
+
+def read_string(sketch, sense_s=0.1):
+    """As Arduino's does, it reads until a second of silence."""
+    while True:
+        text, heard_at = "", sketch.wire.now_s
+        while sketch.wire.now_s - heard_at < 1 or not text:
+            if letter := sketch.read():
+                text, heard_at = text + letter, sketch.wire.now_s
+            yield 0
+        yield sense_s
+        yield sketch.act(text) if len(text) == 1 else "unknown\n"
+
+
+@pytest.mark.parametrize(
+    ("loop", "keys"),
+    [
+        (walls_after_any_character, DIALECTS["walls in each reply"] | {"line_end": "\n"}),
+        (walls_as_it_boots, DIALECTS["walls in each reply"]),
+        (ok_after_any_command, {}),
+        (read_string, {}),
+        (partial(read_string, sense_s=0.9), {}),
+    ],
+)
+def test_each_reply_is_taken_for_the_command_that_it_answers(loop, keys):
+    wire = Wire()
+    with wire.open(sketch := Sketch(wire, loop), backend(**keys)) as robot:
+        result = tremaux.run("flood", robot, tremaux.Mission(size=(4, 4), goal=(3, 3)))
+    assert (result.outcome, sketch.x, sketch.y, sketch.crashes) == ("goal", 3, 3, 0)
+
+
+def test_a_robot_that_prints_a_moves_reply_all_the_time_is_not_driven():
+    wire = Wire()
+    sketch = Sketch(wire, partial(walls_after_any_character, streams=True))
+    opening = wire.open(sketch, backend(**DIALECTS["walls in each reply"]))
+    with pytest.raises(RobotFault, match="keeps printing '1,0,1' unasked"), opening:
+        pass
+    assert set(wire.sent) == {b"S"}
+
+
+def test_a_refusal_that_also_fits_the_reply_is_a_refusal():
+    wire, dialect = Wire(), backend(forward=command("F", "DONE {_}", blocked="DONE wall"))
+    with wire.open(Script(wire, S=[b"1,0,1\n"], F=[b"DONE wall\n"]), dialect) as robot:
+        assert robot.move(Motion((AHEAD,))).blocked
+
+
+def test_sensing_never_turns_a_robot_that_owes_a_turn():
+    wire, dialect = Wire(), backend(**DIALECTS["turns that drive"])
+    with wire.open(device(wire, dialect), dialect) as robot:
+        walls = robot.turn(Side.LEFT).walls
+        wire.sent.clear()
+        assert (robot.sense().walls, wire.sent) == (walls, [b"S"])
 
 
 def test_a_command_that_could_erase_a_sketch_is_not_sent_to_the_bootloader():
