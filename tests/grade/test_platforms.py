@@ -40,6 +40,10 @@ EXPORTS = {
             "liwei_8": {"m.py": 1},
         },
     ),
+    "canvas, digits in names": (
+        "s_1_1009_5013_m.py, s_1_1009_5014_h.py, s_2_1010_5015_m.py, lee_1011_5016_2026_11_m.py",
+        {"lee": {"2026_11_m.py": 3}, "s_1": {"m.py": 0, "h.py": 1}, "s_2": {"m.py": 2}},
+    ),
     "blackboard": (
         f"Lab_3_ada_{STAMP}.txt, Lab_3_ada_{STAMP}_old.py, Lab_3_ada_{LATER}_my_mouse.py, "
         f"Lab_3_ada_{LATER}_notes.txt, Lab_3_a_turing_{STAMP}_m.py, Lab_3_bo_{STAMP}.txt",
@@ -105,6 +109,29 @@ def test_a_blackboard_receipt_names_the_user_and_the_files():
 def test_names_that_only_look_like_canvas_are_left_alone(names):
     files = {f"{name}.py": "" for name in names.split()}
     assert list(handed_in(write_all("class", files))) == names.split()
+
+
+@pytest.mark.parametrize("owner", ["ann_42", "ann_2001", "ann_LATE_7"])
+def test_a_single_canvas_student_may_have_any_id(owner):
+    files = {f"{owner}_501_my_mouse.py": GOOD, f"{owner}_502_helper.py": ""}
+    assert handed_in(write_all("class", files)) == {"ann": {"my_mouse.py": GOOD, "helper.py": ""}}
+
+
+def test_helpers_are_found_in_zips_and_are_fresh_for_each_maze(grade, no_judge_process):
+    counts = "    runs.append(1)\n    assert runs == [1]\n    visits = {}"
+    mouse = "from lib.helper import runs\n" + GOOD.replace("    visits = {}", counts)
+    helper = {"lib/helper.py": "runs = []"}
+    files = {
+        "ada_101_1_lab.zip": zipped({"src/my_mouse.py": mouse, **helper}),
+        "bo_102_2_my_mouse.py": mouse,
+        "bo_102_3_lib.zip": zipped(helper),
+        "cy_103_4_my_mouse.py": GOOD.replace(
+            "    visits = {}", f"    from h import runs\n{counts}"
+        ),
+        "cy_103_5_h.py": "runs = []",
+    }
+    _, rows = grade(files, "wilson:3:2", "-j", 1)
+    assert [row["mark"] for row in rows.values()] == ["100"] * 3
 
 
 def test_an_export_is_graded_with_each_students_helpers(grade, no_judge_process):

@@ -20,6 +20,8 @@ CLUTTER = re.compile(
 CODE = ".py", ".ipynb", ".zip", ".c", ".cc", ".cpp", ".java", ".js"
 """How the files that may hold a student's program end."""
 MAX_CLASS_LISTING_MB = 64
+TEST_STEM = re.compile(r"test_|conftest|.*_test$")
+_EXPLORER = re.compile(rb"yield|explore\s*[(=]|__main__")
 # The other methods can expand without bound in a single read.
 _METHODS = zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED
 
@@ -64,6 +66,15 @@ class Files:
                 with self.open(entry) as file:
                     return file.read(size)
         return b""
+
+    def may_hold_explorer(self, entries: list[Entry]) -> bool:
+        return any(
+            _EXPLORER.search(self.head(entry, 2**20))
+            if entry.parts[-1].lower().endswith(".py")
+            else entry.parts[-1].lower().endswith(CODE)
+            for entry in entries
+            if entry.origin and not TEST_STEM.match(Path(entry.name).stem.lower())
+        )
 
     def zip_entries(self) -> Iterator[Entry]:
         return filter(None, map(_zip_entry, self._archive().infolist()))

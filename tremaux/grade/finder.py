@@ -11,10 +11,11 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from tremaux.grade.entries import TEST_STEM
 from tremaux.grade.errors import NothingToGrade
 from tremaux.grade.notebook import MAX_PARSED, Notebook, as_module, read_notebook
 from tremaux.grade.platforms import without_resend_number
-from tremaux.grade.provenance import provided
+from tremaux.grade.provenance import module_beside, provided
 from tremaux.grade.scheme import Scheme
 from tremaux.grade.shapes import Bindings, bindings_of
 
@@ -25,6 +26,7 @@ _MAX_SKIPPED = 10_000
 """With more of a file unparsed than this, we cannot be sure what its names stand for."""
 _FILES_KEPT = 2
 _BUILT_IN = re.compile(rb"BUILT_IN|load_explorer|tremaux\.robot\.explorers")
+_SET_ASIDE = re.compile(r"(?<![a-z])(old|backups?|bak)(?![a-z])", re.I)
 _DEFINITION = re.compile(r"^def\s+(\w+)\s*\(?\s*(\w*)", re.M)
 
 
@@ -48,6 +50,8 @@ class _Candidate(NamedTuple):
     is_helper: bool = False
     provided: str = ""
     """What it is, if it is not the student's own work."""
+    takes_one_argument: bool = True
+    calls: frozenset[str] = frozenset()
 
     def label(self, root: Path) -> str:
         return f"{self.file.relative_to(root).as_posix()}:{self.function}"
@@ -141,30 +145,46 @@ def _candidates(file: Path, notebook: Notebook | None) -> Iterator[_Candidate]:
             if name == _USUAL_FUNCTION or yields:
                 yield _Candidate(file, name, first == "mouse")
     functions = [s for s in statements if isinstance(s, ast.FunctionDef)]
-    called = {
-        node.func.id
-        for function in functions
-        for node in ast.walk(function)
-        if isinstance(node, ast.Call) and getattr(node.func, "id", function.name) != function.name
-        if isinstance(node.func, ast.Name)
-    }
+    called = {name for function in functions for name in _called_by(function, file)}
     for function in functions:
         name, names = function.name, [a.arg for a in function.args.posonlyargs + function.args.args]
         needed = len(names) - len(function.args.defaults)
         yields = any(isinstance(node, ast.Yield | ast.YieldFrom) for node in ast.walk(function))
-        if name == _USUAL_FUNCTION or (yields and names and needed <= 1):
-            yield _Candidate(file, name, names[:1] == ["mouse"], name in called)
+        takes_one = bool(names or function.args.vararg) and needed <= 1
+        if name == _USUAL_FUNCTION or (yields and names and takes_one):
+            found = _Candidate(file, name, names[:1] == ["mouse"], name in called)
+            yield found._replace(takes_one_argument=takes_one, calls=_called_by(function, file))
     for statement in statements:
         if isinstance(statement, ast.Assign):
             bound = [getattr(target, "id", "") for target in statement.targets]
         elif isinstance(statement, ast.AnnAssign):
             bound = [getattr(statement.target, "id", "")]
-        elif isinstance(statement, ast.ImportFrom) and "tremaux" in (statement.module or ""):
-            bound = [alias.asname or "" for alias in statement.names]
+        elif isinstance(statement, ast.ImportFrom):
+            bound = _offered_by(statement, file)
         else:
             continue
         if _USUAL_FUNCTION in bound:
             yield _Candidate(file, _USUAL_FUNCTION, True)
+
+
+def _called_by(function: ast.FunctionDef, file: Path) -> frozenset[str]:
+    names = set()
+    for node in ast.walk(function):
+        match node:
+            case ast.Call(ast.Name(name)):
+                names.add(name)
+            case ast.Call(ast.Attribute(ast.Name(module), name)) if module_beside(file, module):
+                names.add(name)
+    return frozenset(names - {function.name})
+
+
+def _offered_by(statement: ast.ImportFrom, file: Path) -> list[str]:
+    """The names that it imports as the file's own. A script may import one only to try it out."""
+    module = statement.module or ""
+    is_beside = module_beside(file, module)
+    if is_beside and file.stem.lower() == _USUAL_FILE:
+        return [alias.asname or alias.name for alias in statement.names]
+    return [alias.asname or "" for alias in statement.names if is_beside or "tremaux" in module]
 
 
 def _best(
@@ -172,6 +192,8 @@ def _best(
 ) -> Found:
     names_only_a_file = "." in asked and ":" not in asked
     file, _, function = (asked + ":" * names_only_a_file).rpartition(":")
+    called = {name for c in candidates if c.takes_one_argument for name in c.calls}
+    candidates = [c._replace(is_helper=c.is_helper or c.function in called) for c in candidates]
 
     def merit(candidate: _Candidate) -> tuple[object, ...]:
         stem = candidate.file.stem.lower()
@@ -179,8 +201,10 @@ def _best(
             candidate.function == function,
             stem == Path(file).stem.lower(),
             stem == Path(without_resend_number(file)).stem.lower(),
-            not re.match(r"test_|conftest|.*_test$", stem),
+            not TEST_STEM.match(stem),
+            candidate.takes_one_argument,
             candidate.takes_mouse or candidate.function == _USUAL_FUNCTION,
+            not _SET_ASIDE.search(candidate.label(root)),
             stem == _USUAL_FILE,
             candidate.function == _USUAL_FUNCTION,
             not candidate.is_helper and not candidate.function.startswith("_"),

@@ -16,9 +16,10 @@ from tremaux.grade.entries import CODE, Entry, Files
 Tops = Mapping[str, list[Entry]]
 """Each file or folder at the top, by name, with the entries whose first part that is."""
 
+# A short number in front of both ids is the end of a name, such as student_2.
 _CANVAS = re.compile(
     r"(?:(?P<anon_late>LATE_)?(?P<anon>anon_[A-Za-z0-9]+)"
-    r"|(?P<name>.*?)(?P<late>_LATE|_late)?_(?P<user>\d+))"
+    r"|(?P<name>.*?)(?P<late>_LATE|_late)?_(?!\d\d?_\d{3,}_\d{3,}_)(?P<user>\d+))"
     r"_(?:(?P<file>\d{1,20})_(?P<filename>.+)|(?:text|link)\.html)"
 )
 _RESENT = re.compile(r"(?<=.)-\d\d?(?=\.\w+$|$)")
@@ -115,7 +116,7 @@ def _blackboard(tops: Tops, files: Files) -> Iterator[HandIn]:
 
 def _canvas(tops: Tops, files: Files) -> Iterator[HandIn]:
     students = _matches(_CANVAS, tops, "anon", "name", "user")
-    if not _is_canvas(students, len(tops)):
+    if not _is_canvas(students, tops, files):
         return
     for matches in students:
         anonymous, name, user = matches[0].group("anon", "name", "user")
@@ -127,15 +128,21 @@ def _canvas(tops: Tops, files: Files) -> Iterator[HandIn]:
         yield hand_in
 
 
-def _is_canvas(students: list[list[re.Match[str]]], tops: int) -> bool:
+def _is_canvas(students: list[list[re.Match[str]]], tops: Tops, files: Files) -> bool:
     """Names such as lab_3_2026_ann.py have its form too, but not its unique ids."""
     ids = [matches[0]["anon"] or matches[0]["user"] for matches in students]
-    if 2 * sum(map(len, students)) < tops or len(set(ids)) < len(ids):
+    if 2 * sum(map(len, students)) < len(tops) or len(set(ids)) < len(ids):
         return False
     if len(students) != 1:
         return True
+    (uploads,) = students
+    if len({match["file"] for match in uploads}) < len(uploads):
+        return False
     is_lab_or_year = re.fullmatch(r"\d\d?|20\d\d", ids[0])
-    return not is_lab_or_year and len({match["file"] for match in students[0]}) == len(students[0])
+    if not is_lab_or_year or uploads[0]["late"]:
+        return True
+    # A class would have several explorers, where one student has one among other files.
+    return len(uploads) > 1 and sum(files.may_hold_explorer(tops[m[0]]) for m in uploads) == 1
 
 
 def _add_latest(hand_in: HandIn, uploads: list[re.Match[str]], tops: Tops) -> None:

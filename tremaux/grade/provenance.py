@@ -92,7 +92,7 @@ class _Tracer:
 
     def _imported(self, dotted: str, scope: _Scope) -> _Value:
         first, *rest = dotted.split(".")
-        beside = _module_beside(scope.file, first)
+        beside = module_beside(scope.file, first)
         value = _Value("module", str(beside)) if beside else _Value("name", first)
         for name in rest:
             value = self._member(value, name)
@@ -174,7 +174,7 @@ class _Tracer:
         return sources.pop() if len(sources) == 1 else _UNKNOWN
 
 
-def _module_beside(file: Path, name: str) -> Path | None:
+def module_beside(file: Path, name: str) -> Path | None:
     beside = file.with_name(f"{name[:200]}.py")
     return beside if name != "tremaux" and beside.is_file() else None
 
@@ -206,7 +206,7 @@ def _copied(function: ast.FunctionDef, scope: _Scope) -> str:
     def definition(name: str, names: Bindings) -> object:
         bound = names.get(name, "")
         if isinstance(bound, str):  # only an import of their own module is a change
-            return bool(_module_beside(scope.file, bound.partition(".")[0]))
+            return bool(module_beside(scope.file, bound.partition(".")[0]))
         return bound and shape_of(bound)[0]
 
     return whose * all(definition(name, scope.names) == definition(name, names) for name in used)

@@ -89,15 +89,18 @@ class _Student:
         sys.argv = [name.rpartition(":")[0]]
         # A student's utils.py comes before an installed one, but not before the standard library.
         standard = [p for p in sys.path if p.startswith(sys.base_prefix) and "-packages" not in p]
-        sys.path[:] = dict.fromkeys([*standard, str(Path.cwd()), root, *sys.path])
+        sys.path[:] = dict.fromkeys([*standard, *map(str, _own_folders(Path(root))), *sys.path])
+        self._root, self._kept = root, set(sys.modules)
         guard(confinement)
         set_seed(0)
         self._explorer = load_explorer(name)
         self._entrant = enter(name, "", name, {}, self._explorer)
+        self._kept |= {*self._entrant.modules, getattr(self._explorer, "__module__", "")}
         return {"runs_on": bool(does_run_on(self._explorer))}
 
     def supply(self) -> Message:
         with suppress(Exception):  # such as a log that exists by now: the first load must serve
+            self._forget_helpers()
             self._supply = Supply(self._entrant, _SLOW_LOAD_CPU_S)
         return {"reloads": bool(self._supply and self._supply.reloads)}
 
@@ -105,6 +108,8 @@ class _Student:
         self._close()
         set_seed(seed)
         if self._supply:
+            if self._supply.reloads:
+                self._forget_helpers()
             self._explorer = self._supply.explorer(seed)
 
     def start(self, mouse: Mouse) -> Message | None:
@@ -140,9 +145,34 @@ class _Student:
             mouse._notes.clear()
         return message
 
+    def _forget_helpers(self) -> None:
+        """Those that the supply does not renew: in another folder, or imported during a run."""
+        theirs = []
+        for name in sys.modules.keys() - self._kept:
+            if _lies_in(self._root, sys.modules[name]):
+                theirs.append(name)
+            else:
+                self._kept.add(name)
+        for name in theirs:
+            del sys.modules[name]
+
     def _close(self) -> None:
         with suppress(Exception):
             self._choices.close()
+
+
+def _own_folders(root: Path) -> list[Path]:
+    """Where their imports may begin: in the explorer's folder, above it, or in a zip beside it."""
+    here = Path.cwd()
+    above = [folder for folder in here.parents if folder.is_relative_to(root)]
+    return [here, *above, *sorted(here.glob("*_zip"))]
+
+
+def _lies_in(root: str, module: object) -> bool:
+    with suppress(Exception):  # libraries put all kinds of things in sys.modules
+        place = vars(module).get("__file__") or next(iter(vars(module)["__path__"]))
+        return Path(place).resolve().is_relative_to(root) and Path(place).exists()
+    return False
 
 
 def _choice(choice: Any) -> Message:

@@ -133,13 +133,18 @@ def _unwrapped(
     Returns the folders that hold the class, and what is in the last of them.
     """
     wrappers, strays, warnings, inner = list[str](), list[str](), list[str](), tops
+    loose = is_zip
     while len(wrappers) < _MAX_WRAPPERS and (wrapper := _only_folder_of_work(inner, files)):
         wrappers.append(wrapper)
-        strays += [name for name in inner if name != wrapper]
+        beside = {name: entries for name, entries in inner.items() if name != wrapper}
+        strays += beside
+        # Beside bo.pdf or bo/, a folder of loose files is more likely one student's than a class.
+        loose = loose and not any(
+            name.lower().endswith(_HANDED_IN + CODE) or _is_folder(entries)
+            for name, entries in beside.items()
+        )
         below = (e._replace(parts=e.parts[1:]) for e in inner[wrapper] if e.parts[1:])
         inner = _by_top(below, warnings.append)
-        # Beside bo.pdf, a folder of loose files is more likely one student's than a class.
-        loose = is_zip and not any(name.lower().endswith(_HANDED_IN) for name in strays)
         if _is_a_class(inner, files, loose):
             _warn_of(strays, f"it is outside {wrapper}, which holds the class", warnings.append)
             for warning in warnings:
@@ -149,7 +154,8 @@ def _unwrapped(
 
 
 def _only_folder_of_work(tops: Tops, files: Files) -> str:
-    works = [name for name, entries in tops.items() if _is_folder(entries) or _has_code(entries)]
+    with_explorers = (name for name, entries in tops.items() if files.may_hold_explorer(entries))
+    works = [*islice(with_explorers, 2)] or [name for name in tops if _is_folder(tops[name])]
     is_alone = len(works) == 1 and _is_folder(tops[works[0]])
     return works[0] if is_alone and not exported(tops, files)[0] else ""
 
@@ -162,15 +168,9 @@ def _is_a_class(tops: Tops, files: Files, loose: bool) -> bool:
         name
         for name, entries in tops.items()
         if loose or _is_folder(entries) or name.lower().endswith(".zip")
-        if any(_may_hold_explorer(entry, files) for entry in entries)
+        if files.may_hold_explorer(entries)
     )
     return _STARTER not in tops and len(list(islice(works, 2))) == 2
-
-
-def _may_hold_explorer(entry: Entry, files: Files) -> bool:
-    if entry.origin and entry.parts[-1].lower().endswith(".py"):
-        return bool(re.search(rb"yield|explore\s*[(=]|__main__", files.head(entry, 2**20)))
-    return _has_code([entry])
 
 
 def _hand_ins(tops: Tops, files: Files, warn: Callable[[str], None]) -> list[HandIn]:
