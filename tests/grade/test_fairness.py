@@ -101,6 +101,25 @@ def test_so_is_one_that_their_code_meets_within_its_limit(limit_mb, is_ours):
     assert ("is full" in findings.failure) == is_ours
 
 
+def test_so_is_a_quota_that_is_used_up():
+    over = errno.EDQUOT, os.strerror(errno.EDQUOT)
+    assert "quota" in examine(good_but(f"raise OSError{over}")).failure
+
+
+def test_so_is_our_own_limit_on_the_size_of_a_file():
+    resource = pytest.importorskip("resource", reason="Windows has no such limit")
+    code, before = (
+        good_but("open('log', 'wb').truncate(10**8)"),
+        resource.getrlimit(resource.RLIMIT_FSIZE),
+    )
+    resource.setrlimit(resource.RLIMIT_FSIZE, (9 * 10**7, before[1]))
+    try:
+        assert "too large" in examine(code).failure
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+    assert not examine(code, disk_limit_mb=1).failure
+
+
 def test_so_is_a_process_that_cannot_be_started_again(monkeypatch):
     commands = iter(
         [remote.python_command("tremaux.grade.student", "main"), [sys.executable, "-c", ""]]

@@ -5,6 +5,7 @@ import os
 import shutil
 from dataclasses import replace
 from functools import cache, partial
+from tempfile import TemporaryFile
 
 from tremaux.bench.batch import Chunk
 from tremaux.bench.rows import Row
@@ -23,7 +24,9 @@ from tremaux.process.service import serve
 _LOSSES_BEFORE_GIVING_UP = 5
 _FLOOD_BYTES = 10**6
 _MAZES_KEPT = 1000
-_DISK_FULL = os.strerror(errno.ENOSPC)
+_DISK_FULL, _OVER_QUOTA, _FILE_TOO_LARGE = map(
+    os.strerror, (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+)
 
 
 def main() -> None:
@@ -130,7 +133,14 @@ class Judge:
 
     def _check_the_disk(self, work: Work, message: str) -> None:
         """A failure is not the student's if they had less room than the scheme promises."""
-        if _DISK_FULL in f"{message}{work.traceback}" and not work.overfilled:
-            free_mb = shutil.disk_usage(self._sandbox.scratch).free / 1e6
-            if free_mb < self._scheme.disk_limit_mb:
-                raise GraderFailed(f"the disk that holds {self._sandbox.scratch.parent} is full")
+        if work.overfilled:
+            return
+        said, scratch = f"{message}{work.traceback}", self._sandbox.scratch
+        promised = int(self._scheme.disk_limit_mb * 1e6)
+        if _DISK_FULL in said and shutil.disk_usage(scratch).free < promised:
+            raise GraderFailed(f"the disk that holds {scratch.parent} is full")
+        if _OVER_QUOTA in said:
+            raise GraderFailed(f"your disk quota for {scratch.parent} is used up")
+        if _FILE_TOO_LARGE in said:
+            with TemporaryFile(dir=scratch) as trial:
+                trial.truncate(promised)  # this fails too if the limit is our account's
