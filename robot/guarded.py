@@ -11,6 +11,7 @@ from typing import Any, Self, TypeVar
 
 from tremaux.robot.compass import Cell, Heading, Walls
 from tremaux.robot.errors import RobotCrashed, RobotFault
+from tremaux.robot.events import Event
 from tremaux.robot.interface import Report, Robot, RobotWrapper
 from tremaux.robot.mission import Brief
 from tremaux.robot.traces import user_line, user_traceback
@@ -105,6 +106,9 @@ def _checked(report: object) -> Report:
         raise TypeError(f"steps is a whole number, not {brief_repr(steps)}")
     if not (seconds is None or (isinstance(seconds, Real) and 0 <= float(seconds) < inf)):
         raise TypeError(f"seconds is a number from 0 up, or None, not {brief_repr(seconds)}")
+    events: object = report.telemetry
+    if not (isinstance(events, tuple | list) and all(isinstance(e, Event) for e in events)):
+        raise TypeError(f"telemetry is a tuple of events, not {brief_repr(events)}")
     return replace(
         report,
         walls=Walls(*walls),

@@ -99,6 +99,7 @@ WALLS = Walls(True, False, True, True)
         (Report(WALLS, goal="0"), "goal is True or False"),
         (Report(WALLS, steps="0"), "steps is a whole number"),
         (Report(WALLS, seconds=float("nan")), "seconds is a number"),
+        (Report(WALLS, telemetry=("7.4 V",)), "telemetry is a tuple of events"),
     ],
 )
 def test_a_report_that_makes_no_sense_is_a_fault(report, why):
