@@ -10,6 +10,7 @@ from typer import Option
 from tremaux.cli import options
 from tremaux.firmware_bridge.defaults import DEFAULT_BAUD, MOVE_S
 from tremaux.robot.errors import InputError, RobotFault, suggest
+from tremaux.runtime.operator import drop_type_ahead
 from tremaux.terminal.console import say
 
 
@@ -132,6 +133,7 @@ class _Keyboard:
         time.sleep(seconds)
 
     def _read(self, prompt: str) -> str:
+        drop_type_ahead()
         try:
             return input(prompt)
         except EOFError:

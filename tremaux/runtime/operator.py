@@ -1,6 +1,7 @@
 """Talking to the person who looks after the robot."""
 
 import sys
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from tremaux.robot.mission import Brief
@@ -29,6 +30,8 @@ class TerminalOperator:
         """Ask for the robot to be put at the start. `by_default` is what a bare Enter answers."""
         if not self.is_present:
             return False
+        if why:  # in mid-run, where nobody could have seen the question coming
+            drop_type_ahead()
         where = f"put the robot in cell {brief.start}, facing {brief.heading}"
         self.question = f"{why}\nTo go on, {where}.".strip()
         try:
@@ -39,6 +42,22 @@ class TerminalOperator:
         finally:
             self.question = ""
         return line.strip().lower() in ("y", "yes") or (by_default and line.isspace())
+
+
+def drop_type_ahead() -> None:
+    """A key that was pressed before a question must not answer it, and set the robot off."""
+    if not (sys.stdin and sys.stdin.isatty()):
+        return
+    if sys.platform == "win32":
+        import msvcrt
+
+        while msvcrt.kbhit():
+            msvcrt.getwch()
+    else:
+        import termios
+
+        with suppress(termios.error, OSError):  # such as an IDE's console
+            termios.tcflush(sys.stdin, termios.TCIFLUSH)
 
 
 def _print(text: str) -> None:
