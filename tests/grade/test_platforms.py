@@ -129,9 +129,10 @@ def test_helpers_are_found_in_zips_and_are_fresh_for_each_maze(grade, no_judge_p
             "    visits = {}", f"    from h import runs\n{counts}"
         ),
         "cy_103_5_h.py": "runs = []",
+        "di_104_6_lab.zip": zipped({"lib/m.py": mouse.replace("lib.", "."), **helper}),
     }
     _, rows = grade(files, "wilson:3:2", "-j", 1)
-    assert [row["mark"] for row in rows.values()] == ["100"] * 3
+    assert [row["mark"] for row in rows.values()] == ["100"] * 4
 
 
 def test_an_export_is_graded_with_each_students_helpers(grade, no_judge_process):

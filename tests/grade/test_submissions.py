@@ -83,6 +83,14 @@ def test_a_wrapping_folder_and_stray_files_are_no_students(capsys, names, studen
         assert f"{left_out} was left out" in said if left_out else not said
 
 
+@pytest.mark.parametrize("beside", ["solution.py", "Week 5/s3/m.py"])
+def test_a_student_who_may_be_a_class_is_pointed_out(capsys, beside):
+    files = dict.fromkeys(["Week 4/s1/m.py", "Week 4/s2/m.py", beside], GOOD)
+    assert "Week 4" in students_in(write_all("class", files))
+    (said,) = capsys.readouterr().out.splitlines()
+    assert "Week 4 is graded as one student" in said
+
+
 def test_a_zips_list_is_read_once_however_many_students_it_has(monkeypatch):
     write_all(".", {"class.zip": zipped({f"{n}/m.py": GOOD for n in range(9)})})
     submissions, opened = find_submissions(Path("class.zip"), print), []

@@ -26,6 +26,7 @@ _MAX_SKIPPED = 10_000
 """With more of a file unparsed than this, we cannot be sure what its names stand for."""
 _FILES_KEPT = 2
 _BUILT_IN = re.compile(rb"BUILT_IN|load_explorer|tremaux\.robot\.explorers")
+_RELATIVE_IMPORT = re.compile(rb"^[ \t]*from +\.", re.M)
 _SET_ASIDE = re.compile(r"(?<![a-z])(old|backups?|bak)(?![a-z])", re.I)
 _DEFINITION = re.compile(r"^def\s+(\w+)\s*\(?\s*(\w*)", re.M)
 
@@ -220,13 +221,27 @@ def _best(
     if path in notebooks:
         path = path.with_name("_notebook.py")
         path.write_text(as_module(notebooks[best.file], best.function), "ascii")
+    folder, source = _imported_as(path, root)
     return Found(
         best.label(root),
-        path.parent,
-        explorer=f"{path}:{best.function}",
+        folder,
+        explorer=f"{source}:{best.function}",
         others=others,
         uses_built_in=bool(_BUILT_IN.search(code)),
     )
+
+
+def _imported_as(file: Path, root: Path) -> tuple[Path, str]:
+    """The folder to run in, and the file; or its module, if it imports from its own package."""
+    if file.parent == root or not _RELATIVE_IMPORT.search(_source(file)):
+        return file.parent, str(file)
+    folder = file.parent.parent
+    while folder != root and (folder / "__init__.py").is_file():
+        folder = folder.parent
+    parts = file.relative_to(folder).with_suffix("").parts
+    if not all(map(str.isidentifier, parts)):
+        return file.parent, str(file)
+    return folder, ".".join(parts)
 
 
 def _python_mms(root: Path, files: list[Path]) -> Found | None:

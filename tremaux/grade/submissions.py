@@ -117,6 +117,10 @@ def _by_top(entries: Iterable[Entry], warn: Callable[[str], None]) -> Tops:
     return {name: tops[name] for name in sorted(tops) if _is_shown(name) and name not in strays}
 
 
+def _inside(folder: list[Entry], warn: Callable[[str], None]) -> Tops:
+    return _by_top((e._replace(parts=e.parts[1:]) for e in folder if e.parts[1:]), warn)
+
+
 def _is_folder(entries: list[Entry]) -> bool:
     return any(len(entry.parts) > 1 or not entry.origin for entry in entries)
 
@@ -143,8 +147,7 @@ def _unwrapped(
             name.lower().endswith(_HANDED_IN + CODE) or _is_folder(entries)
             for name, entries in beside.items()
         )
-        below = (e._replace(parts=e.parts[1:]) for e in inner[wrapper] if e.parts[1:])
-        inner = _by_top(below, warnings.append)
+        inner = _inside(inner[wrapper], warnings.append)
         if _is_a_class(inner, files, loose):
             _warn_of(strays, f"it is outside {wrapper}, which holds the class", warnings.append)
             for warning in warnings:
@@ -181,6 +184,12 @@ def _hand_ins(tops: Tops, files: Files, warn: Callable[[str], None]) -> list[Han
         strays = [n for n in rest if not (_is_folder(tops[n]) or _has_code(tops[n]))]
         _warn_of(strays, f"it is no student's in this {platform} export", warn)
         rest = sorted({*rest} - {*strays})
+    for name in filter(lambda name: _is_folder(tops[name]), rest):
+        if _is_a_class(_inside(tops[name], lambda _: None), files, loose=False):
+            warn(
+                f"warning: {name} is graded as one student, but may hold the work of several. "
+                "If it does, grade that folder by itself."
+            )
     return hand_ins + [_plain(name, tops[name]) for name in rest]
 
 
