@@ -328,6 +328,7 @@ def test_a_stuck_robot_is_put_back_at_a_price():
     rules = {"time_limit_s": 600, "touched_penalty_s": 2}
     result = simulate(sticks_once, rules=rules, watchers=[events.append])
     assert (starts, result.put_backs) == ([0, 0], 1)
+    assert result.moves == len(result.path) - 2, "being carried is no move"
     assert result.path[:4] == [(0, 0), (0, 1), (0, 0), (0, 1)]
     assert [run["touched"] for run in result.runs] == [False, True]
     assert result.runs[0]["reason"] == "the robot was stuck"

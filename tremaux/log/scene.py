@@ -37,6 +37,7 @@ class Scene:
         self.walls: dict[Passage, bool | None] = {}
         """The robot's map."""
         self.path: list[Cell] = []
+        self.moves = 0
         self.notes: dict[str, dict[Place, Note]] = {}
         self.route: tuple[Cell, ...] | None = None
         self.misreads: list[tuple[Cell, Heading, bool]] = []
@@ -54,6 +55,7 @@ class Scene:
                 self.path = [brief.start]
             case Moved():
                 self.path += event.cells
+                self.moves += len(event.cells)
                 self._arrive(self.path[-1], event)
             case Sensed():
                 self._arrive(event.cell, event)

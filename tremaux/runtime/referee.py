@@ -106,6 +106,7 @@ class Referee:
             Timekeeper(rules, maze.start, maze.goals, self._emit_in_step) if rules else None
         )
         self._path = [maze.start]
+        self._steps: list[tuple[int, int]] = []  # those that it drove, and so no put-back
         self._moves_to_goal = 0 if maze.start in maze.goals else None
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._serial: list[str] = []
@@ -186,8 +187,9 @@ class Referee:
     def _enter(self, cell: Cell) -> _Ending | None:
         left, self._entered_s = self._path[-1], self._model.seconds
         self._path.append(cell)
+        self._steps.append((cell[0] - left[0], cell[1] - left[1]))
         if cell in self._maze.goals and self._moves_to_goal is None:
-            self._moves_to_goal = len(self._path) - 1
+            self._moves_to_goal = len(self._steps)
         if self._keeper is None:
             return ("goal", "Reached the goal.") if cell in self._maze.goals else None
         self._keeper.cross(left, cell, self._entered_s)
@@ -250,10 +252,9 @@ class Referee:
             watcher(event)
 
     def _result(self, outcome: Outcome, why: str, error: BaseException | None) -> SimResult:
-        model, keeper, path = self._model, self._keeper, self._path
+        model, keeper, path, steps = self._model, self._keeper, self._path, self._steps
         if keeper and self._moves_to_goal is not None and not error:
             outcome, why = "goal", f"Reached the goal. {why}"
-        steps = [(b[0] - a[0], b[1] - a[1]) for a, b in pairwise(path)]
         where = "\n" if "\n" in why else " "
         where += f"The robot is in cell {path[-1]} after {model.seconds:.1f} s."
         facts: dict[str, Any] = {

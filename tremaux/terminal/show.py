@@ -116,7 +116,7 @@ class Animation:
         if not isinstance(event, Started | Moved):
             return
         scene, now = self._scene, time.monotonic()
-        status = f"move {len(scene.path) - 1}: at {scene.cell}, facing {scene.heading}"
+        status = f"move {scene.moves}: at {scene.cell}, facing {scene.heading}"
         if not self._out.is_terminal:
             self._out.print(status)  # a pipe cannot be redrawn, so it gets a line per move
             return
