@@ -10,9 +10,9 @@ from reprlib import repr as brief_repr
 from typing import Any, Self, TypeVar
 
 from tremaux.robot.compass import Cell, Heading, Walls
-from tremaux.robot.errors import RobotCrashed, RobotFault
+from tremaux.robot.errors import InputError, RobotCrashed, RobotFault
 from tremaux.robot.events import Event
-from tremaux.robot.interface import Report, Robot, RobotWrapper
+from tremaux.robot.interface import Capabilities, Report, Robot, RobotWrapper
 from tremaux.robot.mission import Brief
 from tremaux.robot.traces import user_line, user_traceback
 
@@ -30,6 +30,11 @@ class GuardedRobot(RobotWrapper):
     def __init__(self, robot: Robot) -> None:
         super().__init__(robot)
         self._name = type(robot).__name__
+        able: object = robot.capabilities
+        if not isinstance(able, Capabilities):
+            raise InputError(
+                f"{self._name}.capabilities must be a tremaux.Capabilities, not {brief_repr(able)}."
+            )
 
     def __enter__(self) -> Self:
         self._call(self._robot.__enter__)

@@ -64,7 +64,7 @@ class TextRobot(PortRobot):
             return self._report(began)
 
     def legs(self, motion: Motion) -> Sequence[Motion]:
-        return [replace(motion, sides=(side,)) for side in motion.sides] or [motion]
+        return [Motion((side,)) for side in motion.sides] if len(motion.sides) > 1 else [motion]
 
     def move(self, motion: Motion) -> Report:
         with self._commanding():

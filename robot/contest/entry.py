@@ -92,6 +92,9 @@ class Entry:
         elif mouse and card.running and isinstance(event, Moved | Sensed):
             card.extend(event.cells if isinstance(event, Moved) else ())
             self._is_on_marker = event.goal
+            if isinstance(event, Moved) and event.continues and not event.motion.speed_mm_s:
+                # The robot splits the run into cells, which it drives as in a search.
+                card.runs[-1] = replace(card.runs[-1], speed_mm_s=mouse.profile.search_mm_s)
             if card.runs[-1].kind == "search":
                 if mouse.reached_goal:
                     self._finish_run(mouse)

@@ -165,3 +165,8 @@ def test_a_beginners_slips_are_named(cli, tmp_path):
     for arguments, advice in (["--explorer", "mine.py"], "`yield`"), (["mine.py"], "--explorer"):
         ran = cli("run", *arguments)
         assert ran.code == 2 and advice in ran.err
+
+
+def test_an_explorers_file_may_be_named_in_capitals(cli, tmp_path):
+    (tmp_path / "MOUSE.PY").write_text("def explore(mouse):\n    yield mouse.exits[0]\n")
+    assert cli("run", "--explorer", "MOUSE.PY", "--json").json["moves"] == 1

@@ -109,3 +109,12 @@ def test_a_report_that_makes_no_sense_is_a_fault(report, why):
 
     result = tremaux.run("stack", Odd(tremaux.generate_maze(size=5)), log="run.jsonl")
     assert result.outcome == "robot_fault" and why in result.message
+
+
+def test_capabilities_of_another_type_are_refused():
+    class Odd(tremaux.Robot):
+        capabilities = "rover"
+        sense = turn = move = None
+
+    with pytest.raises(tremaux.InputError, match=r"must be a tremaux\.Capabilities, not 'rover'"):
+        tremaux.run("stack", Odd())

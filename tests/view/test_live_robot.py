@@ -87,6 +87,7 @@ def test_a_speed_run_that_was_paused_still_scores(race):
     race.press("resume")
     runs = race.done.result(timeout=90).runs
     assert runs[1]["kind"] == "speed" and runs[1]["seconds"]
+    assert runs[1]["speed_mm_s"] == runs[0]["speed_mm_s"], "it was driven at search speed"
 
 
 def test_it_stays_paused_when_its_page_has_gone(race, monkeypatch):

@@ -6,6 +6,7 @@ import inspect
 import sys
 from collections.abc import Callable
 from functools import cache
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -85,12 +86,13 @@ def _load_file(path: Path, role: str) -> ModuleType:
         raise _NotFound(f"there is no {role} file {path}.")
     search_in(path.resolve().parent)  # so that it can import the files beside it
     # Under a name of its own, a student's random.py cannot stand in for the real one.
-    spec = importlib.util.spec_from_file_location(f"_{role}_{path.stem}", path.resolve())
-    if spec is None:
-        raise _NotFound(f"{path} is not a Python file.")
+    name, origin = f"_{role}_{path.stem}", str(path.resolve())
+    loader = SourceFileLoader(name, origin)  # named, since none is found for the ending .PY
+    spec = importlib.util.spec_from_file_location(name, origin, loader=loader)
+    assert spec
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     # Compiled afresh: cached bytecode can miss an edit made within the same second.
-    exec(compile(path.read_bytes(), spec.origin or path, "exec", dont_inherit=True), vars(module))
+    exec(compile(path.read_bytes(), origin, "exec", dont_inherit=True), vars(module))
     return module
 
 
