@@ -77,6 +77,7 @@ print(json.dumps([attempt for attempt in attempts if works(attempt)]))
 def confinement(monkeypatch):
     write_all(".", {"theirs/m.py": "work", "shared.txt": "for all", "mine/.keep": ""})
     monkeypatch.setenv("A_SECRET", "x")
+    monkeypatch.setenv("PATH", str(Path("theirs").resolve()))  # the system's programs still run
     with open_sandbox(Scheme(readable=(Path("shared.txt"),))) as sandbox:
         yield sandbox.confinement(Path("mine").resolve(), Path("mine").resolve())
 

@@ -156,7 +156,9 @@ def _folders_in(variable: str) -> list[Path]:
 def _environment(readable: list[Path]) -> dict[str, str]:
     environment = {name: text for name, text in os.environ.items() if _PASSED_ON.fullmatch(name)}
     for name in _SEARCH_PATHS:
-        folders = [Path(sys.executable).parent] * (name == "PATH") + _folders_in(name)
+        folders = _folders_in(name)
+        if name == "PATH":  # ours may hold only folders of links, which a student cannot read
+            folders = [Path(sys.executable).parent, *folders, Path("/usr/bin"), Path("/bin")]
         usable = [f for f in folders if any(map(f.resolve().is_relative_to, readable))]
         if usable:
             environment[name] = os.pathsep.join(map(str, usable))
