@@ -77,8 +77,10 @@ print(json.dumps([attempt for attempt in attempts if works(attempt)]))
 def confinement(monkeypatch):
     write_all(".", {"theirs/m.py": "work", "shared.txt": "for all", "mine/.keep": ""})
     monkeypatch.setenv("A_SECRET", "x")
+    path = os.environ["PATH"]
     monkeypatch.setenv("PATH", str(Path("theirs").resolve()))  # the system's programs still run
     with open_sandbox(Scheme(readable=(Path("shared.txt"),))) as sandbox:
+        monkeypatch.setenv("PATH", path)
         yield sandbox.confinement(Path("mine").resolve(), Path("mine").resolve())
 
 
