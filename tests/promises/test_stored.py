@@ -124,7 +124,8 @@ def test_a_marking_scheme_gives_the_same_marks(cli, tmp_path, path):
     (tmp_path / "class").mkdir()
     follower = "def solve(mouse):\n    while True:\n        yield mouse.exits[0]\n"
     (tmp_path / "class/ann.py").write_text(follower)
-    assert cli("grade", "class", "wilson:5:3", "--scheme", path, "--csv", "marks.csv").code == 0
+    flags = "--scheme", path, "--csv", "marks.csv", "--unconfined"
+    assert cli("grade", "class", "wilson:5:3", *flags).code == 0
     (now,), (then,) = (read_rows(folder / "marks.csv") for folder in (tmp_path, path.parent))
     del then["release"]
     assert holds(now, then)
