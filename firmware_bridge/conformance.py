@@ -12,7 +12,7 @@ from tremaux.firmware_bridge.defaults import MOVE_S, SILENCE_S
 from tremaux.firmware_bridge.device import HOST_SILENCE_S
 from tremaux.firmware_bridge.link import Link
 from tremaux.firmware_bridge.messages import Move, Reply
-from tremaux.robot.compass import SIDES, Side, Walls
+from tremaux.robot.compass import SIDES, Side, Walls, walls_after, walls_agree
 from tremaux.robot.errors import RobotFault
 
 _LISTEN_S = 0.4
@@ -218,8 +218,7 @@ def _turns(probe: _Probe) -> None:
         probe.report(frame)
         probe.report(frame)  # if the repeat turned it again, the walls will not fit
         after = probe.report(probe.command("SENSE"))
-        expected = [before[(seen + side - 1) % 4] for seen in SIDES]
-        if any(None not in (a, b) and a != b for a, b in zip(expected, after, strict=True)):
+        if not walls_agree(walls_after(before, side), after):
             raise Wrong(f"walls {before} became {after} after one turn {side}, sent twice")
         before = after
 

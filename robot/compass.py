@@ -165,6 +165,21 @@ def sides_along(route: Sequence[Cell], heading: Heading) -> list[Side]:
     return sides
 
 
+def side_after(side: Side, *turns: Side) -> Side:
+    """The side that a robot faces when it has faced `side`, and then made `turns`."""
+    return SIDES[(side + sum(turn - 1 for turn in turns)) % 4]
+
+
+def walls_after(walls: Walls, turn: Side) -> Walls:
+    """The same walls, as a robot has them once it has made `turn` in place."""
+    return Walls(*(walls[side_after(turn, side)] for side in SIDES))
+
+
+def walls_agree(a: Walls, b: Walls) -> bool:
+    """Whether they match on every side that both know."""
+    return all(a[side] is None or b[side] is None or a[side] == b[side] for side in SIDES)
+
+
 def turns_to_see(side: Side, sensors: Sequence[Side]) -> tuple[Side, Side]:
     """The quickest turn that brings one of `sensors` to bear on `side`, and the turn back."""
     turns = (SIDES[(side - sensor + 1) % 4] for sensor in sensors)

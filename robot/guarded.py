@@ -14,7 +14,8 @@ from tremaux.robot.errors import InputError, RobotCrashed, RobotFault
 from tremaux.robot.events import Event
 from tremaux.robot.interface import Capabilities, Report, Robot, RobotWrapper
 from tremaux.robot.mission import Brief
-from tremaux.robot.traces import user_line, user_traceback
+from tremaux.robot.result import describe_error
+from tremaux.robot.traces import user_traceback
 
 _T = TypeVar("_T")
 
@@ -90,9 +91,7 @@ class GuardedRobot(RobotWrapper):
 
 
 def crashed(name: str, error: BaseException) -> RobotCrashed:
-    text = f"{type(error).__name__}: {error}" if str(error) else type(error).__name__
-    where = f" That was at {line}." if (line := user_line(error)) else ""
-    return RobotCrashed(f"the robot {name} raised {text.rstrip('.')}.{where}")
+    return RobotCrashed(f"the robot {name} raised {describe_error(error)}")
 
 
 def _checked(report: object) -> Report:

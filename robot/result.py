@@ -81,6 +81,11 @@ class End(Exception):
 
 
 def explorer_raised(error: BaseException) -> End:
+    return End("explorer_error", f"The explorer raised {describe_error(error)}", error)
+
+
+def describe_error(error: BaseException) -> str:
+    """What a user's code raised and where, to follow "The explorer raised"."""
     text = f"{type(error).__name__}: {error}" if str(error) else type(error).__name__
     where = f" That was at {line}." if (line := user_line(error)) else ""
-    return End("explorer_error", f"The explorer raised {text.rstrip('.')}.{where}", error)
+    return f"{text.rstrip('.')}.{where}"

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from tremaux.firmware_bridge.conformance import CannotTell, Finding, Wrong, describe, run_checks
-from tremaux.firmware_bridge.text.dialect import after
 from tremaux.firmware_bridge.text.robot import TextRobot
-from tremaux.robot.compass import SIDES, Side, Walls
+from tremaux.robot.compass import Side, Walls, walls_after, walls_agree
 from tremaux.robot.interface import Motion
 
 _LOOKS = 5
@@ -26,8 +25,7 @@ def _steady(robot: TextRobot) -> None:
 
 
 def _expect(before: Walls, turn: Side, seen: Walls, doing: str) -> None:
-    expected = (before[after(turn, side)] for side in SIDES)
-    if any(None not in pair and pair[0] != pair[1] for pair in zip(expected, seen, strict=True)):
+    if not walls_agree(walls_after(before, turn), seen):
         raise Wrong(
             f"walls {before} became {seen} after {doing}. Check that left and right are not "
             "swapped, in the commands or in the reply, and whether a turn needs `moves: true`"

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import product
 from typing import Annotated, Any
 
-from tremaux.robot.compass import SIDES, Side, Walls
+from tremaux.robot.compass import SIDES, Side, Walls, side_after
 from tremaux.robot.errors import InputError, suggest
 from tremaux.robot.interface import Capabilities, Report
 
@@ -193,16 +193,15 @@ class Dialect:
         in_place = [each for each, turn in self.turns.items() if not turn.moves]
         for count in range(4):
             for sides in product(in_place, repeat=count):
-                if after(Side.AHEAD, *sides) is side:
+                if side_after(Side.AHEAD, *sides) is side:
                     return tuple(self.turns[each] for each in sides)
         return None
 
-    def way_to_drive(self, side: Side) -> tuple[Turn | Forward, ...] | None:
-        """The commands that take the robot one cell to `side`. Only the last of them drives."""
+    def way_to_drive(self, side: Side) -> Turn | Forward | None:
+        """What drives one cell to `side`: a turn that moves, or `forward` once it faces there."""
         if (turn := self.turns.get(side)) and turn.moves:
-            return (turn,)
-        turns = self.way_to_face(side)
-        return None if turns is None else (*turns, self.forward)
+            return turn
+        return None if self.way_to_face(side) is None else self.forward
 
     def report(self, values: Mapping[str, str]) -> Report:
         """What a reply's fields say."""
@@ -234,11 +233,6 @@ class Dialect:
         sees_behind = Side.BACK in self.capabilities.sensors or self.way_to_face(Side.BACK)
         blind = "It can neither see behind it nor turn in place, so start it with a wall behind it."
         return limits if sees_behind else [*limits, blind]
-
-
-def after(side: Side, *turns: Side) -> Side:
-    """The side that a robot faces when it has faced `side`, and then made `turns`."""
-    return SIDES[(side + sum(turn - 1 for turn in turns)) % 4]
 
 
 def _is_set(flag: str) -> bool:

@@ -12,8 +12,8 @@ from time import monotonic
 from tremaux.firmware_bridge.defaults import CONNECT_S, MOVE_S, SILENCE_S, TEXT_BAUD
 from tremaux.firmware_bridge.port_robot import PortRobot
 from tremaux.firmware_bridge.text.conversation import Answer, Conversation
-from tremaux.firmware_bridge.text.dialect import Dialect, Forward, Turn, after
-from tremaux.robot.compass import SIDES, Side, Walls
+from tremaux.firmware_bridge.text.dialect import Dialect, Forward, Turn
+from tremaux.robot.compass import Side, Walls, side_after, walls_after
 from tremaux.robot.errors import UNCONFIRMED_STOP, RobotFault
 from tremaux.robot.interface import Motion, Report
 
@@ -60,7 +60,7 @@ class TextRobot(PortRobot):
     def turn(self, side: Side) -> Report:
         with self._commanding():
             began, self._seen = monotonic(), None
-            self._face(after(self._owed, side))
+            self._face(side_after(self._owed, side))
             return self._report(began)
 
     def legs(self, motion: Motion) -> Sequence[Motion]:
@@ -70,7 +70,7 @@ class TextRobot(PortRobot):
         with self._commanding():
             began = monotonic()
             for steps, side in enumerate(motion.sides):
-                if not self._step(after(self._owed, side)):
+                if not self._step(side_after(self._owed, side)):
                     return replace(self._report(began), steps=steps, blocked=True)
             return replace(self._report(began), steps=len(motion.sides))
 
@@ -82,9 +82,8 @@ class TextRobot(PortRobot):
 
     def _step(self, side: Side) -> bool:
         """Drive one cell to that side of the body. False if a wall is there, which it faces."""
-        way = self.dialect.way_to_drive(side)
-        assert way
-        drive = way[-1]
+        drive = self.dialect.way_to_drive(side)
+        assert drive
         if isinstance(drive, Forward):
             self._face(side)
             side = Side.AHEAD
@@ -141,7 +140,7 @@ class TextRobot(PortRobot):
             walls = report.walls
             if walls.back is None:
                 walls = walls._replace(back=self._behind)
-            report = replace(report, walls=Walls(*(walls[after(self._owed, s)] for s in SIDES)))
+            report = replace(report, walls=walls_after(walls, self._owed))
         return replace(report, seconds=round(monotonic() - began, 4))
 
     def _wall_behind(self) -> bool | None:

@@ -50,14 +50,14 @@ class HistoryMonitor(MapMonitor):
         super()._check(pose, walls, moved)
         again = self._second_look or (self._look_again() if contradicts else walls)
         seen_twice = (side for side in contradicts if again[side] in (walls[side], None))
-        borne_out = [pose.turned(side) for side in seen_twice]
+        confirmed = [pose.turned(side) for side in seen_twice]
         # A gap in the outer wall may be real, so the run goes on and gathers more evidence.
-        gaps = [way for way in borne_out if self._leads_out(way)]
+        gaps = [way for way in confirmed if self._leads_out(way)]
         far = (gap for gap in gaps if min(gap.advanced().cell) >= 0)
         self._far_gap = self._far_gap or next(far, None)
         if enters_goal and not self._is_on_marker:
             self._settle(_UNSETTLED)
-        elif borne_out != gaps:
+        elif confirmed != gaps:
             self._settle(_CONVINCING)
 
     def _leads_out(self, pose: Pose) -> bool:

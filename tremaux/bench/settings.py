@@ -107,11 +107,13 @@ def make_batch(
     for_files = [s for s in settings if plain_key(s.partition("=")[0]).startswith("maze")]
     for_runs = [setting for setting in settings if setting not in for_files]
     parts = find_mazes(names, outputs)
-    loaders = _explorers(base, explorers, settings) if explorers or not programs else {}
+    loaders, verbs = {}, []
+    if explorers or not programs:
+        loaders = _explorers(base, explorers, settings)
+        verbs.append("race" if contest else "run")
     loaders |= _programs(simulations, config)
-    verbs = ["race" if contest else "run"] * bool(explorers or not programs) + ["sim"] * bool(
-        programs
-    )
+    if programs:
+        verbs.append("sim")
     refuse_unused(for_runs, dict.fromkeys(key for verb in verbs for key in HONOURED[verb]), "bench")
     flags = {
         verb: command(

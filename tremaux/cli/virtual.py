@@ -14,7 +14,7 @@ from tremaux.cli.maze_options import with_read_options
 from tremaux.config import Config, load_config, read_sections
 from tremaux.config.honoured import HONOURED
 from tremaux.config.node import Node, Source
-from tremaux.config.overrides import refuse_unused, set_value
+from tremaux.config.overrides import refuse_unused, set_flags, set_value
 from tremaux.config.robots import ON_A_PORT, kind_of
 from tremaux.firmware_bridge.virtual import VirtualPort
 from tremaux.robot.errors import InputError
@@ -112,9 +112,7 @@ def _configure(
         set_value(sections, "robot.port", Node("virtual", Source("tremaux robot virtual")))
     if flags["--firmware"] or (kind not in ON_A_PORT and (flags["--model"] or flags["PROGRAM"])):
         set_value(sections, "robot.kind", Node("physics", Source("--model")))
-    for flag, key in _PROGRAM_FLAGS.items():
-        if flags[flag] is not None:
-            set_value(sections, key, Node.of(flags[flag], Source(flag)))
+    set_flags(sections, flags, _PROGRAM_FLAGS)
     robot_flags = {name: flags[name] for name in ("--maze", "--robot", "--model", "--firmware")}
     config = load_config(sections, robot_flags, settings, demo=True, reading=reading)
     refuse_unused(settings, HONOURED["robot virtual"], "robot virtual")

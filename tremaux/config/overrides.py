@@ -1,6 +1,6 @@
 """Flags over a config file. Both are Nodes, so both get the same checks and messages."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from tremaux.backends.kinds import KINDS
@@ -29,6 +29,13 @@ def spell_out(section: str, node: Node) -> Node:
     label = _SHORT_FOR.get(section)
     plain = {k if theirs and plain_key(k) != label else plain_key(k): e for k, e in entries.items()}
     return replace(node, value=plain)
+
+
+def set_flags(sections: Sections, flags: Mapping[str, object], keys: Mapping[str, str]) -> None:
+    """Put each flag that was given at its dotted key in `keys`."""
+    for flag, key in keys.items():
+        if flags.get(flag) is not None:
+            set_value(sections, key, Node.of(flags[flag], Source(flag)))
 
 
 def set_value(sections: Sections, key: str, node: Node) -> None:

@@ -14,7 +14,7 @@ from tremaux.config.node import Node, Source
 from tremaux.log import Log
 from tremaux.log.scene import Scene
 from tremaux.programs.loading import is_file, split_name
-from tremaux.robot.compass import TURN, Cell, Heading, Walls, passage_between
+from tremaux.robot.compass import TURN, Cell, Heading, Walls, passage_between, walls_agree
 from tremaux.robot.errors import InputError, RobotFault
 from tremaux.robot.events import MMS_PREFIX, Moved, Sensed, Strayed
 from tremaux.robot.interface import Robot
@@ -129,7 +129,7 @@ def check_start(robot: Robot, brief: Brief) -> None:
     logged = Walls(*(facing_north[Heading.NORTH.side_of(way)] for way in TURN[brief.heading]))
     for _ in range(_LOOKS):  # one misreading is no reason to refuse
         seen = robot.sense().walls
-        if all(None in (a, b) or a == b for a, b in zip(seen, logged, strict=True)):
+        if walls_agree(seen, logged):
             return
     raise RobotFault(
         f"the robot does not seem to be at the start: it sees {_in_words(seen)}, "

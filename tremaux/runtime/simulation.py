@@ -11,7 +11,7 @@ from typing import Any
 from tremaux.backends.described import PhysicsBackend
 from tremaux.config import Config, load_config, read_sections
 from tremaux.config.node import Node, Source
-from tremaux.config.overrides import Sections, set_value
+from tremaux.config.overrides import Sections, set_flags, set_value
 from tremaux.config.sim import SimKeys
 from tremaux.log.plain import to_plain
 from tremaux.programs import kinds
@@ -74,9 +74,7 @@ def configure_sim(
 ) -> SimJob:
     """From a config file or none, with flags such as `--model` and each `--set` laid over it."""
     sections = on_physics(read_sections(file) if file else {})
-    for flag, key in _FLAGS.items():
-        if flags.get(flag) is not None:
-            set_value(sections, key, Node.of(flags[flag], Source(flag)))
+    set_flags(sections, flags, _FLAGS)
     maze = {"--maze": flags.get("--maze")}
     return _job(load_config(sections, maze, settings, demo=True, reading=reading), None)
 
