@@ -20,9 +20,9 @@ from benchmarks.physics import choose_mazes
 from tests.firmware_bridge.calibration.owner import calibrate, take_up
 from tremaux.backends.firmware import sketch_board
 from tremaux.config.fill import load
-from tremaux.firmware_bridge.emulator.sketch_files import as_folder
-from tremaux.firmware_bridge.firmware.entry import Entry
-from tremaux.firmware_bridge.firmware.export import sources
+from tremaux.emulators.sketch_files import as_folder
+from tremaux.firmware_bridge.export.entry import Entry
+from tremaux.firmware_bridge.export.sources import sources
 from tremaux.programs.program import Program
 from tremaux.programs.sketch import open_sketch
 from tremaux.robot.description import RobotDescription

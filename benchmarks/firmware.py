@@ -12,7 +12,7 @@ from pathlib import Path
 from tests.firmware_bridge.firmware.bench import Bench, corridor, flash_image
 from tests.firmware_bridge.firmware.trials import reset_and_resume, walk_through_faults
 from tremaux.backends.firmware import firmware_board
-from tremaux.firmware_bridge.firmware.export import sources
+from tremaux.firmware_bridge.export.sources import sources
 from tremaux.robot.description import UKMARSBOT
 from tremaux.sim.physics.model import Model
 

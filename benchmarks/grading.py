@@ -22,7 +22,7 @@ from typing import Any
 import tremaux
 
 MAZES = 100
-LEAST_VISITED = """
+MIN_VISITED = """
 def explore(mouse):
     visits = {}
     while True:
@@ -40,19 +40,19 @@ RANDOM = "import random\ndef explore(mouse):\n    while True: yield random.choic
 STARTER = (Path(tremaux.__file__).parent / "configs/starter/my_mouse.py").read_text("utf-8")
 ENDING = {
     "edited starter": (16, STARTER.replace("fresh[0]", "fresh[-1]")),
-    "least visited": (14, LEAST_VISITED),
+    "least visited": (14, MIN_VISITED),
     "flood": (14, FLOOD),
     "left hand": (4, "def explore(mouse):\n    while True: yield mouse.exits[0]"),
     "random": (2, RANDOM),
-    "raises": (3, LEAST_VISITED.replace("pass", "assert len(visits) < 60")),
+    "raises": (3, MIN_VISITED.replace("pass", "assert len(visits) < 60")),
 }
 UNRULY = {
-    "spins": (1, LEAST_VISITED.replace("pass", "while True: pass")),
-    "floods": (1, LEAST_VISITED.replace("pass", "while True: print('x' * 80)")),
-    "hog": (1, LEAST_VISITED.replace("pass", "while True: visits[len(visits)] = b'x' * 10**7")),
-    "exits": (1, LEAST_VISITED.replace("pass", "__import__('os')._exit(0)")),
-    "never loads": (1, f"{LEAST_VISITED}while True: pass"),
-    "typo": (2, LEAST_VISITED.replace("True:", "True")),
+    "spins": (1, MIN_VISITED.replace("pass", "while True: pass")),
+    "floods": (1, MIN_VISITED.replace("pass", "while True: print('x' * 80)")),
+    "hog": (1, MIN_VISITED.replace("pass", "while True: visits[len(visits)] = b'x' * 10**7")),
+    "exits": (1, MIN_VISITED.replace("pass", "__import__('os')._exit(0)")),
+    "never loads": (1, f"{MIN_VISITED}while True: pass"),
+    "typo": (2, MIN_VISITED.replace("True:", "True")),
 }
 
 
@@ -87,7 +87,7 @@ def scaling() -> None:
         with tempfile.TemporaryDirectory() as folder:
             with zipfile.ZipFile(Path(folder, "class.zip"), "w") as export:
                 for number in range(students):
-                    export.writestr(f"s{number}/my_mouse.py", LEAST_VISITED)
+                    export.writestr(f"s{number}/my_mouse.py", MIN_VISITED)
                     for file in range(19):
                         export.writestr(f"s{number}/data/{file}.txt", "data")
             rows, clock_s, seconds[students] = grade(folder, "class.zip wilson:3:1")

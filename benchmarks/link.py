@@ -6,7 +6,7 @@ the bytes each way, and repeats a tenth of the frames. Each 10,000 moves get a n
 
 import argparse
 
-from tests.firmware_bridge.wire import wander_through_faults
+from tests.firmware_bridge.link.wire import wander_through_faults
 
 _MOVES_A_LINK = 10_000
 

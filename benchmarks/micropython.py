@@ -19,12 +19,12 @@ from tests.firmware_bridge.calibration.owner import calibrate, take_up
 from tests.firmware_bridge.firmware.interpreter import on_a_pico
 from tremaux.backends.physics import PhysicsRobot
 from tremaux.config.fill import load
-from tremaux.firmware_bridge.emulator.board import EmulatedBoard
-from tremaux.firmware_bridge.emulator.python_board import PythonBoard
-from tremaux.firmware_bridge.firmware.configure import firmware_settings
-from tremaux.firmware_bridge.firmware.entry import Entry
-from tremaux.firmware_bridge.firmware.export import write_firmware
-from tremaux.programs.micropython.program import MicroPythonProgram
+from tremaux.emulators.board import EmulatedBoard
+from tremaux.emulators.micropython.program import MicroPythonProgram
+from tremaux.emulators.python_board import PythonBoard
+from tremaux.firmware_bridge.export.configure import firmware_settings
+from tremaux.firmware_bridge.export.entry import Entry
+from tremaux.firmware_bridge.export.sources import write_firmware
 from tremaux.robot.description import RobotDescription
 from tremaux.sim.physics.model import Model
 

@@ -13,8 +13,8 @@ import tremaux
 from tremaux.backends.firmware import sketch_board
 from tremaux.backends.physics import PhysicsRobot
 from tremaux.config.fill import load
-from tremaux.firmware_bridge.firmware.arduino_config import config_header
-from tremaux.firmware_bridge.firmware.export import sources
+from tremaux.firmware_bridge.export.arduino_config import config_header
+from tremaux.firmware_bridge.export.sources import sources
 from tremaux.robot.description import RobotDescription
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.motion import Motion

@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import replace
 
 import tremaux
-from tests.firmware_bridge.wire import Wire
+from tests.firmware_bridge.link.wire import Wire
 from tremaux.config import load_config, read_sections
 from tremaux.config.fill import SHIPPED
 from tremaux.programs.kinds import open_program

@@ -9,7 +9,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
-from tremaux.firmware_bridge.defaults import DEFAULT_BAUD
+from tremaux.firmware_bridge.link.defaults import DEFAULT_BAUD
 from tremaux.robot.compass import HEADINGS, Cell, Heading, inside
 from tremaux.robot.errors import InputError, RobotFault
 from tremaux.robot.mission import Brief
@@ -71,7 +71,7 @@ def mission_bytes(brief: Brief) -> bytes:
 
 def fetch_record(url: str, baud: int = DEFAULT_BAUD, timeout_s: float = 8.0) -> Record:
     """Ask a robot that is waiting for its start. Opening the port may reset it, which is safe."""
-    from tremaux.firmware_bridge.port import Port
+    from tremaux.firmware_bridge.link.port import Port
 
     heard, asked_s, deadline_s = b"", 0.0, time.monotonic() + timeout_s
     with closing(Port(url, baud)) as port:

@@ -14,7 +14,7 @@ from tremaux.sim.maze import Maze
 
 FORMAT = "tremaux-route"
 VERSION = 1
-MOST_CELLS_PLANNED = 512 * 512
+MAX_CELLS_PLANNED = 512 * 512
 
 
 @dataclass(frozen=True)
@@ -114,10 +114,10 @@ def moves_from(maze: Maze, cells: tuple[Cell, ...]) -> dict[Cell, int]:
 
 
 def _check_size(maze: Maze) -> None:
-    if maze.width * maze.height > MOST_CELLS_PLANNED:
+    if maze.width * maze.height > MAX_CELLS_PLANNED:
         raise InputError(
             f"a {maze.width} x {maze.height} maze is too large to plan a timed route in. "
-            f"The limit is {MOST_CELLS_PLANNED:,} cells."
+            f"The limit is {MAX_CELLS_PLANNED:,} cells."
         )
 
 

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from tremaux.firmware_bridge.device import Device
+from tremaux.firmware_bridge.link.device import Device
 
 
 class FaultyLine(Device):

@@ -7,7 +7,7 @@ from typing import Any
 
 from tremaux.firmware_bridge.calibration.motors import pulse_volts
 from tremaux.firmware_bridge.calibration.rig import Rig
-from tremaux.firmware_bridge.firmware.configure import wall_sensors
+from tremaux.firmware_bridge.export.configure import wall_sensors
 from tremaux.robot.description import RobotDescription
 from tremaux.robot.description.ukmarsbot import StockSensors
 from tremaux.robot.errors import InputError
@@ -21,7 +21,7 @@ _RESPONSE = {
     "spin_mm_s_v": "spin_mm_s_v",
     "spin_lag_ms": "spin_lag_s",
 }
-_MOST_COUNTS_APART = 0.05
+_MAX_COUNTS_APART = 0.05
 _SAME_NAME = (
     "cell_mm",
     "wall_mm",
@@ -132,7 +132,7 @@ def _wheels(rig: Rig) -> Keys:
 def _described_mm(d: RobotDescription, rig: Rig) -> float:
     """One of the firmware's mm in the description's, which differ until `wheels` is written."""
     counts = harmonic_mean(_counts_per_mm(rig)) if rig.has_fine_encoders else d.counts_per_mm
-    if abs(counts / d.counts_per_mm - 1) > _MOST_COUNTS_APART:
+    if abs(counts / d.counts_per_mm - 1) > _MAX_COUNTS_APART:
         raise InputError(
             f"its counts_per_mm is {d.counts_per_mm:g} and the robot's {counts:.4g}, so their mm "
             "differ. Calibrate `wheels` first."

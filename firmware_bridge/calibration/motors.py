@@ -11,7 +11,7 @@ from tremaux.robot.errors import RobotFault
 Gauge = Callable[[float, float], Trial]
 """Drives at some volts for some seconds, and says how far that went."""
 
-_MOST_V, _SLOW_V, _SPAN_V, _TWITCH_V = 6.0, 1.2, 1.2, 2.4
+_MAX_V, _SLOW_V, _SPAN_V, _TWITCH_V = 6.0, 1.2, 1.2, 2.4
 _SHORT_S, _LONG_S, _REST_S = 0.15, 0.5, 1.0
 _MOVED_MM, _HALVINGS = 4, 4
 _LATENCY_S = 0.004
@@ -55,7 +55,7 @@ def straight(rig: Rig, operator: Operator) -> Measured:
 
 def pulse_volts(start_v: float) -> tuple[float, float]:
     """The two voltages that a motor is measured at, both well clear of its dead band."""
-    slow_v = min(max(_SLOW_V, 1.2 * start_v + 0.1), _MOST_V - _SPAN_V)
+    slow_v = min(max(_SLOW_V, 1.2 * start_v + 0.1), _MAX_V - _SPAN_V)
     return slow_v, slow_v + _SPAN_V
 
 
@@ -130,7 +130,7 @@ def _dead_band(gauge: Gauge) -> tuple[float, float]:
     still_v, moving_v = 0.0, 0.8
     while not moves(moving_v):
         still_v, moving_v = moving_v, moving_v + 0.8
-        if moving_v > _MOST_V - _SPAN_V + 0.01:
+        if moving_v > _MAX_V - _SPAN_V + 0.01:
             raise RobotFault(
                 f"it did not move at {still_v:.1f} V.\n"
                 "Check the battery, and that nothing rubs; and calibrate `wires` first."
@@ -180,7 +180,7 @@ def _response(rig: Rig, spinning: bool) -> Response:
 def _cruising_v(rig: Rig, mm_s: float) -> float:
     forward = _response(rig, spinning=False)
     volts = forward.friction_v + mm_s / forward.mm_s_v
-    return min(max(volts, 1.4 * rig.settings["start_mv"] / 1000), _MOST_V)
+    return min(max(volts, 1.4 * rig.settings["start_mv"] / 1000), _MAX_V)
 
 
 def _by_encoders(rig: Rig, operator: Operator) -> Measured:

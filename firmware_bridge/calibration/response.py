@@ -9,7 +9,7 @@ import numpy as np
 from tremaux.robot.errors import RobotFault
 
 _LAGS_S = np.geomspace(0.02, 2, 240)
-_MOST_MISFIT = 0.1
+_MAX_MISFIT = 0.1
 
 
 class Trial(NamedTuple):
@@ -45,7 +45,7 @@ def fit_response(
     gains = shares.sum(-1) / (shares * shares).sum(-1)
     misfits = np.sqrt(((gains[..., None] * shares - 1) ** 2).mean(-1))
     row, column = np.unravel_index(misfits.argmin(), misfits.shape)
-    if mm.min() < 1 or misfits[row, column] > _MOST_MISFIT:
+    if mm.min() < 1 or misfits[row, column] > _MAX_MISFIT:
         listed = ", ".join(f"{t.mm:.0f} mm at {t.volts:.1f} V for {t.seconds:g} s" for t in trials)
         raise RobotFault(
             f"the wheels went {listed}, which fits no free-running motor.\n"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean, median
 from typing import Protocol
 
-from tremaux.firmware_bridge.firmware.configure import ROLES
+from tremaux.firmware_bridge.export.configure import ROLES
 from tremaux.firmware_bridge.firmware.micropython.mouse.settings import LIMITS, OPTIONAL, check
 from tremaux.robot.errors import InputError, RobotFault, suggest
 

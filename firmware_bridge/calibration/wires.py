@@ -24,8 +24,8 @@ _SEEN = (
 )
 _BOTH, _NEITHER, _AGAIN = 4, 5, 6
 _VOLTS, _SECONDS = (2.4, 4.8), 0.5
-_LEAST_COUNTS = 6
-_LEAST_RISE = 0.15
+_MIN_COUNTS = 6
+_MIN_RISE = 0.15
 
 
 def wires(rig: Rig, operator: Operator) -> Measured:
@@ -92,7 +92,7 @@ def _turn(rig: Rig, operator: Operator, pins: str) -> tuple[str, int, dict[str, 
 def _counter(wheel: str, counts: dict[str, float]) -> str:
     """The encoder that counted."""
     side = max(counts, key=lambda side: abs(counts[side]))
-    if abs(counts[side]) < _LEAST_COUNTS:
+    if abs(counts[side]) < _MIN_COUNTS:
         raise RobotFault(
             f"no encoder counted as the {wheel} wheel turned.\n"
             "Check its power, and that both of its channels go to the pins of one encoder."
@@ -111,7 +111,7 @@ def _find_sensors(rig: Rig, operator: Operator) -> dict[str, str]:
         near = _nearness(rig, rig.average(operator.pause))
         rises = {other: near[other] - clear[other] for other in near}
         best = max(rises, key=rises.__getitem__)
-        if rises[best] < _LEAST_RISE:
+        if rises[best] < _MIN_RISE:
             raise RobotFault(
                 f"no sensor saw the card at the {name} sensor.\nCheck its power and its pins. "
                 "Its emitter or trigger may be swapped with another's."

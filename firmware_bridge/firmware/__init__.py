@@ -1,1 +1,1 @@
-"""The firmware that owners flash, and the means to write it out."""
+"""What is flashed. `tremaux.firmware_bridge.export` writes it out for one robot."""

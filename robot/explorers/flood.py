@@ -7,14 +7,14 @@ from tremaux.robot.compass import Side
 from tremaux.robot.mouse import Mouse
 
 _STRAIGHT_FIRST = (Side.AHEAD, Side.RIGHT, Side.LEFT, Side.BACK)
-_MOST_CELLS_SHOWN = 32 * 32  # past this, showing every cost takes far longer than the search
+_MAX_CELLS_SHOWN = 32 * 32  # past this, showing every cost takes far longer than the search
 
 
 def flood(mouse: Mouse) -> Iterator[Side]:
     """If it is not told where the goal is, it floods from every cell that it has not visited."""
     while True:
         area = prod(mouse.size) if mouse.size else len(mouse.map.visited)
-        shows_all = mouse.watched and area <= _MOST_CELLS_SHOWN
+        shows_all = mouse.watched and area <= _MAX_CELLS_SHOWN
         costs = mouse.map.flood(mouse.goals or None, until=None if shows_all else mouse.cell)
         for cell, shown in costs.items() if shows_all else ():
             mouse.note("cost", cell, shown)

@@ -16,7 +16,7 @@ from tremaux.robot.mouse import Mouse
 
 _HOPELESS = SLIP_LOG_ODDS - 6
 _CONVINCING = log(1000)  # in mid-run, where false alarms have many chances and waiting is cheap
-_LEAST_ERROR_RATE, _MOST_ERROR_RATE = 0.002, 0.25
+_MIN_ERROR_RATE, _MAX_ERROR_RATE = 0.002, 0.25
 _LOOKS_AT_GOAL = 3
 _TIMES_A_WALL_COUNTS = 2  # a mistake in the layout shows at every visit
 
@@ -96,7 +96,7 @@ class LayoutMonitor(Monitor):
 
     def _weigh(self, walls: Walls, most_times: int) -> bool:
         """Update each hypothesis, and return whether the reading differs from the layout."""
-        rate = min(max(self._errors / self._readings, _LEAST_ERROR_RATE), _MOST_ERROR_RATE)
+        rate = min(max(self._errors / self._readings, _MIN_ERROR_RATE), _MAX_ERROR_RATE)
         weight, (cell, heading), differs = log((1 - rate) / rate), self._pose, False
         for side, seen in zip(Side, walls, strict=True):
             if seen is None:

@@ -15,8 +15,8 @@ from tremaux.robot.mouse import Mouse
 _WHEN_LOST = 0.25  # the share of mapped walls that a lost robot contradicts
 _AGREEMENT = log(1 - _WHEN_LOST)
 _CONVINCING = 9
-_LEAST_ERROR_RATE = 0.001
-_MOST_FOR_ONE_WALL = 6  # a sensor may be wrong about one wall every time
+_MIN_ERROR_RATE = 0.001
+_MAX_FOR_ONE_WALL = 6  # a sensor may be wrong about one wall every time
 
 
 class MapMonitor(Monitor):
@@ -75,8 +75,8 @@ class MapMonitor(Monitor):
         if wall not in self._contradicted:
             self._contradicted.add(wall)
             self._recent.append((self._moves, cell, beyond))
-            rate = max(self._errors / self._readings, _LEAST_ERROR_RATE)
-            self._add(min(log(_WHEN_LOST / rate ** (1 + twice_over)), _MOST_FOR_ONE_WALL))
+            rate = max(self._errors / self._readings, _MIN_ERROR_RATE)
+            self._add(min(log(_WHEN_LOST / rate ** (1 + twice_over)), _MAX_FOR_ONE_WALL))
 
     def _add(self, evidence: float) -> None:
         self._readings += evidence == _AGREEMENT

@@ -31,7 +31,7 @@ _GRIP_WITH_GYRO, _GRIP_WITHOUT = 0.85, 0.7  # the shares of the tyres' grip that
 _MOTOR_SHARE = 0.95
 _DIAGONAL_SPEED = 0.6  # of the top speed
 _ROOM = 0.6  # the share of a corridor's clearance that a turn should keep
-_LEAST_CLEARANCE = 0.09  # in cells
+_MIN_CLEARANCE = 0.09  # in cells
 _LEAD, _SEARCH_LEAD = 0.02, 0.08  # the least straight at each end of a turn, in cells
 _SIZES, _POINTS = 12, 24
 
@@ -112,7 +112,7 @@ def style_of(robot: RobotDescription) -> Style:
     tight = {
         kind
         for kind, shape in shapes_of(d).items()
-        if shape.clearance_mm < _LEAST_CLEARANCE * d.cell_mm or not shape.speed_mm_s
+        if shape.clearance_mm < _MIN_CLEARANCE * d.cell_mm or not shape.speed_mm_s
     }
     if tight & set(GRID_KINDS) or shapes_of(d)["search_90"].speed_mm_s < d.search_mm_s / 2:
         return "pivot"

@@ -18,7 +18,7 @@ MOTION_NAMES = [
     *(f"{turn}_{hand}" for turn in _TURNS.split() for hand in ("left", "right")),
 ]
 _STEPPED = {"straight": 64, "diagonal": 128}
-_MOST_STEPS = 63
+_MAX_STEPS = 63
 
 
 class Segment(NamedTuple):
@@ -94,7 +94,7 @@ def motion_codes(motions: Sequence[Segment]) -> tuple[int, ...]:
     codes = []
     for kind, hand, steps, _ in motions:
         if kind in _STEPPED:
-            parts = (min(left, _MOST_STEPS) for left in range(steps, 0, -_MOST_STEPS))
+            parts = (min(left, _MAX_STEPS) for left in range(steps, 0, -_MAX_STEPS))
             codes += [_STEPPED[kind] + part for part in parts]
         else:
             codes.append(MOTION_NAMES.index(kind if hand is None else f"{kind}_{hand}"))

@@ -11,6 +11,7 @@ from math import isqrt
 import numpy as np
 from numpy.typing import NDArray
 
+from tremaux.files import decode, normalise
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats.cell_lists import is_cell_list, read_cell_list, read_other_list
 from tremaux.sim.formats.lines import numbered_lines, read_lines
@@ -18,10 +19,9 @@ from tremaux.sim.formats.masks import look_like_masks, read_masks
 from tremaux.sim.formats.options import ReadOptions
 from tremaux.sim.formats.reading import HEAD, Reading, no_maze
 from tremaux.sim.formats.sides import read_side_grid
-from tremaux.sim.formats.text import decode, normalise
 from tremaux.sim.maze import Maze
 
-_MOST_DECODED_BYTES = 80_000_000
+_MAX_DECODED_BYTES = 80_000_000
 _PICTURE = re.compile(rb"\x89PNG|GIF8[79]a|BM....\0\0\0\0|\xff\xd8\xff", re.DOTALL)
 _OTHER_FILES = {
     b"PK\3\4": "a zip archive or a spreadsheet. Unpack it, or save the sheet as CSV",
@@ -72,7 +72,7 @@ def _refuse_before_decoding(data: bytes) -> None:
     head = decode(data[:4096])
     if "\0" in head or len(re.findall("[\1-\x08\x0e-\x19]", head)) > 40:
         raise no_maze("it is neither text nor a picture")
-    if len(data) * 4 <= _MOST_DECODED_BYTES:
+    if len(data) * 4 <= _MAX_DECODED_BYTES:
         return
     # Python stores every character of a text at the width of its widest one.
     if b"\0" in data[:4096]:  # UTF-16
@@ -82,7 +82,7 @@ def _refuse_before_decoding(data: bytes) -> None:
         wide = data.removeprefix(BOM_UTF8).translate(None, bytes(range(0xC4)))
         is_wide, has_emoji = bool(wide), b"\xf0" in wide
     width, kind = (4, "emoji") if has_emoji else (2, "special characters")
-    if is_wide and length > (limit := _MOST_DECODED_BYTES // width):
+    if is_wide and length > (limit := _MAX_DECODED_BYTES // width):
         raise InputError(
             f"it has {length:,} characters, and the limit for text with {kind} is {limit:,}. "
             "Save it as plain ASCII."

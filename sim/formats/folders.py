@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from tremaux.files import decode
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats import load_maze
-from tremaux.sim.formats.text import decode
 
 # What lies beside mazes in a folder, and is passed over unless it is named.
 _NO_MAZE = re.compile(

@@ -10,7 +10,7 @@ from tremaux.sim.formats.posts import read_posts
 from tremaux.sim.formats.reading import Line, Reading, too_large
 from tremaux.sim.maze import MAX_SIDE, Maze
 
-_MOST_LINES = 8 * MAX_SIDE
+_MAX_LINES = 8 * MAX_SIDE
 _LONGEST_LINE = 64 * MAX_SIDE
 # What a serial monitor or the opening of a program's string puts before a row.
 _PREFIX = re.compile(
@@ -20,9 +20,9 @@ _COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
 
 
 def numbered_lines(text: str) -> list[Line]:
-    if (count := text.count("\n")) > _MOST_LINES:
+    if (count := text.count("\n")) > _MAX_LINES:
         count = (text := text.rstrip()).count("\n")
-    if count > _MOST_LINES:
+    if count > _MAX_LINES:
         raise too_large(f"it has {count + 1:,} lines")
     lines = text.split("\n")
     if (longest := max(map(len, lines))) > _LONGEST_LINE:

@@ -7,7 +7,7 @@ from tremaux.robot.description import RobotDescription, Sensor
 from tremaux.sim.physics.chassis import Chassis
 
 # Its low-pass filter: a reading is the mean since the one before, over a time within these.
-_LEAST_WINDOW_S, _MOST_WINDOW_S = 0.002, 0.02
+_MIN_WINDOW_S, _MAX_WINDOW_S = 0.002, 0.02
 
 
 class Gyro:
@@ -25,6 +25,6 @@ class Gyro:
         d, chassis = self._description, self._chassis
         elapsed_s, self._read_s = chassis.seconds - self._read_s, chassis.seconds
         self._bias_deg_s += self._gauss(0, d.gyro_drift_deg_s * sqrt(elapsed_s / 60))
-        window_s = min(max(elapsed_s, _LEAST_WINDOW_S), _MOST_WINDOW_S)
+        window_s = min(max(elapsed_s, _MIN_WINDOW_S), _MAX_WINDOW_S)
         deg_s = degrees(chassis.angle_rad - chassis.pose(window_s)[2]) / window_s
         return self._gauss(deg_s * self._scale + self._bias_deg_s, d.gyro_noise_deg_s)

@@ -5,8 +5,8 @@ import pytest
 import tremaux
 from tests.contract import MAZE, RobotContract
 from tests.faulty import FaultyLine
-from tremaux.firmware_bridge.device import RobotDevice
-from tremaux.firmware_bridge.virtual import VirtualPort
+from tremaux.firmware_bridge.link.device import RobotDevice
+from tremaux.firmware_bridge.link.virtual import VirtualPort
 from tremaux.log import LogWriter
 from tremaux.robot.events import Moved, Sensed, Started
 from tremaux.robot.mission import Brief

@@ -12,7 +12,7 @@ from tests.firmware_bridge.firmware.bench import corridor
 from tremaux import Motion, Side
 from tremaux.backends.physics import physics_robot
 from tremaux.config.fill import load
-from tremaux.firmware_bridge.emulator import python_board
+from tremaux.emulators import python_board
 from tremaux.robot.description import RobotDescription
 from tremaux.robot.events import Body, Traced
 

@@ -87,7 +87,7 @@ def test_every_file_that_fails_to_load_is_named(bench, write):
 @pytest.mark.parametrize("most_processes", [8, 2])
 def test_no_explorer_changes_the_rows_of_another(bench, write, monkeypatch, most_processes):
     for module in "worker", "pool":
-        monkeypatch.setattr(f"tremaux.bench.{module}.MOST_PROCESSES", most_processes)
+        monkeypatch.setattr(f"tremaux.bench.{module}.MAX_PROCESSES", most_processes)
     meddler = "import sys, tremaux\nsys.setrecursionlimit(9999)\ntremaux.Mouse.exits = ()\n"
     recurses = "(deep := lambda n: n and deep(n - 1))(1500)"
     write("a.py", meddler + "def explore(mouse): yield")

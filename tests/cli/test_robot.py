@@ -6,10 +6,10 @@ import pytest
 
 import tremaux
 from tests.contract import MAZE
-from tests.firmware_bridge.devices import Rigged
+from tests.firmware_bridge.link.devices import Rigged
 from tremaux.backends.physics import firmware_device
-from tremaux.firmware_bridge.device import RobotDevice
-from tremaux.firmware_bridge.virtual import VirtualPort
+from tremaux.firmware_bridge.link.device import RobotDevice
+from tremaux.firmware_bridge.link.virtual import VirtualPort
 from tremaux.log import read_log
 
 LISTER = "serial.tools.list_ports"

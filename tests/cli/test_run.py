@@ -5,8 +5,8 @@ import pytest
 import tremaux
 from tests.command import finish
 from tests.contract import MAZE
-from tests.firmware_bridge.devices import Rigged
-from tremaux.firmware_bridge.virtual import VirtualPort
+from tests.firmware_bridge.link.devices import Rigged
+from tremaux.firmware_bridge.link.virtual import VirtualPort
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.firmware_bridge.text.homemade import LETTERS, MAZE
+from tests.firmware_bridge.link.text.homemade import LETTERS, MAZE
 from tremaux.config import configure
 
 ROVER = """\

@@ -12,8 +12,8 @@ EXAMPLE = Path(__file__).parents[2] / "examples" / "learn.py"
 
 
 def test_the_example_learns_and_its_policy_drives_a_serial_robot(tmp_path, monkeypatch, capsys):
-    from tremaux.firmware_bridge.device import RobotDevice
-    from tremaux.firmware_bridge.virtual import VirtualPort
+    from tremaux.firmware_bridge.link.device import RobotDevice
+    from tremaux.firmware_bridge.link.virtual import VirtualPort
 
     monkeypatch.chdir(tmp_path)
     runpy.run_path(str(EXAMPLE), run_name="__main__")

@@ -5,7 +5,7 @@ from importlib.resources import files
 import pytest
 
 import tremaux
-from tests.firmware_bridge.emulator.running import needs_zig
+from tests.emulators.running import needs_zig
 from tests.firmware_bridge.firmware.bench import needs_avr
 
 KIT = files("tremaux.configs") / "starter" / "sketch"

@@ -20,7 +20,7 @@ from tremaux.config import SECTIONS
 from tremaux.config.fill import SHIPPED
 from tremaux.config.sections import MAZE_SOURCES
 from tremaux.config.sim import SimKeys
-from tremaux.firmware_bridge.text import dialect
+from tremaux.firmware_bridge.link.text import dialect
 from tremaux.programs.actions import Action
 from tremaux.robot.bitboard import Costs
 from tremaux.robot.description import Encoder, Motor, Motors, RobotDescription, Sensor

@@ -10,7 +10,7 @@ import tremaux
 from tests.bench.conftest import read_rows
 from tremaux.config import load_config, read_sections
 from tremaux.config.fill import load
-from tremaux.firmware_bridge.firmware.configure import firmware_settings
+from tremaux.firmware_bridge.export.configure import firmware_settings
 from tremaux.log import encode_event, read_log
 from tremaux.robot.contest.rules import Rules
 from tremaux.robot.description import RobotDescription

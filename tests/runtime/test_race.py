@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 
 import tremaux
 from tests.command import finish
-from tests.firmware_bridge.devices import Rigged
+from tests.firmware_bridge.link.devices import Rigged
 from tests.robot.test_proofs import is_true_route
 from tests.strategies import mazes
 from tremaux import GridRobot, Mission, RobotFault
 from tremaux.config.fill import load
-from tremaux.firmware_bridge.virtual import VirtualPort
+from tremaux.firmware_bridge.link.virtual import VirtualPort
 from tremaux.robot.compass import heading_between
 from tremaux.robot.contest.rules import Rules
 from tremaux.robot.events import Moved, Placed

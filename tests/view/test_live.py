@@ -13,8 +13,8 @@ from tests.command import finish, wait_until
 from tests.view.client import ask, post
 from tests.view.pages import LIGHT, colour_at, figure
 from tests.view.samples import HTML, MAZE, NAMED, program_log
-from tremaux.firmware_bridge.device import RobotDevice
-from tremaux.firmware_bridge.virtual import VirtualPort
+from tremaux.firmware_bridge.link.device import RobotDevice
+from tremaux.firmware_bridge.link.virtual import VirtualPort
 from tremaux.robot.events import Finished, Moved
 from tremaux.view import control
 from tremaux.view.live import LiveView

@@ -11,10 +11,10 @@ import pytest
 
 import tremaux
 from tests.command import finish, wait_until
-from tests.firmware_bridge.devices import Rigged
+from tests.firmware_bridge.link.devices import Rigged
 from tests.view.client import post
 from tests.view.pages import figure
-from tremaux.firmware_bridge.virtual import VirtualPort
+from tremaux.firmware_bridge.link.virtual import VirtualPort
 from tremaux.robot.compass import sides_along
 from tremaux.robot.events import Attempted, Moved
 from tremaux.view import control

@@ -10,8 +10,8 @@ import tremaux
 from tests.command import finish, wait_until
 from tests.view.pages import figure, phone
 from tests.view.samples import MAZE
-from tremaux.firmware_bridge.device import RobotDevice
-from tremaux.firmware_bridge.virtual import VirtualPort
+from tremaux.firmware_bridge.link.device import RobotDevice
+from tremaux.firmware_bridge.link.virtual import VirtualPort
 from tremaux.log import read_log
 
 EXPLORERS = """

@@ -10,7 +10,7 @@ from tremaux.robot.interface import Robot
 from tremaux.sim.maze import Maze
 
 if TYPE_CHECKING:
-    from tremaux.firmware_bridge.device import Device
+    from tremaux.firmware_bridge.link.device import Device
 
 
 class Backend(ABC):

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Literal
 
 from tremaux.backends.backend import Backend, Simulator
 from tremaux.backends.time_model import time_model
-from tremaux.firmware_bridge.defaults import CONNECT_S, DEFAULT_BAUD, MOVE_S, SILENCE_S
+from tremaux.firmware_bridge.link.defaults import CONNECT_S, DEFAULT_BAUD, MOVE_S, SILENCE_S
 from tremaux.robot.description import UKMARSBOT, RobotDescription
 from tremaux.robot.errors import InputError
 from tremaux.robot.interface import Robot
 from tremaux.sim.maze import Maze
 
 if TYPE_CHECKING:
-    from tremaux.firmware_bridge.device import Device
+    from tremaux.firmware_bridge.link.device import Device
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,6 @@ class SerialBackend(Backend):
         return robot
 
     def _connect(self, *waits_s: float) -> Robot:
-        from tremaux.firmware_bridge.serial_robot import SerialRobot
+        from tremaux.firmware_bridge.link.serial_robot import SerialRobot
 
         return SerialRobot(self.port, self.baud, *waits_s)

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
-from tremaux.firmware_bridge.emulator.board import EmulatedBoard
-from tremaux.firmware_bridge.emulator.host import LockstepHost
-from tremaux.firmware_bridge.emulator.python_board import PythonBoard
-from tremaux.firmware_bridge.emulator.sketch_board import SketchBoard
-from tremaux.firmware_bridge.emulator.sketch_files import as_folder
-from tremaux.firmware_bridge.firmware.arduino_config import tick_us
-from tremaux.firmware_bridge.firmware.export import sources
-from tremaux.firmware_bridge.firmware.micropython_config import why_not_micropython
+from tremaux.emulators.board import EmulatedBoard
+from tremaux.emulators.host import LockstepHost
+from tremaux.emulators.python_board import PythonBoard
+from tremaux.emulators.sketch_board import SketchBoard
+from tremaux.emulators.sketch_files import as_folder
+from tremaux.firmware_bridge.export.arduino_config import tick_us
+from tremaux.firmware_bridge.export.micropython_config import why_not_micropython
+from tremaux.firmware_bridge.export.sources import sources
 from tremaux.robot.description import RobotDescription
 from tremaux.robot.errors import InputError, suggest
 from tremaux.sim.physics.circuit import Circuit
@@ -46,8 +46,8 @@ def firmware_board(
 
 def sketch_board(model: Model, files: Mapping[str, bytes], emulator: str) -> SketchBoard:
     """A sketch, given as its files, once it has booted."""
-    from tremaux.firmware_bridge.emulator.avr import build_avr
-    from tremaux.firmware_bridge.emulator.native import build_native
+    from tremaux.emulators.avr import build_avr
+    from tremaux.emulators.native import build_native
 
     d = model.description
     with as_folder(files) as folder:

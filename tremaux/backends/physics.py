@@ -8,11 +8,11 @@ from math import pi
 
 from tremaux.backends.firmware import firmware_board, usual_firmware
 from tremaux.backends.time_model import time_model
-from tremaux.firmware_bridge.device import Device
-from tremaux.firmware_bridge.emulator.board import EmulatedBoard
-from tremaux.firmware_bridge.emulator.host import LockstepHost
-from tremaux.firmware_bridge.emulator.paced import PacedDevice
-from tremaux.firmware_bridge.messages import MAX_CELLS, Hello, Move, Reply, Run
+from tremaux.emulators.board import EmulatedBoard
+from tremaux.emulators.host import LockstepHost
+from tremaux.emulators.paced import PacedDevice
+from tremaux.firmware_bridge.link.device import Device
+from tremaux.firmware_bridge.link.messages import MAX_CELLS, Hello, Move, Reply, Run
 from tremaux.robot.compass import HEADINGS, UNSEEN, Cell, Heading, Side
 from tremaux.robot.description import UKMARSBOT, RobotDescription
 from tremaux.robot.errors import RobotFault

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from tremaux.backends.described import SerialBackend
-from tremaux.firmware_bridge.defaults import TEXT_BAUD
-from tremaux.firmware_bridge.text.dialect import Dialect
+from tremaux.firmware_bridge.link.defaults import TEXT_BAUD
+from tremaux.firmware_bridge.link.text.dialect import Dialect
 from tremaux.robot.interface import Robot
 
 
@@ -17,6 +17,6 @@ class TextBackend(Dialect, SerialBackend):
         Dialect.__post_init__(self)
 
     def _connect(self, *waits_s: float) -> Robot:
-        from tremaux.firmware_bridge.text.robot import TextRobot
+        from tremaux.firmware_bridge.link.text.robot import TextRobot
 
         return TextRobot(self, self.port, self.baud, *waits_s)

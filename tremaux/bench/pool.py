@@ -11,7 +11,7 @@ from typing import Any, Protocol
 
 from tremaux.bench.batch import Batch, Chunk, Plan
 from tremaux.bench.rows import Rows
-from tremaux.bench.worker import MOST_PROCESSES, Worker
+from tremaux.bench.worker import MAX_PROCESSES, Worker
 
 _CHUNK_S = 0.2
 _LARGEST_CHUNK = 2000
@@ -75,7 +75,7 @@ def stream(batch: Batch, pool: Pool, first_run: int = 0) -> Iterator[tuple[range
     finished = threading.Event()
     next_run, budget, end = first_run, 0.0, batch.size
     least = 0
-    if len(batch.plan.groups) > MOST_PROCESSES:  # each chunk must be worth starting them all for
+    if len(batch.plan.groups) > MAX_PROCESSES:  # each chunk must be worth starting them all for
         share = math.ceil((end - first_run) / batch.plan.runs_per_maze / max(1, pool.workers))
         least = min(share, _MAZES_PER_RESTART) * batch.plan.runs_per_maze
     while tasks or next_run < end:

@@ -14,7 +14,7 @@ from tremaux.robot.compass import Cell
 from tremaux.robot.errors import InputError
 from tremaux.sim.maze import Maze
 
-_MOST_CELLS_DRAWN = 64 * 64
+_MAX_CELLS_DRAWN = 64 * 64
 _WORST_SHOWN = 4
 
 
@@ -27,11 +27,11 @@ def mazes_to_draw(batch: Batch, tally: Tally) -> dict[Row, Maze]:
     """The worst runs' mazes, with the mission's start and goal, if they are small enough."""
     mazes, plan = {}, batch.plan
     for row in (row for record in tally.records for row in record.worst[:_WORST_SHOWN]):
-        if (row.shortest_moves or 0) > _MOST_CELLS_DRAWN:
+        if (row.shortest_moves or 0) > _MAX_CELLS_DRAWN:
             continue
         with suppress(InputError):
             maze = batch.mazes.source(row.run // plan.runs_per_maze).load(plan.reading)
-            if maze.walls.size <= _MOST_CELLS_DRAWN:
+            if maze.walls.size <= _MAX_CELLS_DRAWN:
                 brief = plan.brief(maze)
                 goals = maze.goals if brief.marker else brief.goals
                 mazes[row] = replace(maze, start=brief.start, goals=goals)

@@ -17,7 +17,7 @@ from tremaux.process.service import Service, ServiceDied
 from tremaux.robot.errors import InputError, RobotFault
 from tremaux.robot.events import Outcome
 
-MOST_PROCESSES = 8
+MAX_PROCESSES = 8
 """What one worker keeps alive. With more explorers than this, some start anew for each chunk."""
 
 _TICK_S = 0.05
@@ -81,7 +81,7 @@ class Worker:
                 raise RobotFault("the batch was stopped.")
             if (process := self._processes.get(places)) and not process.ended.is_set():
                 return process
-            if not process and len(self._processes) == MOST_PROCESSES:
+            if not process and len(self._processes) == MAX_PROCESSES:
                 self._processes.popitem()[1].end()  # the newest, which is next needed last
             process = self._processes[places] = _Process(self._plan)
         if problem := process.ask((self._plan, places)):

@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from tremaux.cli.errors import report, show_warning
-from tremaux.firmware_bridge.signals import endings_interrupt
+from tremaux.firmware_bridge.link.signals import endings_interrupt
 from tremaux.robot.errors import InputError, TremauxError
 from tremaux.terminal.console import forgive_streams
 from tremaux.version import __version__

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from tremaux.bench.coordinator import Coordinator
     from tremaux.bench.pool import Pool
 
-_MOST_JOBS = 1024
+_MAX_JOBS = 1024
 _NOT_KEPT = "With --csv FILE, a batch can be resumed."
 
 
@@ -182,7 +182,7 @@ def _open_pool(batch: "Batch", jobs: int | None, scheduler: str | None) -> "Pool
         return DaskPool(batch.plan, scheduler)
     from tremaux.bench.pool import LocalPool, usable_cores
 
-    return LocalPool(batch.plan, min(jobs or usable_cores(), batch.size, _MOST_JOBS))
+    return LocalPool(batch.plan, min(jobs or usable_cores(), batch.size, _MAX_JOBS))
 
 
 def _run(coordinator: "Coordinator", pool: "Pool", csv: Path | None) -> str:
@@ -206,7 +206,7 @@ def _run(coordinator: "Coordinator", pool: "Pool", csv: Path | None) -> str:
 
 def _write_report(path: Path, coordinator: "Coordinator", pool: "Pool", fingerprint: str) -> None:
     from tremaux.bench.report import mazes_to_draw, report
-    from tremaux.sim.formats.text import write_atomically
+    from tremaux.files import write_atomically
 
     batch, tally = coordinator.batch, coordinator.tally
     mazes = mazes_to_draw(batch, tally)

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from tremaux.cli import options
-from tremaux.firmware_bridge.defaults import DEFAULT_BAUD, MOVE_S
+from tremaux.firmware_bridge.link.defaults import DEFAULT_BAUD, MOVE_S
 from tremaux.robot.errors import InputError, RobotFault, suggest
 from tremaux.runtime.operator import drop_type_ahead
 from tremaux.terminal.console import say
@@ -40,7 +40,7 @@ def calibrate(
     """Measure a robot step by step, and save the results on it and in its description."""
     from tremaux.firmware_bridge.calibration.rig import Rig, check_settings
     from tremaux.firmware_bridge.calibration.steps import STEPS
-    from tremaux.firmware_bridge.serial_robot import SerialRobot
+    from tremaux.firmware_bridge.link.serial_robot import SerialRobot
     from tremaux.runtime import calibration
 
     for name in only or ():

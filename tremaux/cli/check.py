@@ -11,11 +11,11 @@ from typer import Option
 from tremaux.backends.backend import Backend
 from tremaux.cli import options
 from tremaux.cli.real_robot import with_real_robot
-from tremaux.firmware_bridge.conformance import Finding, check_firmware
-from tremaux.firmware_bridge.serial_robot import SerialRobot
-from tremaux.firmware_bridge.text.checks import check_text_robot
-from tremaux.firmware_bridge.text.dialect import Dialect
-from tremaux.firmware_bridge.text.robot import TextRobot
+from tremaux.firmware_bridge.link.conformance import Finding, check_firmware
+from tremaux.firmware_bridge.link.serial_robot import SerialRobot
+from tremaux.firmware_bridge.link.text.checks import check_text_robot
+from tremaux.firmware_bridge.link.text.dialect import Dialect
+from tremaux.firmware_bridge.link.text.robot import TextRobot
 from tremaux.robot.errors import InputError, RobotFault
 from tremaux.robot.interface import Robot
 from tremaux.terminal.console import say

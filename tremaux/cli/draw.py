@@ -22,7 +22,7 @@ def draw(
 ) -> None:
     """Check a robot's description, and draw its beams and wiring."""
     from tremaux.config.descriptions import load_description
-    from tremaux.sim.formats.text import write_atomically
+    from tremaux.files import write_atomically
     from tremaux.view.robot_diagram import is_diagram, report, robot_svg
 
     description, name = load_description(model, "MODEL"), Path(model).stem

@@ -4,7 +4,7 @@ import sys
 
 from tremaux.backends.backend import Backend
 from tremaux.cli.real_robot import with_real_robot
-from tremaux.firmware_bridge.text.dialect import Dialect
+from tremaux.firmware_bridge.link.text.dialect import Dialect
 from tremaux.robot.compass import SIDES, Heading, Side, Walls
 from tremaux.robot.interface import Motion
 from tremaux.terminal.console import say

@@ -12,7 +12,7 @@ from tremaux.robot.errors import InputError
 from tremaux.terminal.console import say, warn
 
 if TYPE_CHECKING:
-    from tremaux.firmware_bridge.firmware.entry import Entry
+    from tremaux.firmware_bridge.export.entry import Entry
     from tremaux.robot.description import RobotDescription
 
 _CHECK = "Check the pins in {folder}/config.h against your robot."
@@ -35,7 +35,7 @@ _NEXT = {
 }
 _SKETCHES = ("arduino", "ukmarsbot")
 _CURVES = "For curves, then set CALIBRATION to 0 in {folder}/config.h, and upload again."
-_MOST_PLANNED_CELLS = 6 * 6
+_MAX_PLANNED_CELLS = 6 * 6
 _NO_HEAP = (
     "a Pico's heap holds the planner of fastest only up to 6 x 6 cells, and a Pico 2's up to "
     "12 x 12. Beyond that its search ends at the goal, unproven. Use prove."
@@ -78,8 +78,8 @@ def firmware(
 ) -> None:
     """Write out firmware, ready for the Arduino IDE or a MicroPython board."""
     from tremaux.config.fill import load
-    from tremaux.firmware_bridge.firmware.arduino_config import trades_calibration_for_curves
-    from tremaux.firmware_bridge.firmware.export import write_firmware
+    from tremaux.firmware_bridge.export.arduino_config import trades_calibration_for_curves
+    from tremaux.firmware_bridge.export.sources import write_firmware
     from tremaux.robot.description import UKMARSBOT, RobotDescription
     from tremaux.runtime.on_board import entry_for
 
@@ -93,7 +93,7 @@ def firmware(
         entry = entry_for(explorer, description or UKMARSBOT, rules, settings or ())
         _refuse_unused(settings or [], kind, description or UKMARSBOT, entry)
     paths = write_firmware(kind, folder, description, Path(model or "ukmarsbot").stem, entry)
-    is_large = entry and prod(entry.size) > _MOST_PLANNED_CELLS
+    is_large = entry and prod(entry.size) > _MAX_PLANNED_CELLS
     if entry and (kind, entry.explorer) == ("micropython", "fastest") and is_large:
         warn(_NO_HEAP)
     main = next((path for path in paths if path.suffix == ".ino"), None)
@@ -116,7 +116,7 @@ def _refuse_unused(
 ) -> None:
     from tremaux.config.node import plain_key
     from tremaux.config.overrides import refuse_unused
-    from tremaux.firmware_bridge.firmware import arduino_contest, micropython_contest
+    from tremaux.firmware_bridge.export import arduino_contest, micropython_contest
 
     mission: Sequence[str]
     profile: Sequence[str]

@@ -11,10 +11,10 @@ from typing import Annotated
 from typer import Argument, Option
 
 from tremaux.config.fill import SHIPPED
+from tremaux.files import write_atomically
 from tremaux.robot.errors import InputError
 from tremaux.runtime.api import call, job_of
 from tremaux.sim.formats import posts_text
-from tremaux.sim.formats.text import write_atomically
 from tremaux.sim.generators import generate_maze
 from tremaux.sim.maze import Maze
 from tremaux.terminal.console import say

@@ -8,9 +8,9 @@ from typer import Argument
 
 from tremaux.cli import options
 from tremaux.cli.outputs import OutputFlags
-from tremaux.firmware_bridge.defaults import DEFAULT_BAUD
+from tremaux.files import read_bytes
+from tremaux.firmware_bridge.link.defaults import DEFAULT_BAUD
 from tremaux.robot.errors import InputError
-from tremaux.sim.formats.text import read_bytes
 from tremaux.terminal.console import say
 
 _MAX_FILE_BYTES = 8 * 2**20

@@ -14,7 +14,7 @@ from tremaux.cli.firmware import firmware
 from tremaux.cli.flash import flash
 from tremaux.cli.record import record
 from tremaux.cli.virtual import virtual
-from tremaux.firmware_bridge.discovery import find_ports
+from tremaux.firmware_bridge.link.discovery import find_ports
 from tremaux.terminal.console import say
 
 app = typer.Typer(help="Hardware, real or emulated.", no_args_is_help=True)

@@ -8,11 +8,11 @@ from typer import Option
 
 from tremaux.cli.maze_options import with_read_options
 from tremaux.cli.options import NewFile, Overwrite, SourceMaze
+from tremaux.files import write_atomically
 from tremaux.robot.errors import InputError, suggest
 from tremaux.robot.planning import Profile
 from tremaux.sim.formats import load_maze
 from tremaux.sim.formats.options import ReadKeywords
-from tremaux.sim.formats.text import write_atomically
 from tremaux.sim.maze import Maze
 from tremaux.terminal.console import say, warn
 

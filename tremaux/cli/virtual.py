@@ -16,7 +16,7 @@ from tremaux.config.honoured import HONOURED
 from tremaux.config.node import Node, Source
 from tremaux.config.overrides import refuse_unused, set_flags, set_value
 from tremaux.config.robots import ON_A_PORT, kind_of
-from tremaux.firmware_bridge.virtual import VirtualPort
+from tremaux.firmware_bridge.link.virtual import VirtualPort
 from tremaux.robot.errors import InputError
 from tremaux.runtime.virtual import virtual_device
 from tremaux.sim.formats.options import ReadKeywords

@@ -11,10 +11,10 @@ import yaml
 from tremaux.config.document import MAX_BYTES, parse_document
 from tremaux.config.edit import KeyPath, entry_lines, set_key
 from tremaux.config.fill import SHIPPED, fill
+from tremaux.files import read_bytes, write_atomically
 from tremaux.robot.description import RobotDescription
 from tremaux.robot.description.ukmarsbot import StockSensors
 from tremaux.robot.errors import InputError
-from tremaux.sim.formats.text import read_bytes, write_atomically
 
 _KEYS = [*(field.name for field in fields(RobotDescription)), "base", "version"]
 _ROUNDS = 4

@@ -9,7 +9,7 @@ import yaml
 
 from tremaux.config.lines import Lines
 from tremaux.config.node import Node, PlacedError, Source, plain_key
-from tremaux.sim.formats.text import decode, read_bytes
+from tremaux.files import decode, read_bytes
 
 MAX_BYTES = 2**20
 MAX_VALUES = 100_000

@@ -11,7 +11,7 @@ import yaml
 
 from tremaux.config.lines import Lines
 from tremaux.config.node import Source, plain_key
-from tremaux.sim.formats.text import decode
+from tremaux.files import decode
 
 KeyPath = tuple[str, ...]
 _Place = tuple[int, int]

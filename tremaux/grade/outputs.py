@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from tremaux.files import write_atomically
 from tremaux.grade import pages
 from tremaux.grade.errors import reason
 from tremaux.grade.journal import Earlier
@@ -12,7 +13,6 @@ from tremaux.grade.marks import LEADERBOARD, Assignment, Mark, as_csv, page_name
 from tremaux.grade.submissions import Submission
 from tremaux.log import check_writable
 from tremaux.robot.errors import InputError
-from tremaux.sim.formats.text import write_atomically
 
 _HEAD_BYTES = 500
 

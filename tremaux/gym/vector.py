@@ -18,7 +18,7 @@ from tremaux.robot.compass import Size
 from tremaux.robot.errors import InputError
 from tremaux.sim.batch import Batch, Flags, Indices
 
-_MOST_BYTES = 4 * 2**30
+_MAX_BYTES = 4 * 2**30
 
 Array = NDArray[Any]
 
@@ -175,7 +175,7 @@ class MazeVectorEnv(VectorEnv[Observation, Array, Array]):
 
 def _check_memory(mazes: int, robots: int, cells: int) -> None:
     needed = mazes * (5 * cells + 1000) + robots * 8 * cells
-    if needed > _MOST_BYTES:
+    if needed > _MAX_BYTES:
         raise InputError(
             f"{robots} environments in mazes of {cells} cells need {needed / 2**30:.0f} GB. "
             "Give fewer seeds, fewer environments or a smaller size."

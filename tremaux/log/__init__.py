@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+from tremaux.files import within_memory
 from tremaux.log.files import check_writable as check_writable
 from tremaux.log.files import open_alone
 from tremaux.log.lines import LogLines
@@ -14,7 +15,6 @@ from tremaux.log.maze import StoredMaze
 from tremaux.log.plain import from_plain, to_plain
 from tremaux.robot.errors import InputError
 from tremaux.robot.events import Event, Started
-from tremaux.sim.formats.text import within_memory
 from tremaux.sim.maze import Maze
 from tremaux.version import __version__
 

@@ -57,7 +57,7 @@ def open_program(
     if kind == "controller":
         return Controller(_load_control(source, think_limit_s), model)
     if kind == "micropython":
-        from tremaux.programs.micropython.program import MicroPythonProgram
+        from tremaux.emulators.micropython.program import MicroPythonProgram
 
         return MicroPythonProgram(Path(str(source)), model)
     from tremaux.programs.sketch import open_sketch

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from tremaux.firmware_bridge.emulator.avr import MACHINE_CODE, build_avr
-from tremaux.firmware_bridge.emulator.native import build_native
-from tremaux.firmware_bridge.emulator.sketch_board import STEP_S, SketchBoard
+from tremaux.emulators.avr import MACHINE_CODE, build_avr
+from tremaux.emulators.native import build_native
+from tremaux.emulators.sketch_board import STEP_S, SketchBoard
 from tremaux.programs.controller import Senses
 from tremaux.robot.errors import InputError, ProgramError
 from tremaux.sim.physics.circuit import Circuit

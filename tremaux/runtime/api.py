@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tremaux.firmware_bridge.defaults import CONNECT_S, DEFAULT_BAUD, MOVE_S, SILENCE_S
+from tremaux.firmware_bridge.link.defaults import CONNECT_S, DEFAULT_BAUD, MOVE_S, SILENCE_S
 from tremaux.log import read_log
 from tremaux.programs.explorers import load_explorer, name_of
 from tremaux.robot.errors import InputError
@@ -168,7 +168,7 @@ def connect(
 
     The timeouts bound the wait for a board to boot, for any answer, and for each cell of a move.
     """
-    from tremaux.firmware_bridge.serial_robot import SerialRobot
+    from tremaux.firmware_bridge.link.serial_robot import SerialRobot
 
     return SerialRobot(os.fspath(port), baud, connect_timeout_s, reply_timeout_s, move_timeout_s)
 

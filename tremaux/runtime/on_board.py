@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from itertools import pairwise, product
 
 from tremaux.config import load_config
-from tremaux.firmware_bridge.firmware.entry import CLASSIC, Entry
+from tremaux.firmware_bridge.export.entry import CLASSIC, Entry
 from tremaux.firmware_bridge.record import Leg, Record
 from tremaux.programs.explorers import load_explorer
 from tremaux.robot.compass import TURN, Cell, Heading, Side, Walls, heading_between, inside

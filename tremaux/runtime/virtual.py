@@ -8,11 +8,11 @@ from tremaux.backends.backend import Backend
 from tremaux.backends.described import PhysicsBackend, SerialBackend
 from tremaux.backends.plain import GridBackend
 from tremaux.config import Config, load_config
-from tremaux.firmware_bridge.device import Device, RobotDevice
-from tremaux.firmware_bridge.emulator.board import EmulatedBoard
-from tremaux.firmware_bridge.emulator.paced import PacedDevice
-from tremaux.firmware_bridge.text.device import TextDevice
-from tremaux.firmware_bridge.text.dialect import Dialect
+from tremaux.emulators.board import EmulatedBoard
+from tremaux.emulators.paced import PacedDevice
+from tremaux.firmware_bridge.link.device import Device, RobotDevice
+from tremaux.firmware_bridge.link.text.device import TextDevice
+from tremaux.firmware_bridge.link.text.dialect import Dialect
 from tremaux.programs.program import Program
 from tremaux.robot.description import UKMARSBOT
 from tremaux.robot.errors import InputError, ProgramError

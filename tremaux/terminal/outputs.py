@@ -10,8 +10,8 @@ from tremaux.robot.result import Result
 from tremaux.runtime.session import Header, Output
 from tremaux.terminal.console import say
 
-_MOST_CELLS_DRAWN = 256 * 256  # past this, keeping a scene costs more than the run itself
-_MOST_CELLS_WITH_NOTES = 32 * 32  # past this, a drawing has no room for them
+_MAX_CELLS_DRAWN = 256 * 256  # past this, keeping a scene costs more than the run itself
+_MAX_CELLS_WITH_NOTES = 32 * 32  # past this, a drawing has no room for them
 
 
 @dataclass
@@ -25,9 +25,9 @@ class Summary(Output):
     def open(self, header: Header) -> AbstractContextManager[Watcher | None]:
         scene = self.scene = Scene(header.maze)
         cells = header.maze.walls.size if header.maze else 0
-        scene.shows_notes = self.animated or (self.drawn and cells <= _MOST_CELLS_WITH_NOTES)
+        scene.shows_notes = self.animated or (self.drawn and cells <= _MAX_CELLS_WITH_NOTES)
         has_news = self.drawn or not (header.robot and header.robot.is_ideal)
-        kept = self.animated or header.is_real or (has_news and cells <= _MOST_CELLS_DRAWN)
+        kept = self.animated or header.is_real or (has_news and cells <= _MAX_CELLS_DRAWN)
         return nullcontext(scene if kept else None)
 
     def print(self, title: str, result: Result, files: Mapping[str, object]) -> None:

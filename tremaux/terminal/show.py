@@ -15,9 +15,9 @@ from tremaux.robot.result import Result
 from tremaux.terminal.console import console, has_unicode, safe
 from tremaux.terminal.drawing import ASCII, UNICODE, Mark, Point, draw, legend
 
-MOST_CELLS_A_SIDE = 128
+MAX_CELLS_A_SIDE = 128
 """A larger maze is drawn in part."""
-_MOST_LISTED = 5
+_MAX_LISTED = 5
 
 
 def picture(
@@ -25,8 +25,8 @@ def picture(
 ) -> Text:
     """The drawing and its legend, as wide as `out` allows."""
     glyphs = UNICODE if has_unicode() else ASCII
-    columns = out.width if out.is_terminal else 2 * MOST_CELLS_A_SIDE + 2
-    text, cut = draw(scene, glyphs, columns, rows or 2 * MOST_CELLS_A_SIDE + 1, extra)
+    columns = out.width if out.is_terminal else 2 * MAX_CELLS_A_SIDE + 2
+    text, cut = draw(scene, glyphs, columns, rows or 2 * MAX_CELLS_A_SIDE + 1, extra)
     text.append(f"\n{legend(scene, glyphs)}", "dim")
     if cut:
         text.append(f"\nOnly the part round {scene.cell or scene.brief.start} fits.", "dim")
@@ -96,8 +96,8 @@ def _misreads(scene: Scene) -> str:
 
 
 def _listed(lines: list[str], between: str = "\n" + " " * 13) -> str:
-    more = [f"and {len(lines) - _MOST_LISTED} more"] * (len(lines) > _MOST_LISTED)
-    return between.join(lines[:_MOST_LISTED] + more)
+    more = [f"and {len(lines) - _MAX_LISTED} more"] * (len(lines) > _MAX_LISTED)
+    return between.join(lines[:_MAX_LISTED] + more)
 
 
 class Animation:

@@ -11,8 +11,8 @@ from tremaux.runtime.session import Header, Output
 from tremaux.terminal.console import say
 from tremaux.terminal.scores import print_runs
 
-_MOST_LINES = 200
-_MOST_COLUMNS = 200
+_MAX_LINES = 200
+_MAX_COLUMNS = 200
 
 
 class SerialMonitor(Output):
@@ -28,8 +28,8 @@ class SerialMonitor(Output):
         yield self._watch
         if self._unfinished:
             self._print(self._unfinished)
-        if self._lines > _MOST_LINES:
-            say(f"... and {self._lines - _MOST_LINES:,} more lines, which --json and --html keep.")
+        if self._lines > _MAX_LINES:
+            say(f"... and {self._lines - _MAX_LINES:,} more lines, which --json and --html keep.")
 
     def print(self, header: Header, result: SimResult, files: Mapping[str, object]) -> None:
         from tremaux.terminal.show import print_scene, print_summary
@@ -51,13 +51,13 @@ class SerialMonitor(Output):
         self._heading = HEADINGS[round(event.samples[-1][3] / 90) % 4]
         for self._seconds, text in event.serial:
             *lines, rest = (self._unfinished + text).split("\n")
-            self._unfinished = rest[: _MOST_COLUMNS + 1]
+            self._unfinished = rest[: _MAX_COLUMNS + 1]
             for line in lines:
                 self._print(line)
 
     def _print(self, line: str) -> None:
         self._lines += 1
-        if self._lines <= _MOST_LINES:
+        if self._lines <= _MAX_LINES:
             line = line.rstrip("\r")
-            cut = "..." * (len(line) > _MOST_COLUMNS)
-            say(f"{self._seconds:8.3f}  {line[:_MOST_COLUMNS]}{cut}")
+            cut = "..." * (len(line) > _MAX_COLUMNS)
+            say(f"{self._seconds:8.3f}  {line[:_MAX_COLUMNS]}{cut}")

@@ -8,8 +8,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from tremaux.firmware_bridge.device import Device, RobotDevice
-from tremaux.firmware_bridge.virtual import VirtualPort
+from tremaux.firmware_bridge.link.device import Device, RobotDevice
+from tremaux.firmware_bridge.link.virtual import VirtualPort
 from tremaux.robot.errors import InputError
 from tremaux.robot.interface import Robot
 from tremaux.runtime.api import connect

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from tremaux.files import write_atomically
 from tremaux.robot.errors import InputError
-from tremaux.sim.formats.text import write_atomically
 from tremaux.view.attempts import Instant
 from tremaux.view.frame import at_move
 from tremaux.view.page import replay_page

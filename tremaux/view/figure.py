@@ -13,7 +13,7 @@ from tremaux.view.picture import Picture
 from tremaux.view.style import palette
 from tremaux.view.timeline import Timeline, distinctions
 
-_MOST_MOVE_FRAMES, _MOST_TIMED_FRAMES, _MOST_CELLS_ANIMATED = 200, 500, 400_000
+_MAX_MOVE_FRAMES, _MAX_TIMED_FRAMES, _MAX_CELLS_ANIMATED = 200, 500, 400_000
 _MOVE_FRAME_MS, _TIMED_FRAME_MS, _LAST_FRAME_MS = 80, 40, 3000
 
 _Instants = Sequence[Instant]
@@ -54,11 +54,11 @@ class Figure:
     def gif(self) -> bytes:
         timelines = [timeline for timeline, _ in self._runs]
         cells = sum(t.maze.walls.size if t.maze else t.steps[-1].seen for t in timelines)
-        most = max(12, _MOST_CELLS_ANIMATED // cells)
+        most = max(12, _MAX_CELLS_ANIMATED // cells)
         if all(timeline.trajectory.samples for timeline in timelines):
-            frames, frame_ms = self._by_time(min(most, _MOST_TIMED_FRAMES)), _TIMED_FRAME_MS
+            frames, frame_ms = self._by_time(min(most, _MAX_TIMED_FRAMES)), _TIMED_FRAME_MS
         else:
-            frames = self._by_move(min(most, _MOST_MOVE_FRAMES))
+            frames = self._by_move(min(most, _MAX_MOVE_FRAMES))
             frame_ms = _MOVE_FRAME_MS * (2 if len(frames) < 40 else 1)
         images = self._images([*frames, self._ends])
         next(images).save(

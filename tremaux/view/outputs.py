@@ -5,12 +5,12 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
+from tremaux.files import write_atomically
 from tremaux.log import Log
 from tremaux.robot.errors import InputError
 from tremaux.robot.events import Watcher
 from tremaux.runtime.operator import TerminalOperator
 from tremaux.runtime.session import Header, Output
-from tremaux.sim.formats.text import write_atomically
 from tremaux.view.live import LiveView
 from tremaux.view.page import replay_page
 from tremaux.view.timeline import Timeline

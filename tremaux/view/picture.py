@@ -20,7 +20,7 @@ from tremaux.view.style import STYLE, mix, palette, tile_colours
 from tremaux.view.timeline import Timeline
 from tremaux.view.trajectory import Beam
 
-_CAPTION_PX, _LEAST_WIDTH_PX, _LARGEST_CELL_PX = 52, 380, 64
+_CAPTION_PX, _MIN_WIDTH_PX, _LARGEST_CELL_PX = 52, 380, 64
 _CHARACTER_WIDTH = 0.55  # as a share of the font's size, in a wide font
 _FAR_PX = 5000  # off any picture, and near enough for Pillow
 _MARGIN_PX, _STROKES, _LAYERS = STYLE["margin_px"], STYLE["strokes"], STYLE["layers"]
@@ -38,7 +38,7 @@ class Picture:
         across, down = self._x1 - self._x0, self._y1 - self._y0
         fit = min(_LARGEST_CELL_PX, side_px / max(across, down))
         self._scale = int(fit) if fit > 3 else fit
-        self.width = max(_LEAST_WIDTH_PX, round(across * self._scale) + 2 * _MARGIN_PX)
+        self.width = max(_MIN_WIDTH_PX, round(across * self._scale) + 2 * _MARGIN_PX)
         self.height = round(down * self._scale) + _CAPTION_PX + _MARGIN_PX
         self._inset = (self.width - round(across * self._scale)) // 2
         names, slots = timeline.layers.names, timeline.layers.slots

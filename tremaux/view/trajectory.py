@@ -17,8 +17,8 @@ Sample = tuple[float, ...]
 """Seconds, x, y, degrees clockwise from north, and then each beam's length."""
 _TIME = itemgetter(0)
 _LARGEST = 1e9
-_LEAST_WAIT_S = 0.5
-_LEAST_SEGMENT = 0.04
+_MIN_WAIT_S = 0.5
+_MIN_SEGMENT = 0.04
 _TOUCHING = 0.12  # the nearest sample may be this far from the wall that was touched
 
 
@@ -111,7 +111,7 @@ class Trajectory:
 
     def wait_until(self, seconds: float) -> None:
         """A contest's clock also runs while the robot is fetched, which no trace covers."""
-        if seconds - self.seconds > _LEAST_WAIT_S:
+        if seconds - self.seconds > _MIN_WAIT_S:
             self._offset_s += seconds - self.seconds
             self.samples.append((seconds, *self.samples[-1][1:]))
 
@@ -143,7 +143,7 @@ class Trajectory:
             point = _point(self.samples[index])
             if index in self.jumps:
                 lines.append([point])
-            elif dist(point, lines[-1][-1]) > _LEAST_SEGMENT:
+            elif dist(point, lines[-1][-1]) > _MIN_SEGMENT:
                 lines[-1].append(point)
         lines[-1].append(_point(self.at(last_s)))
         return lines

@@ -38,8 +38,8 @@ from tremaux.robot.result import End
 
 _PERCENTS = (70, 85, 100)
 _SAFE_PERCENT = 40
-_LEAST_GAIN_PERCENT = 3
-_LEAST_STOP_S, _STOP_MARGIN_S = 2, 0.2
+_MIN_GAIN_PERCENT = 3
+_MIN_STOP_S, _STOP_MARGIN_S = 2, 0.2
 _LEG_GAP_S = 2  # a speed run's time leaves out the stop before it
 _HANDLING_S = 10  # the clock runs on while the robot is fetched, and it cannot tell for how long
 _NAMES = ("", "search", "return", "speed run")
@@ -91,7 +91,7 @@ def next_percent(legs: Sequence[Leg]) -> int | None:
     if not failed:
         return next((percent for percent in _PERCENTS if percent > good), None)
     percent = ((good or _SAFE_PERCENT) + min(failed)) // 2
-    return percent if percent - good >= _LEAST_GAIN_PERCENT else None
+    return percent if percent - good >= _MIN_GAIN_PERCENT else None
 
 
 class Contest:
@@ -99,7 +99,7 @@ class Contest:
 
     def __init__(self, plan: Plan, robot: BoardRobot, logbook: Logbook) -> None:
         self._plan, self._robot, self._logbook = plan, robot, logbook
-        self._stop_s = max(plan.start_stop_s, _LEAST_STOP_S) + _STOP_MARGIN_S
+        self._stop_s = max(plan.start_stop_s, _MIN_STOP_S) + _STOP_MARGIN_S
         self._navigator = StoringNavigator(
             robot, plan.brief, does_run_on(plan.explorer), logbook, self._save
         )

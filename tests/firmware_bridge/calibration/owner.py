@@ -13,10 +13,10 @@ import numpy as np
 
 from tremaux import Heading
 from tremaux.backends.firmware import firmware_board
+from tremaux.emulators.host import LockstepHost
 from tremaux.firmware_bridge.calibration.rig import Rig
 from tremaux.firmware_bridge.calibration.steps import STEPS, run_steps
-from tremaux.firmware_bridge.emulator.host import LockstepHost
-from tremaux.firmware_bridge.firmware.configure import wall_sensors
+from tremaux.firmware_bridge.export.configure import wall_sensors
 from tremaux.sim.maze import Maze
 from tremaux.sim.physics import arena
 from tremaux.sim.physics.model import Model

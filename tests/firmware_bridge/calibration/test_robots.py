@@ -11,7 +11,7 @@ from tests.firmware_bridge.calibration.owner import at_the_bench, workshop
 from tremaux.config.descriptions import load_description
 from tremaux.firmware_bridge.calibration.rig import Rig
 from tremaux.firmware_bridge.calibration.steps import STEPS
-from tremaux.firmware_bridge.firmware.configure import firmware_settings
+from tremaux.firmware_bridge.export.configure import firmware_settings
 from tremaux.firmware_bridge.firmware.micropython.mouse.settings import OPTIONAL
 from tremaux.runtime.calibration import DescriptionFile, calibrate
 

@@ -10,9 +10,9 @@ from tests.firmware_bridge.firmware.interpreter import MICROPYTHON, SABOTAGE, In
 from tremaux.backends.firmware import firmware_board
 from tremaux.config.fill import fill
 from tremaux.config.node import Node, Source
-from tremaux.firmware_bridge.codec import FROM_HOST, FROM_ROBOT, Decoder, Frame
-from tremaux.firmware_bridge.emulator.avr import chip_image, missing_packages
-from tremaux.firmware_bridge.emulator.sketch_files import as_folder
+from tremaux.emulators.avr import chip_image, missing_packages
+from tremaux.emulators.sketch_files import as_folder
+from tremaux.firmware_bridge.link.codec import FROM_HOST, FROM_ROBOT, Decoder, Frame
 from tremaux.robot.description import RobotDescription
 from tremaux.sim.maze import Maze
 from tremaux.sim.physics.model import Model

@@ -4,8 +4,8 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from tremaux.firmware_bridge.firmware.export import write_firmware
-from tremaux.programs.micropython.program import MicroPythonProgram
+from tremaux.emulators.micropython.program import MicroPythonProgram
+from tremaux.firmware_bridge.export.sources import write_firmware
 from tremaux.robot.description import Encoder, Encoders, Motor, Motors, Sensor
 
 MICROPYTHON = shutil.which("micropython")

@@ -11,8 +11,8 @@ import tremaux
 from tests.firmware_bridge.firmware.bench import Bench, corridor, flash_image, needs_avr
 from tremaux.backends.firmware import firmware_board, sketch_board
 from tremaux.backends.physics import PhysicsRobot, firmware_device
-from tremaux.firmware_bridge.firmware.configure import firmware_settings
-from tremaux.firmware_bridge.firmware.export import sources, write_firmware
+from tremaux.firmware_bridge.export.configure import firmware_settings
+from tremaux.firmware_bridge.export.sources import sources, write_firmware
 from tremaux.firmware_bridge.firmware.micropython import config
 from tremaux.firmware_bridge.firmware.micropython.mouse.settings import LIMITS, OPTIONAL, Settings
 from tremaux.robot.description import UKMARSBOT, RobotDescription

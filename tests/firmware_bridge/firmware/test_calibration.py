@@ -7,7 +7,7 @@ from tests.firmware_bridge.calibration.owner import take_up, workshop
 from tests.firmware_bridge.firmware.bench import corridor, make_board
 from tremaux.backends.physics import PhysicsRobot
 from tremaux.firmware_bridge.calibration.steps import STEPS, run_steps
-from tremaux.firmware_bridge.firmware.configure import ROLES, firmware_settings
+from tremaux.firmware_bridge.export.configure import ROLES, firmware_settings
 from tremaux.firmware_bridge.firmware.micropython.config import SETTINGS
 from tremaux.robot.description import RobotDescription
 

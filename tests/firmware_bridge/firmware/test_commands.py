@@ -15,9 +15,9 @@ from tests.firmware_bridge.firmware.bench import (
 )
 from tremaux.backends.firmware import sketch_board
 from tremaux.backends.physics import firmware_device, paced_device
-from tremaux.firmware_bridge.device import RobotDevice
-from tremaux.firmware_bridge.firmware.export import sources
-from tremaux.firmware_bridge.virtual import VirtualPort
+from tremaux.firmware_bridge.export.sources import sources
+from tremaux.firmware_bridge.link.device import RobotDevice
+from tremaux.firmware_bridge.link.virtual import VirtualPort
 from tremaux.robot.description import RobotDescription
 from tremaux.sim.formats import dump_maze
 from tremaux.sim.physics.model import Model

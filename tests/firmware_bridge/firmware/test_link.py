@@ -7,7 +7,7 @@ import pytest
 
 from tests.firmware_bridge.firmware.bench import corridor
 from tremaux.firmware_bridge.firmware.micropython.mouse.link import crc16
-from tremaux.firmware_bridge.messages import Hello
+from tremaux.firmware_bridge.link.messages import Hello
 
 
 @pytest.fixture

@@ -20,8 +20,8 @@ from tests.firmware_bridge.firmware.interpreter import (
     on_a_pico,
 )
 from tremaux.backends.physics import PhysicsRobot
-from tremaux.firmware_bridge.firmware.export import sources, write_firmware
-from tremaux.programs.micropython.program import MicroPythonProgram
+from tremaux.emulators.micropython.program import MicroPythonProgram
+from tremaux.firmware_bridge.export.sources import sources, write_firmware
 from tremaux.robot.description import RobotDescription
 from tremaux.robot.errors import ProgramError
 from tremaux.sim.physics.model import Model

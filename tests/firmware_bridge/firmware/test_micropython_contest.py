@@ -12,11 +12,11 @@ import tremaux
 from tests.firmware_bridge.firmware.bench import Bench, corridor, described, needs_micropython
 from tests.firmware_bridge.firmware.interpreter import COMMAND, MICROPYTHON
 from tests.firmware_bridge.firmware.mazes import blocked_late
-from tremaux.firmware_bridge.firmware.entry import Entry
-from tremaux.firmware_bridge.firmware.export import write_firmware
+from tremaux.emulators.micropython.program import MicroPythonProgram
+from tremaux.firmware_bridge.export.entry import Entry
+from tremaux.firmware_bridge.export.sources import write_firmware
 from tremaux.firmware_bridge.record import record_in
 from tremaux.programs.actions import Action
-from tremaux.programs.micropython.program import MicroPythonProgram
 from tremaux.robot.compass import Heading
 from tremaux.robot.contest.rules import Rules
 from tremaux.robot.mission import Brief

@@ -10,12 +10,12 @@ from tests.firmware_bridge.firmware.bench import Bench, corridor, field, needs_a
 from tests.firmware_bridge.firmware.test_robots import firmware_of, pytestmark, shipped  # noqa: F401
 from tremaux.backends.firmware import firmware_board, sketch_board
 from tremaux.backends.physics import PhysicsRobot, paced_device
-from tremaux.firmware_bridge.firmware.export import sources
+from tremaux.firmware_bridge.export.sources import sources
 from tremaux.firmware_bridge.firmware.micropython.mouse.curve import ACCEL, Curve
 from tremaux.firmware_bridge.firmware.micropython.mouse.pose import Pose
-from tremaux.firmware_bridge.messages import MAX_MOTIONS, Hello, Move, Run
-from tremaux.firmware_bridge.serial_robot import SerialRobot
-from tremaux.firmware_bridge.virtual import VirtualPort
+from tremaux.firmware_bridge.link.messages import MAX_MOTIONS, Hello, Move, Run
+from tremaux.firmware_bridge.link.serial_robot import SerialRobot
+from tremaux.firmware_bridge.link.virtual import VirtualPort
 from tremaux.robot.compass import SIDES
 from tremaux.robot.description import UKMARSBOT
 from tremaux.robot.errors import RobotFault

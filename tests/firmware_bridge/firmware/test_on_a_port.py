@@ -10,9 +10,9 @@ from tests.firmware_bridge.firmware.bench import LINK, UKMARSBOT, corridor, make
 from tests.firmware_bridge.firmware.trials import reset_and_resume, walk_through_faults
 from tremaux.backends.firmware import firmware_board
 from tremaux.backends.physics import paced_device
-from tremaux.firmware_bridge.codec import FROM_HOST, Frame
-from tremaux.firmware_bridge.emulator.paced import PacedDevice
-from tremaux.firmware_bridge.virtual import VirtualPort
+from tremaux.emulators.paced import PacedDevice
+from tremaux.firmware_bridge.link.codec import FROM_HOST, Frame
+from tremaux.firmware_bridge.link.virtual import VirtualPort
 from tremaux.robot.description import RobotDescription
 from tremaux.sim.physics.model import Model
 

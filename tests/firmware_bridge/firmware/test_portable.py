@@ -19,7 +19,7 @@ from tests.firmware_bridge.firmware.bench import (
 from tests.firmware_bridge.firmware.test_robots import pytestmark, shipped  # noqa: F401
 from tremaux.backends.firmware import firmware_board, sketch_board, usual_firmware
 from tremaux.backends.physics import PhysicsRobot
-from tremaux.firmware_bridge.firmware.export import sources
+from tremaux.firmware_bridge.export.sources import sources
 from tremaux.sim.physics.model import Model
 
 MAZE = tremaux.generate_maze("contest", size=5, seed=3)

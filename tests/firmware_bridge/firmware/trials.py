@@ -10,7 +10,7 @@ from tests.faulty import FaultyLine
 from tremaux import Motion, Side
 from tremaux.backends.firmware import firmware_board
 from tremaux.backends.physics import paced_device
-from tremaux.firmware_bridge.virtual import VirtualPort
+from tremaux.firmware_bridge.link.virtual import VirtualPort
 from tremaux.robot.description import RobotDescription
 from tremaux.sim.formats import dump_maze
 from tremaux.sim.physics.model import Model

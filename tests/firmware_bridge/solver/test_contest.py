@@ -12,9 +12,9 @@ from tests.firmware_bridge.solver.handler import Handler
 from tremaux.backends.firmware import sketch_board
 from tremaux.backends.physics import paced_device
 from tremaux.config.fill import load
-from tremaux.firmware_bridge.firmware.export import sources
+from tremaux.firmware_bridge.export.sources import sources
+from tremaux.firmware_bridge.link.virtual import VirtualPort
 from tremaux.firmware_bridge.record import parse_record, record_in
-from tremaux.firmware_bridge.virtual import VirtualPort
 from tremaux.robot.description import UKMARSBOT, RobotDescription
 from tremaux.robot.errors import InputError
 from tremaux.runtime.on_board import entry_for

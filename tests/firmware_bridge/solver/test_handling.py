@@ -10,7 +10,7 @@ from tests.firmware_bridge.firmware.mazes import blocked_late
 from tests.firmware_bridge.firmware.test_robots import pytestmark  # noqa: F401
 from tests.firmware_bridge.solver.handler import Handler
 from tremaux.backends.firmware import sketch_board
-from tremaux.firmware_bridge.firmware.export import sources
+from tremaux.firmware_bridge.export.sources import sources
 from tremaux.robot.description import UKMARSBOT
 from tremaux.runtime.on_board import entry_for
 from tremaux.sim.physics.model import Model

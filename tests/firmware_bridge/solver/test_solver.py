@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 import tremaux
-from tremaux.firmware_bridge.firmware import export
-from tremaux.firmware_bridge.firmware.arduino_contest import leg_times, profile_initialiser
+from tremaux.firmware_bridge import firmware
+from tremaux.firmware_bridge.export.arduino_contest import leg_times, profile_initialiser
 from tremaux.robot.compass import HEADINGS, Side, heading_between, sides_along
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.robot.mission import Mission
@@ -23,7 +23,7 @@ from tremaux.sim.maze import Maze
 
 pytestmark = pytest.mark.skipif(not shutil.which("c++"), reason="needs a C++ compiler")
 
-SOURCES = Path(export.__file__).parent / "arduino" / "solver"
+SOURCES = Path(firmware.__file__).parent / "arduino" / "solver"
 PIVOT = replace(UKMARSBOT, style="pivot")
 PROFILES = [CHAMPION, UKMARSBOT, PIVOT]
 QUICK_LONG_TURNS = replace(UKMARSBOT, long_90_ms=1, turn_180_ms=1)

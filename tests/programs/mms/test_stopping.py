@@ -8,8 +8,8 @@ import tremaux
 from tests.programs.mms.helpers import HOOK, OPEN, mouse, quoted, run_program
 from tests.robot.slipping import Slipping
 from tremaux import GridRobot, Mission, parse_maze
-from tremaux.firmware_bridge.device import RobotDevice
-from tremaux.firmware_bridge.virtual import VirtualPort
+from tremaux.firmware_bridge.link.device import RobotDevice
+from tremaux.firmware_bridge.link.virtual import VirtualPort
 
 MAZE = parse_maze(HOOK)
 WANDER = quoted(mouse("wander"))

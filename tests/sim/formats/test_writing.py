@@ -8,10 +8,10 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.sim.formats.samples import SQUARE, THIN
+from tremaux.files import decode, read_bytes, write_atomically
 from tremaux.robot.compass import Heading
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats import load_maze, parse_maze, save_maze
-from tremaux.sim.formats.text import decode, read_bytes, write_atomically
 
 
 def test_each_loss_is_named(tmp_path):

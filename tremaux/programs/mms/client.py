@@ -16,7 +16,7 @@ _TURNS = {
     Side.BACK: ["turnRight", "turnRight"],
 }
 _GOAL, _WALKED, _ROUTE = "G", "B", "g"
-_MOST_CHARACTERS = 10  # all that mms shows in a cell
+_MAX_CHARACTERS = 10  # all that mms shows in a cell
 
 
 class ResetPressed(RobotFault):
@@ -158,7 +158,7 @@ class Painter:
             "".join(f"{side}{notes[place]}" for side, place in places.items() if place in notes)
             for notes in self._scene.notes.values()
         )
-        return "".join(c if c.isprintable() else " " for c in text.strip()[:_MOST_CHARACTERS])
+        return "".join(c if c.isprintable() else " " for c in text.strip()[:_MAX_CHARACTERS])
 
 
 def _cells_of(place: Place) -> tuple[Cell, ...]:

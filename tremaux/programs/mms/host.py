@@ -38,7 +38,7 @@ Ending = Literal[
 _Action = Callable[[], bytes | None]
 
 INVALID_LINES_KEPT = 10
-_LEAST_MOTIONS = 20_000
+_MIN_MOTIONS = 20_000
 _MAX_LINE_BYTES = 2**16
 _MAX_CACHED_LINES = 50_000
 _MAX_CACHED_LINE_BYTES = 100
@@ -269,5 +269,5 @@ def _motions_allowed(limits: Limits, world: World) -> int:
     if limits.max_motions is not None:
         return limits.max_motions
     if limits.max_moves is not None:  # room to turn round at each, so that this limit bites first
-        return max(_LEAST_MOTIONS, 4 * limits.max_moves)
-    return max(_LEAST_MOTIONS, 2 * move_allowance(world.brief.size or (0, 0)))
+        return max(_MIN_MOTIONS, 4 * limits.max_moves)
+    return max(_MIN_MOTIONS, 2 * move_allowance(world.brief.size or (0, 0)))

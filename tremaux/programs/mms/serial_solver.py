@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from tremaux.firmware_bridge.port import Port
+from tremaux.firmware_bridge.link.port import Port
 from tremaux.programs.mms.host import Ended
 from tremaux.programs.mms.solver import ErrorSink, Solver
 from tremaux.robot.errors import RobotFault

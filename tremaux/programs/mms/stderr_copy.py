@@ -11,8 +11,8 @@ from tremaux.programs.mms.solver import Solver
 from tremaux.robot.errors import InputWarning
 from tremaux.robot.text import safe
 
-_MOST_SHOWN_BYTES = 4 * 2**20
-_MOST_FILED_BYTES = 64 * 2**20
+_MAX_SHOWN_BYTES = 4 * 2**20
+_MAX_FILED_BYTES = 64 * 2**20
 _LAST_BYTES = 2**14
 
 
@@ -24,7 +24,7 @@ class StderrCopy:
         self._file: BinaryIO | None = None
         self._opening = threading.Lock()
         self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
-        self._room = _MOST_FILED_BYTES if path else _MOST_SHOWN_BYTES
+        self._room = _MAX_FILED_BYTES if path else _MAX_SHOWN_BYTES
         self._held, self._held_back = b"", 0
         self._failure: OSError | None = None
 

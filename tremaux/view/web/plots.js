@@ -130,7 +130,7 @@ class Plots {
     let joined = false;
     for (let n = Math.max(0, countUntil(rows, this.first) - 1); n < end; ) {
       const x = this.xOf(rows[n][0]);
-      joined &&= rows[n][0] - rows[n - 1][0] <= LEAST_GAP_S;
+      joined &&= rows[n][0] - rows[n - 1][0] <= MIN_GAP_S;
       let low = Infinity, high = -Infinity;
       for (; n < end && this.xOf(rows[n][0]) < x + 0.5; n++) {
         if (rows[n][column] != null) [low, high] = [Math.min(low, rows[n][column]), Math.max(high, rows[n][column])];

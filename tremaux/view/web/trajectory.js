@@ -1,6 +1,6 @@
 // A simulated robot's true motion, signals and serial output, as trajectory.py sends them.
 
-const LEAST_GAP_S = 2;
+const MIN_GAP_S = 2;
 
 /** How many of a sorted list pass `test`, given that those come first. */
 function leading(list, test) {
@@ -61,7 +61,7 @@ class Trajectory {
   /** The first and last second of a wait that no samples cover, as when the robot is fetched. */
   gapAt(seconds) {
     const after = countUntil(this.samples, seconds), [a, b] = [after - 1, after].map((n) => this.samples[n]?.[0]);
-    return b - a > LEAST_GAP_S ? [a, b] : null;
+    return b - a > MIN_GAP_S ? [a, b] : null;
   }
 
   speedAt(index) {

@@ -13,10 +13,10 @@ using namespace tremaux::solver;
 using navigator::report;
 using record::leg;
 
-const uint8_t FIRST_PERCENT = 70, STEP_PERCENT = 15, LEAST_STEP_PERCENT = 4, LEAST_PERCENT = 20;
+const uint8_t FIRST_PERCENT = 70, STEP_PERCENT = 15, MIN_STEP_PERCENT = 4, MIN_PERCENT = 20;
 const uint16_t HANDS_OFF_MS = 700, STOP_MARGIN_MS = 200;
 const uint8_t LEG_GAP_S = 3, HANDLING_S = 15;  // guesses, for the time between legs
-const uint8_t DOUBT_STEP = 4, MOST_DOUBT = 10;  // three contradictions close together
+const uint8_t DOUBT_STEP = 4, MAX_DOUBT = 10;  // three contradictions close together
 const uint16_t COMMIT_EVERY_MS = 15000;
 const uint16_t PROOF_S = TIME_LIMIT_S / 5 * 2;  // the rest is for the way home and speed runs
 
@@ -74,7 +74,7 @@ uint8_t nextPercent() {
     if (next < hurried) next = hurried;
   }
   if (next > 100) next = 100;
-  return next < good + LEAST_STEP_PERCENT || next < LEAST_PERCENT ? 0 : next;
+  return next < good + MIN_STEP_PERCENT || next < MIN_PERCENT ? 0 : next;
 }
 
 // Keeps the motors under control while the solver thinks. An Uno or a Nano has no stack for a tick
@@ -125,7 +125,7 @@ NOINLINE void takeReport() {
     }
   }
   record::noteReading(mouse.cell, doubt);
-  if (doubt >= MOST_DOUBT) robot::fail("mismatch");
+  if (doubt >= MAX_DOUBT) robot::fail("mismatch");
 }
 
 // Turn to face each side that the robot could not read in passing.
@@ -265,7 +265,7 @@ bool driveLeg(record::Kind kind, uint8_t percent) {
   if (!fault) navigator::comeToRest();
   leg.centiseconds = legCentiseconds();
   leg.outcome = !fault                       ? (found ? record::DONE : record::NO_ROUTE)
-                : doubt >= MOST_DOUBT        ? record::MISMATCH
+                : doubt >= MAX_DOUBT        ? record::MISMATCH
                 : sensors::buttonDown()      ? record::STOPPED
                                              : record::FAULT;
   cutMotors();

@@ -6,8 +6,8 @@
 
 namespace host {
 
-const uint8_t MOST_MOTIONS = 120;
-uint8_t path[CURVES ? MOST_MOTIONS : 1], path_length = 0;
+const uint8_t MAX_MOTIONS = 120;
+uint8_t path[CURVES ? MAX_MOTIONS : 1], path_length = 0;
 
 class SerialBoard : public tremaux::Board {
   int read() override { return Serial.read(); }
@@ -57,7 +57,7 @@ void storePath() {
   if (!link.number(1, 0, path_length, place)) return link.fail("args");
   path_length = place;
   for (uint8_t word = 2; word <= link.arguments(); word++) {
-    if (path_length == MOST_MOTIONS || !link.number(word, 0, 255, motion)) return link.fail("args");
+    if (path_length == MAX_MOTIONS || !link.number(word, 0, 255, motion)) return link.fail("args");
     path[path_length++] = motion;
   }
   link.finish("OK");

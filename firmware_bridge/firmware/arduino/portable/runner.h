@@ -20,7 +20,7 @@ enum Code : uint8_t {
   STRAIGHT = 64,   // plus its half cells
   DIAGONAL = 128,  // plus its cells
 };
-const uint8_t MOST_STEPS = 63;
+const uint8_t MAX_STEPS = 63;
 
 inline uint8_t rowOf(uint8_t motion) { return (motion - PIVOT_90) / 2; }
 inline int8_t handOf(uint8_t motion) { return motion & 1 ? -1 : 1; }
@@ -45,7 +45,7 @@ bool drivable(const uint8_t *motions, uint8_t count) {
   while (count--) {
     const uint8_t motion = *motions++, kind = motion & ~1;
     if (motion >= STRAIGHT) {
-      if (motion > DIAGONAL + MOST_STEPS || (motion >= DIAGONAL) != (at.eighths != 0)) return false;
+      if (motion > DIAGONAL + MAX_STEPS || (motion >= DIAGONAL) != (at.eighths != 0)) return false;
       if (motion & 1) at = {at.eighths || !at.edge, int8_t(-at.eighths)};
     } else if (motion < SMALL_90) {
       if (motion < PIVOT_180 || at.edge) return false;
@@ -72,7 +72,7 @@ NOINLINE float mostMmS(const uint8_t *next, const uint8_t *end, float mm, float 
       least = twice_accel * mm;
     } else if (*next >= STRAIGHT) {
       const float step = DIAGONALS && *next >= DIAGONAL ? 0.7071f : 0.5f;
-      accumulate(mm, *next & MOST_STEPS, step * design.cell_mm);
+      accumulate(mm, *next & MAX_STEPS, step * design.cell_mm);
     } else {
       Turn turn;
       turns::load(turn, rowOf(*next));
@@ -96,11 +96,11 @@ bool run(const uint8_t *motions, uint8_t count, float share, float limit_mm_s = 
   for (const uint8_t *next = motions, *end = motions + count; next != end; next++) {
     const uint8_t motion = *next;
     if (DIAGONALS && motion >= DIAGONAL) {
-      for (uint8_t cells = motion & MOST_STEPS; cells; cells--, at.eighths = -at.eighths) {
+      for (uint8_t cells = motion & MAX_STEPS; cells; cells--, at.eighths = -at.eighths) {
         turns::passCorner(at.eighths);
       }
     } else if (motion >= STRAIGHT) {
-      const uint8_t halves = (motion & MOST_STEPS) + !at.edge;
+      const uint8_t halves = (motion & MAX_STEPS) + !at.edge;
       moveOrigin(halves / 2);
       at.edge = !(halves & 1);
     } else if (motion < SMALL_90) {

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _PIVOT_180, _PIVOT_90, _SMALL_90, _LONG_90, _TURN_180, _DIAGONAL_TURNS = 3, 4, 6, 8, 10, 12
 _STRAIGHT, _DIAGONAL = 64, 128  # plus its half cells
 _SEARCH_90 = _PIVOT_90  # which has no shape, and so lends its row of the table
-_MOST_MOTIONS = 1024
+_MAX_MOTIONS = 1024
 _LATE_MM = 6  # past the start of a curve, from where it can still be taken
 _HAND_OVER_S = 0.005  # half a tick
 _SQUARE_RAD = 0.1
@@ -52,7 +52,7 @@ class Runner(Pilot):
 
     def store(self, place: str, words: "list[str]") -> None:
         kept = self._motions[: whole(place, 0, len(self._motions))]
-        if len(kept) + len(words) > _MOST_MOTIONS:
+        if len(kept) + len(words) > _MAX_MOTIONS:
             raise ValueError(place)
         self._motions = kept + bytes([whole(word, 0, 255) for word in words])
 

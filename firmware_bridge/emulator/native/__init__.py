@@ -1,5 +1,0 @@
-"""Builds a sketch for this computer, against our own Arduino core in `../c`."""
-
-from tremaux.firmware_bridge.emulator.native.builder import build_native
-
-__all__ = ["build_native"]

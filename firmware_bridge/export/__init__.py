@@ -1,0 +1,1 @@
+"""Writes firmware for a described robot into a folder, and uploads it."""

@@ -1,0 +1,123 @@
+"""What firmware is told of a robot: how it was built or measured, and none of its flaws."""
+
+from dataclasses import replace
+from math import cos, radians, sin, tan
+
+from tremaux.robot.description import RobotDescription, Sensor
+from tremaux.robot.errors import InputError
+
+ROLES = ("left_side", "left_front", "right_front", "right_side")
+"""The jobs that wall sensors do. Each is also the setting for its reading from a cell's centre."""
+
+_SETBACK_MM = 19.0
+"""An infrared pair's light falls off as if from a point this far behind it."""
+_MAX_SPLAY_DEG, _BEST_SIDE_DEG = 25, 75
+_MAX_MM_S, _MAX_MM_S2 = 3000, 10000
+
+
+def wall_sensors(description: RobotDescription) -> dict[str, str]:
+    """The name of the sensor that does each job. A single front sensor is the left one."""
+    sensors = {name: s for name, s in description.sensors.items() if s.has_beam}
+    bearings = {name: (sensor.deg + 180) % 360 - 180 for name, sensor in sensors.items()}
+    chosen = {}
+    for role, sign in ("left_side", 1), ("right_side", -1):
+        if names := [name for name in sensors if 35 <= sign * bearings[name] <= 110]:
+            chosen[role] = min(names, key=lambda name: abs(sign * bearings[name] - _BEST_SIDE_DEG))
+    fronts = [name for name in sensors if abs(bearings[name]) <= _MAX_SPLAY_DEG]
+    if not fronts:
+        raise InputError(
+            "the firmware needs a wall sensor that looks ahead, with deg from "
+            f"-{_MAX_SPLAY_DEG} to {_MAX_SPLAY_DEG}, and this description has none."
+        )
+    fronts.sort(key=lambda name: -sensors[name].at_mm[1])
+    chosen["left_front"] = fronts[0]
+    if len(fronts) > 1:
+        chosen["right_front"] = fronts[-1]
+    return {role: chosen[role] for role in ROLES if role in chosen}
+
+
+def first_sensor(description: RobotDescription, kind: str) -> Sensor | None:
+    return next((s for s in description.sensors.values() if s.kind == kind), None)
+
+
+def firmware_settings(description: RobotDescription) -> dict[str, int]:
+    """Every setting's value before calibration. A part that is `reversed` gets a negative one."""
+    d, gyro = description, first_sensor(description, "mpu6050")
+    encoders = (d.encoders.left, d.encoders.right) if d.encoders else ()
+    count_signs = [-1 if encoder.reversed else 1 for encoder in encoders] or [1, 1]
+    # Feedback makes up for a small difference, and calibration then has one motor model to fit.
+    same_spin = d.has_encoders and all(
+        abs(spin / forward - 1) < 0.15
+        for spin, forward in ((d.spin_mm_s_v, d.motor_mm_s_v), (d.spin_lag_s, d.motor_lag_s))
+    )
+    settings = {
+        "left_counts_m": 1000 * d.counts_per_mm * count_signs[0] / (1 + d.wheel_trim / 2),
+        "right_counts_m": 1000 * d.counts_per_mm * count_signs[1] / (1 - d.wheel_trim / 2),
+        "left_motor": -1 if d.motors.left.reversed else 1,
+        "right_motor": -1 if d.motors.right.reversed else 1,
+        "track_um": 1000 * d.track_mm,
+        "motor_mm_s_v": d.motor_mm_s_v * (1 + d.speed_trim),
+        "motor_lag_ms": 1000 * d.motor_lag_s,
+        "friction_mv": 1000 * d.friction_v,
+        "flat_mv": 1000 * d.flat_v,
+        **_sensor_settings(d),
+        "cell_mm": d.cell_mm,
+        "wall_mm": d.wall_mm,
+        "search_mm_s": d.search_mm_s,
+        "top_mm_s": min(d.top_mm_s, _MAX_MM_S),
+        "accel_mm_s2": min(d.accel_mm_s2, _MAX_MM_S2),
+        "turn_deg_s": d.turn_deg_s,
+        "turn_deg_s2": d.turn_deg_s2,
+        "roll_on": d.roll_on,
+        "spin_mm_s_v": 0 if same_spin else d.spin_mm_s_v * (1 + d.speed_trim),
+        "spin_lag_ms": 0 if same_spin else 1000 * d.spin_lag_s,
+        "start_mv": 1000 * d.start_v,
+        "drop_mv": 1000 * d.driver_drop_v,
+        "battery_mv": max(1000 * d.battery_v, 1000),
+        "mismatch_ppt": 1000 * d.motor_trim,
+        "gyro_ppt": -1000 if gyro and gyro.reversed else 1000,
+    }
+    return {name: round(value) for name, value in settings.items()}
+
+
+def cone_deg(sensor: Sensor) -> float:
+    """The half angle within which it reads the nearest point. Only a sonar does."""
+    return sensor.spec.beam_deg if sensor.kind == "ultrasonic" else 0.0
+
+
+def squareness(sensor: Sensor) -> float:
+    """The cosine of the angle at which it reads its wall from a cell's centre."""
+    slant_deg = abs((sensor.deg - 90 * sensor.looks_sideways + 90) % 180 - 90)
+    return cos(radians(max(slant_deg - cone_deg(sensor), 0)))
+
+
+def _sensor_settings(d: RobotDescription) -> dict[str, float]:
+    fitted = {role: d.sensors[name] for role, name in wall_sensors(d).items()}
+    front = fitted["left_front"]
+    square = replace(front, deg=90.0, at_mm=(0.0, 0.0))
+    side = fitted.get("left_side") or fitted.get("right_side") or square
+    sensors = {role: fitted.get(role, side if "side" in role else front) for role in ROLES}
+    side_gap_mm, angle = _gap_mm(d, side), radians(abs((side.deg + 180) % 360 - 180))
+    sight_mm = front.spec.range_mm - _gap_mm(d, front)
+    most_sight_mm = d.cell_mm * (0.5 if front.kind == "switch" else 17 / 18)
+    return {role: _centred(d, sensor) for role, sensor in sensors.items()} | {
+        "side_range_mm": side_gap_mm + _SETBACK_MM * sin(angle),
+        "side_reach_mm": max(side.at_mm[0] + side_gap_mm / tan(angle), 0),
+        "side_wall_mm": d.cell_mm * 2 / 9,
+        "front_range_mm": _gap_mm(d, front) + _SETBACK_MM * cos(radians(front.deg)),
+        "front_apart_mm": front.at_mm[1] - sensors["right_front"].at_mm[1],
+        "front_wall_mm": max(min(most_sight_mm, sight_mm, 500), 40),
+    }
+
+
+def _gap_mm(d: RobotDescription, sensor: Sensor) -> float:
+    """From the sensor to its wall, measured square, with the robot at a cell's centre."""
+    axis = int(sensor.looks_sideways)
+    facing = (sin if axis else cos)(radians(sensor.deg))
+    return d.half_gap_mm - sensor.at_mm[axis] * (1 if facing > 0 else -1)
+
+
+def _centred(d: RobotDescription, sensor: Sensor) -> float:
+    if sensor.kind == "infrared":
+        return d.reading(sensor)
+    return max(_gap_mm(d, sensor) / squareness(sensor), 1)

@@ -1,0 +1,150 @@
+"""The MicroPython firmware's config.py, filled in from a robot's description."""
+
+import re
+from typing import Any
+
+from tremaux.firmware_bridge.export.configure import (
+    ROLES,
+    firmware_settings,
+    first_sensor,
+    wall_sensors,
+)
+from tremaux.firmware_bridge.firmware.micropython.mouse.settings import check
+from tremaux.robot.description import Motor, Pin, RobotDescription, Sensor
+from tremaux.robot.errors import InputError
+from tremaux.robot.planning import shapes
+
+_KINDS = ("infrared", "vl53l0x", "vl6180x")
+_BOARDS = ("pico", "esp32")
+_DRIVERS = {"pwm_dir": "pwm_dir", "two_inputs": "two_pwm", "enable": "enable"}
+_USE_ARDUINO = "`tremaux robot firmware arduino` drives more kinds of robot."
+
+
+def why_not_micropython(description: RobotDescription) -> str | None:
+    """What keeps this firmware's control code from driving that robot, on any board."""
+    d = description
+    if not d.encoders or any(e.a and not e.b for e in (d.encoders.left, d.encoders.right)):
+        return "it needs encoders with two channels on both wheels"
+    try:
+        names = wall_sensors(d)
+    except InputError:
+        names = {}
+    if not {"left_side", "left_front", "right_side"} <= names.keys():
+        return "it needs wall sensors that look left, ahead and right"
+    for name in names.values():
+        if d.sensors[name].kind not in _KINDS or d.sensors[name].servo:
+            return f"it reads fixed {', '.join(_KINDS)} sensors, and sensors.{name} is not one"
+    _, left, right, _ = fitted_sensors(d).values()
+    if d.sensors[left].kind != d.sensors[right].kind:
+        return "its two front sensors must be of one kind"
+    for name, value in firmware_settings(d).items():
+        try:
+            check(name, value)
+        except ValueError as error:
+            return f"its setting {error}, and would be {value}"
+    return None
+
+
+def fitted_sensors(description: RobotDescription) -> dict[str, str]:
+    """The name of the sensor in each role. A single front sensor has two."""
+    names = wall_sensors(description)
+    return {role: names.get(role, names["left_front"]) for role in ROLES}
+
+
+def curves(description: RobotDescription) -> dict[str, Any] | None:
+    """CURVES in config.py. It drives no diagonals."""
+    if shapes.style_of(description) == "pivot":
+        return None
+    fitted = shapes.shapes_of(description)
+    turns = (fitted[kind] for kind in shapes.GRID_KINDS)
+    return {
+        "cell_mm": round(description.cell_mm),
+        "straight_mm_s": shapes.straight_mm_s(description),
+        "turns": [
+            (round(s.before_mm, 1), round(s.curve_mm, 1), round(s.after_mm, 1), s.speed_mm_s)
+            for s in turns
+        ],
+    }
+
+
+def config_py(template: str, description: RobotDescription, name: str) -> str:
+    """The shipped config.py with this robot's values, so that its comments stay."""
+    if problem := why_not_micropython(description) or _why_not_wired(description):
+        raise InputError(
+            f"the MicroPython firmware cannot drive this robot: {problem}.\n{_USE_ARDUINO}"
+        )
+    text = template.replace(
+        "these suit a Raspberry Pi Pico", f"these are for your {description.pinout.title}"
+    )
+    name = re.sub(r"[^\w.-]", "_", name, flags=re.ASCII)[:20]
+    for key, value in (
+        _wiring(description) | {"NAME": name, "CURVES": curves(description)}
+    ).items():
+        literal = repr(value).replace("'", '"')
+        text = re.sub(rf"(?m)^{key} = .*?(?=  #|\r?$)", f"{key} = {literal}", text)
+    for key, number in firmware_settings(description).items():
+        text = re.sub(rf'(?m)^(    "{key}": )-?\d+', rf"\g<1>{number}", text)
+    return text
+
+
+def _why_not_wired(d: RobotDescription) -> str | None:
+    if d.board not in _BOARDS:
+        return f"it runs on a Pico or an ESP32, and the description's board is {d.board}"
+    if d.motors.left.wiring not in _DRIVERS or d.motors.left.wiring != d.motors.right.wiring:
+        return "both motors need the same pins: pwm and dir; or forward and back, with pwm or not"
+    if d.motors.left.pwm and d.motors.left.pwm == d.motors.right.pwm:
+        return "each motor needs a pwm pin of its own"
+    if not (d.encoders and d.has_encoders and d.encoders.left.xor == d.encoders.right.xor):
+        return "both encoders need their pins, a and b, and the same xor"
+    names = set(fitted_sensors(d).values())
+    for name, sensor in d.sensors.items():
+        if name in names and sensor.kind == "infrared" and not (sensor.pin and sensor.emitter):
+            return f"sensors.{name} needs its pin and its emitter"
+        if name not in names and sensor.kind in _KINDS[1:]:
+            return f"it has no use for sensors.{name}, which would clash with the others on the bus"
+    if sum(d.sensors[name].on_i2c and not d.sensors[name].xshut for name in names) > 1:
+        return "all of its time-of-flight sensors but one need an xshut pin"
+    if d.board == "pico" and any(sensor.on_i2c for sensor in d.sensors.values()):
+        sda, scl = _bus_pins(d)
+        if sda % 2 or scl % 4 != sda % 4 + 1:
+            return f"a Pico has no I2C bus on SDA {sda} and SCL {scl}. Try 4 and 5, or 6 and 7"
+    return None
+
+
+def _bus_pins(d: RobotDescription) -> list[int]:
+    return [wire.number for wire in d.wires() if wire.owner == "i2c"]
+
+
+def _wiring(d: RobotDescription) -> dict[str, object]:
+    def number(pin: Pin | None) -> int | None:
+        return None if pin is None else d.pinout.number(pin)
+
+    def motor(part: Motor) -> tuple[int | None, ...]:
+        return tuple(map(number, part.pins.values()))
+
+    def wall(sensor: Sensor) -> tuple[object, object]:
+        if sensor.on_i2c:
+            return sensor.kind, number(sensor.xshut)
+        return number(sensor.pin), number(sensor.emitter)
+
+    assert d.encoders
+    gyro, button, battery = (first_sensor(d, kind) for kind in ("mpu6050", "button", "battery"))
+    bus = _bus_pins(d)
+    return {
+        "MOTOR_DRIVER": _DRIVERS[d.motors.left.wiring or ""],
+        "LEFT_MOTOR": motor(d.motors.left),
+        "RIGHT_MOTOR": motor(d.motors.right),
+        "STANDBY": number(d.motors.standby),
+        "LEFT_ENCODER": (number(d.encoders.left.a), number(d.encoders.left.b)),
+        "RIGHT_ENCODER": (number(d.encoders.right.a), number(d.encoders.right.b)),
+        "ENCODER_A_IS_XOR": d.encoders.left.xor,
+        **{role.upper(): wall(d.sensors[name]) for role, name in fitted_sensors(d).items()},
+        "GYRO": gyro and gyro.address,
+        # A Pico's pins take turns, in pairs, at its two buses.
+        "I2C": (bus[0] // 2 % 2 if d.board == "pico" else 0, *bus) if bus else None,
+        "BATTERY": (number(battery.pin), round(1000 * battery.full_scale_v))
+        if battery and battery.pin
+        else (None, firmware_settings(d)["battery_mv"]),
+        "BUTTON": button and number(button.pin),
+        "BUTTON_DOWN": int(bool(button and button.active == "high")),
+    }

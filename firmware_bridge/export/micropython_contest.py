@@ -1,0 +1,116 @@
+"""Adds an explorer and a contest to the MicroPython firmware."""
+
+import ast
+from dataclasses import asdict
+from pathlib import Path
+
+from tremaux.firmware_bridge.export.entry import Entry
+from tremaux.firmware_bridge.export.micropython_bundle import Bundle, binds, find_module, parse
+from tremaux.firmware_bridge.record import mission_bytes
+from tremaux.robot.errors import InputError, suggest
+from tremaux.robot.events import MMS_PREFIX
+from tremaux.robot.explorers import BUILT_IN
+
+MISSION_KEYS = (
+    *("size", "start", "heading", "goal", "time_limit_s", "profile"),
+    *("max_moves", "stop_at_goal"),
+)
+"""Those that reach the firmware."""
+PROFILE_KEYS = (
+    *("cell_mm", "style", "search_mm_s", "top_mm_s", "accel_mm_s2", "turn_mm_s"),
+    *("small_90_ms", "long_90_ms", "turn_180_ms", "pivot_90_ms", "pivot_180_ms"),
+)
+"""All but the diagonals', which it does not drive."""
+
+_CONTEST = '''\
+"""What the robot is told of its contest. To change it, export again."""
+
+from functools import partial
+
+import preload
+from {module} import {function} as explorer
+from tremaux import Heading, Profile
+from tremaux.firmware_bridge.firmware.onboard.contest import Plan, compete
+from tremaux.robot.mission import Brief
+
+PLAN = Plan(
+    explorer=partial(explorer{options}),
+    brief=Brief(
+        size={entry.size},
+        start={brief.start},
+        heading={brief.heading!r},
+        goals={brief.goals},
+        max_moves={brief.max_moves},
+        stop_at_goal={brief.stop_at_goal},
+        time_limit_s={entry.time_limit_s},
+        profile=Profile({profile}
+        ),
+    ),
+    max_runs={entry.rules.max_runs},
+    start_stop_s={entry.rules.start_stop_s},
+    mission={mission!r},
+)
+'''
+
+
+def contest_files(files: dict[str, bytes], entry: Entry) -> dict[str, bytes]:
+    """`files` are the firmware's."""
+    bundle = Bundle({"boot", "contest", *(Path(Path(file).parts[0]).stem for file in files)})
+    if built_in := BUILT_IN.get(entry.explorer):
+        module, function = built_in.__module__, built_in.__name__
+    else:
+        file, function = _locate(entry.explorer)
+        module = bundle.add_explorer(file)
+    source = _CONTEST.format(
+        module=module,
+        function=function,
+        options="".join(f", {name}={_literal(name, v)}" for name, v in entry.options.items()),
+        entry=entry,
+        brief=entry.brief,
+        profile="".join(f"\n{' ' * 12}{k}={v!r}," for k, v in asdict(entry.profile).items()),
+        mission=mission_bytes(entry.brief),
+    )
+    bundle.add_source("contest.py", source)
+    main = files["main.py"].replace(b"CONTEST = False", b"CONTEST = True")
+    return files | {"main.py": main} | bundle.files()
+
+
+def _locate(explorer: str) -> tuple[Path, str]:
+    """The file and the function of `file.py`, `file.py:function` or `module:function`."""
+    if explorer.startswith(MMS_PREFIX):
+        raise InputError("an mms program cannot run on a board. Name an explorer in Python.")
+    source, function = explorer, ""
+    if not explorer.lower().endswith(".py"):
+        source, _, function = (part.strip() for part in explorer.rpartition(":"))
+    if not source:
+        raise InputError(f"unknown explorer {explorer!r}. {suggest(explorer, BUILT_IN)}")
+    file = Path(source) if source.lower().endswith(".py") else find_module(Path(), source)
+    if not (file and file.is_file()):
+        raise InputError(f"there is no explorer file {source}. Name it as file.py:function.")
+    statements = parse(file).body
+    generators = [
+        node.name
+        for node in statements
+        if isinstance(node, ast.FunctionDef) and not node.name.startswith("_") and _yields(node)
+    ]
+    if not function and len(generators) == 1:
+        function = generators[0]
+    if not any(function in binds(node) for node in statements):
+        problem = f"has no function {function!r}" if function else "needs :function after it"
+        hint = suggest(function, generators) if generators else "No function has a `yield`."
+        raise InputError(f"{source} {problem}. {hint}")
+    return file, function
+
+
+def _yields(node: ast.AST) -> bool:
+    inner = (n for n in ast.iter_child_nodes(node) if not isinstance(n, ast.FunctionDef))
+    return isinstance(node, ast.Yield | ast.YieldFrom) or any(map(_yields, inner))
+
+
+def _literal(name: str, value: object) -> str:
+    try:
+        if name.isidentifier() and ast.literal_eval(repr(value)) == value:
+            return repr(value)
+    except (ValueError, SyntaxError):
+        pass
+    raise InputError(f"a board's explorer cannot be given {name}={value!r}. Use plain values.")

@@ -1,0 +1,113 @@
+"""Copies a folder to a MicroPython board, through mpremote."""
+
+import os
+import subprocess
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from tremaux.firmware_bridge.link.port import Port
+from tremaux.robot.errors import InputError, RobotFault
+
+SAVED_ON_BOARD = ("settings.json", "record.bin")
+REBOOT_S = 3.0
+_MAX_BYTES = 4 << 20
+_PROMPT_TIMEOUT_S = 30
+_FILES_PER_COMMAND = 100  # to fit a command line on Windows
+_STALE = ("main.py", "contest.py", "preload.py", "tremaux")
+# mpremote's own rm and mkdir fail if there is nothing to do, and its -r differs between versions.
+_PREPARE = """\
+import os
+def remove(path):
+    if os.stat(path)[0] & 0x4000:
+        for name in os.listdir(path):
+            remove(path + '/' + name)
+        os.rmdir(path)
+    else:
+        os.remove(path)
+for name in {names!r}:
+    if name in os.listdir():
+        remove(name)
+for path in {folders!r}:
+    try:
+        os.mkdir(path)
+    except OSError:
+        pass
+"""
+
+
+@dataclass(frozen=True)
+class BoardFolder:
+    folder: Path
+    files: tuple[Path, ...]
+    """Those to copy, from the folder."""
+    is_ours: bool
+    waits_for_host: bool
+    left_out: tuple[str, ...]
+    """Files that would overwrite what the firmware has saved on the board."""
+
+
+def read_board_folder(folder: Path) -> BoardFolder:
+    is_ours = (folder / "mouse" / "link.py").is_file()
+    left_out = tuple(name for name in SAVED_ON_BOARD if is_ours and (folder / name).exists())
+    files, size = [], 0
+    for path in _visible_files(folder):
+        size += path.stat().st_size
+        if size > _MAX_BYTES:
+            raise InputError(f"{folder} holds over {_MAX_BYTES >> 20} MB: too much for a board.")
+        if (file := path.relative_to(folder)).as_posix() not in left_out:
+            files.append(file)
+    # The main.py of version 0.1 runs any contest.py that it finds.
+    has_contest = (folder / "contest.py").exists()
+    runs_contest = has_contest and b"CONTEST = False" not in (folder / "main.py").read_bytes()
+    return BoardFolder(folder, tuple(files), is_ours, is_ours and not runs_contest, left_out)
+
+
+def upload_folder(tool: str, program: BoardFolder, port: str) -> None:
+    """main.py goes first and comes back last, so a copy that is cut short leaves nothing to run.
+
+    Only firmware that waits for a host is started. Anything else is left at the prompt.
+    """
+    connect = [tool, "connect", port]
+    folders = {folder.as_posix() for file in program.files for folder in file.parents[:-1]}
+    stale = _STALE if program.is_ours else ("main.py",)
+    _run_at_prompt(connect, port, _PREPARE.format(names=stale, folders=sorted(folders)))
+    names = sorted((file.as_posix() for file in program.files), key=lambda n: (n == "main.py", n))
+    for first in range(0, len(names), _FILES_PER_COMMAND):
+        batch = names[first : first + _FILES_PER_COMMAND]
+        copies = [word for name in batch for word in ("+", "fs", "cp", f"./{name}", f":{name}")]
+        if subprocess.run([*connect, *copies[1:]], cwd=program.folder).returncode:
+            raise RobotFault(
+                f"mpremote could not copy everything to {port}, so the board has no whole "
+                "program. Its calibration is kept.\nCheck the cable, and flash it again."
+            )
+    if program.waits_for_host and subprocess.run([*connect, "reset"]).returncode:
+        raise RobotFault("the files are copied, but mpremote could not reset the board. Reset it.")
+
+
+def _run_at_prompt(connect: list[str], port: str, code: str) -> None:
+    """Our firmware answers mpremote's first try by rebooting to the prompt."""
+    command, said = [*connect, "exec", code], b""
+    for wait_s in 0, REBOOT_S:
+        time.sleep(wait_s)
+        try:
+            done = subprocess.run(command, capture_output=True, timeout=_PROMPT_TIMEOUT_S)
+        except subprocess.TimeoutExpired:
+            continue
+        if not done.returncode:
+            return
+        said = done.stderr.strip() or done.stdout.strip()
+    Port(port).close()  # raises, with advice, if the port is to blame
+    last_line = said.decode(errors="replace").rpartition("\n")[2] or "no answer"
+    raise RobotFault(
+        f"mpremote got no MicroPython prompt on {port} ({last_line}).\n"
+        "Check that the board has MicroPython. Then hold the robot's button as it powers up, "
+        "and try again."
+    )
+
+
+def _visible_files(folder: Path) -> Iterator[Path]:
+    for place, folders, files in os.walk(folder, followlinks=True):
+        folders[:] = [name for name in folders if name[0] != "." and name != "__pycache__"]
+        yield from (Path(place, name) for name in files if name[0] != ".")

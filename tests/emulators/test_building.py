@@ -1,0 +1,145 @@
+"""Finding a sketch's files, declaring its functions, and saying why it does not build."""
+
+import pytest
+
+from tests.emulators.running import board_for, both_emulators, needs_zig, run
+from tests.firmware_bridge.firmware.bench import needs_avr
+from tremaux.emulators.avr import chip_image
+from tremaux.emulators.flash_files import read_chip_image
+from tremaux.emulators.native.prototypes import add_prototypes
+from tremaux.emulators.native.rewrite import Dialect, rewrite
+from tremaux.emulators.native.unit import Region
+from tremaux.emulators.sketch_files import as_folder, find_sketch
+from tremaux.robot.errors import InputError, ProgramError
+
+EMPTY = "void setup() {}\nvoid loop() {}\n"
+
+
+@both_emulators
+def test_a_mistake_is_shown_at_its_line_in_its_tab(emulator):
+    files = {
+        "sketch.ino": EMPTY,
+        "turns.ino": "// left\r\n\r\nvoid left() { long x = speeed; }\r\n",
+    }
+    with pytest.raises(ProgramError) as failure, board_for(files, emulator):
+        pass
+    _, place, line = str(failure.value).splitlines()
+    assert place.startswith("turns.ino:3: error:")
+    assert "speeed" in place
+    assert line.strip() == "void left() { long x = speeed; }"
+
+
+@needs_zig
+@pytest.mark.parametrize(
+    ("sketch", "message"),
+    [
+        ("#include <NoSuch.h>\n" + EMPTY, r"sketch.ino:1: .*NoSuch.h(.|\n)*--libraries"),
+        ("void setup() { UDR0 = 1; }\nvoid loop() {}", r"UDR0(.|\n)*--emulator avr"),
+        ("void setup() { ledcWrite(0, 1); }\nvoid loop() {}", "board, which is uno"),
+        ("void setup() {}", r"no loop\(\)"),
+        (
+            "void go();\nvoid setup() { go(); }\nvoid loop() {}",
+            r"go.* is used, but defined nowhere",
+        ),
+        ("void setup() { int x = String(); }\nvoid loop() {}", "sketch.ino:1: error"),
+    ],
+)
+def test_a_sketch_that_cannot_be_built_is_told_why(sketch, message):
+    with pytest.raises(ProgramError, match=message), board_for(sketch):
+        pass
+
+
+@pytest.mark.parametrize(
+    ("code", "declared"),
+    [
+        ("int a() { return b(); } int b() {}", "int b(); int a() { return b(); } int b() {}"),
+        (
+            "int a = b(); int b(int n=f(1,2)) {}",
+            "int b(int n=f(1,2)); int a = b(); int b(int n) {}",
+        ),
+        ("void (*p)() = b; void b() {}", "void b(); void (*p)() = b; void b() {}"),
+        ("struct C { void go(); }; void go(C c) {}", None),
+        ("int b(); int a = b(); int b(int n = 1) {}", None),
+        ('void a() { p("b() {"); } void b() {}', None),
+        ("void a() { go(); } void C::go() {}", None),
+    ],
+)
+def test_a_function_is_declared_before_its_first_use(code, declared):
+    (region,) = add_prototypes([Region("", "a.ino", 1, code, is_users=True)], {"a.ino"})
+    assert region.text == (declared or code)
+
+
+def test_only_ints_and_longs_are_narrowed():
+    kept = 'long long a = 1LL; long double b = 1.0L; unsigned char c; "long"; T operator++(int);'
+    avr = Dialect(int_bits=16, narrow_long=True, is_avr=True)
+    assert rewrite(kept, avr, is_c=False, is_arduino=True) == kept
+    narrowed = rewrite(
+        "unsigned long\nint a = 0xFFUL; unsigned b;", avr, is_c=False, is_arduino=True
+    )
+    assert narrowed == "uint32_t\n a = 0xFFU; uint16_t b;"
+
+
+@pytest.mark.parametrize(
+    ("names", "named", "expected"),
+    [
+        ("b.ino sketch.ino* a.ino x.cpp src/y/z.c", ".", "sketch.ino a.ino b.ino x.cpp src/y/z.c"),
+        ("b.ino sketch.ino*", "b.ino", "sketch.ino b.ino"),
+        ("old.ino* new.ino* motors.ino", "new.ino", "new.ino motors.ino"),
+        ("src/main.cpp* src/more/x.cpp test/t.cpp*", ".", "main.cpp more/x.cpp"),
+        ("code/robot/robot.ino* examples/e/e.ino*", ".", "robot.ino"),
+    ],
+)
+def test_the_files_of_a_sketch_are_found(names, named, expected):
+    """A star marks a file that has a setup()."""
+    files = {name.rstrip("*"): EMPTY.encode() * name.endswith("*") for name in names.split()}
+    with as_folder(files) as folder:
+        sketch = find_sketch(folder / named, [], [])
+    assert [sketch.name_of(path) for path in sketch.tabs + sketch.units] == expected.split()
+
+
+def test_a_folder_of_several_sketches_is_refused(tmp_path):
+    for name in "a.ino", "b.ino":
+        (tmp_path / name).write_text(EMPTY)
+    with pytest.raises(InputError, match=r"Name one of them: a\.ino, b\.ino"):
+        find_sketch(tmp_path, [], [])
+
+
+def intel_hex(flash):
+    pieces = [(at, flash[at : at + 16]) for at in range(0, len(flash), 16)]
+    records = [bytes([len(piece), *at.to_bytes(2), 0, *piece]) for at, piece in pieces]
+    return (
+        "".join(f":{record.hex()}{-sum(record) % 256:02x}\r\n" for record in records)
+        + ":00000001FF\r\n"
+    )
+
+
+@needs_avr
+def test_a_hex_file_runs_on_its_own_chip_only(tmp_path):
+    sketch = b'void setup() { Serial.begin(9600); }\nvoid loop() { Serial.println("12345678"); }'
+    with as_folder({"sketch.ino": sketch}) as folder:
+        text = intel_hex(chip_image(folder, "uno").flash)
+    with board_for({"a.hex": text}, named="a.hex") as board:
+        assert run(board, 0.05)[0] == "12345678"
+    (tmp_path / "a.hex").write_text(text)
+    with pytest.raises(InputError, match="another chip than the atmega2560"):
+        chip_image(tmp_path / "a.hex", "mega")
+    with pytest.raises(InputError, match="board is esp32"):
+        chip_image(tmp_path / "a.hex", "esp32")
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b":0100000001FF\n:00000001FF\n", "line 1 has a wrong checksum"),
+        (b":0100000001FE\n", "cut short"),
+        (b"void setup() {}", "line 1 is no Intel HEX"),
+        (b":00000001FF\n", "no program"),
+        (b":020000040800F2\n:0100000001FE\n:00000001FF\n", "not for an AVR"),
+        (b"\x7fELF" + bytes(60), "not built for an AVR"),
+        (b"\x7fELF", "cut short"),
+    ],
+)
+def test_a_bad_image_is_refused(tmp_path, data, message):
+    (tmp_path / "a.hex").write_bytes(data)
+    with pytest.raises(InputError, match=message):
+        read_chip_image(tmp_path / "a.hex")

@@ -1,0 +1,206 @@
+"""Builds a sketch as the Arduino IDE does, for simavr to run."""
+
+import shutil
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from tremaux.emulators.cache import C_FOLDER, Build, cached, run_own_build, run_tool
+from tremaux.emulators.flash_files import ChipImage, read_chip_image
+from tremaux.emulators.messages import compile_error, complaints_in
+from tremaux.emulators.sketch_files import (
+    SketchFiles,
+    as_folder,
+    find_sketch,
+    read_source,
+)
+from tremaux.robot.errors import InputError, ProgramError
+
+MACHINE_CODE = (".elf", ".hex")
+
+_PREFIXES = ("/usr", "/usr/local", "/opt/homebrew")
+_ARDUINO = Path("/usr/share/arduino/hardware")
+_CORE_HEADERS = ("Arduino.h", "EEPROM.h", "SoftwareSerial.h", "SPI.h", "Wire.h")
+_EMULATOR_PACKAGES = ("gcc", "libsimavr-dev", "libelf-dev")
+_LIBRARY_KEYS = ("name", "version", "author", "maintainer", "sentence", "paragraph", "url")
+
+
+@dataclass(frozen=True)
+class _Chip:
+    mcu: str
+    fqbn: str
+    flash_bytes: int
+    room_bytes: int
+    """What the bootloader leaves."""
+    vectors: range
+
+
+_CHIPS = {
+    "uno": _Chip("atmega328p", "arduino:avr:uno", 32768, 32256, range(26, 27)),
+    "nano": _Chip("atmega328p", "arduino:avr:nano:cpu=atmega328", 32768, 30720, range(26, 27)),
+    "mega": _Chip("atmega2560", "arduino:avr:mega:cpu=atmega2560", 262144, 253952, range(57, 9999)),
+}
+
+
+def missing_packages() -> list[str]:
+    """The Debian packages that the emulator and the compiler need, and that cannot be found."""
+    found = {
+        "gcc": shutil.which("cc"),
+        "gcc-avr": shutil.which("avr-g++"),
+        "avr-libc": _find("lib/avr/include/avr/io.h") or _find("avr/include/avr/io.h"),
+        "arduino-core-avr": (_ARDUINO / "arduino" / "avr").is_dir(),
+        "arduino-builder": shutil.which("arduino-builder"),
+        "libsimavr-dev": _find("include/simavr/sim_avr.h"),
+        "libelf-dev": _find("include/libelf.h") or _find("include/libelf/libelf.h"),
+    }
+    return [package for package, place in found.items() if not place]
+
+
+def build_avr(path: Path, board: str, libraries: Sequence[Path] = ()) -> Build:
+    """`path` is a sketch's file or folder, or an .elf or .hex."""
+    image, chip = chip_image(path, board, libraries), _CHIPS[board]
+
+    def save(product: Path) -> None:
+        (product / "flash.bin").write_bytes(image.flash)
+
+    flash = cached(image.flash, save) / "flash.bin"
+    return Build((str(_processor()), chip.mcu, str(flash)), eeprom=image.eeprom)
+
+
+def chip_image(path: Path, board: str, libraries: Sequence[Path] = ()) -> ChipImage:
+    if board not in _CHIPS:
+        raise InputError(
+            f"simavr emulates an uno, a nano or a mega, and this robot's board is {board}. "
+            "The native emulator runs a sketch for any board."
+        )
+    chip = _CHIPS[board]
+    if path.suffix.lower() in MACHINE_CODE and not path.is_dir():
+        image = read_chip_image(path)
+        is_known = image.vector_count >= _CHIPS["uno"].vectors.start
+        if len(image.flash) > chip.flash_bytes or (
+            is_known and image.vector_count not in chip.vectors
+        ):
+            raise InputError(
+                f"{path} was built for another chip than the {chip.mcu} of this robot's {board}."
+            )
+        return image
+    _require(missing_packages())
+    sketch = find_sketch(path, libraries, [name.lower() for name in _CORE_HEADERS])
+    order = [sketch.name_of(path) for path in sketch.tabs + sketch.units]
+    recipe = chip, order, sketch.fingerprint()
+    image = read_chip_image(
+        cached(recipe, lambda product: _compile(sketch, chip, product)) / "sketch.elf"
+    )
+    if len(image.flash) > chip.room_bytes:
+        raise ProgramError(
+            f"The sketch takes {len(image.flash)} bytes, and the {board} has {chip.room_bytes}."
+        )
+    return image
+
+
+def _processor() -> Path:
+    _require([package for package in missing_packages() if package in _EMULATOR_PACKAGES])
+    headers = _find("include/simavr") or Path()
+
+    def build(product: Path) -> None:
+        run_own_build(
+            *("cc", "-O2", C_FOLDER / "wiring.c"),
+            *sorted(C_FOLDER.glob("simavr/*.c")),
+            *("-o", product / "processor", f"-I{headers}", f"-L{headers.parent.parent / 'lib'}"),
+            *("-lsimavr", "-lelf", "-lm"),
+        )
+
+    return cached((headers / "sim_avr.h").read_bytes(), build) / "processor"
+
+
+def _compile(sketch: SketchFiles, chip: _Chip, product: Path) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name).resolve()
+        main, origins = _stage(sketch, scratch)
+        # A copy, since arduino-builder's own cache is not safe for two builds at once.
+        shutil.copytree(cached(chip, partial(_compile_core, chip)), scratch / "cache")
+        output, failure = run_tool(_builder_command(chip, main, scratch, scratch / "cache"))
+        if failure is not None:
+            failure += output.decode(errors="replace")
+            origins = {**origins, str(scratch / "build" / "sketch"): ".", str(main.parent): "."}
+            for staged, origin in origins.items():
+                failure = failure.replace(staged, origin)
+            raise compile_error(complaints_in(failure), failure, sketch.folder)
+        shutil.copyfile(scratch / "build" / f"{main.name}.elf", product / "sketch.elf")
+
+
+def _compile_core(chip: _Chip, product: Path) -> None:
+    with as_folder({"sketch.ino": b"void setup() {}\nvoid loop() {}\n"}) as folder:
+        run_own_build(*_builder_command(chip, folder / "sketch.ino", folder.parent, product))
+
+
+def _builder_command(chip: _Chip, main: Path, scratch: Path, cache: Path) -> list[str | Path]:
+    for name in "build", "libraries":
+        (scratch / name).mkdir(exist_ok=True)
+    flags = " ".join(f"-I{folder}" for folder in sorted(scratch.glob("include*")))
+    # Debian's core does not compile without DECIMAL_DIG, nor find ctags without its builder.
+    return [
+        *("arduino-builder", "-compile", "-fqbn", chip.fqbn, "-tools", "/usr/bin"),
+        *("-hardware", _ARDUINO, "-hardware", "/usr/share/arduino-builder", "-build-cache", cache),
+        *("-libraries", scratch / "libraries", "-build-path", scratch / "build"),
+        *("-prefs", f"compiler.cpp.extra_flags=-DDECIMAL_DIG=__DECIMAL_DIG__ {flags}"),
+        *("-prefs", f"compiler.c.extra_flags={flags}", main),
+    ]
+
+
+def _stage(sketch: SketchFiles, scratch: Path) -> tuple[Path, Mapping[str, str]]:
+    """Lay the files out as arduino-builder wants them. Returns its main file, and their origins."""
+    folder, origins = scratch / "sketch", {}
+
+    def put(path: Path, data: bytes) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+
+    for path in sketch.code:
+        library = next(
+            (each for each in sketch.libraries if path.is_relative_to(each.headers)), None
+        )
+        if library:
+            root = scratch / "libraries" / f"library{sketch.libraries.index(library)}_"
+            if library.headers != library.root:
+                put(
+                    root / "library.properties",
+                    "".join(f"{key}=1\n" for key in _LIBRARY_KEYS).encode(),
+                )
+                root /= "src"
+            put(root / path.relative_to(library.headers), read_source(path))
+            origins[str(root)] = str(library.headers)
+        elif path.is_relative_to(sketch.folder):
+            put(folder / path.relative_to(sketch.folder), read_source(path))
+    if not any((library.headers / "Servo.h").is_file() for library in sketch.libraries):
+        for path in C_FOLDER / "simavr" / "Servo.cpp", C_FOLDER / "include" / "Servo.h":
+            put(scratch / "libraries" / "Servo" / path.name, path.read_bytes())
+    core = {name.lower(): name for name in (*_CORE_HEADERS, "Servo.h")}
+    for name in sketch.included:
+        target = (
+            sketch.miscased[name].name if name in sketch.miscased else core.get(name.lower(), name)
+        )
+        if target != name and Path(name).name == name:
+            put(scratch / "include" / name, f'#include "{target}"\n'.encode())
+    for index, place in enumerate(sketch.include_folders):  # for headers outside the sketch
+        (scratch / f"include{index}").symlink_to(place)
+        origins[str(scratch / f"include{index}")] = sketch.name_of(place)
+    main = folder / (sketch.tabs[0].name if sketch.tabs else "sketch.ino")
+    main.parent.mkdir(exist_ok=True)
+    main.touch()
+    return main, origins
+
+
+def _require(missing: Sequence[str]) -> None:
+    if missing:
+        raise InputError(
+            f"emulating an AVR needs packages that are missing: {', '.join(missing)}.\n"
+            f"On Debian or Ubuntu: sudo apt install {' '.join(missing)}\n"
+            'The native emulator needs only: pip install ".[sketch]"'
+        )
+
+
+def _find(relative: str) -> Path | None:
+    return next((path for p in _PREFIXES if (path := Path(p, relative)).exists()), None)

@@ -1,0 +1,93 @@
+"""What the compiler is told of each board, and the headers that have a second name."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from tremaux.emulators.cache import C_FOLDER
+from tremaux.emulators.messages import Complaint
+from tremaux.robot.description.boards import AVR_BOARDS
+
+_AVR = "__AVR__ __AVR AVR ARDUINO_ARCH_AVR F_CPU=16000000"
+_MACROS = {
+    "uno": f"{_AVR} __AVR_ATmega328P__ ARDUINO_AVR_UNO",
+    "nano": f"{_AVR} __AVR_ATmega328P__ ARDUINO_AVR_NANO",
+    "mega": f"{_AVR} __AVR_ATmega2560__ ARDUINO_AVR_MEGA2560",
+    "esp32": "ESP32 ESP_PLATFORM ARDUINO_ARCH_ESP32 ARDUINO_ESP32_DEV F_CPU=240000000",
+    "stm32": "ARDUINO_ARCH_STM32 F_CPU=72000000",
+    "pico": "ARDUINO_ARCH_RP2040 ARDUINO_RASPBERRY_PI_PICO F_CPU=133000000",
+}
+
+_LIBC = "ctype.h math.h stdio.h stdlib.h string.h new new.h"
+_ALIASES = {
+    "Arduino.h": "WProgram.h WConstants.h WCharacter.h binary.h Print.h Printable.h",
+    "avr/pgmspace.h": "pgmspace.h",
+}
+_AVR_ALIASES = {
+    "avr/io.h": "avr/sfr_defs.h avr/power.h",
+    "stdint.h": "inttypes.h",
+    "util/delay.h": "avr/delay.h",
+}
+_ESP32_ALIASES = {
+    "Arduino.h": "analogWrite.h esp32-hal.h esp32-hal-ledc.h esp32-hal-gpio.h esp_system.h "
+    "esp_timer.h esp_attr.h esp_arduino_version.h sdkconfig.h freertos/FreeRTOS.h freertos/task.h "
+    "freertos/queue.h freertos/semphr.h",
+    "Servo.h": "ESP32Servo.h ESP32_Servo.h",
+}
+_CHIP_ONLY = re.compile(
+    r"undeclared identifier '(?:\w+_vect|(?:UDR|UCSR|UBRR|TW|SP[CDS]R|EE[ACD]R|ACSR|PRR|SMCR|CLKPR"
+    r"|GTCCR|TCCR|OCR|ICR|TCNT|DIDR|GPIOR)\w*)|'(?:avr|util|compat)/.*not found|mnemonic|\basm\b"
+)
+_OTHER_BOARDS = re.compile(
+    r"'(ledc\w+|IRAM_ATTR|Serial[123]|P[ABC]\d+|[AD]\d+|(PORT|DDR|TCCR)\w+|ISR|std|vector|queue)'"
+)
+_NOT_SIMULATED = re.compile(
+    r"'((?:WiFi|WebServer|ESPAsync|BLE|esp_now|driver/|hardware/|soc/|mbed)\S*)' file"
+)
+
+
+def macros(board: str) -> list[str]:
+    return [f"-D{macro}" for macro in f"{_MACROS[board]} ARDUINO=10819 TREMAUX_NATIVE".split()]
+
+
+def include_folders(board: str) -> list[str]:
+    return ["include", "avr_include"] if board in AVR_BOARDS else ["include"]
+
+
+def aliases(board: str) -> dict[str, str]:
+    """The header that each of these names stands for."""
+    groups = list(_ALIASES.items())
+    if board in AVR_BOARDS:
+        groups += [*_AVR_ALIASES.items(), ("tremaux_libc.h", _LIBC)]
+    if board == "esp32":
+        groups += _ESP32_ALIASES.items()
+    if board == "pico":
+        groups.append(("Arduino.h", "pico/stdlib.h pico/time.h"))
+    return {alias: header for header, names in groups for alias in names.split()}
+
+
+def built_in_headers(board: str) -> dict[str, str]:
+    """Every header that the core supplies, by its name in lower case."""
+    names = [
+        path.relative_to(C_FOLDER / folder).as_posix()
+        for folder in include_folders(board)
+        for path in (C_FOLDER / folder).rglob("*.h")
+    ]
+    return {name.lower(): name for name in (*names, *aliases(board))}
+
+
+def hints(board: str, complaints: Sequence[Complaint], output: str) -> Iterator[str]:
+    """What to try about code that may be right for its chip, though it does not compile here."""
+    texts = "\n".join(complaint.text for complaint in complaints) or output
+    in_library = any(Path(complaint.file).is_absolute() for complaint in complaints)
+    if board in AVR_BOARDS and (
+        _CHIP_ONLY.search(texts) or (in_library and "not found" not in texts)
+    ):
+        yield "The native emulator knows only the commonest parts of an AVR. Try --emulator avr."
+    if _OTHER_BOARDS.search(texts):
+        yield f"It was built for the description's board, which is {board}."
+    if header := _NOT_SIMULATED.search(texts):
+        yield (
+            f"{header[1]} is for a radio or a vendor's SDK, which is not simulated. "
+            "Put what uses it inside #ifndef TREMAUX_NATIVE."
+        )
