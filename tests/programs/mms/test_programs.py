@@ -73,10 +73,12 @@ def test_a_solver_that_never_exits_keeps_its_goal(host):
     assert (done.code, done.json["outcome"]) == (1, "move_limit")
 
 
-def test_a_solver_that_waits_for_reset_is_idle(host):
-    result = host(mouse("solve", "poll"), *HASTY).json
+@pytest.mark.parametrize("habit", ["poll", "stammer"])
+def test_a_solver_that_waits_for_reset_is_idle(host, habit):
+    result = host(mouse("solve", habit), *HASTY).json
     assert (result["outcome"], result["ended"]) == ("goal", "idle")
     assert "only polled wasReset" in result["message"]
+    assert "line feed" not in result["message"]
 
 
 def test_a_hang_after_an_invalid_command_names_the_line(host):

@@ -84,22 +84,23 @@ def converse(solver: Solver, host: Host) -> Iterator[None]:
     time_limit_s = host.limits.time_limit_s or math.inf
     idle_limit_s = host.limits.idle_limit_s or math.inf
     began = active = answered = monotonic()
-    work = 0
+    work = lines = 0
     while (data := solver.read()) is not None:
         if data and (replies := host.feed(data)):
             solver.write(replies)
         now = monotonic()
-        if data:
+        # Only whole lines count: one may arrive in pieces, or never end.
+        if lines != (lines := host.lines):
             answered = now
         # A solver that has finished often polls the Reset button for ever, which is no work.
         if work != (work := host.lines - host.reset_polls):
             active = now
         if now - active > idle_limit_s:
-            polling = host.reset_polls and now - answered < idle_limit_s / 2 and not host.unfinished
+            polling = host.reset_polls and now - answered < idle_limit_s / 2
             doing = "only polled wasReset" if polling else "sent no command"
             raise Ended("idle", f"The {solver.noun} {doing} for {idle_limit_s:g} s.", not polling)
         if now - began - host.world.waited_s > time_limit_s:
-            stalled = now - active > min(_STALL_S, time_limit_s / 2)
+            stalled = now - answered > min(_STALL_S, time_limit_s / 2)
             raise Ended("time_limit", f"The limit of {time_limit_s:g} s was reached.", stalled)
         yield
     raise Ended("exit", "")

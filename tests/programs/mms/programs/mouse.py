@@ -50,6 +50,14 @@ def poll():
         pass
 
 
+def stammer():
+    """Polls, and is always part of the way through its next line."""
+    os.write(1, b"was")
+    while True:
+        os.write(1, b"Reset\nwas")
+        sys.stdin.readline()
+
+
 def flood(text):
     for number in count():
         sys.stdout.write(text.replace(";", "\n").replace("#", str(number)) * 1000)
@@ -85,7 +93,7 @@ HABITS = {
     "fail": lambda: 1 / 0,
     "write": sys.stdout.write,
     **{habit.__name__: habit for habit in (solve, wander, send, hang, poll, flood, shout)},
-    **{habit.__name__: habit for habit in (pipeline, breed)},
+    **{habit.__name__: habit for habit in (pipeline, breed, stammer)},
 }
 
 for given in sys.argv[1:]:
