@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+C_SOURCES = $(shell git ls-files '*.c' '*.cpp' '*.h' '*.ino' ':!tests/promises')
 
 .PHONY: run test lint
 
@@ -15,6 +16,7 @@ test: $(VENV)/.installed-test
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/clang-format --dry-run --Werror $(C_SOURCES)
 	$(BIN)/mypy --strict -p tremaux
 	$(BIN)/lint-imports
 

@@ -52,7 +52,8 @@ struct Case {
     mouse.place();
     Planner<Mouse> planner(mouse, PROFILES[profile]);
     if (is("tremaux")) return explore(Tremaux<Mouse>(mouse));
-    if (is("tremaux-wsen")) return explore(Tremaux<Mouse>(mouse, {{West, South, East, North}, true}));
+    if (is("tremaux-wsen"))
+      return explore(Tremaux<Mouse>(mouse, {{West, South, East, North}, true}));
     if (is("stack")) return explore(Stack<Mouse>(mouse));
     if (is("stack-rbal")) return explore(Stack<Mouse>(mouse, {{Right, Back, Ahead, Left}, false}));
     if (is("flood")) return explore(Flood<Mouse>(mouse));

@@ -15,17 +15,21 @@ typedef struct {
   int8_t interrupt_pins[6];  // of INT0 and the rest
 } Atmega;
 
-static const Atmega ATMEGA328P = {
-    20, 14, 3,
-    "DDDDDDDDBBBBBBCCCCCC",
-    "01234567012345012345",
-    {{0x44, 0x46, 0x47, 0, 0x6E, {6, 5, -1}},
-     {0x80, 0x84, 0x88, 0x86, 0x6F, {9, 10, -1}},
-     {0xB0, 0xB2, 0xB3, 0, 0x70, {11, 3, -1}}},
-    2, {2, 3}};
+static const Atmega ATMEGA328P = {20,
+                                  14,
+                                  3,
+                                  "DDDDDDDDBBBBBBCCCCCC",
+                                  "01234567012345012345",
+                                  {{0x44, 0x46, 0x47, 0, 0x6E, {6, 5, -1}},
+                                   {0x80, 0x84, 0x88, 0x86, 0x6F, {9, 10, -1}},
+                                   {0xB0, 0xB2, 0xB3, 0, 0x70, {11, 3, -1}}},
+                                  2,
+                                  {2, 3}};
 
 static const Atmega ATMEGA2560 = {
-    70, 54, 6,
+    70,
+    54,
+    6,
     "EEEEGEHHHHBBBBJJHHDDDDAAAAAAAACCCCCCCCDGGGLLLLLLLLBBBBFFFFFFFFKKKKKKKK",
     "0145533456456710103210012345677654321072107654321032100123456701234567",
     {{0x44, 0x46, 0x47, 0, 0x6E, {13, 4, -1}},
@@ -34,7 +38,8 @@ static const Atmega ATMEGA2560 = {
      {0x90, 0x94, 0x98, 0x96, 0x71, {5, 2, 3}},
      {0xA0, 0xA4, 0xA8, 0xA6, 0x72, {6, 7, 8}},
      {0x120, 0x124, 0x128, 0x126, 0x73, {46, 45, 44}}},
-    6, {21, 20, 19, 18, 2, 3}};
+    6,
+    {21, 20, 19, 18, 2, 3}};
 
 // The address of a port's PIN register. DDR and PORT follow it.
 static inline int atmega_port(char port) {
@@ -58,13 +63,15 @@ typedef struct {
 } Waveform;
 
 static inline Waveform atmega_waveform(const uint8_t *io, const AtmegaTimer *timer) {
-  static const uint16_t DIVIDERS[2][8] = {{0, 1, 8, 64, 256, 1024}, {0, 1, 8, 32, 64, 128, 256, 1024}};
+  static const uint16_t DIVIDERS[2][8] = {{0, 1, 8, 64, 256, 1024},
+                                          {0, 1, 8, 32, 64, 128, 256, 1024}};
   int b = io[timer->control + 1];
   int mode = (io[timer->control] & 3) | (b >> 1 & (timer->capture ? 12 : 4));
   uint32_t a = atmega_compare(io, timer, 0), c = atmega_value(io, timer, timer->capture);
   Waveform wave = {DIVIDERS[timer->control == 0xB0][b & 7], 0, 0, 0, 0, 0xFFFF};
   if (timer->capture) {
-    const uint32_t tops[] = {0xFFFF, 255, 511, 1023, a, 255, 511, 1023, c, a, c, a, c, 0xFFFF, c, a};
+    const uint32_t tops[] = {0xFFFF, 255, 511, 1023, a, 255,    511, 1023,
+                             c,      a,   c,   a,    c, 0xFFFF, c,   a};
     wave.top = tops[mode], wave.clears = mode == 4 || mode == 12;
     if (mode < 8 && mode & 3) wave.compare_mask = wave.top;
     wave.up_and_down = (mode >= 1 && mode <= 3) || (mode >= 8 && mode <= 11);

@@ -23,8 +23,29 @@ typedef struct {
   double value, at_s;
 } Record;
 
-enum { WRITE, MODE, SERVO, SENT, READ, SAMPLED, STORE, WARN, RAM, DRIVE, I2C_POST,
-       SLICE_ENDS, EDGES, ANALOG, I2C_WRITE, I2C_READ, SENSE, WHEEL, RESTART, END, FAIL };
+enum {
+  WRITE,
+  MODE,
+  SERVO,
+  SENT,
+  READ,
+  SAMPLED,
+  STORE,
+  WARN,
+  RAM,
+  DRIVE,
+  I2C_POST,
+  SLICE_ENDS,
+  EDGES,
+  ANALOG,
+  I2C_WRITE,
+  I2C_READ,
+  SENSE,
+  WHEEL,
+  RESTART,
+  END,
+  FAIL
+};
 enum { EDGE, COUNT, LIGHT, RECEIVED, RUN, ANSWER, URGENT, ENCODER, EEPROM, HANG, MEASURE_RAM };
 
 enum { QUEUE = 4096, MAX_CHANGES = 32, MAX_TRANSFER = 256, NO_PIN = 255 };
@@ -142,12 +163,8 @@ static void take(const Record *record, const uint8_t *data) {
   Line *line = &lines[record->pin % (PIN_COUNT + 1)];
   Encoder *encoder = &encoders[record->pin & 1];
   switch (record->kind) {
-    case EDGE:
-      add_edge((Edge){nanos(record->at_s), record->pin, record->number});
-      break;
-    case COUNT:
-      encoder->to = record->number;
-      break;
+    case EDGE: add_edge((Edge){nanos(record->at_s), record->pin, record->number}); break;
+    case COUNT: encoder->to = record->number; break;
     case LIGHT:  // at_s carries what the emitter adds
       line->dark = record->value, line->lit = record->at_s, line->emitter = record->number;
       line->light_slice = slice;
@@ -164,25 +181,15 @@ static void take(const Record *record, const uint8_t *data) {
         plan_edge(&encoders[wheel]);
       }
       break;
-    case ANSWER:
-      answer = record->value, answer_bytes = data;
-      break;
-    case URGENT:
-      line->urgent = 1;
-      break;
+    case ANSWER: answer = record->value, answer_bytes = data; break;
+    case URGENT: line->urgent = 1; break;
     case ENCODER:
       *encoder = (Encoder){data[0], data[1], data[2], record->number, 0, record->number, NEVER};
       show_encoder(encoder);
       break;
-    case EEPROM:
-      memcpy(wiring_eeprom, data, record->size);
-      break;
-    case HANG:
-      processor_hang();
-      break;
-    case MEASURE_RAM:
-      processor_measure_ram();
-      break;
+    case EEPROM: memcpy(wiring_eeprom, data, record->size); break;
+    case HANG: processor_hang(); break;
+    case MEASURE_RAM: processor_measure_ram(); break;
   }
 }
 

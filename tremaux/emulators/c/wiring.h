@@ -2,7 +2,8 @@
 //
 // The circuit is in Python, at the other end of stdin and stdout (see sketch_board.py). Time runs
 // in slices. Python sends the inputs of a slice before it starts, and hears of the outputs when it
-// ends. Within a slice, only a ping, an I2C transfer or an unforeseen analogue reading waits for it.
+// ends. Within a slice, only a ping, an I2C transfer or an unforeseen analogue reading waits for
+// it.
 #pragma once
 #include <stddef.h>
 #include <stdint.h>
@@ -31,7 +32,7 @@ void wiring_mode(int pin, int mode, Nanos now);
 void wiring_write(int pin, double level, Nanos now);  // 0 to 1: a level or a PWM duty
 void wiring_servo(int pin, double pulse_us, Nanos now);
 void wiring_note_read(int pin);
-void wiring_note_port_read(int pin);  // read with the rest of its port, so perhaps not meant
+void wiring_note_port_read(int pin);       // read with the rest of its port, so perhaps not meant
 double wiring_analog(int pin, Nanos now);  // a share of the ADC's reference
 int wiring_i2c_write(int address, const uint8_t *data, size_t size, Nanos now);
 int wiring_i2c_read(int address, uint8_t *data, size_t size, Nanos now);

@@ -5,7 +5,7 @@ const int RIGHT_ENABLE = 6, RIGHT_FORWARD = 9, RIGHT_BACK = 10;
 const int FRONT_TRIGGER = A0, FRONT_ECHO = A1;
 const int LEFT_TRIGGER = A2, LEFT_ECHO = A3;
 
-const int CRUISE = 107;      // out of 255
+const int CRUISE = 107;       // out of 255
 const int SIDE_GAP_MM = 100;  // what the left sensor reads in the middle of a passage
 const int FAR_MM = 1000;
 

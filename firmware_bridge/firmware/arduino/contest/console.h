@@ -27,7 +27,9 @@ void begin() { Serial.begin(BAUD); }
 void write(char letter) { Serial.write(letter); }
 
 // Whether that has come. Anything else is left for the link, if there is one.
-bool takes(char wanted) { return (!HAS_LINK || Serial.peek() == wanted) && Serial.read() == wanted; }
+bool takes(char wanted) {
+  return (!HAS_LINK || Serial.peek() == wanted) && Serial.read() == wanted;
+}
 
 #endif
 

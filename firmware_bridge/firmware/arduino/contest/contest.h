@@ -150,8 +150,8 @@ void walk() {
     Maze::Cell cell = mouse.cell;
     do {
       cell = Maze::beyond(cell, way);
-    } while (walked + ++cells < path.length && path[walked + cells] == way &&
-             cell != mouse.start && mouse.map.visited(cell));
+    } while (walked + ++cells < path.length && path[walked + cells] == way && cell != mouse.start &&
+             mouse.map.visited(cell));
     if (mouse.cell == mouse.start) standAtStart();
 #ifndef __AVR__
     if (way == turned(facing, Back) && millis() - committed_ms > COMMIT_EVERY_MS &&
@@ -264,10 +264,10 @@ bool driveLeg(record::Kind kind, uint8_t percent) {
       kind == record::SPEED_RUN ? speedRun() : travel(kind == record::SEARCH, checking);
   if (!fault) navigator::comeToRest();
   leg.centiseconds = legCentiseconds();
-  leg.outcome = !fault                       ? (found ? record::DONE : record::NO_ROUTE)
-                : doubt >= MAX_DOUBT        ? record::MISMATCH
-                : sensors::buttonDown()      ? record::STOPPED
-                                             : record::FAULT;
+  leg.outcome = !fault                  ? (found ? record::DONE : record::NO_ROUTE)
+                : doubt >= MAX_DOUBT    ? record::MISMATCH
+                : sensors::buttonDown() ? record::STOPPED
+                                        : record::FAULT;
   cutMotors();
   if (!fault && !doubt && mouse.cell == mouse.start) record::saveMap(mouse.map);
   record::endLeg();
@@ -302,7 +302,9 @@ void race() {
   mouse.reachedGoal = mouse.flood(mouse.goals, KnownOpen, mouse.start) != Mouse::UNREACHED;
   for (bool going = !fault; going;) {
     const bool home = mouse.cell == mouse.start;
-    const auto kind = !mouse.reachedGoal ? record::SEARCH : home ? record::SPEED_RUN : record::RETURN;
+    const auto kind = !mouse.reachedGoal ? record::SEARCH
+                      : home             ? record::SPEED_RUN
+                                         : record::RETURN;
     const uint8_t percent = kind == record::SPEED_RUN ? nextPercent() : 0;
     going = (percent || kind != record::SPEED_RUN) && driveLeg(kind, percent);
   }

@@ -39,7 +39,8 @@ NOINLINE void put(uint16_t address, uint8_t value) {
 }
 
 NOINLINE void putAll(uint16_t address, const void *bytes, uint16_t count) {
-  for (uint16_t at = 0; at < count; at++) put(address + at, static_cast<const uint8_t *>(bytes)[at]);
+  for (uint16_t at = 0; at < count; at++)
+    put(address + at, static_cast<const uint8_t *>(bytes)[at]);
 }
 
 NOINLINE void getAll(uint16_t address, void *bytes, uint16_t count) {

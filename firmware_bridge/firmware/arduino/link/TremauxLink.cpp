@@ -199,8 +199,8 @@ bool Link::hostIsSilent() const { return board_.nowMs() - heardMs_ >= SILENCE_MS
 
 void Link::report(Outcome outcome, uint8_t cells, Walls walls, bool goal) {
   if (!running()) return;
-  const char marks[] = {' ', char(walls.left), char(walls.ahead), char(walls.right),
-                        char(walls.back), 0};
+  const char marks[] = {
+      ' ', char(walls.left), char(walls.ahead), char(walls.right), char(walls.back), 0};
   stored_.set(outcome == Outcome::Blocked  ? "ERR blocked "
               : outcome == Outcome::Silent ? "ERR silent "
                                            : "OK ");

@@ -174,7 +174,8 @@ void plan(float dt_s) {
     const float stop_mm = to_go_mm + (CURVES ? brakingMm(segment.end_mm_s) / share : 0);
     // The profile waits for wheels that have fallen behind, as they do on a weak battery.
     const bool behind = CURVES && forward.error_mm > BEHIND_MM;
-    const float top_mm_s = behind ? clamp(segment.top_mm_s, forward.speed_mm_s * 0.99f) : segment.top_mm_s;
+    const float top_mm_s =
+        behind ? clamp(segment.top_mm_s, forward.speed_mm_s * 0.99f) : segment.top_mm_s;
     if (forward.approach(stop_mm, top_mm_s, accel * share, dt_s)) state = TURNING;
     if (CURVES && segment.end_mm_s && to_go_mm < -OVERRUN_MM) state = BRAKING;
   } else if (state == TURNING) {

@@ -24,8 +24,9 @@ const uint8_t NEVER_ZERO = 4;  // the first few, which give directions
 const uint8_t VERSION = 1, HEADER_BYTES = 3, RECORD_BYTES = 5;
 const int16_t SIZE = 256, EEPROM_BYTES = 1024;
 
-#define X(name, low, high) \
-  static_assert(low <= DEFAULTS.name && DEFAULTS.name <= high, #name " in config.h is out of range");
+#define X(name, low, high)                                     \
+  static_assert(low <= DEFAULTS.name && DEFAULTS.name <= high, \
+                #name " in config.h is out of range");
 EACH_SETTING(X)
 #undef X
 static_assert(DEFAULTS.left_counts_m && DEFAULTS.right_counts_m && DEFAULTS.left_motor &&
@@ -103,7 +104,8 @@ void load() {
   open();
   forget();
   const int16_t end = HEADER_BYTES + RECORD_BYTES * read(2, 1);
-  if (read(0, 2) != ('T' | VERSION << 8) || end > SIZE - 2 || read(end, 2) != crcBefore(end)) return;
+  if (read(0, 2) != ('T' | VERSION << 8) || end > SIZE - 2 || read(end, 2) != crcBefore(end))
+    return;
   for (int16_t address = HEADER_BYTES; address < end; address += RECORD_BYTES) {
 #if defined(CONTEST) && !HAS_LINK
     // It was held to its limits when it was set, and there is no flash to spare for them.

@@ -45,7 +45,8 @@ NOINLINE void passCorner(int8_t hand) {
 
 // Follow the segment until this much of it is left.
 NOINLINE bool followUntil(float left_mm) {
-  while (follower::state == follower::DRIVING && (!segment.end_mm_s || follower::to_go_mm > left_mm)) {
+  while (follower::state == follower::DRIVING &&
+         (!segment.end_mm_s || follower::to_go_mm > left_mm)) {
     // There may be no centre to halt at, so it slows to a halt along its path.
     if (commander::wantsHalt()) segment.top_mm_s = 0;
     if (!segment.top_mm_s && !follower::forward.speed_mm_s) robot::fail("unheard");

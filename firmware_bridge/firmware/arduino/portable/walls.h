@@ -295,7 +295,7 @@ NOINLINE void take(uint8_t role, bool correcting) {
     if (DIAGONALS && own && towards > 0.85f) {
       const bool slanting = fabsf(fabsf(pose.heading()) - float(PI / 4)) < DIAGONAL_SKEW_RAD;
       PostWatch &watch = posts[role == RIGHT_SIDE];
-      correcting && slanting ? watch.see(sight, axis) : watch.forget();
+      correcting &&slanting ? watch.see(sight, axis) : watch.forget();
     }
     if (watching && role == clearerFront()) {
       ahead[2] = ahead[1];

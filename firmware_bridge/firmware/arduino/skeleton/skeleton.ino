@@ -25,9 +25,7 @@ void setUpRobot() {
 }
 
 // Read the sensors, as in wallIf(analogRead(A0) > 100). A side with none is Wall::Unknown.
-Walls senseWalls() {
-  return Walls{wallIf(false), wallIf(false), wallIf(false), Wall::Unknown};
-}
+Walls senseWalls() { return Walls{wallIf(false), wallIf(false), wallIf(false), Wall::Unknown}; }
 
 // Turn in place to face Side::Left, Side::Right or Side::Back, and come to rest.
 void turn(Side side) {
@@ -46,8 +44,7 @@ void driveOneCell(uint16_t speed_mm_s) {
 }
 
 // Brake at once, without waiting.
-void stopMotors() {
-}
+void stopMotors() {}
 
 // ---- The rest needs no change -----------------------------------------------------------------
 

@@ -28,8 +28,14 @@ enum Edge : uint8_t { Unknown, Open, Wall, Driven };
 inline bool isOpen(Edge edge) { return edge & 1; }
 
 // A byte if that can number them all.
-template <bool SMALL> struct Number { typedef uint8_t Type; };
-template <> struct Number<false> { typedef uint16_t Type; };
+template <bool SMALL>
+struct Number {
+  typedef uint8_t Type;
+};
+template <>
+struct Number<false> {
+  typedef uint16_t Type;
+};
 
 // N values from 0 to 3.
 template <uint16_t N>
@@ -174,8 +180,18 @@ __attribute__((always_inline)) inline bool passes(uint8_t passable, Edge edge) {
 // A speed run is a list of these bytes. A turn's code is for the left; add 1 for the right.
 // Add to Straight its half cells, and to Diagonal its cells, from 1 to 63.
 enum Motion : uint8_t {
-  Pivot180 = 3, Pivot90 = 4, Small90 = 6, Long90 = 8, Turn180 = 10, In45 = 12, Out45 = 14,
-  In135 = 16, Out135 = 18, Diagonal90 = 20, Straight = 64, Diagonal = 128,
+  Pivot180 = 3,
+  Pivot90 = 4,
+  Small90 = 6,
+  Long90 = 8,
+  Turn180 = 10,
+  In45 = 12,
+  Out45 = 14,
+  In135 = 16,
+  Out135 = 18,
+  Diagonal90 = 20,
+  Straight = 64,
+  Diagonal = 128,
 };
 
 }  // namespace solver

@@ -124,10 +124,15 @@ class Planner {
   };
 
   static Turn turnOf(uint8_t motion) {
-    static const Turn TURNS[KINDS] = {
-        {CENTRE, CENTRE, 0},        {EDGE, EDGE, 1},            {CENTRE, CENTRE, 1},
-        {CENTRE, CENTRE, 2},        {CENTRE, DIAGONAL_LEFT, 1}, {DIAGONAL_LEFT, CENTRE, 1},
-        {CENTRE, DIAGONAL_LEFT, 2}, {DIAGONAL_LEFT, CENTRE, 2}, {DIAGONAL_LEFT, DIAGONAL_LEFT, 2}};
+    static const Turn TURNS[KINDS] = {{CENTRE, CENTRE, 0},
+                                      {EDGE, EDGE, 1},
+                                      {CENTRE, CENTRE, 1},
+                                      {CENTRE, CENTRE, 2},
+                                      {CENTRE, DIAGONAL_LEFT, 1},
+                                      {DIAGONAL_LEFT, CENTRE, 1},
+                                      {CENTRE, DIAGONAL_LEFT, 2},
+                                      {DIAGONAL_LEFT, CENTRE, 2},
+                                      {DIAGONAL_LEFT, DIAGONAL_LEFT, 2}};
     Turn turn = TURNS[(motion - Pivot90) / 2];
     Stance &mirrored = motion & 1 ? turn.before : turn.after;
     if (mirrored == DIAGONAL_LEFT) mirrored = DIAGONAL_RIGHT;
@@ -174,7 +179,11 @@ class Planner {
   bool goOn(Walk &walk) const {
     const Stance stance = stanceOf(walk.state);
     if (stance == EDGE) return walk.state -= EDGE, true;
-    return leave(walk, stance == CENTRE ? Ahead : stance == DIAGONAL_LEFT ? Left : Right, stance ^ 1);
+    return leave(walk,
+                 stance == CENTRE          ? Ahead
+                 : stance == DIAGONAL_LEFT ? Left
+                                           : Right,
+                 stance ^ 1);
   }
 
   bool takeTurn(Walk &walk, uint8_t motion) const {
@@ -194,7 +203,9 @@ class Planner {
 
   void tryTurns(State state) {
     const uint8_t first = style_ == Style::Pivot ? Pivot90 : Small90;
-    const uint8_t last = style_ == Style::Pivot ? Pivot90 : style_ == Style::Curve ? Turn180 : Diagonal90;
+    const uint8_t last = style_ == Style::Pivot   ? Pivot90
+                         : style_ == Style::Curve ? Turn180
+                                                  : Diagonal90;
     for (uint8_t motion = first; motion <= last + 1; motion++) {
       Walk walk = {state, Cost(nodes_[state].cost) + turnCosts_[(motion - Pivot90) / 2], nullptr};
       if (takeTurn(walk, motion)) offer(walk.state, walk.cost, state, motion);
@@ -232,7 +243,8 @@ class Planner {
 
   bool sooner(State a, State b) const {
     const Cost costA = nodes_[a].cost, costB = nodes_[b].cost;
-    const Cost wholeA = costA + Cost(nodes_[a].toGo) * TICK, wholeB = costB + Cost(nodes_[b].toGo) * TICK;
+    const Cost wholeA = costA + Cost(nodes_[a].toGo) * TICK,
+               wholeB = costB + Cost(nodes_[b].toGo) * TICK;
     return wholeA != wholeB ? wholeA < wholeB : costA != costB ? costA < costB : a < b;
   }
 

@@ -24,11 +24,13 @@ typedef tremaux_file FILE;
 #define EXIT_FAILURE 1
 void *malloc(size_t), *calloc(size_t, size_t), *realloc(void *, size_t);
 void free(void *);
-int (abs)(int), atoi(const char *);
+int(abs)(int), atoi(const char *);
 long atol(const char *), labs(long), strtol(const char *, char **, int);
 unsigned long strtoul(const char *, char **, int);
 double atof(const char *), strtod(const char *, char **);
-typedef struct { int quot, rem; } div_t;
+typedef struct {
+  int quot, rem;
+} div_t;
 div_t div(int, int);
 void *bsearch(const void *, const void *, size_t, size_t, int (*)(const void *, const void *));
 void qsort(void *, size_t, size_t, int (*)(const void *, const void *));
@@ -47,8 +49,9 @@ char *strtok(char *, const char *), *strtok_r(char *, const char *, char **);
 int strcmp(const char *, const char *), strncmp(const char *, const char *, size_t);
 int strcasecmp(const char *, const char *), strncasecmp(const char *, const char *, size_t);
 
-int isalnum(int), isalpha(int), isblank(int), iscntrl(int), isdigit(int), isgraph(int), islower(int),
-    isprint(int), ispunct(int), isspace(int), isupper(int), isxdigit(int), tolower(int), toupper(int);
+int isalnum(int), isalpha(int), isblank(int), iscntrl(int), isdigit(int), isgraph(int),
+    islower(int), isprint(int), ispunct(int), isspace(int), isupper(int), isxdigit(int),
+    tolower(int), toupper(int);
 
 #define M_E 2.71828182845904523536
 #define M_LN2 0.69314718055994530942
@@ -64,15 +67,22 @@ int isalnum(int), isalpha(int), isblank(int), iscntrl(int), isdigit(int), isgrap
 #define isinf(x) __builtin_isinf((double)(x))
 #define isfinite(x) __builtin_isfinite((double)(x))
 #define signbit(x) __builtin_signbit((double)(x))
-#define TREMAUX_MATH_1(name) double name(double); float name##f(float);
-#define TREMAUX_MATH_2(name) double name(double, double); float name##f(float, float);
-TREMAUX_MATH_1(sin) TREMAUX_MATH_1(cos) TREMAUX_MATH_1(tan) TREMAUX_MATH_1(asin) TREMAUX_MATH_1(acos)
-TREMAUX_MATH_1(atan) TREMAUX_MATH_1(sinh) TREMAUX_MATH_1(cosh) TREMAUX_MATH_1(tanh) TREMAUX_MATH_1(exp)
-TREMAUX_MATH_1(log) TREMAUX_MATH_1(log10) TREMAUX_MATH_1(sqrt) TREMAUX_MATH_1(cbrt) TREMAUX_MATH_1(fabs)
-TREMAUX_MATH_1(floor) TREMAUX_MATH_1(ceil) TREMAUX_MATH_1(trunc) TREMAUX_MATH_1(round)
-TREMAUX_MATH_2(atan2) TREMAUX_MATH_2(pow) TREMAUX_MATH_2(fmod) TREMAUX_MATH_2(hypot) TREMAUX_MATH_2(fmin)
-TREMAUX_MATH_2(fmax) TREMAUX_MATH_2(fdim) TREMAUX_MATH_2(copysign)
-long lround(double), lroundf(float), lrint(double), lrintf(float);
+#define TREMAUX_MATH_1(name) \
+  double name(double);       \
+  float name##f(float);
+#define TREMAUX_MATH_2(name)   \
+  double name(double, double); \
+  float name##f(float, float);
+TREMAUX_MATH_1(sin)
+TREMAUX_MATH_1(cos) TREMAUX_MATH_1(tan) TREMAUX_MATH_1(asin) TREMAUX_MATH_1(acos)
+    TREMAUX_MATH_1(atan) TREMAUX_MATH_1(sinh) TREMAUX_MATH_1(cosh) TREMAUX_MATH_1(tanh)
+        TREMAUX_MATH_1(exp) TREMAUX_MATH_1(log) TREMAUX_MATH_1(log10) TREMAUX_MATH_1(sqrt)
+            TREMAUX_MATH_1(cbrt) TREMAUX_MATH_1(fabs) TREMAUX_MATH_1(floor) TREMAUX_MATH_1(ceil)
+                TREMAUX_MATH_1(trunc) TREMAUX_MATH_1(round) TREMAUX_MATH_2(atan2)
+                    TREMAUX_MATH_2(pow) TREMAUX_MATH_2(fmod) TREMAUX_MATH_2(hypot)
+                        TREMAUX_MATH_2(fmin) TREMAUX_MATH_2(fmax) TREMAUX_MATH_2(fdim)
+                            TREMAUX_MATH_2(copysign) long lround(double),
+    lroundf(float), lrint(double), lrintf(float);
 double modf(double, double *), ldexp(double, int);
 static inline double square(double x) { return x * x; }
 

@@ -95,8 +95,9 @@ void sync_timer(int index) {
   const Timer &timer = CHIP.timers[index];
   int width = atmega_width(&timer), channels = timer.capture ? 3 : 2;
   if (index == 0 && (io[TCCR0B] & 7) != 3) {
-    warn("the sketch changes Timer0's rate, which on the board also changes millis() and delay(). "
-         "Only --emulator avr shows that.");
+    warn(
+        "the sketch changes Timer0's rate, which on the board also changes millis() and delay(). "
+        "Only --emulator avr shows that.");
   }
   Count &count = counts[index], old = count;
   bool moved = written(timer.counter, width);
@@ -249,7 +250,8 @@ void chip_show_pin(int pin, bool level_changed) {
   put_bits(port + 2, mask, pins[pin].latch);
   for (int group = 0; level_changed && io[PCICR] && group < 3; group++) {
     int enable = CHIP.ports[pin] == 'J' ? mask << 1 : mask;
-    if (CHIP.ports[pin] == CHANGE_GROUPS[group] && io[PCICR] >> group & 1 && io[PCMSK0 + group] & enable) {
+    if (CHIP.ports[pin] == CHANGE_GROUPS[group] && io[PCICR] >> group & 1 &&
+        io[PCMSK0 + group] & enable) {
       wiring_note_read(pin);
       raise_interrupt(PCINT0_vect_num + group);
     }
@@ -347,7 +349,8 @@ void analogWrite(uint8_t pin, int value) {
     return digitalWrite(pin, value >= 128);
   }
   if (servos_attached && index == SERVO_TIMER) {
-    warn("analogWrite() does not work on pin %d, since the Servo library has taken its timer.", pin);
+    warn("analogWrite() does not work on pin %d, since the Servo library has taken its timer.",
+         pin);
   }
   spend();
   const Timer &timer = CHIP.timers[index];
@@ -360,7 +363,8 @@ void analogWrite(uint8_t pin, int value) {
 
 void tremaux_release_pwm(uint8_t pin) {
   int index, channel;
-  if (find_timer(pin, index, channel)) put_bits(CHIP.timers[index].control, 0xC0 >> 2 * channel, false);
+  if (find_timer(pin, index, channel))
+    put_bits(CHIP.timers[index].control, 0xC0 >> 2 * channel, false);
   pins[pin].modulated = false;
 }
 

@@ -26,7 +26,9 @@ volatile uint8_t &status_register = status;
 
 void chip_boot() {}
 
-bool chip_ports_changed() { return ports_watched && memcmp(outputs, known_outputs, sizeof outputs); }
+bool chip_ports_changed() {
+  return ports_watched && memcmp(outputs, known_outputs, sizeof outputs);
+}
 
 void chip_sync() {
   for (int pin = 0; chip_ports_changed() && pin < NUM_DIGITAL_PINS; pin++) {
@@ -41,7 +43,8 @@ void chip_show_pin(int pin, bool) {
     uint32_t &port = ports[digitalPinToPort(pin)], mask = digitalPinToBitMask(pin);
     port = high ? port | mask : port & ~mask;
   };
-  show(inputs, pins[pin].level), show(outputs, pins[pin].latch), show(known_outputs, pins[pin].latch);
+  show(inputs, pins[pin].level), show(outputs, pins[pin].latch),
+      show(known_outputs, pins[pin].latch);
 }
 
 void chip_servo_attached(int) {}

@@ -56,7 +56,8 @@ bool ledcAttach(uint8_t pin, uint32_t hz, uint8_t bits) {
 bool ledcWriteChannel(uint8_t channel, uint32_t duty) {
   spend();
   if (channel >= CHANNELS || !channels[channel].bits) {
-    warn("ledcWrite(%u, ...) does nothing without ledcAttach(), or ledcSetup() for a channel.", channel);
+    warn("ledcWrite(%u, ...) does nothing without ledcAttach(), or ledcSetup() for a channel.",
+         channel);
     return false;
   }
   channels[channel].duty = duty;
@@ -71,7 +72,9 @@ bool ledcWrite(uint8_t pin_or_channel, uint32_t duty) {
   return ledcWriteChannel(channel_of(pin_or_channel), duty);
 }
 
-uint32_t ledcRead(uint8_t pin_or_channel) { return channels[channel_of(pin_or_channel) % CHANNELS].duty; }
+uint32_t ledcRead(uint8_t pin_or_channel) {
+  return channels[channel_of(pin_or_channel) % CHANNELS].duty;
+}
 
 bool ledcDetach(uint8_t pin) {
   if (routes[pin].by_pin) channels[routes[pin].channel] = {};

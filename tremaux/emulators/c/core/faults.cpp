@@ -30,7 +30,8 @@ void __ubsan_handle_out_of_bounds(Place *place, uintptr_t) {
     if (known == place) return;
   }
   // A place lies among the sketch's variables, so an earlier overrun may have spoilt it.
-  bool is_spoilt = llabs(intptr_t(place->file) - intptr_t(place)) > 1 << 22 || place->line > 1 << 20;
+  bool is_spoilt =
+      llabs(intptr_t(place->file) - intptr_t(place)) > 1 << 22 || place->line > 1 << 20;
   if (count == 5 || is_spoilt) return;
   reported[count++] = place;
   warn("%s:%u: an index is outside its array. The board would use other memory than is used here.",

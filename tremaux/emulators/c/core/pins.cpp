@@ -39,10 +39,10 @@ void pinMode(uint8_t pin, uint8_t mode) {
   if (IS_AVR && pin >= NUM_DIGITAL_PINS && pin < A0 + NUM_ANALOG_INPUTS) return;  // A6 and A7
   if (!exists(pin)) return;
   // As on an AVR, any mode that is not an input is an output.
-  int kind = mode == INPUT                       ? MODE_INPUT
-             : mode == INPUT_PULLUP              ? MODE_PULLUP
+  int kind = mode == INPUT                         ? MODE_INPUT
+             : mode == INPUT_PULLUP                ? MODE_PULLUP
              : mode == TREMAUX_PULLDOWN && !IS_AVR ? MODE_PULLDOWN
-                                                 : MODE_OUTPUT;
+                                                   : MODE_OUTPUT;
   if (!IS_AVR) pins[pin].modulated = false;
   set_pin(pin, kind, IS_AVR && kind != MODE_OUTPUT ? kind == MODE_PULLUP : pins[pin].latch);
 }

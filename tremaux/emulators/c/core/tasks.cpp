@@ -102,7 +102,8 @@ void schedule() {
   }
 }
 
-template <class Condition> bool await(tremaux_queue *queue, TickType_t ticks, Condition ready) {
+template <class Condition>
+bool await(tremaux_queue *queue, TickType_t ticks, Condition ready) {
   spend();
   Nanos limit = ticks == portMAX_DELAY ? NEVER : now + ticks * MILLISECOND;
   while (!ready() && now < limit && !interrupt_depth) {

@@ -61,7 +61,9 @@ char *tremaux_ltoa(int32_t value, char *text, int base) {
   return digits(negative ? -int64_t(value) : uint32_t(value), negative, text, base);
 }
 
-char *tremaux_ultoa(uint32_t value, char *text, int base) { return digits(value, false, text, base); }
+char *tremaux_ultoa(uint32_t value, char *text, int base) {
+  return digits(value, false, text, base);
+}
 
 char *dtostrf(double value, signed char width, unsigned char places, char *text) {
   sprintf(text, "%*.*f", width, places, value);

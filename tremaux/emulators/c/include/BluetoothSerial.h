@@ -8,5 +8,8 @@ class BluetoothSerial : public HardwareSerial {
   bool begin(const String & = "", bool = false) { return open(1000000), true; }
   bool hasClient() { return true; }
   bool connected(int = 0) { return true; }
-  template <class... Any> bool setPin(Any...) { return true; }
+  template <class... Any>
+  bool setPin(Any...) {
+    return true;
+  }
 };

@@ -31,22 +31,28 @@ class EEPROMClass {
   }
   Cell operator[](int address) { return {*this, address}; }
 
-  template <class T> T &get(int address, T &value) {
+  template <class T>
+  T &get(int address, T &value) {
     for (size_t i = 0; i < sizeof value; i++) ((uint8_t *)&value)[i] = read(address + i);
     return value;
   }
-  template <class T> const T &put(int address, const T &value) {
+  template <class T>
+  const T &put(int address, const T &value) {
     for (size_t i = 0; i < sizeof value; i++) update(address + i, ((const uint8_t *)&value)[i]);
     return value;
   }
 
 #ifdef ARDUINO_ARCH_ESP32
-#define TREMAUX_STORED(Name, Type)                                      \
-  Type read##Name(int address) { Type value; return get(address, value); } \
+#define TREMAUX_STORED(Name, Type) \
+  Type read##Name(int address) {   \
+    Type value;                    \
+    return get(address, value);    \
+  }                                \
   size_t write##Name(int address, Type value) { return sizeof put(address, value); }
-  TREMAUX_STORED(Byte, uint8_t) TREMAUX_STORED(Bool, bool) TREMAUX_STORED(Short, int16_t)
-  TREMAUX_STORED(UShort, uint16_t) TREMAUX_STORED(Int, int32_t) TREMAUX_STORED(UInt, uint32_t)
-  TREMAUX_STORED(Long, int32_t) TREMAUX_STORED(ULong, uint32_t) TREMAUX_STORED(Float, float)
+  TREMAUX_STORED(Byte, uint8_t)
+  TREMAUX_STORED(Bool, bool) TREMAUX_STORED(Short, int16_t) TREMAUX_STORED(UShort, uint16_t)
+      TREMAUX_STORED(Int, int32_t) TREMAUX_STORED(UInt, uint32_t) TREMAUX_STORED(Long, int32_t)
+          TREMAUX_STORED(ULong, uint32_t) TREMAUX_STORED(Float, float)
 #endif
 };
 

@@ -30,7 +30,10 @@ class ByteQueue {
 class HardwareSerial : public Stream {
  public:
   constexpr HardwareSerial(int = 0, int = 0) {}
-  template <class... Rest> void begin(uint32_t baud = 115200, Rest...) { open(baud); }
+  template <class... Rest>
+  void begin(uint32_t baud = 115200, Rest...) {
+    open(baud);
+  }
   void end();
   int available() override;
   int peek() override;

@@ -16,7 +16,8 @@ struct SPISettings {
 };
 
 struct SPIClass {
-  template <class... Pins> void begin(Pins...) {}
+  template <class... Pins>
+  void begin(Pins...) {}
   void end() {}
   void beginTransaction(SPISettings) {}
   void endTransaction() {}

@@ -35,7 +35,9 @@ class Print {
   size_t print(long value, int base = DEC) { return print((long long)value, base); }
   size_t print(long long value, int base = DEC);
   size_t print(unsigned value, int base = DEC) { return print((unsigned long long)value, base); }
-  size_t print(unsigned long value, int base = DEC) { return print((unsigned long long)value, base); }
+  size_t print(unsigned long value, int base = DEC) {
+    return print((unsigned long long)value, base);
+  }
   size_t print(unsigned long long value, int base = DEC);
   size_t print(double value, int places = 2);
 
@@ -84,7 +86,9 @@ class Stream : public Print {
     return readNumber(true, skip, ignore).toFloat();
   }
   size_t readBytes(void *buffer, size_t size) { return readUntil(-1, buffer, size); }
-  size_t readBytesUntil(char end, void *buffer, size_t size) { return readUntil(uint8_t(end), buffer, size); }
+  size_t readBytesUntil(char end, void *buffer, size_t size) {
+    return readUntil(uint8_t(end), buffer, size);
+  }
   String readString() { return readUntil(-1); }
   String readStringUntil(char end) { return readUntil(uint8_t(end)); }
 
@@ -100,8 +104,9 @@ class Stream : public Print {
 };
 
 // Any number may be written as a byte.
-#define TREMAUX_WRITE_OVERLOADS                                                           \
-  using Print::write;                                                                     \
-  template <class T> typename tremaux::If<__is_arithmetic(T), size_t>::Type write(T byte) { \
-    return write(uint8_t(byte));                                                          \
+#define TREMAUX_WRITE_OVERLOADS                                          \
+  using Print::write;                                                    \
+  template <class T>                                                     \
+  typename tremaux::If<__is_arithmetic(T), size_t>::Type write(T byte) { \
+    return write(uint8_t(byte));                                         \
   }

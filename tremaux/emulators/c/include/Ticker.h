@@ -16,7 +16,8 @@ class Ticker {
  private:
   void run(double us, bool repeats, void (*function)()) {
     if (timer_ < 0) timer_ = tremaux::claim_timer();
-    tremaux::run_timer(timer_, us + 0.5, repeats ? us + 0.5 : 0, tremaux::call_plain, (void *)function);
+    tremaux::run_timer(timer_, us + 0.5, repeats ? us + 0.5 : 0, tremaux::call_plain,
+                       (void *)function);
   }
   int timer_ = -1;
 };

@@ -27,7 +27,10 @@ class String {
     return *this;
   }
   // The IDE accepts a number or a letter here, by way of its StringSumHelper.
-  template <class T> String &operator=(const T &value) { return *this = static_cast<const String &>(String(value)); }
+  template <class T>
+  String &operator=(const T &value) {
+    return *this = static_cast<const String &>(String(value));
+  }
 
   bool reserve(unsigned size);
   tremaux::Unsigned length() const { return size_; }
@@ -42,14 +45,22 @@ class String {
 
   bool concat(const char *text, unsigned size);
   bool concat(const String &other) { return concat(other.c_str(), other.size_); }
-  template <class T> bool concat(const T &value) { return concat(static_cast<const String &>(String(value))); }
-  template <class T> String &operator+=(const T &value) { return concat(value), *this; }
+  template <class T>
+  bool concat(const T &value) {
+    return concat(static_cast<const String &>(String(value)));
+  }
+  template <class T>
+  String &operator+=(const T &value) {
+    return concat(value), *this;
+  }
 
   int compareTo(const String &other) const;
   bool equals(const String &other) const { return !compareTo(other); }
   bool equalsIgnoreCase(const String &other) const;
   bool startsWith(const String &prefix, unsigned at = 0) const;
-  bool endsWith(const String &end) const { return end.size_ <= size_ && startsWith(end, size_ - end.size_); }
+  bool endsWith(const String &end) const {
+    return end.size_ <= size_ && startsWith(end, size_ - end.size_);
+  }
   friend bool operator==(const String &a, const String &b) { return a.compareTo(b) == 0; }
   friend bool operator!=(const String &a, const String &b) { return a.compareTo(b) != 0; }
   friend bool operator==(const String &a, const char *b) { return a.equals(b); }
@@ -71,7 +82,9 @@ class String {
   int indexOf(const String &part, unsigned from = 0) const;
   int indexOf(char letter, unsigned from = 0) const { return indexOf(String(letter), from); }
   int lastIndexOf(const String &part, unsigned from = ~0u) const;
-  int lastIndexOf(char letter, unsigned from = ~0u) const { return lastIndexOf(String(letter), from); }
+  int lastIndexOf(char letter, unsigned from = ~0u) const {
+    return lastIndexOf(String(letter), from);
+  }
   String substring(unsigned from, unsigned to = ~0u) const;
 
   void replace(const String &old, const String &with);

@@ -46,8 +46,10 @@ class TwoWire : public Stream {
   int available() override;
   int read() override;
   int peek() override;
-  template <class Function> void onReceive(Function) {}
-  template <class Function> void onRequest(Function) {}
+  template <class Function>
+  void onReceive(Function) {}
+  template <class Function>
+  void onRequest(Function) {}
 
  private:
   int transfer(bool reading, size_t size);

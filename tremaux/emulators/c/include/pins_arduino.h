@@ -8,9 +8,11 @@
 #define LED_BUILTIN 13
 #define INTERNAL1V1 2
 #define INTERNAL2V56 3
-#define digitalPinToInterrupt(p) ((p) == 2 ? 0 : (p) == 3 ? 1 : (p) >= 18 && (p) <= 21 ? 23 - (p) : -1)
+#define digitalPinToInterrupt(p) \
+  ((p) == 2 ? 0 : (p) == 3 ? 1 : (p) >= 18 && (p) <= 21 ? 23 - (p) : -1)
 #define digitalPinHasPWM(p) (((p) >= 2 && (p) <= 13) || ((p) >= 44 && (p) <= 46))
-#define digitalPinToPCICR(p) (((p) >= 10 && (p) <= 13) || ((p) >= 50 && (p) <= 53) || (p) >= 62 ? &PCICR : 0)
+#define digitalPinToPCICR(p) \
+  (((p) >= 10 && (p) <= 13) || ((p) >= 50 && (p) <= 53) || (p) >= 62 ? &PCICR : 0)
 #define digitalPinToPCICRbit(p) ((p) >= 62 ? 2 : 0)
 #define digitalPinToPCMSK(p) ((p) >= 62 ? &PCMSK2 : &PCMSK0)
 #define digitalPinToPCMSKbit(p) ((p) >= 62 ? (p) - 62 : (p) >= 50 ? 53 - (p) : (p) - 6)
@@ -36,8 +38,8 @@ static const uint8_t SDA = 18, SCL = 19, SS = 10, MOSI = 11, MISO = 12, SCK = 13
 #define NUM_DIGITAL_PINS 40
 #define NUM_ANALOG_INPUTS 18
 #define LED_BUILTIN 2
-static const uint8_t A0 = 36, A3 = 39, A4 = 32, A5 = 33, A6 = 34, A7 = 35, A10 = 4, A11 = 0, A12 = 2,
-                     A13 = 15, A14 = 13, A15 = 12, A16 = 14, A17 = 27, A18 = 25, A19 = 26;
+static const uint8_t A0 = 36, A3 = 39, A4 = 32, A5 = 33, A6 = 34, A7 = 35, A10 = 4, A11 = 0,
+                     A12 = 2, A13 = 15, A14 = 13, A15 = 12, A16 = 14, A17 = 27, A18 = 25, A19 = 26;
 static const uint8_t SDA = 21, SCL = 22, SS = 5, MOSI = 23, MISO = 19, SCK = 18, TX = 1, RX = 3;
 
 #elif defined(ARDUINO_ARCH_RP2040)
@@ -51,8 +53,9 @@ static const uint8_t SDA = 4, SCL = 5, MISO = 16, SS = 17, SCK = 18, MOSI = 19;
 #define NUM_DIGITAL_PINS 48
 #define NUM_ANALOG_INPUTS 10
 #define LED_BUILTIN PC13
-#define TREMAUX_PORT(p) \
-  p##0, p##1, p##2, p##3, p##4, p##5, p##6, p##7, p##8, p##9, p##10, p##11, p##12, p##13, p##14, p##15
+#define TREMAUX_PORT(p)                                                                          \
+  p##0, p##1, p##2, p##3, p##4, p##5, p##6, p##7, p##8, p##9, p##10, p##11, p##12, p##13, p##14, \
+      p##15
 enum { TREMAUX_PORT(PA), TREMAUX_PORT(PB), TREMAUX_PORT(PC) };
 enum { TREMAUX_PORT(PA_), TREMAUX_PORT(PB_), TREMAUX_PORT(PC_) };
 static const uint8_t A0 = PA0, A1 = PA1, A2 = PA2, A3 = PA3, A4 = PA4, A5 = PA5, A6 = PA6, A7 = PA7,

@@ -26,15 +26,24 @@ typedef uint8_t BitOrder;
 #endif
 
 // These take two types, so that it does not matter which of int and long a core's int32_t is.
-template <class A, class B> constexpr auto min(const A &a, const B &b) { return b < a ? b : a; }
-template <class A, class B> constexpr auto max(const A &a, const B &b) { return a < b ? b : a; }
+template <class A, class B>
+constexpr auto min(const A &a, const B &b) {
+  return b < a ? b : a;
+}
+template <class A, class B>
+constexpr auto max(const A &a, const B &b) {
+  return a < b ? b : a;
+}
 
 #if __has_include(<algorithm>)
 using std::isinf;
 using std::isnan;
 #else
 // libc++ has these overloads.
-template <class T, class = decltype(-T())> constexpr auto abs(T x) { return x < 0 ? -x : +x; }
+template <class T, class = decltype(-T())>
+constexpr auto abs(T x) {
+  return x < 0 ? -x : +x;
+}
 #endif
 
 void analogReadResolution(int bits);
@@ -56,7 +65,8 @@ uint64_t uptime_us();
 void restart();
 // Timers that interrupt. A period of 0 runs `function` once; a null `function` stops it.
 int claim_timer();
-void run_timer(int timer, uint64_t after_us, uint64_t period_us, void (*function)(void *), void *argument);
+void run_timer(int timer, uint64_t after_us, uint64_t period_us, void (*function)(void *),
+               void *argument);
 inline void call_plain(void *function) { reinterpret_cast<void (*)()>(function)(); }
 void watchdog(uint32_t ms);  // 0 turns it off
 void feed_watchdog();

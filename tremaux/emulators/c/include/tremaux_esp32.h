@@ -80,7 +80,9 @@ inline struct EspClass {
 
 struct hw_timer_t;
 hw_timer_t *timerBegin(uint32_t hz);
-inline hw_timer_t *timerBegin(uint8_t, uint16_t divider, bool) { return timerBegin(80000000 / max(divider, 1)); }
+inline hw_timer_t *timerBegin(uint8_t, uint16_t divider, bool) {
+  return timerBegin(80000000 / max(divider, 1));
+}
 void timerAttachInterrupt(hw_timer_t *timer, void (*function)(), bool edge = true);
 void timerAlarmWrite(hw_timer_t *timer, uint64_t ticks, bool repeats);
 void timerAlarmEnable(hw_timer_t *timer);
@@ -124,8 +126,9 @@ typedef void (*TaskFunction_t)(void *);
 #define taskYIELD() delay(0)
 
 void tremaux_critical(int step);
-BaseType_t xTaskCreatePinnedToCore(TaskFunction_t function, const char *name, uint32_t stack, void *argument,
-                                   UBaseType_t priority, TaskHandle_t *task, BaseType_t core = 0);
+BaseType_t xTaskCreatePinnedToCore(TaskFunction_t function, const char *name, uint32_t stack,
+                                   void *argument, UBaseType_t priority, TaskHandle_t *task,
+                                   BaseType_t core = 0);
 #define xTaskCreate xTaskCreatePinnedToCore
 void vTaskDelete(TaskHandle_t task);
 void vTaskSuspend(TaskHandle_t task);

@@ -52,8 +52,12 @@ typedef uint32_t Unsigned;
 typedef double Double;
 #endif
 
-template <bool, class> struct If {};
-template <class T> struct If<true, T> { typedef T Type; };
+template <bool, class>
+struct If {};
+template <class T>
+struct If<true, T> {
+  typedef T Type;
+};
 
 // Stands for the 8 in `high << 8`. On an AVR that has 16 bits, so a high byte's top bit is a sign.
 enum Eight { EIGHT = 8 };
@@ -74,19 +78,27 @@ constexpr typename If<__is_integral(T) && sizeof(T) <= 4, int16_t>::Type operato
 // Converts to anything, as the Arduino IDE's -fpermissive lets a value do.
 struct Loose {
   intptr_t bits;
-  template <class T> operator T() const { return (T)bits; }
+  template <class T>
+  operator T() const {
+    return (T)bits;
+  }
 };
 
-template <class T> Loose loose(T value) { return {(intptr_t)value}; }
+template <class T>
+Loose loose(T value) {
+  return {(intptr_t)value};
+}
 
 }  // namespace tremaux
 
 // -fpermissive also allows `heading += 1` on an enum.
-#define TREMAUX_ENUM_ASSIGNMENT(assign, op)                                                       \
-  template <class E, class = typename tremaux::If<__is_enum(E), E>::Type, class = decltype(E() + 0)> \
-  E &operator assign(E &left, int right) {                                                        \
-    return left = E(left op right);                                                               \
+#define TREMAUX_ENUM_ASSIGNMENT(assign, op)                               \
+  template <class E, class = typename tremaux::If<__is_enum(E), E>::Type, \
+            class = decltype(E() + 0)>                                    \
+  E &operator assign(E &left, int right) {                                \
+    return left = E(left op right);                                       \
   }
-TREMAUX_ENUM_ASSIGNMENT(+=, +) TREMAUX_ENUM_ASSIGNMENT(-=, -) TREMAUX_ENUM_ASSIGNMENT(%=, %)
-TREMAUX_ENUM_ASSIGNMENT(|=, |) TREMAUX_ENUM_ASSIGNMENT(&=, &) TREMAUX_ENUM_ASSIGNMENT(^=, ^)
+TREMAUX_ENUM_ASSIGNMENT(+=, +)
+TREMAUX_ENUM_ASSIGNMENT(-=, -) TREMAUX_ENUM_ASSIGNMENT(%=, %) TREMAUX_ENUM_ASSIGNMENT(|=, |)
+    TREMAUX_ENUM_ASSIGNMENT(&=, &) TREMAUX_ENUM_ASSIGNMENT(^=, ^)
 #endif

@@ -38,7 +38,8 @@ static void on_uart_full(avr_irq_t *irq, uint32_t value, void *unused) { uart_fu
 
 static void feed_uarts(void) {
   for (int byte; !uart_full && (byte = wiring_receive()) >= 0;) {
-    for (int number = 0; number < uart_count; number++) avr_raise_irq(uart(number, UART_IRQ_INPUT), byte);
+    for (int number = 0; number < uart_count; number++)
+      avr_raise_irq(uart(number, UART_IRQ_INPUT), byte);
   }
 }
 
@@ -191,8 +192,10 @@ static void wire_pins(void) {
     }
   }
   // Otherwise simavr looks at a low INT pin on every cycle, even if its interrupt is off.
-  for (int number = 0; number < EXTINT_COUNT; number++) avr_extint_set_strict_lvl_trig(avr, number, 0);
-  avr_irq_register_notify(avr_io_getirq(avr, AVR_IOCTL_ADC_GETIRQ, ADC_IRQ_OUT_TRIGGER), on_conversion, NULL);
+  for (int number = 0; number < EXTINT_COUNT; number++)
+    avr_extint_set_strict_lvl_trig(avr, number, 0);
+  avr_irq_register_notify(avr_io_getirq(avr, AVR_IOCTL_ADC_GETIRQ, ADC_IRQ_OUT_TRIGGER),
+                          on_conversion, NULL);
 }
 
 static void wire_uarts(void) {
@@ -247,7 +250,8 @@ int main(int count, char **arguments) {
     while (avr->cycle < due) {
       avr->run(avr);
       if (avr->state == cpu_Done) save_eeprom(), wiring_end();
-      if (avr->state == cpu_Crashed) wiring_fail("the processor crashed, by a bad pointer or a full stack");
+      if (avr->state == cpu_Crashed)
+        wiring_fail("the processor crashed, by a bad pointer or a full stack");
     }
   }
 }

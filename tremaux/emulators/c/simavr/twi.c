@@ -5,8 +5,18 @@
 
 enum { TWBR = 0xB8, TWSR, TWDR = 0xBB, TWCR };
 enum { TWEN = 0x04, TWWC = 0x08, TWSTO = 0x10, TWSTA = 0x20, TWEA = 0x40, TWINT = 0x80 };
-enum { STARTED = 0x08, RESTARTED = 0x10, WRITE_ACK = 0x18, WRITE_NACK = 0x20, BYTE_SENT = 0x28,
-       READ_ACK = 0x40, READ_NACK = 0x48, BYTE_READ = 0x50, LAST_BYTE_READ = 0x58, IDLE = 0xF8 };
+enum {
+  STARTED = 0x08,
+  RESTARTED = 0x10,
+  WRITE_ACK = 0x18,
+  WRITE_NACK = 0x20,
+  BYTE_SENT = 0x28,
+  READ_ACK = 0x40,
+  READ_NACK = 0x48,
+  BYTE_READ = 0x50,
+  LAST_BYTE_READ = 0x58,
+  IDLE = 0xF8
+};
 
 static avr_int_vector_t *vector;
 static int status = IDLE, address;
@@ -24,7 +34,8 @@ static int step(void) {
   if (avr->data[TWCR] & TWSTA) return status == IDLE ? STARTED : RESTARTED;
   if (status == STARTED || status == RESTARTED) {
     address = *data >> 1;
-    int reply = *data & 1 ? wiring_i2c_read(address, NULL, 0, now()) : wiring_i2c_write(address, NULL, 0, now());
+    int reply = *data & 1 ? wiring_i2c_read(address, NULL, 0, now())
+                          : wiring_i2c_write(address, NULL, 0, now());
     if (reply == I2C_HUNG) return 0;
     return *data & 1 ? (reply ? READ_ACK : READ_NACK) : (reply ? WRITE_ACK : WRITE_NACK);
   }

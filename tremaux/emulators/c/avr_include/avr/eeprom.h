@@ -12,9 +12,12 @@ inline void eeprom_update_block(const void *from, void *to, size_t size) {
 #define eeprom_write_block eeprom_update_block
 #define eeprom_is_ready() 1
 #define eeprom_busy_wait() ((void)0)
-#define TREMAUX_STORED(name, Type)                                                              \
-  inline Type eeprom_read_##name(const void *at) { Type value; return EEPROM.get((uintptr_t)at, value); } \
-  inline void eeprom_update_##name(void *at, Type value) { EEPROM.put((uintptr_t)at, value); }  \
+#define TREMAUX_STORED(name, Type)                                                             \
+  inline Type eeprom_read_##name(const void *at) {                                             \
+    Type value;                                                                                \
+    return EEPROM.get((uintptr_t)at, value);                                                   \
+  }                                                                                            \
+  inline void eeprom_update_##name(void *at, Type value) { EEPROM.put((uintptr_t)at, value); } \
   inline void eeprom_write_##name(void *at, Type value) { EEPROM.put((uintptr_t)at, value); }
-TREMAUX_STORED(byte, uint8_t) TREMAUX_STORED(word, uint16_t)
-TREMAUX_STORED(dword, uint32_t) TREMAUX_STORED(float, float)
+TREMAUX_STORED(byte, uint8_t)
+TREMAUX_STORED(word, uint16_t) TREMAUX_STORED(dword, uint32_t) TREMAUX_STORED(float, float)

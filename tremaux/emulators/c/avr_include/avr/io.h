@@ -32,10 +32,19 @@ uint8_t digitalPinToBitMask(uint8_t pin);
 #define TREMAUX_BITS(p) enum { p##0, p##1, p##2, p##3, p##4, p##5, p##6, p##7 };
 #define TREMAUX_PORT_BITS(p) \
   TREMAUX_BITS(P##p) TREMAUX_BITS(PIN##p) TREMAUX_BITS(DD##p) TREMAUX_BITS(PORT##p)
-#define TREMAUX_TIMER_BITS(n)                                                                    \
-  enum { WGM##n##0, WGM##n##1, COM##n##C0, COM##n##C1, COM##n##B0, COM##n##B1, COM##n##A0, COM##n##A1 }; \
-  enum { CS##n##0, CS##n##1, CS##n##2, WGM##n##2, WGM##n##3 };                                   \
-  enum { TOIE##n, OCIE##n##A, OCIE##n##B };                                                      \
+#define TREMAUX_TIMER_BITS(n)                                  \
+  enum {                                                       \
+    WGM##n##0,                                                 \
+    WGM##n##1,                                                 \
+    COM##n##C0,                                                \
+    COM##n##C1,                                                \
+    COM##n##B0,                                                \
+    COM##n##B1,                                                \
+    COM##n##A0,                                                \
+    COM##n##A1                                                 \
+  };                                                           \
+  enum { CS##n##0, CS##n##1, CS##n##2, WGM##n##2, WGM##n##3 }; \
+  enum { TOIE##n, OCIE##n##A, OCIE##n##B };                    \
   enum { TOV##n, OCF##n##A, OCF##n##B };
 
 #define PINB (*tremaux_input_register(0x23))
@@ -92,8 +101,17 @@ enum { AS2 = 5 };
 #define PCMSK0 _SFR_MEM8(0x6B)
 #define PCMSK1 _SFR_MEM8(0x6C)
 #define PCMSK2 _SFR_MEM8(0x6D)
-TREMAUX_BITS(INT) TREMAUX_BITS(INTF) TREMAUX_BITS(PCIE) TREMAUX_BITS(PCIF) TREMAUX_BITS(PCINT)
-enum { PCINT8, PCINT9, PCINT10, PCINT11, PCINT12, PCINT13, PCINT14, PCINT15 };
+TREMAUX_BITS(INT)
+TREMAUX_BITS(INTF) TREMAUX_BITS(PCIE) TREMAUX_BITS(PCIF) TREMAUX_BITS(PCINT) enum {
+  PCINT8,
+  PCINT9,
+  PCINT10,
+  PCINT11,
+  PCINT12,
+  PCINT13,
+  PCINT14,
+  PCINT15
+};
 enum { PCINT16, PCINT17, PCINT18, PCINT19, PCINT20, PCINT21, PCINT22, PCINT23 };
 enum { ISC00, ISC01, ISC10, ISC11, ISC20, ISC21, ISC30, ISC31 };
 enum { ISC40, ISC41, ISC50, ISC51 };
@@ -195,8 +213,21 @@ enum { MUX5 = 3 };
 #define TREMAUX_TIMER_VECTORS(n) \
   TIMER##n##_COMPA_vect_num, TIMER##n##_COMPB_vect_num, TIMER##n##_OVF_vect_num
 enum {
-  INT0_vect_num, INT1_vect_num, INT2_vect_num, INT3_vect_num, INT4_vect_num, INT5_vect_num,
-  PCINT0_vect_num, PCINT1_vect_num, PCINT2_vect_num, WDT_vect_num,
-  TREMAUX_TIMER_VECTORS(2), TREMAUX_TIMER_VECTORS(1), TREMAUX_TIMER_VECTORS(0), ADC_vect_num,
-  TREMAUX_TIMER_VECTORS(3), TREMAUX_TIMER_VECTORS(4), TREMAUX_TIMER_VECTORS(5)
+  INT0_vect_num,
+  INT1_vect_num,
+  INT2_vect_num,
+  INT3_vect_num,
+  INT4_vect_num,
+  INT5_vect_num,
+  PCINT0_vect_num,
+  PCINT1_vect_num,
+  PCINT2_vect_num,
+  WDT_vect_num,
+  TREMAUX_TIMER_VECTORS(2),
+  TREMAUX_TIMER_VECTORS(1),
+  TREMAUX_TIMER_VECTORS(0),
+  ADC_vect_num,
+  TREMAUX_TIMER_VECTORS(3),
+  TREMAUX_TIMER_VECTORS(4),
+  TREMAUX_TIMER_VECTORS(5)
 };

@@ -1,7 +1,18 @@
 #pragma once
 #include "io.h"
 
-enum { WDTO_15MS, WDTO_30MS, WDTO_60MS, WDTO_120MS, WDTO_250MS, WDTO_500MS, WDTO_1S, WDTO_2S, WDTO_4S, WDTO_8S };
+enum {
+  WDTO_15MS,
+  WDTO_30MS,
+  WDTO_60MS,
+  WDTO_120MS,
+  WDTO_250MS,
+  WDTO_500MS,
+  WDTO_1S,
+  WDTO_2S,
+  WDTO_4S,
+  WDTO_8S
+};
 
 #ifdef __cplusplus
 extern "C" {

@@ -16,7 +16,10 @@
 // On an AVR a pointer is a word, and tables of strings are read so.
 extern "C++" {
 inline uint16_t tremaux_read_word(const void *address) { return *(const uint16_t *)address; }
-template <class T> uintptr_t tremaux_read_word(T *const *address) { return (uintptr_t)*address; }
+template <class T>
+uintptr_t tremaux_read_word(T *const *address) {
+  return (uintptr_t)*address;
+}
 }
 #define pgm_read_word(address) tremaux_read_word(address)
 #else

@@ -8,12 +8,14 @@ typedef Map<6, 6> Maze;
 Mouse<Maze> mouse;
 
 const Profile PROFILE = {
-    180, Style::Diagonal,          // the cell in mm
-    2500, 2000,                    // straights: top speed in mm/s, and acceleration
-    1000, 2000,                    // diagonals
-    500,                           // the speed at which straights begin and end
-    320, 570, 930, 425, 680, 470,  // ms: small 90, long 90, 180, 45, 135, diagonal 90
-    350, 600,                      // ms: a quarter and a half turn on the spot
+    180,  Style::Diagonal,  // the cell in mm
+    2500, 2000,             // straights: top speed in mm/s, and acceleration
+    1000, 2000,             // diagonals
+    500,                    // the speed at which straights begin and end
+    320,  570,
+    930,  425,
+    680,  470,  // ms: small 90, long 90, 180, 45, 135, diagonal 90
+    350,  600,  // ms: a quarter and a half turn on the spot
 };
 Planner<Mouse<Maze>> planner(mouse, PROFILE);
 

@@ -10,13 +10,7 @@ Prove<Mouse<Maze>> explorer(mouse);  // or Tremaux, Stack or Flood
 Maze::Path path;
 
 const char *const DRAWING[] = {
-    "+-+-+-+-+",
-    "|     |G|",
-    "+ +-+ + +",
-    "| |     |",
-    "+ + +-+ +",
-    "|S|     |",
-    "+-+-+-+-+",
+    "+-+-+-+-+", "|     |G|", "+ +-+ + +", "| |     |", "+ + +-+ +", "|S|     |", "+-+-+-+-+",
 };
 
 bool senseWall(uint8_t side) {
