@@ -28,9 +28,12 @@ def guarded(robot: Robot) -> Robot:
 class GuardedRobot(RobotWrapper):
     """Whatever it raises, and any report that makes no sense, becomes a RobotFault."""
 
+    stop_confirmed: bool | None = None
+
     def __init__(self, robot: Robot) -> None:
         super().__init__(robot)
         self._name = type(robot).__name__
+        self.firmware = None  # a user's class may mean anything by that name
         able: object = robot.capabilities
         if not isinstance(able, Capabilities):
             raise InputError(
@@ -50,9 +53,6 @@ class GuardedRobot(RobotWrapper):
 
     def close(self) -> None:
         self._attempt(self._robot.close)
-
-    def skip_time(self, seconds: float) -> bool:
-        return self._robot.skip_time(seconds)
 
     def start_run(self, brief: Brief) -> None:
         self._call(partial(self._robot.start_run, brief))

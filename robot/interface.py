@@ -76,6 +76,8 @@ class Robot(ABC):
     known_brief: Brief | None = None
     """The mission that it implies, in place of its maze's."""
     time_model: Profile | None = None
+    firmware: str | None = None
+    """Which of our firmwares drives a simulated robot: `micropython`, `arduino` or `avr`."""
     stop_confirmed: bool | None = None
     """Whether it answered the last `halt`. None if it cannot tell, or has had a command since."""
 
@@ -132,13 +134,17 @@ class Robot(ABC):
 
 
 class RobotWrapper(Robot):
-    """Passes each command on to `robot`, by way of `_send`."""
+    """Passes every hook on to `robot`, and each command by way of `_send`."""
 
     def __init__(self, robot: Robot) -> None:
         self.capabilities, self._robot = robot.capabilities, robot
         self.is_real, self.is_ideal = robot.is_real, robot.is_ideal
         self.known_maze, self.known_brief = robot.known_maze, robot.known_brief
-        self.time_model = robot.time_model
+        self.time_model, self.firmware = robot.time_model, robot.firmware
+
+    @property
+    def stop_confirmed(self) -> bool | None:  # type: ignore[override]
+        return self._robot.stop_confirmed
 
     def sense(self) -> Report:
         return self._send(self._robot.sense)
@@ -155,6 +161,15 @@ class RobotWrapper(Robot):
     def halt(self) -> None:
         self._robot.halt()
 
+    def close(self) -> None:
+        self._robot.close()
+
+    def start_run(self, brief: Brief) -> None:
+        self._robot.start_run(brief)
+
+    def was_put_back(self, brief: Brief) -> None:
+        self._robot.was_put_back(brief)
+
     def legs(self, motion: Motion) -> Sequence[Motion]:
         return self._robot.legs(motion)
 
@@ -166,6 +181,12 @@ class RobotWrapper(Robot):
 
     def true_pose(self) -> tuple[Cell, Heading] | None:
         return self._robot.true_pose()
+
+    def skip_time(self, seconds: float) -> bool:
+        return self._robot.skip_time(seconds)
+
+    def check_finished(self) -> None:
+        self._robot.check_finished()
 
     def _send(self, command: Callable[[], Report]) -> Report:
         return command()

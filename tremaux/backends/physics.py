@@ -43,7 +43,9 @@ def physics_robot(
     """Firmware on the model, in simulated time."""
     model = Model(maze, profile or UKMARSBOT, seed)
     firmware = firmware or usual_firmware(model.description)
-    return PhysicsRobot(model, firmware_board(firmware, model, name="physics"))
+    robot = PhysicsRobot(model, firmware_board(firmware, model, name="physics"))
+    robot.firmware = "avr" if firmware == "ukmarsbot" else firmware
+    return robot
 
 
 def firmware_device(

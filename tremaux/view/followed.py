@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from tremaux.robot.interface import Motion, Robot, RobotWrapper
-from tremaux.robot.mission import Brief
 from tremaux.robot.planning.profile import profile_for
 from tremaux.terminal.console import warn
 from tremaux.view.control import RunControl
@@ -22,10 +21,6 @@ class FollowedRobot(RobotWrapper):
         self._control, self._has_told = control, False
         self._search_mm_s = profile_for(robot.capabilities, robot.time_model).search_mm_s
 
-    @property
-    def stop_confirmed(self) -> bool | None:  # type: ignore[override]
-        return self._robot.stop_confirmed
-
     def legs(self, motion: Motion) -> Sequence[Motion]:
         if len(motion.sides) < 2:
             return [motion]
@@ -38,6 +33,3 @@ class FollowedRobot(RobotWrapper):
 
     def await_go(self) -> None:
         self._control.hold(come_to_rest=self._robot.sense)
-
-    def was_put_back(self, brief: Brief) -> None:
-        self._robot.was_put_back(brief)
