@@ -1,1 +1,1 @@
-"""Writes firmware for a described robot into a folder, and uploads it."""
+"""Writes firmware for a described robot into a folder. It imports nothing from the link."""

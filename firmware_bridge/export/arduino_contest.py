@@ -6,7 +6,6 @@ from math import ceil, prod
 
 from tremaux.firmware_bridge.export.arduino_config import best_style, config_header
 from tremaux.firmware_bridge.export.entry import Entry
-from tremaux.firmware_bridge.record import mission_bytes
 from tremaux.robot.compass import Heading
 from tremaux.robot.description import RobotDescription
 from tremaux.robot.description.boards import AVR_BOARDS, SMALL_BOARDS
@@ -73,7 +72,7 @@ def _mission_header(description: RobotDescription, entry: Entry) -> str:
         '#pragma once\n\n#include "TremauxSolver.h"\n#include "config.h"\n',
         f"typedef tremaux::solver::Map<{width}, {height}> Maze;",
         "// 'R', a version, the size, the start, its heading, and how many goal cells follow.",
-        f"const uint8_t MISSION[] PROGMEM = {{{_listed(mission_bytes(entry.brief))}}};",
+        f"const uint8_t MISSION[] PROGMEM = {{{_listed(entry.mission)}}};",
         f"#define EXPLORER {_declaration(entry, full)}\n",
         f"const uint16_t TIME_LIMIT_S = {min(ceil(entry.time_limit_s), _MAX_TIME // 2)};",
         f"const uint16_t START_STOP_MS = {ceil(1000 * stop_s)};",

@@ -49,3 +49,11 @@ class Entry:
         """The mission's beats the rules'."""
         limit_s = self.brief.time_limit_s
         return self.rules.time_limit_s if limit_s is None else limit_s
+
+    @property
+    def mission(self) -> bytes:
+        """The header that the robot's record begins with."""
+        brief = self.brief
+        goals = (number for goal in brief.goals for number in goal)
+        head = 1, *self.size, *brief.start, brief.heading - 1, len(brief.goals)
+        return b"R" + bytes([*head, *goals])

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from tremaux.firmware_bridge.export.entry import Entry
 from tremaux.firmware_bridge.export.micropython_bundle import Bundle, binds, find_module, parse
-from tremaux.firmware_bridge.record import mission_bytes
 from tremaux.robot.errors import InputError, suggest
 from tremaux.robot.events import MMS_PREFIX
 from tremaux.robot.explorers import BUILT_IN
@@ -68,7 +67,7 @@ def contest_files(files: dict[str, bytes], entry: Entry) -> dict[str, bytes]:
         entry=entry,
         brief=entry.brief,
         profile="".join(f"\n{' ' * 12}{k}={v!r}," for k, v in asdict(entry.profile).items()),
-        mission=mission_bytes(entry.brief),
+        mission=entry.mission,
     )
     bundle.add_source("contest.py", source)
     main = files["main.py"].replace(b"CONTEST = False", b"CONTEST = True")

@@ -60,7 +60,7 @@ def flash(
 
 
 def _flash_sketch(folder: Path, port: str, board: str | None, wheels_up: bool) -> None:
-    from tremaux.firmware_bridge.export.upload_arduino import fqbn_of, read_sketch, upload_sketch
+    from tremaux.firmware_bridge.upload.arduino import fqbn_of, read_sketch, upload_sketch
 
     sketch = read_sketch(folder.resolve())
     fqbn, tool = fqbn_of(board or sketch.board), _find("arduino-cli")
@@ -82,7 +82,7 @@ def _flash_sketch(folder: Path, port: str, board: str | None, wheels_up: bool) -
 
 
 def _flash_micropython(folder: Path, port: str) -> None:
-    from tremaux.firmware_bridge.export.upload_micropython import read_board_folder, upload_folder
+    from tremaux.firmware_bridge.upload.micropython import read_board_folder, upload_folder
 
     program, tool = read_board_folder(folder), _find("mpremote")
     say(f"Copying {len(program.files)} files from {folder} to {port}.")

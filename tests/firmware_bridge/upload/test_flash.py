@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tremaux.firmware_bridge.export import upload_arduino, upload_micropython
+from tremaux.firmware_bridge.upload import arduino, micropython
 
 NO_BUTTON = """
 version: 2
@@ -59,8 +59,8 @@ def tools(monkeypatch, tmp_path):
     tools = Tools(tmp_path / "board")
     monkeypatch.setattr(shutil, "which", lambda name: name)
     monkeypatch.setattr(subprocess, "run", tools.run)
-    monkeypatch.setattr(upload_micropython, "REBOOT_S", 0)
-    for module in upload_arduino, upload_micropython:
+    monkeypatch.setattr(micropython, "REBOOT_S", 0)
+    for module in arduino, micropython:
         monkeypatch.setattr(module, "Port", lambda port: io.BytesIO())
     return tools
 

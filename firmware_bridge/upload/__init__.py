@@ -1,0 +1,1 @@
+"""Puts a folder of firmware on a board."""
