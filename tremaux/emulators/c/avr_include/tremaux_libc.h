@@ -67,22 +67,15 @@ int isalnum(int), isalpha(int), isblank(int), iscntrl(int), isdigit(int), isgrap
 #define isinf(x) __builtin_isinf((double)(x))
 #define isfinite(x) __builtin_isfinite((double)(x))
 #define signbit(x) __builtin_signbit((double)(x))
-#define TREMAUX_MATH_1(name) \
-  double name(double);       \
-  float name##f(float);
-#define TREMAUX_MATH_2(name)   \
-  double name(double, double); \
-  float name##f(float, float);
-TREMAUX_MATH_1(sin)
-TREMAUX_MATH_1(cos) TREMAUX_MATH_1(tan) TREMAUX_MATH_1(asin) TREMAUX_MATH_1(acos)
-    TREMAUX_MATH_1(atan) TREMAUX_MATH_1(sinh) TREMAUX_MATH_1(cosh) TREMAUX_MATH_1(tanh)
-        TREMAUX_MATH_1(exp) TREMAUX_MATH_1(log) TREMAUX_MATH_1(log10) TREMAUX_MATH_1(sqrt)
-            TREMAUX_MATH_1(cbrt) TREMAUX_MATH_1(fabs) TREMAUX_MATH_1(floor) TREMAUX_MATH_1(ceil)
-                TREMAUX_MATH_1(trunc) TREMAUX_MATH_1(round) TREMAUX_MATH_2(atan2)
-                    TREMAUX_MATH_2(pow) TREMAUX_MATH_2(fmod) TREMAUX_MATH_2(hypot)
-                        TREMAUX_MATH_2(fmin) TREMAUX_MATH_2(fmax) TREMAUX_MATH_2(fdim)
-                            TREMAUX_MATH_2(copysign) long lround(double),
-    lroundf(float), lrint(double), lrintf(float);
+#define TREMAUX_MATH(T, f)                                                                       \
+  T sin##f(T), cos##f(T), tan##f(T), asin##f(T), acos##f(T), atan##f(T), sinh##f(T), cosh##f(T), \
+      tanh##f(T), exp##f(T), log##f(T), log10##f(T), sqrt##f(T), cbrt##f(T), fabs##f(T),         \
+      floor##f(T), ceil##f(T), trunc##f(T), round##f(T), atan2##f(T, T), pow##f(T, T),           \
+      fmod##f(T, T), hypot##f(T, T), fmin##f(T, T), fmax##f(T, T), fdim##f(T, T),                \
+      copysign##f(T, T)
+TREMAUX_MATH(double, );
+TREMAUX_MATH(float, f);
+long lround(double), lroundf(float), lrint(double), lrintf(float);
 double modf(double, double *), ldexp(double, int);
 static inline double square(double x) { return x * x; }
 

@@ -49,10 +49,15 @@ class EEPROMClass {
     return get(address, value);    \
   }                                \
   size_t write##Name(int address, Type value) { return sizeof put(address, value); }
-  TREMAUX_STORED(Byte, uint8_t)
-  TREMAUX_STORED(Bool, bool) TREMAUX_STORED(Short, int16_t) TREMAUX_STORED(UShort, uint16_t)
-      TREMAUX_STORED(Int, int32_t) TREMAUX_STORED(UInt, uint32_t) TREMAUX_STORED(Long, int32_t)
-          TREMAUX_STORED(ULong, uint32_t) TREMAUX_STORED(Float, float)
+  TREMAUX_STORED(Byte, uint8_t);
+  TREMAUX_STORED(Bool, bool);
+  TREMAUX_STORED(Short, int16_t);
+  TREMAUX_STORED(UShort, uint16_t);
+  TREMAUX_STORED(Int, int32_t);
+  TREMAUX_STORED(UInt, uint32_t);
+  TREMAUX_STORED(Long, int32_t);
+  TREMAUX_STORED(ULong, uint32_t);
+  TREMAUX_STORED(Float, float);
 #endif
 };
 

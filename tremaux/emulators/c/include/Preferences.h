@@ -39,14 +39,20 @@ class Preferences {
   Type get##Name(const char *key, Type value = 0) {                                             \
     return getBytes(key, &value, sizeof value), value;                                          \
   }
- TREMAUX_PREFERENCE(Bool, bool)
- TREMAUX_PREFERENCE(Char, int8_t) TREMAUX_PREFERENCE(UChar, uint8_t)
-     TREMAUX_PREFERENCE(Short, int16_t) TREMAUX_PREFERENCE(UShort, uint16_t)
-         TREMAUX_PREFERENCE(Int, int32_t) TREMAUX_PREFERENCE(UInt, uint32_t)
-             TREMAUX_PREFERENCE(Long, int32_t) TREMAUX_PREFERENCE(ULong, uint32_t)
-                 TREMAUX_PREFERENCE(Float, float) TREMAUX_PREFERENCE(Double, double)
+  TREMAUX_PREFERENCE(Bool, bool);
+  TREMAUX_PREFERENCE(Char, int8_t);
+  TREMAUX_PREFERENCE(UChar, uint8_t);
+  TREMAUX_PREFERENCE(Short, int16_t);
+  TREMAUX_PREFERENCE(UShort, uint16_t);
+  TREMAUX_PREFERENCE(Int, int32_t);
+  TREMAUX_PREFERENCE(UInt, uint32_t);
+  TREMAUX_PREFERENCE(Long, int32_t);
+  TREMAUX_PREFERENCE(ULong, uint32_t);
+  TREMAUX_PREFERENCE(Float, float);
+  TREMAUX_PREFERENCE(Double, double);
 
-                     private : struct Entry {
+ private:
+  struct Entry {
     String space, key, value;
     Entry *next;
   };

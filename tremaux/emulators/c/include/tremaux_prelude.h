@@ -98,7 +98,10 @@ Loose loose(T value) {
   E &operator assign(E &left, int right) {                                \
     return left = E(left op right);                                       \
   }
-TREMAUX_ENUM_ASSIGNMENT(+=, +)
-TREMAUX_ENUM_ASSIGNMENT(-=, -) TREMAUX_ENUM_ASSIGNMENT(%=, %) TREMAUX_ENUM_ASSIGNMENT(|=, |)
-    TREMAUX_ENUM_ASSIGNMENT(&=, &) TREMAUX_ENUM_ASSIGNMENT(^=, ^)
+TREMAUX_ENUM_ASSIGNMENT(+=, +);
+TREMAUX_ENUM_ASSIGNMENT(-=, -);
+TREMAUX_ENUM_ASSIGNMENT(%=, %);
+TREMAUX_ENUM_ASSIGNMENT(|=, |);
+TREMAUX_ENUM_ASSIGNMENT(&=, &);
+TREMAUX_ENUM_ASSIGNMENT(^=, ^);
 #endif

@@ -19,5 +19,7 @@ inline void eeprom_update_block(const void *from, void *to, size_t size) {
   }                                                                                            \
   inline void eeprom_update_##name(void *at, Type value) { EEPROM.put((uintptr_t)at, value); } \
   inline void eeprom_write_##name(void *at, Type value) { EEPROM.put((uintptr_t)at, value); }
-TREMAUX_STORED(byte, uint8_t)
-TREMAUX_STORED(word, uint16_t) TREMAUX_STORED(dword, uint32_t) TREMAUX_STORED(float, float)
+TREMAUX_STORED(byte, uint8_t);
+TREMAUX_STORED(word, uint16_t);
+TREMAUX_STORED(dword, uint32_t);
+TREMAUX_STORED(float, float);
