@@ -19,7 +19,7 @@ from pathlib import Path
 
 from tremaux import GridRobot, generate_maze
 from tremaux.log import LogWriter
-from tremaux.programs.driver import Run
+from tremaux.programs.driver import RunContext
 from tremaux.programs.mms.host import Limits
 from tremaux.programs.mms.program import Program
 from tremaux.programs.mms.serve import serve
@@ -65,7 +65,7 @@ def host(program: Program, log: Path | None = None) -> None:
         watchers = [stack.enter_context(LogWriter(log, {}, MAZE, True))] if log else []
         result = serve(
             program,
-            Run(GridRobot(MAZE), MAZE._brief, MAZE, watchers, TerminalOperator()),
+            RunContext(GridRobot(MAZE), MAZE._brief, MAZE, watchers, TerminalOperator()),
             NO_LIMITS,
         )
     assert (result.exit_code, result.invalid) == (0, []), result.message

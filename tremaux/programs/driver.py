@@ -29,7 +29,7 @@ class Operator(Protocol):
 
 
 @dataclass(slots=True)
-class Run:
+class RunContext:
     """An open robot, with all that the runtime has settled for it."""
 
     robot: Robot
@@ -53,7 +53,7 @@ class Driver(ABC):
         return brief
 
     @abstractmethod
-    def drive(self, run: Run) -> Result:
+    def drive(self, run: RunContext) -> Result:
         """Run to the end. A fault or Ctrl-C brakes the robot, and is an outcome."""
 
     def result(self, **fields: Any) -> Result:
@@ -66,7 +66,7 @@ class ExplorerDriver(Driver):
     explorer: Explorer
     name: str
 
-    def drive(self, run: Run) -> Result:
+    def drive(self, run: RunContext) -> Result:
         explorer = fast_forwarded(self.explorer) if run.brief.recalled else self.explorer
         result = explore(explorer, run.navigator(does_run_on(explorer)), self.name)
         try:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tremaux.log.plain import to_plain
-from tremaux.programs.driver import Driver, ExplorerDriver, Run
+from tremaux.programs.driver import Driver, ExplorerDriver, RunContext
 from tremaux.programs.explorers import short_name
 from tremaux.robot.errors import UNCONFIRMED_STOP, RobotFault
 from tremaux.robot.events import Event, Finished, Watcher
@@ -66,7 +66,7 @@ def execute(job: Job, session: Session) -> Result:
     return result
 
 
-def _prepare(job: Job, driver: Driver, session: Session, stack: ExitStack) -> Run:
+def _prepare(job: Job, driver: Driver, session: Session, stack: ExitStack) -> RunContext:
     robot, operator = stack.enter_context(job.open_robot()), session.operator
     maze = job.maze or robot.known_maze
     brief = job.brief(robot) if job.brief else brief_for(job.mission, robot, maze)
@@ -83,7 +83,7 @@ def _prepare(job: Job, driver: Driver, session: Session, stack: ExitStack) -> Ru
             if follow := getattr(watcher, "follow", None):  # a live page
                 robot = follow(robot)
         watchers = [partial(_tell_with_stop_warning, robot, watcher) for watcher in watchers]
-    return Run(robot, brief, maze, watchers, operator)
+    return RunContext(robot, brief, maze, watchers, operator)
 
 
 def _tell_with_stop_warning(robot: Robot, watcher: Watcher, event: Event) -> None:

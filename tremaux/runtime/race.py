@@ -6,7 +6,7 @@ from time import monotonic, sleep
 from typing import Any
 
 from tremaux.log.scene import Scene
-from tremaux.programs.driver import Driver, Operator, Run
+from tremaux.programs.driver import Driver, Operator, RunContext
 from tremaux.robot.contest.entry import Entry
 from tremaux.robot.contest.rules import Rules
 from tremaux.robot.contest.scorecard import Scorecard
@@ -79,7 +79,7 @@ class Race(Driver):
         limit_s = self.rules.time_limit_s
         return replace(brief, profile=profile, time_limit_s=limit_s, stop_at_goal=False)
 
-    def drive(self, run: Run) -> Result:
+    def drive(self, run: RunContext) -> Result:
         entry, scene = Entry(self.searcher, self.rules), Scene(run.maze)
         scene.shows_notes = False
         referee = RefereedRobot(run, entry.card)
@@ -111,7 +111,7 @@ class Race(Driver):
         return self.profile_name or next(alike, "custom")
 
 
-def _proof(entry: Entry, navigator: Navigator, run: Run) -> dict[str, Any]:
+def _proof(entry: Entry, navigator: Navigator, run: RunContext) -> dict[str, Any]:
     """Whether the route is the fastest, and a sentence on what that rests on."""
     mouse = navigator.mouse
     if not entry.is_proven():
@@ -134,7 +134,7 @@ def _proof(entry: Entry, navigator: Navigator, run: Run) -> dict[str, Any]:
 class RefereedRobot(RobotWrapper):
     """A real robot is timed by the wall clock too: a contest goes on while the host thinks."""
 
-    def __init__(self, run: Run, card: Scorecard) -> None:
+    def __init__(self, run: RunContext, card: Scorecard) -> None:
         super().__init__(run.robot)
         self.measured = False
         """Whether the robot's times are its own, and not the time model's."""

@@ -15,7 +15,7 @@ from tremaux import GridRobot, Mission, generate_maze, parse_maze, run
 from tremaux.log import read_log
 from tremaux.log.scene import Scene
 from tremaux.process import pipes
-from tremaux.programs.driver import Run
+from tremaux.programs.driver import RunContext
 from tremaux.programs.mms import program
 from tremaux.programs.mms.host import Limits
 from tremaux.programs.mms.serve import serve
@@ -115,7 +115,9 @@ def test_a_busy_program_is_not_said_to_wait(monkeypatch):
 
     clock, maze = [0.0], parse_maze(HOOK)
     monkeypatch.setattr("tremaux.programs.mms.serve.monotonic", lambda: clock[0])
-    result = serve(Busy("busy", None), Run(GridRobot(maze), maze._brief, maze, [], None), Limits())
+    result = serve(
+        Busy("busy", None), RunContext(GridRobot(maze), maze._brief, maze, [], None), Limits()
+    )
     assert result.message.startswith("The limit of 60 s was reached. Its line 1, '', was invalid.")
 
 

@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
-from tremaux.programs.driver import Driver, Operator, Run
+from tremaux.programs.driver import Driver, Operator, RunContext
 from tremaux.programs.mms.host import Ended, Host, InvalidLine, Limits
 from tremaux.programs.mms.robot_world import RobotWorld
 from tremaux.programs.mms.serve import converse, serve
@@ -61,7 +61,7 @@ class MmsProgram(Driver):
                 brief = replace(brief, heading=Heading.NORTH)
         return replace(brief, size=maze.size)
 
-    def drive(self, run: Run) -> Result:
+    def drive(self, run: RunContext) -> Result:
         assert self.solver
         limits = self.limits
         if self.keeps_move_limit:

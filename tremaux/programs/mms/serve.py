@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from functools import partial
 from time import monotonic
 
-from tremaux.programs.driver import Run
+from tremaux.programs.driver import RunContext
 from tremaux.programs.mms.host import Ended, Host, InvalidLine, Limits
 from tremaux.programs.mms.robot_world import RobotWorld
 from tremaux.programs.mms.solver import Solver
@@ -21,7 +21,7 @@ _STALL_S = 1
 
 def serve(
     solver: Solver,
-    run: Run,
+    run: RunContext,
     limits: Limits,
     on_invalid: Callable[[InvalidLine], None] | None = None,
 ) -> HostedResult:
@@ -70,7 +70,7 @@ def _host_to_the_end(solver: Solver, host: Host) -> Ended:
     return Ended("exit", "")
 
 
-def _fetch(run: Run) -> bool:
+def _fetch(run: RunContext) -> bool:
     if run.robot.is_real:
         run.robot.sense()  # it must be at rest before a hand nears it
         if not run.operator.has_put_back(run.brief, "The program was reset.", by_default=True):
