@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from tremaux.cli import calibrate
+from tremaux.cli import calibrate, flash, grade
+from tremaux.robot.errors import InputError
 from tremaux.robot.mission import Brief
 from tremaux.runtime import operator
 
@@ -31,6 +32,24 @@ def test_a_stray_line_does_not_say_that_the_robot_is_back(type_line, monkeypatch
     type_line(stray)
     monkeypatch.setattr(operator, "_print", lambda question: type_line("n"))
     assert not operator.TerminalOperator().has_put_back(Brief(), "It stalled.", by_default=True)
+
+
+def test_a_stray_line_does_not_resume_a_run(type_line, monkeypatch):
+    type_line("y")
+    monkeypatch.setattr(operator, "_print", lambda question: type_line(""))
+    assert not operator.TerminalOperator().has_put_back(Brief())
+
+
+@pytest.mark.parametrize("ask", [flash._ask, grade._agrees_to_go_unconfined])
+def test_only_a_yes_after_the_question_uploads_or_grades(type_line, monkeypatch, ask):
+    answers = ["", " Yes"]
+    monkeypatch.setattr(operator, "_print", lambda question: type_line(answers.pop(0)))
+    type_line("y")
+    with pytest.raises(InputError, match=r"nothing was uploaded|nobody was graded"):
+        ask("a risk")
+    type_line("n")
+    ask("a risk")
+    assert not answers
 
 
 def test_a_stray_enter_does_not_answer_for_calibration(type_line, monkeypatch):

@@ -1,13 +1,13 @@
 """`tremaux robot flash`: upload a folder of firmware to the robot."""
 
 import shutil
-import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, confirm
+from typer import Argument, Option
 
 from tremaux.robot.errors import InputError
+from tremaux.runtime.operator import TerminalOperator
 from tremaux.terminal.console import say
 
 _HOW_TO_GET = {
@@ -110,8 +110,8 @@ def _is_text_starter(folder: Path) -> bool:
 
 
 def _ask(why: str) -> None:
-    lift = "Lift its wheels, or switch off its motors"
-    if not (sys.stdin and sys.stdin.isatty()):
+    lift, operator = "Lift its wheels, or switch off its motors", TerminalOperator()
+    if not operator.is_present:
         raise InputError(f"{why}\n{lift}, and add --wheels-up. Nothing was uploaded.")
-    if not confirm(f"{why[0].upper()}{why[1:]}\n{lift}. Is that done?", err=True):
+    if not operator.confirms(f"{why[0].upper()}{why[1:]}\n{lift}. Is that done?"):
         raise InputError("nothing was uploaded.")

@@ -1,6 +1,5 @@
 """`tremaux grade`."""
 
-import sys
 from dataclasses import replace
 from pathlib import Path
 from time import monotonic
@@ -10,6 +9,7 @@ from typer import Argument, Option
 
 from tremaux.cli import options
 from tremaux.robot.errors import InputError, RobotFault, TremauxError
+from tremaux.runtime.operator import TerminalOperator
 from tremaux.terminal.console import say, warn
 
 if TYPE_CHECKING:
@@ -140,9 +140,8 @@ def _agrees_to_go_unconfined(why: str) -> bool:
         f"students' code cannot be confined here ({why}). It would run with your rights, so a "
         "student who set out to could read or change your files, and other students' marks."
     )
-    if sys.stdin and sys.stdin.isatty():
-        warn(f"warning: {risk}\nGrade them all the same? [y/N]")
-        if sys.stdin.readline().strip().lower() in ("y", "yes"):
+    if (operator := TerminalOperator()).is_present:
+        if operator.confirms(f"warning: {risk}\nGrade them all the same?"):
             return True
         raise InputError("nobody was graded.")
     raise InputError(f"{risk} To grade all the same, pass --unconfined.")

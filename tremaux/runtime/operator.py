@@ -10,13 +10,14 @@ from tremaux.robot.text import safe
 
 @dataclass
 class TerminalOperator:
-    """It asks only if there is a terminal, unless it `reads_pipes`."""
+    """The person at the terminal. With no terminal, every question is answered no."""
 
     quiet: bool = False
-    """It gives no advice, as befits a call from Python."""
+    """Print no advice, as in a call from Python."""
     reads_pipes: bool = False
+    """Take answers from piped input too."""
     question: str = field(default="", init=False)
-    """What it is waiting to have answered, if anything. Any thread may read it."""
+    """The request that awaits an answer, if any. A live page reads it from another thread."""
 
     @property
     def is_present(self) -> bool:
@@ -26,22 +27,26 @@ class TerminalOperator:
         if not self.quiet:
             _print(text)
 
-    def has_put_back(self, brief: Brief, why: str = "", by_default: bool = False) -> bool:
-        """Ask for the robot to be put at the start. `by_default` is what a bare Enter answers."""
+    def confirms(self, question: str, by_default: bool = False) -> bool:
+        """Ask for a yes or a no. `by_default` is what a bare Enter answers."""
         if not self.is_present:
             return False
-        if why:  # in mid-run, where nobody could have seen the question coming
-            drop_type_ahead()
-        where = f"put the robot in cell {brief.start}, facing {brief.heading}"
-        self.question = f"{why}\nTo go on, {where}.".strip()
+        drop_type_ahead()
         try:
-            _print(f"{self.question} Is it there? {'[Y/n]' if by_default else '[y/N]'}")
+            _print(f"{question} {'[Y/n]' if by_default else '[y/N]'}")
             line = sys.stdin.readline()
         except (OSError, ValueError):
             return False
+        return line.strip().lower() in ("y", "yes") or (by_default and line.isspace())
+
+    def has_put_back(self, brief: Brief, why: str = "", by_default: bool = False) -> bool:
+        """Ask for the robot to be put at the start."""
+        where = f"put the robot in cell {brief.start}, facing {brief.heading}"
+        self.question = f"{why}\nTo go on, {where}.".strip()
+        try:
+            return self.confirms(f"{self.question} Is it there?", by_default)
         finally:
             self.question = ""
-        return line.strip().lower() in ("y", "yes") or (by_default and line.isspace())
 
 
 def drop_type_ahead() -> None:
