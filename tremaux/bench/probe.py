@@ -8,7 +8,7 @@ from tremaux.bench.entrant import Entrant
 from tremaux.process.service import Service, ServiceDied, serve
 from tremaux.programs.loading import LoadFailed
 from tremaux.robot.errors import InputError
-from tremaux.terminal.traces import user_traceback
+from tremaux.robot.traces import user_traceback
 
 _ADVICE = 'Code outside any function runs as it loads: put that under `if __name__ == "__main__":`.'
 

@@ -5,8 +5,7 @@ from typing import Any
 
 from tremaux.robot.errors import InputWarning, RobotCrashed, RobotFault, TremauxError
 from tremaux.robot.events import Outcome
-from tremaux.terminal.console import warn
-from tremaux.terminal.traces import print_traceback
+from tremaux.terminal.console import print_traceback, warn
 
 _EXIT_CODES: dict[Outcome, int] = {"goal": 0, "explored": 0, "robot_fault": 3, "interrupted": 130}
 

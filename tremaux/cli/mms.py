@@ -24,9 +24,8 @@ from tremaux.programs.mms.stderr_copy import StderrCopy
 from tremaux.robot.errors import InputError
 from tremaux.runtime.mms import hosting_job, run_as_client
 from tremaux.sim.formats.options import ReadKeywords
-from tremaux.terminal.console import warn
+from tremaux.terminal.console import print_traceback, warn
 from tremaux.terminal.scores import print_mms_stats
-from tremaux.terminal.traces import print_traceback
 
 app = typer.Typer(
     help="Run programs written for the mms simulator, or run inside it.", no_args_is_help=True

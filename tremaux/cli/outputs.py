@@ -14,10 +14,9 @@ from tremaux.robot.result import Result
 from tremaux.runtime.execute import Job, execute
 from tremaux.runtime.operator import TerminalOperator
 from tremaux.runtime.session import LogFile, Output, Session
-from tremaux.terminal.console import stdout_to_stderr, warn
+from tremaux.terminal.console import print_traceback, stdout_to_stderr, warn
 from tremaux.terminal.outputs import Animated, Summary
 from tremaux.terminal.shell import command
-from tremaux.terminal.traces import print_traceback
 
 
 @dataclass(frozen=True)

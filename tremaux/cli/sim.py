@@ -18,9 +18,8 @@ from tremaux.robot.errors import ProgramError
 from tremaux.runtime.referee import ContestResult
 from tremaux.runtime.simulation import configure_sim, execute_sim
 from tremaux.sim.formats.options import ReadKeywords
-from tremaux.terminal.console import warn
+from tremaux.terminal.console import print_traceback, warn
 from tremaux.terminal.simulation import SerialMonitor
-from tremaux.terminal.traces import print_traceback
 
 
 @with_read_options

@@ -9,6 +9,7 @@ from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING, Any
 
 from tremaux.robot.text import safe as safe
+from tremaux.robot.traces import user_traceback
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -22,6 +23,11 @@ def say(text: object = "") -> None:
 
 def warn(text: object) -> None:
     print(safe(text), file=sys.stderr, flush=True)
+
+
+def print_traceback(error: BaseException) -> None:
+    """Only the frames of the user's own code."""
+    warn(user_traceback(error))
 
 
 class _Forgiving(io.FileIO):

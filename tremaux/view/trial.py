@@ -9,7 +9,7 @@ from tremaux.robot.errors import InputError
 from tremaux.robot.events import Event
 from tremaux.runtime.api import call, job_of
 from tremaux.sim.maze import Maze
-from tremaux.terminal.traces import print_traceback
+from tremaux.terminal.console import print_traceback
 from tremaux.view.page import replay_page
 from tremaux.view.timeline import Timeline
 
