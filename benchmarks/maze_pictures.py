@@ -1,7 +1,7 @@
 """How many pictures of mazes are read rightly: `python -m benchmarks.maze_pictures`.
 
-Each is drawn in a random mix of the styles in tests/sim/formats/pictures.py. The reader was
-developed on seeds below 1200.
+Each is drawn in a random mix of the styles in tests/sim/formats/importers/pictures.py. The reader
+was developed on seeds below 1200.
 """
 
 import time
@@ -9,7 +9,7 @@ from collections import Counter
 
 import numpy as np
 
-from tests.sim.formats.pictures import draw, example, tiled_example
+from tests.sim.formats.importers.pictures import draw, example, tiled_example
 from tremaux import InputError, Maze, parse_maze
 
 

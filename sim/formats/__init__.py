@@ -1,4 +1,8 @@
-"""Maze files: any kind in, told by its content, and the common kinds out."""
+"""Maze files. The format of one that is read is detected from its content.
+
+This package holds the writers, and the readers of formats that have a definition: `posts`, `maz`
+and `num`. The readers that must guess are in `importers`.
+"""
 
 from __future__ import annotations
 

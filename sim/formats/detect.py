@@ -1,4 +1,4 @@
-"""Tell a file's format from its content, and hand it to its reader."""
+"""Tell a file's format from its content, and hand it to a named format's reader or an importer."""
 
 from __future__ import annotations
 
@@ -6,19 +6,15 @@ import json
 import re
 from codecs import BOM_UTF8
 from contextlib import suppress
-from math import isqrt
-
-import numpy as np
-from numpy.typing import NDArray
 
 from tremaux.files import decode, normalise
 from tremaux.robot.errors import InputError
-from tremaux.sim.formats.cell_lists import is_cell_list, read_cell_list, read_other_list
-from tremaux.sim.formats.lines import numbered_lines, read_lines
-from tremaux.sim.formats.masks import look_like_masks, read_masks
+from tremaux.sim.formats.importers.sides import read_side_grid, read_side_list
+from tremaux.sim.formats.maz import read_maz
+from tremaux.sim.formats.num import is_cell_list, read_cell_list
 from tremaux.sim.formats.options import ReadOptions
-from tremaux.sim.formats.reading import HEAD, Reading, no_maze
-from tremaux.sim.formats.sides import read_side_grid
+from tremaux.sim.formats.posts import read_posts
+from tremaux.sim.formats.reading import HEAD, Reading, clean_lines, no_maze
 from tremaux.sim.maze import Maze
 
 _MAX_DECODED_BYTES = 80_000_000
@@ -47,25 +43,13 @@ def read(data: str | bytes, options: ReadOptions) -> Maze:
 
 def _read_binary(data: bytes, reading: Reading) -> Maze | None:
     if _PICTURE.match(data):
-        from tremaux.sim.formats.picture import read_picture
+        from tremaux.sim.formats.importers.pictures import read_picture
 
         return read_picture(data, reading)
     for magic, kind in _OTHER_FILES.items():
         if data.startswith(magic):
             raise InputError(f"this is not a maze but {kind}.")
-    is_bare = 0 < len(data) <= 4096 and max(data) < 16 and bool(data.strip(b"\0\t\n\r"))
-    if not is_bare and len(data) not in (256, 1024):
-        return None
-    if len(data) not in (256, 1024):
-        raise InputError(
-            f"a binary .maz file has 256 bytes, but this has {len(data)}. It is cut off, or was "
-            "copied as text, which changes the bytes that look like line ends."
-        )
-    side = isqrt(len(data))
-    masks = np.frombuffer(data, np.uint8).reshape(side, side)
-    if not is_bare and not (look_like_masks(masks & np.uint8(15)) and _has_outer_wall(masks)):
-        return None
-    return read_masks(masks, "maz-binary", reading, lambda at: f"byte {at[0] * side + at[1]}")
+    return read_maz(data, reading)
 
 
 def _refuse_before_decoding(data: bytes) -> None:
@@ -89,14 +73,6 @@ def _refuse_before_decoding(data: bytes) -> None:
         )
 
 
-def _has_outer_wall(masks: NDArray[np.uint8]) -> bool:
-    """Tells a .maz file with flags in its high bits from text of the same length."""
-    corners = masks[[0, 0, -1, -1], [0, -1, 0, -1]]
-    return all((corner & 15).bit_count() >= 2 for corner in corners.tolist()) and bool(
-        ((masks < 9) | (masks > 126) | ((masks > 13) & (masks < 32))).any()
-    )
-
-
 def _read_text(text: str, reading: Reading) -> Maze:
     family, head = reading.options.format, text[:4096]
     if not text or text.isspace():
@@ -107,14 +83,14 @@ def _read_text(text: str, reading: Reading) -> Maze:
         raise no_maze("it is a web page or an SVG drawing")
     has_brackets = any(bracket in text for bracket in "{[(")
     if has_brackets:  # imported only now, to keep start-up short
-        from tremaux.sim.formats import arrays, json_mazes
+        from tremaux.sim.formats.importers import arrays, json_mazes
 
         if family != "num" and (start := json_mazes.find_json(text)) is not None:
             return json_mazes.read_json(text, start, reading)
     if family in (None, "num") and "0" in text and is_cell_list(text):
         return read_cell_list(text, reading)
     if family not in ("posts", "blocks") and (
-        maze := read_other_list(text, reading) or read_side_grid(text, reading)
+        maze := read_side_list(text, reading) or read_side_grid(text, reading)
     ):
         return maze
     if family == "num":
@@ -126,4 +102,9 @@ def _read_text(text: str, reading: Reading) -> Maze:
         with suppress(json.JSONDecodeError, RecursionError):
             json.loads(text[:HEAD])
             raise no_maze("it is valid JSON, but its lists hold no walls in a known notation")
-    return read_lines(numbered_lines(text), reading)
+    lines = clean_lines(text)
+    if maze := read_posts(lines, reading):
+        return maze
+    from tremaux.sim.formats.importers.grids import read_grid
+
+    return read_grid(lines, reading)

@@ -20,12 +20,14 @@ from tremaux.robot.errors import InputError
 from tremaux.sim.formats.endpoints import Endpoint, Square, locate
 from tremaux.sim.formats.options import advise
 from tremaux.sim.formats.reading import Flags, Reading, check_size, close_border
-from tremaux.sim.formats.table import Table
 from tremaux.sim.maze import Maze
 
 Masks = NDArray[np.uint8]
 T = TypeVar("T", bound=np.generic)
 USUAL_BITS = "NESW"
+_SIDE_WORDS = "north top up n t u", "east right e r", "south bottom down s b d", "west left w l"
+BITS = {word: 1 << bit for bit, words in enumerate(_SIDE_WORDS) for word in words.split()}
+"""The usual bit for each name of a side."""
 _NAMES = {"N": "north", "E": "east", "S": "south", "W": "west"}
 _OPPOSITE = dict(zip("NESW", "SWNE", strict=True))
 _SAMPLE = 64
@@ -117,17 +119,6 @@ def look_like_masks(masks: Masks) -> bool:
     if fitter.best_named(USUAL_BITS, USUAL_LAYOUTS, (True, False))[0].faults == 0:
         return True
     return masks.size > 2 and fitter.best().faults <= fitter.edges / 6
-
-
-def masks_of(table: Table) -> Masks | None:
-    """The table as numbers, if each symbol is a number or a hex digit."""
-    try:
-        values = [int(symbol, 16 if len(symbol) == 1 else 10) for symbol in table.symbols]
-    except ValueError:
-        return None
-    return (
-        np.array(values, np.uint8)[table.codes] if 0 <= min(values) <= max(values) <= 255 else None
-    )
 
 
 def read_masks(

@@ -12,9 +12,8 @@ from numpy.typing import NDArray
 
 from tremaux.robot.compass import Cell, Heading, centre
 from tremaux.robot.errors import InputError
-from tremaux.sim.formats.endpoints import refuse_endpoints
-from tremaux.sim.formats.find_posts import is_post_line
-from tremaux.sim.formats.notes import endpoints_in
+from tremaux.sim.formats.endpoints import endpoints_in, refuse_endpoints, worded
+from tremaux.sim.formats.find_posts import find_drawing, is_post_line
 from tremaux.sim.formats.options import flag
 from tremaux.sim.formats.reading import (
     Flags,
@@ -120,10 +119,13 @@ def _line_pitch(lines: Sequence[Line]) -> int:
     return pitch
 
 
-def read_posts(lines: Sequence[Line], reading: Reading) -> Maze:
+def read_posts(file: list[Line], reading: Reading) -> Maze | None:
+    """The maze, if there is a drawing among the file's lines."""
+    if reading.options.format not in (None, "posts") or not (lines := find_drawing(file, reading)):
+        return None
     rows = [text.lower() for _, text in lines[:40] if not is_post_line(text)]
-    worded = sum(bool(_WORD.search(re.sub("start|goal|end|exit|finish", "", row))) for row in rows)
-    if worded > len(rows) / 2:
+    wordy = sum(bool(_WORD.search(re.sub("start|goal|end|exit|finish", "", row))) for row in rows)
+    if wordy > len(rows) / 2:
         raise no_maze("it is a table of words")
     page = _Page(lines)
     across, upright, unknown_walls = _walls(page, reading)
@@ -134,7 +136,7 @@ def read_posts(lines: Sequence[Line], reading: Reading) -> Maze:
     if heading != maze.heading or unknown_walls:
         maze = replace(maze, heading=heading, unknown_walls=unknown_walls)
     if not gaps:
-        declared = endpoints_in([n for n in reading.notes if re.search("[a-zA-Z]", n.text)])
+        declared = endpoints_in(worded(reading.notes))
         unmarked = [end for end in declared if not (starts if end.role == "start" else goals)]
         refuse_endpoints(unmarked, maze, reading)
         if not (starts and goals):

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -24,11 +25,56 @@ MAX_MARKS = 1_000_000
 """The most cells that a file may mark as goals."""
 OWN_NOTATION = "For a notation of your own, use tremaux.Maze.from_walls in Python."
 _AS_BLOCKS = "each square is read as a cell of a block maze"
+_MAX_LINES = 8 * MAX_SIDE
+_MAX_LINE_LENGTH = 64 * MAX_SIDE
+# What a serial monitor or the opening of a program's string puts before a row.
+_PREFIX = re.compile(
+    r"""\[?\d\d:\d\d:\d\d[.:]\d{3}\]?(?: ?->| >)? |[\w .:]+= ?r?(?:"{3}|'{3})(?=[^\\\s])"""
+)
+_COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
 
 
 class Line(NamedTuple):
     number: int
     text: str
+
+
+def lines_of(text: str, first: int = 1) -> list[Line]:
+    return [Line(*line) for line in enumerate(text.split("\n"), first)]
+
+
+def clean_lines(text: str) -> list[Line]:
+    """The lines, without colour codes, timestamps or the quotes of a program's string."""
+    if (count := text.count("\n")) > _MAX_LINES:
+        count = (text := text.rstrip()).count("\n")
+    if count > _MAX_LINES:
+        raise too_large(f"it has {count + 1:,} lines")
+    lines = text.split("\n")
+    if (longest := max(map(len, lines))) > _MAX_LINE_LENGTH:
+        raise too_large(f"one of its lines has {longest:,} characters")
+    return [Line(number, _unwrapped(line)) for number, line in enumerate(lines, 1)]
+
+
+def _unwrapped(line: str) -> str:
+    if "\x1b" in line:
+        line = _COLOUR.sub("", line)
+    if prefix := _PREFIX.match(line[:80]):
+        line = line[prefix.end() :]
+    for quotes in '"""', "'''":
+        row, found, _ = line.partition(quotes)
+        if found and row.strip() and "=" not in row:
+            return row
+    return line
+
+
+def with_line_numbers(
+    matches: Iterable[re.Match[str]], number: int = 1
+) -> Iterator[tuple[int, re.Match[str]]]:
+    """Each of one text's matches, after the number of the line on which it begins."""
+    offset = 0
+    for found in matches:
+        number, offset = number + found.string.count("\n", offset, found.start()), found.start()
+        yield number, found
 
 
 def line_at(text: str, offset: int) -> int:
@@ -48,7 +94,7 @@ def no_maze(why: str) -> InputError:
 
 
 def warnings_about(maze: Maze) -> list[str]:
-    """The assumptions that are too doubtful to leave to `maze info`."""
+    """The assumptions that every command warns of, and not only `maze info`."""
     return [f"{each}." for each in maze.assumptions if each.startswith(_AS_BLOCKS)]
 
 
@@ -61,6 +107,11 @@ def check_size(width: int, height: int) -> None:
         raise too_large(f"the maze is {width} x {height}")
 
 
+def check_item_count(text: str) -> None:
+    if (count := text.count(",")) > (MAX_SIDE + 1) * (MAX_SIDE + 2):
+        raise too_large(f"it has {count} items")
+
+
 def cells_where(flags: Flags) -> list[Cell]:
     """The cells that are set in a picture of the maze, whose first row is the northern one."""
     if (count := np.count_nonzero(flags)) > MAX_MARKS:
@@ -69,10 +120,10 @@ def cells_where(flags: Flags) -> list[Cell]:
     return list(zip(columns.tolist(), (len(flags) - 1 - rows).tolist(), strict=True))
 
 
-def listed(items: Sequence[object], most: int = 4) -> str:
-    words = [str(item) for item in items[:most]]
-    if len(items) > most:
-        words.append(f"{len(items) - most} more")
+def listed(items: Sequence[object], limit: int = 4) -> str:
+    words = [str(item) for item in items[:limit]]
+    if len(items) > limit:
+        words.append(f"{len(items) - limit} more")
     return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 

@@ -9,7 +9,7 @@ import pytest
 
 import tremaux
 from tests.bench.conftest import column
-from tests.sim.formats.test_notations import WIDE
+from tests.sim.formats.importers.test_notations import WIDE
 from tremaux.bench.store import escape_cell
 from tremaux.sim.formats import save_maze
 from tremaux.terminal.shell import command

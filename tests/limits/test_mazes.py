@@ -6,7 +6,8 @@ import pytest
 from PIL import Image
 
 from tremaux import InputError, parse_maze
-from tremaux.sim.formats import detect, rows
+from tremaux.sim.formats import detect
+from tremaux.sim.formats.importers import rows
 
 
 def picture(size):

@@ -10,7 +10,7 @@ from tremaux.sim.formats import dump_maze, posts_text
 from tremaux.sim.formats.write_text import blocks
 from tremaux.sim.generators import generate_maze
 
-KINDS = Path(__file__).with_name("kinds")
+KINDS = Path(__file__).parent / "importers" / "kinds"
 THIN = generate_maze("wilson", (8, 6), seed=3)
 SQUARE = generate_maze("contest", 16, seed=1)
 BLOCKS = blocks(generate_maze("braided", (5, 3), seed=2))

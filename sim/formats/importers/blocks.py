@@ -8,9 +8,11 @@ import numpy as np
 
 from tremaux.robot.compass import Cell, inside
 from tremaux.robot.errors import InputError
-from tremaux.sim.formats.collapse import collapse, find_lattice
 from tremaux.sim.formats.endpoints import Square, locate
-from tremaux.sim.formats.legend import Legend, find_legend, shown
+from tremaux.sim.formats.importers.collapse import collapse, find_lattice
+from tremaux.sim.formats.importers.legend import Legend, find_legend, shown
+from tremaux.sim.formats.importers.table import Table
+from tremaux.sim.formats.importers.wall_tables import refuse_stacked_tables
 from tremaux.sim.formats.options import advise, flag
 from tremaux.sim.formats.reading import (
     Flags,
@@ -21,8 +23,6 @@ from tremaux.sim.formats.reading import (
     listed,
     no_maze,
 )
-from tremaux.sim.formats.table import Table
-from tremaux.sim.formats.wall_tables import refuse_stacked_tables
 from tremaux.sim.maze import Maze
 
 _WALLED = 0.75

@@ -12,9 +12,9 @@ from itertools import pairwise
 import numpy as np
 
 from tremaux.robot.errors import InputError
+from tremaux.sim.formats.importers.rows import Row
+from tremaux.sim.formats.importers.table import Table
 from tremaux.sim.formats.reading import OWN_NOTATION, Flags, Reading, listed
-from tremaux.sim.formats.rows import Row
-from tremaux.sim.formats.table import Table
 
 NOT_READ = (
     "Separate tables of walls, such as the right walls and the bottom walls, are not read. "
@@ -63,11 +63,11 @@ def refuse_stacked_tables(
     if cuts:  # they may be stray blank lines
         is_large = min(width, *heights) > 2
         is_walled = _have_outer_walls(first, second) or _have_outer_walls(~first, ~second)
-        is_doubtful = is_square or (is_even and ((is_large and is_walled) or not is_solvable()))
+        is_ambiguous = is_square or (is_even and ((is_large and is_walled) or not is_solvable()))
     else:
-        is_doubtful = is_even and min(width, *heights) > 3 and _have_outer_walls(first, second)
-        is_doubtful = is_doubtful and not is_solvable()
-    if is_doubtful:
+        is_ambiguous = is_even and min(width, *heights) > 3 and _have_outer_walls(first, second)
+        is_ambiguous = is_ambiguous and not is_solvable()
+    if is_ambiguous:
         places = listed([table.place(row) for row in edges[:-1]])
         reading.damaged(
             "blocks",

@@ -7,15 +7,25 @@ from math import isqrt
 from typing import NamedTuple
 
 from tremaux.robot.errors import InputError
-from tremaux.sim.formats.grids import read_table
-from tremaux.sim.formats.lines import read_lines
-from tremaux.sim.formats.masks import look_like_masks, masks_of, read_masks
-from tremaux.sim.formats.notes import endpoints_in, legend_in
-from tremaux.sim.formats.reading import HEAD, Line, Reading, line_at, no_maze, too_large
-from tremaux.sim.formats.rows import NO_SYMBOL, split, to_symbol
-from tremaux.sim.formats.table import Table
-from tremaux.sim.formats.wall_tables import NOT_READ
-from tremaux.sim.formats.words import symbols_of
+from tremaux.sim.formats.endpoints import endpoints_in, worded
+from tremaux.sim.formats.importers.grids import read_grid, read_table
+from tremaux.sim.formats.importers.legend import legend_in
+from tremaux.sim.formats.importers.rows import NO_SYMBOL, split, symbols_of, to_symbol
+from tremaux.sim.formats.importers.table import Table
+from tremaux.sim.formats.importers.wall_tables import NOT_READ
+from tremaux.sim.formats.masks import look_like_masks, read_masks
+from tremaux.sim.formats.posts import read_posts
+from tremaux.sim.formats.reading import (
+    HEAD,
+    Line,
+    Reading,
+    check_item_count,
+    line_at,
+    lines_of,
+    no_maze,
+    too_large,
+    with_line_numbers,
+)
 from tremaux.sim.maze import MAX_SIDE, Maze
 
 _OPENING = re.compile(r"""[\[{(]\s*+(?:[-\d"'/#]|true|false|\w{1,5}\s*,)""", re.IGNORECASE)
@@ -69,12 +79,7 @@ class Array(NamedTuple):
         return self.lists[-1].end() - self.lists[0].start()
 
     def numbers(self) -> list[int]:
-        numbers, number, offset = [], 1, 0
-        for found in self.lists:
-            number += self.code.count("\n", offset, found.start())
-            numbers.append(number)
-            offset = found.start()
-        return numbers
+        return [number for number, _ in with_line_numbers(self.lists)]
 
     def strings(self) -> list[Line] | None:
         """The rows, if this is one list of strings."""
@@ -83,11 +88,8 @@ class Array(NamedTuple):
         first, inside = self.numbers()[0], self.lists[0][1]
         if inside.count(",") > _MAX_LISTS:
             raise too_large(f"line {first}: the list has over {_MAX_LISTS} items")
-        rows, offset = [], 0
-        for found in _STRING.finditer(inside):
-            first += inside.count("\n", offset, found.start())
-            rows.append(Line(first, (found[1] or found[2] or "").removesuffix("\\n")))
-            offset = found.start()
+        strings = with_line_numbers(_STRING.finditer(inside), first)
+        rows = [Line(n, (found[1] or found[2] or "").removesuffix("\\n")) for n, found in strings]
         if len({row.number for row in rows}) < len(rows):  # they share lines, so count rows
             return [Line(number, row.text) for number, row in enumerate(rows, 1)]
         return rows
@@ -100,8 +102,7 @@ def find_array(text: str) -> Array | None:
         return None
     if sum(map(text.count, "[{(")) > _MAX_LISTS:
         raise too_large(f"it has over {_MAX_LISTS} brackets")
-    if text.count(",") > (MAX_SIDE + 1) * (MAX_SIDE + 2):
-        raise too_large(f"it has {text.count(',')} items")
+    check_item_count(text)
     code = text
     if "#" in text or "/" in text:
         code, count = _CODE_THEN_COMMENT.subn(
@@ -191,7 +192,7 @@ def read_array(array: Array, reading: Reading) -> Maze:
     first = array.lists[0]
     _check_closed(array)
     if strings := array.strings():
-        return read_lines(strings, reading)
+        return read_posts(strings, reading) or read_grid(strings, reading)
     if len(array.lists) == 1 and not array.is_nested:
         return _read_flat(array, reading)
     if len(array.lists) > MAX_SIDE or first[1].count(",") > MAX_SIDE:
@@ -202,10 +203,10 @@ def read_array(array: Array, reading: Reading) -> Maze:
 
 def _read_with_notes(table: Table, array: Array, reading: Reading) -> Maze:
     code, first, last = array.code, array.lists[0], array.lists[-1]
-    above = enumerate(code[: min(first.start(), HEAD)].split("\n"), 1)
-    below = enumerate(code[last.end() : last.end() + HEAD].split("\n"), line_at(code, last.end()))
-    notes = [Line(*note) for note in (*above, *below) if re.search("[a-zA-Z]", note[1])]
-    table.declared, table.legend = endpoints_in(notes), legend_in(array.head[: 1 << 16])
+    above = lines_of(code[: min(first.start(), HEAD)])
+    below = lines_of(code[last.end() : last.end() + HEAD], line_at(code, last.end()))
+    table.declared = endpoints_in(worded(above + below))
+    table.legend = legend_in(array.head[: 1 << 16])
     mask_format = "c-array" if "0x" in first[1][:200].lower() else "mask-table"
     return read_table(table, "block-array", mask_format, reading)
 
@@ -217,7 +218,7 @@ def _read_flat(array: Array, reading: Reading) -> Maze:
         raise too_large(f"line {first}: the array has over {_MAX_LISTS} lines")
     lines = [
         Line(number, _symbols(row))
-        for number, text in enumerate(inside.split("\n"), first)
+        for number, text in lines_of(inside, first)
         for row in text.split(";")  # as MATLAB ends a row
     ]
     lines = [line for line in lines if line.text]
@@ -250,7 +251,7 @@ def _read_flat(array: Array, reading: Reading) -> Maze:
             f"{place(len(symbols))}: the array has {len(symbols)} values, which make no square "
             "maze. A 16 x 16 maze has 256."
         )
-    masks = masks_of(Table.from_rows([symbols[n : n + side] for n in range(0, side**2, side)]))
+    masks = Table.from_rows([symbols[n : n + side] for n in range(0, side**2, side)]).as_masks()
     if masks is None or not (reading.options.bits or look_like_masks(masks)):
         raise no_maze("its array holds neither blocks nor wall masks")
     return read_masks(masks, "c-array", reading, lambda at: place(at[0] * side + at[1]))

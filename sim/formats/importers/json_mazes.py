@@ -12,26 +12,33 @@ from typing import Any
 import numpy as np
 
 from tremaux.robot.errors import InputError
-from tremaux.sim.formats.endpoints import Endpoint, Order
-from tremaux.sim.formats.grids import read_table
-from tremaux.sim.formats.lines import numbered_lines, read_lines
-from tremaux.sim.formats.masks import ROWS, read_masks
-from tremaux.sim.formats.notes import BARE_PAIR, END_NAME, endpoints_in, role_of
+from tremaux.sim.formats.endpoints import (
+    BARE_PAIR,
+    END_NAME,
+    Endpoint,
+    Order,
+    endpoints_in,
+    role_of,
+)
+from tremaux.sim.formats.importers.grids import read_grid, read_table
+from tremaux.sim.formats.importers.rows import symbols_of
+from tremaux.sim.formats.importers.sides import mask_of
+from tremaux.sim.formats.importers.table import Table
+from tremaux.sim.formats.importers.wall_tables import NOT_READ
+from tremaux.sim.formats.masks import BITS, ROWS, read_masks
+from tremaux.sim.formats.posts import read_posts
 from tremaux.sim.formats.reading import (
     HEAD,
     Line,
     Reading,
+    check_item_count,
     check_size,
+    clean_lines,
     listed,
     no_maze,
     quote,
-    too_large,
 )
-from tremaux.sim.formats.sides import BITS, mask_of
-from tremaux.sim.formats.table import Table
-from tremaux.sim.formats.wall_tables import NOT_READ
-from tremaux.sim.formats.words import symbols_of
-from tremaux.sim.maze import MAX_SIDE, Maze
+from tremaux.sim.maze import Maze
 
 _BEGINNING = re.compile(
     r"""^[ \t]*+((?:\[\s*+){0,2}\{\s*+"(?:[^"\n]*+"\s*+:|[^"\n]*+"?\s*\Z)|\[\s*+\[\s*+\[)""", re.M
@@ -71,7 +78,7 @@ def read_json(text: str, start: int, reading: Reading) -> Maze:
     is_pairs = key in ("walls", "obstacles") and isinstance(grid[0], list) and len(grid[0]) == 2
     if is_pairs or _WALL_LIST_KEY.search(key):
         raise no_maze(f"the JSON key {quote(key)} lists walls, and not rows of cells")
-    _refuse_twins(key, grid, grids)
+    _refuse_equal_tables(key, grid, grids)
     if len(grids) > 1:
         reading.assume(f"the maze is under the key {quote(key)}")
     declared = _endpoints(parent) or (
@@ -87,15 +94,15 @@ def read_json(text: str, start: int, reading: Reading) -> Maze:
     if is_named or isinstance(grid[0][0], dict | list):
         return _read_cells(grid, declared, reading)
     if all(isinstance(row, str) for row in grid) and "|" in "".join(grid[:2]):
-        return read_lines(numbered_lines("\n".join(grid)), reading)
+        lines = clean_lines("\n".join(grid))
+        return read_posts(lines, reading) or read_grid(lines, reading)
     table = Table.from_rows([row if isinstance(row, str) else _row(row, reading) for row in grid])
     table.declared = declared
     return read_table(table, "json-blocks", "json-mask", reading)
 
 
 def _parse(text: str, start: int) -> Any:
-    if text.count(",") > (MAX_SIDE + 1) * (MAX_SIDE + 2):
-        raise too_large(f"it has {text.count(',')} items")
+    check_item_count(text)
     if (count := text.count("{") + text.count("[")) > _MAX_OBJECTS:
         raise InputError(f"it has {count:,} lists and objects, and the limit is {_MAX_OBJECTS:,}.")
     if (count := text.count('"') // 2) > _MAX_STRINGS:
@@ -128,7 +135,7 @@ def _grids(value: Any, key: str, parent: dict[str, Any], depth: int) -> Iterator
     elif isinstance(value, list) and (width := _width(parent)) and len(value) > max(width, 2):
         yield key, _in_rows(value, width), parent
     elif isinstance(value, str) and key in _GRID_KEYS and "\n" in value.strip():
-        yield key, [line.text for line in numbered_lines(value) if line.text], parent
+        yield key, [line.text for line in clean_lines(value) if line.text], parent
     elif isinstance(value, dict) and value and all(map(_pair, value)):
         yield key, [{"at": at, "walls": cell} for at, cell in value.items()], parent
     elif isinstance(value, dict) and depth < 3:
@@ -153,7 +160,7 @@ def _preference(grid: Grid) -> tuple[int, int]:
     return rank, -len(rows) * len(rows[0])
 
 
-def _refuse_twins(key: str, grid: list[Any], grids: list[Grid]) -> None:
+def _refuse_equal_tables(key: str, grid: list[Any], grids: list[Grid]) -> None:
     """Refuse to choose between tables of one size, unless a key says which is the maze."""
     if key in _GRID_KEYS or not isinstance(grid[0], list):
         return

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats.endpoints import Endpoint
+from tremaux.sim.formats.importers.rows import NO_SYMBOL, name_of
 from tremaux.sim.formats.reading import OWN_NOTATION, Flags, check_size, no_maze
-from tremaux.sim.formats.rows import NO_SYMBOL, name_of
 
 
 @dataclass
@@ -69,11 +69,24 @@ class Table:
     def where(self, symbols: Collection[str]) -> Flags:
         return np.array([symbol in symbols for symbol in self.symbols])[self.codes]
 
+    def as_masks(self) -> NDArray[np.uint8] | None:
+        """The table as numbers, if each symbol is a hex digit or a number from 0 to 255."""
+        try:
+            values = bytes(int(symbol, 16 if len(symbol) == 1 else 10) for symbol in self.symbols)
+        except ValueError:
+            return None
+        return np.frombuffer(values, np.uint8)[self.codes]
+
     def place(self, row: int) -> str:
         return _place(self.numbers, row % len(self.codes))
 
     def place_of(self, symbol: str) -> str:
         return self.place(int(self.where([symbol]).any(axis=1).argmax()))
+
+
+def border(grid: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """The first and last row and column, end to end."""
+    return np.concatenate([grid[0], grid[-1], grid[:, 0], grid[:, -1]])
 
 
 def _place(numbers: Sequence[int], row: int) -> str:

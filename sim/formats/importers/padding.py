@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from tremaux.robot.errors import InputError
-from tremaux.sim.formats.legend import MARKS
+from tremaux.sim.formats.importers.legend import MARKS
+from tremaux.sim.formats.importers.rows import Row
+from tremaux.sim.formats.importers.table import Table
 from tremaux.sim.formats.reading import Reading, listed
-from tremaux.sim.formats.rows import Row
-from tremaux.sim.formats.table import Table
 
 
 def pad_rows(rows: Sequence[Row], blanks: Sequence[Row], delimiter: str, reading: Reading) -> Table:

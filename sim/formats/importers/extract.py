@@ -13,13 +13,13 @@ from itertools import groupby
 from string import ascii_lowercase, hexdigits
 
 from tremaux.robot.errors import InputError
-from tremaux.sim.formats.legend import MARKS
-from tremaux.sim.formats.notes import BARE_PAIR, endpoints_in, legend_in, side_in
-from tremaux.sim.formats.padding import pad_rows
+from tremaux.sim.formats.endpoints import BARE_PAIR, endpoints_in
+from tremaux.sim.formats.importers.legend import MARKS, legend_in
+from tremaux.sim.formats.importers.padding import pad_rows
+from tremaux.sim.formats.importers.rows import FENCE, LAST_HEX_ROW, Row, name_of
+from tremaux.sim.formats.importers.table import Table
+from tremaux.sim.formats.importers.wall_tables import NOT_READ, refuse_uneven_tables
 from tremaux.sim.formats.reading import OWN_NOTATION, Line, Reading, no_maze, quote
-from tremaux.sim.formats.rows import FENCE, LAST_HEX_ROW, Row, name_of
-from tremaux.sim.formats.table import Table
-from tremaux.sim.formats.wall_tables import NOT_READ, refuse_uneven_tables
 
 _SIZE = re.compile(r"\s*([1-9]\d{0,8})(?:(?:\s*[x×,;]\s*|\s+)([1-9]\d{0,8}))?[\s,;]*", re.I)
 _SIZE_AND_LEGEND = re.compile(r"\s*([1-9]\d{0,8})x([1-9]\d{0,8})([^\dx].{3}\S)\s*", re.I)
@@ -71,7 +71,7 @@ def find_table(rows: Sequence[Row], delimiter: str, reading: Reading) -> Table:
     table.declared = declared
     words = "\n".join(row.text[:200] for row in notes)
     table.legend = legend_in(words)
-    width, height = (side_in(words, names) or 0 for names in ("width|cols|columns", "height|rows"))
+    width, height = (_number_after(names, words) for names in ("width|cols|columns", "height|rows"))
     if width == table.codes.shape[1]:
         _check_height(table, height, "a note", reading)
     elif height == len(table.codes) and width > table.codes.shape[1]:
@@ -80,6 +80,12 @@ def find_table(rows: Sequence[Row], delimiter: str, reading: Reading) -> Table:
     if size is not None:
         _apply_header(size, table, reading)
     return table
+
+
+def _number_after(names: str, notes: str) -> int:
+    """As in `rows: 12`, or 0 if the notes have none of `names`."""
+    found = re.search(rf"\b(?:{names})[ :=,;\t]+(\d{{1,9}})\b", notes, re.I)
+    return int(found[1]) if found else 0
 
 
 def _with_one_size_line(above: list[Row]) -> list[Row]:
@@ -204,11 +210,11 @@ class _GridLines:
 def _without_labels(rows: list[Row], reading: Reading) -> list[Row]:
     """Drop the numbers or letters with which a spreadsheet labels its columns and rows."""
 
-    def counts(symbols: str, least: int) -> bool:
+    def counts(symbols: str, min_length: int) -> bool:
         names = [name_of(symbol) for symbol in symbols]
         numbers = [str(number) for number in range(len(names) + 1)]
         series = numbers[:-1], numbers[1:], list(ascii_lowercase[: len(names)])
-        return len(names) >= least and names in series
+        return len(names) >= min_length and names in series
 
     head = rows[0].symbols.rstrip()
     has_corner = head.startswith(" ") and counts("".join(r.symbols[:1] for r in rows[1:]), 2)

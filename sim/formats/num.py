@@ -1,22 +1,19 @@
-"""Files with a line for each cell: mms's `x y N E S W`, pyamaze's CSV, and their relatives."""
+"""Files with a line for each cell: mms's num format, `x y N E S W`, and pyamaze's CSV."""
 
 from __future__ import annotations
 
 import re
-from collections import Counter
 from dataclasses import replace
-from functools import lru_cache, partial
-from itertools import islice, pairwise
+from functools import partial
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tremaux.robot.errors import InputError
-from tremaux.sim.formats.endpoints import Square
-from tremaux.sim.formats.masks import COLUMNS, ROWS, USUAL_BITS, Layout, read_masks
-from tremaux.sim.formats.notes import endpoints_in
-from tremaux.sim.formats.reading import HEAD, Line, Reading, check_size, line_at, quote
-from tremaux.sim.formats.sides import BITS, mask_of
+from tremaux.sim.formats.endpoints import Square, endpoints_in, worded
+from tremaux.sim.formats.masks import BITS, COLUMNS, ROWS, USUAL_BITS, Layout, read_masks
+from tremaux.sim.formats.reading import HEAD, Line, Reading, check_size, line_at, lines_of, quote
 from tremaux.sim.maze import Maze
 
 _PADDING = ' \t,;"()'
@@ -27,11 +24,6 @@ _RECORDS = re.compile(
     rf"(?>{_GAP}*+(?:[0-9]{{1,9}}+{_GAP}++[0-9]{{1,9}}+(?:{_GAP}++[01]){{4}}{_GAP}*+)?(?:\n|\Z))*+"
 )
 _BLOCKS = re.compile(rf"^(?=.*[01])(?:{_GAP}*+\w\b){{6}}{_GAP}*+$", re.MULTILINE)
-_ENTRY = re.compile(
-    r"""^[ \t,;"'(\[]*+(?:(?:cell|x|row)[ =:(]*+)?(\d{1,4})(?:\.0+)?[ \t,;"]++"""
-    r"(?:(?:y|col)[ =:]*+)?(\d{1,4})(?:\.0+)?\b(.{0,80})$",
-    re.MULTILINE | re.IGNORECASE,
-)
 _SPACES = str.maketrans(_PADDING, " " * len(_PADDING))
 
 
@@ -59,52 +51,6 @@ def is_cell_list(text: str) -> bool:
     return len(cells) == width * height and corner[:2] == ["1", "1"]
 
 
-@lru_cache(maxsize=4096)
-def _entry(rest: str) -> tuple[str, int]:
-    """The format in which the rest of a line gives a cell's sides, and their mask."""
-    rest = re.sub(r"^\W*(?:walls?|open|mask)\b|\.0+\b", "", rest.lower())
-    if (mask := mask_of(rest)) is not None:
-        return "side-list" if mask else "", mask
-    flags = re.sub(r"[\W_]", "", rest.replace("true", "1").replace("false", "0"))
-    if re.fullmatch("[01]{4}", flags):
-        return "num", int(flags[::-1], 2)
-    if number := re.fullmatch(r"[^\w-]*(0?\d|1[0-5]|0x0?[0-9a-f])\W*", rest):
-        return "mask-list", int(number[1], 16 if "x" in number[1] else 10)
-    return "no cell", 0
-
-
-def read_other_list(text: str, reading: Reading) -> Maze | None:
-    """The maze, if each line is a cell with a mask, or with its sides in letters or words."""
-
-    def lines(text: str) -> str:
-        return re.sub(r"\], ?\[(?=\d)", "\n", text) if text.startswith("[[") else text
-
-    entries = [(int(a), int(b), *_entry(rest)) for a, b, rest in _ENTRY.findall(lines(text[:4096]))]
-    formats = Counter(entry[2] for entry in entries if entry[2])
-    format = max(formats, key=formats.__getitem__, default="no cell")
-    cells = [entry for entry in entries if entry[2] in (format, "")]
-    # Rows of blocks or of masks may look alike, but their first two numbers do not count up.
-    steps = [abs(a[0] - b[0]) + abs(a[1] - b[1]) for a, b in pairwise(cells)]
-    is_list = len({cell[:2] for cell in cells}) > max(6 if format == "num" else 3, 0.9 * len(cells))
-    if format == "no cell" or not is_list or max(cell[3] for cell in cells) < 5:
-        return None
-    if format != "side-list" and steps.count(1) < len(steps) / 2:
-        return None
-
-    def as_num(found: re.Match[str]) -> str:
-        kind, mask = _entry(found[3])
-        is_size = found.start() == first and not kind and min(int(found[1]), int(found[2])) > 1
-        if kind not in (format, "") or is_size:
-            return found[0]
-        return " ".join([found[1], found[2], *f"{mask:04b}"[::-1]])
-
-    text = lines(text)
-    first = next(
-        found.start() for found in _ENTRY.finditer(text) if _entry(found[3])[0] in (format, "")
-    )
-    return read_cell_list(_ENTRY.sub(as_num, text), reading, format)
-
-
 def read_cell_list(text: str, reading: Reading, format: str = "num") -> Maze:
     first = _RECORD.search(text, 0, HEAD)
     if first is None:
@@ -114,7 +60,7 @@ def read_cell_list(text: str, reading: Reading, format: str = "num") -> Maze:
     tail = list(_RECORD.finditer(text, max(0, len(text) - 200)))
     for record in tail[-1:]:  # refuse an oversized maze before parsing it
         check_size(int(record[1]) + 1 - origin, int(record[2]) + 1 - origin)
-    above = [Line(*line) for line in enumerate(text[: first.start()].split("\n")[:-1], 1)]
+    above = lines_of(text[: first.start()])[:-1]
     header = re.findall("[a-z]+", " ".join(line.text[:200] for line in above).lower())
     sides = _sides(above, "EWNS" if is_pyamaze else USUAL_BITS) if format == "num" else USUAL_BITS
     end = _end_of_records(text, first.start(), above, reading)
@@ -156,7 +102,7 @@ def read_cell_list(text: str, reading: Reading, format: str = "num") -> Maze:
         return read("pyamaze-csv", layouts=(ROWS,), is_named=True, usual=_pyamaze)
     if format == "num":
         return read(format, is_named=True)
-    ends = endpoints_in([note for note in reading.notes if re.search("[a-zA-Z]", note.text)])
+    ends = endpoints_in(worded(reading.notes))
     axis = next((word for word in header if word in ("row", "col", "column", "x", "y")), None)
     rows, columns = (ROWS, Layout("S", "W")), (COLUMNS, Layout("W", "N"))
     return read(
@@ -189,7 +135,7 @@ def _end_of_records(text: str, start: int, above: list[Line], reading: Reading) 
     found = _RECORDS.match(text, start)
     assert found is not None
     rest = text[found.end() : found.end() + HEAD]
-    below = [Line(*line) for line in enumerate(rest.split("\n"), line_at(text, found.end()))]
+    below = lines_of(rest, line_at(text, found.end()))
     filled = [line for line in above if line.text.strip(_PADDING)]
     for line in below[:1] + filled[-1:]:
         is_numbers = re.fullmatch(rf"[\d{_PADDING}]+", line.text)

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from typing import NamedTuple
 
-import numpy as np
-
 from tremaux.robot.errors import InputError
+from tremaux.sim.formats.endpoints import GOAL_NAMES, START_NAMES
+from tremaux.sim.formats.importers.table import Table, border
 from tremaux.sim.formats.options import advise
 from tremaux.sim.formats.reading import Reading, listed, no_maze, quote
-from tremaux.sim.formats.table import Table
 
 # Each list is in order of preference.
 _WALLS = [*"#█▓■⬛🧱%▒1xw*|+@", "-1", "black"]
@@ -21,9 +21,14 @@ _GOALS = [*"gfeb34t9x$d🟥", "red"]
 MARKS = frozenset("sapgfeb234")
 _MAX_GOALS = 16
 """A symbol that is commoner is no mark, unless it is G or red."""
-_COLOURS = "white", "black", "green", "red"
-_PLAIN_LEGENDS = ("0", "1", "s", "g"), _COLOURS
+COLOURS = "white", "black", "green", "red"
+_PLAIN_LEGENDS = ("0", "1", "s", "g"), COLOURS
 """Floor, wall, start and goal. Where no other symbol occurs, a mark is one however common it is."""
+
+_ROLES = {"wall": "walls?|blocked|obstacles?", "start": START_NAMES, "goal": GOAL_NAMES}
+_NUMBERED_TITLE = re.compile(r"\b(?:maze|level|test|run|trial|example|step|case|no\.) ?#?\w\b")
+_CLAUSE_END = r"(?= *(?:[,;](?! *\d)|[\n)#/]|$|\w+ ?[=:]))"
+_MEANS = r"(?:=|->|:|-|is|are|means?|represents?|marks?) ?(?:an? |the )?"
 
 
 class Legend(NamedTuple):
@@ -37,7 +42,25 @@ class Legend(NamedTuple):
 
 
 def shown(symbol: str) -> str:
-    return "a blank" if symbol == " " else quote(symbol if symbol in _COLOURS else symbol.upper())
+    return "a blank" if symbol == " " else quote(symbol if symbol in COLOURS else symbol.upper())
+
+
+def legend_in(notes: str) -> dict[str, str]:
+    """The symbol that the notes give to the wall, the start and the goal, where they give one."""
+    notes = re.sub(r"\bzero(?:e?s)?\b", "0", _NUMBERED_TITLE.sub("", notes.lower()))
+    legend = {}
+    for role, words in _ROLES.items():
+        symbol = "[01]" if role == "wall" else "[2-9a-z]"
+        before = (
+            rf"""(?<![\w.,-])({symbol})(?:'?s| values?)?['"]? ?{_MEANS}(?:{words})(?![\w\[(])"""
+        )
+        after = (
+            rf"""(?:\b(?:{words}) ?[=:]|define (?:{words}) ) *['"]?({symbol})['"]?{_CLAUSE_END}"""
+        )
+        symbols = set(re.findall(before, notes) or re.findall(after, notes))
+        if len(symbols) == 1:
+            legend[role] = symbols.pop()
+    return legend
 
 
 def find_legend(table: Table, reading: Reading) -> Legend:
@@ -51,13 +74,15 @@ def find_legend(table: Table, reading: Reading) -> Legend:
         for role, symbol in table.legend.items()
         if symbol in counts and (role == "wall" or counts[symbol] <= _MAX_GOALS)
     }
-    told = declared | {role: text.lower() for role, text in chosen.items() if text}
+    given = declared | {role: text.lower() for role, text in chosen.items() if text}
     for *tones, start_mark, goal_mark in _PLAIN_LEGENDS:
         if counts.keys() <= {*tones, start_mark, goal_mark}:
             marks = {"start": start_mark, "goal": goal_mark}
-            told = {r: s for r, s in marks.items() if s in counts and s not in told.values()} | told
-    free = [symbol for symbol in counts if symbol not in (told.get("start"), told.get("goal"))]
-    walls = _named(told["wall"], table) if "wall" in told else _usual_walls(table, free)
+            given = {
+                r: s for r, s in marks.items() if s in counts and s not in given.values()
+            } | given
+    free = [symbol for symbol in counts if symbol not in (given.get("start"), given.get("goal"))]
+    walls = _named(given["wall"], table) if "wall" in given else _usual_walls(table, free)
     free = [symbol for symbol in free if symbol not in walls]
     if options.wall and not walls and len(set(free) - {*_STARTS, *_GOALS}) > 1:
         others = listed([shown(symbol) for symbol in free], 6)
@@ -69,7 +94,7 @@ def find_legend(table: Table, reading: Reading) -> Legend:
         is_floor = counts[most] > (4 if most in _STARTS + _GOALS else 1)
         floors = {most} if is_floor else set()
     spare = [symbol for symbol in free if symbol not in floors]
-    start, goal = _marks(table, spare, told)
+    start, goal = _marks(table, spare, given)
     once = [symbol for symbol in floors if counts[symbol] == 1 and len(floors) > 1]
     if start is None and goal == "x" and "o" in once:
         start = "o"
@@ -91,7 +116,7 @@ def find_legend(table: Table, reading: Reading) -> Legend:
         meanings.append(f"{listed([shown(symbol) for symbol in floor])} is floor")
     meanings += [f"{shown(s)} is the {r}" for r, s in (("start", start), ("goal", goal)) if s]
     reading.assume(", ".join(meanings))
-    alts = floors & {"0", "white"} if "wall" not in told and walls <= {"1", "black"} else set()
+    alts = floors & {"0", "white"} if "wall" not in given and walls <= {"1", "black"} else set()
     return Legend(walls, start, goal, min(alts) if alts and walls else None, unknown)
 
 
@@ -106,9 +131,9 @@ def _named(text: str, table: Table) -> set[str]:
 def _rim(table: Table) -> str:
     """The symbol that runs round the border, if one does."""
     codes = table.codes
-    border = Counter(np.concatenate([codes[0], codes[-1], codes[:, 0], codes[:, -1]]).tolist())
-    code, count = border.most_common(1)[0]
-    return table.symbols[code] if count >= 0.75 * border.total() and min(codes.shape) > 2 else ""
+    rim = Counter(border(codes).tolist())
+    code, count = rim.most_common(1)[0]
+    return table.symbols[code] if count >= 0.75 * rim.total() and min(codes.shape) > 2 else ""
 
 
 def _usual_walls(table: Table, symbols: list[str]) -> set[str]:
@@ -127,14 +152,14 @@ def _usual_walls(table: Table, symbols: list[str]) -> set[str]:
     return {rim} if rim and not is_alone else set()
 
 
-def _marks(table: Table, spare: list[str], told: dict[str, str]) -> tuple[str | None, str | None]:
+def _marks(table: Table, spare: list[str], given: dict[str, str]) -> tuple[str | None, str | None]:
     counts = table.counts
     starts, goals = _STARTS, _GOALS
     if "1" in spare and "2" in spare and counts["1"] == 1:  # the two marks are numbered
         starts, goals = ["1"], ["2"]
     goals = [s for s in goals if s in ("g", "red") or counts.get(s, 0) <= _MAX_GOALS]
-    start = told.get("start") or next((symbol for symbol in starts if symbol in spare), None)
-    goal = told.get("goal") or next((symbol for symbol in goals if symbol in spare), None)
+    start = given.get("start") or next((symbol for symbol in starts if symbol in spare), None)
+    goal = given.get("goal") or next((symbol for symbol in goals if symbol in spare), None)
     return start, goal
 
 

@@ -1,7 +1,7 @@
 """Lines of text as rows of symbols, however the symbols are set apart.
 
 A row is stored as one character for each symbol, so that CSV, array literals and character art
-all look alike from here on.
+all look alike from here on. A word of the author's own, such as `K1` or `key`, is a symbol too.
 """
 
 from __future__ import annotations
@@ -13,8 +13,8 @@ from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 
-from tremaux.sim.formats.notes import LABELLED_PAIR
-from tremaux.sim.formats.reading import HEAD, Line, too_large
+from tremaux.sim.formats.endpoints import LABELLED_PAIR
+from tremaux.sim.formats.reading import HEAD, Line, Reading, too_large
 from tremaux.sim.maze import MAX_SIDE
 
 NO_SYMBOL = "\uffff"
@@ -31,6 +31,12 @@ FENCE = re.compile(r"\s*(?:```|~~~(?=[a-z]))")
 LAST_HEX_ROW = re.compile(r"\s*[c-f][0-9a-f]*\s*", re.IGNORECASE)
 _PAIR = re.compile(r"[\s(]*\d+, ?\d+[\s)]*")
 _MAZE_LETTERS = frozenset("xwocsgabefpt")
+# What a program writes for a missing value is damage, and no word.
+_WORD = re.compile(r"(?!(?:nan|na|inf|infinity|null|none)$)(?=.*[^\W\d])\w{2,12}|\d{3}")
+_FIRST_STAND_IN = 0xE200  # private-use characters, above those that stand for numbers
+_MAX_WORDS = 100
+_MAX_ITEMS = 1_000_000
+"""Only in a file of up to this many squares are words looked for, which is slow."""
 
 
 class Row(NamedTuple):
@@ -167,3 +173,49 @@ def _rough_width(text: str, delimiter: str) -> int:
         return text.count(delimiter) + 1
     is_spaced = text[1:400:2].isspace()
     return (len(text) + 1) // 2 if is_spaced else len(text)
+
+
+def symbols_of(items: Sequence[str], reading: Reading) -> str:
+    """A character for each item. Each word gets one of its own, which `reading.words` keeps."""
+    return "".join([_symbol(item, reading.words) for item in items])
+
+
+def _symbol(item: str, words: dict[str, str]) -> str:
+    if (symbol := to_symbol(item)) != NO_SYMBOL:
+        return symbol
+    word = item.strip().strip("\"'").strip().lower()
+    if word not in words and len(words) < _MAX_WORDS and _WORD.fullmatch(word):
+        words[word] = chr(_FIRST_STAND_IN + len(words))
+    return words.get(word, NO_SYMBOL)
+
+
+def with_words(rows: list[Row], delimiter: str, reading: Reading) -> list[Row]:
+    """The rows again. One that holds words among its squares no longer counts as prose."""
+    if not any(NO_SYMBOL in row.symbols for row in rows):
+        return rows
+    filled = [row._replace(symbols=row.symbols.lower()) for row in rows if row.symbols.strip()]
+    lengths = Counter(len(row.symbols.rstrip()) for row in filled)
+    width = max(lengths, key=lambda length: length * lengths[length])
+    full = [row for row in filled if len(row.symbols) >= width >= len(row.symbols.rstrip())]
+    if width < 3 or width * len(full) > _MAX_ITEMS:
+        return rows
+    seen = Counter(symbol for row in full for symbol in set(row.symbols.strip()))
+    usual = {symbol for symbol, count in seen.items() if count > 1} - {NO_SYMBOL}
+    grid = [row for row in full if _is_like_a_row(row.symbols[:width], usual)]
+    # A word at the head of every row is a label.
+    if len(grid) < 2 or all(row.symbols.lstrip()[0] == NO_SYMBOL for row in grid):
+        return rows
+    mended = {}
+    for row in full:
+        is_last = row.number == grid[-1].number + 1 and " " not in row.symbols[:width]
+        is_inside = grid[0].number <= row.number <= grid[-1].number
+        if NO_SYMBOL in row.symbols and (is_inside or (is_last and delimiter != " ")):
+            symbols = symbols_of(row.text.split(delimiter.strip(" ") or None), reading)
+            mended[row.number] = row._replace(symbols=symbols, is_prose=NO_SYMBOL in symbols)
+    return [mended.get(row.number, row) for row in rows]
+
+
+def _is_like_a_row(symbols: str, usual: set[str]) -> bool:
+    """A title leaves most of its items empty, and a header shares no symbol with the grid."""
+    known = [symbol for symbol in symbols if symbol in usual]
+    return bool(set(known) - {" "}) and (" " not in symbols or len(known) >= len(symbols) / 2)

@@ -11,7 +11,14 @@ from itertools import islice, product
 import numpy as np
 from numpy.typing import NDArray
 
-from tremaux.sim.formats.lattice import Floats, Pixels, boxes, commonest
+from tremaux.sim.formats.importers.pictures.lattice import (
+    Floats,
+    Pixels,
+    boxes,
+    commonest,
+    difference,
+)
+from tremaux.sim.formats.importers.table import border
 from tremaux.sim.maze import MAX_SIDE
 
 Tones = tuple[Pixels, Pixels]
@@ -37,8 +44,8 @@ def _innermost_tiles(pixels: Pixels, gap: int) -> Pixels | None:
     for _, _, box, _ in boxes(pixels, _APART, gap):
         if found := _tiles_in(box):
             tiles, wall = found
-            rim = commonest(np.concatenate([box[0], box[-1], box[:, 0], box[:, -1]]))
-            if _apart(rim, wall) <= _APART:
+            rim = commonest(border(box))
+            if difference(rim, wall) <= _APART:
                 break  # what the next box cuts off is no margin, but the outer wall
     return tiles
 
@@ -55,14 +62,10 @@ def _tiles_in(box: Pixels) -> tuple[Pixels, Pixels] | None:
     return None
 
 
-def _apart(first: NDArray[np.generic], second: NDArray[np.generic]) -> NDArray[np.int16]:
-    return np.asarray(np.abs(first.astype(np.int16) - second.astype(np.int16)).max(axis=-1))
-
-
 def _grid_lines(box: Pixels) -> list[Floats]:
     """The likeliest sets of evenly spaced rows, from end to end, near which the colour changes."""
     sample = box[:, :: box.shape[1] // 256 + 1]
-    change = _apart(sample[1:], sample[:-1]).mean(axis=1)
+    change = difference(sample[1:], sample[:-1]).mean(axis=1)
     if change.size < _MIN_SQUARES * _MIN_PITCH or change.max() < _APART / 4:
         return []
     edges = np.flatnonzero(change > 0.3 * change.max()) + 1
@@ -96,7 +99,7 @@ def _colours(box: Pixels, rows: Floats, columns: Floats) -> Pixels | None:
     inside = box[ys[:, None, :, None], xs[None, :, None, :]]
     corners = inside[:, :, ::3, ::3].reshape(len(ys), len(xs), 4, 3)
     colours = np.asarray(np.median(corners, axis=2), np.uint8)
-    is_alike = _apart(inside, colours[:, :, None, None]) <= 2 * _APART
+    is_alike = difference(inside, colours[:, :, None, None]) <= 2 * _APART
     agree = is_alike[:, :, ::3, ::3].sum(axis=(2, 3)) >= 3
     if agree.mean() < 0.99 or is_alike.all(axis=(2, 3)).mean() < 0.4:
         return None
@@ -112,7 +115,9 @@ def _has_even_lines(
     upright = _lines(box.swapaxes(0, 1), colours.swapaxes(0, 1), columns, rows)
     spans = []
     for tone in tones:
-        ways = [weights[_apart(beside, tone) <= _APART] for weights, beside in (across, upright)]
+        ways = [
+            weights[difference(beside, tone) <= _APART] for weights, beside in (across, upright)
+        ]
         if all(way.size for way in ways):  # a grid's lines run both ways
             spans.append(np.quantile(np.hstack(ways), [0.9, 0.05]).tolist())
     heavy, light = max(spans, default=[0, 0])
@@ -124,29 +129,29 @@ def _lines(box: Pixels, colours: Pixels, rows: Floats, columns: Floats) -> tuple
     reach = max(1, round(rows[1] / 5))
     ys = np.rint(rows[1:-1, None]).astype(np.intp) + np.arange(-reach, reach)
     across = box[ys[:, None, None, :], _within(columns, 0.3, 0.7, 3)[None, :, :, None]]
-    ink = _apart(across, colours[:-1, :, None, None])
+    ink = difference(across, colours[:-1, :, None, None])
     ink -= ink.min(axis=3, keepdims=True)  # a line stands out from what lies beside it
     weights = np.median(np.where(ink > _APART / 3, ink, 0).sum(axis=3), axis=2)
-    is_alike = _apart(colours[:-1], colours[1:]) <= _APART
+    is_alike = difference(colours[:-1], colours[1:]) <= _APART
     return weights[is_alike].astype(np.float32), colours[:-1][is_alike]
 
 
 def _two_tones(colours: Pixels) -> Tones | None:
     """The two commonest colours, unless the second is rare."""
     first = commonest(colours)
-    others = colours[_apart(colours, first) > _APART]
+    others = colours[difference(colours, first) > _APART]
     if not others.size:
         return None
     second = commonest(others)
-    if (_apart(colours, second) <= _APART).mean() < 0.15:
+    if (difference(colours, second) <= _APART).mean() < 0.15:
         return None
     return (first, second) if first @ _BRIGHTNESS < second @ _BRIGHTNESS else (second, first)
 
 
 def _in_black_and_white(colours: Pixels, tones: Tones) -> Pixels | None:
     """None if the squares make mere stripes, or one is neither of the tones nor painted floor."""
-    near = min(2 * _APART, int(_apart(*tones)) // 2)
-    is_dark, is_light = (_apart(colours, tone) <= near for tone in tones)
+    near = min(2 * _APART, int(difference(*tones)) // 2)
+    is_dark, is_light = (difference(colours, tone) <= near for tone in tones)
     if (is_dark == is_dark[:1]).all() or (is_dark == is_dark[:, :1]).all():
         return None
     is_paint = ~is_dark & ~is_light & (np.ptp(colours, axis=2) > 80)

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
-from tests.sim.formats.pictures import Style, draw, tiled_example
+from tests.sim.formats.importers.pictures import Style, draw, tiled_example
 from tests.sim.formats.samples import BLOCKS, KINDS, RESAVED, THIN, cells, lines
 from tremaux.robot.compass import HEADINGS
 from tremaux.robot.errors import InputError, InputWarning
 from tremaux.sim.formats import load_maze, parse_maze
-from tremaux.sim.formats.tiles import find_tiles
+from tremaux.sim.formats.importers.pictures.tiles import find_tiles
 from tremaux.sim.generators import generate_maze
 from tremaux.sim.maze import EAST, NORTH, SOUTH, WEST
 

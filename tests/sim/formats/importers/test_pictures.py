@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
-from tests.sim.formats.pictures import PALETTES, Style, draw, example
+from tests.sim.formats.importers.pictures import PALETTES, Style, draw, example
 from tests.sim.formats.samples import SQUARE, THIN, with_gaps
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats import dump_maze, parse_maze

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from tremaux.sim.formats.importers.table import border
 from tremaux.sim.formats.reading import Flags
 
 Pixels = NDArray[np.uint8]
@@ -52,7 +53,7 @@ def find_walls(pixels: Pixels) -> Walls:
     problems = []
     for top, left, box, cut in chain(boxes(pixels, _INK), islice(boxes(pixels, _BOLD), 1, 3)):
         floor = commonest(box[:: len(box) // 200 + 1, :: box.shape[1] // 200 + 1])
-        ink = _ink(box, floor)
+        ink = difference(box, floor)
         if min(edge.max() for edge in (ink[:2], ink[-2:], ink[:, :2], ink[:, -2:])) < _INK / 4:
             continue  # no wall reaches that side, so there is still a margin to cut
         pairs = product(_lines(ink.mean(axis=1)), _lines(ink.mean(axis=0)))
@@ -72,12 +73,13 @@ def commonest(pixels: Pixels) -> Pixels:
     return np.asarray(np.median(colours[bins == np.bincount(bins).argmax()], axis=0), np.uint8)
 
 
-def _ink(pixels: Pixels, background: Pixels) -> Pixels:
+def difference(pixels: Pixels, background: Pixels) -> Pixels:
+    """How far apart the colours are, in the channel where they differ most."""
     apart = np.maximum(pixels, background) - np.minimum(pixels, background)
     return np.asarray(np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2]))
 
 
-def boxes(box: Pixels, least: int, gap: int = 0) -> Iterator[tuple[int, int, Pixels, set[str]]]:
+def boxes(box: Pixels, threshold: int, gap: int = 0) -> Iterator[tuple[int, int, Pixels, set[str]]]:
     """Where the maze may be: the picture, then what is left as each margin or frame is cut off.
 
     Each is its top, its left, its pixels, and the sides on which ink was cut off with the margin.
@@ -86,8 +88,8 @@ def boxes(box: Pixels, least: int, gap: int = 0) -> Iterator[tuple[int, int, Pix
     top, left, cut = 0, 0, set[str]()
     yield top, left, box, cut
     for _ in range(4):
-        margin = commonest(np.concatenate([box[0], box[-1], box[:, 0], box[:, -1]]))
-        ink = _ink(box, margin) > least
+        margin = commonest(border(box))
+        ink = difference(box, margin) > threshold
         xs = _longest_run(ink[_longest_run(ink.any(axis=1), gap)].any(axis=0), gap)
         ys = _longest_run(ink[:, xs].any(axis=1), gap)
         inner = ink[ys, xs]
@@ -119,30 +121,30 @@ def _longest_run(flags: ArrayLike, gap: int) -> slice:
     return slice(int(longest[0]), int(longest[-1]) + 1) if longest.size else slice(0, 0)
 
 
-def _lines(profile: Floats) -> list[_Lines]:
-    """The likeliest evenly spaced lines from end to end of `profile`, the ink in each pixel row."""
-    length = len(profile)
+def _lines(projection: Floats) -> list[_Lines]:
+    """The likeliest evenly spaced lines that span `projection`, the mean ink of each pixel row."""
+    length = len(projection)
 
     def contrast(cells: int) -> float:
         halves = (np.arange(2 * cells) + 0.5) * length / cells / 2
-        peaks = np.maximum.reduceat(profile, halves.astype(int))[:-1]
+        peaks = np.maximum.reduceat(projection, halves.astype(int))[:-1]
         return float(peaks[1::2].mean() - np.median(peaks[::2]))
 
     best = sorted(range(3, min(length // 4, 1024) + 1), key=contrast)[:-4:-1]
     # A route or numbers in the cells make half or a third of the spacing look likely too.
     best += [cells // by for cells in best for by in (2, 3) if cells % by == 0 and cells > 2 * by]
     best += range(3, min(length // 4, 8) + 1)  # so few lines are too little to rank by
-    return [lines for cells in dict.fromkeys(best) if (lines := _fit(profile, cells))]
+    return [lines for cells in dict.fromkeys(best) if (lines := _fit(projection, cells))]
 
 
-def _fit(profile: Floats, cells: int) -> _Lines | None:
+def _fit(projection: Floats, cells: int) -> _Lines | None:
     """Move each inner line to the middle of its ink, and fit an even spacing to them."""
-    length, index = len(profile), np.arange(cells + 1)
+    length, index = len(projection), np.arange(cells + 1)
     places: NDArray[Any] = index * (length - 1) / cells
     half = max(2, round(0.3 * length / cells))
     for _ in range(3):
         near = (np.rint(places[1:-1, None]) + np.arange(-half, half + 1)).clip(0, length - 1)
-        ink = profile[near.astype(int)]
+        ink = projection[near.astype(int)]
         # Only what rises above the ink on both its sides is a line.
         before, after = (np.minimum.accumulate(way, axis=1) for way in (ink, ink[:, ::-1]))
         ink = ink - np.maximum(before, after[:, ::-1])

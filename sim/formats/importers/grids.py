@@ -1,20 +1,40 @@
-"""Decide whether a table holds blocks or wall masks."""
+"""Grids of symbols: find one in a file's lines, and decide whether it holds blocks or masks."""
 
 from __future__ import annotations
 
 from tremaux.robot.errors import InputError
-from tremaux.sim.formats.blocks import read_blocks
+from tremaux.sim.formats.importers.blocks import read_blocks
+from tremaux.sim.formats.importers.extract import find_table
+from tremaux.sim.formats.importers.rows import find_delimiter, split_rows, with_words
+from tremaux.sim.formats.importers.table import Table
 from tremaux.sim.formats.masks import (
     ROWS,
     USUAL_LAYOUTS,
     Masks,
     look_like_masks,
-    masks_of,
     read_masks,
 )
-from tremaux.sim.formats.reading import Reading
-from tremaux.sim.formats.table import Table
+from tremaux.sim.formats.posts import read_posts
+from tremaux.sim.formats.reading import Line, Reading
 from tremaux.sim.maze import Maze
+
+
+def read_grid(lines: list[Line], reading: Reading) -> Maze:
+    delimiter = find_delimiter(lines)
+    rows = split_rows(lines, delimiter)
+    if delimiter:  # it may be posts text with a character in each cell of a spreadsheet
+        joined = [Line(row.number, row.text if row.is_prose else row.symbols) for row in rows]
+        if maze := read_posts(joined, reading):
+            return maze
+    if reading.options.format == "posts":
+        raise InputError("no line looks like the northern wall of a drawing: `o---o` or `+---+`.")
+    rows = with_words(rows, delimiter, reading) if delimiter else rows
+    table = find_table(rows, delimiter, reading)
+    if not delimiter:
+        return read_table(table, "block-chars", "hex-grid", reading)
+    block_format = "block-spaced" if delimiter == " " else "block-csv"
+    mask_format = "udacity-mask" if table.has_size_line else "mask-table"
+    return read_table(table, block_format, mask_format, reading)
 
 
 def read_table(table: Table, block_format: str, mask_format: str, reading: Reading) -> Maze:
@@ -36,7 +56,7 @@ def read_table(table: Table, block_format: str, mask_format: str, reading: Readi
 
 def _as_masks(table: Table, reading: Reading) -> Masks | None:
     options = reading.options
-    masks = None if options.format == "blocks" else masks_of(table)
+    masks = None if options.format == "blocks" else table.as_masks()
     if options.format == "masks" or (options.bits and options.format is None):
         if masks is None:
             raise InputError("wall masks must be hex digits, or numbers from 0 to 255.")

@@ -14,18 +14,18 @@ from PIL import Image
 
 from tremaux.robot.compass import Cell
 from tremaux.robot.errors import InputError
-from tremaux.sim.formats.blocks import is_walled, read_blocks
-from tremaux.sim.formats.collapse import changes
-from tremaux.sim.formats.lattice import NoLattice, Pixels, Walls, find_walls
+from tremaux.sim.formats.importers.blocks import is_walled, read_blocks
+from tremaux.sim.formats.importers.collapse import changes
+from tremaux.sim.formats.importers.legend import COLOURS
+from tremaux.sim.formats.importers.pictures.lattice import NoLattice, Pixels, Walls, find_walls
+from tremaux.sim.formats.importers.pictures.tiles import find_tiles
+from tremaux.sim.formats.importers.table import Table
 from tremaux.sim.formats.reading import Flags, Reading, cells_where, close_border, listed, no_maze
-from tremaux.sim.formats.table import Table
-from tremaux.sim.formats.tiles import find_tiles
 from tremaux.sim.formats.write_pictures import MAX_PIXELS, MAX_SIDE_PIXELS, NOTE_KEY
 from tremaux.sim.maze import Maze
 
 Codes = NDArray[np.uint8]
 
-_COLOURS = ("white", "black", "green", "red")
 _WHITE, _BLACK, _GREEN, _RED, _OTHER = range(5)
 
 
@@ -38,12 +38,12 @@ def read_picture(data: bytes, reading: Reading) -> Maze:
         collapse = options.collapse or note == "1 cells"
         reading.options = replace(options, wall=options.wall or "black", collapse=collapse)
         codes = codes if collapse else _shrunk(codes, reading)
-        return read_blocks(Table(codes, _COLOURS), f"{kind}-blocks", reading)
+        return read_blocks(Table(codes, COLOURS), f"{kind}-blocks", reading)
 
     if (tiles := find_tiles(pixels)) is not None:
         reading.assume("the grid lines only part the squares")
         squares = _without_margin(_two_tone(_classify(tiles)[0], reading), reading)
-        return read_blocks(Table(squares, _COLOURS), f"{kind}-blocks", reading)
+        return read_blocks(Table(squares, COLOURS), f"{kind}-blocks", reading)
 
     as_blocks = Reading(options)
     blocks = _shrunk(_without_margin(_two_tone(codes, as_blocks), as_blocks), as_blocks)
@@ -56,7 +56,7 @@ def read_picture(data: bytes, reading: Reading) -> Maze:
             problem = str(error)
     if not is_drawing or blocks.min() == blocks.max():
         raise no_maze(f"it is a picture, and {problem}")
-    table = Table(blocks, _COLOURS)
+    table = Table(blocks, COLOURS)
     if options.format == "blocks":
         return read_blocks(table, f"{kind}-blocks", as_blocks)
     has_lines = is_wide and (_width(solid, max) > 32 or _has_lines(solid))
@@ -70,7 +70,7 @@ def read_picture(data: bytes, reading: Reading) -> Maze:
             as_blocks.warn(f"the picture may show thin walls: {problem}")
         elif not options.collapse and max(blocks.shape) > 64 and _width(solid, min) >= 4:
             as_blocks.warn("the picture seems to show larger blocks, whose size is unclear")
-        # An option that settled a doubt about blocks would give thin walls as a wrong maze.
+        # The block reader's errors suggest options, which would misread a maze of thin walls.
         with suppress(InputError) if has_lines else nullcontext():
             return read_blocks(table, f"{kind}-blocks", as_blocks)
     raise no_maze(f"the picture is no walled maze of blocks, and as for thin walls, {problem}")
@@ -175,7 +175,7 @@ def _two_tone(codes: Codes, reading: Reading) -> Codes:
         counts[most] = 0
     for code in _GREEN, _RED, _OTHER:
         if counts[code] and (code == _OTHER or not _is_spot(codes == code)):
-            colour = "other colours" if code == _OTHER else f"{_COLOURS[code]} lines"
+            colour = "other colours" if code == _OTHER else f"{COLOURS[code]} lines"
             reading.assume(f"{colour} count as white")
             codes[codes == code] = _WHITE
     return codes
