@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tremaux.robot.compass import Size
+from tremaux.robot.contest.record import mission_bytes
 from tremaux.robot.contest.rules import Rules
 from tremaux.robot.errors import InputError
 from tremaux.robot.mission import Brief
@@ -53,7 +54,4 @@ class Entry:
     @property
     def mission(self) -> bytes:
         """The header that the robot's record begins with."""
-        brief = self.brief
-        goals = (number for goal in brief.goals for number in goal)
-        head = 1, *self.size, *brief.start, brief.heading - 1, len(brief.goals)
-        return b"R" + bytes([*head, *goals])
+        return mission_bytes(self.brief)

@@ -47,7 +47,6 @@ PLAN = Plan(
     ),
     max_runs={entry.rules.max_runs},
     start_stop_s={entry.rules.start_stop_s},
-    mission={mission!r},
 )
 '''
 
@@ -67,7 +66,6 @@ def contest_files(files: dict[str, bytes], entry: Entry) -> dict[str, bytes]:
         entry=entry,
         brief=entry.brief,
         profile="".join(f"\n{' ' * 12}{k}={v!r}," for k, v in asdict(entry.profile).items()),
-        mission=entry.mission,
     )
     bundle.add_source("contest.py", source)
     main = files["main.py"].replace(b"CONTEST = False", b"CONTEST = True")

@@ -7,7 +7,7 @@ import pytest
 
 from tremaux import InputError
 from tremaux.config.document import parse_document
-from tremaux.firmware_bridge.record import record_in
+from tremaux.robot.contest.record import record_in
 
 
 def printed(legs):

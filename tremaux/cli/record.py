@@ -8,7 +8,7 @@ from typer import Argument
 
 from tremaux.cli import options
 from tremaux.cli.outputs import OutputFlags
-from tremaux.files import read_bytes
+from tremaux.files import decode, read_bytes
 from tremaux.firmware_bridge.link.defaults import DEFAULT_BAUD
 from tremaux.robot.errors import InputError
 from tremaux.terminal.console import say
@@ -37,27 +37,28 @@ def record(
     as_json: options.AsJson = False,
 ) -> None:
     """Read the map and the runs off a robot that raced by itself."""
-    from tremaux.firmware_bridge.record import fetch_record, record_in
+    from tremaux.firmware_bridge.link.record import fetch_record
+    from tremaux.robot.contest.record import record_in, record_json
     from tremaux.runtime.on_board import show_record
 
     if bool(file) == bool(port):
         raise InputError("give either --port, or a file that holds what the robot printed.")
     with OutputFlags(log=log, html=html, overwrite=overwrite).session() as session:
         session.check([file])
-        kept = (
-            record_in(read_bytes(file, _MAX_FILE_BYTES)) if file else fetch_record(port or "", baud)
-        )
+        if file:  # as text first, since a Windows shell saves UTF-16
+            kept = record_in(decode(read_bytes(file, _MAX_FILE_BYTES)).encode())
+        else:
+            kept = fetch_record(port or "", baud)
         show_record(kept, session)
         if as_json:
-            print(json.dumps(kept.to_json()))
+            print(json.dumps(record_json(kept)))
             return
-        width, height = kept.brief.size or (0, 0)
+        width, height = kept.size
         inner = 2 * width * height - width - height
         say(f"Its map of {width} x {height} cells holds {len(kept.walls)} of {inner} inner sides.")
         for leg in kept.legs:
             kind = f"speed run at {leg.percent}%" if leg.kind == "speed" else leg.kind
-            moves = len(leg.cells) - 1
-            say(f"  {kind:<18}{moves:>5} moves{leg.seconds:>8.2f} s  {_OUTCOMES[leg.outcome]}")
+            say(f"  {kind:<18}{leg.moves:>5} moves{leg.seconds:>8.2f} s  {_OUTCOMES[leg.outcome]}")
         if not kept.legs:
             say("It has made no run.")
         for path in session.written.values():

@@ -6,9 +6,9 @@ from itertools import pairwise, product
 
 from tremaux.config import load_config
 from tremaux.firmware_bridge.export.entry import CLASSIC, Entry
-from tremaux.firmware_bridge.record import Leg, Record
 from tremaux.programs.explorers import load_explorer
 from tremaux.robot.compass import TURN, Cell, Heading, Side, Walls, heading_between, inside
+from tremaux.robot.contest.record import WALL, Leg, Record
 from tremaux.robot.description import RobotDescription
 from tremaux.robot.errors import InputError
 from tremaux.robot.events import Attempted, Event, Finished, Mapped, Moved, Placed, Scored, Started
@@ -61,14 +61,14 @@ class _Replay:
     def __init__(self, record: Record) -> None:
         self._record, self._brief = record, record.brief
         self._cell, self._heading = record.brief.start, record.brief.heading
-        self._unshown = dict(record.walls)
+        self._unshown = record.walls
         self._seconds, self._moves, self._turns, self._runs = 0.0, 0, 0, 0
         self._moves_to_goal: int | None = None
 
     def events(self) -> Iterator[Event]:
         legs = self._record.legs
         yield Started("on board", self._brief, Capabilities(name="record"))
-        size = self._brief.size or CLASSIC
+        size = self._record.size
         sides = product(product(range(size[0]), range(size[1])), Heading)
         yield Mapped(tuple((c, way, True) for c, way in sides if not inside(way.step(c), size)))
         yield from self._reveal()
@@ -124,11 +124,9 @@ class _Replay:
         is_stored = way in (Heading.NORTH, Heading.EAST)
         return (self._cell, way) if is_stored else (way.step(self._cell), way.opposite)
 
-    def _is_outer(self, way: Heading) -> bool:
-        return not inside(way.step(self._cell), self._brief.size or CLASSIC)
-
     def _wall(self, way: Heading) -> bool | None:
-        return self._is_outer(way) or self._record.walls.get(self._side(way))
+        state = self._record.side(self._cell, way)
+        return state == WALL if state else None
 
     def _reveal(self) -> Iterator[Mapped]:
         sides = [side for way in Heading if (side := self._side(way)) in self._unshown]

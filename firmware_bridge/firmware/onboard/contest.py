@@ -10,22 +10,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from tremaux.firmware_bridge.firmware.onboard.hardware import CLEAR, BoardRobot, ButtonPressed
-from tremaux.firmware_bridge.firmware.onboard.logbook import (
-    BUTTON,
-    CUT_OFF,
-    DONE,
-    FAULT,
-    MISMATCH,
-    NO_ROUTE,
-    RETURN,
-    SEARCH,
-    SPEED_RUN,
-    Leg,
-    Logbook,
-)
 from tremaux.firmware_bridge.firmware.onboard.navigator import StoringNavigator
 from tremaux.firmware_bridge.firmware.onboard.packed import shortest_route
 from tremaux.robot.compass import HEADINGS, Cell, Heading, Side, heading_between, sides_along
+from tremaux.robot.contest.record import Leg, Record, resume_record
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.explorers.proofs import fastest_through
 from tremaux.robot.interface import Motion
@@ -42,7 +30,7 @@ _MIN_GAIN_PERCENT = 3
 _MIN_STOP_S, _STOP_MARGIN_S = 2, 0.2
 _LEG_GAP_S = 2  # a speed run's time leaves out the stop before it
 _HANDLING_S = 10  # the clock runs on while the robot is fetched, and it cannot tell for how long
-_NAMES = ("", "search", "return", "speed run")
+_NAMES = {"search": "search", "return": "return", "speed": "speed run"}
 
 
 @dataclass(frozen=True)
@@ -53,8 +41,6 @@ class Plan:
     brief: Brief
     max_runs: int | None
     start_stop_s: float
-    mission: bytes
-    """How its record begins."""
 
 
 def compete(
@@ -66,28 +52,28 @@ def compete(
 ) -> None:
     """Wait for the start and race, for ever. An explorer's error ends it."""
     robot = BoardRobot(firmware, board.button if has_button else None, sleep_ms)
-    robot.time_model, size = plan.brief.profile, plan.brief.size or (0, 0)
-    logbook = Logbook(plan.mission, size, board.load_record(), board.save_record)
-    unattended = not logbook.is_over
+    robot.time_model = plan.brief.profile
+    record = resume_record(plan.brief, board.load_record())
+    unattended = not record.is_over
     while True:
-        if robot.wait_for_signal(logbook.to_bytes, unattended) == CLEAR:
-            logbook.clear()
-            logbook.save()
+        if robot.wait_for_signal(record.to_bytes, unattended) == CLEAR:
+            record = Record(plan.brief)
+            board.save_record(record.to_bytes())
             print("map cleared")
         else:
-            if logbook.is_over:
-                logbook.forget_legs()
+            if record.is_over:
+                record.forget_legs()
             robot.begin_race()
-            Contest(plan, robot, logbook).run()
+            Contest(plan, robot, record, board.save_record).run()
             gc.collect()
         unattended = False
 
 
 def next_percent(legs: Sequence[Leg]) -> int | None:
     """The next speed run's share of full speed, or None if no run could do better."""
-    runs = [leg for leg in legs if leg.kind == SPEED_RUN]
-    good = max([0] + [leg.percent for leg in runs if leg.outcome == DONE])
-    failed = [leg.percent for leg in runs if leg.outcome != DONE and leg.percent > good]
+    runs = [leg for leg in legs if leg.kind == "speed"]
+    good = max([0] + [leg.percent for leg in runs if leg.outcome == "done"])
+    failed = [leg.percent for leg in runs if leg.outcome != "done" and leg.percent > good]
     if not failed:
         return next((percent for percent in _PERCENTS if percent > good), None)
     percent = ((good or _SAFE_PERCENT) + min(failed)) // 2
@@ -97,46 +83,46 @@ def next_percent(legs: Sequence[Leg]) -> int | None:
 class Contest:
     """From the start cell until the contest is over, or the robot must be fetched."""
 
-    def __init__(self, plan: Plan, robot: BoardRobot, logbook: Logbook) -> None:
-        self._plan, self._robot, self._logbook = plan, robot, logbook
+    def __init__(
+        self, plan: Plan, robot: BoardRobot, record: Record, write: Callable[[bytes], None]
+    ) -> None:
+        self._plan, self._robot, self._record, self._write = plan, robot, record, write
         self._stop_s = max(plan.start_stop_s, _MIN_STOP_S) + _STOP_MARGIN_S
-        self._navigator = StoringNavigator(
-            robot, plan.brief, does_run_on(plan.explorer), logbook, self._save
-        )
+        self._navigator = StoringNavigator(robot, does_run_on(plan.explorer), record, self._save)
         self._mouse = self._navigator.mouse
         self._mouse._seconds = sum(
-            leg.seconds + (_LEG_GAP_S if leg.outcome == DONE else _HANDLING_S)
-            for leg in logbook.legs
+            leg.seconds + (_LEG_GAP_S if leg.outcome == "done" else _HANDLING_S)
+            for leg in record.legs
         )
-        self._leg = Leg(SEARCH)
+        self._leg = Leg("search")
         self._is_checked = False
 
     def run(self) -> None:
         try:
             while self._make_run():
                 if self._mouse.cell != self._mouse.start:
-                    self._explore(Leg(RETURN), _go_home)
-            self._logbook.is_over = True
+                    self._explore(Leg("return"), _go_home)
+            self._record.is_over = True
             print("contest over")
         except End as end:
-            self._logbook.is_over = end.outcome == "timeout"
-            self._fail(NO_ROUTE, end.error, end.why)
+            self._record.is_over = end.outcome == "timeout"
+            self._fail("no_route", end.error, end.why)
             if end.outcome in ("explorer_error", "refused_move"):
                 self._save()
                 raise end.error or RuntimeError(end.why) from None
         except RobotFault as fault:
             pressed = isinstance(fault, ButtonPressed)
-            outcome = MISMATCH if isinstance(fault, Lost) else BUTTON if pressed else FAULT
+            outcome = "mismatch" if isinstance(fault, Lost) else "button" if pressed else "fault"
             self._fail(outcome, fault, str(fault))
         self._save()
 
     def _make_run(self) -> bool:
         """Returns whether one was left to make."""
-        plan, mouse, legs = self._plan, self._mouse, self._logbook.legs
+        plan, mouse, legs = self._plan, self._mouse, self._record.legs
         if plan.max_runs is not None and sum(leg.runs for leg in legs) >= plan.max_runs:
             return False
         if not mouse.map.route(mouse.start, mouse.goals):
-            self._explore(Leg(SEARCH), plan.explorer)
+            self._explore(Leg("search"), plan.explorer)
         elif (percent := next_percent(legs)) is None:
             return False
         elif self._navigator.monitor.is_inherited and not self._is_checked:
@@ -165,13 +151,13 @@ class Contest:
         navigator.stand_still(self._stop_s)
         navigator.forget_goal()
         self._mouse._brief = self._plan.brief
-        self._explore(Leg(SEARCH), runs_on(check) if does_run_on(explorer) else check)
+        self._explore(Leg("search"), runs_on(check) if does_run_on(explorer) else check)
         self._is_checked = True
 
     def _explore(self, leg: Leg, explorer: Explorer) -> None:
         self._begin(leg)
         self._navigator.leg = leg
-        if leg.kind == RETURN:
+        if leg.kind == "return":
             self._mouse._brief = replace(self._mouse._brief, stop_at_goal=False)
         result = explore(explorer, self._navigator, "")
         if result.outcome == "robot_fault" and result.error:
@@ -180,7 +166,7 @@ class Contest:
             print("the explorer ran out of memory, so its search ends here")
         elif result.outcome != "goal":
             raise End(result.outcome, result.message, result.error)
-        if leg.kind == RETURN and self._mouse.cell != self._mouse.start:
+        if leg.kind == "return" and self._mouse.cell != self._mouse.start:
             raise End("no_route", "It could not get home.")
         self._finish()
 
@@ -197,7 +183,7 @@ class Contest:
         if self._stop_s + needed_s * mouse.pace > (mouse.seconds_left or 0):
             return False
         navigator.stand_still(self._stop_s)
-        leg = Leg(SPEED_RUN, percent, 1)
+        leg = Leg("speed", percent, 1)
         leg.extend(route)
         self._begin(leg)
         sides = tuple(sides_along(route, mouse.heading))
@@ -219,36 +205,39 @@ class Contest:
         return _best_route(mouse, mouse.map.trusts) or _best_route(mouse, is_known) or []
 
     def _begin(self, leg: Leg) -> None:
-        self._leg, leg.began_s = leg, self._mouse._seconds or 0
-        self._logbook.legs.append(leg)
+        self._leg, self._navigator.leg_began_s = leg, self._mouse._seconds or 0
+        self._record.legs.append(leg)
         self._save()
 
     def _finish(self) -> None:
-        self._update_leg(DONE)
+        self._update_leg("done")
         self._navigator.leg = None
         if self._mouse.cell == self._mouse.start:
             self._navigator.arrive_home()
         self._save()
         print(f"{_NAMES[self._leg.kind]} done")
 
-    def _fail(self, outcome: int, fault: BaseException | None, why: str) -> None:
-        leg, logbook = self._leg, self._logbook
+    def _fail(self, outcome: str, fault: BaseException | None, why: str) -> None:
+        leg, record = self._leg, self._record
         print(f"{_NAMES[leg.kind]} ended: {why}")
         self._navigator.fail(fault)
         self._update_leg(outcome)
         # If the same thing goes wrong twice running, it is the stored map that is wrong.
-        if [each.outcome for each in logbook.legs[-2:]] in ([MISMATCH] * 2, [NO_ROUTE] * 2):
-            logbook.forget_map()
+        if [each.outcome for each in record.legs[-2:]] in (["mismatch"] * 2, ["no_route"] * 2):
+            record.forget_map()
 
-    def _update_leg(self, outcome: int = CUT_OFF) -> None:
+    def _update_leg(self, outcome: str = "reset") -> None:
         leg = self._leg
-        if leg.outcome == CUT_OFF:
-            leg.outcome, leg.seconds = outcome, (self._mouse._seconds or 0) - leg.began_s
+        if leg.outcome == "reset":
+            leg.outcome, leg.seconds = (
+                outcome,
+                (self._mouse._seconds or 0) - self._navigator.leg_began_s,
+            )
 
     def _save(self) -> None:
         self._update_leg()
         self._robot.come_to_rest()
-        self._logbook.save()
+        self._write(self._record.to_bytes())
 
 
 @runs_on

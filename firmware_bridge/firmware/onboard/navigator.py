@@ -10,15 +10,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from tremaux.firmware_bridge.firmware.onboard.logbook import (
-    DRIVEN,
-    OPEN,
-    SEARCH,
-    UNKNOWN,
-    WALL,
-    Leg,
-    Logbook,
-)
 from tremaux.firmware_bridge.firmware.onboard.monitor import MAX_READINGS, InheritedMapMonitor
 from tremaux.firmware_bridge.firmware.onboard.packed import (
     Cells,
@@ -38,10 +29,10 @@ from tremaux.robot.compass import (
     Walls,
     heading_between,
 )
+from tremaux.robot.contest.record import DRIVEN, OPEN, UNKNOWN, WALL, Leg, Record
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.interface import Motion, Report, Robot
 from tremaux.robot.localisation.monitor import Lost
-from tremaux.robot.mission import Brief
 from tremaux.robot.navigator import Navigator
 
 _LAG = 12
@@ -50,19 +41,20 @@ _READINGS = (None, False, True, False)
 
 
 class StoringNavigator(Navigator):
-    """`save` brings the robot to rest and saves the logbook."""
+    """`save` brings the robot to rest and saves the record."""
 
     monitor: InheritedMapMonitor
 
     def __init__(
-        self, robot: Robot, brief: Brief, proving: bool, logbook: Logbook, save: Callable[[], None]
+        self, robot: Robot, proving: bool, record: Record, save: Callable[[], None]
     ) -> None:
-        super().__init__(robot, brief, (), proving, by_map=InheritedMapMonitor)
-        self._logbook, self._save, self._proving = logbook, save, proving
+        super().__init__(robot, record.brief, (), proving, by_map=InheritedMapMonitor)
+        self._record, self._save, self._proving = record, save, proving
         self._stored = self._saved = 0  # places in the path
         self.leg: Leg | None = None
         """The leg that its moves are added to."""
-        width, height = brief.size or (0, 0)
+        width, height = record.size
+        self.leg_began_s = 0.0
         mapper: Any = self.mapper
         mapper._cells = mapper.map._cells = CellTable((width, height))
         mapper._votes = Votes((width, height))
@@ -71,7 +63,7 @@ class StoringNavigator(Navigator):
         mapper.map.route = partial(shortest_route, (width, height), mapper.map.neighbours)
         for index in range(width * height):
             cell = index % width, index // width
-            sides = [logbook.side(cell, heading) for heading in TURN[Heading.NORTH]]
+            sides = [record.side(cell, heading) for heading in TURN[Heading.NORTH]]
             if DRIVEN in sides:
                 self.monitor.is_inherited = True
                 self._recall(cell, sides)
@@ -90,7 +82,7 @@ class StoringNavigator(Navigator):
             raise Lost("it was blocked in a passage that it has driven before.")
         self.mapper.gaps.clear()  # they serve only a host's advice on the maze's size
         self._bits[-1] = self.mouse._bits
-        if self.leg and self.leg.kind == SEARCH:
+        if self.leg and self.leg.kind == "search":
             self._store(len(self.path) - _LAG)
             if len(self.path) - self._saved >= _SAVE_EVERY:
                 self._saved = len(self.path)
@@ -129,10 +121,10 @@ class StoringNavigator(Navigator):
         else:
             self._store(len(self.path))
         if isinstance(fault, Lost) and fault.sure_until is not None:
-            logbook = self._logbook
+            record = self._record
             for cell in self.path[fault.sure_until + 1 : self._stored]:
                 for heading in HEADINGS:
-                    logbook.set_side(cell, heading, logbook.side(cell, heading, self._confirmed))
+                    record.set_side(cell, heading, record.side(cell, heading, self._confirmed))
 
     def _recall(self, cell: Cell, sides: list[int]) -> None:
         self.mapper.read(cell, Heading.NORTH, Walls(*[_READINGS[side] for side in sides]))
@@ -140,7 +132,7 @@ class StoringNavigator(Navigator):
 
     def _forget_inherited(self) -> None:
         """Keep only the cells of its path. A search that does this begins a new contest."""
-        logbook, path, mapper = self._logbook, self.path, self.mapper
+        record, path, mapper = self._record, self.path, self.mapper
         self.monitor.is_inherited = self.monitor.is_refuted = False
         for table in mapper._cells, mapper._votes, mapper._journal:
             table.clear()
@@ -151,13 +143,13 @@ class StoringNavigator(Navigator):
             cell, bits = path[place], self._bits[place]
             self._recall(cell, [_state(bits, heading) for heading in TURN[Heading.NORTH]])
             mapper.walked(cell, heading_between(cell, path[place + 1]))
-        logbook.forget_map()
+        record.forget_map()
         self._stored = self._bits[-1] = 0
         self._store(len(path))
         self._set_out()
-        if self.leg and self.leg.kind == SEARCH:
-            self.mouse._seconds = (self.mouse._seconds or 0) - self.leg.began_s
-            self.leg.began_s, logbook.legs[:] = 0, [self.leg]
+        if self.leg and self.leg.kind == "search":
+            self.mouse._seconds = (self.mouse._seconds or 0) - self.leg_began_s
+            self.leg_began_s, record.legs[:] = 0, [self.leg]
         self.replan_reason = "the stored map is of another maze"
         print(self.replan_reason)
         self._save()
@@ -168,7 +160,7 @@ class StoringNavigator(Navigator):
         self.path[:] = self.path[-1:]
         self._bits = bytearray(1)  # for each cell of the path, as the map then had it
         self._stored = self._saved = 0
-        self._confirmed = bytearray(self._logbook.sides)
+        self._confirmed = bytearray(self._record.sides)
         self.monitor.reset()
 
     def _pack_low(self, fresh: int) -> None:
@@ -190,19 +182,19 @@ class StoringNavigator(Navigator):
             self.leg.runs += cells[:-1].count(self.mouse.start)
 
     def _store(self, end: int) -> None:
-        logbook, path = self._logbook, self.path
+        record, path = self._record, self.path
         for place in range(self._stored, end):
             cell, bits = path[place], self._bits[place]
             for heading in HEADINGS:
                 state = _state(bits, heading)
-                if state and logbook.side(cell, heading) != DRIVEN:
-                    logbook.set_side(cell, heading, state)
+                if state and record.side(cell, heading) != DRIVEN:
+                    record.set_side(cell, heading, state)
             if place:
-                logbook.set_side(cell, heading_between(cell, path[place - 1]), DRIVEN)
+                record.set_side(cell, heading_between(cell, path[place - 1]), DRIVEN)
         self._stored = max(self._stored, end)
 
 
 def _state(bits: int, heading: Heading) -> int:
-    """One side of a cell as the logbook has it, from the Mapper's bits."""
+    """One side of a cell as the record has it, from the Mapper's bits."""
     bit = BIT[heading]
     return WALL if bits & bit else OPEN if bits >> 4 & bit else UNKNOWN

@@ -15,9 +15,9 @@ from tests.firmware_bridge.firmware.mazes import blocked_late
 from tremaux.emulators.micropython.program import MicroPythonProgram
 from tremaux.firmware_bridge.export.entry import Entry
 from tremaux.firmware_bridge.export.sources import write_firmware
-from tremaux.firmware_bridge.record import record_in
 from tremaux.programs.actions import Action
 from tremaux.robot.compass import Heading
+from tremaux.robot.contest.record import record_in
 from tremaux.robot.contest.rules import Rules
 from tremaux.robot.mission import Brief
 from tremaux.robot.planning.profile import UKMARSBOT

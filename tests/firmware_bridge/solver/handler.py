@@ -1,6 +1,6 @@
 """The person who stands by a robot in a contest."""
 
-from tremaux.firmware_bridge.record import record_in
+from tremaux.robot.contest.record import record_in
 
 
 class Handler:

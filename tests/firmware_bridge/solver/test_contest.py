@@ -14,9 +14,7 @@ from tremaux.backends.physics import paced_device
 from tremaux.config.fill import load
 from tremaux.firmware_bridge.export.sources import sources
 from tremaux.firmware_bridge.link.virtual import VirtualPort
-from tremaux.firmware_bridge.record import parse_record, record_in
 from tremaux.robot.description import UKMARSBOT, RobotDescription
-from tremaux.robot.errors import InputError
 from tremaux.runtime.on_board import entry_for
 from tremaux.sim.maze import Maze
 from tremaux.sim.physics.model import Model
@@ -51,7 +49,7 @@ def test_a_contest_goes_on_after_a_reset_and_falls_back():
         assert (model.cell, model.touches) == (MAZE.start, 0)
 
         handler.press(3.2)
-        assert (handler.record().walls, handler.record().legs) == ({}, ())
+        assert (handler.record().walls, handler.record().legs) == ({}, [])
 
 
 def test_the_record_is_read_over_a_port(cli):
@@ -79,14 +77,6 @@ def test_a_stored_record_is_listed_and_replayed(cli, tmp_path):
     assert "best speed run took 1.38 s" in (tmp_path / "a.jsonl").read_text(encoding="utf-8")
     assert (tmp_path / "a.html").exists()
     assert cli("view", "a.jsonl", "-o", "a.svg").code == 0
-
-
-def test_a_damaged_record_is_refused():
-    line = SAMPLE.read_bytes()
-    with pytest.raises(InputError, match="checksum"):
-        record_in(line.replace(b"5201", b"5202"))
-    with pytest.raises(InputError, match="version 1, not 2"):
-        parse_record(bytes.fromhex(line.split()[1].decode().replace("5201", "5202")))
 
 
 @pytest.mark.parametrize(

@@ -83,7 +83,7 @@ def test_with_no_button_it_starts_by_itself_unless_a_hand_clears_its_map(handler
     handler.put_back()
     handler.hold_a_hand(3.2)
     assert not handler.sees_it_leave(9)
-    assert (handler.record().walls, handler.record().legs) == ({}, ())
+    assert (handler.record().walls, handler.record().legs) == ({}, [])
 
 
 @pytest.mark.parametrize("crash_s", [9, 12, 15])
