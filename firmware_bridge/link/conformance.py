@@ -10,8 +10,8 @@ from tremaux.firmware_bridge.link.bootloader import new_link_id
 from tremaux.firmware_bridge.link.codec import FROM_HOST, SEQUENCES, Frame
 from tremaux.firmware_bridge.link.defaults import MOVE_S, SILENCE_S
 from tremaux.firmware_bridge.link.device import HOST_SILENCE_S
-from tremaux.firmware_bridge.link.host import Link
 from tremaux.firmware_bridge.link.messages import Move, Reply
+from tremaux.firmware_bridge.link.port_link import PortLink
 from tremaux.robot.compass import SIDES, Side, Walls, walls_after, walls_agree
 from tremaux.robot.errors import RobotFault
 
@@ -45,7 +45,7 @@ class Finding:
 class _Probe:
     """A link that can also break the rules, to see what the firmware makes of that."""
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: PortLink) -> None:
         self.link = link
 
     def relink(self, sequence: int = 0) -> None:
@@ -362,7 +362,7 @@ MOVING: dict[str, _Check] = {
 }
 
 
-def check_firmware(link: Link, may_move: bool) -> Iterator[Finding]:
+def check_firmware(link: PortLink, may_move: bool) -> Iterator[Finding]:
     probe = _Probe(link)
 
     def run(check: _Check) -> str | None:

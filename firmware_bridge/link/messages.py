@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from tremaux.robot.compass import SIDES, Side, Walls
 from tremaux.robot.interface import Capabilities, Motion, Report
@@ -69,6 +69,10 @@ class Move:
     speed_mm_s: int = 0
     curving: bool = False
 
+    @property
+    def sides(self) -> tuple[Side, ...]:
+        return (self.side, *[Side.AHEAD] * (self.cells - 1))
+
     def __str__(self) -> str:
         verb = "CURVE" if self.curving else "MOVE"
         return f"{verb} {LETTERS[self.side]} {self.cells} {self.speed_mm_s}"
@@ -91,12 +95,12 @@ class Move:
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
-    """A speed run: PATH commands that store its motions, and a RUN that drives them."""
+class SpeedRun:
+    """PATH commands that store a route's motions, and a RUN that drives them."""
 
     codes: tuple[int, ...]
     speed_mm_s: int
-    cells: int
+    sides: tuple[Side, ...]
 
     def __str__(self) -> str:
         return f"RUN {len(self.codes)} {self.speed_mm_s}"
@@ -106,20 +110,18 @@ class Run:
             codes = self.codes[place : place + _CODES_PER_PATH]
             yield f"PATH {place} {' '.join(map(str, codes))}"
 
-    def completed(self, report: Report) -> Report:
-        """The robot counts no cells in a run, which it either finishes or fails."""
-        return replace(report, steps=self.cells)
-
     @staticmethod
-    def leg(motion: Motion, done: int, able: Capabilities, profile: Profile | None) -> Run | None:
-        """As much of a motion after `done` cells as a robot can store. None if it is no run."""
+    def leg(
+        motion: Motion, done: int, able: Capabilities, profile: Profile | None
+    ) -> SpeedRun | None:
+        """As much of a motion after `done` cells as a robot can store. None unless it races."""
         if not motion.speed_mm_s or "pivot" in (motion.style, able.styles[-1]):
             return None
         profile = profile_for(able, profile).limited(motion.speed_mm_s, motion.style)
         sides = motion.sides[done:]
         while len(codes := motion_codes(segments(sides, profile))) > MAX_MOTIONS:
             sides = sides[: len(sides) * 3 // 4]
-        return Run(codes, _speed(motion.speed_mm_s), len(sides))
+        return SpeedRun(codes, _speed(motion.speed_mm_s), sides)
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,6 +142,10 @@ class Reply:
             "" if self.milliseconds is None else f"ms={self.milliseconds}",
         ]
         return " ".join(filter(None, words))
+
+    def report(self) -> Report:
+        assert self.walls is not None
+        return Report(self.walls, self.cells, self.error == "blocked", self.goal)
 
     @staticmethod
     def parse(body: str) -> Reply:

@@ -5,6 +5,7 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
+from tremaux.firmware_bridge.link.defaults import CONNECT_S, DEFAULT_BAUD, MOVE_S, SILENCE_S
 from tremaux.firmware_bridge.link.port import Cancelled, Port
 from tremaux.firmware_bridge.link.signals import endings_interrupt
 from tremaux.robot.errors import RobotFault
@@ -18,7 +19,16 @@ class PortRobot(Robot):
     While it is open, SIGTERM raises KeyboardInterrupt, so that the motors get stopped.
     """
 
-    def __init__(self, url: str, baud: int) -> None:
+    def __init__(
+        self,
+        url: str,
+        baud: int = DEFAULT_BAUD,
+        connect_timeout_s: float = CONNECT_S,
+        reply_timeout_s: float = SILENCE_S,
+        move_timeout_s: float = MOVE_S,
+    ) -> None:
+        self._connect_timeout_s, self._reply_timeout_s = connect_timeout_s, reply_timeout_s
+        self._move_timeout_s = move_timeout_s
         self._may_be_rolling = self._closed = False
         self._lock = threading.RLock()  # held while the port is in use
         self._driver = threading.get_ident()

@@ -38,7 +38,7 @@ def physics_that_fails(error, in_moves):
 
     def failing(motion):
         if next(moves) in in_moves:
-            robot._host.wait(CRASH_S)
+            robot.processor.run_for(CRASH_S)
             raise error
         return move(motion)
 
@@ -68,7 +68,7 @@ def test_the_motion_that_ends_a_run_is_on_its_clock(error, by_mms, tmp_path, cli
     from tremaux.backends.physics import PhysicsRobot
 
     def failing(robot, motion):
-        robot._host.wait(CRASH_S)
+        robot.processor.run_for(CRASH_S)
         raise error
 
     monkeypatch.setattr(PhysicsRobot, "move", failing)

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from tremaux.emulators.board import EmulatedBoard
-from tremaux.emulators.host import LockstepHost
 from tremaux.emulators.python_board import PythonBoard
 from tremaux.emulators.sketch_board import SketchBoard
 from tremaux.emulators.sketch_files import as_folder
@@ -54,7 +53,7 @@ def sketch_board(model: Model, files: Mapping[str, bytes], emulator: str) -> Ske
         build = (build_avr if emulator == "avr" else build_native)(folder, d.board)
     board = SketchBoard(build, Circuit(model), step_s=tick_us(d) / 2e6)
     try:
-        LockstepHost(board).wait(_BOOT_S)
+        board.run_for(_BOOT_S)
     except BaseException:
         board.close()
         raise

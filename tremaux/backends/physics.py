@@ -9,10 +9,10 @@ from math import pi
 from tremaux.backends.firmware import firmware_board, usual_firmware
 from tremaux.backends.time_model import time_model
 from tremaux.emulators.board import EmulatedBoard
-from tremaux.emulators.host import LockstepHost
+from tremaux.emulators.lockstep import LockstepLink
 from tremaux.emulators.paced import PacedDevice
 from tremaux.firmware_bridge.link.device import Device
-from tremaux.firmware_bridge.link.messages import MAX_CELLS, Hello, Move, Reply, Run
+from tremaux.firmware_bridge.link.protocol_robot import Command, ProtocolRobot
 from tremaux.robot.compass import HEADINGS, UNSEEN, Cell, Heading, Side
 from tremaux.robot.description import UKMARSBOT, RobotDescription
 from tremaux.robot.errors import RobotFault
@@ -26,33 +26,26 @@ from tremaux.sim.simulated import SimulatedRobot
 
 _MAX_SETTLING_S = 20.0
 _LETTING_GO_S = 0.2
-
-_FAULTS = {
-    "stall": "the simulated robot stalled: its wheels did not follow the motors.",
-    "battery": "the simulated robot's battery is flat. Raise battery_v in its description.",
-    "dazzled": "the simulated robot's sensors are dazzled. Lower its ambient_reading.",
-    "sensor": "a sensor of the simulated robot has stopped answering.",
-    "lost": "the simulated robot is lost: the walls do not fit its odometry.",
-    "obstacle": "the simulated robot saw a wall where it expected none, and braked.",
-}
+_HIT_A_WALL = "It had hit a wall: slow it down, or make its description less harsh."
 
 
 def physics_robot(
-    maze: Maze, profile: RobotDescription | None = None, seed: int = 0, firmware: str | None = None
+    maze: Maze,
+    description: RobotDescription | None = None,
+    seed: int = 0,
+    firmware: str | None = None,
 ) -> "PhysicsRobot":
     """Firmware on the model, in simulated time."""
-    model = Model(maze, profile or UKMARSBOT, seed)
+    model = Model(maze, description or UKMARSBOT, seed)
     firmware = firmware or usual_firmware(model.description)
-    robot = PhysicsRobot(model, firmware_board(firmware, model, name="physics"))
-    robot.firmware = "avr" if firmware == "ukmarsbot" else firmware
-    return robot
+    return PhysicsRobot(model, firmware_board(firmware, model, name="physics"), firmware)
 
 
 def firmware_device(
-    name: str | None, maze: Maze, profile: RobotDescription | None = None, seed: int = 0
+    name: str | None, maze: Maze, description: RobotDescription | None = None, seed: int = 0
 ) -> Device:
     """That firmware, or the robot's usual one, on the model and ready to be served on a port."""
-    model = Model(maze, profile or UKMARSBOT, seed)
+    model = Model(maze, description or UKMARSBOT, seed)
     return paced_device(model, firmware_board(name or usual_firmware(model.description), model))
 
 
@@ -61,17 +54,17 @@ def paced_device(model: Model, board: EmulatedBoard) -> Device:
     return PacedDevice(board, partial(_put_down, model, board, maze.start, maze.heading))
 
 
-class PhysicsRobot(SimulatedRobot):
-    """Firmware driven through its wire protocol, by a host that takes no time to think."""
+class PhysicsRobot(ProtocolRobot, SimulatedRobot):
+    """Firmware on the model. To the protocol it adds the true pose, putting down and telemetry."""
 
-    def __init__(self, model: Model, board: EmulatedBoard) -> None:
-        self.maze, self.model = model.maze, model
-        self._host = LockstepHost(board)
-        self.capabilities = Hello.parse(self._host.greet()).capabilities
+    def __init__(self, model: Model, processor: EmulatedBoard, firmware: str | None = None) -> None:
+        self.maze, self.model, self.processor = model.maze, model, processor
+        self.link, self.firmware = LockstepLink(processor), firmware
+        self.capabilities = self.link.hello.capabilities
         self.time_model = time_model(model.description, self.capabilities)
         self._ends = self.maze.goals
         self._unreported: tuple[Event, ...] = (model.body(),)
-        self._heading, self._cell = self.maze.heading, self.maze.start
+        self._believed = Pose(self.maze.start, self.maze.heading)  # by the firmware's replies
         self._reported_s = model.seconds = 0.0
         model.tracing = True
 
@@ -87,46 +80,34 @@ class PhysicsRobot(SimulatedRobot):
         self.place(brief.start, brief.heading)
 
     def place(self, cell: Cell, heading: Heading) -> None:
-        """That takes no time. A race adds its own."""
+        """It takes no simulated time, since a race adds its own."""
         seconds, self.model.tracing = self.model.seconds, False
-        _put_down(self.model, self._host.board, cell, heading)
-        self._host.greet()
-        self._heading, self._cell = heading, cell
+        _put_down(self.model, self.processor, cell, heading)
+        self.link, self._believed = LockstepLink(self.processor), Pose(cell, heading)
         self.model.seconds, self.model.tracing = seconds, True
 
     def sense(self) -> Report:
-        return self._with_telemetry(self._ask("SENSE"))
+        return self._with_telemetry(super().sense())
 
     def turn(self, side: Side) -> Report:
-        return self._with_telemetry(self._run(Move(side, 0)))
+        return self._with_telemetry(super().turn(side))
 
     def move(self, motion: Motion) -> Report:
-        sides, steps = motion.sides, 0
-        if not sides:
-            return self.sense()
-        while True:
-            if run := Run.leg(motion, steps, self.capabilities, self.time_model):
-                report = self._speed_run(run, sides[steps : steps + run.cells])
-            else:
-                curves = "curve" in self.capabilities.styles
-                report = self._run(Move.leg(motion, steps, MAX_CELLS, curves))
-            steps += report.steps
-            if report.blocked or steps == len(sides):
-                break
-        if self._cell in self._ends:  # a run may end here, so it is judged at rest
-            _settle(self._host.board, lambda: self.model.speed_mm_s > 1)
+        report = super().move(motion)
+        if self._believed.cell in self._ends:  # a run may end here, so it is judged at rest
+            self._come_to_rest()
             self._check_pose(rolling=False)
-        return self._with_telemetry(replace(report, steps=steps))
+        return self._with_telemetry(report)
 
     def stand_still(self, seconds: float) -> Report:
-        report = self._ask("SENSE")
-        self._host.wait(seconds)
+        report = super().sense()
+        self.processor.run_for(seconds)
         return self._with_telemetry(report)
 
     def halt(self) -> None:
         with suppress(RobotFault):
-            self._host.ask("STOP")
-            _settle(self._host.board, lambda: self.model.speed_mm_s > 1)
+            self.link.ask("STOP")
+            self._come_to_rest()
 
     def take_unreported(self) -> Report | None:
         if round(self.model.seconds, 4) == self._reported_s:
@@ -138,29 +119,28 @@ class PhysicsRobot(SimulatedRobot):
         return True
 
     def close(self) -> None:
-        self._host.board.close()
+        self.processor.close()
 
-    def _run(self, move: Move) -> Report:
-        report = self._ask(str(move))
-        self._heading = self._heading.turn(move.side)
-        for _ in range(report.steps):
-            self._cell = self._heading.step(self._cell)
-        self._check_pose(rolling=bool(report.steps))
+    def _execute(self, command: Command) -> Report:
+        try:
+            report = self._ask(command).report()
+        except RobotFault as fault:
+            if self.model.touches:
+                raise RobotFault(f"{fault} {_HIT_A_WALL}") from None
+            raise
+        if not isinstance(command, str):
+            for side in command.sides[: report.steps]:
+                self._believed = self._believed.turned(side).advanced()
+            if not report.steps:
+                self._believed = self._believed.turned(command.sides[0])
+            self._check_pose(rolling=bool(report.steps))
         return report
 
-    def _speed_run(self, run: Run, sides: tuple[Side, ...]) -> Report:
-        for command in run.paths():
-            self._host.ask(command)
-        report = run.completed(self._ask(str(run)))
-        for side in sides:
-            self._heading = self._heading.turn(side)
-            self._cell = self._heading.step(self._cell)
-        self._check_pose(rolling=True)
-        return report
+    def _come_to_rest(self) -> None:
+        _settle(self.processor, lambda: self.model.speed_mm_s > 1)
 
     def _check_pose(self, rolling: bool) -> None:
-        """Compare the body with where the firmware's replies would put it."""
-        model, believed = self.model, Pose(self._cell, self._heading)
+        model, believed = self.model, self._believed
         truly = Pose(model.cell, HEADINGS[round(1 - model.angle_rad / (pi / 2)) % 4])
         # The firmware answers as soon as it has seen the next cell, before its axle is in it.
         arriving = rolling and truly.advanced() == believed and not self.maze.wall(*truly)
@@ -168,33 +148,22 @@ class PhysicsRobot(SimulatedRobot):
             self.halt()
             raise not_there(truly, believed)
 
-    def _ask(self, command: str) -> Report:
-        reply = Reply.parse(self._host.ask(command))
-        if reply.walls is None:
-            why = _FAULTS.get(reply.error or "", f"the simulated robot reports {reply.error!r}.")
-            if self.model.touches:
-                why += " It had hit a wall: slow it down, or make its description less harsh."
-            raise RobotFault(why)
-        return Report(reply.walls, reply.cells, blocked=reply.error == "blocked")
-
     def _with_telemetry(self, report: Report) -> Report:
         before_s, self._reported_s = self._reported_s, round(self.model.seconds, 4)
         events, self._unreported = (*self._unreported, self.model.trace()), ()
         return replace(report, seconds=round(self._reported_s - before_s, 4), telemetry=events)
 
 
-def _put_down(model: Model, board: EmulatedBoard, cell: Cell, heading: Heading) -> None:
+def _put_down(model: Model, processor: EmulatedBoard, cell: Cell, heading: Heading) -> None:
     """As an operator would: wait for the robot to stop, move it, and let its sensors settle."""
-    _settle(board, lambda: model.powered)
+    _settle(processor, lambda: model.powered)
     model.place(cell, heading)
-    until_s = board.seconds + _LETTING_GO_S
-    while board.seconds < until_s:
-        board.step()
+    processor.run_for(_LETTING_GO_S)
 
 
-def _settle(board: EmulatedBoard, moving: Callable[[], bool]) -> None:
-    until_s, still_s = board.seconds + _MAX_SETTLING_S, board.seconds
-    while board.seconds < min(until_s, still_s + 0.03):
-        board.step()
+def _settle(processor: EmulatedBoard, moving: Callable[[], bool]) -> None:
+    until_s, still_s = processor.seconds + _MAX_SETTLING_S, processor.seconds
+    while processor.seconds < min(until_s, still_s + 0.03):
+        processor.step()
         if moving():
-            still_s = board.seconds
+            still_s = processor.seconds

@@ -27,6 +27,12 @@ class EmulatedBoard(ABC):
     def step(self, data: bytes = b"") -> bytes:
         """Take bytes from the host, run for a few simulated ms, and return bytes for it."""
 
+    def run_for(self, seconds: float) -> None:
+        """With no serial input. Its output is dropped."""
+        until_s = self.seconds + seconds
+        while self.seconds < until_s:
+            self.step()
+
     @abstractmethod
     def reset(self) -> None:
         """Reboot. Saved settings survive."""

@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import replace
 from time import monotonic
 
-from tremaux.firmware_bridge.link.defaults import CONNECT_S, MOVE_S, SILENCE_S, TEXT_BAUD
 from tremaux.firmware_bridge.link.port_robot import PortRobot
 from tremaux.firmware_bridge.link.text.conversation import Answer, Conversation
 from tremaux.firmware_bridge.link.text.dialect import Dialect, Forward, Turn
@@ -31,22 +30,12 @@ class TextRobot(PortRobot):
     _owed: Side  # the turn that was asked for, and that the body has yet to make
     _behind: bool | None  # the wall behind the body, while a turn is owed
 
-    def __init__(
-        self,
-        dialect: Dialect,
-        port: str,
-        baud: int = TEXT_BAUD,
-        connect_timeout_s: float = CONNECT_S,
-        reply_timeout_s: float = SILENCE_S,
-        move_timeout_s: float = MOVE_S,
-    ) -> None:
+    def __init__(self, dialect: Dialect, url: str, baud: int, *timeouts_s: float) -> None:
         self.dialect, self.capabilities = dialect, dialect.capabilities
         self.last_reading = ""
         """The line in which it last gave its walls."""
-        self._connect_s, self._reply_s = connect_timeout_s, reply_timeout_s
-        self._move_s = move_timeout_s
         self._is_moving = self._told_of_zero = False
-        super().__init__(port, baud)
+        super().__init__(url, baud, *timeouts_s)
 
     @property
     def silent_s(self) -> float:
@@ -76,7 +65,7 @@ class TextRobot(PortRobot):
 
     def _greet(self) -> None:
         self._conversation = Conversation(self.port, self.dialect)
-        self._conversation.greet(self._connect_s, self._reply_s)
+        self._conversation.greet(self._connect_timeout_s, self._reply_timeout_s)
         self._seen, self._owed, self._behind = None, Side.AHEAD, None
         self._is_moving = self._has_driven = False
 
@@ -107,7 +96,7 @@ class TextRobot(PortRobot):
         if self._is_moving:  # the late reply to an earlier move must not pass for this one's
             self._look(afresh=True)
         self._seen, self._is_moving = None, True
-        answer = self._conversation.ask(command, self._move_s, lambda: self._cancelled)
+        answer = self._conversation.ask(command, self._move_timeout_s, lambda: self._cancelled)
         self._is_moving = False
         if answer.values.keys() >= set(self.dialect.patterns(self.dialect.sense)[0].fields):
             self._take_reading(answer)
@@ -118,7 +107,7 @@ class TextRobot(PortRobot):
             return self._seen
         sense = self.dialect.sense
         return self._take_reading(
-            self._conversation.ask(sense, self._reply_s, lambda: self._cancelled)
+            self._conversation.ask(sense, self._reply_timeout_s, lambda: self._cancelled)
         )
 
     def _take_reading(self, answer: Answer) -> Report:

@@ -13,7 +13,7 @@ import numpy as np
 
 from tremaux import Heading
 from tremaux.backends.firmware import firmware_board
-from tremaux.emulators.host import LockstepHost
+from tremaux.emulators.lockstep import LockstepLink
 from tremaux.firmware_bridge.calibration.rig import Rig
 from tremaux.firmware_bridge.calibration.steps import STEPS, run_steps
 from tremaux.firmware_bridge.export.configure import wall_sensors
@@ -38,8 +38,8 @@ def workshop(built, seed=0):
 
 
 class Owner:
-    def __init__(self, model, host):
-        self.model, self.host = model, host
+    def __init__(self, model, processor):
+        self.model, self.processor = model, processor
         self.told, self._rolling_mm = [], 0
         self._mark()
 
@@ -50,12 +50,12 @@ class Owner:
     def pause(self, seconds):
         if self._rolling_mm:
             self.model.push(self._rolling_mm)
-        self.host.wait(seconds)
+        self.processor.run_for(seconds)
 
     def wait_for(self, request):
         model, d = self.model, self.model.description
         self.told.append(request)
-        self.host.wait(0.2)
+        self.processor.run_for(0.2)
         sensors = wall_sensors(d)
         for name in sensors.values():
             model.cover(name, None)
@@ -78,11 +78,11 @@ class Owner:
             steps = int(roll[2]) // 5
             for _ in range(steps):
                 model.push(5 if roll[1] == "forward" else -5)
-                self.host.wait(0.01)
-        self.host.wait(0.2)
+                self.processor.run_for(0.01)
+        self.processor.run_for(0.2)
 
     def number(self, question, default, low, high):
-        self.host.wait(0.5)
+        self.processor.run_for(0.5)
         model, (x_mm, y_mm, angle_rad) = self.model, self._pose
         east_mm, north_mm = model.x_mm - x_mm, model.y_mm - y_mm
         if "degrees" in question:  # against the way that it was lined up
@@ -117,9 +117,7 @@ class Owner:
 
 def take_up(board, model):
     """Connect to a board, as the command does."""
-    host = LockstepHost(board)
-    host.greet()
-    return Rig(host.ask), Owner(model, host)
+    return Rig(LockstepLink(board).ask), Owner(model, board)
 
 
 @contextmanager

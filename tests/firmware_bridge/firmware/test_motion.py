@@ -13,7 +13,7 @@ from tremaux.backends.physics import PhysicsRobot, paced_device
 from tremaux.firmware_bridge.export.sources import sources
 from tremaux.firmware_bridge.firmware.micropython.mouse.curve import ACCEL, Curve
 from tremaux.firmware_bridge.firmware.micropython.mouse.pose import Pose
-from tremaux.firmware_bridge.link.messages import MAX_MOTIONS, Hello, Move, Run
+from tremaux.firmware_bridge.link.messages import MAX_MOTIONS, Hello, Move, SpeedRun
 from tremaux.firmware_bridge.link.serial_robot import SerialRobot
 from tremaux.firmware_bridge.link.virtual import VirtualPort
 from tremaux.robot.compass import SIDES
@@ -177,16 +177,16 @@ def test_the_new_verbs_are_used_only_if_announced():
     run = Motion(sides_of("ARLRA"), 900, "diagonal")
     old, curving = (Hello.parse(f"OK v1 run=9{word}").capabilities for word in ("", " curve"))
     assert (old.styles, curving.styles) == (("pivot",), ("pivot", "curve"))
-    assert Run.leg(run, 0, old, None) is None
-    assert Run.leg(replace(run, style="pivot"), 0, curving, None) is None
-    assert list(Run.leg(run, 0, curving, None).paths()) == ["PATH 0 65 7 6 7 67"]
+    assert SpeedRun.leg(run, 0, old, None) is None
+    assert SpeedRun.leg(replace(run, style="pivot"), 0, curving, None) is None
+    assert list(SpeedRun.leg(run, 0, curving, None).paths()) == ["PATH 0 65 7 6 7 67"]
     assert str(Move.leg(Motion(sides_of("LA")), 0, 9, True)) == "CURVE L 2 0"
 
 
 def test_a_route_too_long_to_store_is_driven_in_parts():
     able = Hello.parse("OK v1 curve").capabilities
-    run = Run.leg(Motion(sides_of("A" + "RL" * 100), 900, "curve"), 0, able, None)
-    assert len(run.codes) <= MAX_MOTIONS and 50 < run.cells < 201
+    run = SpeedRun.leg(Motion(sides_of("A" + "RL" * 100), 900, "curve"), 0, able, None)
+    assert len(run.codes) <= MAX_MOTIONS and 50 < len(run.sides) < 201
     assert all(len(command) <= 32 for command in run.paths())
 
 

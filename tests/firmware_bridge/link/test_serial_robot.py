@@ -14,7 +14,7 @@ from tests.contract import AHEAD, MAZE, RIGHT
 from tests.faulty import FaultyLine
 from tests.firmware_bridge.link.devices import Rigged
 from tremaux import Motion, RobotFault
-from tremaux.firmware_bridge.link import host as link
+from tremaux.firmware_bridge.link import port_link as link
 from tremaux.firmware_bridge.link.device import RobotDevice
 from tremaux.firmware_bridge.link.port import advise_on_opening
 from tremaux.firmware_bridge.link.virtual import VirtualPort

@@ -9,7 +9,7 @@ import tremaux
 from tests.faulty import FaultyLine
 from tremaux.backends.described import SerialBackend
 from tremaux.firmware_bridge.link import contact, port_robot, serial_robot
-from tremaux.firmware_bridge.link import host as link
+from tremaux.firmware_bridge.link import port_link as link
 from tremaux.firmware_bridge.link.device import RobotDevice
 from tremaux.firmware_bridge.link.text import conversation
 

@@ -1,4 +1,4 @@
-"""The host's end of the protocol: one command in flight, repeated until it has a final reply.
+"""A link over a real port, which decides when to repeat a command.
 
 A line may be slow, or lose frames, and the two want opposite things: fewer repeats, or more. The
 quickest recent answer tells them apart. No answer beats the true round trip, and on a lossy line
@@ -14,42 +14,43 @@ from time import monotonic
 from tremaux.firmware_bridge.link.bootloader import new_link_id
 from tremaux.firmware_bridge.link.codec import FROM_HOST, FROM_ROBOT, SEQUENCES, Decoder, Frame
 from tremaux.firmware_bridge.link.contact import NOISY, advise_on_contact, await_firmware
-from tremaux.firmware_bridge.link.defaults import CONNECT_S, SILENCE_S
+from tremaux.firmware_bridge.link.link import Link
 from tremaux.firmware_bridge.link.messages import Hello
 from tremaux.firmware_bridge.link.port import SUSPENDED_S, Cancelled, Port
 from tremaux.robot.errors import UNCONFIRMED_STOP, RobotFault
 from tremaux.robot.events import LinkHealth
 
 _POLL_S = 0.05
-_LONGEST_WAIT_S = 0.3  # between repeats: the robot halts after 0.5 s of silence
+_MAX_WAIT_S = 0.3  # between repeats: the robot halts after 0.5 s of silence
 _EAGER_REPEATS = 10
 _ROUND_TRIPS_KEPT = 32
 _STOP_S = 1.0
 
 
-class Link:
-    """Raises RobotFault if the robot does not answer HELLO. For one thread at a time."""
+class PortLink(Link):
+    """Raises RobotFault if the robot does not answer HELLO. For one thread at a time.
+
+    A command raises Cancelled as soon as `cancelled()` is true.
+    """
 
     def __init__(
-        self, port: Port, connect_s: float = CONNECT_S, silence_s: float = SILENCE_S
+        self, port: Port, connect_s: float, silence_s: float, cancelled: Callable[[], bool]
     ) -> None:
-        self.port = port
-        self.id = new_link_id()
-        self.sequence = 0
+        self.port, self.id = port, new_link_id()
         self.delay_s = 0.0
         """How long the last exchange took to get its first BUSY, or 0 if it had none."""
         self.longest_gap_s = 0.0
         """The longest that the last exchange went without an answer."""
-        self._silence_s = silence_s
+        self._silence_s, self._cancelled = silence_s, cancelled
         self._decoder = Decoder(FROM_ROBOT)
         self._inbox: deque[Frame] = deque()
         self._received = b""
         self._waiting_since: float | None = None
         # Never repeat faster than the port can carry a command and its reply.
-        self._shortest_wait_s = max(0.01, 1000 / port.baud)
+        self._min_wait_s = max(0.01, 1000 / port.baud)
         self._round_trips_s: deque[float] = deque(maxlen=_ROUND_TRIPS_KEPT)
-        self._first_guess_s = _LONGEST_WAIT_S
-        self._commands = self._repeats = 0
+        self._first_guess_s = _MAX_WAIT_S
+        self._repeats = 0
         self.hello = self._greet(connect_s)
 
     @property
@@ -59,8 +60,8 @@ class Link:
     @property
     def poll_s(self) -> float:
         """How often a command is repeated while the robot is busy with it."""
-        wait_s = min(max(1.25 * self.round_trip_s, _POLL_S), _LONGEST_WAIT_S)
-        return max(wait_s, self._shortest_wait_s)
+        wait_s = min(max(1.25 * self.round_trip_s, _POLL_S), _MAX_WAIT_S)
+        return max(wait_s, self._min_wait_s)
 
     @property
     def silent_s(self) -> float:
@@ -68,20 +69,10 @@ class Link:
         since = self._waiting_since
         return 0.0 if since is None else max(0.0, monotonic() - since)
 
-    def ask(self, body: str, timeout_s: float, cancelled: Callable[[], bool] = bool) -> str:
-        """Have the robot run a command exactly once, and return its final reply."""
-        self.sequence = (self.sequence + 1) % SEQUENCES
-        self._commands += 1
-        return self.ask_again(body, timeout_s, cancelled)
-
-    def ask_again(self, body: str, timeout_s: float, cancelled: Callable[[], bool] = bool) -> str:
-        """Fetch the stored reply to the last command, which does not run it again."""
-        return self._insist(Frame(self.id, self.sequence, body), timeout_s, cancelled)
-
-    def ping(self, cancelled: Callable[[], bool] = bool) -> None:
+    def ping(self) -> None:
         """Raise RobotFault if the robot is silent or has rebooted. It changes nothing there."""
         out_of_turn = (self.sequence + SEQUENCES // 2) % SEQUENCES
-        self._insist(Frame(self.id, out_of_turn, "SENSE"), self._silence_s, cancelled)
+        self._request(Frame(self.id, out_of_turn, "SENSE"), self._silence_s)
 
     def stop(self) -> bool:
         """Brake. Returns whether the robot confirmed it, and logs a warning if not."""
@@ -101,8 +92,8 @@ class Link:
     ) -> str | None:
         """Repeat a frame until its final reply. None if the robot is silent for `silence_s`."""
         line, poll_s = frame.encode(FROM_HOST), self.poll_s
-        overdue_s = max(2 * self.round_trip_s, self._shortest_wait_s)
-        eager_s = max(min(overdue_s, _LONGEST_WAIT_S), self._shortest_wait_s)
+        overdue_s = max(2 * self.round_trip_s, self._min_wait_s)
+        eager_s = max(min(overdue_s, _MAX_WAIT_S), self._min_wait_s)
         began = heard = sent = next_send = now = monotonic()
         sends, late_replies, busy, bad_lines = 0, 0, False, self._decoder.bad_lines
         self.delay_s = self.longest_gap_s = 0.0
@@ -140,11 +131,11 @@ class Link:
                     heard, late_replies = now, late_replies + 1
                     if late_replies > 2 and now - began > 2 * _POLL_S:  # the line has turned slow
                         self._round_trips_s.clear()
-                        self._first_guess_s = eager_s = poll_s = _LONGEST_WAIT_S
-                    next_send = max(next_send, min(now + eager_s, sent + _LONGEST_WAIT_S))
+                        self._first_guess_s = eager_s = poll_s = _MAX_WAIT_S
+                    next_send = max(next_send, min(now + eager_s, sent + _MAX_WAIT_S))
                 elif self._decoder.bad_lines > bad_lines and not busy:
                     # The answer came and was damaged, so there is no more to wait for.
-                    next_send = min(next_send, sent + self._shortest_wait_s)
+                    next_send = min(next_send, sent + self._min_wait_s)
                 bad_lines = self._decoder.bad_lines
             return None
         finally:
@@ -159,7 +150,7 @@ class Link:
 
     def health(self) -> LinkHealth:
         round_trip_ms = round(self.round_trip_s * 1000, 1)
-        return LinkHealth(self._commands, self._repeats, self._decoder.bad_lines, round_trip_ms)
+        return LinkHealth(self.commands_sent, self._repeats, self._decoder.bad_lines, round_trip_ms)
 
     def _time_answer(self, frame: Frame, since_first_s: float, since_last_s: float) -> None:
         if frame.body == "HELLO":  # the board may have been busy for the first ones
@@ -167,9 +158,9 @@ class Link:
         elif frame.sequence == self.sequence:
             self._round_trips_s.append(since_first_s)
 
-    def _insist(self, frame: Frame, timeout_s: float, cancelled: Callable[[], bool]) -> str:
+    def _final_reply(self, frame: Frame, timeout_s: float) -> str:
         bad_lines = self._decoder.bad_lines
-        reply = self.exchange(frame, self._silence_s, timeout_s, cancelled)
+        reply = self.exchange(frame, self._silence_s, timeout_s, self._cancelled)
         if reply is None:
             advice = "Check its power, and its cable or Bluetooth range. It may have crashed."
             if (damaged := self._decoder.bad_lines - bad_lines) > 0:
@@ -177,11 +168,6 @@ class Link:
             raise RobotFault(
                 f"the robot on {self.port.url} has not answered for {self._silence_s:g} s.\n"
                 + advice
-            )
-        if reply.split()[:2] == ["ERR", "link"]:
-            raise RobotFault(
-                "the robot rebooted, so its last move may or may not have happened.\n"
-                "A weak battery is the usual cause: the supply dips when the motors start."
             )
         return reply
 
@@ -195,10 +181,3 @@ class Link:
             return Hello.parse(reply)
         except ValueError as error:
             raise RobotFault(f"the robot answered HELLO with {reply!r}: {error}.") from None
-
-
-def broken_reply(command: str, reply: str, why: object) -> str:
-    return (
-        f"the robot answered {command} with {reply!r}: {why}.\n"
-        "`tremaux robot check` tests firmware against the protocol."
-    )
