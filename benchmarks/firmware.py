@@ -1,7 +1,7 @@
 """The UKMARSBOT sketch in simavr, behind a port: `python -m benchmarks.firmware`.
 
 These are the trials of the firmware tests at full length. For its searches of whole mazes, run
-`python -m benchmarks.physics --firmware ukmarsbot --count 5 --sweep 5`.
+`python -m benchmarks.physics --firmware avr --count 5 --sweep 5`.
 """
 
 import argparse
@@ -19,7 +19,7 @@ from tremaux.sim.physics.model import Model
 
 def size_and_braking() -> None:
     model = Model(corridor(16), UKMARSBOT)
-    with closing(firmware_board("ukmarsbot", model)) as board:
+    with closing(firmware_board("avr", model)) as board:
         bench = Bench(board, model)
         for speed in 400, 800:
             bench.greet()
@@ -41,12 +41,12 @@ def main() -> None:
     arguments = parser.parse_args()
     size_and_braking()
 
-    asked, entered, faults, touches = walk_through_faults("ukmarsbot", arguments.moves)
+    asked, entered, faults, touches = walk_through_faults("avr", arguments.moves)
     verdict = "each ran exactly once" if entered == asked else "SOME DID NOT RUN EXACTLY ONCE"
     print(f"{len(asked) - 1} moves, {faults} byte faults: {verdict}; {touches} touches", flush=True)
 
     with tempfile.TemporaryDirectory() as folder:
-        runs = [reset_and_resume("ukmarsbot", Path(folder), n) for n in range(arguments.resets)]
+        runs = [reset_and_resume("avr", Path(folder), n) for n in range(arguments.resets)]
     detected, resumed = sum(run[0] for run in runs), sum(run[1] for run in runs)
     print(f"{len(runs)} resets in mid-move: {detected} detected, {resumed} resumed to the goal")
 

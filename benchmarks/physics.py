@@ -52,7 +52,7 @@ def search(firmware: str, mazes: list[tremaux.Maze], profile: RobotDescription) 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path)
-    parser.add_argument("--firmware", choices=("micropython", "ukmarsbot"), default="micropython")
+    parser.add_argument("--firmware", choices=("micropython", "avr"), default="micropython")
     parser.add_argument("--count", type=int, default=100, help="mazes at the default noise")
     parser.add_argument("--sweep", type=int, default=20, help="mazes for the other trials")
     arguments = parser.parse_args()

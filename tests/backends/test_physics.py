@@ -115,3 +115,12 @@ def test_a_board_that_takes_twice_as_long_over_a_tick_still_drives(monkeypatch):
     result, _, traces = watch(MAZE)
     assert result.outcome == "goal"
     assert not any(trace.touched for trace in traces)
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["robot virtual --firmware UKMARSBOT", "run --robot physics --set robot.firmware=ukmarsbot"],
+)
+def test_the_old_name_of_the_avr_firmware_is_refused_with_the_new_one(cli, command):
+    refused = cli(*command.split())
+    assert refused.code == 2 and "now called 'avr'" in refused.err

@@ -1,9 +1,10 @@
 """The backends whose robots have a description: physics, and a serial link."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 from tremaux.backends.backend import Backend, Simulator
+from tremaux.backends.firmware_names import Firmware, check_firmware_name
 from tremaux.backends.time_model import time_model
 from tremaux.firmware_bridge.link.defaults import CONNECT_S, DEFAULT_BAUD, MOVE_S, SILENCE_S
 from tremaux.robot.description import UKMARSBOT, RobotDescription
@@ -15,11 +16,16 @@ if TYPE_CHECKING:
     from tremaux.firmware_bridge.link.device import Device
 
 
+def _read_firmware(node: Any) -> str:
+    with node.blamed():
+        return check_firmware_name(node.word() or node.text())
+
+
 @dataclass(frozen=True)
 class PhysicsBackend(Simulator):
     model: RobotDescription = UKMARSBOT
     seed: int = 0
-    firmware: Literal["arduino", "avr", "micropython", "ukmarsbot"] | None = None
+    firmware: Annotated[Firmware, _read_firmware] | None = None
     """What drives it. By default, the firmware that the description calls for."""
 
     def __post_init__(self) -> None:

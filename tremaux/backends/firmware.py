@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from tremaux.backends.firmware_names import check_firmware_name
 from tremaux.emulators.board import EmulatedBoard
 from tremaux.emulators.python_board import PythonBoard
 from tremaux.emulators.sketch_board import SketchBoard
@@ -10,12 +11,9 @@ from tremaux.firmware_bridge.export.arduino_config import tick_us
 from tremaux.firmware_bridge.export.micropython_config import why_not_micropython
 from tremaux.firmware_bridge.export.sources import sources
 from tremaux.robot.description import RobotDescription
-from tremaux.robot.errors import InputError, suggest
+from tremaux.robot.errors import InputError
 from tremaux.sim.physics.circuit import Circuit
 from tremaux.sim.physics.model import Model
-
-FIRMWARES = ("arduino", "avr", "micropython", "ukmarsbot")
-"""`arduino` is built natively. `avr` is the same in simavr, and `ukmarsbot` its older name."""
 
 _BOOT_S = 0.1
 
@@ -32,8 +30,7 @@ def firmware_board(
     firmware: str, model: Model, told: RobotDescription | None = None, name: str | None = None
 ) -> EmulatedBoard:
     """It is configured for `told`, if that is not the robot that it drives."""
-    if firmware not in FIRMWARES:
-        raise InputError(f"unknown firmware {firmware!r}. {suggest(firmware, FIRMWARES)}")
+    check_firmware_name(firmware)
     d, name = told or model.description, name or firmware
     if firmware != "micropython":
         emulator = "native" if firmware == "arduino" else "avr"

@@ -22,7 +22,7 @@ needs_avr = pytest.mark.skipif(
 )
 needs_micropython = pytest.mark.skipif(not MICROPYTHON, reason="needs micropython on PATH")
 
-UKMARSBOT = pytest.param("ukmarsbot", marks=needs_avr)
+UKMARSBOT = pytest.param("avr", marks=needs_avr)
 INTERPRETER = pytest.param("interpreter", marks=needs_micropython)
 FIRMWARES = [UKMARSBOT, "micropython", INTERPRETER]
 LINK = 0x9C41

@@ -41,7 +41,7 @@ def model():
 @needs_avr
 def test_the_sketch_fits_the_atmega328p_with_room_to_spare(model):
     assert len(flash_image(sources("ukmarsbot"))) <= 28 * 1024
-    with closing(firmware_board("ukmarsbot", model)) as board:
+    with closing(firmware_board("avr", model)) as board:
         bench = on_bench(board, model)
         for command in "MOVE A 9 800", "MOVE B 1 0", "SENSE", "RAW", "PULSE 0 0 50", "SAVE":
             bench.start(command)
@@ -54,7 +54,7 @@ def test_the_sketch_fits_the_atmega328p_with_room_to_spare(model):
 def test_both_firmwares_have_the_same_settings_and_limits(model):
     settings = firmware_settings(model.description)
     assert settings.keys() == LIMITS.keys()
-    with closing(firmware_board("ukmarsbot", model)) as board:
+    with closing(firmware_board("avr", model)) as board:
         bench = on_bench(board, model)
         for name, (low, high) in LIMITS.items():
             assert int(bench.ask(f"GET {name}")[3:]) == settings[name]
@@ -65,13 +65,13 @@ def test_both_firmwares_have_the_same_settings_and_limits(model):
 @needs_avr
 def test_the_sketch_drives_as_it_ships_with_an_empty_eeprom():
     model = Model(MAZE, UKMARSBOT)
-    assert solves(model, firmware_board("ukmarsbot", model))
+    assert solves(model, firmware_board("avr", model))
 
 
 @needs_avr
 def test_the_sketch_drives_with_the_three_sensor_board():
     model = Model(MAZE, RobotDescription(front_sensor_mm=(56, 0)))
-    assert solves(model, firmware_board("ukmarsbot", model))
+    assert solves(model, firmware_board("avr", model))
 
 
 @needs_avr
@@ -100,12 +100,12 @@ def test_the_link_library_is_plain_cpp_with_no_heap(tmp_path):
 def test_missing_packages_are_named(monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(tremaux.InputError, match=r"apt install gcc gcc-avr.* arduino-builder"):
-        firmware_device("ukmarsbot", MAZE)
+        firmware_device("avr", MAZE)
 
 
 def test_an_unknown_firmware_gets_a_suggestion():
-    with pytest.raises(tremaux.InputError, match="Did you mean 'ukmarsbot'"):
-        firmware_device("ukmars", MAZE)
+    with pytest.raises(tremaux.InputError, match="Did you mean 'arduino'"):
+        firmware_device("ardino", MAZE)
 
 
 @pytest.mark.parametrize(
