@@ -132,7 +132,7 @@ def test_so_is_a_process_that_cannot_be_started_again(monkeypatch):
 def test_a_student_whose_process_is_killed_from_outside_is_graded_again(monkeypatch):
     def start_and_kill(work, seed, real=remote.RemoteExplorer.explorer):
         monkeypatch.setattr(remote.RemoteExplorer, "explorer", real)
-        os.kill(work._tree.pid, 9)
+        os.kill(work._child.pid, 9)
         return real(work, seed)
 
     monkeypatch.setattr(remote.RemoteExplorer, "explorer", start_and_kill)

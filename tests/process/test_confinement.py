@@ -14,7 +14,7 @@ from tremaux import process
 from tremaux.grade.sandbox import open_sandbox
 from tremaux.grade.scheme import Scheme
 from tremaux.process.confinement import ConfinementFailed
-from tremaux.process.tree import ProcessTree
+from tremaux.process.supervisor import Child
 
 pytestmark = pytest.mark.usefixtures("confinable")
 
@@ -109,8 +109,8 @@ def state():
 
 def test_it_keeps_to_its_own_folder(confinement, tries):
     before = state()
-    with confinement.applied(), ProcessTree(tries, Path("mine")) as tree:
-        assert json.loads(tree.process.stdout.read()) == ALLOWED
+    with Child(tries, Path("mine"), confinement=confinement) as child:
+        assert json.loads(child.receive_line()) == ALLOWED
     assert state() == before
 
 
@@ -130,6 +130,6 @@ def test_it_does_so_with_the_first_version_of_landlock(confinement, tries):
 
 
 def test_what_cannot_be_confined_is_not_started(confinement):
-    with confinement._replace(readable=[None]).applied(), pytest.raises(ConfinementFailed):
-        ProcessTree(["touch", "ran"], Path("mine"))
+    with pytest.raises(ConfinementFailed):
+        Child(["touch", "ran"], Path("mine"), confinement=confinement._replace(readable=[None]))
     assert os.listdir("mine") == [".keep"]  # noqa: PTH208

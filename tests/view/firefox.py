@@ -2,13 +2,12 @@
 
 import json
 import os
-import subprocess
 from contextlib import contextmanager
 
 from marionette_driver.marionette import Marionette
 
 from tests.command import wait_until
-from tremaux.process.tree import ProcessTree
+from tremaux.process.supervisor import Child
 
 _WATCH_FOR_ERRORS = """
     window.errors = [];
@@ -90,8 +89,7 @@ def launch(program, folder):
     lines = (f"user_pref({json.dumps(k)}, {json.dumps(v)});\n" for k, v in preferences.items())
     (profile / "user.js").write_text("".join(lines))
     arguments = [program, "--headless", "--marionette", "--no-remote", "--profile", str(profile)]
-    quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-    with ProcessTree(arguments, env={**os.environ, "HOME": str(folder)}, **quiet):
+    with Child(arguments, env={**os.environ, "HOME": str(folder)}, talks=False):
         port = profile / "MarionetteActivePort"
         wait_until(lambda: port.exists() and port.read_text().strip(), timeout=180)
         driver = Marionette("127.0.0.1", int(port.read_text()))

@@ -1,11 +1,11 @@
 """Loads a user's explorer in a process of its own, where it can hang, exit or patch anything."""
 
-import threading
 from collections.abc import Callable
 from functools import partial
 
 from tremaux.bench.entrant import Entrant
-from tremaux.process.service import Service, ServiceDied, serve
+from tremaux.process.service import Service, serve
+from tremaux.process.supervisor import ChildEnded
 from tremaux.programs.loading import LoadFailed
 from tremaux.robot.errors import InputError
 from tremaux.robot.traces import user_traceback
@@ -22,29 +22,26 @@ class Probes:
 
     def load(self, name: str, enter: Callable[[], Entrant]) -> Entrant | str:
         """What `enter` returns there, or else what is wrong."""
-        self._services.add(service := Service(__name__, "main"))
-        timer = threading.Timer(self._limit_s, service.end)
+        self._services.add(service := Service(__name__))
         try:
             service.ask(bool)  # the limit is on the explorer, not on starting Python
-            if 0 < self._limit_s < threading.TIMEOUT_MAX:
-                timer.start()
-            answer: Entrant | str = service.ask(partial(attempt, name, enter))
+            with service.within(self._limit_s):
+                answer: Entrant | str = service.ask(partial(attempt, name, enter))
             return answer
-        except ServiceDied as how:
-            if service.end() is not None:
-                return f"{name}: its process {how} as it loaded.\n{_ADVICE}"
+        except ChildEnded as ended:
+            if not ended.ending.timed_out:
+                return f"{name}: its process {ended} as it loaded.\n{_ADVICE}"
             return (
                 f"{name} was still loading after {self._limit_s:g} s.\n{_ADVICE}\n"
                 "If it truly needs longer, raise --think-limit."
             )
         finally:
-            timer.cancel()
-            service.end()
+            service.close()
             self._services.discard(service)
 
     def close(self) -> None:
         for service in list(self._services):
-            service.end()
+            service.kill()
 
 
 def main() -> None:

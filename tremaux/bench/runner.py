@@ -8,9 +8,9 @@ from typing import Any, Protocol
 
 from tremaux.bench.batch import Chunk, Plan
 from tremaux.bench.entrant import Entrant, Supply
+from tremaux.bench.heartbeat import BEAT, RUN, open_heartbeat, remove_heartbeat_file
 from tremaux.bench.mazes import Source
 from tremaux.bench.rows import Row, Rows, Unusable
-from tremaux.process.heartbeat import BEAT, RUN, open_heartbeat, remove_heartbeat_file
 from tremaux.process.service import serve
 from tremaux.programs.explorers import THINK_LIMIT_S
 from tremaux.robot.errors import InputError

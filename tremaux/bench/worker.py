@@ -5,22 +5,24 @@ limit, can help or harm another. Processes are fresh interpreters on every platf
 """
 
 import threading
+import weakref
 from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
 from tremaux.bench.batch import Chunk, Plan
+from tremaux.bench.heartbeat import BEAT, NO_RUN, RUN, open_heartbeat, remove_heartbeat_file
 from tremaux.bench.mazes import MazeFile
 from tremaux.bench.rows import Rows
-from tremaux.process.heartbeat import BEAT, NO_RUN, RUN, open_heartbeat, remove_heartbeat_file
-from tremaux.process.service import Service, ServiceDied
+from tremaux.process.limits import TimeLimit
+from tremaux.process.service import Service
+from tremaux.process.supervisor import ChildEnded
 from tremaux.robot.errors import InputError, RobotFault
 from tremaux.robot.events import Outcome
 
 MAX_PROCESSES = 8
 """What one worker keeps alive. With more explorers than this, some start anew for each chunk."""
 
-_TICK_S = 0.05
 _IDLE_S = 60
 _TRIES = 3
 
@@ -79,13 +81,13 @@ class Worker:
         with self._lock:
             if self._closed:
                 raise RobotFault("the batch was stopped.")
-            if (process := self._processes.get(places)) and not process.ended.is_set():
+            if (process := self._processes.get(places)) and not process.ending:
                 return process
             if not process and len(self._processes) == MAX_PROCESSES:
-                self._processes.popitem()[1].end()  # the newest, which is next needed last
+                self._processes.popitem()[1].close()  # the newest, which is next needed last
             process = self._processes[places] = _Process(self._plan)
         if problem := process.ask((self._plan, places)):
-            process.end()
+            process.close()
             raise InputError(f"a worker cannot load the explorers: {problem}")
         return process
 
@@ -93,56 +95,50 @@ class Worker:
         with self._lock:
             self._closed = True
         for process in self._processes.values():
-            process.end()
+            process.kill()
 
 
 class _Process(Service):
     """runner.py in a process that is ended if its heartbeat stops."""
 
     def __init__(self, plan: Plan) -> None:
-        self._plan = plan
-        self._asking = False
-        self._overdue: _Died | None = None
-        self._heartbeat, self._heartbeat_path = open_heartbeat()
-        super().__init__("tremaux.bench.runner", "main", self._heartbeat_path)
-        threading.Thread(target=self._watch, daemon=True).start()
+        self._asking, self._requests = False, 0
+        self._heartbeat, path = open_heartbeat()
+        weakref.finalize(self, remove_heartbeat_file, path)
+        weakref.finalize(self, self._heartbeat.release)
+        think_s, run_s = plan.think_limit_s, plan.timeout_s
+        self._timeouts = [
+            TimeLimit(
+                think_s, f"The explorer went {think_s:g} s without yielding a move.", self._move
+            ),
+            TimeLimit(
+                run_s, f"The run took over {run_s:g} s. --timeout sets this limit.", self._run
+            ),
+        ]
+        # On a cluster, the coordinator may have gone.
+        idle = TimeLimit(_IDLE_S, "was idle", lambda: None if self._asking else self._requests)
+        super().__init__("tremaux.bench.runner", path, limits=[*self._timeouts, idle])
 
     def ask(self, request: object) -> Any:
         self._heartbeat[RUN], self._asking = NO_RUN, True
+        self._requests += 1
         try:
             return super().ask(request)
-        except ServiceDied as how:
+        except ChildEnded as ended:
             run = self._heartbeat[RUN]
-            died = _Died(run, False, "robot_fault", f"The worker's process {how}.")
-            if self._heartbeat[BEAT] % 2:
-                died = _Died(run, True, "explorer_error", f"The explorer's process {how}.")
-            raise self._overdue or died from None
+            if ended.ending.limit in self._timeouts:
+                raise _Died(run, run != NO_RUN, "timeout", str(ended)) from None
+            if self._move():
+                raise _Died(
+                    run, True, "explorer_error", f"The explorer's process {ended}."
+                ) from None
+            raise _Died(run, False, "robot_fault", f"The worker's process {ended}.") from None
         finally:
             self._asking = False
 
-    def _watch(self) -> None:
-        """Counts ticks instead of reading a clock, so that time spent suspended does not count."""
-        plan = self._plan
-        last_run = last_beat = None
-        run_s = beat_s = idle_s = 0.0
-        while not self.ended.wait(_TICK_S):
-            run, beat = self._heartbeat[RUN], self._heartbeat[BEAT]
-            running = self._asking and run != NO_RUN
-            run_s = run_s + _TICK_S if running and run == last_run else 0
-            beat_s = beat_s + _TICK_S if beat % 2 and beat == last_beat else 0
-            idle_s = 0 if self._asking or run != last_run else idle_s + _TICK_S
-            last_run, last_beat = run, beat
-            if 0 < plan.think_limit_s < beat_s:
-                why = f"The explorer went {plan.think_limit_s:g} s without yielding a move."
-                self._overdue = _Died(run, True, "timeout", why)
-            elif 0 < plan.timeout_s < run_s:
-                why = f"The run took over {plan.timeout_s:g} s. --timeout sets this limit."
-                self._overdue = _Died(run, True, "timeout", why)
-            # An idle worker is ended because, on a cluster, its coordinator may have gone.
-            if self._overdue or self.has_exited() or idle_s > _IDLE_S:
-                self.end()
+    def _move(self) -> int | None:
+        """Which call of the user's code is in progress, if one is."""
+        return beat if (beat := self._heartbeat[BEAT]) % 2 else None
 
-    def __del__(self) -> None:
-        super().__del__()
-        self._heartbeat.release()
-        remove_heartbeat_file(self._heartbeat_path)
+    def _run(self) -> int | None:
+        return run if self._asking and (run := self._heartbeat[RUN]) != NO_RUN else None

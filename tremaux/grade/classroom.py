@@ -15,7 +15,8 @@ from tremaux.grade.marks import Assignment, Findings
 from tremaux.grade.sandbox import Sandbox
 from tremaux.grade.scheme import Scheme
 from tremaux.grade.submissions import Submission
-from tremaux.process.service import Service, ServiceDied
+from tremaux.process.service import Service
+from tremaux.process.supervisor import ChildEnded
 from tremaux.robot.errors import InputError, RobotFault
 
 _MAX_RUNS = 100_000
@@ -86,11 +87,11 @@ class _Judges:
         self._closed = False
 
     def examine(self, submission: Submission) -> Findings:
-        with suppress(ServiceDied):  # it may have been killed from outside, so try once more
+        with suppress(ChildEnded):  # it may have been killed from outside, so try once more
             return self._ask(submission)
         try:
             return self._ask(submission)
-        except ServiceDied as how:
+        except ChildEnded as how:
             return Findings(submission.student, failure=f"twice, the judge's process {how}")
 
     def _ask(self, submission: Submission) -> Findings:
@@ -99,14 +100,14 @@ class _Judges:
             if self._closed:
                 raise RobotFault("grading was stopped.")
             judge = self._services.get(thread)
-            if is_new := not judge or judge.ended.is_set():
-                judge = Service("tremaux.grade.judge", "main")
+            if is_new := not judge or judge.ending is not None:
+                judge = Service("tremaux.grade.judge")
                 self._services[thread] = judge
         assert judge
         if is_new:
             try:
                 judge.ask(self._setting)
-            except ServiceDied as how:
+            except ChildEnded as how:
                 raise RobotFault(f"a judge cannot be started: its process {how}.") from None
         findings: Findings = judge.ask(submission)
         return findings
@@ -115,4 +116,4 @@ class _Judges:
         with self._lock:
             self._closed = True
         for judge in self._services.values():
-            judge.end()
+            judge.kill()

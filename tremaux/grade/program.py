@@ -4,9 +4,7 @@ import errno
 import os
 import re
 import shutil
-import subprocess
 import sys
-import threading
 from dataclasses import replace
 from pathlib import Path
 from time import monotonic
@@ -14,7 +12,7 @@ from typing import Any
 
 from tremaux.grade.errors import GraderFailed, LoadFailed
 from tremaux.grade.work import Printed, Work
-from tremaux.process.tree import ProcessTree, describe_exit
+from tremaux.process.supervisor import Child, Ending
 from tremaux.programs.mms.driver import MmsProgram
 from tremaux.programs.mms.host import Limits
 from tremaux.programs.mms.program import Program, split_command
@@ -42,9 +40,9 @@ class StudentProgram(Work):
 
     def _start(self) -> Program:
         arguments = split_command(self.found.command)
-        with self._starting():
+        with self._starting() as options:
             try:
-                return _Timed(arguments, self)
+                return _Timed(arguments, self, options)
             except InputError as error:
                 why = str(error).splitlines()[0]
                 if Path(arguments[0]).is_absolute() or Path(arguments[0]).name == arguments[0]:
@@ -64,22 +62,18 @@ class StudentProgram(Work):
         if sys.platform == "win32":  # cmd.exe does not read quoted arguments as programs do
             (script := folder / "_build.bat").write_text(f"@{command}\n")
             shell = [str(script)]
-        with self._starting(builds=True):
-            tree = ProcessTree(shell, folder, stdin=subprocess.DEVNULL, stderr=subprocess.STDOUT)
-        with tree:
-            reader = threading.Thread(target=self.printed.drain, args=[tree.process.stdout])
-            reader.start()
-            code = tree.end(limit_s)
-            reader.join(_START_S)
-        output, self.printed = self.printed.text, Printed()
+        with self._starting(builds=True) as options:
+            build = Child(shell, folder, stderr=self.printed.add, talks=False, **options)
+        ending = build.close(limit_s)
+        code, output, self.printed = ending.exit_code, self.printed.text, Printed()
         if code != 0:
             if tool := self._missing_tool(command, code, output):
                 raise GraderFailed(f"the build command cannot run {tool}. {_ADVICE}")
             self.traceback = output
             lines = output.splitlines()
             said = next((line for line in lines if "error" in line.lower()), "".join(lines[-1:]))
-            how = f"took over {limit_s:g} s" if code is None else describe_exit(code)
-            why = self._exited(code) or f"It {how}. {said[:200]}"
+            how = f"took over {limit_s:g} s" if code is None else ending
+            why = self._broken_limit(ending) or f"It {how}. {said[:200]}"
             raise LoadFailed(f"The build failed. {why}".strip())
 
     def _missing_tool(self, command: str, exit_code: int | None, output: str) -> str:
@@ -106,16 +100,16 @@ class StudentProgram(Work):
         program: Any = MmsProgram(f"mms:{self.found.label}", self._start, limits)
         return program  # type: ignore[no-any-return]
 
-    def ended(self, program: Program, seconds: float) -> None:
+    def ended(self, program: Program, ending: Ending, seconds: float) -> None:
         self.spent_s += seconds
-        if not (lost := self._exited(program.exit_code)) and program.exit_code:
+        if not (lost := self._broken_limit(ending)) and program.exit_code:
             self.traceback = program.stderr[-2000:]
         self.lost = self.lost or lost
 
 
 class _Timed(Program):
-    def __init__(self, arguments: list[str], work: StudentProgram) -> None:
-        super().__init__(arguments, work.found.folder, work.printed.add)
+    def __init__(self, arguments: list[str], work: StudentProgram, options: dict[str, Any]) -> None:
+        super().__init__(arguments, work.found.folder, work.printed.add, **options)
         self._work: StudentProgram | None = work
         self._began = monotonic()
 
@@ -123,4 +117,4 @@ class _Timed(Program):
         super().close()
         if work := self._work:
             self._work = None
-            work.ended(self, monotonic() - self._began)
+            work.ended(self, self._child.close(), monotonic() - self._began)

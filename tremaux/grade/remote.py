@@ -2,7 +2,6 @@
 
 import json
 import pickle
-import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,23 +9,20 @@ from functools import cache
 from time import monotonic, sleep
 from typing import Any
 
-import psutil
-
 from tremaux.grade.errors import GraderFailed, LoadFailed, Lost, Overdue
-from tremaux.grade.work import KILLED, Work
-from tremaux.process.pipes import TICK_S, Pipes
-from tremaux.process.tree import ProcessTree, describe_exit, python_command
+from tremaux.grade.work import Work
+from tremaux.process.limits import TICK_S
+from tremaux.process.supervisor import Child, ChildEnded, Ending
+from tremaux.process.tree import python_command
 from tremaux.robot.compass import SIDES, Heading
 from tremaux.robot.interface import Motion
 from tremaux.robot.mirror import Updates
 from tremaux.robot.mouse import Explorer, Mouse, runs_on
 
 _START_S = 120
-_GRACE_S = 1
-_STARVED = 10
-"""However little CPU time a process has had, it is ended after this many times its limit."""
+_FLUSH_S = 1
 _MUCH_MB = 200
-_LONGEST_LINE = 2**22
+_MAX_LINE_BYTES = 2**22
 _SIDE_OF_DIGIT = {ord(str(int(side))): side for side in SIDES}
 _MAX_NOTES_BYTES = 2**23
 """In one run. Later notes are dropped."""
@@ -38,15 +34,15 @@ Message = dict[str, Any]
 class RemoteExplorer(Work):
     """The student's process is started again whenever it has been lost."""
 
-    _tree: ProcessTree | None = None
+    _child: Child | None = None
     _runs_on = False
     _reloads = True
     _notes_bytes = 0
 
     def load(self) -> None:
         limit_s, self._run_ends_s = self._scheme.load_limit_s, float("inf")
-        with self._starting():
-            self._start()
+        with self._starting() as options:
+            self._start(options)
         try:
             request = "load", self.found.explorer, str(self._root), self._confinement
             loaded = self._ask(request, limit_s)[1]
@@ -64,17 +60,14 @@ class RemoteExplorer(Work):
             advice = f" {_ADVICE}" * (name in ("EOFError", "SystemExit", "FileNotFoundError"))
             raise LoadFailed(f"It failed to load: {said}.{advice}") from None
 
-    def _start(self) -> None:
+    def _start(self, options: dict[str, Any]) -> None:
         """None of the student's code runs yet."""
-        tree = ProcessTree(python_command("tremaux.grade.student", "main"), self.found.folder)
-        assert tree.process.stdin and tree.process.stdout
-        self._pipes, self._received = Pipes(tree.process.stdout, tree.process.stdin), b""
-        self._drain = threading.Thread(target=self.printed.drain, args=[tree.process.stderr])
-        self._drain.daemon = True
-        self._drain.start()
-        self._tree, spent_s = tree, self.spent_s
+        command, spent_s = python_command("tremaux.grade.student", "main"), self.spent_s
+        self._child = Child(
+            command, self.found.folder, stderr=self.printed.add, fair=True, **options
+        )
         try:
-            self._receive(_START_S)
+            self._ask(None, _START_S)
         except Lost as lost:
             last_words = "".join(self.printed.text.splitlines()[-1:])
             raise GraderFailed(last_words or str(lost)) from None
@@ -98,7 +91,7 @@ class RemoteExplorer(Work):
         return runs_on(explore) if self._runs_on else explore
 
     def _renew(self, seed: int) -> None:
-        if not self._tree:
+        if not self._child:
             try:
                 self.load()
             except LoadFailed as failure:
@@ -129,41 +122,33 @@ class RemoteExplorer(Work):
             raise error
         return message
 
-    def _ask(self, request: tuple[Any, ...], limit_s: float) -> tuple[bytes, Message]:
-        self._pipes.write(pickle.dumps(request))
-        return self._receive(limit_s)
-
-    def _receive(self, limit_s: float) -> tuple[bytes, Message]:
-        began, clock, stack = monotonic(), None, ""
+    def _ask(self, request: tuple[Any, ...] | None, limit_s: float) -> tuple[bytes, Message]:
+        """With no request, it only listens."""
+        child, began, stack = self._child, monotonic(), ""
+        assert child
         try:
-            while True:
-                line, ended, rest = self._received.partition(b"\n")
-                if ended:
-                    self._received, (steps, message) = rest, self._parse(line)
-                    if "stack" not in message:
-                        break
+            with child.within(limit_s):
+                if request:
+                    child.send(pickle.dumps(request))
+                steps, message = self._parse(child.receive_line(_MAX_LINE_BYTES))
+                while "stack" in message:
                     stack = f"It was here:\n{message['stack']}" * bool(message["stack"])
-                elif (data := self._pipes.read()) is None or len(line) > _LONGEST_LINE:
-                    exit_code = self.close(_GRACE_S)
-                    ending = Lost(f"Its process {describe_exit(exit_code)}.")
-                    raise self._lose(
-                        self._exited(KILLED if exit_code is None else exit_code) or ending
-                    )
-                else:
-                    self._received += data
-                if (waited_s := monotonic() - began) > TICK_S and self._tree:
-                    clock = clock or _OwnTime(self._tree.pid)
-                    if clock.seconds() > limit_s or waited_s > _STARVED * limit_s:
-                        self.traceback = stack
-                        raise self._lose(self._overdue(limit_s))
+                    steps, message = self._parse(child.receive_line(_MAX_LINE_BYTES))
+        except ChildEnded as ended:
+            if ended.ending.timed_out:
+                self.traceback = stack
+            raise self._lose(self._why_lost(ended.ending, limit_s)) from None
         finally:
             self.spent_s += monotonic() - began
         if self.spent_s > self._run_ends_s:
             raise self._lose(Overdue(f"It took over {self._scheme.run_limit_s:g} s in one maze."))
         return steps, message
 
-    def _overdue(self, limit_s: float) -> Overdue:
-        held_mb = self._watchdog.latest_bytes / 1e6
+    def _why_lost(self, ending: Ending, limit_s: float) -> Lost:
+        if not ending.timed_out:
+            self.was_killed |= ending == Ending(None)  # its subreaper may have been
+            return Lost(f"Its process {ending}.")
+        held_mb = self._memory.latest_mb
         held = f", and held {held_mb:,.0f} MB of memory" * (held_mb > _MUCH_MB)
         return Overdue(f"It went {limit_s:g} s without yielding a move{held}.")
 
@@ -179,47 +164,21 @@ class RemoteExplorer(Work):
         return steps, message
 
     def _lose(self, lost: Lost) -> Lost:
-        self.close()
-        self.lost = self._over_a_limit() or lost
+        ending = self.close()
+        self.lost = (ending and self._broken_limit(ending)) or lost
         return self.lost
 
     def finish(self) -> list[str]:
         with suppress(Lost):
-            if self._tree:
-                self._ask(("flush",), _GRACE_S)
+            if self._child:
+                self._ask(("flush",), _FLUSH_S)
                 sleep(TICK_S)  # for the thread that reads it
         kept = "Its global variables were kept between mazes: loading it again is slow, or fails."
         return [] if self._reloads else [kept]
 
-    def close(self, grace_s: float = 0) -> int | None:
-        tree, self._tree = self._tree, None
-        if not tree:
-            return None
-        exit_code = tree.end(grace_s)
-        self._pipes.close()
-        self._drain.join(_GRACE_S)
-        return exit_code
-
-
-class _OwnTime:
-    """The time that a process has computed or slept, without its waits for a busy CPU."""
-
-    def __init__(self, pid: int) -> None:
-        self._pid, self._seconds, self._last = pid, TICK_S, (0.0, 0.0)
-        self._last = monotonic(), self._cpu_s()
-
-    def seconds(self) -> float:
-        then, cpu_then = self._last
-        if (now := monotonic()) - then >= TICK_S:
-            self._last = now, (cpu_s := self._cpu_s())
-            self._seconds += min(now - then, cpu_s - cpu_then or 2 * TICK_S)
-        return self._seconds
-
-    def _cpu_s(self) -> float:
-        try:
-            return sum(psutil.Process(self._pid).cpu_times()[:2])
-        except psutil.Error:
-            return self._last[1]
+    def close(self) -> Ending | None:
+        child, self._child = self._child, None
+        return child.close() if child else None
 
 
 class _Raised(Exception):

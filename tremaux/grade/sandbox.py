@@ -16,7 +16,7 @@ from tremaux.grade.scheme import Scheme
 from tremaux.process.confinement import Confinement, ConfinementFailed
 from tremaux.process.hash_seed import HASH_SEED
 from tremaux.process.service import ONE_THREAD
-from tremaux.process.tree import ProcessTree, describe_exit
+from tremaux.process.supervisor import Child
 from tremaux.robot.errors import InputError
 
 _PACKAGE = Path(__file__).parents[1]
@@ -69,11 +69,11 @@ class Sandbox:
         if sys.platform != "linux":
             return "it needs Linux"
         try:
-            with self.shared.applied(), ProcessTree([sys.executable, "-S", "-c", ""]) as tree:
-                code = tree.end(_TRIAL_S)
+            trial = Child([sys.executable, "-S", "-c", ""], confinement=self.shared, talks=False)
         except (ConfinementFailed, OSError) as error:
             return str(error).rstrip(".")
-        return f"a confined Python {describe_exit(code)}" * (code != 0)
+        ending = trial.close(_TRIAL_S)
+        return "" if ending.exit_code == 0 else f"a confined Python {ending}"
 
 
 @contextmanager

@@ -4,14 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import Any
 
 from tremaux.grade.errors import GraderFailed, LoadFailed, Lost, reason
 from tremaux.grade.finder import Found
 from tremaux.grade.scheme import Scheme
 from tremaux.process.confinement import Confinement
-from tremaux.process.pipes import CHUNK_BYTES
-from tremaux.process.watchdog import Watchdog
+from tremaux.process.limits import DiskLimit, MemoryLimit
+from tremaux.process.supervisor import Ending
 from tremaux.robot.mission import Mission
 from tremaux.robot.mouse import Explorer
 
@@ -30,11 +30,6 @@ class Printed:
         self.size += len(data)
         self._tail = (self._tail + data)[-_KEPT_BYTES:]
 
-    def drain(self, pipe: IO[bytes]) -> None:
-        with pipe:
-            while data := pipe.read(CHUNK_BYTES):
-                self.add(data)
-
     @property
     def text(self) -> str:
         tail = self._tail.decode(errors="replace").replace("\r\n", "\n")
@@ -47,11 +42,11 @@ class Work(ABC):
     can_shrink = True
     """Whether it is fair to try it in mazes of any size, start and goal."""
 
-    def __init__(
-        self, found: Found, root: Path, scheme: Scheme, confinement: Confinement, watchdog: Watchdog
-    ) -> None:
-        self.found, self._root, self._scheme = found, root, scheme
-        self._confinement, self._watchdog = confinement, watchdog
+    def __init__(self, found: Found, root: Path, scheme: Scheme, confinement: Confinement) -> None:
+        """All of the folder that holds `root` counts towards the student's disk limit."""
+        self.found, self._root, self._scheme, self._confinement = found, root, scheme, confinement
+        self._memory = MemoryLimit(scheme.memory_limit_mb)
+        self._disk = DiskLimit(root.parent, scheme.disk_limit_mb, scheme.size_limit_mb)
         self.printed = Printed()
         self.think_limit_s = scheme.think_limit_s
         self.spent_s = 0.0
@@ -61,7 +56,6 @@ class Work(ABC):
         self.traceback = ""
         self.was_killed = False
         """Whether its process has ever been killed, and not by us."""
-        self._kills = 0
         self._failure: GraderFailed | None = None
 
     @abstractmethod
@@ -85,7 +79,7 @@ class Work(ABC):
     @property
     def overfilled(self) -> bool:
         """Whether it has written more than its limit, and so cannot be run again."""
-        return self._watchdog.overfilled
+        return self._disk.was_broken
 
     def raise_our_failure(self) -> None:
         """Call it after a run, whose loop takes any exception for the explorer's."""
@@ -93,31 +87,26 @@ class Work(ABC):
             raise self._failure
 
     @contextmanager
-    def _starting(self, builds: bool = False) -> Iterator[None]:
-        """Confines what is started. If it cannot be started, that is seldom the student's doing."""
+    def _starting(self, builds: bool = False) -> Iterator[dict[str, Any]]:
+        """Gives the options for a Child. If it cannot start, that is seldom the student's doing."""
+        confinement = self._confinement._replace(builds=builds)
         try:
-            with self._confinement._replace(builds=builds).applied():
-                yield
+            yield {"confinement": confinement, "limits": [self._memory, self._disk]}
         except LoadFailed:
             raise
         except Exception as error:
-            if (lost := self._over_a_limit()) or not self.found.folder.is_dir():
-                self.lost = LoadFailed(str(lost or "It deleted its own folder."))
+            if self.overfilled or not self.found.folder.is_dir():
+                why = self._disk.why if self.overfilled else "deleted its own folder"
+                self.lost = LoadFailed(f"It {why}.")
                 raise self.lost from None
             self._failure = GraderFailed(f"its process could not be started: {reason(error)}")
             raise self._failure from None
 
-    def _over_a_limit(self) -> Lost | None:
-        """If that is why its process has just ended."""
+    def _broken_limit(self, ending: Ending) -> Lost | None:
+        """The limit on memory or disk that ended its process, if one did."""
         if self.overfilled:
-            return Lost(f"It wrote over {self._scheme.disk_limit_mb:,g} MB of files.")
-        if self._kills == (kills := self._watchdog.memory_kills):
-            return None
-        self._kills = kills
-        return Lost(f"It used over {self._scheme.memory_limit_mb:,g} MB of memory.")
-
-    def _exited(self, exit_code: int | None) -> Lost | None:
-        """Its process has ended before we ended it. Returns the limit that it broke, if any."""
-        lost = self._over_a_limit()
-        self.was_killed |= not lost and exit_code == KILLED
-        return lost
+            return Lost(f"It {self._disk.why}.")
+        if ending.limit is self._memory:
+            return Lost(f"It {ending}.")
+        self.was_killed |= ending.exit_code == KILLED
+        return None

@@ -17,7 +17,6 @@ from tremaux.grade.scheme import Scheme
 from tremaux.grade.submissions import Submission
 from tremaux.grade.unpack import Unpacker
 from tremaux.grade.work import Work
-from tremaux.process.watchdog import Watchdog
 from tremaux.sim.formats import posts_text
 from tremaux.sim.generators import generate_maze
 
@@ -40,12 +39,8 @@ def open_work(
             copy.write_bytes(handout.read_bytes())
         if not os.path.lexists(maze_file := found.folder / _MAZE_FILE):
             maze_file.write_text(_stand_in_maze(), "utf-8")
-        disk_bytes = (scheme.size_limit_mb + scheme.disk_limit_mb) * 1e6
         kind = RemoteExplorer if found.explorer else StudentProgram
-        with (
-            Watchdog(scheme.memory_limit_mb * 1e6, folder, disk_bytes) as watchdog,
-            closing(kind(found, root, scheme, sandbox.confinement(root, home), watchdog)) as work,
-        ):
+        with closing(kind(found, root, scheme, sandbox.confinement(root, home))) as work:
             yield work
 
 

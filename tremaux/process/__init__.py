@@ -1,1 +1,1 @@
-"""Child processes and their limits. Every one is started as a `tree.ProcessTree`."""
+"""Child processes, their limits and their confinement. Begin with supervisor.py."""

@@ -9,22 +9,44 @@ import time
 from contextlib import suppress
 from typing import IO
 
+from tremaux.process.limits import TICK_S
+
 CHUNK_BYTES = 2**16
-TICK_S = 0.05
 MAX_UNREAD_BYTES = 2**22
 """Past this backlog of replies, nothing is read from the child until it has read some."""
+
+
+class BlockingPipes:
+    """The quickest, for a child that is ours. Only its answer or its end ends a wait."""
+
+    def __init__(self, stdout: IO[bytes], stdin: IO[bytes]) -> None:
+        self._stdout, self._stdin = stdout, stdin
+
+    def read(self) -> bytes | None:
+        return self._stdout.read(CHUNK_BYTES) or None
+
+    def write(self, data: bytes) -> None:
+        try:
+            while data:
+                data = data[self._stdin.write(data) :]
+        except OSError:  # it has ended, as the next read will show
+            pass
+
+    def close(self) -> None:
+        self._stdout.close()
+        self._stdin.close()
 
 
 class ThreadedPipes:
     """For Windows, which cannot poll a pipe."""
 
-    def __init__(self, commands: IO[bytes], replies: IO[bytes]) -> None:
+    def __init__(self, stdout: IO[bytes], stdin: IO[bytes]) -> None:
         self._received: queue.Queue[bytes | None] = queue.Queue(16)
         self._unread = bytearray()
         self._changed = threading.Condition()
         self._closed = False
-        threading.Thread(target=self._read_forever, args=[commands], daemon=True).start()
-        threading.Thread(target=self._write_forever, args=[replies], daemon=True).start()
+        threading.Thread(target=self._read_forever, args=[stdout], daemon=True).start()
+        threading.Thread(target=self._write_forever, args=[stdin], daemon=True).start()
 
     def read(self) -> bytes | None:
         """What arrives within a tick, or None at the end."""
@@ -46,25 +68,25 @@ class ThreadedPipes:
             self._closed = True
             self._changed.notify()
 
-    def _read_forever(self, commands: IO[bytes]) -> None:
+    def _read_forever(self, stdout: IO[bytes]) -> None:
         data: bytes | None = b""
-        with commands:
+        with stdout:
             while data is not None and not self._closed:
-                data = commands.read(CHUNK_BYTES) or None
+                data = stdout.read(CHUNK_BYTES) or None
                 while not self._closed:
                     with suppress(queue.Full):
                         self._received.put(data, timeout=TICK_S)
                         break
 
-    def _write_forever(self, replies: IO[bytes]) -> None:
-        with replies:
+    def _write_forever(self, stdin: IO[bytes]) -> None:
+        with stdin:
             while not self._closed:
                 with self._changed:
                     self._changed.wait_for(lambda: self._unread or self._closed)
                     data = bytes(self._unread[:CHUNK_BYTES])
                 sent = len(data)
                 with suppress(OSError):  # it has closed its input, and may yet go on
-                    sent = replies.write(data)
+                    sent = stdin.write(data)
                 with self._changed:
                     del self._unread[:sent]
 
@@ -76,9 +98,9 @@ else:
     class Pipes:
         """The same with no thread to wake for each reply, which is several times quicker."""
 
-        def __init__(self, commands: IO[bytes], replies: IO[bytes]) -> None:
-            self._files = commands, replies
-            self._in, self._out = commands.fileno(), replies.fileno()
+        def __init__(self, stdout: IO[bytes], stdin: IO[bytes]) -> None:
+            self._files = stdout, stdin
+            self._in, self._out = stdout.fileno(), stdin.fileno()
             self._unread = bytearray()
             os.set_blocking(self._out, False)
             self._readable = select.poll()

@@ -14,44 +14,47 @@ from collections.abc import Sequence
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
-from tremaux.process.confinement import CURRENT, Confinement, ConfinementFailed
+from tremaux.process.confinement import Confinement, ConfinementFailed
 
 if sys.platform == "win32":
     from tremaux.process.job_object import CREATE_SUSPENDED, JobObject
 
 _END_S = 10
 _PIPES = {"bufsize": 0, **dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)}
-_WINDOWS_CRASHES = {
-    0xC0000005: "an access violation",
-    0xC0000094: "a division by zero",
-    0xC00000FD: "a stack overflow",
-}
 
 
 class ProcessTree:
-    """Takes Popen's options, with unbuffered pipes by default. Raises OSError if it cannot start.
+    """The supervisor's means of starting and ending. Takes Popen's options.
 
-    Use `process` for the pipes, `poll` and `wait`. The exit code comes from `end`.
-    Within `Confinement.applied` the child is confined, or else ConfinementFailed is raised.
+    Use `process` for the pipes, `poll` and `wait`. The exit code comes from `end`. A `direct` child
+    has no subreaper, and so only its process group ends with it.
     """
 
     process: "subprocess.Popen[bytes]"
-    _socket: socket.socket
+    _socket: socket.socket | None = None
 
-    def __init__(self, arguments: Sequence[str], folder: Path | None = None, **options: Any):
+    def __init__(
+        self,
+        arguments: Sequence[str],
+        folder: Path | None = None,
+        confinement: Confinement | None = None,
+        direct: bool = False,
+        **options: Any,
+    ) -> None:
         options = {**_PIPES, "cwd": folder, **options}
-        if confinement := CURRENT.get():
+        if confinement:
             options["env"] = confinement.environment
-        self._ended = False
-        self._exit_code: int | None = None
         if sys.platform == "win32":
             if folder and (folder / arguments[0]).is_file():  # Windows would look in our folder
                 arguments = [str((folder / arguments[0]).absolute()), *arguments[1:]]
             flags = CREATE_SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP
             self.process = subprocess.Popen(arguments, creationflags=flags, **options)
             self._job, self.pid = JobObject(self.process), self.process.pid
+        elif direct and not confinement:
+            self.process = subprocess.Popen(arguments, process_group=0, **options)
+            self.pid = self.process.pid
         else:
             self._socket, theirs = socket.socketpair()
             libraries = _folders_of("psutil", *("py_landlock", "pyseccomp") * bool(confinement))
@@ -62,7 +65,7 @@ class ProcessTree:
             try:
                 with theirs:
                     self.process = subprocess.Popen([*command, *arguments], **options)
-                pid = self._receive()
+                pid = _receive(self._socket)
                 self.pid = pid or -errno.ECHILD
                 if self.pid < 0:
                     printed = b"".join(filter(None, self.process.communicate()))
@@ -73,42 +76,31 @@ class ProcessTree:
                 self._socket.close()
                 raise
 
-    def end(self, grace_s: float | None = 0) -> int | None:
-        """Kills what is left after `grace_s`. Returns the exit code, unless we killed the child."""
-        if self._ended:
-            return self._exit_code
-        self._ended = True
-        with suppress(subprocess.TimeoutExpired):
-            self.process.wait(grace_s)
+    def end(self) -> int | None:
+        """Kills what is left. Returns the exit code, unless we killed the child. Call it once."""
+        exit_code = None if self._socket else self.process.poll()
         if sys.platform == "win32":
-            self._exit_code = self.process.poll()
             self._job.end()
         else:
-            with self._socket, suppress(OSError):
-                self._socket.settimeout(_END_S)
-                with suppress(OSError):
-                    self._socket.shutdown(socket.SHUT_WR)
-                self._exit_code = self._receive()
-                self._receive()  # returns as the subreaper exits, sooner than a polling wait
-            if self._exit_code is None:
-                with suppress(OSError):  # in case the subreaper was killed before it could
+            if subreaper := self._socket:
+                with subreaper, suppress(OSError):
+                    subreaper.settimeout(_END_S)
+                    with suppress(OSError):
+                        subreaper.shutdown(socket.SHUT_WR)
+                    exit_code = _receive(subreaper)
+                    _receive(subreaper)  # returns as it exits, sooner than a polling wait
+            if exit_code is None or not subreaper:
+                with suppress(OSError):  # a subreaper may have been killed before it could
                     os.killpg(self.pid, signal.SIGKILL)
         self.process.kill()
         self.process.wait()
-        return self._exit_code
+        return exit_code
 
-    def _receive(self) -> int | None:
-        with self._socket.makefile("rb", buffering=0) as lines:
-            line = lines.readline()
-        return int(line) if line else None
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *details: object) -> None:
-        self.end()
-        with suppress(OSError):
-            self.process.__exit__(None, None, None)
+def _receive(subreaper: socket.socket) -> int | None:
+    with subreaper.makefile("rb", buffering=0) as lines:
+        line = lines.readline()
+    return int(line) if line else None
 
 
 def _folders_of(*modules: str) -> str:
@@ -122,17 +114,6 @@ def _rules(confinement: Confinement | None) -> str:
         return ""
     paths = confinement.readable, confinement.writable
     return json.dumps([*paths, confinement.max_file_bytes, confinement.builds])
-
-
-def describe_exit(code: int | None) -> str:
-    """How a process ended, to follow "The program"."""
-    if code is None:
-        return "was killed"
-    if code >= 0xC0000000:
-        return f"crashed with {_WINDOWS_CRASHES.get(code, 'an exception')} (0x{code:X})"
-    if code < 0 and -code in set(signal.Signals):
-        return f"was killed by {signal.Signals(-code).name}"
-    return f"exited with code {code}"
 
 
 def python_command(module: str, function: str) -> list[str]:

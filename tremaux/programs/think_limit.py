@@ -1,6 +1,7 @@
 """Ends an explorer that computes for ever without yielding."""
 
 import ctypes
+import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -8,6 +9,7 @@ from functools import wraps
 from time import process_time
 from typing import Any
 
+from tremaux.process.limits import TimeLimit, Watchdog
 from tremaux.robot.mouse import Explorer, Mouse, does_run_on, runs_on
 
 
@@ -20,47 +22,57 @@ def with_think_limit(explorer: Explorer, limit_s: float) -> Explorer:
 
     CPU time stands still at a breakpoint or a prompt, so debugging is safe.
     """
-    return _limited(explorer, lambda: _Watchdog(limit_s))
+    return _limited(explorer, lambda: _Timer(limit_s))
 
 
 @contextmanager
 def think_limit(explorer: Explorer, limit_s: float) -> Iterator[Explorer]:
     """The same, with one thread for all the runs in the block: a thread costs more than a run."""
-    with _Watchdog(limit_s) as watchdog:
-        yield _limited(explorer, lambda: nullcontext(watchdog))
+    with _Timer(limit_s) as timer:
+        yield _limited(explorer, lambda: nullcontext(timer))
 
 
-_Watch = Callable[[], AbstractContextManager["_Watchdog"]]
+_Watch = Callable[[], AbstractContextManager["_Timer"]]
 
 
 def _limited(explorer: Explorer, watch: _Watch) -> Explorer:
     @wraps(explorer)
     def limited(mouse: Mouse) -> Any:
-        with watch() as watchdog:
-            choices = watchdog.call(explorer, mouse)
+        with watch() as timer:
+            choices = timer.call(explorer, mouse)
         return _each(choices, watch) if isinstance(choices, Iterator) else choices
 
     return runs_on(limited) if does_run_on(explorer) else limited
 
 
 def _each(choices: Iterator[Any], watch: _Watch) -> Any:
-    with watch() as watchdog:
+    with watch() as timer:
         while True:
             try:
-                choice = watchdog.call(next, choices)
+                choice = timer.call(next, choices)
             except StopIteration as stop:
                 return stop.value
             yield choice
 
 
-class _Watchdog(threading.Thread):
+def raise_in_thread(thread: int, error: type[BaseException]) -> None:
+    """It is raised at that thread's next line of Python."""
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(error))
+
+
+class _Timer:
+    """Holds each `call` to the limit, in a `with` block of the thread that made it."""
+
     def __init__(self, limit_s: float) -> None:
-        super().__init__(daemon=True)
-        self._limit_s = limit_s
-        self._watched = threading.get_ident()
-        self._calls = 0
-        self._inside = False
-        self._done = threading.Event()
+        self._calls, self._inside = 0, False
+        why = f"computed for {limit_s:g} s without yielding a move"
+        self._limit = TimeLimit(
+            limit_s, why, lambda: self._calls if self._inside else None, process_time
+        )
+        thread = threading.get_ident()
+        self._watchdog = Watchdog(
+            os.getpid(), [self._limit], lambda _: raise_in_thread(thread, _Overdue)
+        )
 
     def call(self, function: Any, argument: Any) -> Any:
         try:
@@ -71,22 +83,12 @@ class _Watchdog(threading.Thread):
             finally:
                 self._inside = False
         except _Overdue as overdue:
-            error = TimeoutError(f"it computed for {self._limit_s:g} s without yielding a move")
+            error = TimeoutError(f"it {self._limit.why}")
             raise error.with_traceback(overdue.__traceback__) from None
 
-    def run(self) -> None:
-        calls, since = -1, 0.0
-        while not self._done.wait(0.1):
-            if calls != self._calls or not self._inside:
-                calls, since = self._calls, process_time()
-            elif process_time() - since > self._limit_s:
-                thread, overdue = ctypes.c_ulong(self._watched), ctypes.py_object(_Overdue)
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, overdue)
-                since = process_time()
-
-    def __enter__(self) -> "_Watchdog":
-        self.start()
+    def __enter__(self) -> "_Timer":
+        self._watchdog.start()
         return self
 
     def __exit__(self, *details: object) -> None:
-        self._done.set()
+        self._watchdog.stop()

@@ -1,10 +1,10 @@
 """A run of an explorer in the editor's maze, which its page follows and may cancel."""
 
-import ctypes
 import threading
 from dataclasses import replace
 
 from tremaux.programs.explorers import guarded, load_explorer
+from tremaux.programs.think_limit import raise_in_thread
 from tremaux.robot.errors import InputError
 from tremaux.robot.events import Event
 from tremaux.runtime.api import call, job_of
@@ -49,8 +49,7 @@ class Trial:
         with self._changed:
             self._cancelled = True
             if not (self._changed.wait_for(self._is_idle, _NEXT_MOVE_S) or self._ending):
-                error = ctypes.py_object(KeyboardInterrupt)
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thread or 0), error)
+                raise_in_thread(self._thread or 0, KeyboardInterrupt)
                 self._ending = True
             self._changed.wait_for(self._is_idle, _STOPPING_S)
 

@@ -14,9 +14,8 @@ from tests.programs.mms.helpers import HOOK, TO_THE_GOAL, mouse, quoted, run_pro
 from tremaux import GridRobot, Mission, generate_maze, parse_maze, run
 from tremaux.log import read_log
 from tremaux.log.scene import Scene
-from tremaux.process import pipes
+from tremaux.process import pipes, supervisor
 from tremaux.programs.driver import RunContext
-from tremaux.programs.mms import program
 from tremaux.programs.mms.host import Limits
 from tremaux.programs.mms.serve import serve
 from tremaux.programs.mms.solver import Solver
@@ -30,7 +29,7 @@ HASTY = ("--json", "--idle-timeout", 3)
 @pytest.fixture(params=["Pipes", "ThreadedPipes"])
 def either_pipes(request, monkeypatch):
     """The threaded ones, which Windows uses, run anywhere."""
-    monkeypatch.setattr(program, "Pipes", getattr(pipes, request.param))
+    monkeypatch.setattr(supervisor, "Pipes", getattr(pipes, request.param))
 
 
 def test_a_solver_gets_its_stats_and_route(host, either_pipes):

@@ -3,20 +3,17 @@
 import json
 import os
 import shutil
-import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
 from contextlib import ExitStack
 from math import inf
 from pathlib import Path
-from time import monotonic
 from typing import Any
 
 from tremaux.emulators.board import EmulatedBoard
 from tremaux.emulators.micropython.standin.processor import FULL, SERIAL
-from tremaux.process.pipes import TICK_S, Pipes
-from tremaux.process.tree import ProcessTree, describe_exit
+from tremaux.process.supervisor import Child, ChildEnded
 from tremaux.robot.errors import InputError, ProgramError
 from tremaux.sim.physics.circuit import BusHung, Circuit
 from tremaux.sim.physics.model import Model
@@ -59,14 +56,14 @@ class MicroPythonProgram(EmulatedBoard):
     def step(self, data: bytes = b"") -> bytes:
         if self._closed:
             raise ProgramError("This program has been closed.")
-        if self._tree is None and not self.ended:
+        if self._child is None and not self.ended:
             self._start()
         if data:
             self._edges.append((self._now_us / 1e6, SERIAL, list(data)))
         for slices_left in reversed(range(_SLICES_A_STEP)):
             self._edges += self.circuit.step(_SLICE_US / 1e6)
             self._now_us += _SLICE_US
-            if self.ended or self._tree is None:
+            if self.ended or self._child is None:
                 self._edges.clear()
             elif self._now_us > self._reboot_us:
                 self._reboot()
@@ -92,9 +89,8 @@ class MicroPythonProgram(EmulatedBoard):
         self._scratch.cleanup()
 
     def _power_up(self) -> None:
-        self._tree: ProcessTree | None = None
+        self._child: Child | None = None
         self._edges: list[tuple[float, int, object]] = []
-        self._received = bytearray()
         self._wake_us, self._reboot_us = 0, inf
         self.ended = self._prompt = False
 
@@ -112,17 +108,11 @@ class MicroPythonProgram(EmulatedBoard):
         environment |= {k: v for k, v in os.environ.items() if k.endswith(("LIBRARY_PATH", "HOME"))}
         environment |= {"PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1"}
         try:
-            tree = ProcessTree(
-                self._command, self.flash, env=environment, stderr=subprocess.DEVNULL
-            )
+            child = Child(self._command, self.flash, env=environment)
         except OSError as error:
             raise ProgramError(f"The program's process could not start: {error}.") from None
-        self._tree = self._running.enter_context(tree)
-        assert tree.process.stdout and tree.process.stdin
-        self._pipes = Pipes(tree.process.stdout, tree.process.stdin)
-        self._running.callback(self._pipes.close)
-        self._running.callback(tree.end)
-        self._pipes.write(json.dumps(self._board()).encode() + b"\n")
+        self._child = self._running.enter_context(child)
+        child.send(json.dumps(self._board()).encode() + b"\n")
         self._serve(_STARTING_S)
 
     def _board(self) -> dict[str, object]:
@@ -199,24 +189,19 @@ class MicroPythonProgram(EmulatedBoard):
         ]
         self._edges_sent += len(edges)
         self._edges.clear()
-        self._pipes.write(json.dumps([answer, edges]).encode() + b"\n")
+        assert self._child
+        self._child.send(json.dumps([answer, edges]).encode() + b"\n")
 
     def _receive(self, patience_s: float) -> Any:
-        while (end := self._received.find(b"\n")) < 0:
-            began = monotonic()
-            data = self._pipes.read()
-            if data is None:
-                assert self._tree
-                raise self._failure(f"The program {describe_exit(self._tree.end(1))}.")
-            self._received += data
-            patience_s -= min(monotonic() - began, 2 * TICK_S)  # more means that we were suspended
-            if patience_s < 0:
-                raise self._failure(
-                    f"The program hung at {self._now_us / 1e6:.2f} s, in one call that did not "
-                    "return."
-                )
-        line = bytes(self._received[:end])
-        del self._received[: end + 1]
+        assert self._child
+        try:
+            with self._child.within(patience_s):
+                line = self._child.receive_line()
+        except ChildEnded as ended:
+            hung = f"hung at {self._now_us / 1e6:.2f} s, in one call that did not return"
+            raise self._failure(
+                f"The program {hung if ended.ending.timed_out else ended}."
+            ) from None
         try:
             return json.loads(line)
         except ValueError:

@@ -3,20 +3,17 @@
 import errno
 import os
 import shlex
-import subprocess
-import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import IO
+from typing import Any
 
 from tremaux.process.hash_seed import HASH_SEED
-from tremaux.process.pipes import CHUNK_BYTES, TICK_S, Pipes
-from tremaux.process.tree import ProcessTree
+from tremaux.process.limits import TICK_S
+from tremaux.process.supervisor import Child
 from tremaux.programs.mms.solver import ErrorSink, Solver
 from tremaux.robot.errors import InputError
 
-_LAST_WORDS_S = 2
 _INTERPRETERS = {".py": "python", ".js": "node", ".java": "java", ".jar": "java -jar", ".sh": "sh"}
 
 
@@ -45,53 +42,31 @@ class Program(Solver):
         arguments: Sequence[str],
         folder: Path | None = None,
         on_stderr: ErrorSink | None = None,
+        **options: Any,
     ) -> None:
+        """`options` are for its Child."""
         super().__init__(join_command(arguments), on_stderr)
         if not arguments[0] or "\0" in self.name:
             raise InputError(f"{self.name!r} is no command.")
         if folder and not folder.is_dir():
             raise InputError(f"there is no folder {folder} to run the program in.")
         try:
-            self._tree = ProcessTree(arguments, folder, env=os.environ | HASH_SEED)
+            self._child = Child(
+                arguments, folder, env=os.environ | HASH_SEED, stderr=self._keep_stderr, **options
+            )
         except OSError as error:
             raise InputError(_advise_on_starting(arguments[0], folder, error)) from None
-        process = self._process = self._tree.process
-        assert process.stdin and process.stdout
-        self._pipes = Pipes(process.stdout, process.stdin)
-        self._hung_up = self._closed = False
-        self._drainer = threading.Thread(target=self._drain, args=[process.stderr], daemon=True)
-        self._drainer.start()
 
     def read(self) -> bytes | None:
-        if not self._hung_up:
-            data = self._pipes.read()
-            if data == b"" and self._process.poll() is not None:
-                data = self._pipes.read() or None  # a child may be holding the pipe open
-            if data is not None:
-                return data
-            self._hung_up = True
-        try:
-            self._process.wait(TICK_S)
-        except subprocess.TimeoutExpired:
-            return b""
-        return None
+        data = self._child.receive_some()
+        # Closing its output is not exiting.
+        return b"" if data is None and not self._child.wait(TICK_S) else data
 
     def write(self, data: bytes) -> None:
-        self._pipes.write(data)
+        self._child.send(data)
 
     def close(self) -> None:
-        if self._closed:
-            return
-        self._closed = True
-        self.exit_code = self._tree.end()
-        self._pipes.close()
-        self._drainer.join(_LAST_WORDS_S)
-
-    def _drain(self, stderr: IO[bytes]) -> None:
-        with stderr:
-            while data := stderr.read(CHUNK_BYTES):
-                with suppress(OSError):  # a full disk must not block the program
-                    self._keep_stderr(data)
+        self.exit_code = self._child.close().exit_code
 
 
 def _advise_on_starting(name: str, folder: Path | None, error: OSError) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from tremaux.process.tree import describe_exit
+from tremaux.process.supervisor import Ending as ProcessEnding
 from tremaux.programs.mms.host import Ended, Ending, Host
 from tremaux.programs.mms.protocol import is_drawing, shown
 from tremaux.programs.mms.solver import Solver
@@ -122,6 +122,6 @@ def _how_it_exited(solver: Solver, solved: bool) -> str:
     code = solver.exit_code
     if not code:
         return f"The program exited{'' if solved else ' without stopping at the goal'}."
-    how = describe_exit(code)
+    how = ProcessEnding(code)
     last_words = solver.stderr.strip().rpartition("\n")[2].strip()[-200:]
     return f"The program {how}{f', after writing {last_words!r}' if last_words else ''}."
