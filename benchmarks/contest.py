@@ -29,7 +29,7 @@ from tremaux.robot.description import RobotDescription
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.robot.planning import route_seconds
 from tremaux.runtime.on_board import entry_for
-from tremaux.runtime.referee import ContestResult, Referee
+from tremaux.runtime.referee import Referee, SimContestResult
 from tremaux.sim.physics.model import Model
 
 
@@ -52,15 +52,15 @@ def calibrated_board(model: Model, entry: Entry, emulator: str) -> Program:
     return board
 
 
-def contest(model: Model, entry: Entry, emulator: str, runs: int) -> ContestResult:
+def contest(model: Model, entry: Entry, emulator: str, runs: int) -> SimContestResult:
     """The referee ends it after that many runs, which the robot is not told."""
     with closing(calibrated_board(model, entry, emulator)) as board:
         result = Referee(model, board, rules=replace(entry.rules, max_runs=runs)).run()
-    assert isinstance(result, ContestResult)
+    assert isinstance(result, SimContestResult)
     return result
 
 
-def report(maze: tremaux.Maze, entry: Entry, result: ContestResult) -> bool:
+def report(maze: tremaux.Maze, entry: Entry, result: SimContestResult) -> bool:
     """Print a line, and return whether the contest was clean."""
     times = " ".join(f"{run['seconds']:.2f}" if run["seconds"] else "-" for run in result.runs)
     line = f"{maze.name}: runs {times} s, {result.touches} touches, {result.put_backs} put-backs"

@@ -52,6 +52,11 @@ class Result:
     def solved(self) -> bool:
         return self.outcome in ("goal", "explored")
 
+    @property
+    def succeeded(self) -> bool:
+        """Whether the command exits with 0. A contest needs a score too."""
+        return self.solved
+
     def _traceback(self) -> str:
         return user_traceback(self.error) if self.error and self.outcome == "explorer_error" else ""
 

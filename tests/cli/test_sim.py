@@ -7,6 +7,7 @@ import pytest
 
 import tremaux
 from tests.sim.physics.robots import corridor
+from tremaux.robot.errors import ProgramError
 
 CONTROLLER = """
 print("loading")
@@ -53,6 +54,19 @@ def test_a_config_names_its_files_from_its_own_folder_and_flags_beat_it(cli):
     assert "dead band" in weak.json["warnings"][-1]
 
 
+@pytest.mark.parametrize("rules", [(), ("--rules", "apec")])
+def test_a_program_that_cannot_be_built_has_every_key_and_leaves_no_log(cli, monkeypatch, rules):
+    def fail(*arguments):
+        raise ProgramError("It did not compile.")
+
+    ran = cli(*DASH, *rules, "--json")
+    monkeypatch.setattr("tremaux.programs.kinds.open_program", fail)
+    failed = cli(*DASH, *rules, "--json", "--log", "run.jsonl")
+    assert (failed.code, failed.json["outcome"]) == (1, "explorer_error")
+    assert (failed.err, failed.json.keys()) == ("error: It did not compile.\n", ran.json.keys())
+    assert not Path("run.jsonl").exists()
+
+
 def test_a_failure_shows_the_users_line(cli):
     ran = cli(*DASH[:4], "--json")
     assert (ran.code, ran.json["outcome"]) == (1, "explorer_error")
@@ -83,7 +97,8 @@ def test_the_starter_sketch_solves_its_maze(cli):
     assert cli("init", "kit", "--sketch").code == 0
     ran = cli("sim", "kit/tremaux.yaml", "--json")
     assert (ran.json["outcome"], ran.json["warnings"]) == ("goal", [])
-    assert "turning right" in ran.json["serial"]
+    assert "turning right" in ran.json["serial"] and ran.json["emulator"] == "native"
+    assert "  emulator   native\n" in cli("sim", "kit/tremaux.yaml", "--seconds", 0.1).out
 
 
 def test_a_drawing_shows_each_wire_and_replaces_only_another_drawing(cli):

@@ -13,7 +13,7 @@ from tremaux.log import read_log
 from tremaux.robot.events import Attempted, Moved, Placed, Sensed, Traced
 from tremaux.robot.planning.timing import motion_seconds
 from tremaux.runtime.operator import TerminalOperator
-from tremaux.runtime.race import HANDLING_S
+from tremaux.runtime.timekeeper import HANDLING_S
 from tremaux.view.timeline import Timeline
 
 MAZE = tremaux.generate_maze("contest", 5, 1)

@@ -18,7 +18,7 @@ from tremaux.robot.contest.rules import Rules
 from tremaux.robot.events import Moved, Placed
 from tremaux.robot.planning.profile import CHAMPION
 from tremaux.runtime.operator import TerminalOperator
-from tremaux.runtime.race import HANDLING_S
+from tremaux.runtime.timekeeper import HANDLING_S
 from tremaux.sim import routes
 
 MAZE = tremaux.generate_maze("contest", 8, 3)

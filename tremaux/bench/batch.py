@@ -20,7 +20,7 @@ from tremaux.sim.maze import Maze
 from tremaux.sim.mission import brief_for
 
 if TYPE_CHECKING:
-    from tremaux.runtime.simulation import SimJob
+    from tremaux.config import Config
 
 _WORK_PER_RUN = 10
 
@@ -42,7 +42,7 @@ class Plan:
     """By command, such as `run`, the flags that give it this robot and mission."""
     contest: tuple[Rules, str] | None = None
     """The rules and their name, if each run is a whole contest."""
-    programs: dict[str, "SimJob"] = field(default_factory=dict)
+    programs: dict[str, "Config"] = field(default_factory=dict)
     """By label, the entrants that drive the motors themselves."""
     times_routes: bool = True
     """Whether rows have `route_seconds`, which can take as long to find as a run takes."""

@@ -7,59 +7,64 @@ from pathlib import Path
 from typing import Any
 
 from tremaux.bench.entrant import Entrant, enter
+from tremaux.config import Config
+from tremaux.config.sim import SimKeys
 from tremaux.programs.explorers import load_generator
-from tremaux.programs.kinds import kind_of, open_program
+from tremaux.programs.kinds import kind_of
 from tremaux.programs.loading import split_name
 from tremaux.robot.errors import InputError, ProgramError
-from tremaux.robot.result import Result
-from tremaux.runtime.session import Session
-from tremaux.runtime.simulation import SimJob, configure_sim, execute_sim
+from tremaux.runtime.execute import Job
+from tremaux.runtime.simulation import configure_sim, sim_job
 from tremaux.sim.maze import Maze
-from tremaux.sim.physics.model import Model
 
 
-def sim_job(name: str, config: str | None, rules: str | None, settings: Sequence[str]) -> SimJob:
+def program_config(
+    name: str, config: str | None, rules: str | None, settings: Sequence[str]
+) -> Config:
     """Its maze and seed are replaced for each run."""
     own = [setting for setting in settings if setting.lower().startswith(("robot", "sim"))]
-    job = configure_sim(config, {"PROGRAM": name, "--rules": rules}, own)
-    if kind_of(job.source) != "sketch":  # a sketch in the same batch may need these two
-        job = replace(job, keys=replace(job.keys, emulator="native", libraries=()))
-    return job
+    program = configure_sim(config, {"PROGRAM": name, "--rules": rules}, own)
+    if kind_of(sim_job(program).name) != "sketch":  # a sketch in the same batch may need these two
+        program = replace(program, sim=replace(_keys(program), emulator="native", libraries=()))
+    return program
 
 
-def enter_program(label: str, flags: str, job: SimJob) -> Entrant:
+def enter_program(label: str, flags: str, program: Config) -> Entrant:
     """A controller is loaded, and a sketch is built. Raises InputError if that fails."""
-    if (kind := kind_of(job.source)) == "controller":
+    job = sim_job(program)
+    if (kind := kind_of(job.name)) == "controller":
         control = load_generator(*split_name(job.name), "controller")
         return replace(enter(label, flags, job.name, {}, control), seeded=False)
     if kind == "sketch":
-        model = Model(job.maze, job.description, job.seed)
         try:
-            open_program(job.source, model, job.keys.emulator, job.keys.folders).close()
+            with job.open_robot():
+                pass
         except ProgramError as error:
             raise InputError(f"{label}: {error}") from None
     return Entrant(label, flags, "")
 
 
-def is_controller(job: SimJob) -> bool:
-    return kind_of(job.source) == "controller"
+def is_controller(program: Config) -> bool:
+    return kind_of(sim_job(program).name) == "controller"
 
 
-def files_of(job: SimJob) -> list[Path]:
+def files_of(program: Config) -> list[Path]:
     """What a sketch or a MicroPython folder is made from. A controller's entrant has its own."""
-    if is_controller(job):
+    if is_controller(program):
         return []
-    path = Path(job.name)
+    path = Path(sim_job(program).name)
     found = [path] if path.suffix.lower() in (".elf", ".hex") else []
-    folders = [] if found else [path if path.is_dir() else path.parent, *job.keys.folders]
+    folders = [] if found else [path if path.is_dir() else path.parent, *_keys(program).folders]
     code = ".ino", ".pde", ".c", ".cpp", ".h", ".hpp", ".py"
     return found + [f for each in folders for f in sorted(each.rglob("*")) if f.suffix in code]
 
 
-def run_program(job: SimJob, maze: Maze, seed: int, load: Callable[[], Any] | None) -> Result:
+def program_job(program: Config, maze: Maze, seed: int, load: Callable[[], Any] | None) -> Job:
     """`load` gives a controller. It is called once the random generators have been seeded."""
-    job = replace(job, maze=maze, seed=seed)
-    if load:
-        loaded = cache(load)
-        job = replace(job, source=lambda robot: loaded()(robot))
-    return execute_sim(job, Session())
+    program = replace(program, maze=maze, mission=None, robot=program.robot.reseeded(seed))
+    loaded = load and cache(load)
+    return sim_job(program, loaded and (lambda robot: loaded()(robot)))
+
+
+def _keys(program: Config) -> SimKeys:
+    return program.sim or SimKeys()

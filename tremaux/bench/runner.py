@@ -163,13 +163,13 @@ class Runner:
         )
         try:
             if program := self._plan.programs.get(entrant.label):
-                from tremaux.bench.programs import run_program
+                from tremaux.bench.programs import program_job
 
                 stage = "running"
-                return run_program(
-                    program, posed(maze, brief), seed, load if entrant.name else None
-                )
-            return execute(racing(job, *contest) if contest else job, Session())
+                job = program_job(program, posed(maze, brief), seed, load if entrant.name else None)
+            elif contest:
+                job = racing(job, *contest)
+            return execute(job, Session())
         except BaseException as error:
             if stage == "opening" and isinstance(error, InputError):
                 raise  # this robot cannot be put in this maze, whatever the explorer

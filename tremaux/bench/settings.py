@@ -10,7 +10,6 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tremaux.bench import TIMEOUT_S
 from tremaux.bench.arguments import sort_arguments
@@ -19,7 +18,7 @@ from tremaux.bench.entrant import Entrant, enter
 from tremaux.bench.mazes import Mazes, find_mazes
 from tremaux.bench.pool import usable_cores
 from tremaux.bench.probe import Probes, attempt
-from tremaux.config import SECTIONS, read_sections
+from tremaux.config import SECTIONS, Config, read_sections
 from tremaux.config.fill import fill
 from tremaux.config.honoured import HONOURED
 from tremaux.config.node import Node, Source, plain_key
@@ -39,9 +38,6 @@ from tremaux.robot.errors import InputError
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.runtime.jobs import load_rules
 from tremaux.terminal.shell import command
-
-if TYPE_CHECKING:
-    from tremaux.runtime.simulation import SimJob
 
 _Loaders = dict[str, tuple[bool, Callable[[], Entrant]]]
 """By label: whether it runs a user's Python, and what makes its entrant."""
@@ -82,9 +78,11 @@ def make_batch(
     _keep_reading_options(base)
     contest = load_rules(rules, "--rules") if rules else None
     simulations = _simulations(programs, config, rules, settings)
-    for job in simulations.values():
-        if job.keys.rules and not contest:
-            contest = job.keys.rules, job.rules_name
+    for program in simulations.values():
+        if program.sim and program.sim.rules and not contest:
+            from tremaux.runtime.simulation import rules_name_of
+
+            contest = program.sim.rules, rules_name_of(program)
     if contest and "explorer" not in base:
         set_value(base, "explorer.name", Node("fastest", _COMMAND_LINE))  # as for `tremaux race`
     if robot:
@@ -147,10 +145,10 @@ def make_batch(
     given = {name: _described(sections[name]) for name in ("maze", "robot", "mission")}
     if rules:
         given["rules"] = rules, _digest(Path(rules))
-    for label, job in simulations.items():
+    for label, program in simulations.items():
         from tremaux.bench.programs import files_of
 
-        given[label] = _described(sections["sim"]), [*map(_digest, files_of(job))]
+        given[label] = _described(sections["sim"]), [*map(_digest, files_of(program))]
     for entrant in plan.entrants:
         if entrant.name.startswith(MMS_PREFIX):
             given[entrant.label] = _program_files(entrant, must_exist=not remote)
@@ -213,21 +211,21 @@ def _digest(path: Path) -> str:
 
 def _simulations(
     programs: Sequence[str], config: str | None, rules: str | None, settings: Sequence[str]
-) -> dict[str, "SimJob"]:
+) -> dict[str, Config]:
     if not programs:
         return {}
-    from tremaux.bench.programs import sim_job
+    from tremaux.bench.programs import program_config
 
-    return {name: sim_job(name, config, rules, settings) for name in programs}
+    return {name: program_config(name, config, rules, settings) for name in programs}
 
 
-def _programs(simulations: dict[str, "SimJob"], config: str | None) -> _Loaders:
+def _programs(simulations: dict[str, Config], config: str | None) -> _Loaders:
     loaders: _Loaders = {}
-    for label, job in simulations.items():
+    for label, program in simulations.items():
         from tremaux.bench.programs import enter_program, is_controller
 
         flags = command(label, *["--config"] * bool(config))  # the plan's flags begin with it
-        loaders[label] = is_controller(job), partial(enter_program, label, flags, job)
+        loaders[label] = is_controller(program), partial(enter_program, label, flags, program)
     return loaders
 
 

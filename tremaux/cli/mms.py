@@ -13,7 +13,7 @@ from typer import Argument, Option
 from tremaux.cli import options
 from tremaux.cli.errors import exit_code
 from tremaux.cli.maze_options import with_read_options
-from tremaux.cli.outputs import OutputFlags, run_and_report, with_output
+from tremaux.cli.outputs import OutputFlags, run_and_exit, with_output
 from tremaux.config import load_config
 from tremaux.config.honoured import HONOURED, honoured_for_mms
 from tremaux.config.overrides import refuse_unused
@@ -25,6 +25,7 @@ from tremaux.robot.errors import InputError
 from tremaux.runtime.mms import hosting_job, run_as_client
 from tremaux.sim.formats.options import ReadKeywords
 from tremaux.terminal.console import print_traceback, warn
+from tremaux.terminal.outputs import Summary
 from tremaux.terminal.scores import print_mms_stats
 
 app = typer.Typer(
@@ -139,8 +140,7 @@ def host(
         if stderr:
             check_writable(stderr, output.overwrite, job.inputs)
         job = replace(job, inputs=[*job.inputs, stderr])
-        _, code = run_and_report(job, output, reads_pipes=True, print_more=print_mms_stats)
-    raise typer.Exit(code)
+        run_and_exit(job, output, Summary(print_mms_stats), reads_pipes=True)
 
 
 @app.command()

@@ -1,21 +1,23 @@
 """The flags that choose a run's outputs, and the printing of its result."""
 
 import json
-from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from math import inf
 from pathlib import Path
+from typing import NoReturn
+
+import typer
 
 from tremaux.cli import options
 from tremaux.cli.errors import exit_code
-from tremaux.robot.errors import InputError, RobotCrashed
+from tremaux.robot.errors import InputError, ProgramError, RobotCrashed
 from tremaux.robot.events import FAULTS
-from tremaux.robot.result import Result
 from tremaux.runtime.execute import Job, execute
 from tremaux.runtime.operator import TerminalOperator
 from tremaux.runtime.session import LogFile, Output, Session
 from tremaux.terminal.console import print_traceback, stdout_to_stderr, warn
-from tremaux.terminal.outputs import Animated, Summary
+from tremaux.terminal.outputs import Animation, Summary
 from tremaux.terminal.shell import command
 
 
@@ -47,39 +49,41 @@ class OutputFlags:
 with_output = options.with_flags("output", OutputFlags)
 
 
-def run_and_report(
+def run_and_exit(
     job: Job,
     flags: OutputFlags,
+    summary: Summary,
     *,
     watch: bool = False,
     pace: float = 20,
     reads_pipes: bool = False,
-    print_more: Callable[[Result], None] = lambda result: None,
-) -> tuple[Result, int]:
-    """Returns the result and its exit code."""
+) -> NoReturn:
+    """Execute the job, print its result, and exit with the code for its outcome."""
     if watch and flags.as_json:
         raise InputError("--watch and --json both need standard output. Give one of them.")
-    summary = Summary(drawn=not flags.as_json, animated=watch)
-    shown = [summary, *[Animated(summary, float("inf") if flags.live else pace)] * watch]
+    summary.is_printed, summary.is_animated = not flags.as_json, watch
+    shown = [summary, *[Animation(summary, inf if flags.live else pace)] * watch]
     with flags.session(*shown, pace=pace, reads_pipes=reads_pipes) as session:
         with flags.guarding_json():
             result = execute(job, session)
         header = session.header
         if flags.as_json:
-            print(json.dumps({**summary.scene.facts(), **result.to_json()}), flush=True)
+            print(json.dumps({**summary.facts(), **result.to_json()}), flush=True)
         elif header:
-            summary.print(header.title, result, session.written)
-            print_more(result)
-        if result.outcome == "explorer_error" and result.error:
-            print_traceback(result.error)
-        elif isinstance(result.error, RobotCrashed) and result.error.__cause__:
-            print_traceback(result.error.__cause__)
+            summary.print(header, result, session.written)
+        for warning in summary.warnings(result):
+            warn(f"warning: {warning}")
+        error = result.error
+        if result.outcome == "explorer_error" and error and not isinstance(error, ProgramError):
+            print_traceback(error)
+        elif isinstance(error, RobotCrashed) and error.__cause__:
+            print_traceback(error.__cause__)
         if result.outcome in FAULTS or not header:
             warn(f"error: {result.message}")
         stopped_short = result.outcome in ("robot_fault", "interrupted")
         if stopped_short and header and header.is_real:
             _offer_resume(session.written.get("log"))
-    return result, exit_code(result.outcome)
+    raise typer.Exit(exit_code(result.outcome) or int(not result.succeeded))
 
 
 def _offer_resume(log: Path | None) -> None:

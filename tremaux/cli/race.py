@@ -3,17 +3,17 @@
 from dataclasses import replace
 from typing import Annotated
 
-import typer
 from typer import Option
 
 from tremaux.cli import options
 from tremaux.cli.maze_options import with_read_options
-from tremaux.cli.outputs import OutputFlags, run_and_report, with_output
+from tremaux.cli.outputs import OutputFlags, run_and_exit, with_output
 from tremaux.config import configure
 from tremaux.config.honoured import HONOURED
 from tremaux.config.overrides import refuse_unused
 from tremaux.runtime.jobs import job_for, load_rules, racing
 from tremaux.sim.formats.options import ReadKeywords
+from tremaux.terminal.outputs import Summary
 from tremaux.terminal.scores import print_card
 
 
@@ -56,5 +56,4 @@ def race(
     refuse_unused(settings or (), HONOURED["race"], "race")
     job = racing(job_for(config), *contest, config.profile_name)
     job = replace(job, inputs=[*job.inputs, rules])
-    result, code = run_and_report(job, output, watch=watch, print_more=print_card)
-    raise typer.Exit(code or int(result.to_json()["score"] is None))
+    run_and_exit(job, output, Summary(print_card), watch=watch)

@@ -4,12 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-import typer
 from typer import Option
 
 from tremaux.cli import options
 from tremaux.cli.maze_options import with_read_options
-from tremaux.cli.outputs import OutputFlags, run_and_report, with_output
+from tremaux.cli.outputs import OutputFlags, run_and_exit, with_output
 from tremaux.config import configure
 from tremaux.config.honoured import HONOURED, honoured_for_mms
 from tremaux.config.overrides import refuse_unused
@@ -20,6 +19,7 @@ from tremaux.runtime.jobs import job_for
 from tremaux.runtime.operator import TerminalOperator
 from tremaux.runtime.resume import configure_from, next_log_name, replaying, resuming
 from tremaux.sim.formats.options import ReadKeywords
+from tremaux.terminal.outputs import Summary
 
 
 @with_read_options
@@ -84,4 +84,4 @@ def run(
         # A second mishap must not lose what this run learns.
         output = replace(output, log=output.log or next_log_name(resume))
     job = replace(job, inputs=[*job.inputs, source])
-    raise typer.Exit(run_and_report(job, output, watch=watch, pace=pace)[1])
+    run_and_exit(job, output, Summary(), watch=watch, pace=pace)

@@ -1,25 +1,18 @@
 """`tremaux sim`."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
-import typer
 from typer import Argument, Option
 
 from tremaux.cli import options
-from tremaux.cli.errors import exit_code
 from tremaux.cli.maze_options import with_read_options
-from tremaux.cli.outputs import OutputFlags, with_output
+from tremaux.cli.outputs import OutputFlags, run_and_exit, with_output
 from tremaux.config.honoured import HONOURED
 from tremaux.config.overrides import refuse_unused
-from tremaux.programs.kinds import kind_of
-from tremaux.robot.errors import ProgramError
-from tremaux.runtime.referee import ContestResult
-from tremaux.runtime.simulation import configure_sim, execute_sim
+from tremaux.runtime.simulation import configure_sim, sim_job
 from tremaux.sim.formats.options import ReadKeywords
-from tremaux.terminal.console import print_traceback, warn
-from tremaux.terminal.simulation import SerialMonitor
+from tremaux.terminal.simulation import SimSummary
 
 
 @with_read_options
@@ -60,20 +53,6 @@ def sim(
     flags: dict[str, object] = {"PROGRAM": program, "--model": model, "--maze": maze}
     flags |= {"--seconds": seconds, "--rules": rules, "--emulator": emulator}
     flags |= {"--libraries": libraries or None, "--seed": seed}
-    job, monitor = configure_sim(config, flags, settings or (), reading), SerialMonitor()
+    job = sim_job(configure_sim(config, flags, settings or (), reading))
     refuse_unused(settings or (), HONOURED["sim"], "sim")
-    with output.session(*[monitor] * (not output.as_json), pace=1) as session:
-        with output.guarding_json():
-            result = execute_sim(job, session)
-        if output.as_json:
-            print(json.dumps(result.to_json()), flush=True)
-        elif session.header:
-            monitor.print(session.header, result, session.written)
-        for warning in result.warnings:
-            warn(f"warning: {warning}")
-        if isinstance(result.error, Exception | SystemExit):
-            if kind_of(job.source) == "controller" and not isinstance(result.error, ProgramError):
-                print_traceback(result.error)
-            warn(f"error: {result.message}")
-    unscored = isinstance(result, ContestResult) and result.score is None
-    raise typer.Exit(exit_code(result.outcome) or int(unscored))
+    run_and_exit(job, output, SimSummary(), pace=1)

@@ -3,7 +3,7 @@
 import dataclasses
 import math
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import PurePath
 from types import NoneType, UnionType
@@ -27,7 +27,7 @@ def _writer(kind: type) -> Callable[[Any], Any]:
         return cache(str)
     if issubclass(kind, tuple | list):
         return lambda items: [item if type(item) in _PLAIN else to_plain(item) for item in items]
-    if issubclass(kind, dict):
+    if issubclass(kind, Mapping):
         return lambda items: {str(key): to_plain(item) for key, item in items.items()}
     if dataclasses.is_dataclass(kind):
         fields = _fields(kind)

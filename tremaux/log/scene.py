@@ -43,8 +43,7 @@ class Scene:
         self.misreads: list[tuple[Cell, Heading, bool]] = []
         """Each reading that the true maze contradicts, and whether it said wall."""
         self.restarts = 0
-        self.touches = 0
-        """Motions in which a physics robot touched a wall."""
+        self.motions_with_contact = 0
         self.finished: Finished | None = None
 
     def __call__(self, event: Event) -> None:
@@ -77,13 +76,13 @@ class Scene:
             case Restarted():
                 self.restarts += 1
             case Traced(touched=True):
-                self.touches += 1
+                self.motions_with_contact += 1
             case Finished():
                 self.finished, self.route = event, event.route
 
     def facts(self) -> dict[str, Any]:
         """What only the true maze and the true body can tell of a run."""
-        return {"misreads": to_plain(self.misreads), "touches": self.touches}
+        return {"misreads": to_plain(self.misreads), "touches": self.motions_with_contact}
 
     def _arrive(self, cell: Cell, event: Moved | Sensed) -> None:
         self.cell, self.heading = cell, event.heading

@@ -1,14 +1,14 @@
-"""What the runtime needs of anything that drives a Robot: an explorer, an mms program, a race."""
+"""What the runtime needs of whatever conducts a run: an explorer, a race, an mms program, a sim."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
 from tremaux.programs.stopwatch import Stopwatch
-from tremaux.robot.errors import RobotFault
-from tremaux.robot.events import Watcher
+from tremaux.robot.errors import RobotFault, TremauxError
+from tremaux.robot.events import Outcome, Watcher
 from tremaux.robot.fast_forward import fast_forwarded
 from tremaux.robot.interface import Robot
 from tremaux.robot.localisation.by_history import HistoryMonitor
@@ -30,7 +30,7 @@ class Operator(Protocol):
 
 @dataclass(slots=True)
 class RunContext:
-    """An open robot, with all that the runtime has settled for it."""
+    """What a driver is handed: the open robot, its brief, and who is watching."""
 
     robot: Robot
     brief: Brief
@@ -44,8 +44,13 @@ class RunContext:
 
 
 class Driver(ABC):
+    start_failure: ClassVar[tuple[type[TremauxError], Outcome]] = RobotFault, "robot_fault"
+    """The error that is an outcome, and not bad input, if it keeps the run from starting."""
+    reports_moves: ClassVar[bool] = True
+    """If not, the run's events have only the robot's trajectory."""
+
     def started(self) -> AbstractContextManager["Driver"]:
-        """Entered before the robot is opened, so that a driver that cannot start wakes none."""
+        """Entered before the robot is opened, so that no robot is reset for a run that fails."""
         return nullcontext(self)
 
     def adapt(self, brief: Brief, mission: Mission, robot: Robot, operator: Operator) -> Brief:

@@ -10,6 +10,7 @@ from typing import Any
 
 from tremaux.firmware_bridge.link.defaults import CONNECT_S, DEFAULT_BAUD, MOVE_S, SILENCE_S
 from tremaux.log import read_log
+from tremaux.log.plain import to_plain
 from tremaux.programs.explorers import load_explorer, name_of
 from tremaux.robot.errors import InputError
 from tremaux.robot.events import Watcher
@@ -89,13 +90,25 @@ def simulate(
     `model` is a robot description's name, file or keys. The result has the keys of
     `tremaux sim --json` as attributes. A program that fails is an outcome, not an exception.
     """
-    from tremaux.runtime.simulation import call_sim
+    from tremaux.config import load_config
+    from tremaux.config.node import Node, Source
+    from tremaux.runtime.simulation import sim_job
 
+    if not (callable(program) or isinstance(program, str | os.PathLike)):
+        raise InputError(
+            f"simulate needs a controller function or a program's name, not {program!r}."
+        )
+    if not isinstance(maze, Maze):
+        raise InputError(f"simulate needs a Maze, not {maze!r:.60}. load_maze reads a file.")
     folders = [libraries] if isinstance(libraries, str | os.PathLike) else list(libraries)
     keys = {"seconds": seconds, "rules": rules, "emulator": emulator}
-    given = {**keys, "libraries": folders, "actions": list(actions)}
-    outputs = [] if log is None else [LogFile(Path(log))]
-    return call_sim(program, maze, model, seed, given, outputs, watchers)  # type: ignore[arg-type]
+    given = {key: value for key, value in keys.items() if value is not None}
+    sections = {
+        "robot": {"kind": "physics", "model": model, "seed": seed},
+        "sim": {**given, "libraries": folders, "actions": list(actions)},
+    }
+    nodes = {name: Node.of(to_plain(keys), Source("simulate")) for name, keys in sections.items()}
+    return call(sim_job(load_config(nodes, maze=maze), program), log, watchers)  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True)

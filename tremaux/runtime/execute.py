@@ -1,4 +1,4 @@
-"""A run from end to end: seed, load, open the robot, attach watchers, drive, judge, write."""
+"""A run, race or sim from end to end: seed, load, open the robot, attach outputs, drive, write."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack
@@ -10,8 +10,8 @@ from typing import Any
 from tremaux.log.plain import to_plain
 from tremaux.programs.driver import Driver, ExplorerDriver, RunContext
 from tremaux.programs.explorers import short_name
-from tremaux.robot.errors import UNCONFIRMED_STOP, RobotFault
-from tremaux.robot.events import Event, Finished, Watcher
+from tremaux.robot.errors import UNCONFIRMED_STOP
+from tremaux.robot.events import Event, Finished, Outcome, Watcher
 from tremaux.robot.interface import Robot
 from tremaux.robot.mission import Brief, Mission
 from tremaux.robot.mouse import Explorer
@@ -21,7 +21,7 @@ from tremaux.runtime.session import Header, Session
 from tremaux.sim.maze import Maze
 from tremaux.sim.mission import brief_for, shortest_for
 
-_AS_THE_MAZE_SAYS = Mission()
+_DEFAULT_MISSION = Mission()
 
 
 @dataclass(kw_only=True, slots=True)
@@ -52,11 +52,14 @@ def execute(job: Job, session: Session) -> Result:
             stack.enter_context(seeded(job.seed))
         loaded = job.load()
         driver = loaded if isinstance(loaded, Driver) else ExplorerDriver(loaded, job.name)
+        failure, outcome = driver.start_failure
         try:
             driver = stack.enter_context(driver.started())
             run = _prepare(job, driver, session, stack)
-        except (RobotFault, KeyboardInterrupt) as error:
-            return _never_started(job, driver, error)
+        except failure as error:
+            return _never_started(job, driver, outcome, error)
+        except KeyboardInterrupt as interrupt:
+            return _never_started(job, driver, "interrupted", interrupt)
         result = driver.drive(run)
     session.finish()
     if run.robot.stop_confirmed is False:
@@ -70,14 +73,14 @@ def _prepare(job: Job, driver: Driver, session: Session, stack: ExitStack) -> Ru
     robot, operator = stack.enter_context(job.open_robot()), session.operator
     maze = job.maze or robot.known_maze
     brief = job.brief(robot) if job.brief else brief_for(job.mission, robot, maze)
-    brief = driver.adapt(brief, job.mission or _AS_THE_MAZE_SAYS, robot, operator)
+    brief = driver.adapt(brief, job.mission or _DEFAULT_MISSION, robot, operator)
     if not (brief.has_goal or maze or job.mission):
         operator.tell(
             "No goal is set, so all of the maze will be explored. For a classic maze,\n"
             "add --set mission.size=16x16; or pass --maze with the layout."
         )
     robot.start_run(brief)
-    watchers = session.attach(partial(_header, job, robot, maze, brief), stack)
+    watchers = session.attach(partial(_header, job, driver, robot, maze, brief), stack)
     if watchers and robot.is_real:
         for watcher in watchers:
             if follow := getattr(watcher, "follow", None):  # a live page
@@ -92,14 +95,15 @@ def _tell_with_stop_warning(robot: Robot, watcher: Watcher, event: Event) -> Non
     watcher(event)
 
 
-def _header(job: Job, robot: Robot, maze: Maze | None, brief: Brief) -> Header:
-    title = f"{short_name(job.name)} on {robot.capabilities.name}"
+def _header(job: Job, driver: Driver, robot: Robot, maze: Maze | None, brief: Brief) -> Header:
+    title = f"{short_name(job.name) or Path(job.name).resolve().name} on {robot.capabilities.name}"
     title += f" at {job.address}" if job.address else ""
     title += f" in {maze.name}" if maze and maze.name else ""
-    return Header(title, {**job.config, "mission": mission_section(brief)}, maze, robot)
+    config = {**job.config, "mission": _mission_section(brief)}
+    return Header(title, config, maze, robot, driver.reports_moves)
 
 
-def mission_section(brief: Brief) -> Any:
+def _mission_section(brief: Brief) -> Any:
     """A brief as a config would give it."""
     keys = ("start", "heading", "max_moves", "stop_at_goal", "profile", "time_limit_s")
     goal = "marker" if brief.marker else brief.goals or "none"
@@ -107,10 +111,10 @@ def mission_section(brief: Brief) -> Any:
     return to_plain({"size": brief.size or "unknown", "goal": goal, **given})
 
 
-def _never_started(job: Job, driver: Driver, error: RobotFault | KeyboardInterrupt) -> Result:
+def _never_started(job: Job, driver: Driver, outcome: Outcome, error: BaseException) -> Result:
     maze = job.maze
     return driver.result(
-        outcome="robot_fault" if isinstance(error, RobotFault) else "interrupted",
+        outcome=outcome,
         message=str(error) or "Interrupted before the robot started.",
         moves=0,
         moves_to_goal=None,

@@ -1,4 +1,4 @@
-"""A race as the driver of a run: the entry, and a referee who keeps the clock and fetches it."""
+"""A race as the driver of a run: an entry drives, and a failed robot is put back."""
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
@@ -21,24 +21,17 @@ from tremaux.robot.navigator import Navigator
 from tremaux.robot.planning import route_seconds
 from tremaux.robot.planning.profile import BUILT_IN, Profile, profile_for
 from tremaux.robot.result import Result
+from tremaux.runtime.timekeeper import HANDLING_S, ContestResult, Timekeeper
 from tremaux.sim.mission import posed
 from tremaux.sim.routes import fastest
 
-HANDLING_S = 10.0
-"""What it costs to fetch a simulated mouse."""
-MAX_TOUCHES = 5
-
 
 @dataclass(frozen=True, kw_only=True)
-class RaceResult(Result):
+class RaceResult(ContestResult):
     """The keys are in docs/race.md."""
 
-    rules: dict[str, Any]
     profile: dict[str, Any] | None = None
     times: str = "measured"
-    score: float | None = None
-    best_run: int | None = None
-    runs: list[dict[str, Any]] = field(default_factory=list, repr=False)
     search_seconds: float | None = None
     proven: bool = False
     proof: str = ""
@@ -82,15 +75,16 @@ class Race(Driver):
     def drive(self, run: RunContext) -> Result:
         entry, scene = Entry(self.searcher, self.rules), Scene(run.maze)
         scene.shows_notes = False
-        referee = RefereedRobot(run, entry.card)
+        keeper = Timekeeper(entry.card, self.rules_name)
+        referee = RefereedRobot(run, keeper)
         watchers: list[Watcher] = [*run.watchers, scene, entry.watch]
         navigator = replace(run, robot=referee, watchers=watchers).navigator(proving=True)
         entry.announce = navigator.emit
         result = explore(entry, navigator, self.name + RACE_SUFFIX, referee.recover)
         profile = navigator.mouse.profile
-        return self.result(
+        return RaceResult(
             **vars(result),
-            **entry.card.facts(),
+            **keeper.facts(),
             **scene.facts(),
             profile={
                 "name": self._name_of(run.brief.profile or profile, run.robot),
@@ -102,7 +96,7 @@ class Race(Driver):
         )
 
     def result(self, **fields: Any) -> Result:
-        return RaceResult(**fields, rules={"name": self.rules_name, **asdict(self.rules)})
+        return RaceResult(**fields, **Timekeeper(Scorecard(self.rules), self.rules_name).facts())
 
     def _name_of(self, profile: Profile, robot: Robot) -> str:
         if profile is robot.time_model:
@@ -132,21 +126,20 @@ def _proof(entry: Entry, navigator: Navigator, run: RunContext) -> dict[str, Any
 
 
 class RefereedRobot(RobotWrapper):
-    """A real robot is timed by the wall clock too: a contest goes on while the host thinks."""
+    """Adds the wall-clock time between a real robot's commands, which a contest counts too."""
 
-    def __init__(self, run: RunContext, card: Scorecard) -> None:
+    def __init__(self, run: RunContext, keeper: Timekeeper) -> None:
         super().__init__(run.robot)
         self.measured = False
         """Whether the robot's times are its own, and not the time model's."""
-        self._run, self._card = run, card
+        self._run, self._keeper = run, keeper
         self._heard_at, self._unreported_s = monotonic(), 0.0
 
     def recover(self, fault: RobotFault) -> bool:
         """Put a failed robot back at the start, if the rules allow and someone does it."""
-        robot, brief, card = self._robot, self._run.brief, self._card
-        if isinstance(fault, RobotCrashed):  # carrying it back mends no bug
-            return False
-        if not card.runs or not card.has_runs_left or card.touches == MAX_TOUCHES:
+        robot, brief = self._robot, self._run.brief
+        # RobotCrashed is a bug in a user's Robot class, which a put-back would not cure.
+        if isinstance(fault, RobotCrashed) or not self._keeper.may_put_back:
             return False
         ask = self._run.operator.has_put_back
         while not robot.is_real or ask(brief, f"{fault}\nThe clock is running."):

@@ -3,8 +3,7 @@
 import codecs
 import re
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
-from functools import partial
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from math import hypot, inf
 from typing import Any
@@ -18,18 +17,16 @@ from tremaux.robot.events import Event, Outcome, Placed, Started, Watcher
 from tremaux.robot.interface import Capabilities
 from tremaux.robot.mission import Brief
 from tremaux.robot.result import Result, as_event
-from tremaux.runtime.race import HANDLING_S, MAX_TOUCHES
-from tremaux.runtime.timekeeper import Timekeeper
+from tremaux.runtime.timekeeper import HANDLING_S, ContestResult, GateTimekeeper, Timekeeper
 from tremaux.sim.physics.model import Model
 
-LONGEST_S = 600.0
-"""The time allowed when nothing says otherwise."""
+DEFAULT_LIMIT_S = 600.0
 IDLE_S = 30.0
-"""With no time given, or in the start cell of a contest, it has given up after this long."""
+"""A robot that stays put this long has given up, unless the user has set the time to run."""
 STUCK_S, STUCK_MM = 10.0, 20.0
-"""In a contest it is put back when it has stayed within this distance for this long,"""
+"""In a contest, a robot that stays within STUCK_MM for STUCK_S is put back."""
 LOST_S = 60.0
-"""or in one cell for this long."""
+"""So is one that stays in one cell for this long."""
 MAX_SERIAL = 500_000
 
 _STILL_MM = 2.0
@@ -49,40 +46,25 @@ _Ending = tuple[Outcome, str]
 class SimResult(Result):
     """The keys are in docs/sim.md."""
 
+    emulator: str | None = None
     touches: int = 0
     serial: str = field(default="", repr=False)
     warnings: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)
-class ContestResult(SimResult):
-    rules: dict[str, Any]
-    runs: list[dict[str, Any]] = field(repr=False)
-    score: float | None
-    best_run: int | None
+class SimContestResult(SimResult, ContestResult):
     put_backs: int
 
 
-@dataclass
-class Unstarted:
-    """Stands for a program that could not be built, so that its result is like any other."""
-
-    error: BaseException
-    ended = True
-
-    def step(self, data: bytes = b"") -> bytes:
-        raise self.error
-
-    def reset(self) -> None: ...
-
-    def close(self) -> None: ...
-
-    def warnings(self) -> list[str]:
-        return []
+def sim_result(keeper: Timekeeper | None, **fields: Any) -> SimResult:
+    if keeper is None:
+        return SimResult(**fields)
+    return SimContestResult(**fields, **keeper.facts(), put_backs=keeper.card.touches)
 
 
 class Referee:
-    """Without `rules` the run ends at the goal. The start and goal are the model's maze's."""
+    """The start and goal are those of `model.maze`. Without `rules` the run ends at the goal."""
 
     def __init__(
         self,
@@ -96,17 +78,17 @@ class Referee:
         rules_name: str = "custom",
     ) -> None:
         self._model, self._program, self._maze = model, program, model.maze
-        self._watchers, self._name, self._rules_name = watchers, name, rules_name
+        self._watchers, self._name = watchers, name
         limits = [seconds, rules.time_limit_s if rules else None]
-        self._limit_s = min((limit for limit in limits if limit is not None), default=LONGEST_S)
+        self._limit_s = min(
+            (limit for limit in limits if limit is not None), default=DEFAULT_LIMIT_S
+        )
         self._idle_s = IDLE_S if rules or seconds is None else inf
         self._timetable = Timetable(actions, model)
         maze = self._maze
-        self._keeper = (
-            Timekeeper(rules, maze.start, maze.goals, self._emit_in_step) if rules else None
-        )
+        self._keeper = GateTimekeeper(rules, rules_name, maze, self._announce) if rules else None
         self._path = [maze.start]
-        self._steps: list[tuple[int, int]] = []  # those that it drove, and so no put-back
+        self._steps: list[tuple[int, int]] = []  # each move as (dx, dy). A put-back is no move
         self._moves_to_goal = 0 if maze.start in maze.goals else None
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._serial: list[str] = []
@@ -201,7 +183,7 @@ class Referee:
         self._still_s = self._stayed_s = self._entered_s = model.seconds
 
     def _watch_movement(self) -> None:
-        """Note when it last moved at all, and when it last got anywhere."""
+        """Note when the robot last moved by _STILL_MM, and when it last moved by STUCK_MM."""
         model = self._model
         pose = x, y, angle = model.x_mm, model.y_mm, model.angle_rad
         x0, y0, angle0 = self._still_at
@@ -210,12 +192,11 @@ class Referee:
             if hypot(x - self._stayed_at[0], y - self._stayed_at[1]) > STUCK_MM:
                 self._stayed_at, self._stayed_s = pose, model.seconds
 
-    def _put_back(self, keeper: Timekeeper) -> _Ending | None:
-        """As its handler would: carry it to the start, reset it, and start it as before."""
+    def _put_back(self, keeper: GateTimekeeper) -> _Ending | None:
+        """Carry the robot to the start, reset it, and play the operator's actions again."""
         model, maze = self._model, self._maze
         keeper.fail("the robot was stuck")
-        no_time = model.seconds + HANDLING_S >= self._limit_s
-        if keeper.is_over or keeper.card.touches == MAX_TOUCHES or no_time:
+        if not keeper.may_put_back or model.seconds + HANDLING_S >= self._limit_s:
             return "timeout", "The robot was stuck, and could not be put back again."
         keeper.put_back()
         self._trace()
@@ -243,7 +224,8 @@ class Referee:
             serial, self._untraced = tuple(self._untraced), []
             self._emit(replace(self._model.trace(), serial=serial))
 
-    def _emit_in_step(self, event: Event) -> None:
+    def _announce(self, event: Event) -> None:
+        """A replay times the event by the end of the trajectory before it."""
         self._trace()
         self._emit(event)
 
@@ -257,29 +239,24 @@ class Referee:
             outcome, why = "goal", f"Reached the goal. {why}"
         where = "\n" if "\n" in why else " "
         where += f"The robot is in cell {path[-1]} after {model.seconds:.1f} s."
-        facts: dict[str, Any] = {
-            "outcome": outcome,
-            "message": why + (where if model.seconds else ""),
-            "moves": len(steps),
-            "moves_to_goal": self._moves_to_goal,
-            "turns": sum(a != b for a, b in pairwise([self._maze.heading.step((0, 0)), *steps])),
-            "path": path,
-            "route": None,
-            "seconds": round(model.seconds, 4),
-            "error": error,
-            "_shortest": partial(getattr, self._maze, "shortest_moves"),
-            "touches": model.touches,
-            "serial": "".join(self._serial),
-            "warnings": self._warnings(complete=error is None and model.seconds > 0),
-        }
-        if keeper is None:
-            return SimResult(**facts)
-        card = keeper.card
-        rules = {"name": self._rules_name, **asdict(card.rules)}
-        return ContestResult(**facts, **card.facts(), rules=rules, put_backs=card.touches)
+        return sim_result(
+            keeper,
+            outcome=outcome,
+            message=why + (where if model.seconds else ""),
+            moves=len(steps),
+            moves_to_goal=self._moves_to_goal,
+            turns=sum(a != b for a, b in pairwise([self._maze.heading.step((0, 0)), *steps])),
+            path=path,
+            route=None,
+            seconds=round(model.seconds, 4),
+            error=error,
+            touches=model.touches,
+            serial="".join(self._serial),
+            warnings=self._warnings(complete=error is None and model.seconds > 0),
+        )
 
     def _warnings(self, complete: bool) -> list[str]:
-        """Of a program that failed we cannot say what it would have done."""
+        """A program that failed gets none for what it left undone, such as an unread sensor."""
         warnings = (
             [*self._sensor_and_wiring_warnings(), *self._motor_warnings()] if complete else []
         )

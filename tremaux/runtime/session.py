@@ -25,7 +25,8 @@ class Header:
     """The settings in full, as a log records them."""
     maze: Maze | None
     robot: Robot | None = None
-    """None if a program drives the motors itself."""
+    reports_moves: bool = True
+    """If not, the run's events have only the robot's trajectory."""
 
     @property
     def is_real(self) -> bool:

@@ -1,12 +1,11 @@
-"""A run of a program that drives the motors itself: `tremaux sim` and `tremaux.simulate`."""
+"""The job of `tremaux sim` and `tremaux.simulate`: a program drives the motors itself."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from tremaux.backends.described import PhysicsBackend
 from tremaux.config import Config, load_config, read_sections
@@ -15,17 +14,16 @@ from tremaux.config.overrides import Sections, set_flags, set_value
 from tremaux.config.sim import SimKeys
 from tremaux.log.plain import to_plain
 from tremaux.programs import kinds
-from tremaux.programs.explorers import name_of, short_name
+from tremaux.programs.driver import Driver, RunContext
+from tremaux.programs.explorers import name_of
 from tremaux.programs.loading import is_file, split_name
-from tremaux.robot.description import RobotDescription
-from tremaux.robot.errors import InputError, ProgramError
-from tremaux.robot.events import Watcher
-from tremaux.robot.interface import Capabilities
-from tremaux.runtime.execute import mission_section
-from tremaux.runtime.referee import Referee, SimResult, Unstarted
-from tremaux.runtime.seeding import seeded
-from tremaux.runtime.session import Header, Output, Session
-from tremaux.sim.maze import Maze
+from tremaux.robot.contest.scorecard import Scorecard
+from tremaux.robot.errors import InputError, ProgramError, RobotFault
+from tremaux.robot.interface import Capabilities, Robot
+from tremaux.robot.result import Result
+from tremaux.runtime.execute import Job
+from tremaux.runtime.referee import Referee, sim_result
+from tremaux.runtime.timekeeper import Timekeeper
 from tremaux.sim.mission import brief_in, posed
 from tremaux.sim.physics.model import Model
 
@@ -40,30 +38,49 @@ _FLAGS = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
-class SimJob:
-    """What to simulate. Nothing is loaded or built yet."""
+class AutonomousRobot(Robot):
+    """The physics model with a user's program on board. It takes no commands from the host."""
 
-    source: kinds.Source
-    maze: Maze
-    """With the mission's start and goal."""
-    description: RobotDescription
-    seed: int
+    is_real = False
+
+    def __init__(self, name: str, model: Model, source: kinds.Source, keys: SimKeys) -> None:
+        self.capabilities, self.model = Capabilities(name=name), model
+        self.program = kinds.open_program(source, model, keys.emulator, keys.folders)
+        self.emulator = _emulator_of(source, keys)
+
+    def _refuse(self, *arguments: object) -> NoReturn:
+        raise RobotFault("this robot is driven by its own program, and takes no commands.")
+
+    sense = turn = move = _refuse  # type: ignore[assignment]
+
+    def close(self) -> None:
+        self.program.close()
+
+
+@dataclass(frozen=True)
+class SimDriver(Driver):
+    """Lets an AutonomousRobot run, under the referee."""
+
+    name: str
     keys: SimKeys
-    model_name: str
     rules_name: str
-    config: dict[str, Any]
-    """The settings for the log."""
-    inputs: Sequence[str]
 
-    @property
-    def name(self) -> str:
-        return name_of(self.source) if callable(self.source) else os.fspath(self.source)
+    start_failure = ProgramError, "explorer_error"  # as when a sketch does not compile
+    reports_moves = False
 
-    @property
-    def title(self) -> str:
-        title = f"{short_name(self.name) or Path(self.name).resolve().name} on {self.model_name}"
-        return f"{title} in {self.maze.name}" if self.maze.name else title
+    def drive(self, run: RunContext) -> Result:
+        robot, keys = run.robot, self.keys
+        assert isinstance(robot, AutonomousRobot)
+        limits = keys.seconds, keys.rules, keys.actions
+        referee = Referee(
+            robot.model, robot.program, *limits, run.watchers, self.name, self.rules_name
+        )
+        return replace(referee.run(), emulator=robot.emulator)
+
+    def result(self, **fields: Any) -> Result:
+        rules = self.keys.rules
+        keeper = Timekeeper(Scorecard(rules), self.rules_name) if rules else None
+        return sim_result(keeper, **fields, seconds=0.0)
 
 
 def configure_sim(
@@ -71,68 +88,12 @@ def configure_sim(
     flags: Mapping[str, object],
     settings: Iterable[str] = (),
     reading: Mapping[str, object] = {},
-) -> SimJob:
+) -> Config:
     """From a config file or none, with flags such as `--model` and each `--set` laid over it."""
     sections = on_physics(read_sections(file) if file else {})
     set_flags(sections, flags, _FLAGS)
     maze = {"--maze": flags.get("--maze")}
-    return _job(load_config(sections, maze, settings, demo=True, reading=reading), None)
-
-
-def execute_sim(job: SimJob, session: Session) -> SimResult:
-    """A program that fails, even to compile, and Ctrl-C are outcomes. Bad input is raised."""
-    session.check(job.inputs)
-    keys, model = job.keys, Model(job.maze, job.description, job.seed)
-    with ExitStack() as stack:
-        stack.enter_context(seeded(job.seed))
-        try:
-            program = kinds.open_program(job.source, model, keys.emulator, keys.folders)
-            stack.enter_context(closing(program))
-        except (ProgramError, KeyboardInterrupt) as error:
-            program, watchers = Unstarted(error), []
-        else:
-            watchers = session.attach(partial(Header, job.title, job.config, job.maze), stack)
-        result = Referee(
-            model,
-            program,
-            keys.seconds,
-            keys.rules,
-            keys.actions,
-            watchers,
-            job.name,
-            job.rules_name,
-        ).run()
-    session.finish()
-    return result
-
-
-def call_sim(
-    source: kinds.Source,
-    maze: Maze,
-    model: object,
-    seed: object,
-    keys: Mapping[str, object],
-    outputs: Iterable[Output],
-    watchers: Iterable[Watcher],
-) -> SimResult:
-    """As Python calls it. `keys` are those of the `sim` section."""
-    if not (callable(source) or isinstance(source, str | os.PathLike)):
-        raise InputError(
-            f"simulate needs a controller function or a program's name, not {source!r}."
-        )
-    if not isinstance(maze, Maze):
-        raise InputError(f"simulate needs a Maze, not {maze!r:.60}. load_maze reads a file.")
-    origin, given = Source("simulate"), {k: v for k, v in keys.items() if v is not None}
-    model = to_plain(dict(model) if isinstance(model, Mapping) else model)
-    sections = {
-        "robot": Node.of({"kind": "physics", "model": model, "seed": seed}, origin),
-        "sim": Node.of(to_plain(given), origin),
-    }
-    with Session(outputs, watchers) as session:
-        result = execute_sim(_job(load_config(sections, maze=maze), source), session)
-    if isinstance(result.error, KeyboardInterrupt):
-        raise result.error
-    return result
+    return load_config(sections, maze, settings, demo=True, reading=reading)
 
 
 def on_physics(sections: Sections) -> Sections:
@@ -145,7 +106,8 @@ def on_physics(sections: Sections) -> Sections:
     return sections
 
 
-def _job(config: Config, source: kinds.Source | None) -> SimJob:
+def sim_job(config: Config, source: kinds.Source | None = None) -> Job:
+    """`source` takes the place of the config's `sim.program`."""
     keys, robot = config.sim or SimKeys(), config.robot
     source = source or keys.program
     if source is None:
@@ -157,32 +119,44 @@ def _job(config: Config, source: kinds.Source | None) -> SimJob:
     maze = posed(config.maze, brief)
     if keys.rules and (not maze.goals or maze.start in maze.goals):
         raise InputError("a contest needs a goal, away from the start.")
-    for index, action in enumerate(keys.actions):
-        with (
-            config.sections["sim"]
-            .mapping(SimKeys.__dataclass_fields__)["actions"]
-            .items()[index]
-            .blamed()
-        ):
+    listed = (
+        config.sections["sim"].mapping(SimKeys.__dataclass_fields__)["actions"].items()
+        if keys.actions
+        else []
+    )
+    for action, node in zip(keys.actions, listed, strict=True):
+        with node.blamed():
             action.check(robot.model)
     name = name_of(source) if callable(source) else os.fspath(source)
     code = split_name(name)[0]
-    return SimJob(
-        source=source,
+    robot_name = _given_name(config.sections["robot"], "model") or "ukmarsbot"
+    return Job(
+        name=name,
+        load=partial(SimDriver, name, keys, rules_name_of(config)),
+        open_robot=lambda: AutonomousRobot(
+            robot_name, Model(maze, robot.model, robot.seed), source, keys
+        ),
         maze=maze,
-        description=robot.model,
+        brief=lambda _: brief,
         seed=robot.seed,
-        keys=keys,
-        model_name=_given_name(config.sections["robot"], "model") or "ukmarsbot",
-        rules_name=_given_name(config.sections.get("sim"), "rules") or "custom",
         config={
             "maze": config.resolved["maze"],
             "robot": config.resolved["robot"],
-            "mission": mission_section(brief),
             "sim": {**to_plain(keys), "program": name},
         },
         inputs=[*config.files, code if is_file(code) else name],
     )
+
+
+def rules_name_of(config: Config) -> str:
+    return _given_name(config.sections.get("sim"), "rules") or "custom"
+
+
+def _emulator_of(source: kinds.Source, keys: SimKeys) -> str | None:
+    """A controller needs none, and machine code runs in simavr whichever is named."""
+    if (kind := kinds.kind_of(source)) != "sketch":
+        return None if kind == "controller" else kind
+    return "avr" if str(source).lower().endswith((".elf", ".hex")) else keys.emulator
 
 
 def _given_name(section: Node | None, key: str) -> str | None:

@@ -1,20 +1,58 @@
-"""A contest as its judge sees it: runs timed from the start cell's edge to the goal's."""
+"""The official side of a contest, for `race` and `sim` alike: scorecard, put-backs and result."""
 
-from dataclasses import replace
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
 
 from tremaux.robot.compass import Cell
 from tremaux.robot.contest.rules import Rules
 from tremaux.robot.contest.scorecard import Scorecard
 from tremaux.robot.events import Attempted, Watcher
+from tremaux.robot.result import Result
+from tremaux.sim.maze import Maze
+
+HANDLING_S = 10.0
+"""The time that it takes to put a simulated robot back at the start."""
+MAX_PUT_BACKS = 5
 
 
+@dataclass(frozen=True, kw_only=True)
+class ContestResult(Result):
+    """The keys are in docs/race.md."""
+
+    rules: dict[str, Any]
+    score: float | None
+    best_run: int | None
+    runs: list[dict[str, Any]] = field(repr=False)
+
+    @property
+    def succeeded(self) -> bool:
+        return self.solved and self.score is not None
+
+
+@dataclass
 class Timekeeper:
-    """It is told where the robot truly is, and keeps the scorecard."""
+    """Holds the scorecard. In a race, the entry writes its own runs on it."""
 
-    def __init__(self, rules: Rules, start: Cell, goals: tuple[Cell, ...], emit: Watcher) -> None:
-        self.card = Scorecard(rules)
+    card: Scorecard
+    rules_name: str
+
+    @property
+    def may_put_back(self) -> bool:
+        card = self.card
+        return bool(card.runs) and card.has_runs_left and card.touches < MAX_PUT_BACKS
+
+    def facts(self) -> dict[str, Any]:
+        """The fields of a ContestResult."""
+        return {**self.card.facts(), "rules": {"name": self.rules_name, **asdict(self.card.rules)}}
+
+
+class GateTimekeeper(Timekeeper):
+    """For a robot that reports no runs: times each from the start cell's edge to the goal's."""
+
+    def __init__(self, rules: Rules, rules_name: str, maze: Maze, emit: Watcher) -> None:
+        super().__init__(Scorecard(rules), rules_name)
         self.warnings: list[str] = []
-        self._start, self._goals, self._emit = start, goals, emit
+        self._start, self._goals, self._emit = maze.start, maze.goals, emit
         self._stop_s = rules.start_stop_s
         self._too_soon = f"the robot had not stood still in the start cell for {self._stop_s:g} s"
         self._has_stopped = True

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tremaux.runtime.timekeeper import ContestResult
 from tremaux.terminal.console import say
 
 
@@ -18,7 +19,9 @@ def print_card(race: Any) -> None:
 
 
 def print_runs(race: Any, above: str = "", below: str = "") -> None:
-    """The runs and score of a race, or of a simulated program's contest."""
+    """The runs and score, if the result is a contest's."""
+    if not isinstance(race, ContestResult):
+        return
     rules = race.rules
     runs = f" and {rules['max_runs']} runs" if rules["max_runs"] else ""
     say(f"\n{rules['name']} rules: {rules['time_limit_s']:g} s{runs}{above}")

@@ -1,16 +1,14 @@
 """Prints scenes and results."""
 
-import time
 from collections.abc import Mapping
 from itertools import pairwise
-from typing import Self
 
 from rich.console import Console
 from rich.text import Text
 
 from tremaux.log.scene import Scene
 from tremaux.robot.compass import heading_between
-from tremaux.robot.events import FAULTS, Event, Moved, Started
+from tremaux.robot.events import FAULTS
 from tremaux.robot.result import Result
 from tremaux.terminal.console import console, has_unicode, safe
 from tremaux.terminal.drawing import ASCII, UNICODE, Mark, Point, draw, legend
@@ -57,14 +55,12 @@ def print_summary(result: Result, scene: Scene, details: Mapping[str, object] = 
         rows["run time"] = f"{result.seconds:.1f} s"
     if scene.restarts:
         rows["restarts"] = f"{scene.restarts}, each after the map was corrected"
-    if scene.touches:
-        rows["touches"] = f"the body touched a wall in {scene.touches} of its motions"
+    if scene.motions_with_contact:
+        rows["touches"] = f"the body touched a wall in {scene.motions_with_contact} of its motions"
     if scene.misreads:
         rows["misreads"] = _misreads(scene)
     out = console()
-    is_unscored = getattr(result, "score", 0) is None  # only a contest has a score
-    succeeded = result.solved and not is_unscored
-    headline = Text(result.outcome, "bold green" if succeeded else "bold red")
+    headline = Text(result.outcome, "bold green" if result.succeeded else "bold red")
     if not (result.outcome in FAULTS and out.is_terminal):  # there it would show twice
         headline += Text(f"  {safe(result.message.splitlines()[0])}", "not bold default")
     out.print(headline)
@@ -98,39 +94,3 @@ def _misreads(scene: Scene) -> str:
 def _listed(lines: list[str], between: str = "\n" + " " * 13) -> str:
     more = [f"and {len(lines) - _MAX_LISTED} more"] * (len(lines) > _MAX_LISTED)
     return between.join(lines[:_MAX_LISTED] + more)
-
-
-class Animation:
-    """A watcher that redraws `scene` as the robot moves, at no more than `moves_per_s`."""
-
-    def __init__(self, scene: Scene, moves_per_s: float) -> None:
-        from rich.live import Live
-
-        self._scene = scene
-        self._out = console()
-        self._live = Live(console=self._out, auto_refresh=False, transient=True)
-        self._period_s = 1 / moves_per_s
-        self._due = self._drawn = 0.0
-
-    def __call__(self, event: Event) -> None:
-        if not isinstance(event, Started | Moved):
-            return
-        scene, now = self._scene, time.monotonic()
-        status = f"move {scene.moves}: at {scene.cell}, facing {scene.heading}"
-        if not self._out.is_terminal:
-            self._out.print(status)  # a pipe cannot be redrawn, so it gets a line per move
-            return
-        if now - self._drawn > 0.03:
-            text = picture(scene, self._out, self._out.height - 4)
-            self._live.update(text.append(f"\n{status}"), refresh=True)
-            self._drawn = now
-        time.sleep(max(0.0, self._due - time.monotonic()))
-        self._due = max(self._due, now) + self._period_s
-
-    def __enter__(self) -> Self:
-        if self._out.is_terminal:
-            self._live.start()
-        return self
-
-    def __exit__(self, *details: object) -> None:
-        self._live.stop()

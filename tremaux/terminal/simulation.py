@@ -1,54 +1,57 @@
-"""A simulated program in the terminal: what it prints, and how it did."""
+"""The summary of `tremaux sim`, with the program's serial output as it runs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from tremaux.log.scene import Scene
-from tremaux.robot.compass import HEADINGS, Heading
+from tremaux.robot.compass import HEADINGS
 from tremaux.robot.events import Event, Traced, Watcher
-from tremaux.runtime.referee import ContestResult, SimResult
-from tremaux.runtime.session import Header, Output
+from tremaux.runtime.session import Header
 from tremaux.terminal.console import say
+from tremaux.terminal.outputs import Summary
 from tremaux.terminal.scores import print_runs
 
 _MAX_LINES = 200
 _MAX_COLUMNS = 200
 
 
-class SerialMonitor(Output):
+class SimSummary(Summary):
     """Prints each line of serial output with its simulated time, up to a limit."""
 
     def __init__(self) -> None:
+        super().__init__(print_runs)
         self._lines, self._unfinished, self._seconds = 0, "", 0.0
-        self._heading: Heading | None = None
 
     @contextmanager
-    def open(self, header: Header) -> Iterator[Watcher]:
-        say(header.title)
-        yield self._watch
+    def open(self, header: Header) -> Iterator[Watcher | None]:
+        self.scene = Scene(header.maze)
+        if self.is_printed:
+            say(header.title)
+        yield self._watch if self.is_printed else None  # an unwatched run is not traced
         if self._unfinished:
             self._print(self._unfinished)
         if self._lines > _MAX_LINES:
             say(f"... and {self._lines - _MAX_LINES:,} more lines, which --json and --html keep.")
 
-    def print(self, header: Header, result: SimResult, files: Mapping[str, object]) -> None:
-        from tremaux.terminal.show import print_scene, print_summary
+    def facts(self) -> dict[str, Any]:
+        return {}
 
-        scene = Scene(header.maze)
-        scene.path, scene.cell = result.path, result.path[-1]
-        scene.heading = scene.heading if self._heading is None else self._heading
-        print_scene(scene)
-        say()
+    def warnings(self, result: Any) -> Sequence[str]:
+        return list(result.warnings)
+
+    def print(self, header: Header, result: Any, files: Mapping[str, object]) -> None:
+        self.scene.path, self.scene.cell = result.path, result.path[-1]
         shortest = result.shortest_moves
-        route = {"route": f"the shortest has {shortest} moves"} if shortest else {}
-        print_summary(result, scene, {**route, "touches": result.touches, **files})
-        if isinstance(result, ContestResult):
-            print_runs(result)
+        rows = {"route": f"the shortest has {shortest} moves"} if shortest else {}
+        rows["touches"] = result.touches
+        rows |= {"emulator": result.emulator} if result.emulator else {}
+        self._print_result(result, {**rows, **files})
 
     def _watch(self, event: Event) -> None:
         if not isinstance(event, Traced):
             return
-        self._heading = HEADINGS[round(event.samples[-1][3] / 90) % 4]
+        self.scene.heading = HEADINGS[round(event.samples[-1][3] / 90) % 4]
         for self._seconds, text in event.serial:
             *lines, rest = (self._unfinished + text).split("\n")
             self._unfinished = rest[: _MAX_COLUMNS + 1]

@@ -55,7 +55,7 @@ class LivePage(Output):
 
     @contextmanager
     def open(self, header: Header) -> Iterator[Watcher]:
-        pace, timed = None if header.is_real else self.pace, header.robot is None
+        pace, timed = None if header.is_real else self.pace, not header.reports_moves
         live = LiveView(
             header.config,
             header.maze,
