@@ -14,7 +14,7 @@ from mouse.local import LocalLink
 # The export sets this, so that a contest.py left on the board by an earlier copy starts nothing.
 CONTEST = False
 REBOOT_MS = 2000  # long enough to write a file to flash
-THINKING_MS = 2  # of each tick, at least, are left to the explorer
+THINKING_MS = 2  # the least time between ticks, which is when the explorer runs
 
 
 def run(board, contest):
@@ -49,10 +49,10 @@ def run(board, contest):
             return
         try:
             tick()
-        except Exception as error:  # no caller would hear of it
+        except Exception as error:  # a timer's callback has no caller to catch it
             board.cut()
             firmware.hung = True
-            if not isinstance(error, MemoryError):  # that passes when the planner gives up
+            if not isinstance(error, MemoryError):  # the planner will give up, and free the heap
                 raise
         done_ms = time.ticks_ms()
 
@@ -84,7 +84,7 @@ def main():
     board = Board(config)
     if board.rebooted_for_prompt() or board.button():
         return
-    # Compiling it takes longer than the watchdog allows, so it comes first.
+    # Importing the contest takes longer than the watchdog allows, so it comes first.
     contest = __import__("contest") if CONTEST else None
     micropython.kbd_intr(-1)  # or a byte damaged into 0x03 would be Ctrl-C
     try:

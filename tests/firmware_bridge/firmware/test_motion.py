@@ -168,7 +168,7 @@ def test_the_micropython_firmware_s_curves_are_those_of_the_shapes():
     shape = shapes_of(UKMARSBOT)["turn_180"]
     curve, pose = Curve(shape.before_mm, shape.curve_mm, 2), Pose()
     for pose.along_mm, pose.offset_mm, heading_rad in shape.poses():
-        assert abs(curve.keep_up(pose)) < 2
+        assert abs(curve.update_cross_track(pose)) < 2
         assert curve.heading_rad == pytest.approx(heading_rad, abs=0.02)
     assert ACCEL == CURVE_ACCEL
 

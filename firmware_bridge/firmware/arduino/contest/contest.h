@@ -80,7 +80,7 @@ uint8_t nextPercent() {
 // Keeps the motors under control while the solver thinks. An Uno or a Nano has no stack for a tick
 // on top of a flood, so there the next tick comes a few ms late.
 void meanwhile() {
-  if (!HAS_LINK) return board::feedGuard();
+  if (!HAS_LINK) return board::feedWatchdog();
   if (micros() - robot::ticked_us > TICK_US * 3 / 4) navigator::idle();
 }
 
@@ -132,7 +132,7 @@ NOINLINE void takeReport() {
 void lookAround() {
   for (Heading way = 0; way < 4 && !fault; way++) {
     if (mouse.map.edge(mouse.cell, way) != Unknown) continue;
-    if (navigator::move(turnTo(way), 0, design.search_mm_s)) takeReport();
+    if (navigator::move(turnTo(way), 0, fixed.search_mm_s)) takeReport();
   }
 }
 
@@ -245,7 +245,7 @@ bool speedRun() {
   const uint16_t motions = plan(inherited ? OnlyDriven : KnownOpen);
   if (!motions || motions > 255 || motions > sizeof mouse.scratch.bytes) return false;
   for (uint16_t move = 0; move < path.length; move++) record::noteMove(path[move]);
-  if (navigator::move(turnTo(mouse.startHeading), 0, design.search_mm_s)) standAtStart();
+  if (navigator::move(turnTo(mouse.startHeading), 0, fixed.search_mm_s)) standAtStart();
   leg_began_ms = millis();
   if (fault || !runner::run(mouse.scratch.bytes, motions, leg.percent * 0.01f)) return true;
   if (report.outcome != navigator::DONE) return robot::fail("blocked"), true;

@@ -32,7 +32,7 @@ struct Signal {
 bool hosted = false;  // a host has given orders, so the button is its stop button until a reset
 bool starts_alone = !HAS_BUTTON;
 
-bool handIsNear() { return sensors::beyondMm(LEFT_FRONT, 1) < design.cell_mm * 0.2f; }
+bool handIsNear() { return sensors::beyondMm(LEFT_FRONT, 1) < fixed.cell_mm * 0.2f; }
 
 // Call this in every tick between runs.
 void attend() {

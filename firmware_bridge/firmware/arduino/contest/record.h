@@ -34,7 +34,7 @@ Maze::Cell probation[PROBATION], saving;
 uint8_t readings = 0, sides_to_save = 0, saved_ms = 0;
 
 NOINLINE void put(uint16_t address, uint8_t value) {
-  board::feedGuard();
+  board::feedWatchdog();
   if (address <= LAST_AT && store::readByte(address) != value) store::writeByte(address, value);
 }
 
@@ -156,7 +156,7 @@ void print() {
   uint16_t crc = 0xFFFF;
   console::write("\nrecord ");
   for (uint16_t address = store::SIZE; address <= leg_at; address++) {
-    board::feedGuard();
+    board::feedWatchdog();
     const uint8_t byte = store::readByte(address);
     crc = tremaux::crc16(crc, byte);
     printHex(byte);

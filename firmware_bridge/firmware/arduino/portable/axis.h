@@ -1,12 +1,12 @@
-// One way to move, forward or spinning: a speed profile, and a controller that follows it.
-// Both are measured in mm at the wheels.
+// One axis of motion, forward or spin: a trapezoidal speed profile, followed by feed-forward and
+// PD control. Both axes are measured in mm at the wheels, so that they share one motor model.
 #pragma once
 
 #include "odometry.h"
 
 const float HARD_BRAKING = 2.5;  // times the usual acceleration
 
-// Wheels that skid would lose the pose.
+// Emergency braking stays within the tyres' grip, because a skid would spoil the odometry.
 inline float hardMmS2(float usual_mm_s2) {
   const float hard_mm_s2 = HARD_BRAKING * usual_mm_s2;
   return CURVES && usual_mm_s2 < GRIP_MM_S2 ? clamp(hard_mm_s2, GRIP_MM_S2) : hard_mm_s2;
@@ -17,7 +17,7 @@ class Axis {
   float speed_mm_s = 0;  // what the profile asks for
   float error_mm = 0;    // how far the wheels are behind the profile
 
-  // The wheels are expected to follow the profile `late_ticks` after it.
+  // Update the tracking error. The wheels are expected to lag the profile by `late_ticks`.
   NOINLINE void measure(float moved_mm, float dt_s, float late_ticks = 0) {
     const float mean_mm_s = was_mm_s_ + (speed_mm_s - was_mm_s_) * (0.5f - late_ticks);
     const float behind_mm = mean_mm_s * dt_s - moved_mm;
@@ -30,7 +30,7 @@ class Axis {
     accumulate(speed_mm_s, clamp(wanted_mm_s - speed_mm_s, accel_mm_s2 * dt_s));
   }
 
-  // Go as fast as still lets it stop in `to_go_mm`. True once it has.
+  // Ramp to the highest speed from which it can still stop in `to_go_mm`. True once stopped.
   NOINLINE bool approach(float to_go_mm, float top_mm_s, float accel_mm_s2, float dt_s) {
     const float change_mm_s = accel_mm_s2 * dt_s, half_mm_s = change_mm_s * 0.5f;
     to_go_mm -= error_mm + speed_mm_s * dt_s * 0.5f;
@@ -45,26 +45,27 @@ class Axis {
     return false;
   }
 
-  // What the profile asks for, plus PD control of the error.
+  // The profile's acceleration as feed-forward, plus PD control of the tracking error.
   NOINLINE float accelMmS2(bool spinning, float dt_s) const {
     const float rad_s = CURVES && HAS_GYRO && spinning ? GYRO_BANDWIDTH_RAD_S : BANDWIDTH_RAD_S;
     return (speed_mm_s - was_mm_s_) / dt_s +
            rad_s * (rad_s * error_mm + 2 * DAMPING * speed_error_mm_s_);
   }
 
+  // Invert the first-order motor model: the volts for this acceleration at the present speed.
   NOINLINE float volts(bool spinning, float accel_mm_s2) const {
     const Response &motor = response(spinning);
     return (speed_mm_s - speed_error_mm_s_ + motor.lag_ms * 0.001f * accel_mm_s2) / motor.mm_s_v;
   }
 
-  // Which way it is trying to go, even at a standstill.
+  // Its sign tells which way friction must be overcome, even at a standstill.
   NOINLINE float demandMmS() const { return speed_mm_s + BANDWIDTH_RAD_S * error_mm; }
 
  private:
   static constexpr float BANDWIDTH_RAD_S = COARSE_ENCODERS ? 12 : TICK_US < 5000 ? 40 : 20;
-  static constexpr float GYRO_BANDWIDTH_RAD_S = 20;  // its readings come late, and more would ring
+  static constexpr float GYRO_BANDWIDTH_RAD_S = 20;  // a gyro lags, so more would oscillate
   static constexpr float DAMPING = 0.8, SMOOTHING = 0.6;
-  // A timed move cannot be made finer than this, and would only shuffle if it tried.
+  // Without fine encoders a tighter tolerance would only make it hunt around the target.
   static constexpr float ARRIVED_MM = ENCODER_CHANNELS && !COARSE_ENCODERS ? 0.3 : 1.5;
 
   float speed_error_mm_s_ = 0, was_mm_s_ = 0;

@@ -13,23 +13,23 @@ uint32_t sum_mv = 0;
 
 #if defined(__AVR__) && HAS_BATTERY
 
-// The converter's reference is the 5 V rail, which sags with a battery below about 6.2 V and makes
+// The ADC's reference is the 5 V rail, which sags with a battery below about 6.2 V and makes
 // it read high. The chip's 1.1 V bandgap shows by how much. Chips differ by 10%, so its reading is
 // learnt while the rail is known to be good.
-const uint16_t BANDGAP_USUAL = 225, BANDGAP_MOST = 256;  // in counts, on a good rail
+const uint16_t TYPICAL_BANDGAP = 225, MAX_BANDGAP = 256;  // in counts, on a good rail
 const uint16_t RAIL_GOOD_MV = 6600;
-uint16_t bandgap = BANDGAP_USUAL, goodBandgap = BANDGAP_USUAL;
+uint16_t bandgap = TYPICAL_BANDGAP, goodBandgap = TYPICAL_BANDGAP;
 
 uint16_t read() {
-  const uint32_t seems_mv = uint16_t(analogRead(BATTERY_PIN)) * BATTERY_FULL_SCALE_MV / 1023;
-#ifdef MUX5
+  const uint32_t uncorrected_mv = uint16_t(analogRead(BATTERY_PIN)) * BATTERY_FULL_SCALE_MV / 1023;
+#ifdef MUX5  // select the bandgap now, so that it has settled for checkReference()
   ADCSRB &= ~_BV(MUX5);
   ADMUX = _BV(REFS0) | 30;
 #else
   ADMUX = _BV(REFS0) | 14;
 #endif
-  if (seems_mv > RAIL_GOOD_MV && bandgap < BANDGAP_MOST) goodBandgap = bandgap;
-  return bandgap > goodBandgap + 1 ? seems_mv * goodBandgap / bandgap : seems_mv;
+  if (uncorrected_mv > RAIL_GOOD_MV && bandgap < MAX_BANDGAP) goodBandgap = bandgap;
+  return bandgap > goodBandgap + 1 ? uncorrected_mv * goodBandgap / bandgap : uncorrected_mv;
 }
 
 // The bandgap is slow to settle. Call this a while after update(), with no conversion between.

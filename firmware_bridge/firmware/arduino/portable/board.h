@@ -1,4 +1,4 @@
-// What differs between processors: interrupts, the converter, the hang guard, and waiting.
+// What differs between processors: interrupts, the ADC, the watchdog, and sleeping.
 #pragma once
 
 #include "config.h"
@@ -18,8 +18,8 @@
 
 namespace board {
 
-void cutPower();    // the motors and emitters. It is called from an interrupt.
-void checkEdges();  // of every encoder and echo, for pins that have no interrupt of their own
+void cutPower();    // to the motors and emitters. The watchdog's interrupt calls it.
+void checkEdges();  // of every encoder and echo: a pin-change interrupt does not say which pin
 
 volatile bool hung = false;
 bool mustPoll = false;  // some pin has no interrupt at all
@@ -40,7 +40,7 @@ void watch(uint8_t pin, void (*handler)()) {
   attachInterrupt(digitalPinToInterrupt(pin), handler, CHANGE);
 }
 
-// Out of 1023, whatever the converter's own range.
+// Out of 1023, whatever the ADC's resolution.
 int16_t readAnalog(uint8_t pin) { return analogRead(pin) >> (ADC_BITS - 10); }
 
 #ifdef __AVR__
@@ -58,12 +58,12 @@ class FastPin {
 };
 
 // Sleep until the next interrupt, which is at most a millisecond away.
-void nap(uint32_t) { sleep_mode(); }
-const uint16_t NAP_OVERRUN_US = 500;
+void sleep(uint32_t) { sleep_mode(); }
+const uint16_t SLEEP_OVERRUN_US = 500;
 
-// After 125 ms unfed, the watchdog's interrupt cuts the motors. Only if that cannot run does it
-// reset the board, because the Nano's old bootloader never comes back from such a reset.
-void feedGuard() {
+// If this is not called for 125 ms, the watchdog's interrupt cuts the motors. The watchdog resets
+// the board only if that interrupt cannot run, as the Nano's old bootloader hangs after the reset.
+void feedWatchdog() {
   noInterrupts();
   wdt_reset();
   if (!(WDTCSR & _BV(WDIE))) {
@@ -94,22 +94,22 @@ class FastPin {
   uint8_t pin_;
 };
 
-void nap(uint32_t most_us) { delayMicroseconds(most_us < 2000 ? most_us : 2000); }
-const uint16_t NAP_OVERRUN_US = 0;
+void sleep(uint32_t max_us) { delayMicroseconds(max_us < 2000 ? max_us : 2000); }
+const uint16_t SLEEP_OVERRUN_US = 0;
 
-const uint8_t GUARD_PERIOD_MS = 25, HUNG_MS = 125;
+const uint8_t WATCHDOG_PERIOD_MS = 25, HUNG_MS = 125;
 volatile uint32_t fed_ms = 0;
-volatile bool guarding = false;
+volatile bool armed = false;
 
-void feedGuard() {
+void feedWatchdog() {
   fed_ms = millis();
-  guarding = true;
+  armed = true;
 }
 
-// A timer calls this, whatever the main loop is doing.
-void guard() {
-  if (!guarding || millis() - fed_ms < HUNG_MS) return;
-  guarding = false;
+// A software watchdog: a timer calls this, whatever the main loop is doing.
+void checkWatchdog() {
+  if (!armed || millis() - fed_ms < HUNG_MS) return;
+  armed = false;
   hung = true;
   cutPower();
 }
@@ -118,16 +118,16 @@ void begin() {
   analogReadResolution(ADC_BITS);
 #if defined(ARDUINO_ARCH_ESP32)
   esp_timer_create_args_t arguments = {};
-  arguments.callback = [](void *) { guard(); };
+  arguments.callback = [](void *) { checkWatchdog(); };
   esp_timer_handle_t timer;
   esp_timer_create(&arguments, &timer);
-  esp_timer_start_periodic(timer, GUARD_PERIOD_MS * 1000);
+  esp_timer_start_periodic(timer, WATCHDOG_PERIOD_MS * 1000);
 #elif defined(ARDUINO_ARCH_RP2040)
   static repeating_timer_t timer;
-  const auto again = [](repeating_timer_t *) { return guard(), true; };
-  add_repeating_timer_ms(GUARD_PERIOD_MS, again, nullptr, &timer);
+  const auto again = [](repeating_timer_t *) { return checkWatchdog(), true; };
+  add_repeating_timer_ms(WATCHDOG_PERIOD_MS, again, nullptr, &timer);
 #elif !defined(ARDUINO_ARCH_STM32)
-#error "There is no hang guard for this board. Add one here."
+#error "There is no watchdog timer for this board. Add one here."
 #endif
 }
 
@@ -147,5 +147,5 @@ ISR(PCINT1_vect) { board::checkEdges(); }
 ISR(PCINT2_vect) { board::checkEdges(); }
 #endif
 #elif defined(ARDUINO_ARCH_STM32)
-extern "C" void HAL_SYSTICK_Callback() { board::guard(); }
+extern "C" void HAL_SYSTICK_Callback() { board::checkWatchdog(); }
 #endif

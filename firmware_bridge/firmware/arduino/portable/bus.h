@@ -24,9 +24,9 @@ bool failed = false;
 NOINLINE void step(uint8_t flags, uint8_t expected) {
   if (failed) return;
   TWCR = _BV(TWINT) | _BV(TWEN) | flags;
-  uint16_t turns = TIMEOUT_MS * (F_CPU / 8000);
-  while (!(TWCR & _BV(TWINT)) && --turns) continue;
-  failed = !turns || (TWSR & 0xF8) != expected;
+  uint16_t spins = TIMEOUT_MS * (F_CPU / 8000);
+  while (!(TWCR & _BV(TWINT)) && --spins) continue;
+  failed = !spins || (TWSR & 0xF8) != expected;
 }
 
 void put(uint8_t byte, uint8_t expected) {
@@ -34,23 +34,23 @@ void put(uint8_t byte, uint8_t expected) {
   step(0, expected);
 }
 
-// Send `count` bytes, then read one or two if `wanted`, the high one first.
-NOINLINE uint16_t transfer(uint8_t address, const uint8_t *bytes, uint8_t count, uint8_t wanted) {
+// Send `count` bytes, then read `to_read` bytes: at most two, the high one first.
+NOINLINE uint16_t transfer(uint8_t address, const uint8_t *bytes, uint8_t count, uint8_t to_read) {
   uint16_t value = 0;
   if (failed) return value;
   step(_BV(TWSTA), 0x08);
   put(address << 1, 0x18);
   while (count--) put(*bytes++, 0x28);
-  if (wanted) {
+  if (to_read) {
     step(_BV(TWSTA), 0x10);
     put(address << 1 | 1, 0x40);
   }
-  while (wanted--) {
-    step(wanted ? _BV(TWEA) : 0, wanted ? 0x50 : 0x58);
+  while (to_read--) {
+    step(to_read ? _BV(TWEA) : 0, to_read ? 0x50 : 0x58);
     value = value << 8 | TWDR;
   }
   TWCR = _BV(TWINT) | _BV(TWEN) | _BV(TWSTO);
-  for (uint8_t turns = 255; TWCR & _BV(TWSTO) && turns; turns--) continue;
+  for (uint8_t spins = 255; TWCR & _BV(TWSTO) && spins; spins--) continue;
   return failed ? 0 : value;
 }
 
@@ -63,14 +63,14 @@ void begin() {
 
 #else
 
-// Send `count` bytes, then read one or two if `wanted`, the high one first.
-uint16_t transfer(uint8_t address, const uint8_t *bytes, uint8_t count, uint8_t wanted) {
+// Send `count` bytes, then read `to_read` bytes: at most two, the high one first.
+uint16_t transfer(uint8_t address, const uint8_t *bytes, uint8_t count, uint8_t to_read) {
   uint16_t value = 0;
   if (failed) return value;
   Wire.beginTransmission(address);
   Wire.write(bytes, count);
-  failed = Wire.endTransmission() || (wanted && Wire.requestFrom(address, wanted) != wanted);
-  while (!failed && wanted--) value = value << 8 | Wire.read();
+  failed = Wire.endTransmission() || (to_read && Wire.requestFrom(address, to_read) != to_read);
+  while (!failed && to_read--) value = value << 8 | Wire.read();
   return value;
 }
 
@@ -107,9 +107,9 @@ struct Device {
   void write(uint16_t reg, uint8_t value) const { access(reg, value, 0); }
   uint16_t read(uint16_t reg, uint8_t bytes = 1) const { return access(reg, 0, bytes); }
 
-  NOINLINE uint16_t access(uint16_t reg, uint8_t value, uint8_t wanted) const {
+  NOINLINE uint16_t access(uint16_t reg, uint8_t value, uint8_t to_read) const {
     const uint8_t bytes[] = {uint8_t(reg >> 8), uint8_t(reg), value};
-    return transfer(address, bytes + !wide, 1 + wide + !wanted, wanted);
+    return transfer(address, bytes + !wide, 1 + wide + !to_read, to_read);
   }
 };
 

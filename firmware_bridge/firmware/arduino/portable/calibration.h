@@ -56,7 +56,7 @@ void parts() {
   link.finish(reply);
 }
 
-// Drive the motors blind, and report the counts that they made and the time taken.
+// Drive the motors open loop, and report the counts that they made and the time taken.
 void pulse() {
   int32_t mv[2], duration_ms;
   if (link.arguments() != 3 || !link.number(1, -MAX_PULSE_MV, MAX_PULSE_MV, mv[0]) ||
@@ -74,8 +74,8 @@ void pulse() {
     counted[side] = odometry::counts[side];
   }
   const int32_t angle = HAS_GYRO ? gyroMilliDeg() : 0;
-  // The motors start now, part of the way through a tick. Fine encoders are read as a tick starts,
-  // but what is measured by other means goes on until the motors stop, as far into another.
+  // The motors start now, in mid-tick. Fine encoders are last read as a tick starts, so their pulse
+  // is timed from now. Other robots are measured once at rest, after a whole number of ticks.
   const uint32_t began_us = ENCODER_CHANNELS && !COARSE_ENCODERS ? micros() : robot::ticked_us;
   uint16_t elapsed_ms;
   do {
@@ -86,7 +86,7 @@ void pulse() {
   for (uint8_t side = 0; side < 2; side++) add(reply, odometry::counts[side] - counted[side]);
   add(reply, elapsed_ms);
   if (HAS_GYRO) add(reply, gyroMilliDeg() - angle);
-  // With its pins cut such a driver would coast, and what is measured afterwards would vary.
+  // Brake before cutting: a driver with two inputs would coast, by a distance that varies.
   follower::volts[0] = follower::volts[1] = 0;
   for (uint16_t ms = 0; HAS_MOTOR_INPUTS && ms < BRAKING_MS; ms += TICK_MS) {
     if (!robot::tick()) return;

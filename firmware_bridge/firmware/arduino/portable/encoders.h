@@ -9,12 +9,12 @@ namespace encoders {
 
 class Encoder {
  public:
-  volatile int8_t direction = 1;  // one channel cannot tell, so it has to be told
+  volatile int8_t direction = 1;  // one channel has no direction, so odometry.h supplies it
 
   explicit Encoder(const EncoderPins &pins)
       : a_(pins.a), b_(ENCODER_CHANNELS == 2 ? pins.b : pins.a), aIsXor_(pins.aIsXor) {}
 
-  // It does nothing if no pin has changed.
+  // Decode the Gray code into a phase of 0 to 3. It is safe to call when no pin has changed.
   void IRAM_ATTR edge() {
     const bool b = b_.high();
     const bool odd = ENCODER_CHANNELS == 2 && (aIsXor_ ? a_.high() : a_.high() != b);

@@ -1,7 +1,8 @@
 // Follows a path: straights in any direction, curves, and spins on the spot.
 //
-// A reference point slides along the path beside the robot. The forward axis runs the speed
-// profile of what is left of the path; the spin axis turns as the path does, and steers back to it.
+// The reference point is the robot's projection onto the path. The forward axis runs the speed
+// profile of what is left of the path. The spin axis turns as the path does, and steers to cancel
+// the cross-track error.
 #pragma once
 
 #include "axis.h"
@@ -9,10 +10,10 @@
 
 namespace follower {
 
-// PULSING drives the motors blind, for calibration.
+// PULSING drives the motors open loop, for calibration.
 enum State : uint8_t { OFF, DRIVING, TURNING, BRAKING, HOLDING, PULSING };
 
-// It begins where the last one ended, or at startAt().
+// A piece of path. It begins where the last one ended, or at startAt().
 struct Segment {
   float length_mm;
   float top_mm_s, end_mm_s;
@@ -24,9 +25,9 @@ const float STALL_MM = 25, BEHIND_MM = 8;
 const float CREEP_MM_S = 30;
 const float MAX_AIM_RAD = ENCODER_CHANNELS ? 0.2 : 0.25;
 const float STEERING_GRIP = 0.15;  // the share of the tyres' grip that corrections may use
-// From reading the wheels to driving them. An 8-bit chip spends the whole tick in between.
+// The latency from reading the wheels to driving them. An 8-bit chip computes for the whole tick.
 const float LATE_TICKS = !CURVES ? 0 : TICK_US < 5000 ? 0.5 : 1;
-const float OVERRUN_MM = 40;  // past a segment that ends at speed, with no next one given
+const float OVERRUN_MM = 40;  // it brakes this far past a segment's end if no other follows
 
 State state = OFF;
 Axis forward, spin;
@@ -101,9 +102,9 @@ NOINLINE void brake() {
 bool moving() { return state == DRIVING || state == TURNING; }
 bool tracking() { return state != OFF && state != PULSING; }
 
-float brakingMm(float speed_mm_s) { return speed_mm_s * speed_mm_s * (0.5f / design.accel_mm_s2); }
+float brakingMm(float speed_mm_s) { return speed_mm_s * speed_mm_s * (0.5f / fixed.accel_mm_s2); }
 
-// Without encoders or a gyro the model always follows, so this is never true.
+// A large tracking error. Without encoders or a gyro, nothing can measure one.
 bool stalled() {
   return (ENCODER_CHANNELS || HAS_GYRO) &&
          fabsf(forward.error_mm) + fabsf(spin.error_mm) > STALL_MM;
@@ -116,8 +117,9 @@ void measure(float dt_s) {
   spin.measure(odometry::turn_rad * radiusMm(), dt_s, state == DRIVING ? LATE_TICKS : 0);
 }
 
-// Slide the reference point up beside the robot, and return how far to its left the robot is.
-float keepUp() {
+// Move the reference point up beside the robot. Returns the cross-track error, positive to the
+// left.
+float updateCrossTrack() {
   float away_mm[2] = {pose.x() - reference[X], pose.y() - reference[Y]};
   float along_mm = away_mm[X];
   if (!CURVES) {  // every path then runs along x
@@ -139,34 +141,36 @@ float keepUp() {
 }
 
 void steer(float spin_accel, float dt_s) {
-  const float offset_mm = keepUp(), speed_mm_s = fabsf(forward.speed_mm_s);
-  // It aims at the path this far ahead, and takes a quarter of that to come round.
-  float ahead_mm = design.cell_mm * 0.78f;
-  if (ahead_mm < speed_mm_s * 0.25f) ahead_mm = speed_mm_s * 0.25f;
-  float aim_rad = clamp(-offset_mm / ahead_mm, MAX_AIM_RAD);
+  const float cross_track_mm = updateCrossTrack(), speed_mm_s = fabsf(forward.speed_mm_s);
+  // Aim at the path a look-ahead distance away, and turn to that aim within a quarter of it.
+  float lookahead_mm = fixed.cell_mm * 0.78f;
+  if (lookahead_mm < speed_mm_s * 0.25f) lookahead_mm = speed_mm_s * 0.25f;
+  float aim_rad = clamp(-cross_track_mm / lookahead_mm, MAX_AIM_RAD);
   // Before a halt it aims along the path, to stop square.
-  const float ending = 2 * to_go_mm / ahead_mm;
+  const float ending = 2 * to_go_mm / lookahead_mm;
   if (!segment.end_mm_s && ending < 1) aim_rad *= ending > 0 ? ending : 0;
-  // The controller will make up its own error, but at speed unequal motors leave some for good.
-  // Steering takes most of that on, unless the tick is so slow that it would ring.
-  const float trusted = CURVES && TICK_US < 5000 ? 0.25f : 1;
+  // The spin's PD loop will close its own tracking error, so that is not steered for twice. But at
+  // speed unequal motors leave a steady-state error, so steering takes on most of it, unless the
+  // tick is so slow that this would oscillate.
+  const float left_to_pd = CURVES && TICK_US < 5000 ? 0.25f : 1;
   const float to_turn_mm =
-      (reference[HEADING] + aim_rad - pose.heading()) * radiusMm() - trusted * spin.error_mm;
-  const float wanted_mm_s = to_turn_mm * speed_mm_s * 4 / ahead_mm;
+      (reference[HEADING] + aim_rad - pose.heading()) * radiusMm() - left_to_pd * spin.error_mm;
+  const float wanted_mm_s = to_turn_mm * speed_mm_s * 4 / lookahead_mm;
   float path_mm_s = 0;
   if (CURVES) {  // the path's own rate of turn, as this tick ends
     const float step_mm = speed_mm_s * dt_s, next_mm = to_go_mm - step_mm * (0.5f + LATE_TICKS);
     path_mm_s = turnOverRad(next_mm, step_mm) * radiusMm() / dt_s;
   }
   if (!CURVES) return spin.ramp(wanted_mm_s, spin_accel, dt_s);
-  // Corrections come gently, so that they leave the tyres' grip to the path.
+  // Rate-limit the correction, to leave most of the tyres' grip for the curve itself.
   accumulate(steering_mm_s, clamp(wanted_mm_s - steering_mm_s, GRIP_MM_S2 * STEERING_GRIP * dt_s));
   spin.speed_mm_s = steering_mm_s + path_mm_s;
 }
 
+// Advance the speed profiles by one tick, and change state when one ends.
 void plan(float dt_s) {
-  const float per_deg = radiusMm() * float(PI / 180), accel = design.accel_mm_s2;
-  const float spin_accel = design.turn_deg_s2 * per_deg;
+  const float per_deg = radiusMm() * float(PI / 180), accel = fixed.accel_mm_s2;
+  const float spin_accel = fixed.turn_deg_s2 * per_deg;
   held_ms = state == HOLDING ? held_ms + TICK_MS : 0;
   if (state == DRIVING) {
     steer(spin_accel, dt_s);
@@ -180,7 +184,7 @@ void plan(float dt_s) {
     if (CURVES && segment.end_mm_s && to_go_mm < -OVERRUN_MM) state = BRAKING;
   } else if (state == TURNING) {
     const float to_turn_mm = (reference[HEADING] - pose.heading()) * radiusMm();
-    if (spin.approach(to_turn_mm, design.turn_deg_s * per_deg, spin_accel, dt_s)) state = HOLDING;
+    if (spin.approach(to_turn_mm, fixed.turn_deg_s * per_deg, spin_accel, dt_s)) state = HOLDING;
   } else if (state == BRAKING) {
     forward.ramp(0, hardMmS2(accel), dt_s);
     spin.ramp(0, HARD_BRAKING * spin_accel, dt_s);
@@ -195,15 +199,15 @@ void control(float dt_s) {
   if (tracking()) plan(dt_s);
   if (!tracking()) return;
   const float friction_v = settings.friction_mv * 0.001f;
-  const float most_v = clamp(motors::supplyVolts(), MAX_VOLTS) - friction_v;
-  // Steering has first call on the tyres' grip, and on the battery.
+  const float max_v = clamp(motors::supplyVolts(), MAX_VOLTS) - friction_v;
+  // When grip or volts run short, steering has priority over speed.
   float spin_accel = spin.accelMmS2(true, dt_s), accel = forward.accelMmS2(false, dt_s);
   if (CURVES && state == DRIVING) {
     spin_accel = clamp(spin_accel, GRIP_MM_S2 * 0.8f);
     accel = clamp(accel, GRIP_MM_S2 - fabsf(spin_accel));
   }
-  const float spin_v = clamp(spin.volts(true, spin_accel), most_v);
-  const float forward_v = clamp(forward.volts(false, accel), most_v - fabsf(spin_v));
+  const float spin_v = clamp(spin.volts(true, spin_accel), max_v);
+  const float forward_v = clamp(forward.volts(false, accel), max_v - fabsf(spin_v));
   for (uint8_t side = 0; side < 2; side++) {
     const float sign = side ? 1 : -1;
     const float demand = clamp((forward.demandMmS() + sign * spin.demandMmS()) / CREEP_MM_S, 1);

@@ -1,4 +1,4 @@
-// Takes orders from a computer over the serial link.
+// Takes commands from a computer over the serial link.
 #pragma once
 
 #include "TremauxLink.h"

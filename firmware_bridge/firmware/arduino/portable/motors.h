@@ -6,10 +6,10 @@
 namespace motors {
 
 const uint16_t SERVO_STILL_US = 1500, SERVO_FULL_US = 500, SERVO_FRAME_MS = 18;
-const uint8_t WRITE_US =
-    F_CPU > 20000000 ? 0 : 7;  // that digitalWrite() and interrupts add to a pulse
+// What digitalWrite() and interrupts add to a servo's pulse.
+const uint8_t WRITE_US = F_CPU > 20000000 ? 0 : 7;
 
-// The most that the battery leaves after the driver's drop.
+// What a motor gets at full duty: the battery, less the driver's drop.
 NOINLINE float supplyVolts() {
   const float volts = (battery::now_mv - settings.drop_mv) * 0.001f;
   return volts > 1 ? volts : 1;
@@ -28,7 +28,7 @@ void cut() {
   }
 }
 
-// Each wiring brakes between pulses where it can, and at 0, so that speed follows the volts.
+// Slow decay: braking between PWM pulses, where the driver can, keeps speed linear in the volts.
 void drive(uint8_t side, float volts) {
   const MotorPins &motor = MOTORS[side];
   const float mismatch = settings.mismatch_ppt * 0.0005f;
@@ -40,7 +40,7 @@ void drive(uint8_t side, float volts) {
     static uint32_t pulsed_ms[2];
     if (millis() - pulsed_ms[side] < SERVO_FRAME_MS) return;
     pulsed_ms[side] = millis();
-    // Worked out first, as an AVR takes long enough over it to bend the robot's course.
+    // `volatile` keeps this slow arithmetic out of the pulse, which it would lengthen on an AVR.
     const volatile uint16_t pulse_us = SERVO_STILL_US - WRITE_US + duty * SERVO_FULL_US;
     digitalWrite(motor.servo, HIGH);
     delayMicroseconds(pulse_us);

@@ -1,5 +1,5 @@
 // Moves from cell to cell. This is what a commander calls: sense(), move() or search(), and
-// idle() between. Each function that waits returns false if the order has had to be given up.
+// idle() between. Each function that waits returns false if the command has had to be given up.
 #pragma once
 
 #include "turns.h"
@@ -11,23 +11,27 @@ using walls::Wall;
 
 enum Outcome : uint8_t { DONE, BLOCKED, HALTED };
 
-// Of the cell where the robot ends, as it then faces.
+// The walls of the cell where the robot ends, as it then faces.
 struct Report {
   Outcome outcome;
   uint8_t cells;
   Wall left, ahead, right;
 };
 
-const uint16_t LOOK_MS = HAS_SONAR ? 200 : HAS_I2C ? 110 : 80, PATIENCE_MS = 500, WARM_UP_MS = 3000;
+const uint16_t MIN_LOOK_MS = HAS_SONAR ? 200
+                             : HAS_I2C ? 110
+                                       : 80,
+               MAX_LOOK_MS = 500, WARM_UP_MS = 3000;
 const float CENTRED_MM = ENCODER_CHANNELS ? 5 : 12;
 const float SQUARE_RAD = ENCODER_CHANNELS ? PI / 12 : PI / 20;
 
-const float HURRY = 2.5;  // times the search speed
-const float LATE_MM = 6;  // past the start of a curve, from where it can still be taken
+const float KNOWN_CELL_SPEED_UP = 2.5;  // times the search speed, through cells already mapped
+const float LATE_MM = 6;                // a curve can still be taken this far past its start
 
 Report report;
-bool underWay = false;  // still set at the next order if this one is cut short
-// A compact build does not go on from there: the robot has to be put back.
+// Still set at the next command if this one is cut short, and begin() then finds the nearest cell.
+// A COMPACT build has no flash for that, so the robot has to be put back.
+bool underWay = false;
 
 NOINLINE bool waitWhile(follower::State state) {
   while (follower::state == state) {
@@ -42,7 +46,7 @@ NOINLINE bool comeToRest() { return waitWhile(follower::DRIVING) && waitWhile(fo
 NOINLINE int16_t lastClearCell(int16_t limit) {
   const int16_t sixths = walls::aheadSixths();
   if (sixths == walls::NO_WALL) return limit;
-  const int16_t clear = (sixths + 14) / 6 - 2;
+  const int16_t clear = (sixths + 14) / 6 - 2;  // floor((sixths + 2) / 6), for negatives too
   return clear < limit ? clear : limit;
 }
 
@@ -52,10 +56,10 @@ NOINLINE bool sidesAreSure(int16_t cell, bool atRest) {
     const bool sees = atRest ? walls::seesAtRest(role) : sensors::fitted(role);
     if (sees && !walls::sides[side].isSure(cell)) return false;
   }
-  return walls::looks >= 3;
+  return walls::front_readings >= 3;
 }
 
-// The front wall has the depth of this cell, and the next cell's has a cell more.
+// This cell's front wall has a depth of 6 * cell sixths, and the next cell's six more.
 NOINLINE void readWalls(int16_t cell) {
   report.left = walls::sides[0].wall(cell);
   report.right = walls::sides[1].wall(cell);
@@ -68,8 +72,8 @@ NOINLINE bool look(bool squaring) {
   walls::forget();
   walls::squaring = squaring;
   bool running = true;
-  for (uint16_t ms = 0; running && ms < PATIENCE_MS; ms += TICK_MS) {
-    if (ms >= LOOK_MS && sidesAreSure(0, true)) break;
+  for (uint16_t ms = 0; running && ms < MAX_LOOK_MS; ms += TICK_MS) {
+    if (ms >= MIN_LOOK_MS && sidesAreSure(0, true)) break;
     running = tick();
   }
   walls::squaring = false;
@@ -77,62 +81,65 @@ NOINLINE bool look(bool squaring) {
   return running;
 }
 
+// Start a command: settle the pose, wait for the sensors, and refuse if there is a fault.
 NOINLINE bool begin(bool toDrive) {
   if (!waitWhile(follower::BRAKING)) return false;
   if (HAS_I2C && sensors::silent()) sensors::startBus();
   if (robot::placed) {
     follower::cut();
     pose.reset();
-    walls::startAfresh();
+    walls::clearLost();
   } else if (underWay && !COMPACT) {
     face(lroundf(pose.heading() / float(HALF_PI)));
     moveOrigin(walls::cellAt(pose.x()));
     if (CURVES) pose.state[Y] = walls::offLattice(pose.y());
   }
   robot::placed = false;
-  if (follower::state == follower::OFF)
-    walls::forget();  // the view may have changed while it stood
+  // The walls may have changed while it stood.
+  if (follower::state == follower::OFF) walls::forget();
   for (uint16_t ms = 0; ms < WARM_UP_MS && !sensors::silent(); ms += TICK_MS) {
-    if (gyro::ready() && (walls::looks >= 3 || fabsf(pose.heading()) >= walls::MAX_SKEW_RAD)) break;
+    if (gyro::ready() &&
+        (walls::front_readings >= 3 || fabsf(pose.heading()) >= walls::MAX_SKEW_RAD))
+      break;
     if (!tick()) return false;
   }
   // A flat battery keeps it from driving, but not from looking.
-  const char *fault = gyro::ready() ? robot::obstacleToDriving() : "sensor";
+  const char *fault = gyro::ready() ? robot::currentFault() : "sensor";
   if (fault && (toDrive || !battery::isFlat())) return robot::fail(fault), false;
   return underWay = true;
 }
 
-// At a cell's centre, a wall ahead cannot be part of the way across the next cell.
+// From a true centre, a wall ahead is a whole number of cells off. Half a cell means it is lost.
 NOINLINE bool isAtCentre() {
   const int16_t sixths = walls::aheadSixths();
   if (sixths != 2 && sixths != 3) return true;
-  walls::giveUp();
+  walls::declareLost();
   robot::fail("lost");
   return false;
 }
 
 NOINLINE bool centre() {
   if (follower::state != follower::DRIVING && fabsf(pose.x()) > CENTRED_MM) {
-    follower::driveTo(0, design.search_mm_s);
+    follower::driveTo(0, fixed.search_mm_s);
   }
   return waitWhile(follower::DRIVING) && isAtCentre();
 }
 
-// Take the pose from the walls around, and move to match.
+// Correct the pose by the walls around, and then drive to the true centre.
 NOINLINE bool squareUp() {
   if (!look(true) || !isAtCentre()) return false;
-  follower::driveTo(0, design.search_mm_s);
+  follower::driveTo(0, fixed.search_mm_s);
   return comeToRest();
 }
 
-// In a hurry it goes faster than `speed_mm_s`, but is down to that where it reads the last cell.
-bool drive(int16_t cells, float speed_mm_s, bool hurry = false) {
-  const float cell_mm = design.cell_mm;
+// With `speedUp` it crosses known cells faster, and slows to `speed_mm_s` to read the last.
+bool drive(int16_t cells, float speed_mm_s, bool speedUp = false) {
+  const float cell_mm = fixed.cell_mm;
   // This far short of a centre its front wall is well within sight.
   const float reading_mm = clamp(settings.front_wall_mm * 0.7f, cell_mm * 0.65f);
   int16_t allowed = cells, last;
   bool haveRead = false;
-  while (walls::looks < 3) {
+  while (walls::front_readings < 3) {
     if (!tick()) return false;
   }
   do {
@@ -146,15 +153,15 @@ bool drive(int16_t cells, float speed_mm_s, bool hurry = false) {
     if (last < 0) last = 0;
     float top_mm_s = speed_mm_s;
     const float unread_mm = last * cell_mm - reading_mm - pose.x();
-    if (CURVES && hurry && unread_mm > 0) {
-      top_mm_s = sqrtf(speed_mm_s * speed_mm_s + 2 * design.accel_mm_s2 * unread_mm);
-      top_mm_s = clamp(clamp(top_mm_s, HURRY * speed_mm_s), design.top_mm_s);
+    if (CURVES && speedUp && unread_mm > 0) {
+      top_mm_s = sqrtf(speed_mm_s * speed_mm_s + 2 * fixed.accel_mm_s2 * unread_mm);
+      top_mm_s = clamp(clamp(top_mm_s, KNOWN_CELL_SPEED_UP * speed_mm_s), fixed.top_mm_s);
     }
     follower::driveTo(last * cell_mm, top_mm_s);
     if (!haveRead && last == cells && pose.x() >= cells * cell_mm - reading_mm) {
       readWalls(cells);
       haveRead = sidesAreSure(cells, false);
-      if (haveRead && design.roll_on) break;
+      if (haveRead && fixed.roll_on) break;
     }
     if (!tick()) return false;
   } while (follower::state == follower::DRIVING);
@@ -165,12 +172,12 @@ bool drive(int16_t cells, float speed_mm_s, bool hurry = false) {
   return squareUp();
 }
 
-// Come to rest at the cell's centre, and fill in `report`. If it is there already it does not stir.
+// Come to rest at the cell's centre, and fill in `report`. If it is there already it does not move.
 bool sense() {
   const bool cutShort = !COMPACT && underWay && !robot::placed;
   report = Report();
   if (!begin(false)) return false;
-  if ((cutShort || fabsf(pose.x()) > design.cell_mm / 8) && !centre()) return false;
+  if ((cutShort || fabsf(pose.x()) > fixed.cell_mm / 8) && !centre()) return false;
   if (!look(false)) return false;
   underWay = false;
   return true;
@@ -188,20 +195,20 @@ NOINLINE bool pivot(int8_t quarters) {
 bool canCurve(int8_t quarters, const Turn &turn) {
   const Wall side = quarters == 1 ? report.left : quarters == -1 ? report.right : walls::UNKNOWN;
   return side == walls::OPEN && turns::fit() && !underWay && follower::state == follower::DRIVING &&
-         pose.x() < turn.before_mm + LATE_MM - design.cell_mm * 0.5f &&
-         follower::forward.speed_mm_s < 1.2f * design.search_mm_s;
+         pose.x() < turn.before_mm + LATE_MM - fixed.cell_mm * 0.5f &&
+         follower::forward.speed_mm_s < 1.2f * fixed.search_mm_s;
 }
 
 // Turn by that many quarters to the left, drive that many cells, and fill in `report`. It may
 // return while still rolling to the last centre, so that the next move can roll on. It turns on the
-// spot unless `searching`, when it curves if it can, and hurries if there is more than one cell.
+// spot unless `searching`, when it curves if it can, and speeds up through known cells.
 bool move(int8_t quarters, uint8_t cells, float speed_mm_s, bool searching = false) {
   Turn turn;
   if (CURVES) turns::load(turn, 0);
   const bool curving = CURVES && searching && cells && canCurve(quarters, turn);
   report = Report();
   if (!begin(true)) return false;
-  speed_mm_s = clamp(speed_mm_s, design.top_mm_s);
+  speed_mm_s = clamp(speed_mm_s, fixed.top_mm_s);
   if (curving) {
     const float turn_mm_s = clamp(turn.mm_s, speed_mm_s);
     if (!turns::lineTo(true, 0, turn.before_mm, speed_mm_s, turn_mm_s) ||
@@ -224,10 +231,10 @@ bool move(int8_t quarters, uint8_t cells, float speed_mm_s, bool searching = fal
 }
 
 bool search(int8_t quarters, uint8_t cells) {
-  return move(quarters, cells, design.search_mm_s, true);
+  return move(quarters, cells, fixed.search_mm_s, true);
 }
 
-// Let a tick go by between orders, and brake if something comes between it and the next centre.
+// Run a tick between commands, and brake if something comes between it and the next centre.
 void idle() {
   tick();
   // A wall that was reported may yet prove nearer than it seemed, which only corrects the pose.

@@ -5,12 +5,13 @@
 #include "gyro.h"
 #include "pose.h"
 
-// How the wheels answer volts, going forward or spinning: a first-order lag.
+// The motor model, going forward or spinning: a first-order lag.
 struct Response {
   float mm_s_v, lag_ms;
 };
 
 NOINLINE static const Response &response(bool spinning) {
+  // In Settings each speed per volt is followed by its lag, so the pair can be read as a Response.
   const bool own = spinning && settings.spin_mm_s_v && settings.spin_lag_ms;
   return *reinterpret_cast<const Response *>(own ? &settings.spin_mm_s_v : &settings.motor_mm_s_v);
 }
@@ -23,9 +24,10 @@ float step_mm = 0, turn_rad = 0;  // in the last tick
 float speed_mm_s = 0, turn_rad_s = 0;
 
 float model_mm_s[2];  // each wheel's speed by the model
-float free_mm_s[2];  // and what it would be with no friction, which is what an error in GAIN scales
-float behind_mm[2];  // how far the model is behind a coarse encoder
+float free_mm_s[2];   // the same with no friction: the part that GAIN scales
+float behind_mm[2];   // how far the model is behind a coarse encoder
 
+// Step the motor model: split the wheels into forward and spin, lag each, and recombine them.
 NOINLINE void lag(float (&mm_s)[2], const float (&volts)[2], float dt_s) {
   float axes[2];
   for (uint8_t spinning = 0; spinning < 2; spinning++) {
@@ -60,7 +62,8 @@ void runModel(const float (&volts)[2], float dt_s, float (&moved_mm)[2]) {
   }
 }
 
-// Coarse counts come too seldom to steer by, so the model fills in between them.
+// Coarse counts come too seldom to steer by, so the motor model fills in between them, and is
+// pulled towards them as in a complementary filter.
 void readEncoders(float (&moved_mm)[2]) {
   for (uint8_t side = 0; side < 2; side++) {
     const int32_t was = counts[side];
@@ -103,7 +106,7 @@ void update(const float (&volts)[2], float dt_s, bool tracking) {
   if (HAS_GYRO || !TIMED) turn_rad += pose.state[MISMATCH] * rad_per_mismatch;
   speed_mm_s = step_mm * per_s;
   turn_rad_s = turn_rad * per_s;
-  if (tracking) pose.advance(step_mm, turn_rad, mm_per_gain, rad_per_gain, rad_per_mismatch);
+  if (tracking) pose.predict(step_mm, turn_rad, mm_per_gain, rad_per_gain, rad_per_mismatch);
 }
 
 }  // namespace odometry

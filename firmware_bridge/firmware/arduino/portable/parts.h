@@ -1,4 +1,4 @@
-// The kinds of thing that config.h lists.
+// The types of config.h's tables, and arithmetic that is shared to save flash.
 #pragma once
 
 #include <Arduino.h>
@@ -27,12 +27,13 @@ struct WallSensor {
   uint8_t control;   // its emitter, trigger or XSHUT; for a switch, the level that means a wall
   float x_mm, y_mm;  // forward and to the left of the axle's middle
   float aim[2];      // the cosine and sine of its beam's angle
-  float cone[2];     // and of the half angle within which it reads the nearest point
-  float usual;       // how squarely it meets its wall from a cell's centre, as a cosine
-  float spread;      // the tangent of the half angle at which it loses sight of a wall's end
+  float cone[2];     // the same of a sonar's half angle, within which it reads the nearest point
+  float incidence;   // the cosine of its angle of incidence on its wall, from a cell's centre
+  float spread;      // the beam's half width for each mm of range, as it slides off a wall's end
 };
 
-// A straight, a curve and a straight. `mm_s` is the most that the tyres and motors allow.
+// A turn is a straight, a curve and a straight. `mm_s` is the top speed that the tyres and motors
+// allow.
 struct Turn {
   float before_mm, curve_mm, after_mm, mm_s;
   uint8_t eighths;  // of a full turn

@@ -1,25 +1,25 @@
-// Tremaux firmware for a two-wheeled maze robot. The host thinks; this senses walls and drives.
+// Tremaux firmware for a two-wheeled maze robot. The host plans; this senses walls and drives.
 //
 // config.h       your robot, from its description: the only file that differs between robots
-// host.h         orders from the serial link, with calibration.h and store.h for its settings
+// host.h         commands from the serial link, with calibration.h and store.h for its settings
 // runner.h       speed runs: a list of motions, without stopping
 // navigator.h    sensing a cell, and moving from cell to cell, with turns.h for curves
-// robot.h        the tick that runs beneath every order, and the safety checks
+// robot.h        the control loop that runs beneath every command, and the safety checks
 // follower.h     follows straights, curves and spins, with axis.h for speed and motor control
-// pose.h         where the robot is: moved by odometry.h, and corrected by walls.h
+// pose.h         a Kalman filter: odometry.h predicts the pose, and walls.h corrects it
 // sensors.h      millimetres from any wall sensor, with sonar.h, time_of_flight.h and gyro.h
 // motors.h       volts into any motor wiring, with encoders.h and battery.h
 // board.h        what differs between processors
 //
 // Written with --explorer, it also runs a whole contest by itself:
 // mission.h      the maze's size, the goal, the explorer and the rules
-// handler.h      the button and the hand that start it
+// handler.h      starts it on a press of the button, or a hand before the front sensor
 // contest.h      the search and the speed runs, with TremauxSolver.h to think and record.h to save
 #include "config.h"
 
 #ifdef CONTEST
 #if !HAS_LINK && !defined(TREMAUX_NATIVE)
-// On an 8-bit chip these passes cost flash, of which a contest leaves none.
+// A contest all but fills an ATmega328P, and these optimiser passes make its code larger.
 #pragma GCC optimize("no-split-wide-types", "no-move-loop-invariants", "no-inline-small-functions")
 #pragma GCC optimize("no-gcse", "no-tree-pre", "no-tree-dominator-opts", "no-forward-propagate")
 #pragma GCC optimize("no-tree-loop-im", "no-tree-loop-ivcanon", "no-tree-sink", "no-if-conversion")

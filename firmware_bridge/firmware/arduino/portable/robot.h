@@ -1,15 +1,15 @@
-// One tick of the robot: drive, wait, sense, and keep safe.
+// The control loop. One tick drives the motors, waits, reads the sensors and checks for faults.
 #pragma once
 
 #include "follower.h"
 #include "walls.h"
 
-// Whoever gives the orders defines these: host.h does, for a computer on a serial link.
+// The source of commands defines these: host.h for a serial link, or handler.h for a contest.
 namespace commander {
 void poll();                   // called every few ms, also while moving. It must not wait.
-bool running();                // false once the order in progress has to be given up
+bool running();                // false once the command in progress has to be given up
 bool wantsHalt();              // at the next cell centre that it can brake for
-void fail(const char *fault);  // the robot is braking for this reason, so end the order
+void fail(const char *fault);  // the robot is braking for this reason, so end the command
 }  // namespace commander
 
 void board::cutPower() {
@@ -36,8 +36,8 @@ NOINLINE void fail(const char *fault) {
   commander::fail(fault);
 }
 
-// What keeps it from driving now, if anything does.
-NOINLINE const char *obstacleToDriving() {
+// The fault that forbids driving now, or null.
+NOINLINE const char *currentFault() {
   if (battery::isFlat()) return "battery";
   if (sensors::dazzled()) return "dazzled";
   if (sensors::silent()) return "sensor";
@@ -52,11 +52,11 @@ void drive() {
 }
 
 void wait() {
-  const uint32_t wait_us = TICK_US - board::NAP_OVERRUN_US;
+  const uint32_t wait_us = TICK_US - board::SLEEP_OVERRUN_US;
   uint32_t elapsed_us;
   sensors::ping();
   for (commander::poll(); (elapsed_us = micros() - ticked_us) < wait_us; commander::poll()) {
-    board::nap(wait_us - elapsed_us);
+    board::sleep(wait_us - elapsed_us);
   }
   ticked_us += elapsed_us;
   dt_s = elapsed_us * 1e-6f;
@@ -71,12 +71,12 @@ void sense() {
   walls::update(follower::state == follower::DRIVING);
 }
 
-void keepSafe() {
+void checkSafety() {
   using namespace follower;
   const bool hung = board::hung, pressed = sensors::buttonDown();
   board::hung = false;
-  board::feedGuard();
-  const char *fault = obstacleToDriving();
+  board::feedWatchdog();
+  const char *fault = currentFault();
   if (hung && state != OFF) {
     cut();
     fail("hung");
@@ -89,17 +89,17 @@ void keepSafe() {
     fail("stall");
   }
 #if HAS_GYRO
-  if (bus::failed && tracking()) cut();  // it cannot steer as it brakes
+  if (bus::failed && tracking()) cut();  // with no gyro it cannot steer while it brakes
 #endif
   wasPressed = pressed;
 }
 
-// Let one tick go by. False if the order in progress has ended, and must be given up.
+// Run one tick, as every wait must. False if the command in progress has to be given up.
 NOINLINE bool tick() {
   drive();
   wait();
   sense();
-  keepSafe();
+  checkSafety();
   return commander::running();
 }
 

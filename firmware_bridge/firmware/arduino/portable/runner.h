@@ -23,18 +23,19 @@ enum Code : uint8_t {
 const uint8_t MAX_STEPS = 63;
 
 inline uint8_t rowOf(uint8_t motion) { return (motion - PIVOT_90) / 2; }
-inline int8_t handOf(uint8_t motion) { return motion & 1 ? -1 : 1; }
+inline int8_t signOf(uint8_t motion) { return motion & 1 ? -1 : 1; }
 
-// Where it is between motions: at a centre or in a passage, and how many eighths of a turn left.
+// Where it is between motions: at a cell's centre or on its edge, and its heading from the
+// corridor, in eighths of a turn to the left.
 struct Stance {
   bool edge;
   int8_t eighths;
 
-  // How many cells of a turn it leaves by a side.
+  // How many quarter turns the frame makes during this turn.
   uint8_t corners(const Turn &turn) const { return turn.eighths + (eighths != 0) > 2 ? 2 : 1; }
 
   void take(uint8_t motion, const Turn &turn) {
-    eighths += handOf(motion) * (turn.eighths - 2 * corners(turn));
+    eighths += signOf(motion) * (turn.eighths - 2 * corners(turn));
     edge = eighths || rowOf(motion) == rowOf(SMALL_90);
   }
 };
@@ -52,7 +53,7 @@ bool drivable(const uint8_t *motions, uint8_t count) {
     } else {
       const bool slant = kind == OUT_45 || kind >= OUT_135;
       if (!turns::fit() || kind > (DIAGONALS ? DIAGONAL_90 : TURN_180)) return false;
-      if (at.edge != (slant || kind == SMALL_90) || at.eighths != slant * handOf(motion)) {
+      if (at.edge != (slant || kind == SMALL_90) || at.eighths != slant * signOf(motion)) {
         return false;
       }
       Turn turn;
@@ -64,34 +65,34 @@ bool drivable(const uint8_t *motions, uint8_t count) {
 }
 
 // The fastest that it may go `mm` before a motion begins, and still slow for all that follow.
-NOINLINE float mostMmS(const uint8_t *next, const uint8_t *end, float mm, float share) {
-  const float twice_accel = 2 * design.accel_mm_s2;
-  float least = float(STRAIGHT_MM_S) * STRAIGHT_MM_S;  // squared, as `turn_mm_s` is below
-  for (; twice_accel * mm < least; next++) {
+NOINLINE float maxMmS(const uint8_t *next, const uint8_t *end, float mm, float share) {
+  const float twice_accel = 2 * fixed.accel_mm_s2;
+  float limit = float(STRAIGHT_MM_S) * STRAIGHT_MM_S;  // squared, as `turn_mm_s` is below
+  for (; twice_accel * mm < limit; next++) {
     if (next == end || *next < SMALL_90) {
-      least = twice_accel * mm;
+      limit = twice_accel * mm;
     } else if (*next >= STRAIGHT) {
       const float step = DIAGONALS && *next >= DIAGONAL ? 0.7071f : 0.5f;
-      accumulate(mm, *next & MAX_STEPS, step * design.cell_mm);
+      accumulate(mm, *next & MAX_STEPS, step * fixed.cell_mm);
     } else {
       Turn turn;
       turns::load(turn, rowOf(*next));
       accumulate(mm, turn.before_mm);
       const float turn_mm_s = share * turn.mm_s;
-      least = clamp(turn_mm_s * turn_mm_s + twice_accel * mm, least);
+      limit = clamp(turn_mm_s * turn_mm_s + twice_accel * mm, limit);
       accumulate(mm, turn.curve_mm * CURVE_ACCEL + turn.after_mm);
     }
   }
-  return sqrtf(least);
+  return sqrtf(limit);
 }
 
-// From a cell's centre to a cell's centre, and fill in the navigator's report but for its cells.
+// Drive from one cell's centre to another's, and fill in the walls of the navigator's report.
 // `share` scales every speed. Like a move, it may return while still rolling to the last centre.
 bool run(const uint8_t *motions, uint8_t count, float share, float limit_mm_s = STRAIGHT_MM_S) {
   using namespace navigator;
   report = Report();
   if (!begin(true)) return false;
-  const float top_mm_s = clamp(clamp(share * STRAIGHT_MM_S, limit_mm_s), design.top_mm_s);
+  const float top_mm_s = clamp(clamp(share * STRAIGHT_MM_S, limit_mm_s), fixed.top_mm_s);
   Stance at = {false, 0};
   for (const uint8_t *next = motions, *end = motions + count; next != end; next++) {
     const uint8_t motion = *next;
@@ -105,24 +106,24 @@ bool run(const uint8_t *motions, uint8_t count, float share, float limit_mm_s = 
       at.edge = !(halves & 1);
     } else if (motion < SMALL_90) {
       if (next != motions && !turns::lineTo(false, 0, 0, top_mm_s, 0)) return false;
-      if (!pivot(motion == PIVOT_180 ? 2 : handOf(motion))) return false;
+      if (!pivot(motion == PIVOT_180 ? 2 : signOf(motion))) return false;
     } else if (CURVES) {
       Turn turn;
       turns::load(turn, rowOf(motion));
       const float line_mm_s = at.eighths ? clamp(share * DIAGONAL_MM_S, top_mm_s) : top_mm_s;
       const float turn_mm_s = clamp(share * turn.mm_s, top_mm_s);
-      const float in_mm_s = clamp(mostMmS(next, end, -turn.before_mm, share), turn_mm_s);
-      const float out_mm_s = clamp(mostMmS(next + 1, end, turn.after_mm, share), turn_mm_s);
+      const float in_mm_s = clamp(maxMmS(next, end, -turn.before_mm, share), turn_mm_s);
+      const float out_mm_s = clamp(maxMmS(next + 1, end, turn.after_mm, share), turn_mm_s);
       if (!turns::lineTo(at.edge, at.eighths, turn.before_mm, line_mm_s, in_mm_s) ||
-          !turns::curve(turn, handOf(motion), !at.edge, at.corners(turn), turn_mm_s, out_mm_s)) {
+          !turns::curve(turn, signOf(motion), !at.edge, at.corners(turn), turn_mm_s, out_mm_s)) {
         return false;
       }
       at.take(motion, turn);
     }
   }
   // From the last passage on it is an ordinary move, which reads the cell's walls.
-  const float last_mm = design.cell_mm * -0.6f;
-  const float last_mm_s = sqrtf(-2 * design.accel_mm_s2 * last_mm);
+  const float last_mm = fixed.cell_mm * -0.6f;
+  const float last_mm_s = sqrtf(-2 * fixed.accel_mm_s2 * last_mm);
   if (CURVES && !turns::lineTo(false, 0, last_mm, top_mm_s, last_mm_s)) return false;
   if (!drive(0, top_mm_s)) return false;
   underWay = false;

@@ -9,7 +9,7 @@ namespace sensors {
 
 const uint8_t EMITTER_US = 75;  // for a phototransistor to settle
 const int16_t FULL_SCALE = 1023;
-const uint16_t GLARE_MS = 100;  // anything briefer is a camera's flash, or a timing gate
+const uint16_t GLARE_MS = 100;  // ignore briefer glare, as from a camera's flash or a timing gate
 const uint16_t SILENT_MS = 350;
 const float FAR_MM = 9999;
 
@@ -25,7 +25,7 @@ struct Reading {
 Reading readings[ROLES];
 uint16_t glare_ms = 0;
 
-// A constant wherever the build has one kind of sensor, so that code for the others drops out.
+// The compiler can fold this for a kind that the robot lacks, and so drops that kind's code.
 inline bool is(uint8_t role, Kind kind) {
   return KINDS & 1 << uint8_t(kind) && (KINDS == 1 << uint8_t(kind) || SENSORS[role].kind == kind);
 }
@@ -39,10 +39,11 @@ NOINLINE float centred(uint8_t role) { return (&settings.left_side)[role]; }
 // dims with the square of distance and with slant, so it needs the beam's squareness to the wall:
 // the cosine of its angle of incidence.
 float beyondMm(uint8_t role, float squareness) {
-  const float raw = readings[role].raw, usual = SENSORS[role].usual;
+  const float raw = readings[role].raw, incidence = SENSORS[role].incidence;
   if (!is(role, Kind::Infrared)) return raw - centred(role);
-  const float range_mm = (isSide(role) ? settings.side_range_mm : settings.front_range_mm) / usual;
-  return range_mm * (sqrtf(centred(role) * squareness / (usual * (raw + 0.1f))) - 1);
+  const float range_mm =
+      (isSide(role) ? settings.side_range_mm : settings.front_range_mm) / incidence;
+  return range_mm * (sqrtf(centred(role) * squareness / (incidence * (raw + 0.1f))) - 1);
 }
 
 bool dazzled() { return glare_ms >= GLARE_MS; }
@@ -64,21 +65,21 @@ bool buttonDown() {
   return digitalRead(BUTTON_PIN) == BUTTON_DOWN;
 }
 
-// They are driven too hard to stay on.
+// Emitters are pulsed above their continuous rating, so they must never be left on.
 void emitters(uint8_t role, bool on) {
   if (fitted(role) && is(role, Kind::Infrared) && SENSORS[role].control != NO_PIN) {
     digitalWrite(SENSORS[role].control, on);
   }
 }
 
-void note(uint8_t role, int16_t raw, uint8_t age_ms) {
+void setReading(uint8_t role, int16_t raw, uint8_t age_ms) {
   if (raw < 0) return;
   readings[role].raw = raw;
   readings[role].fresh = true;
   readings[role].age_ms = age_ms;
 }
 
-// Lit less dark, so that the room's light cancels out.
+// Subtract a reading with the emitter off from one with it on, so that ambient light cancels.
 void readInfrared() {
   bool glare = false;
   for (uint8_t role = 0; role < ROLES; role++) {
@@ -89,14 +90,14 @@ void readInfrared() {
     delayMicroseconds(EMITTER_US);
     const int16_t light = board::readAnalog(sensor.pin) - dark;
     emitters(role, false);
-    note(role, light > 0 ? light : 0, 0);
-    // In glare a sensor has no range left for the light from a wall, and sees an opening.
+    setReading(role, light > 0 ? light : 0, 0);
+    // Ambient light can saturate a sensor, and a wall then looks like an opening.
     glare |= FULL_SCALE - dark < int16_t(centred(role)) * 3 / 4;
   }
   glare_ms = !glare ? 0 : dazzled() ? glare_ms : glare_ms + TICK_MS;
 }
 
-// Its output is close to a straight line in 1 / distance.
+// A Sharp sensor's output is close to a straight line in 1 / distance.
 int16_t sharpMm(uint8_t role) {
   const float volts = board::readAnalog(SENSORS[role].pin) * (ADC_MV * 0.001f / FULL_SCALE);
   const bool near = is(role, Kind::Sharp41);
@@ -112,15 +113,15 @@ void read() {
   }
   if (KINDS & 1 << uint8_t(Kind::Infrared)) readInfrared();
 #if HAS_SONAR
-  // One echo that is lost after others have come back is more likely chance than an opening.
-  static uint8_t excused = 0;
+  // Skip a front sonar's first lost echo, which is more likely a dropout than an opening.
+  static uint8_t skipped = 0;
   const int16_t mm = sonar::collect();
   const uint8_t bit = 1 << sonar::role;
-  if (mm == sonar::NO_ECHO_MM && !isSide(sonar::role) && !(excused & bit)) {
-    excused |= bit;
+  if (mm == sonar::NO_ECHO_MM && !isSide(sonar::role) && !(skipped & bit)) {
+    skipped |= bit;
   } else if (mm != sonar::NOT_READY) {
-    if (mm != sonar::NO_ECHO_MM) excused &= ~bit;
-    note(sonar::role, mm, sonar::ageMs());
+    if (mm != sonar::NO_ECHO_MM) skipped &= ~bit;
+    setReading(sonar::role, mm, sonar::ageMs());
   }
 #endif
   for (uint8_t role = 0; role < ROLES; role++) {
@@ -128,16 +129,17 @@ void read() {
     const WallSensor &sensor = SENSORS[role];
     if (is(role, Kind::Sharp21) || is(role, Kind::Sharp41)) {
       const uint8_t period_ms = is(role, Kind::Sharp41) ? 16 : 38;
-      if (readings[role].since_ms > period_ms) note(role, sharpMm(role), period_ms);
+      if (readings[role].since_ms > period_ms) setReading(role, sharpMm(role), period_ms);
     } else if (is(role, Kind::Switch)) {
       const float wall_mm = centred(role) + (isSide(role) ? 0 : 0.9f * settings.front_wall_mm);
-      note(role, digitalRead(sensor.pin) == sensor.control ? wall_mm : 4000, 0);
+      setReading(role, digitalRead(sensor.pin) == sensor.control ? wall_mm : 4000, 0);
     }
 #if HAS_TIME_OF_FLIGHT
     // Leave the bus alone until the next reading is nearly due.
-    if (time_of_flight::isOne(sensor) &&
+    if (time_of_flight::handles(sensor) &&
         readings[role].since_ms > time_of_flight::ageMs(sensor.kind) * 3 / 2) {
-      note(role, time_of_flight::read(role), time_of_flight::ageMs(sensor.kind) + TICK_MS / 2);
+      setReading(role, time_of_flight::read(role),
+                 time_of_flight::ageMs(sensor.kind) + TICK_MS / 2);
     }
 #endif
   }

@@ -8,9 +8,9 @@ namespace sonar {
 
 const uint8_t APART_MS = 18, ROUND_MS = 58;  // so that one ping's echoes die before the next
 const uint8_t LISTEN_MS = 8;
-const uint8_t POLL_MS =
-    5;  // for a pin with no interrupt: less than it takes to fill the serial buffer
-const uint32_t MM_PER_US_16 = 0.343 / 2 * 65536;
+// A pin with no interrupt is polled, for less time than the serial buffer takes to fill.
+const uint8_t POLL_MS = 5;
+const uint32_t MM_PER_US_16 = 0.343 / 2 * 65536;  // sound there and back, with 16 fraction bits
 const int16_t NOT_READY = -1, NO_ECHO_MM = 4000;
 
 volatile uint8_t echoPin = NO_PIN, edges = 0;
@@ -18,7 +18,7 @@ volatile uint16_t edge_us[2];
 uint8_t role = 0;
 uint16_t pinged_ms[ROLES];
 
-// It does nothing if the echo pin has not changed.
+// Time the echo's rise and fall. It is safe to call when the pin has not changed.
 void IRAM_ATTR edge() {
   if (echoPin == NO_PIN || edges > 1 || digitalRead(echoPin) == edges) return;
   edge_us[edges] = micros();
@@ -30,7 +30,7 @@ uint16_t ageMs() { return sinceMs(role); }
 
 // Millimetres from the sensor `role`, once for each ping, or else NOT_READY.
 int16_t collect() {
-  // A pin that is polled goes unwatched from now on, so its echo has to be in already.
+  // A polled pin is watched only within ping(), so there is no later echo to wait for.
   if (echoPin == NO_PIN || (edges < 2 && !board::mustPoll && ageMs() < LISTEN_MS)) return NOT_READY;
   echoPin = NO_PIN;
   if (edges < 2) return edges ? NO_ECHO_MM : NOT_READY;

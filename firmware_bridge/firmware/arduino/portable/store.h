@@ -95,7 +95,7 @@ NOINLINE uint32_t read(int16_t address, uint8_t bytes) {
 // Each byte takes 3 ms on an AVR, and wears the chip, so only those that differ are written.
 NOINLINE void write(int16_t address, uint8_t bytes, uint32_t value) {
   for (; bytes--; value >>= 8, address++) {
-    board::feedGuard();
+    board::feedWatchdog();
     if (readByte(address) != uint8_t(value)) writeByte(address, uint8_t(value));
   }
 }
@@ -108,7 +108,7 @@ void load() {
     return;
   for (int16_t address = HEADER_BYTES; address < end; address += RECORD_BYTES) {
 #if defined(CONTEST) && !HAS_LINK
-    // It was held to its limits when it was set, and there is no flash to spare for them.
+    // SET checked the value's range, and a contest has no flash to spare for the table of limits.
     if (readByte(address) < COUNT) at(readByte(address)) = int32_t(read(address + 1, 4));
 #else
     change(read(address, 1), read(address + 1, 4));

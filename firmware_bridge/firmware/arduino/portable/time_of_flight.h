@@ -10,11 +10,11 @@ namespace time_of_flight {
 const uint8_t BOOT_ADDRESS = 0x29, FIRST_ADDRESS = 0x30, BOOT_MS = 2;
 const int16_t NOT_READY = -1, NO_TARGET_MM = 8190;
 
-bool isOne(const WallSensor &sensor) {
+bool handles(const WallSensor &sensor) {
   return sensor.kind == Kind::Vl53l0x || sensor.kind == Kind::Vl6180x;
 }
 
-// A reading describes the middle of the time that it took.
+// A reading's latency: half of the time that the sensor takes to range.
 uint8_t ageMs(Kind kind) { return kind == Kind::Vl53l0x ? 16 : 6; }
 
 bus::Device device(uint8_t role) {
@@ -32,7 +32,7 @@ void startVl53l0x(bus::Device part) {
     part.write(0x00, step == 1 ? 0x41 : 0x01);
     for (uint8_t waited_ms = 0; !bus::failed && !(part.read(0x13) & 7); waited_ms++) {
       if (waited_ms > 50) bus::failed = true;
-      board::feedGuard();
+      board::feedWatchdog();
       delay(1);
     }
     part.write(0x0B, 1);
@@ -53,27 +53,28 @@ void startVl6180x(bus::Device part) {
 
 void wake(uint8_t role) {
   const WallSensor &sensor = SENSORS[role];
-  if (sensor.control != NO_PIN) pinMode(sensor.control, INPUT);  // its board pulls it up
+  if (sensor.control != NO_PIN) pinMode(sensor.control, INPUT);  // release XSHUT, to its pull-up
   delay(BOOT_MS);
-  const bus::Device part = device(role), fresh = {BOOT_ADDRESS, part.wide};
+  const bus::Device part = device(role), booted = {BOOT_ADDRESS, part.wide};
   if (bus::failed) return;
-  fresh.write(part.wide ? 0x212 : 0x8A, part.address);
-  if (sensor.control == NO_PIN) bus::failed = false;  // it keeps its address when we reboot
+  booted.write(part.wide ? 0x212 : 0x8A, part.address);
+  if (sensor.control == NO_PIN) bus::failed = false;  // it may have been moved before a reboot
   part.wide ? startVl6180x(part) : startVl53l0x(part);
 }
 
 void begin() {
   for (const WallSensor &sensor : SENSORS) {
-    if (!isOne(sensor) || sensor.control == NO_PIN) continue;
+    if (!handles(sensor) || sensor.control == NO_PIN) continue;
     digitalWrite(sensor.control, LOW);
     pinMode(sensor.control, OUTPUT);
   }
   for (uint8_t pin : IDLE_XSHUT_PINS) {
     if (pin != NO_PIN) pinMode(pin, OUTPUT);
   }
-  for (uint8_t switched = 0; switched < 2; switched++) {  // first the one that cannot be shut down
+  // A sensor with no XSHUT pin is awake already, so it must leave the boot address first.
+  for (uint8_t switched = 0; switched < 2; switched++) {
     for (uint8_t role = 0; role < ROLES; role++) {
-      if (isOne(SENSORS[role]) && (SENSORS[role].control != NO_PIN) == switched) wake(role);
+      if (handles(SENSORS[role]) && (SENSORS[role].control != NO_PIN) == switched) wake(role);
     }
   }
 }

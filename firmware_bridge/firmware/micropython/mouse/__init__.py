@@ -1,1 +1,1 @@
-"""Tremaux firmware for MicroPython. All but board.py and what it imports runs anywhere."""
+"""Tremaux firmware for MicroPython. Only board.py and what it imports need a board."""

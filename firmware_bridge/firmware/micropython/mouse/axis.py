@@ -1,6 +1,6 @@
-"""One way to move, forward or spinning: a speed profile, and a controller that follows it.
+"""One axis of motion, forward or spin: a trapezoidal speed profile, and PD control to follow it.
 
-Both are measured in mm at the wheels, so that they share one model of the motors.
+Both axes are measured in mm at the wheels, so that they share one model of the motors.
 """
 
 from math import sqrt
@@ -13,19 +13,16 @@ HARD_BRAKING = 2.5  # times the usual acceleration
 
 
 def clamp(value: float, limit: float) -> float:
-    if value >= 0:  # so that it negates, and allocates, only when it must
+    if value >= 0:  # negating a float allocates, so do it only if need be
         return limit if value > limit else value
     return max(value, -limit)
 
 
 class Axis:
     def __init__(self, settings: "dict[str, int]", name: str) -> None:
-        """`name` begins the names of its own motor settings, which may be 0 for the usual ones."""
-        self._settings, self._gain_name, self._lag_name = (
-            settings,
-            name + "_mm_s_v",
-            name + "_lag_ms",
-        )
+        """`name` is the prefix of its motor settings. Where one is 0, that of `motor` is used."""
+        self._settings = settings
+        self._gain_name, self._lag_name = name + "_mm_s_v", name + "_lag_ms"
         self.reset()
 
     def reset(self) -> None:
@@ -43,7 +40,7 @@ class Axis:
         self.speed_mm_s += clamp(speed_mm_s - self.speed_mm_s, accel_mm_s2 * dt_s)
 
     def approach(self, to_go_mm: float, top_mm_s: float, accel_mm_s2: float, dt_s: float) -> bool:
-        """Go as fast as still lets it stop in `to_go_mm`. True once it has."""
+        """Ramp to the highest speed from which it can stop in `to_go_mm`. True once stopped."""
         change_mm_s = accel_mm_s2 * dt_s
         to_go_mm -= self.error_mm + self.speed_mm_s * dt_s / 2
         if abs(to_go_mm) < _ARRIVED_MM and abs(self.speed_mm_s) <= HARD_BRAKING * change_mm_s:

@@ -28,7 +28,7 @@ _EMITTER_US = 100  # for a phototransistor to settle
 _SETTINGS_FILE = "settings.json"
 _RECORD_FILE = "record.bin"
 _PROMPT_FILE = "prompt.once"
-# How mpremote begins: Ctrl-C and Ctrl-A, each after a return. Damage does not make all four.
+# How mpremote begins: Ctrl-C and Ctrl-A, each after a return. Line noise will not make all four.
 _PROMPT_REQUEST = b"\r\x03\r\x01"
 _MAX_READ = 64  # in one tick, so that a flood of bytes cannot starve the control loop
 _RANGERS = {"vl53l0x": Vl53l0x, "vl6180x": Vl6180x}
@@ -93,7 +93,7 @@ class Board:
     def start_bus(self) -> None:
         for ranger, _ in self._rangers:
             ranger.shut_down()
-        for switched in False, True:  # first the one that cannot be shut down
+        for switched in False, True:  # one with no XSHUT must leave the boot address first
             for ranger, _ in self._rangers:
                 if bool(ranger.xshut) == switched:
                     ranger.wake()
@@ -136,7 +136,7 @@ class Board:
         return int(self._encoders[wheel].count())
 
     def read_infrared(self) -> None:
-        """Lit less dark, so that the room's light cancels out."""
+        """Subtract a reading with the emitter off, so that ambient light cancels."""
         for i, detector in self._detectors:
             self.dark[i] = detector.read_u16() >> 6
         for emitter, detectors in self._emitters:
@@ -174,7 +174,7 @@ class Board:
     def cut(self) -> None:
         self._left.cut()
         self._right.cut()
-        for emitter, _ in self._emitters:  # they are driven too hard to be left on
+        for emitter, _ in self._emitters:  # they are pulsed above their continuous rating
             emitter.value(0)
 
     def load(self) -> str:

@@ -1,4 +1,4 @@
-"""A curve whose curvature never jumps, and a point that slides along it beside the robot."""
+"""A curve whose curvature never jumps, and the robot's projection onto it."""
 
 from math import cos, pi, sin
 
@@ -15,10 +15,10 @@ class Curve:
         self.along_mm, self._offset_mm, self.heading_rad = along_mm, 0.0, 0.0
         self.to_go_mm = self._length_mm = length_mm
         self._turn_rad = self._end_rad = quarters * pi / 2
-        self._most_rad_mm = self._turn_rad / (length_mm * (1 - EASE))
+        self._max_rad_mm = self._turn_rad / (length_mm * (1 - EASE))
 
-    def keep_up(self, pose: Pose) -> float:
-        """Slide the point up beside the robot, and return how far to its left the robot is."""
+    def update_cross_track(self, pose: Pose) -> float:
+        """Move the projection up beside the robot. Returns the cross-track error, to the left."""
         was_rad = self.heading_rad
         cosine, sine = cos(was_rad), sin(was_rad)
         ahead_mm, aside_mm = pose.along_mm - self.along_mm, pose.offset_mm - self._offset_mm
@@ -33,13 +33,13 @@ class Curve:
     def rad_mm(self, further_mm: float) -> float:
         """Its curvature, that much further on."""
         from_middle = abs((self.to_go_mm - further_mm) / self._length_mm - 0.5)
-        return self._most_rad_mm * max(min((0.5 - from_middle) / EASE, 1), 0)
+        return self._max_rad_mm * max(min((0.5 - from_middle) / EASE, 1), 0)
 
-    def face(self, hand: int) -> None:
-        """Measure from now on against the direction to the left, or with -1 to the right."""
-        self.along_mm, self._offset_mm = hand * self._offset_mm, -hand * self.along_mm
-        self.heading_rad -= hand * pi / 2
-        self._end_rad -= hand * pi / 2
+    def face(self, sign: int) -> None:
+        """Rotate the frame a quarter turn to the left, or with -1 to the right."""
+        self.along_mm, self._offset_mm = sign * self._offset_mm, -sign * self.along_mm
+        self.heading_rad -= sign * pi / 2
+        self._end_rad -= sign * pi / 2
 
 
 def _turned(share: float) -> float:

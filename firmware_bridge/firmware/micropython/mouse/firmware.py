@@ -1,10 +1,10 @@
-"""One tick of the robot: listen, sense, keep safe, carry on with the command, drive."""
+"""The control loop. A tick reads the link and the sensors, checks for faults, and drives."""
 
 from math import degrees
 
 from .axis import clamp
 from .gyro import Gyro
-from .link import DRIVING_VERBS, LOOKING_VERBS, Link, whole
+from .link import DRIVING_VERBS, REPORTING_VERBS, Link, whole
 from .motion import DRIVING, MAX_VOLTS, OFF, TURNING, Motion
 from .pose import Pose
 from .runner import Runner
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
         kinds: tuple[str, ...]
         """Of the left side, left front, right front and right side wall sensors."""
         readings: list[int]
-        """Theirs: counts out of 1023 for infrared, and otherwise mm."""
+        """Of those sensors: counts out of 1023 for infrared, and otherwise mm."""
         dark: list[int]
         """What each infrared sensor last read with its emitter off."""
         has_gyro: bool
@@ -49,7 +49,7 @@ TICK_MS = 10
 HUNG_MS = 150
 _BATTERY_SMOOTHING_MS = 300  # so that the dip as the motors start is not taken for a flat battery
 _MAX_PULSE_MS = 500
-_HAND_MM = 30
+_COVERED_MM = 30
 
 
 class Firmware:
@@ -86,7 +86,7 @@ class Firmware:
         self.now_ms += dt_ms
         self.hung |= dt_ms > HUNG_MS
         self._check_for_hang()
-        dt_ms = min(max(dt_ms, 1), HUNG_MS)  # a longer tick was spent at rest, as in saving
+        dt_ms = min(max(dt_ms, 1), HUNG_MS)  # a longer gap was at rest, as when saving
         dt_s = dt_ms / 1000
         self.link.receive(board.read(), self.now_ms)
         self._sense(dt_ms, dt_s)
@@ -94,7 +94,7 @@ class Firmware:
         words = self.link.take()
         if words:
             self._start(words)
-        self._keep_safe()
+        self._check_safety()
         if self._command:
             try:
                 next(self._command)
@@ -107,6 +107,7 @@ class Firmware:
 
     def _drive(self, dt_ms: int) -> None:
         settings, motion, battery_mv = self._settings, self._motion, self._read_battery_mv()
+        # A first-order low-pass filter, rounded in whole numbers.
         span_ms = dt_ms + _BATTERY_SMOOTHING_MS
         self._battery_mv += (2 * (battery_mv - self._battery_mv) * dt_ms + span_ms) // (2 * span_ms)
         if not self.powered():
@@ -156,7 +157,7 @@ class Firmware:
             speed_mm_s = round(motion.measure(left_mm, right_mm, gyro_rad, dt_s) / dt_s)
         self._sensors.update(board.readings, board.dark, fresh, speed_mm_s, dt_ms)
         if motion.state == DRIVING and speed_mm_s > 0:
-            self._sensors.guide(speed_mm_s, bool(motion.curve))
+            self._sensors.correct_pose(speed_mm_s, bool(motion.curve))
 
     def _check_for_hang(self) -> None:
         if self.hung and self.powered():
@@ -164,7 +165,7 @@ class Firmware:
             self._fail("hung")
         self.hung = False
 
-    def _keep_safe(self) -> None:
+    def _check_safety(self) -> None:
         pressed, was_pressed = self._board.button(), self._was_pressed
         self._was_pressed = pressed
         motion = self._motion
@@ -191,7 +192,7 @@ class Firmware:
 
     def is_covered(self) -> bool:
         """Whether something is nearer the front sensor than the start cell's wall could be."""
-        return self._sensors.front_gap_mm < _HAND_MM
+        return self._sensors.front_gap_mm < _COVERED_MM
 
     def _fail(self, fault: str) -> None:
         self._brake(False)
@@ -208,23 +209,23 @@ class Firmware:
     def _describe(self) -> str:
         see = "LAR" if self._sensors.sees_sides_at_rest() else "A"
         speed, mv = self._settings["top_mm_s"], self._battery_mv
-        # The name gives way, so that the reply fits in a frame.
+        # The name is cut short, so that the reply fits in a frame.
         name, more = (self._name[:17], " curve") if self._pilot.can_curve() else (self._name, "")
         return f"name={name} see={see} run=255 speed={speed} mv={mv} calibrate{more}"
 
     def _start(self, words: "list[str]") -> None:
         verb, count = words[0], len(words) - 1
-        looks, drives = verb in LOOKING_VERBS, verb in DRIVING_VERBS or verb == "PULSE"
-        if self._sensor_failed() and not self.powered() and (looks or verb == "RAW"):
+        reports, drives = verb in REPORTING_VERBS, verb in DRIVING_VERBS or verb == "PULSE"
+        if self._sensor_failed() and not self.powered() and (reports or verb == "RAW"):
             self._start_bus()
         try:
             if verb in ("CURVE", "PATH", "RUN") and not self._pilot.can_curve():
                 self.link.finish("ERR unsupported")
             elif drives and self._battery_mv < self._settings["flat_mv"]:
                 self._fail("battery")
-            elif looks and self._sensors.dazzled():
+            elif reports and self._sensors.dazzled():
                 self._fail("dazzled")
-            elif looks and self._sensors.lost():  # until it is put back
+            elif reports and self._sensors.lost():  # until it is put back
                 self._fail("lost")
             elif verb == "SENSE" and count == 0:
                 self._command = self._pilot.sense()
@@ -238,10 +239,10 @@ class Firmware:
             elif verb == "RUN" and count == 2:
                 self._command = self._pilot.run(words[1], words[2])
             elif verb == "PULSE" and count == 3:
-                most_mv = int(1000 * MAX_VOLTS)
-                left_mv, right_mv = [whole(word, -most_mv, most_mv) for word in words[1:3]]
+                max_mv = int(1000 * MAX_VOLTS)
+                left_mv, right_mv = [whole(word, -max_mv, max_mv) for word in words[1:3]]
                 self._command = self._pulse(left_mv, right_mv, whole(words[3], 1, _MAX_PULSE_MS))
-            elif looks or verb in ("PATH", "PULSE", "STOP", "HELLO"):
+            elif reports or verb in ("PATH", "PULSE", "STOP", "HELLO"):
                 raise ValueError(verb)
             else:
                 self.link.finish(self._calibrate(words))
@@ -284,7 +285,7 @@ class Firmware:
         return "OK"
 
     def _pulse(self, left_mv: int, right_mv: int, duration_ms: int) -> "Iterator[None]":
-        """Drive the motors blind, and report the counts that they made and the time taken."""
+        """Drive the motors open loop, and report the counts that they made and the time taken."""
         self._motion.cut()
         self._pilot.place()
         self._pulsing = True
@@ -298,5 +299,5 @@ class Firmware:
         self.link.finish(f"OK {left} {right} {self.now_ms - began_ms}" + self._turned(began_rad))
 
     def _turned(self, since_rad: float) -> str:
-        """A last word for a reply, in thousandths of a degree, if there is a gyro."""
+        """The gyro's angle in thousandths of a degree, to end a reply with, if there is a gyro."""
         return f" {round(1000 * degrees(self._gyro.angle_rad - since_rad))}" if self._gyro else ""

@@ -4,7 +4,8 @@ from math import pi
 
 _RAD_S_A_COUNT = pi / 180 / 16.4
 _STILL_RAD_S = 0.03  # a hand that carries the robot shakes it by more
-_SETTLING_S, _ENOUGH_S, _MEMORY_S = 0.15, 0.25, 2.0
+# The bias is a running average of the readings at rest, which starts after _SETTLING_S.
+_SETTLING_S, _MIN_AVERAGE_S, _MAX_AVERAGE_S = 0.15, 0.25, 2.0
 
 
 class Gyro:
@@ -15,7 +16,7 @@ class Gyro:
         self._still_s = self._averaged_s = 0.0
 
     def ready(self) -> bool:
-        return self._averaged_s >= _ENOUGH_S
+        return self._averaged_s >= _MIN_AVERAGE_S
 
     def update(self, counts: int, dt_s: float, resting: bool) -> float:
         """Returns the turn since the last call. `resting` is whether the wheels are still."""
@@ -25,8 +26,8 @@ class Gyro:
             self._recent_rad_s += (raw_rad_s - self._recent_rad_s) * 0.05
             # Once the bias is known, a steady turn by hand must not be taken for it.
             plausible = not self.ready() or abs(was_rad_s) < _STILL_RAD_S
-            if self._still_s > (_SETTLING_S if plausible else _MEMORY_S):
-                self._averaged_s = min(self._averaged_s + dt_s, _MEMORY_S)
+            if self._still_s > (_SETTLING_S if plausible else _MAX_AVERAGE_S):
+                self._averaged_s = min(self._averaged_s + dt_s, _MAX_AVERAGE_S)
                 self._bias_rad_s += (raw_rad_s - self._bias_rad_s) * dt_s / self._averaged_s
         else:
             self._still_s, self._recent_rad_s = 0.0, raw_rad_s

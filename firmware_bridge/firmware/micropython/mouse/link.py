@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 MAX_FRAME = 47
 SILENCE_MS = 500
 DRIVING_VERBS = "MOVE", "CURVE", "RUN"
-LOOKING_VERBS = DRIVING_VERBS + ("SENSE",)  # noqa: RUF005  (MicroPython cannot unpack here)
+REPORTING_VERBS = DRIVING_VERBS + ("SENSE",)  # noqa: RUF005  (MicroPython cannot unpack here)
 
 
 def _crc_of_byte(byte: int) -> int:
@@ -106,7 +106,7 @@ class Link:
         self.finish(f"{outcome} {cells} {walls} ms={self._now_ms - self._began_ms}")
 
     def fail(self, fault: str) -> None:
-        """End the command in progress. If there is none, the next that looks gets the fault."""
+        """End the command in progress. With none, the next SENSE or move gets the fault."""
         if self.busy:
             self.finish("ERR " + fault)
         elif not self._fault:
@@ -134,7 +134,7 @@ class Link:
         if step == 1 and not self.busy:
             self._last, self._began_ms = sequence, self._now_ms
             words = body.split(" ")
-            if self._fault and words[0] in LOOKING_VERBS:
+            if self._fault and words[0] in REPORTING_VERBS:
                 self._stored, self._fault = "ERR " + self._fault, ""
             else:
                 self.busy, self._waiting = True, words

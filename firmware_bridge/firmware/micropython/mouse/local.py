@@ -7,7 +7,7 @@ class LocalLink(Link):
     """Ticks come from an interrupt, so `submit` hands a command over in a single assignment."""
 
     racing = False
-    """While it is set, no host is heard."""
+    """While it is set, bytes from a host are ignored."""
     record_wanted = False
     reply = ""
     _submitted: "list[str] | None" = None

@@ -12,8 +12,8 @@ MAX_VOLTS = 6
 _HOLD_S = 0.15
 _STALL_MM = 25
 _CREEP_MM_S = 30
-# It aims at the centre line this far ahead, and takes a quarter of that to come round.
-_AIM_MM = 140
+# Steering aims at the path this far ahead, and turns to that aim within a quarter of it.
+_LOOKAHEAD_MM = 140
 _MAX_AIM_RAD = 0.2
 
 
@@ -51,10 +51,8 @@ class Motion:
     def _enter(self, state: int) -> None:
         if self.state == OFF:  # the only time that the settings can have changed
             settings = self._settings
-            self._track_mm, self._radius_mm = (
-                settings["track_um"] / 1000,
-                settings["track_um"] / 2000,
-            )
+            self._track_mm = settings["track_um"] / 1000
+            self._radius_mm = self._track_mm / 2
             self._spin_mm_s = settings["turn_deg_s"] * pi / 180 * self._radius_mm
             self._spin_mm_s2 = settings["turn_deg_s2"] * pi / 180 * self._radius_mm
         self.state = state
@@ -70,7 +68,7 @@ class Motion:
         self._spin.reset()
 
     def move_origin(self, distance_mm: float) -> None:
-        """Measure from now on from a cell centre further along."""
+        """Move the frame's origin to a cell centre further along."""
         self._pose.along_mm -= distance_mm
         self._target_mm -= distance_mm
         if self.curve:
@@ -91,7 +89,7 @@ class Motion:
         """Take in the wheels' travel and any gyro's turn, and return the step forward."""
         step_mm = (left_mm + right_mm) / 2
         turn_rad = (right_mm - left_mm) / self._track_mm if gyro_rad is None else gyro_rad
-        turn_rad = self._pose.advance(step_mm, turn_rad)
+        turn_rad = self._pose.predict(step_mm, turn_rad)
         self._forward.measure(step_mm, dt_s)
         self._spin.measure(turn_rad * self._radius_mm, dt_s)
         self._left_turns, self._right_turns = bool(left_mm), bool(right_mm)
@@ -136,16 +134,17 @@ class Motion:
     def _drive(self, dt_s: float) -> None:
         pose, forward, spin, curve = self._pose, self._forward, self._spin, self.curve
         accel: float = self._settings["accel_mm_s2"]
-        offset_mm = curve.keep_up(pose) if curve else pose.offset_mm
-        aim_rad, to_go_mm = clamp(offset_mm / -_AIM_MM, _MAX_AIM_RAD), self.to_go_mm()
+        offset_mm = curve.update_cross_track(pose) if curve else pose.offset_mm
+        aim_rad, to_go_mm = clamp(offset_mm / -_LOOKAHEAD_MM, _MAX_AIM_RAD), self.to_go_mm()
         if curve:
             aim_rad += curve.heading_rad
             accel *= ACCEL
             spin.speed_mm_s -= self._bend_mm_s
-        elif to_go_mm < _AIM_MM // 2 and not self._end_mm_s:  # aim straight ahead, to stop square
-            aim_rad *= max(to_go_mm, 0) / (_AIM_MM // 2)
+        elif to_go_mm < _LOOKAHEAD_MM // 2 and not self._end_mm_s:  # straighten, to stop square
+            aim_rad *= max(to_go_mm, 0) / (_LOOKAHEAD_MM // 2)
         to_turn_mm = (aim_rad - pose.heading_rad) * self._radius_mm - spin.error_mm
-        spin.ramp(to_turn_mm * abs(forward.speed_mm_s) / (_AIM_MM // 4), self._spin_mm_s2, dt_s)
+        steering_mm_s = to_turn_mm * abs(forward.speed_mm_s) / (_LOOKAHEAD_MM // 4)
+        spin.ramp(steering_mm_s, self._spin_mm_s2, dt_s)
         if self._end_mm_s:
             to_go_mm += self._end_mm_s * self._end_mm_s / (2 * accel)
         if forward.approach(to_go_mm, self.top_mm_s, accel, dt_s):

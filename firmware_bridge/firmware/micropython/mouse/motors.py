@@ -28,7 +28,7 @@ class Motor:
                 self._plain.append(pin)
 
     def drive(self, duty: float) -> None:
-        """Each driver brakes between pulses, which keeps speed in step with duty."""
+        """Slow decay: each driver brakes between pulses, which keeps speed linear in duty."""
         level, forward = int(abs(duty) * _FULL), duty > 0
         if not level:
             self.cut()

@@ -54,7 +54,7 @@ class Ranger(Part):
 
     def wake(self) -> None:
         if self.xshut:
-            self.xshut.init(machine.Pin.IN)  # its board pulls it up, to 2.8 V
+            self.xshut.init(machine.Pin.IN)  # release XSHUT, to its 2.8 V pull-up
         time.sleep_ms(_BOOT_MS)
         own, self._address = self._address, _BOOT_ADDRESS
         try:

@@ -14,10 +14,10 @@ if TYPE_CHECKING:
 
 _QUARTERS_LEFT = {"L": 1, "A": 0, "R": -1, "B": 2}
 _LOOK_TICKS, _LOOK_MS = 8, 80
-_GYRO_TICKS = 300  # the longest that we wait for it to be still enough to show its bias
+_GYRO_TICKS = 300  # the longest wait for the gyro to be still, so that its bias is known
 _CENTRED_MM = 5
-_HURRY = 2.5  # times the speed that it was asked for
-_PAST_POST_MM = 44  # how far along a side wall the beam is when we trust what it says
+_KNOWN_CELL_SPEED_UP = 2.5  # times the speed asked for, through cells already mapped
+_PAST_POST_MM = 44  # a side reading is trusted once the beam is this far past the post
 
 
 class Pilot:
@@ -38,12 +38,12 @@ class Pilot:
         self._walls = "????"  # as last reported
 
     def place(self) -> None:
-        """Take it that the robot has been put at a cell's centre by hand."""
+        """Assume that the robot has been put at a cell's centre by hand."""
         self._placed = True
-        self._sensors.misfit = 0.0
+        self._sensors.outliers = 0.0
 
     def sense(self) -> "Iterator[None]":
-        """A robot that is already at rest at a centre does not stir."""
+        """A robot that is already at rest at a centre does not move."""
         cut_short = self._under_way and not self._placed
         yield from self._begin()
         if cut_short or abs(self._pose.along_mm) > self._settings["cell_mm"] / 8:
@@ -69,7 +69,7 @@ class Pilot:
         return self._motion.state == DRIVING and self._last_clear_cell(0) < 0
 
     def _move(
-        self, quarters: int, cells: int, speed_mm_s: int, hurry: bool = False
+        self, quarters: int, cells: int, speed_mm_s: int, speed_up: bool = False
     ) -> "Iterator[None]":
         yield from self._begin()
         if quarters:
@@ -81,7 +81,7 @@ class Pilot:
             if abs(self._pose.heading_rad) > pi / 12:
                 yield from self._spin()
         if cells:
-            yield from self._drive(cells, speed_mm_s, hurry)
+            yield from self._drive(cells, speed_mm_s, speed_up)
         else:
             yield from self._square_up()
             self._report("OK", 0, self._sensors.sees_sides_at_rest())
@@ -102,8 +102,8 @@ class Pilot:
         for _ in range(self._sensors.settling_ticks()):
             yield
 
-    def _drive(self, cells: int, speed_mm_s: int, hurry: bool = False) -> "Iterator[None]":
-        """In a hurry it goes faster, but is down to that speed where it reads the last cell."""
+    def _drive(self, cells: int, speed_mm_s: int, speed_up: bool = False) -> "Iterator[None]":
+        """With `speed_up` it crosses known cells faster, and slows to read the last."""
         settings, pose, motion = self._settings, self._pose, self._motion
         cell_mm = settings["cell_mm"]
         reading_mm = (cell_mm - settings["wall_mm"]) / 2 - _PAST_POST_MM + settings["side_reach_mm"]
@@ -115,10 +115,10 @@ class Pilot:
                 allowed = min(allowed, max(ceil(halt_mm / cell_mm), 0))
             last = max(self._last_clear_cell(allowed), 0)
             top_mm_s: float = speed_mm_s
-            if hurry:
+            if speed_up:
                 unread_mm = max(last * cell_mm - reading_mm - pose.along_mm, 0)
                 top_mm_s = sqrt(speed_mm_s * speed_mm_s + 2 * settings["accel_mm_s2"] * unread_mm)
-                top_mm_s = min(top_mm_s, _HURRY * speed_mm_s, settings["top_mm_s"])
+                top_mm_s = min(top_mm_s, _KNOWN_CELL_SPEED_UP * speed_mm_s, settings["top_mm_s"])
             motion.drive_to(last * cell_mm, top_mm_s)
             if last == cells and pose.along_mm >= cells * cell_mm - reading_mm:
                 walls = walls or self._sensors.walls(True, "0", cells * cell_mm - pose.along_mm)
@@ -174,7 +174,7 @@ class Pilot:
         yield from self._wait_while(TURNING)
         for _ in range(_LOOK_TICKS):
             yield
-            self._sensors.look(_LOOK_MS)
+            self._sensors.correct_pose_at_rest(_LOOK_MS)
         self._motion.drive_to(0, self._settings["search_mm_s"])
         yield from self._wait_while(DRIVING, TURNING)
 

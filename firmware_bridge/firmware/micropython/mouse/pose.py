@@ -8,8 +8,8 @@ where there are no walls.
 from math import cos, pi, sin
 
 _STATES = _ALONG, _OFFSET, _HEADING, _DRIFT = 0, 1, 2, 3
-# Each state's variance once put down by hand, and how that grows for each mm driven.
-_AT_FIRST = 25.0, 25.0, 0.003, 1e-7
+# Each state's variance when the robot is put down by hand, and its process noise.
+_INITIAL = 25.0, 25.0, 0.003, 1e-7
 _PER_MM = 0.03, 0.002, 5e-7, 2e-13
 _HEADING_PER_TURN = 6e-4
 _MAX_PENDING_MM = 20
@@ -17,7 +17,7 @@ _MAX_PENDING_MM = 20
 
 class Pose:
     def __init__(self) -> None:
-        self._shared = [0.0] * len(_STATES)  # room to work in, so that a correction makes no list
+        self._ph = [0.0] * len(_STATES)  # P times H, kept so that an update allocates no list
         self.reset()
 
     def reset(self) -> None:
@@ -26,12 +26,12 @@ class Pose:
         self.offset_mm = 0.0  # to the left
         self.heading_rad = 0.0  # to the left
         self.drift_rad_mm = 0.0
-        self._covariances = [[_AT_FIRST[i] * (i == j) for j in _STATES] for i in _STATES]
-        # How far it has come since they were last brought up to date.
+        self._covariances = [[_INITIAL[i] * (i == j) for j in _STATES] for i in _STATES]
+        # How far it has come since the covariances were last predicted.
         self._pending_mm = self._ahead_mm = self._aside_mm = 0.0
 
-    def advance(self, step_mm: float, turn_rad: float) -> float:
-        """Follow the wheels, and return the turn with the drift allowed for."""
+    def predict(self, step_mm: float, turn_rad: float) -> float:
+        """The prediction step. Returns the turn with the drift allowed for."""
         turn_rad += self.drift_rad_mm * step_mm
         midway_rad = self.heading_rad + turn_rad / 2
         ahead_mm, aside_mm = step_mm * cos(midway_rad), step_mm * sin(midway_rad)
@@ -46,7 +46,7 @@ class Pose:
         return turn_rad
 
     def face(self, quarters: int) -> None:
-        """Measure from now on against the direction that many quarter turns to the left."""
+        """Rotate the frame, so that it faces that many quarter turns to the left."""
         self._predict_variances()
         rows = self._covariances
         for _ in range(quarters % 4):
@@ -61,7 +61,7 @@ class Pose:
         self._correct(_ALONG, 0, innovation_mm, variance)
 
     def correct_offset(self, reach_mm: int, innovation_mm: float, variance: float) -> None:
-        """By a sight of how far aside a point is that lies `reach_mm` ahead of the axle."""
+        """By a measurement of the offset of a point `reach_mm` ahead of the axle."""
         self._correct(_OFFSET, reach_mm, innovation_mm, variance)
 
     def correct_heading(self, innovation_rad: float, variance: float) -> None:
@@ -69,34 +69,34 @@ class Pose:
 
     def _correct(self, state: int, per_rad: int, innovation: float, variance: float) -> None:
         self._predict_variances()
-        rows, shared = self._covariances, self._shared
+        rows, ph = self._covariances, self._ph
         for i in _STATES:
-            shared[i] = rows[state][i] + per_rad * rows[_HEADING][i]
-        weight = 1 / (shared[state] + per_rad * shared[_HEADING] + variance)
+            ph[i] = rows[state][i] + per_rad * rows[_HEADING][i]
+        weight = 1 / (ph[state] + per_rad * ph[_HEADING] + variance)
         for i in _STATES:
-            gain, row = shared[i] * weight, rows[i]
+            gain, row = ph[i] * weight, rows[i]
             for j in range(i + 1):
-                rows[j][i] = row[j] = row[j] - gain * shared[j]
+                rows[j][i] = row[j] = row[j] - gain * ph[j]
         weight *= innovation
-        self.along_mm += shared[_ALONG] * weight
-        self.offset_mm += shared[_OFFSET] * weight
-        self.heading_rad += shared[_HEADING] * weight
-        self.drift_rad_mm += shared[_DRIFT] * weight
+        self.along_mm += ph[_ALONG] * weight
+        self.offset_mm += ph[_OFFSET] * weight
+        self.heading_rad += ph[_HEADING] * weight
+        self.drift_rad_mm += ph[_DRIFT] * weight
 
     def _predict_variances(self) -> None:
         """This is much of the filter's arithmetic, so it is not done at every tick."""
         if not self._pending_mm:
             return
-        self._couple(_ALONG, _HEADING, -self._aside_mm)
-        self._couple(_OFFSET, _HEADING, self._ahead_mm)
-        self._couple(_HEADING, _DRIFT, self._pending_mm)
+        self._propagate(_ALONG, _HEADING, -self._aside_mm)
+        self._propagate(_OFFSET, _HEADING, self._ahead_mm)
+        self._propagate(_HEADING, _DRIFT, self._pending_mm)
         distance_mm = abs(self._pending_mm)
         for i in _STATES:
             self._covariances[i][i] += _PER_MM[i] * distance_mm
         self._pending_mm = self._ahead_mm = self._aside_mm = 0.0
 
-    def _couple(self, to: int, source: int, factor: float) -> None:
-        """The covariances follow as state `to` gains `factor` times state `source`."""
+    def _propagate(self, to: int, source: int, factor: float) -> None:
+        """P = F P F', for an F that adds `factor` times state `source` to state `to`."""
         rows = self._covariances
         row, other = rows[to], rows[source]
         for i in _STATES:

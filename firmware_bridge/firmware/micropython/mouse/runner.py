@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 # A motion is one byte. A turn to the right is one more than the same to the left.
 _PIVOT_180, _PIVOT_90, _SMALL_90, _LONG_90, _TURN_180, _DIAGONAL_TURNS = 3, 4, 6, 8, 10, 12
 _STRAIGHT, _DIAGONAL = 64, 128  # plus its half cells
-_SEARCH_90 = _PIVOT_90  # which has no shape, and so lends its row of the table
+_SEARCH_90 = _PIVOT_90  # a pivot needs no row of the table, so the search's turn has it
 _MAX_MOTIONS = 1024
-_LATE_MM = 6  # past the start of a curve, from where it can still be taken
-_HAND_OVER_S = 0.005  # half a tick
+_LATE_MM = 6  # a curve can still be taken this far past its start
+_HAND_OVER_S = 0.005  # the next stretch is given half a tick before this one ends
 _SQUARE_RAD = 0.1
 
 
@@ -35,20 +35,20 @@ class Runner(Pilot):
 
     def curve(self, side: str, cells: str, speed: str) -> "Iterator[None]":
         """As `move`, but in a curve if it is still rolling in by a side that it saw open."""
-        hand, count, speed_mm_s = self._parse(side, cells, speed)
+        sign, count, speed_mm_s = self._parse(side, cells, speed)
         settings, motion = self._settings, self._motion
         last_mm = self._turn(_SEARCH_90)[0] + _LATE_MM - settings["cell_mm"] / 2
         if (
             count
-            and abs(hand) == 1
-            and self._walls[1 - hand] == "0"
+            and abs(sign) == 1
+            and self._walls[1 - sign] == "0"
             and motion.state == DRIVING
             and not self._under_way
             and self._pose.along_mm < last_mm
             and motion.speed_mm_s() < 1.2 * settings["search_mm_s"]
         ):
-            return self._curve(hand, count, speed_mm_s)
-        return self._move(hand, count, speed_mm_s, count > 1)
+            return self._curve(sign, count, speed_mm_s)
+        return self._move(sign, count, speed_mm_s, count > 1)
 
     def store(self, place: str, words: "list[str]") -> None:
         kept = self._motions[: whole(place, 0, len(self._motions))]
@@ -60,13 +60,15 @@ class Runner(Pilot):
         motions = self._motions[: whole(count, 1, len(self._motions))]
         if not _join_up(motions):
             raise ValueError(count)
-        most_mm_s = min(self._settings["top_mm_s"], self._curves["straight_mm_s"])
-        return self._run(motions, min(whole(speed, 1, 9999), most_mm_s))
+        max_mm_s = min(self._settings["top_mm_s"], self._curves["straight_mm_s"])
+        return self._run(motions, min(whole(speed, 1, 9999), max_mm_s))
 
-    def _curve(self, hand: int, cells: int, speed_mm_s: int) -> "Iterator[None]":
+    def _curve(self, sign: int, cells: int, speed_mm_s: int) -> "Iterator[None]":
         yield from self._begin()
         turn_mm_s = min(self._turn(_SEARCH_90)[3], speed_mm_s)
-        yield from self._take(_SEARCH_90 + (hand < 0), speed_mm_s, turn_mm_s, turn_mm_s, turn_mm_s)
+        yield from self._drive_turn(
+            _SEARCH_90 + (sign < 0), speed_mm_s, turn_mm_s, turn_mm_s, turn_mm_s
+        )
         self._motion.move_origin(-self._settings["cell_mm"])  # cells are counted from the corner
         yield from self._drive(cells, speed_mm_s, cells > 1)
 
@@ -81,13 +83,13 @@ class Runner(Pilot):
             elif code < _SMALL_90:
                 if place:
                     yield from self._line_to(0, top_mm_s, 0)
-                yield from self._pivot(2 if code == _PIVOT_180 else _hand(code))
+                yield from self._pivot(2 if code == _PIVOT_180 else _sign(code))
             else:
                 before_mm, _, after_mm, turn_mm_s = self._turn(code)
                 turn_mm_s = min(turn_mm_s, top_mm_s)
-                in_mm_s = self._most_mm_s(motions, place, -before_mm, turn_mm_s)
-                out_mm_s = self._most_mm_s(motions, place + 1, after_mm, turn_mm_s)
-                yield from self._take(code, top_mm_s, in_mm_s, turn_mm_s, out_mm_s)
+                in_mm_s = self._max_mm_s(motions, place, -before_mm, turn_mm_s)
+                out_mm_s = self._max_mm_s(motions, place + 1, after_mm, turn_mm_s)
+                yield from self._drive_turn(code, top_mm_s, in_mm_s, turn_mm_s, out_mm_s)
                 on_edge = code < _LONG_90
         # From the last passage on it is an ordinary move, which reads the cell's walls.
         last_mm = 0.6 * cell_mm
@@ -100,10 +102,10 @@ class Runner(Pilot):
         shape: tuple[float, float, float, float] = self._curves["turns"][(code - _PIVOT_90) // 2]
         return shape
 
-    def _most_mm_s(self, motions: bytes, place: int, mm: float, limit_mm_s: float) -> float:
+    def _max_mm_s(self, motions: bytes, place: int, mm: float, limit_mm_s: float) -> float:
         """The fastest that it may go `mm` before a motion, and still slow for all that follow."""
-        twice_accel, least = 2 * self._settings["accel_mm_s2"], limit_mm_s * limit_mm_s
-        while twice_accel * mm < least:
+        twice_accel, limit = 2 * self._settings["accel_mm_s2"], limit_mm_s * limit_mm_s
+        while twice_accel * mm < limit:
             code = motions[place] if place < len(motions) else _PIVOT_180
             if code < _SMALL_90:
                 return sqrt(twice_accel * mm)
@@ -111,27 +113,27 @@ class Runner(Pilot):
                 mm += (code - _STRAIGHT) * self._settings["cell_mm"] / 2
             else:
                 before_mm, curve_mm, after_mm, turn_mm_s = self._turn(code)
-                least = min(least, turn_mm_s * turn_mm_s + twice_accel * (mm + before_mm))
+                limit = min(limit, turn_mm_s * turn_mm_s + twice_accel * (mm + before_mm))
                 mm += before_mm + curve_mm * ACCEL + after_mm
             place += 1
-        return sqrt(least)
+        return sqrt(limit)
 
-    def _take(
+    def _drive_turn(
         self, code: int, line_mm_s: float, in_mm_s: float, turn_mm_s: float, out_mm_s: float
     ) -> "Iterator[None]":
         """Drive up to a turn and round it. The origin moves on halfway round."""
-        motion, cell_mm, hand = self._motion, self._settings["cell_mm"], _hand(code)
+        motion, cell_mm, sign = self._motion, self._settings["cell_mm"], _sign(code)
         before_mm, curve_mm, _, _ = self._turn(code)
         from_centre, corners = code >= _LONG_90, 2 if code >= _TURN_180 else 1
         start_mm = before_mm if from_centre else before_mm - cell_mm / 2
         yield from self._line_to(start_mm, line_mm_s, in_mm_s)
-        curve = Curve(start_mm, curve_mm, hand * corners)
+        curve = Curve(start_mm, curve_mm, sign * corners)
         motion.follow(curve, turn_mm_s, out_mm_s)
         yield from self._follow_until(curve_mm / 2)
         motion.move_origin(from_centre * cell_mm)
         for _ in range(corners):
-            self._face(hand)
-            curve.face(hand)
+            self._face(sign)
+            curve.face(sign)
             motion.move_origin(cell_mm)
         yield from self._follow_until(out_mm_s * _HAND_OVER_S)
 
@@ -153,7 +155,7 @@ class Runner(Pilot):
             yield
 
 
-def _hand(code: int) -> int:
+def _sign(code: int) -> int:
     return -1 if code % 2 else 1
 
 

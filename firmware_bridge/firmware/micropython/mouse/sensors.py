@@ -2,7 +2,7 @@
 
 A "gap" is how much further off a wall is than it would be from a cell's centre. Light falls
 with the square of distance, so a gap is range * (sqrt(reading at the centre / reading) - 1).
-A range finder's is its reading less that at the centre; it comes less often, and is a little old.
+A range finder's gap is its reading less that at the centre. It comes less often, and with latency.
 
 What runs at every tick is in whole numbers, because MicroPython allocates each float.
 """
@@ -22,15 +22,16 @@ _SQUARE_VARIANCE = 0.002
 _MAX_INNOVATION_MM = 35  # a reading further than this from the prediction is an outlier
 _MAX_SKEW_RAD, _MAX_CURVED_RAD = 0.35, 0.12  # a beam sweeps quickly across the walls in a curve
 _NEAR_FRONT_MM = 50
-_LOST_WEIGHT = 0.7
+_MAX_OUTLIERS = 0.7
 _FULL_SCALE = 1023
-_GLARE_MS = 100  # anything briefer is a camera's flash, or a timing gate
+_GLARE_MS = 100  # ignore briefer glare, as from a camera's flash or a timing gate
 _SENSORS = ("left_side", "left_front", "right_front", "right_side")
 _SILENT_MS = 350
 _FAR_MM = 999
 # How old a range finder's reading is when we get it: half its own period, and half a tick.
 _AGES_MS = {"infrared": 0, "vl53l0x": 22, "vl6180x": 11}
 _CONE = 6  # a range finder reads the nearest wall within one part in this many of its axis
+# 1 / sqrt(reading), scaled to whole numbers, so that a tick takes no square root.
 _DISTANCES = array("H", (round(16384 / sqrt(max(light, 0.1))) for light in range(_FULL_SCALE + 1)))
 
 
@@ -64,7 +65,7 @@ class Sensor:
         return _infrared_gap_mm(reading, centred, self._settings[self._range_name])
 
     def dazzled_by(self, dark: int) -> bool:
-        """In glare a sensor has no range left for the light from a wall, and sees an opening."""
+        """Ambient light can saturate a sensor, and a wall then looks like an opening."""
         return not self.age_ms and _FULL_SCALE - dark < self._settings[self._name] * 3 // 4
 
 
@@ -75,16 +76,16 @@ class SideSensor(Sensor):
         self.forget()
 
     def forget(self) -> None:
-        self._lit_at_mm: int | None = None
+        self._lit_at_mm: int | None = None  # where the beam last hit a wall, from the post
         self._post_gap_mm = _FAR_MM
         self._batch_um = self._batch_gaps_mm = self._batch_size = 0
 
     def sees_wall(self) -> bool:
-        """Midway between the gaps at which `guide` takes the beam to be on a wall, and off it."""
+        """The threshold is midway between `correct_pose`'s for a wall and for an opening."""
         return self.gap_of(self.level // _FINE) < self._settings["side_wall_mm"] * 3 // 2
 
-    def guide(self, speed_mm_s: int) -> None:
-        """Steer by the middle of a wall, and take a fix from each post that ends one."""
+    def correct_pose(self, speed_mm_s: int) -> None:
+        """A wall corrects the offset, and the post that ends it the distance along."""
         settings, pose, gap_mm = self._settings, self._pose, self.gap_mm
         if gap_mm < settings["side_wall_mm"]:
             cell_mm, step_um = settings["cell_mm"], speed_mm_s * self.since_ms
@@ -102,25 +103,25 @@ class SideSensor(Sensor):
                 self._batch_gaps_mm += gap_mm
                 self._batch_size += 1
                 if self._batch_um >= 1000 * _BATCH_MM:
-                    self._steer_by_batch()
+                    self._flush_batch()
                 return
             if spot_mm > -20:
                 self._post_gap_mm = min(self._post_gap_mm, gap_mm)
-        self._steer_by_batch()
+        self._flush_batch()
         if gap_mm > 2 * settings["side_wall_mm"] and self._lit_at_mm is not None:
             innovation_mm = settings["wall_mm"] // 2 - self._lit_at_mm
             if abs(innovation_mm) < _MAX_INNOVATION_MM:
                 pose.correct_along(innovation_mm, _POST_VARIANCE)
-                self._steer(self._post_gap_mm, _POST_VARIANCE)
+                self._correct_offset(self._post_gap_mm, _POST_VARIANCE)
             self.forget()
 
-    def _steer_by_batch(self) -> None:
+    def _flush_batch(self) -> None:
         if self._batch_um:
             variance = _WALL_VARIANCE * (1000 * _CORRELATION_MM) / self._batch_um
-            self._steer(self._batch_gaps_mm / self._batch_size, variance)
+            self._correct_offset(self._batch_gaps_mm / self._batch_size, variance)
         self._batch_um = self._batch_gaps_mm = self._batch_size = 0
 
-    def _steer(self, gap_mm: float, variance: float) -> None:
+    def _correct_offset(self, gap_mm: float, variance: float) -> None:
         pose, reach_mm = self._pose, self._settings["side_reach_mm"]
         innovation_mm = -self._sign * gap_mm - pose.offset_mm - reach_mm * pose.heading_rad
         if abs(innovation_mm) < _MAX_INNOVATION_MM:
@@ -139,8 +140,8 @@ class WallSensors:
         self._all = self.left, self._left_front, self._right_front, self.right
         self.front_gap_mm = _FAR_MM
         self._glare_ms = _GLARE_MS
-        self.misfit = 0.0
-        """The weight of recent readings of a wall ahead that fitted no cell."""
+        self.outliers = 0.0
+        """The total weight of recent front readings that were outliers: a sign of being lost."""
 
     def update(
         self, readings: "list[int]", dark: "list[int]", fresh: int, speed_mm_s: int, dt_ms: int
@@ -152,15 +153,15 @@ class WallSensors:
             glare = glare or self._all[i].dazzled_by(dark[i])
         self._glare_ms = self._glare_ms + dt_ms if glare else 0
         if left.age_ms:
-            self._bring_up_to_date(left, speed_mm_s, dt_ms)
-            self._bring_up_to_date(right, speed_mm_s, dt_ms)
+            self._allow_for_latency(left, speed_mm_s, dt_ms)
+            self._allow_for_latency(right, speed_mm_s, dt_ms)
             self.front_gap_mm = (left.gap_mm + right.gap_mm) // 2
         else:
             settings, light = self._settings, (left.level + right.level + _FINE) // (2 * _FINE)
             centred = (settings["left_front"] + settings["right_front"]) // 2
             self.front_gap_mm = _infrared_gap_mm(light, centred, settings["front_range_mm"])
 
-    def _bring_up_to_date(self, front: Sensor, speed_mm_s: int, dt_ms: int) -> None:
+    def _allow_for_latency(self, front: Sensor, speed_mm_s: int, dt_ms: int) -> None:
         """Allow for how far the robot has come since the reading."""
         front.gap_mm -= (speed_mm_s * (front.age_ms if front.fresh else dt_ms) + 500) // 1000
 
@@ -182,18 +183,18 @@ class WallSensors:
         return self._glare_ms >= _GLARE_MS
 
     def lost(self) -> bool:
-        return self.misfit > _LOST_WEIGHT
+        return self.outliers > _MAX_OUTLIERS
 
     def sees_wall_ahead(self) -> bool:
         return self.front_gap_mm < self._settings["front_wall_mm"]
 
     def sees_sides_at_rest(self) -> bool:
-        """Beams that reach far ahead land on the posts when the robot is at a cell's centre."""
+        """From a cell's centre, beams that are aimed far ahead hit the posts, not the walls."""
         settings = self._settings
         return settings["side_reach_mm"] <= (settings["cell_mm"] - settings["wall_mm"]) / 2 - 20
 
     def walls(self, sides: bool, back: str, to_go_mm: float = 0) -> str:
-        """Of the cell whose centre is `to_go_mm` ahead.
+        """A report's walls, for the cell whose centre is `to_go_mm` ahead.
 
         Its front wall has that gap, and the next cell's has a cell more: the threshold is midway.
         """
@@ -202,25 +203,25 @@ class WallSensors:
         right = str(int(self.right.sees_wall())) if sides else "?"
         return left + str(int(near and self.sees_wall_ahead())) + right + back
 
-    def guide(self, speed_mm_s: int, curving: bool) -> None:
+    def correct_pose(self, speed_mm_s: int, curving: bool) -> None:
         """Correct the pose after a step forward."""
         if abs(self._pose.heading_rad) < (_MAX_CURVED_RAD if curving else _MAX_SKEW_RAD):
             if self.left.fresh:
-                self.left.guide(speed_mm_s)
+                self.left.correct_pose(speed_mm_s)
             if self.right.fresh:
-                self.right.guide(speed_mm_s)
+                self.right.correct_pose(speed_mm_s)
             if self.front_gap_mm <= _NEAR_FRONT_MM:
                 self._square_up(speed_mm_s * self._left_front.since_ms / (1000 * _CORRELATION_MM))
 
-    def look(self, look_ms: int) -> None:
-        """Correct the pose at rest. The readings over `look_ms` count as one."""
+    def correct_pose_at_rest(self, look_ms: int) -> None:
+        """The readings over `look_ms` have correlated errors, so together they count as one."""
         if not self._left_front.fresh:
             return
         weight, cell_mm = self._left_front.since_ms / look_ms, self._settings["cell_mm"]
         if self.front_gap_mm <= _NEAR_FRONT_MM:
             self._square_up(weight)
         elif cell_mm / 3 < self._pose.along_mm + self.front_gap_mm < cell_mm * 0.6:
-            self.misfit += weight  # too far off to correct by, but plainly in mid-cell
+            self.outliers += weight  # too far off to correct by, but plainly in mid-cell
 
     def _square_up(self, weight: float) -> None:
         """Take distance and heading from a wall that is close ahead."""
@@ -231,9 +232,9 @@ class WallSensors:
         wall_mm, cell_mm = pose.along_mm + (left_mm + right_mm) / 2, settings["cell_mm"]
         innovation_mm = round(wall_mm / cell_mm) * cell_mm - wall_mm
         if abs(innovation_mm) >= _MAX_INNOVATION_MM:
-            self.misfit += weight
+            self.outliers += weight
             return
-        self.misfit = max(self.misfit - weight, 0.0)
+        self.outliers = max(self.outliers - weight, 0.0)
         pose.correct_along(innovation_mm, _WALL_VARIANCE / 4 / weight)
         if settings["front_apart_mm"]:
             heading_rad = (left_mm - right_mm) / settings["front_apart_mm"]
