@@ -10,6 +10,7 @@ from itertools import pairwise
 from operator import methodcaller
 
 from tremaux.robot.compass import Cell, heading_between, sides_along
+from tremaux.robot.contest.policy import Policy
 from tremaux.robot.contest.rules import Rules
 from tremaux.robot.contest.scorecard import Kind, Scorecard
 from tremaux.robot.events import Attempted, Event, Finished, Moved, Placed, Sensed, Strayed, Watcher
@@ -18,9 +19,6 @@ from tremaux.robot.explorers.searching import go_home, has_time
 from tremaux.robot.interface import Motion
 from tremaux.robot.mouse import Choice, Explorer, Manoeuvre, Mouse, PlannedWalk, does_run_on
 from tremaux.robot.planning import Profile, route_seconds
-
-_AFTER_A_CRASH = 0.7  # the share of its top speed that a mouse keeps
-_WORTH_A_RUN_S = 0.001
 
 
 class Entry:
@@ -37,7 +35,7 @@ class Entry:
         self._searcher = searcher
         self._searched = self._has_stood = False
         self._mouse: Mouse | None = None
-        self._top_mm_s: float | None = None
+        self._policy = Policy(rules.max_runs, rules.time_limit_s)
         self._modelled_s = 0.0  # of the latest speed run
         self._pace = 1.0
         self._is_on_marker = False
@@ -55,12 +53,12 @@ class Entry:
             yield from self._return(mouse)
             if self.search_s is None:
                 self.search_s = round(_clock_s(mouse), 6)
-            if not self.card.has_runs_left:
+            if not (profile := self._next_profile(mouse)):
                 break
             if mouse.heading != mouse.start_heading:
                 yield Manoeuvre(methodcaller("turn", mouse.heading.side_of(mouse.start_heading)))
             stop_s = 0 if self._has_stood else self.card.rules.start_stop_s
-            if not (planned := self._speed_run(mouse, stop_s)):
+            if not (planned := self._speed_run(mouse, profile, stop_s)):
                 break
             if stop_s:
                 self._has_stood = True  # a reading at rest may yet restart this generator
@@ -81,7 +79,7 @@ class Entry:
             self._steps += len(event.cells) if isinstance(event, Moved) else 1
         if isinstance(event, Placed):
             if card.running and card.runs[-1].kind == "speed":
-                self._top_mm_s = round(card.runs[-1].speed_mm_s * _AFTER_A_CRASH) or 1
+                self._policy.failed_speed = card.runs[-1].speed_mm_s
             card.touches += 1
             card.close()
             self._searched = bool(mouse and mouse.reached_goal)
@@ -140,33 +138,41 @@ class Entry:
 
     def _return(self, mouse: Mouse) -> Iterator[Choice]:
         """Home; after a run, backwards along the best route if that is not yet trusted."""
-        if mouse.cell in mouse.goals and self.card.has_runs_left:
-            best = fastest_known(mouse, self._profile(mouse))
+        if mouse.cell in mouse.goals and (profile := self._next_profile(mouse)):
+            best = fastest_known(mouse, profile)
             if best and not _is_trusted(mouse, best) and has_time(mouse, ()):
                 to_its_end = mouse.map.route(mouse.cell, best[-1:])
                 if to_its_end:
                     yield sides_along(to_its_end[:-1] + best[::-1], mouse.heading)
         yield from go_home(mouse)
 
-    def _speed_run(self, mouse: Mouse, stop_s: float) -> Motion | None:
+    def _speed_run(self, mouse: Mouse, profile: Profile, stop_s: float) -> Motion | None:
         """The run to make after `stop_s`, or None if it could not finish or could not gain."""
-        card, profile, clock_s = self.card, self._profile(mouse), _clock_s(mouse) + stop_s
+        card, clock_s = self.card, _clock_s(mouse)
         route = fastest_through(mouse, mouse.map.trusts, profile)
         if not route or len(route) < 2 or mouse.cell != mouse.start:
             return None
         modelled_s = route_seconds(route, mouse.heading, profile)
-        if stop_s + modelled_s * mouse.pace > (mouse.seconds_left or 0.0):
+        expected = card.rules.score(modelled_s * self._pace, clock_s + stop_s, card.touches > 0)
+        # Until a speed run has been timed, the estimate is too rough to rule one out.
+        is_timed = any(run.kind == "speed" and run.seconds for run in card.runs)
+        best = card.best.score if card.best and is_timed else None
+        self._policy.seconds = clock_s
+        if not self._policy.is_worth_a_run(stop_s + modelled_s * mouse.pace, expected, best):
             return None
-        if card.best and any(run.kind == "speed" and run.seconds for run in card.runs):
-            hoped = card.rules.score(modelled_s * self._pace, clock_s, card.touches > 0)
-            if hoped > (card.best.score or 0.0) - _WORTH_A_RUN_S:
-                return None
         self._modelled_s = modelled_s
-        speed_mm_s = max(profile.top_mm_s, profile.diagonal_mm_s * (profile.style == "diagonal"))
-        return Motion(tuple(sides_along(route, mouse.heading)), speed_mm_s, profile.style)
+        return Motion(tuple(sides_along(route, mouse.heading)), _top_mm_s(profile), profile.style)
 
-    def _profile(self, mouse: Mouse) -> Profile:
-        return mouse.profile.limited(self._top_mm_s, mouse.profile.style)
+    def _next_profile(self, mouse: Mouse) -> Profile | None:
+        """The time model at the speed of the next run, or None if there is to be none."""
+        policy, profile = self._policy, mouse.profile
+        policy.runs, policy.seconds = len(self.card.runs), _clock_s(mouse)
+        speed_mm_s = policy.next_speed(_top_mm_s(profile))
+        return profile.limited(speed_mm_s, profile.style) if speed_mm_s else None
+
+
+def _top_mm_s(profile: Profile) -> float:
+    return max(profile.top_mm_s, profile.diagonal_mm_s * (profile.style == "diagonal"))
 
 
 def _clock_s(mouse: Mouse) -> float:

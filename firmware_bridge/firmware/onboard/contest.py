@@ -5,7 +5,7 @@ route at search speed first, and races only through passages that it has driven 
 """
 
 import gc
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,6 +13,7 @@ from tremaux.firmware_bridge.firmware.onboard.hardware import CLEAR, BoardRobot,
 from tremaux.firmware_bridge.firmware.onboard.navigator import StoringNavigator
 from tremaux.firmware_bridge.firmware.onboard.packed import shortest_route
 from tremaux.robot.compass import HEADINGS, Cell, Heading, Side, heading_between, sides_along
+from tremaux.robot.contest.policy import Policy
 from tremaux.robot.contest.record import Leg, Record, resume_record
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.explorers.proofs import fastest_through
@@ -24,12 +25,7 @@ from tremaux.robot.mouse import Choice, Explorer, Mouse, does_run_on, runs_on
 from tremaux.robot.planning import search_seconds
 from tremaux.robot.result import End
 
-_PERCENTS = (70, 85, 100)
-_SAFE_PERCENT = 40
-_MIN_GAIN_PERCENT = 3
 _MIN_STOP_S, _STOP_MARGIN_S = 2, 0.2
-_LEG_GAP_S = 2  # a speed run's time leaves out the stop before it
-_HANDLING_S = 10  # the clock runs on while the robot is fetched, and it cannot tell for how long
 _NAMES = {"search": "search", "return": "return", "speed": "speed run"}
 
 
@@ -69,17 +65,6 @@ def compete(
         unattended = False
 
 
-def next_percent(legs: Sequence[Leg]) -> int | None:
-    """The next speed run's share of full speed, or None if no run could do better."""
-    runs = [leg for leg in legs if leg.kind == "speed"]
-    good = max([0] + [leg.percent for leg in runs if leg.outcome == "done"])
-    failed = [leg.percent for leg in runs if leg.outcome != "done" and leg.percent > good]
-    if not failed:
-        return next((percent for percent in _PERCENTS if percent > good), None)
-    percent = ((good or _SAFE_PERCENT) + min(failed)) // 2
-    return percent if percent - good >= _MIN_GAIN_PERCENT else None
-
-
 class Contest:
     """From the start cell until the contest is over, or the robot must be fetched."""
 
@@ -90,18 +75,14 @@ class Contest:
         self._stop_s = max(plan.start_stop_s, _MIN_STOP_S) + _STOP_MARGIN_S
         self._navigator = StoringNavigator(robot, does_run_on(plan.explorer), record, self._save)
         self._mouse = self._navigator.mouse
-        self._mouse._seconds = sum(
-            leg.seconds + (_LEG_GAP_S if leg.outcome == "done" else _HANDLING_S)
-            for leg in record.legs
-        )
+        self._mouse._seconds = self._policy().seconds
         self._leg = Leg("search")
         self._is_checked = False
 
     def run(self) -> None:
         try:
-            while self._make_run():
-                if self._mouse.cell != self._mouse.start:
-                    self._explore(Leg("return"), _go_home)
+            while self._drive_next_leg():
+                pass
             self._record.is_over = True
             print("contest over")
         except End as end:
@@ -114,24 +95,32 @@ class Contest:
             pressed = isinstance(fault, ButtonPressed)
             outcome = "mismatch" if isinstance(fault, Lost) else "button" if pressed else "fault"
             self._fail(outcome, fault, str(fault))
+            self._record.is_over = not self._policy().next_speed()
         self._save()
 
-    def _make_run(self) -> bool:
-        """Returns whether one was left to make."""
-        plan, mouse, legs = self._plan, self._mouse, self._record.legs
-        if plan.max_runs is not None and sum(leg.runs for leg in legs) >= plan.max_runs:
+    def _policy(self) -> Policy:
+        plan = self._plan
+        policy = Policy(plan.max_runs, plan.brief.time_limit_s or 0, self._record.legs)
+        policy.seconds = self._mouse._seconds or policy.seconds
+        return policy
+
+    def _drive_next_leg(self) -> bool:
+        """Returns whether there was one to drive."""
+        mouse = self._mouse
+        is_home = mouse.cell == mouse.start
+        has_route = is_home and bool(mouse.map.route(mouse.start, mouse.goals))
+        is_verified = self._is_checked or not self._navigator.monitor.is_inherited
+        if not (leg := self._policy().next_leg(is_home, has_route and is_verified)):
             return False
-        if not mouse.map.route(mouse.start, mouse.goals):
-            self._explore(Leg("search"), plan.explorer)
-        elif (percent := next_percent(legs)) is None:
-            return False
-        elif self._navigator.monitor.is_inherited and not self._is_checked:
-            self._check_map()
+        if leg.kind == "speed":
+            return self._speed_run(leg)
+        if has_route:
+            self._check_map(leg)
         else:
-            return self._speed_run(percent)
+            self._explore(leg, self._plan.explorer if is_home else _go_home)
         return True
 
-    def _check_map(self) -> None:
+    def _check_map(self, leg: Leg) -> None:
         """A search that follows the best route for as long as the inherited map holds."""
         navigator, explorer = self._navigator, self._plan.explorer
         self._robot.come_to_rest()
@@ -151,7 +140,7 @@ class Contest:
         navigator.stand_still(self._stop_s)
         navigator.forget_goal()
         self._mouse._brief = self._plan.brief
-        self._explore(Leg("search"), runs_on(check) if does_run_on(explorer) else check)
+        self._explore(leg, runs_on(check) if does_run_on(explorer) else check)
         self._is_checked = True
 
     def _explore(self, leg: Leg, explorer: Explorer) -> None:
@@ -170,20 +159,20 @@ class Contest:
             raise End("no_route", "It could not get home.")
         self._finish()
 
-    def _speed_run(self, percent: int) -> bool:
+    def _speed_run(self, leg: Leg) -> bool:
         """Returns whether there was time for it."""
         navigator, mouse = self._navigator, self._mouse
-        speed_mm_s = percent * (self._robot.capabilities.max_speed_mm_s or 0) / 100
+        speed_mm_s = leg.percent * (self._robot.capabilities.max_speed_mm_s or 0) / 100
         if mouse.heading != mouse.start_heading:
             navigator.turn(mouse.heading.side_of(mouse.start_heading))
         self._robot.come_to_rest()
         route = self._route()
         profile = mouse.profile.limited(speed_mm_s, mouse.profile.style)
         needed_s = search_seconds(route, mouse.heading, profile)  # at the most
-        if self._stop_s + needed_s * mouse.pace > (mouse.seconds_left or 0):
+        if not self._policy().is_worth_a_run(self._stop_s + needed_s * mouse.pace):
             return False
         navigator.stand_still(self._stop_s)
-        leg = Leg("speed", percent, 1)
+        leg.runs = 1
         leg.extend(route)
         self._begin(leg)
         sides = tuple(sides_along(route, mouse.heading))

@@ -169,7 +169,7 @@ def test_a_mishap_in_the_search_leaves_a_true_map(starter, mishap):
     second_search = next(record for record in records if len(record.legs) == 2)
     assert mishap == "slip" or len(second_search.walls) > 20
     assert not false_walls(second_search)
-    assert ("speed", 70, "done") in story(records[-1]), said
+    assert story(records[-1])[-1] == ("speed", 100, "done"), said  # skipping a step if it must
 
 
 @needs_micropython

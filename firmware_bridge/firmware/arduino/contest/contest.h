@@ -13,9 +13,7 @@ using namespace tremaux::solver;
 using navigator::report;
 using record::leg;
 
-const uint8_t FIRST_PERCENT = 70, STEP_PERCENT = 15, MIN_STEP_PERCENT = 4, MIN_PERCENT = 20;
 const uint16_t HANDS_OFF_MS = 700, STOP_MARGIN_MS = 200;
-const uint8_t LEG_GAP_S = 3, HANDLING_S = 15;  // guesses, for the time between legs
 const uint8_t DOUBT_STEP = 4, MAX_DOUBT = 10;  // three contradictions close together
 const uint16_t COMMIT_EVERY_MS = 15000;
 const uint16_t PROOF_S = TIME_LIMIT_S / 5 * 2;  // the rest is for the way home and speed runs
@@ -33,13 +31,7 @@ Planner planner(mouse, PROFILE);
 #endif
 EXPLORER;
 Maze::Path path;
-
-// What the legs so far add up to. It is worked out again from the record after a reset.
-struct Tally {
-  uint16_t seconds;
-  uint8_t runs;
-  uint8_t good_percent, failed_percent;  // of the quickest finished run and the slowest failed one
-} tally;
+policy::Tally tally;
 
 bool racing = false;
 const char *fault = nullptr;
@@ -55,27 +47,8 @@ bool unchecked;  // it has yet to drive that map's best route
 Heading disputed_way;
 Edge disputed_edge;
 
-void count() {
-  tally.seconds += leg.centiseconds / 100 + (leg.outcome == record::DONE ? LEG_GAP_S : HANDLING_S);
-  tally.runs += leg.runs;
-  if (leg.kind != record::SPEED_RUN) return;
-  (leg.outcome == record::DONE ? tally.good_percent : tally.failed_percent) = leg.percent;
-}
-
-// The share of full speed for the next run, or 0 if no run could gain.
-uint8_t nextPercent() {
-  if (tally.runs >= MAX_RUNS || tally.seconds >= TIME_LIMIT_S) return 0;
-  const uint8_t good = tally.good_percent, failed = tally.failed_percent;
-  uint8_t next = good ? good + STEP_PERCENT : FIRST_PERCENT;
-  if (failed) {
-    next = good ? (good + failed) / 2 : failed - failed / 4;
-  } else if (MAX_RUNS - tally.runs < 3) {
-    const uint8_t hurried = 100 - STEP_PERCENT * (MAX_RUNS - tally.runs - 1);
-    if (next < hurried) next = hurried;
-  }
-  if (next > 100) next = 100;
-  return next < good + MIN_STEP_PERCENT || next < MIN_PERCENT ? 0 : next;
-}
+void countLeg() { policy::count(tally, leg); }
+uint8_t nextPercent() { return policy::nextPercent(tally, MAX_RUNS, TIME_LIMIT_S); }
 
 // Keeps the motors under control while the solver thinks. An Uno or a Nano has no stack for a tick
 // on top of a flood, so there the next tick comes a few ms late.
@@ -201,9 +174,9 @@ void forgetInherited() {
   navigator::comeToRest();
   cutMotors();  // the EEPROM is slow
   record::saveMap(mouse.map);
-  if (leg.kind != record::SEARCH) return;
+  if (leg.kind != policy::SEARCH) return;
   record::dropEarlierLegs();
-  tally = Tally();
+  tally = policy::Tally();
 }
 
 // The search, or else the way home. False if no route leads to the goal.
@@ -254,30 +227,31 @@ bool speedRun() {
 }
 
 // Drive one leg, come to rest, and save it. False if the contest cannot go on from there.
-bool driveLeg(record::Kind kind, uint8_t percent) {
-  const bool checking = kind == record::SPEED_RUN && unchecked;
-  if (checking) kind = record::SEARCH, percent = 0, mouse.reachedGoal = false;
-  record::beginLeg(kind, percent);
+bool driveLeg(policy::Kind kind, uint8_t percent) {
+  // A search with a route in hand is to verify that route.
+  const bool checking = kind == policy::SEARCH && mouse.reachedGoal;
+  if (checking) mouse.reachedGoal = false;
+  record::beginLeg(kind, kind == policy::SPEED_RUN ? percent : 0);
   commit();
   leg_began_ms = millis();
   const bool found =
-      kind == record::SPEED_RUN ? speedRun() : travel(kind == record::SEARCH, checking);
+      kind == policy::SPEED_RUN ? speedRun() : travel(kind == policy::SEARCH, checking);
   if (!fault) navigator::comeToRest();
   leg.centiseconds = legCentiseconds();
-  leg.outcome = !fault                  ? (found ? record::DONE : record::NO_ROUTE)
-                : doubt >= MAX_DOUBT    ? record::MISMATCH
-                : sensors::buttonDown() ? record::STOPPED
-                                        : record::FAULT;
+  leg.outcome = !fault                  ? (found ? policy::DONE : policy::NO_ROUTE)
+                : doubt >= MAX_DOUBT    ? policy::MISMATCH
+                : sensors::buttonDown() ? policy::STOPPED
+                                        : policy::FAULT;
   cutMotors();
   if (!fault && !doubt && mouse.cell == mouse.start) record::saveMap(mouse.map);
   record::endLeg();
-  count();
-  return leg.outcome == record::DONE;
+  countLeg();
+  return leg.outcome == policy::DONE;
 }
 
 void clear() {
   record::clear(mouse.map);
-  tally = Tally();
+  tally = policy::Tally();
   commit();
   console::write("cleared\n");
 }
@@ -286,7 +260,7 @@ void clear() {
 void race() {
   if (record::isOver()) {
     record::clearLegs();
-    tally = Tally();
+    tally = policy::Tally();
   }
   record::loadMap(mouse.map);
   inherited = unchecked = mouse.map.forgetDriving();
@@ -301,14 +275,12 @@ void race() {
   if (!fault && navigator::sense()) takeReport();
   mouse.reachedGoal = mouse.flood(mouse.goals, KnownOpen, mouse.start) != Mouse::UNREACHED;
   for (bool going = !fault; going;) {
-    const bool home = mouse.cell == mouse.start;
-    const auto kind = !mouse.reachedGoal ? record::SEARCH
-                      : home             ? record::SPEED_RUN
-                                         : record::RETURN;
-    const uint8_t percent = kind == record::SPEED_RUN ? nextPercent() : 0;
-    going = (percent || kind != record::SPEED_RUN) && driveLeg(kind, percent);
+    const uint8_t percent = nextPercent();
+    const auto kind =
+        policy::nextLeg(percent, mouse.cell == mouse.start, mouse.reachedGoal && !unchecked);
+    going = kind != policy::OVER && driveLeg(kind, percent);
   }
-  if (!fault || (mouse.reachedGoal && !nextPercent())) record::markOver();
+  if (!fault || !nextPercent()) record::markOver();
   console::write(fault ? "fault: " : "finished");
   if (fault) console::write(fault);
   console::write('\n');
@@ -325,7 +297,7 @@ void begin() {
   mouse.timed = true;
   mouse.meanwhile = meanwhile;
   if (!record::isOurs()) record::clear(mouse.map);
-  while (record::nextLeg()) count();
+  while (record::nextLeg()) countLeg();
 }
 
 }  // namespace contest

@@ -5,20 +5,14 @@
 
 #include "console.h"
 #include "mission.h"
+#include "policy.h"
 #include "robot.h"
 #include "store.h"
 
 namespace record {
 
 using namespace tremaux::solver;
-
-enum Kind : uint8_t { END, SEARCH, RETURN, SPEED_RUN, OVER, UNDER_WAY = 8 };
-enum Outcome : uint8_t { RESET, DONE, FAULT, MISMATCH, NO_ROUTE, STOPPED };
-
-struct Leg {
-  uint8_t kind, outcome, percent, runs;
-  uint16_t centiseconds, moves;
-};
+using policy::Leg;
 
 const uint16_t MAP_AT = store::SIZE + sizeof MISSION, LEGS_AT = MAP_AT + sizeof(Maze::edges);
 const uint16_t LAST_AT = store::EEPROM_BYTES - 1;
@@ -76,11 +70,11 @@ void saveSome(const Maze &map) {
 
 NOINLINE uint16_t legEnd() { return leg_at + sizeof leg + (leg.moves + 3) / 4; }
 
-void beginLeg(Kind kind, uint8_t percent) {
-  leg = Leg{kind, RESET, percent, 0, 0, 0};
+void beginLeg(policy::Kind kind, uint8_t percent) {
+  leg = Leg{kind, policy::RESET, percent, 0, 0, 0};
   if (legEnd() > LAST_AT) return;
   put(leg_at + 2, percent);
-  put(leg_at, kind | UNDER_WAY);
+  put(leg_at, kind | policy::UNDER_WAY);
 }
 
 NOINLINE void noteMove(Heading heading) {
@@ -96,7 +90,7 @@ NOINLINE void endLeg() {
   const uint16_t end = legEnd();
   if (end > LAST_AT) return;
   if (leg.moves % 4) put(end - 1, unsaved_moves);
-  put(end, END);
+  put(end, policy::END);
   putAll(leg_at + 1, &leg.outcome, sizeof leg - 1);
   put(leg_at, leg.kind);
   leg_at = end;
@@ -106,21 +100,22 @@ NOINLINE void endLeg() {
 bool nextLeg() {
   if (leg_at + sizeof leg > LAST_AT) return false;
   getAll(leg_at, &leg, sizeof leg);
-  if (leg.kind & UNDER_WAY) {
+  if (leg.kind & policy::UNDER_WAY) {
     const uint8_t kind = leg.kind & 3;
-    leg = Leg{kind, RESET, leg.percent, kind != RETURN, 0, 0};
+    leg = Leg{kind, policy::RESET, leg.percent, kind != policy::RETURN, 0, 0};
     endLeg();
     return true;
   }
-  if (leg.kind == END || leg.kind >= OVER || leg.moves > 4 * LAST_AT || legEnd() > LAST_AT)
+  if (leg.kind == policy::END || leg.kind >= policy::OVER || leg.moves > 4 * LAST_AT ||
+      legEnd() > LAST_AT)
     return false;
   leg_at = legEnd();
   return true;
 }
 
-bool isOver() { return store::readByte(leg_at) == OVER; }
-void markOver() { put(leg_at, OVER); }
-NOINLINE void clearLegs() { put(leg_at = LEGS_AT, END); }
+bool isOver() { return store::readByte(leg_at) == policy::OVER; }
+void markOver() { put(leg_at, policy::OVER); }
+NOINLINE void clearLegs() { put(leg_at = LEGS_AT, policy::END); }
 
 // Make the leg that is under way the first.
 void dropEarlierLegs() {
