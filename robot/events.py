@@ -46,6 +46,8 @@ class Started(Event):
     explorer: str
     brief: Brief
     capabilities: Capabilities
+    firmware: str | None = None
+    """The firmware that drives a physics robot."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -49,7 +49,7 @@ class _Run:
         navigator, robot = self.navigator, self.navigator.robot
         try:
             if navigator.recorder:
-                navigator.emit(Started(name, self.brief, robot.capabilities))
+                navigator.emit(Started(name, self.brief, robot.capabilities, robot.firmware))
             navigator.begin()
             navigator.resolve()
             end = self._search()

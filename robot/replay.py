@@ -38,6 +38,7 @@ class ReplayRobot(Robot):
                 "Watch it with `tremaux view LOG`."
             )
         self.known_brief, self.known_maze = started.brief, maze
+        self.firmware = started.firmware
         self.ending = recorded[-1] if isinstance(recorded[-1], Finished) else None
         self._answers = [event for event in recorded if isinstance(event, Sensed | Moved)]
         self._next = self._moves = 0

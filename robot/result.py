@@ -32,6 +32,8 @@ class Result:
     """The outcome is `goal` by counting moves alone: no layout, marker or simulator confirms it."""
     seconds: float | None = None
     """The robot's driving time, if it tells."""
+    firmware: str | None = field(default=None, repr=False)
+    """The firmware that drove a physics robot. The JSON of any other run lacks the key."""
     error: BaseException | None = field(default=None, repr=False, compare=False)
     """What the explorer or the robot raised."""
     _timed_as: tuple[Heading, Profile] | None = field(default=None, repr=False, compare=False)
@@ -67,6 +69,8 @@ class Result:
     def to_json(self) -> dict[str, Any]:
         """What `tremaux run --json` prints."""
         shown = {k: v for k, v in vars(self).items() if k != "error" and k[0] != "_"}
+        if not self.firmware:
+            del shown["firmware"]
         return {**shown, "shortest_moves": self.shortest_moves, "route_seconds": self.route_seconds}
 
 

@@ -88,3 +88,18 @@ def test_a_large_mazes_summary_asks_for_no_notes(cli):
         assert cli("run", "--explorer", "spy.py", "--set", f"maze.size={size}").out.startswith(
             watched
         )
+
+
+@pytest.mark.parametrize("command", ["run", "race"])
+def test_a_physics_run_names_the_firmware_that_it_got_by_default(cli, command):
+    Path("c.yaml").write_text("maze: {generate: wilson, size: 3}\nrobot: physics\n")
+    assert "\n  firmware   micropython\n" in cli(command, "c.yaml", "--log", "run.jsonl").out
+    assert read_log("run.jsonl").started.firmware == "micropython"
+    assert cli(command, "c.yaml", "--json").json["firmware"] == "micropython"
+    assert "firmware" not in cli(command, "c.yaml", "--robot", "grid", "--json").json
+
+
+def test_a_physics_run_from_python_names_its_firmware_and_so_does_its_replay():
+    robot = tremaux.simulate_physics(tremaux.generate_maze("wilson", 3))
+    assert tremaux.run("flood", robot, log="run.jsonl").firmware == "micropython"
+    assert tremaux.run("flood", tremaux.replay("run.jsonl")).firmware == "micropython"

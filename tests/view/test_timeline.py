@@ -63,7 +63,7 @@ def test_runs_side_by_side_never_share_a_label():
 
     grid, physics = record("flood"), record("flood", physics_robot(MAZE))
     assert labels((grid, "a"), (record("stack"), "b")) == ["", ""]
-    assert labels((grid, "a"), (physics, "b")) == [" (grid)", " (physics)"]
+    assert labels((grid, "a"), (physics, "b")) == [" (grid)", " (physics, micropython firmware)"]
     assert labels((grid, "a"), (grid, "b")) == [" (a)", " (b)"]
     assert labels((grid, "a"), (grid, "a")) == labels((grid, ""), (grid, "b")) == [" (1)", " (2)"]
 

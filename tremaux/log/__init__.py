@@ -13,13 +13,13 @@ from tremaux.log.files import open_alone
 from tremaux.log.lines import LogLines
 from tremaux.log.maze import StoredMaze
 from tremaux.log.plain import from_plain, to_plain
+from tremaux.log.upgrade import VERSION, upgrade_event, upgrade_header
 from tremaux.robot.errors import InputError
 from tremaux.robot.events import Event, Started
 from tremaux.sim.maze import Maze
 from tremaux.version import __version__
 
 FORMAT = "tremaux-log"
-VERSION = 1
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 # slots=True makes each class twice; the later, real one wins here.
@@ -106,17 +106,15 @@ def _read(path: Path) -> Log:
     lines, log, cut_off = LogLines(path), None, None
     for number, line in lines:
         if cut_off:
-            raise cut_off  # only the last line may be
+            raise cut_off  # a killed run leaves half a line only at the end
         try:
-            record = _decode(json.loads(line), first=log is None)
-            if isinstance(record, Log):
-                log = record
-                if log.maze:
-                    lines.allow_for(log.maze.size)
-            elif log and record:
-                log.events.append(record)
-                if isinstance(record, Started) and record.brief.size:
-                    lines.allow_for(record.brief.size)
+            if log is None:
+                log = _decode_header(json.loads(line))
+                lines.allow_for(log.maze.size if log.maze else None)
+            elif event := _decode_event(json.loads(line), log.config):
+                log.events.append(event)
+                if isinstance(event, Started):
+                    lines.allow_for(event.brief.size)
         except InputError as error:
             raise InputError(f"{path}, line {number}: {error}") from None
         except (ValueError, RecursionError, OverflowError) as error:
@@ -132,20 +130,19 @@ def _read(path: Path) -> Log:
     return log
 
 
-def _decode(record: Any, first: bool) -> Log | Event | None:
-    if not isinstance(record, dict):
-        raise ValueError("the line is no JSON object")
-    if not first:
-        if not isinstance(record.get("event"), str):
-            raise ValueError("the line names no event")
-        kind = _EVENTS.get(record["event"])  # a later release may log more kinds
-        return from_plain(kind, record) if kind else None
-    if record.get("format") != FORMAT or not isinstance(record.get("config"), dict):
-        raise ValueError("no header")
-    if record.get("version") != VERSION:
-        raise InputError(
-            f"the log has format version {record.get('version')!r}, and this Tremaux reads "
-            f"version {VERSION}. Upgrade Tremaux."
-        )
-    maze = from_plain(StoredMaze, record["maze"]).maze() if record.get("maze") else None
-    return Log(record["config"], maze, [])
+def _decode_header(record: Any) -> Log:
+    match record:
+        case {"format": format, "config": dict(config)} if format == FORMAT:
+            upgrade_header(record)
+            maze = from_plain(StoredMaze, record["maze"]).maze() if record.get("maze") else None
+            return Log(config, maze, [])
+    raise ValueError("no header")
+
+
+def _decode_event(record: Any, config: dict[str, Any]) -> Event | None:
+    """None for a kind of event that only a later release knows."""
+    if not (isinstance(record, dict) and isinstance(record.get("event"), str)):
+        raise ValueError("the line names no event")
+    upgrade_event(record, config)
+    kind = _EVENTS.get(record["event"])
+    return from_plain(kind, record) if kind else None

@@ -28,8 +28,10 @@ class LogLines:
         self._path = path
         self._cells = 0
 
-    def allow_for(self, size: Size) -> None:
-        """Raise the limits on the lines to come to suit a maze of this size."""
+    def allow_for(self, size: Size | None) -> None:
+        """Raise the limits on the lines to come to suit a maze of this size, if it is known."""
+        if size is None:
+            return
         if not 1 <= min(size) <= max(size) <= MAX_SIDE:
             raise InputError(
                 f"its maze is {size[0]} x {size[1]}, and the limit is {MAX_SIDE} cells a side."

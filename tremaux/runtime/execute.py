@@ -64,7 +64,9 @@ def execute(job: Job, session: Session) -> Result:
     session.finish()
     if run.robot.stop_confirmed is False:
         result = replace(result, message=f"{result.message}\n{UNCONFIRMED_STOP}")
-    if run.maze:  # set in place, since copying a result costs as much as several moves
+    # These are set in place, since copying a result costs as much as several moves.
+    object.__setattr__(result, "firmware", run.robot.firmware)
+    if run.maze:
         object.__setattr__(result, "_shortest", partial(shortest_for, run.maze, run.brief))
     return result
 

@@ -53,6 +53,8 @@ def print_summary(result: Result, scene: Scene, details: Mapping[str, object] = 
         rows["route time"] = f"{result.route_seconds:.2f} s at full speed, by the time model"
     if result.seconds is not None:
         rows["run time"] = f"{result.seconds:.1f} s"
+    if result.firmware:
+        rows["firmware"] = result.firmware
     if scene.restarts:
         rows["restarts"] = f"{scene.restarts}, each after the map was corrected"
     if scene.motions_with_contact:

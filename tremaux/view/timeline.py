@@ -174,7 +174,7 @@ class Timeline:
 
     def _start(self, event: e.Started) -> None:
         self.explorer = re.split(r"[/\\](?=[^/\\ ]+\.py\b)", event.explorer)[-1]
-        self.robot = event.capabilities.name
+        self.robot = event.capabilities.name + f", {event.firmware} firmware" * bool(event.firmware)
         if self.maze:
             with suppress(InputError):  # the mission may lie outside the maze
                 goals = tuple(self.scene.goals)

@@ -37,7 +37,7 @@ def serve(
     caveat = ""
     with closing(solver):
         try:
-            world.emit(Started(f"mms:{solver.name}", brief, robot.capabilities))
+            world.emit(Started(f"mms:{solver.name}", brief, robot.capabilities, robot.firmware))
             end = _host_to_the_end(solver, host)
             caveat = world.conclude(claims_goal(host, end))
         except RobotFault as fault:
