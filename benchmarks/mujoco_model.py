@@ -10,7 +10,7 @@ from math import cos, floor, sin
 import mujoco
 
 from tremaux.robot.description import RobotDescription
-from tremaux.sim.formats.write_worlds import mjcf
+from tremaux.sim.formats.write_worlds import world
 from tremaux.sim.maze import Maze
 from tremaux.sim.physics.model import Model
 from tremaux.sim.physics.tyres import WHEEL_MASS
@@ -54,7 +54,7 @@ def scene(maze: Maze, d: RobotDescription, step_s: float) -> str:
     <asset><mesh name="shell" vertex="{corners}"/></asset>
     <contact>{pairs}</contact>
     <actuator>{motors}</actuator>"""
-    return mjcf(maze, d.cell_mm, d.wall_mm).replace("</worldbody>", robot)
+    return world("mjcf", maze, d.cell_mm, d.wall_mm).replace("</worldbody>", robot)
 
 
 class MujocoModel(Model):

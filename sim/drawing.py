@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tremaux.reports import render
 from tremaux.robot.compass import BIT, Cell, Heading
 
-COLOURS = _FLOOR, _WALL, _START, _GOAL = "#ffffff", "#1f2328", "#2ea043", "#e5484d"
+TEMPLATES = Path(__file__).with_name("templates")
+COLOURS = "#ffffff", "#1f2328", "#2ea043", "#e5484d"
+"""Floor, wall, start and goal."""
 _NORTH, _EAST = BIT[Heading.NORTH], BIT[Heading.EAST]
 
 
@@ -52,43 +56,40 @@ def posts_text(maze: Drawable) -> str:
     return page.tobytes().decode("ascii")
 
 
-def _runs(flags: NDArray[np.bool_]) -> Iterator[tuple[int, int, int]]:
+def runs_in(flags: NDArray[np.bool_]) -> Iterator[tuple[int, int, int]]:
     """The row, first column and length of each unbroken run."""
     rows, columns = np.nonzero(np.diff(np.pad(flags, ((0, 0), (1, 1))), axis=1))
     lengths = columns[1::2] - columns[::2]
     return zip(rows[::2].tolist(), columns[::2].tolist(), lengths.tolist(), strict=True)
 
 
-def svg(maze: Drawable) -> str:
-    from html import escape
-
+def svg_paths(maze: Drawable) -> dict[str, str]:
+    """The SVG path data of `goal`, `start`, any `solid` blocks and `walls`, in cells, y down."""
     width, height = maze.walls.shape
-    cell_px = max(3, cell_pixels(maze))
-    title = "".join(c for c in maze.name if c.isprintable()) or f"A {width} x {height} maze"
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{(width + 0.5) * cell_px:g}" '
-        f'height="{(height + 0.5) * cell_px:g}" viewBox="-.25 -.25 {width}.5 {height}.5">',
-        f"<title>{escape(title)}</title>",
-        f'<rect x="-.25" y="-.25" width="{width}.5" height="{height}.5" fill="{_FLOOR}"/>',
-    ]
-    for letter, colour, cells in ("G", _GOAL, maze.goals), ("S", _START, [maze.start]):
-        squares = "".join(f"M{x} {height - 1 - y}h1v1h-1z" for x, y in cells)
-        parts.append(f'<path d="{squares}" fill="{colour}"/>')
-        parts += [  # for those who cannot tell red from green
-            f'<text x="{x}.5" y="{height - 1 - y}.72" font-size=".6" font-family="sans-serif" '
-            f'text-anchor="middle" fill="{_FLOOR}">{letter}</text>'
-            for x, y in cells[:64]
-        ]
+    paths = {
+        kind: "".join(f"M{x} {height - 1 - y}h1v1h-1z" for x, y in cells)
+        for kind, cells in (("goal", maze.goals), ("start", [maze.start]))
+    }
     lines = f"M0 0V{height}H{width}V0z"
     if maze.solid is None:
         walls = maze.walls[:, ::-1]
-        lines += "".join(f"M{x} {y}h{n}" for y, x, n in _runs(walls.T & _NORTH > 0))
-        lines += "".join(f"M{x + 1} {y}v{n}" for x, y, n in _runs(walls & _EAST > 0))
+        lines += "".join(f"M{x} {y}h{n}" for y, x, n in runs_in(walls.T & _NORTH > 0))
+        lines += "".join(f"M{x + 1} {y}v{n}" for x, y, n in runs_in(walls & _EAST > 0))
     else:
-        squares = "".join(f"M{x} {y}h{n}v1h-{n}z" for y, x, n in _runs(maze.solid.T[::-1]))
-        parts.append(f'<path d="{squares}" fill="{_WALL}"/>')
-    parts.append(
-        f'<path d="{lines}" fill="none" stroke="{_WALL}" stroke-width=".12" '
-        'stroke-linecap="square"/>'
+        blocks = runs_in(maze.solid.T[::-1])
+        paths["solid"] = "".join(f"M{x} {y}h{n}v1h-{n}z" for y, x, n in blocks)
+    return paths | {"walls": lines}
+
+
+def svg(maze: Drawable) -> str:
+    width, height = maze.walls.shape
+    return render(
+        TEMPLATES / "maze.svg",
+        maze=maze,
+        title="".join(filter(str.isprintable, maze.name)) or f"A {width} x {height} maze",
+        width=width,
+        height=height,
+        cell_px=max(3, cell_pixels(maze)),
+        colours=COLOURS,
+        paths=svg_paths(maze),
     )
-    return "\n".join([*parts, "</svg>\n"])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from tremaux.sim.formats.options import ReadOptions
 from tremaux.sim.formats.reading import MAX_MARKS
 from tremaux.sim.formats.write_pictures import MAX_PIXELS, png
 from tremaux.sim.formats.write_text import block_csv, c_array, num_text
-from tremaux.sim.formats.write_worlds import WORLDS
+from tremaux.sim.formats.write_worlds import WORLDS, world
 from tremaux.sim.maze import MAX_SIDE, Maze
 
 
@@ -63,8 +64,10 @@ WRITERS = {
     "csv": Writer("CSV of blocks", (".csv",), "text/csv", _csv, True, has_blocks=True),
     "svg": Writer("SVG", (".svg",), "image/svg+xml", svg, True, False),
     "png": Writer("PNG", (".png",), "image/png", png, True, has_blocks=True),
-    "mjcf": Writer("MuJoCo MJCF", (".xml", ".mjcf"), "text/xml", WORLDS["mjcf"], True, False),
-    "sdf": Writer("Gazebo SDF", (".sdf", ".world"), "text/xml", WORLDS["sdf"], True, False),
+    "mjcf": Writer(
+        "MuJoCo MJCF", (".xml", ".mjcf"), "text/xml", partial(world, "mjcf"), True, False
+    ),
+    "sdf": Writer("Gazebo SDF", (".sdf", ".world"), "text/xml", partial(world, "sdf"), True, False),
 }
 
 
@@ -93,7 +96,7 @@ def dump_maze(maze: Maze, format: str, cell_mm: float | None = None) -> bytes:
     elif not 20 <= cell_mm <= 10_000:
         raise InputError(f"the cell size must be from 20 to 10,000 mm, not {cell_mm:g}.")
     else:
-        content = WORLDS[name](maze, cell_mm)
+        content = world(name, maze, cell_mm)
     return content.encode() if isinstance(content, str) else content
 
 

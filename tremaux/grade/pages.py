@@ -1,13 +1,12 @@
 """The leaderboard, a student's feedback page, and the same feedback as Gradescope reads it."""
 
 import json
-from collections.abc import Iterator, Sequence
-from html import escape
+from collections.abc import Sequence
 from urllib.parse import quote
 
-from tremaux.bench.page import page, ranking_table, rate_bar, text
 from tremaux.bench.wording import NOTHING, Column, count, mean_text, percent
-from tremaux.grade.marks import Assignment, Example, Mark, unpack
+from tremaux.grade.marks import Assignment, Mark, unpack
+from tremaux.reports import render
 from tremaux.terminal.console import safe
 
 COLUMNS = (
@@ -16,10 +15,6 @@ COLUMNS = (
     Column("route_ratio", "route/shortest", 2),
 )
 MARK = '<meta name="generator" content="Tremaux grade">'
-_MEANS = (
-    "Moves are those made before reaching the goal, and the route is the one that was found. "
-    "Both are means over the mazes that were solved."
-)
 
 
 def headline(assignment: Assignment, marks: Sequence[Mark]) -> str:
@@ -28,75 +23,36 @@ def headline(assignment: Assignment, marks: Sequence[Mark]) -> str:
 
 
 def leaderboard(assignment: Assignment, marks: Sequence[Mark], linked: bool) -> str:
-    """With `linked` it is the lecturer's, and has the problems and a link to each page."""
-    rows, ungraded = [], []
-    for mark in marks:
-        name = text(mark.findings.student)
-        if not mark.rank:
-            why = text(mark.problems[0]) if linked else "Not graded yet."
-            ungraded.append(f'<p class="warning">{name}: {why}</p>')
-            continue
-        if linked:
-            name = f'<a href="./{quote(mark.page, errors="replace")}">{name}</a>'
-            name += "".join(f'<span class="problem">{text(p)}</span>' for p in mark.problems)
-        means = (mean_text(mark.record, column) for column in COLUMNS)
-        rows.append((mark.rank, name, [f"<b>{mark.points:g}</b>", rate_bar(mark.solved), *means]))
-    titles = [f"mark of {assignment.scheme.out_of:g}", "solved", *(c.title for c in COLUMNS)]
-    body = [
-        *ungraded,
-        ranking_table("student", titles, rows),
-        '<p class="note">Equal marks are ranked by mazes solved, and then by moves/shortest. ',
-        f"{_MEANS}</p>",
-    ]
-    return page("grade", headline(assignment, marks), body, "", MARK)
+    return render(
+        "leaderboard.html",
+        signature=MARK,
+        title=headline(assignment, marks),
+        marks=marks,
+        linked=linked,
+        out_of=assignment.scheme.out_of,
+        columns=COLUMNS,
+        means=lambda mark: [mean_text(mark.record, column) for column in COLUMNS],
+        percent=percent,
+        quote=quote,
+    )
 
 
 def feedback(assignment: Assignment, mark: Mark) -> str:
-    """It names no other student, and no maze's file or seed."""
-    body = _feedback(assignment, mark)
-    return page("grade", mark.findings.student, body, "", MARK, scripts=True)
-
-
-def _feedback(assignment: Assignment, mark: Mark) -> Iterator[str]:
-    findings, example = mark.findings, mark.findings.example
-    if findings.failure:
-        yield '<p class="warning">It has not been graded yet, because the grader failed.</p>'
-        return
-    yield f'<p class="mark"><b>{mark.points:g}</b> of {assignment.scheme.out_of:g}</p>'
-    yield f"<p>{text(_summary(assignment, mark))}</p>"
-    yield from (f'<p class="warning">{text(problem)}</p>' for problem in _problems(mark))
-    yield from (f'<p class="note">{text(note)}</p>' for note in findings.notes)
-    yield '<h2>The mark</h2><table class="parts"><tbody>'
-    for part in mark.parts:
-        yield f"<tr><th>{part.meaning}</th><td>{part.points:g} of {part.out_of:g}</td></tr>"
-    yield "</tbody></table>"
-    if example:
-        yield from _example(example, findings.explorer)
-    elif findings.traceback:
-        yield f"<h2>The first error</h2><pre>{text(findings.traceback)}</pre>"
-    if others := _other_failures(mark):
-        yield "<h2>In other mazes</h2>"
-        yield from (f"<p>{text(failure)}</p>" for failure in others)
-    if findings.printed:
-        yield f"<h2>What it printed last</h2><pre>{text(findings.printed)}</pre>"
-
-
-def _example(example: Example, explorer: str) -> Iterator[str]:
-    """All of this is of one run."""
-    yield f"<h2>{text(example.title)}</h2><p>{text(example.message)}</p>"
-    if example.traceback:
-        yield f"<pre>{text(example.traceback)}</pre>"
-    yield '<iframe title="Replay" sandbox="allow-scripts allow-downloads" '
-    yield f'srcdoc="{escape(unpack(example.replay))}"></iframe>'
-    if example.drawing:
-        yield f"<h3>The same run as text</h3><pre>{text(example.drawing)}</pre>"
-    if example.test:
-        yield f"<h3>The same run as a test</h3><p>{text(_how_to_test(explorer))}</p>"
-        yield f"<pre>{text(example.test)}</pre>"
+    return render(
+        "feedback.html",
+        signature=MARK,
+        mark=mark,
+        out_of=assignment.scheme.out_of,
+        summary=_summary(assignment, mark),
+        problems=_problems(mark),
+        other_failures=_other_failures(mark),
+        how_to_test=_how_to_test(mark.findings.explorer),
+        unpack=unpack,
+    )
 
 
 def _problems(mark: Mark) -> list[str]:
-    """Beside an example, the moves and lines of other runs would be taken for its own."""
+    """With an example, only counts of the other failures: their details would seem to be its."""
     if not mark.findings.example:
         return mark.problems
     return [*(how_often for how_often, _ in mark.failures.values()), *mark.findings.problems]

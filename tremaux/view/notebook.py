@@ -3,10 +3,10 @@
 import os
 from base64 import b64encode
 from collections.abc import Sequence
-from html import escape
 from pathlib import Path
 
 from tremaux.log import read_log
+from tremaux.reports import render
 from tremaux.robot.errors import InputError
 from tremaux.robot.interface import Robot
 from tremaux.robot.mission import Mission
@@ -14,10 +14,10 @@ from tremaux.robot.mouse import Explorer
 from tremaux.robot.result import Result
 from tremaux.runtime.api import call, job_of
 from tremaux.sim.maze import Maze
-from tremaux.terminal.console import safe
 from tremaux.view.export import export
 from tremaux.view.outputs import Recording
 from tremaux.view.page import replay_page
+from tremaux.view.style import WEB
 from tremaux.view.timeline import Timeline, refusing_overflow
 
 _STILL_PX = 420
@@ -40,19 +40,13 @@ class View:
         export(self._timelines, Path(path), move, dark)
 
     def _repr_html_(self) -> str:
-        # The frame keeps the page's styles and keys apart from the notebook's. IPython warns of
-        # HTML that begins with one. A notebook that is not trusted drops the frame and the style,
-        # which uncovers the picture.
-        tracebacks = "".join(f"<pre>{escape(safe(text))}</pre>" for text in self._tracebacks)
-        return (
-            f'<div>{tracebacks}<iframe title="Tremaux replay" sandbox="allow-scripts '
-            'allow-downloads allow-forms" style="width:100%;height:660px;border:0;'
-            f'border-radius:12px" srcdoc="{escape(replay_page(self._timelines))}"></iframe>'
-            f'<div class="tremaux-still"><img alt="{escape(repr(self)[1:-1])}" '
-            f'width="{_STILL_PX * len(self._timelines)}" '
-            f'src="data:image/png;base64,{b64encode(self._repr_png_()).decode()}">'
-            "<p>Trust this notebook, or run the cell again, to play the run.</p></div>"
-            "<style>iframe[srcdoc] + .tremaux-still {display: none}</style></div>"
+        return render(
+            WEB / "notebook.html",
+            tracebacks=self._tracebacks,
+            page=replay_page(self._timelines),
+            title=repr(self)[1:-1],
+            width=_STILL_PX * len(self._timelines),
+            png=b64encode(self._repr_png_()).decode(),
         )
 
     def _repr_png_(self) -> bytes:

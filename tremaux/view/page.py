@@ -4,14 +4,11 @@ import base64
 import gzip
 import json
 from collections.abc import Sequence
-from html import escape
-from string import Template
 from typing import Any
 
-from tremaux.terminal.console import safe
-from tremaux.version import __version__
+from tremaux.reports import render
 from tremaux.view.payload import payload
-from tremaux.view.style import STYLE, web_file
+from tremaux.view.style import STYLE, WEB, palette, web_file
 from tremaux.view.timeline import Timeline, distinctions
 
 SIGNATURE = '<meta name="generator" content="Tremaux'
@@ -33,13 +30,12 @@ def to_json(data: Any) -> bytes:
 
 def page(kind: str, title: str, data: Any) -> str:
     """The data travels packed, so no name or note in it can be taken for markup."""
-    return Template(web_file("page.html")).substitute(
-        version=__version__,
-        title=escape(safe(title)),
+    return render(
+        WEB / f"{kind}.html",
+        title=title,
         style="".join(web_file(f"{name}.css") for name in ("theme", "base", kind)),
-        body=web_file("icons.html") + web_file(f"{kind}.html"),
         data=base64.b64encode(gzip.compress(to_json(data), 4, mtime=0)).decode(),
-        rules=to_json(STYLE).decode(),
+        rules=STYLE | {"palettes": {"light": palette(False), "dark": palette(True)}},
         script="".join(web_file(f"{name}.js") for name in (*_COMMON, *_SCRIPTS[kind])),
     )
 

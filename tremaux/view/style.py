@@ -3,12 +3,14 @@
 import re
 import tomllib
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
+
+WEB = Path(__file__).with_name("web")
 
 
 def web_file(name: str) -> str:
-    return (files("tremaux.view") / "web" / name).read_text("utf-8")
+    return (WEB / name).read_text("utf-8")
 
 
 STYLE: dict[str, Any] = tomllib.loads(web_file("style.toml"))

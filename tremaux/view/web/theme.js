@@ -1,4 +1,4 @@
-// The colours of theme.css, for drawing on a canvas.
+// The colours of theme.css, as style.py reads them, for drawing on a canvas.
 
 const FONT = getComputedStyle(document.body).fontFamily;
 const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
@@ -17,11 +17,7 @@ const theme = {
   use(dark) {
     this.dark = dark;
     document.documentElement.style.colorScheme = dark ? "dark" : "light";
-    const style = document.styleSheets[0].cssRules[0].style;
-    for (const name of Array.from(style).filter((name) => name.startsWith("--"))) {
-      this[name.slice(2)] = style.getPropertyValue(name).match(/#\w{6}/g)[dark ? 1 : 0];
-    }
-    for (const [name, [from, to, share]] of Object.entries(STYLE.tints)) this[name] = mix(this[from], this[to], share);
+    Object.assign(this, STYLE.palettes[dark ? "dark" : "light"]);
     const ramp = (low, high) => Array.from({ length: STYLE.shades + 1 }, (_, n) => mix(low, high, n / STYLE.shades));
     this.ramp = ramp(this.low, this.high);
     this.unseenRamp = ramp(this.unseen_low, this.unseen_high);
