@@ -1,8 +1,18 @@
-"""Users' files as bytes and as text, however they were saved."""
+"""Users' files as bytes and as text, however they were saved.
+
+text = decode(read_bytes(path, limit))        # tidied, for a parser
+
+encoding = encoding_of(data)                  # to change a file and keep its encoding
+write_atomically(path, edit(data.decode(encoding)).encode(encoding))
+
+with open_json(path) as text:                 # a JSON file that is too large to hold
+    for line in text: ...
+"""
 
 from __future__ import annotations
 
-import codecs
+import io
+import json
 import os
 import stat
 from collections.abc import Iterator
@@ -13,18 +23,11 @@ from typing import BinaryIO
 from tremaux.robot.errors import InputError
 
 StrPath = str | os.PathLike[str]
-MAX_MAZE_BYTES = 64 * 2**20
 
-# UTF-32 comes first, because its mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _LOOK_ALIKES = {
     **dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u202f\u3000", " "),
     **dict.fromkeys("\ufeff\u200b\u2060", ""),
+    "\u00ef\u00bb\u00bf": "",  # UTF-8's byte order mark, in a file that a legacy editor has changed
     **dict.fromkeys("\r\x85\u2028\u2029", "\n"),
 }
 
@@ -74,26 +77,35 @@ def _reason(path: StrPath, error: Exception) -> str:
     return (getattr(error, "strerror", None) or str(error)).lower()
 
 
+def encoding_of(data: bytes) -> str:
+    """The codec that reads all of `data`: UTF-8, 16 or 32, or else Windows' Western code page.
+
+    It removes any byte order mark as it decodes, and writes one as it encodes.
+    """
+    from charset_normalizer import from_bytes
+
+    # With no chunk to score, the first that fits wins. The score is for prose: it takes the UTF-8
+    # of a maze or a short config for another encoding. Latin-1 fits any bytes.
+    candidates = [json.detect_encoding(data).removesuffix("-sig"), "cp1252", "latin-1"]
+    match = from_bytes(
+        data, steps=1, chunk_size=0, cp_isolation=candidates, preemptive_behaviour=False
+    )[0]
+    return "utf_8_sig" if match.bom and match.encoding == "utf_8" else match.encoding
+
+
 def decode(data: bytes) -> str:
     """The text in `data`, with plain spaces and with each line ended by LF alone."""
-    encoding = _encoding(data)
-    if encoding != "utf-8-sig":
-        return normalise(data.decode(encoding, "replace"))
-    with suppress(UnicodeDecodeError):
-        return normalise(data.decode(encoding))
-    return normalise(data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace"))
+    return normalise(data.decode(encoding_of(data)))
 
 
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # With no mark, UTF-16 shows by the zero byte in each of its ASCII characters.
-    even, odd = data[0:4096:2], data[1:4096:2]
-    for high, low, encoding in (odd, even, "utf-16-le"), (even, odd, "utf-16-be"):
-        if high.count(0) > len(high) / 2 and low.count(0) <= len(low) / 10:
-            return encoding
-    return "utf-8-sig"
+@contextmanager
+def open_json(path: StrPath) -> Iterator[io.TextIOWrapper]:
+    """JSON or JSON Lines as a stream of text, from a file or a pipe. Raises OSError.
+
+    JSON is Unicode that begins with ASCII, so its first four bytes settle the encoding.
+    """
+    with Path(path).open("rb") as file:
+        yield io.TextIOWrapper(file, json.detect_encoding(file.peek(4)), errors="replace")
 
 
 def normalise(text: str) -> str:

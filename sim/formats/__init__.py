@@ -11,12 +11,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
-from tremaux.files import MAX_MAZE_BYTES, StrPath, read_bytes, within_memory
+from tremaux.files import StrPath, read_bytes, within_memory
 from tremaux.robot.errors import InputError, InputWarning
 from tremaux.sim.drawing import posts_text as posts_text
 from tremaux.sim.formats.options import ReadKeywords, from_keywords
 from tremaux.sim.formats.options import ReadOptions as ReadOptions
-from tremaux.sim.formats.reading import warnings_about
+from tremaux.sim.formats.reading import MAX_MAZE_BYTES, warnings_about
 from tremaux.sim.formats.writing import WRITERS as WRITERS
 from tremaux.sim.formats.writing import dump_maze as dump_maze
 from tremaux.sim.formats.writing import losses as losses

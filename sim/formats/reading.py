@@ -21,6 +21,7 @@ Gap = list[Cell]
 
 HEAD = 1 << 20
 """Only this many characters are searched to detect a format."""
+MAX_MAZE_BYTES = 64 * 2**20
 MAX_MARKS = 1_000_000
 """The most cells that a file may mark as goals."""
 OWN_NOTATION = "For a notation of your own, use tremaux.Maze.from_walls in Python."

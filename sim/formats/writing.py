@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from tremaux.files import MAX_MAZE_BYTES, StrPath, write_atomically
+from tremaux.files import StrPath, write_atomically
 from tremaux.robot.compass import Heading, centre
 from tremaux.robot.errors import InputError, suggest
 from tremaux.sim.drawing import posts_text, svg
 from tremaux.sim.formats.options import ReadOptions
-from tremaux.sim.formats.reading import MAX_MARKS
+from tremaux.sim.formats.reading import MAX_MARKS, MAX_MAZE_BYTES
 from tremaux.sim.formats.write_pictures import MAX_PIXELS, png
 from tremaux.sim.formats.write_text import block_csv, c_array, num_text
 from tremaux.sim.formats.write_worlds import WORLDS, world

@@ -11,11 +11,12 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tremaux.files import MAX_MAZE_BYTES, read_bytes
+from tremaux.files import read_bytes
 from tremaux.robot.compass import Size
 from tremaux.robot.errors import InputError, InputWarning, suggest
 from tremaux.sim.formats import parse_maze
 from tremaux.sim.formats.folders import maze_files
+from tremaux.sim.formats.reading import MAX_MAZE_BYTES
 from tremaux.sim.generators import KINDS, generate_maze
 from tremaux.sim.maze import Maze
 from tremaux.terminal.shell import command

@@ -1,7 +1,6 @@
 """A Jupyter notebook as a module that defines what the notebook defines."""
 
 import ast
-import codecs
 import io
 import linecache
 import re
@@ -9,9 +8,10 @@ import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from types import CodeType
+from types import CodeType, SimpleNamespace
 from typing import Any, NamedTuple
 
+from tremaux.files import open_json
 from tremaux.grade.errors import NothingToGrade
 
 _SHELL_OR_MAGIC = re.compile(r"(\s*)(?:[\w, ]+=\s*)?[%!?].*|(\s*)[\w.]+\?\??\s*")
@@ -56,8 +56,8 @@ def _code_cells(path: Path) -> list[str]:
     """The file is read as a stream, because outputs can take many times their size in memory."""
     import ijson  # type: ignore[import-untyped]
 
-    with path.open("rb") as file:
-        file.seek(len(codecs.BOM_UTF8) if file.read(3) == codecs.BOM_UTF8 else 0)
+    with open_json(path) as text:
+        file = SimpleNamespace(read=lambda size: text.read(size).encode())  # ijson takes UTF-8
         try:
             return list(_sources(ijson.basic_parse(file, buf_size=_READ_BYTES)))
         except _TooLarge as limit:

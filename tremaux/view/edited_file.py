@@ -7,10 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from tremaux.files import MAX_MAZE_BYTES, read_bytes
+from tremaux.files import read_bytes
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats import WRITERS, dump_maze, load_maze, save_maze
 from tremaux.sim.formats.options import ReadKeywords
+from tremaux.sim.formats.reading import MAX_MAZE_BYTES
 from tremaux.sim.formats.writing import choose_format
 from tremaux.sim.maze import Maze
 

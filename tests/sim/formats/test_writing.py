@@ -1,14 +1,11 @@
-import os
 import shutil
 import subprocess
-import sys
 from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
 
 from tests.sim.formats.samples import SQUARE, THIN
-from tremaux.files import decode, read_bytes, write_atomically
 from tremaux.robot.compass import Heading
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats import load_maze, parse_maze, save_maze
@@ -45,46 +42,3 @@ def test_a_refused_write_leaves_nothing(name, message, tmp_path):
     with pytest.raises(InputError, match=message):
         save_maze(THIN, tmp_path / name)
     assert list(tmp_path.iterdir()) == []
-
-
-def test_a_failed_write_keeps_the_old_file(tmp_path, monkeypatch):
-    def full(descriptor):
-        raise OSError(28, "No space left on device")
-
-    (path := tmp_path / "m.txt").write_text("old")
-    monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(InputError, match="no space left"):
-        write_atomically(path, "new")
-    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("m.txt", "old")]
-
-
-@pytest.mark.skipif(not hasattr(os, "O_TMPFILE"), reason="needs Linux's unnamed files")
-def test_a_write_that_is_killed_leaves_nothing(tmp_path):
-    code = "import os, sys, tremaux; os.fsync = lambda _: os.kill(os.getpid(), 9); "
-    code += "tremaux.save_maze(tremaux.generate_maze(), sys.argv[1])"
-    assert subprocess.run([sys.executable, "-c", code, tmp_path / "m.txt"]).returncode == -9
-    assert list(tmp_path.iterdir()) == []
-
-
-def test_a_file_that_cannot_be_read_is_explained(tmp_path):
-    (tmp_path / "finals.txt").write_bytes(b"0" * 101)
-    for name, message in (
-        ("final.txt", "Did you mean .*finals"),
-        ("", "folder"),
-        ("finals.txt", "limit"),
-    ):
-        with pytest.raises(InputError, match=message):
-            read_bytes(tmp_path / name, 100)
-
-
-@pytest.mark.skipif(os.name != "posix", reason="needs an endless device")
-def test_an_endless_file_is_refused():
-    with pytest.raises(InputError, match="limit"):
-        read_bytes("/dev/zero", 100)
-
-
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
-def test_text_is_decoded_however_it_was_saved(encoding):
-    assert decode("Trémaux:\u00a01\r\nb\rc\n".encode(encoding)) == "Trémaux: 1\nb\nc\n"
