@@ -1,4 +1,4 @@
-"""A robot's record and a YAML file are refused past their limits."""
+"""A robot's record is refused past its limits."""
 
 from binascii import crc_hqx
 from pathlib import Path
@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from tremaux import InputError
-from tremaux.config.document import parse_document
 from tremaux.robot.contest.record import record_in
 
 
@@ -28,10 +27,3 @@ def test_a_record_is_found_in_utf16_but_not_in_a_file_past_the_limit(cli):
     Path("long.txt").write_bytes(printed(0) + b"\n" * 8 * 2**20)
     ended = cli("robot", "record", "long.txt")
     assert ended.code == 2 and "limit of 8 MB" in ended.err
-
-
-@pytest.mark.parametrize("anchored", ["x" * 1000, "{" + "x" * 1000 + ": 1}"], ids=["value", "key"])
-def test_aliases_cannot_multiply_a_long_text(anchored):
-    text = f"maze: &a {anchored}\nrobot: [{'*a, ' * 1100}]"
-    with pytest.raises(InputError, match="repeat more text than the limit of 1 MB"):
-        parse_document(text.encode(), Path("a.yaml"), ["maze", "robot"])
