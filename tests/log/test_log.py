@@ -10,8 +10,9 @@ import tremaux
 from tests.command import finish, wait_until
 from tests.contract import AHEAD, MAZE, RIGHT
 from tests.strategies import mazes
-from tremaux.log import read_log
-from tremaux.robot.events import Finished, Moved
+from tremaux.log import LogWriter, read_log
+from tremaux.robot.events import Finished, Moved, Noted, Started
+from tremaux.robot.mission import Brief
 from tremaux.runtime.api import call, job_of
 from tremaux.runtime.resume import recall
 
@@ -81,7 +82,13 @@ def test_a_log_saved_on_windows_opens(recorded, encoding):
     [
         ('"version":1', '"version":2', "Upgrade"),
         ("tremaux-log", "other", "not a Tremaux log"),
-        ('"cells":[[0,1]]', '"cells":[[0,"x"]]', "line 6.*damaged"),
+        ('"cells":[[0,1]]', '"cells":[[0,"x"]]', r"line 6.*damaged \(cells.0.1: .*integer"),
+        ('"cells":[[0,1]]', '"cells":[[0,true]]', "cells.0.1"),
+        ('"cells":[[0,1]]', '"cells":[[0,1,2]]', "cells.0"),
+        ('"cells":[[0,1]]', '"cells":[[0,1]],"seconds":NaN', "seconds: .*finite"),
+        ('"cells":[[0,1]]', '"cells":[[0,1]],"seconds":1' + "0" * 400, "seconds"),
+        ('"cells":[[0,1]]', '"cell":[[0,1]]', "cells: Field required"),
+        ('"sides":["ahead"]', '"sides":["north"]', "motion.sides.0"),
         ('"event":"mapped"', '"event":"mapped', "line 4.*damaged"),
     ],
 )
@@ -89,6 +96,15 @@ def test_a_damaged_log_names_its_line(recorded, old, new, why):
     recorded.write_text(recorded.read_text().replace(old, new, 1))
     with pytest.raises(tremaux.InputError, match=why):
         read_log(recorded)
+
+
+def test_notes_keep_their_types_and_names_their_undecodable_bytes(tmp_path):
+    notes = ((0, 0), 1), ((0, 1), 1.0), (((0, 0), (0, 1)), "1"), ((1, 1), None)
+    events = [Started("caf\udce9.py", Brief(), tremaux.Capabilities()), Noted("cost", notes)]
+    with LogWriter(tmp_path / "run.jsonl", {}, None) as write:
+        for event in events:
+            write(event)
+    assert repr(read_log(tmp_path / "run.jsonl").events) == repr(events)
 
 
 def test_events_and_fields_of_a_later_release_are_passed_over(recorded):

@@ -1,8 +1,6 @@
-"""Frozen dataclasses to JSON's types and back, guided by their annotations."""
+"""Events and settings to JSON's types, and events back from them."""
 
 import dataclasses
-import math
-import reprlib
 from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import PurePath
@@ -13,7 +11,6 @@ from tremaux.robot.compass import Heading, Side, Walls
 
 _T = TypeVar("_T")
 _PLAIN = frozenset((int, str, bool, float, NoneType))
-_Reader = Callable[[Any], Any]
 
 
 def to_plain(value: Any) -> Any:
@@ -41,17 +38,8 @@ def _writer(kind: type) -> Callable[[Any], Any]:
     return str if issubclass(kind, PurePath) else repr
 
 
-def from_plain(kind: type[_T], value: Any) -> _T:
-    """Raises ValueError if `value` has another shape. Unknown fields are ignored."""
-    try:
-        result: _T = _reader(kind)(value)  # type: ignore[arg-type]
-    except (TypeError, KeyError, AttributeError) as error:
-        raise ValueError(f"{type(error).__name__}: {error!s:.100}") from None
-    return result
-
-
-@cache
 def _fields(kind: type) -> list[tuple[str, object]]:
+    """Each field's name, and the value at which it is left out."""
     blanks: tuple[object, ...] = (None, False, ())
     return [
         (
@@ -62,44 +50,55 @@ def _fields(kind: type) -> list[tuple[str, object]]:
     ]
 
 
+def from_plain(kind: type[_T], value: Any) -> _T:
+    """Raises ValueError if `value` has another shape. Unknown fields are ignored."""
+    try:
+        result: _T = _validator(kind)(value)  # type: ignore[arg-type]
+    except ValueError as failure:
+        first = failure.errors()[0]  # type: ignore[attr-defined]
+        place = ".".join(str(key) for key in first["loc"] if "[" not in str(key))
+        raise ValueError(f"{place or kind.__name__}: {first['msg']:.100}") from None
+    return result
+
+
 @cache
-def _reader(kind: Any) -> _Reader:
-    origin, arguments = get_origin(kind), get_args(kind)
-    if kind is Walls:
-        return Walls.parse
-    if kind in (Heading, Side):
-        return {str(member): member for member in kind}.__getitem__
+def _validator(kind: type) -> Callable[[Any], Any]:
+    # Only pydantic's core: the rest of it takes longer to import than most logs take to read.
+    from pydantic_core import SchemaValidator
+
+    return SchemaValidator(_schema(kind)).validate_python
+
+
+def _schema(hint: Any) -> Any:
+    """The events cannot describe themselves to pydantic, because they also run on MicroPython."""
+    from pydantic_core import core_schema as core
+
+    origin, parts = get_origin(hint), get_args(hint)
+    if hint is Walls:
+        return core.no_info_after_validator_function(cache(Walls.parse), _schema(str))
+    if hint in (Heading, Side):
+        members = {str(member): member for member in hint}
+        return core.no_info_after_validator_function(members.get, core.literal_schema([*members]))
     if origin is Literal:
-        return {choice: choice for choice in arguments}.__getitem__
+        return core.literal_schema([*parts])
     if origin in (Union, UnionType):
-        return _any_of([_reader(argument) for argument in arguments])
-    if origin is tuple and arguments[-1] is ...:
-        item = _reader(arguments[0])
-        return lambda value: tuple(map(item, _checked(value, list)))
+        either = core.union_schema([_schema(part) for part in parts if part is not NoneType])
+        return core.nullable_schema(either) if NoneType in parts else either
     if origin is tuple:
-        items = [_reader(argument) for argument in arguments]
-        return lambda value: tuple(r(v) for r, v in zip(items, _checked(value, list), strict=True))
-    if isinstance(kind, type) and dataclasses.is_dataclass(kind):
-        fields = {name: _reader(hint) for name, hint in get_type_hints(kind).items()}
-        return lambda value: kind(**{k: fields[k](v) for k, v in value.items() if k in fields})
-    return lambda value: _checked(value, kind)
-
-
-def _checked(value: Any, kind: type) -> Any:
-    if kind is float and type(value) in (int, float) and math.isfinite(value):
-        return value
-    if type(value) is not kind or kind is float:
-        raise ValueError(f"{reprlib.repr(value)[:40]} is no {kind.__name__}")
-    return value
-
-
-def _any_of(readers: list[_Reader]) -> _Reader:
-    def read(value: Any) -> Any:
-        for reader in readers[:-1]:
-            try:
-                return reader(value)
-            except (ValueError, TypeError, KeyError, AttributeError):
-                continue
-        return readers[-1](value)
-
-    return read
+        items = [_schema(part) for part in parts if part is not ...]
+        repeated = 0 if ... in parts else None
+        return core.tuple_schema(items, variadic_item_index=repeated, fail_fast=True)
+    if isinstance(hint, type) and dataclasses.is_dataclass(hint):
+        hints = get_type_hints(hint)
+        fields = {
+            field.name: core.typed_dict_field(
+                _schema(hints[field.name]), required=field.default is dataclasses.MISSING
+            )
+            for field in dataclasses.fields(hint)
+        }
+        return core.no_info_after_validator_function(
+            lambda values: hint(**values), core.typed_dict_schema(fields)
+        )
+    if hint is float:
+        return core.float_schema(strict=True, allow_inf_nan=False)
+    return {"type": hint.__name__, "strict": True}  # int, str or bool
