@@ -18,13 +18,13 @@ import tremaux
 from benchmarks.micropython import exported
 from benchmarks.physics import choose_mazes
 from tests.firmware_bridge.calibration.owner import calibrate, take_up
-from tremaux.backends.firmware import sketch_board
+from tremaux.backends.firmware import sketch_processor
 from tremaux.config.fill import load
-from tremaux.emulators.sketch_files import as_folder
+from tremaux.emulators.processor import Processor
+from tremaux.emulators.sketch.files import as_folder
 from tremaux.firmware_bridge.export.entry import Entry
 from tremaux.firmware_bridge.export.sources import sources
-from tremaux.programs.program import Program
-from tremaux.programs.sketch import open_sketch
+from tremaux.programs.kinds import open_program
 from tremaux.robot.description import RobotDescription
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.robot.planning import route_seconds
@@ -36,18 +36,18 @@ from tremaux.sim.physics.model import Model
 def calibrated_eeprom(robot: RobotDescription, maze: tremaux.Maze, seed: int) -> bytearray:
     settings = calibrate(robot, robot, seed)
     model, files = Model(maze, robot, seed), sources("arduino", robot, "arduino")
-    with closing(sketch_board(model, files, "native")) as board:
+    with closing(sketch_processor(model, files, "native")) as board:
         take_up(board, model)[0].save(settings)
         return board.eeprom
 
 
-def calibrated_board(model: Model, entry: Entry, emulator: str) -> Program:
+def calibrated_board(model: Model, entry: Entry, emulator: str) -> Processor:
     robot, seed = model.description, model.seed
     if emulator == "micropython":
         return exported(model, robot, calibrate(robot, robot, seed, emulator), entry)
     eeprom = calibrated_eeprom(robot, model.maze, seed)
     with as_folder(sources("arduino", robot, "contest", entry)) as folder:
-        board = open_sketch(folder, model, emulator)
+        board = open_program(folder, model, emulator)
     board.eeprom[:] = eeprom
     return board
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tests.firmware_bridge.firmware.bench import Bench, corridor, flash_image
 from tests.firmware_bridge.firmware.trials import reset_and_resume, walk_through_faults
-from tremaux.backends.firmware import firmware_board
+from tremaux.backends.firmware import firmware_processor
 from tremaux.firmware_bridge.export.sources import sources
 from tremaux.robot.description import UKMARSBOT
 from tremaux.sim.physics.model import Model
@@ -19,7 +19,7 @@ from tremaux.sim.physics.model import Model
 
 def size_and_braking() -> None:
     model = Model(corridor(16), UKMARSBOT)
-    with closing(firmware_board("avr", model)) as board:
+    with closing(firmware_processor("avr", model)) as board:
         bench = Bench(board, model)
         for speed in 400, 800:
             bench.greet()

@@ -19,9 +19,9 @@ from tests.firmware_bridge.calibration.owner import calibrate, take_up
 from tests.firmware_bridge.firmware.interpreter import on_a_pico
 from tremaux.backends.physics import PhysicsRobot
 from tremaux.config.fill import load
-from tremaux.emulators.board import EmulatedBoard
-from tremaux.emulators.micropython.program import MicroPythonProgram
-from tremaux.emulators.python_board import PythonBoard
+from tremaux.emulators.micropython.control_core import ControlCore
+from tremaux.emulators.micropython.processor import MicroPythonProcessor
+from tremaux.emulators.processor import Processor
 from tremaux.firmware_bridge.export.configure import firmware_settings
 from tremaux.firmware_bridge.export.entry import Entry
 from tremaux.firmware_bridge.export.sources import write_firmware
@@ -48,7 +48,7 @@ def as_built(told: RobotDescription, seed: int) -> RobotDescription:
 
 def exported(
     model: Model, told: RobotDescription, settings: dict[str, int], entry: Entry | None = None
-) -> EmulatedBoard:
+) -> Processor:
     """The whole folder on the circuit, with its calibration saved beside it."""
     if told.board == "nano":
         told, model.description = on_a_pico(told), on_a_pico(model.description)
@@ -58,7 +58,7 @@ def exported(
     with tempfile.TemporaryDirectory() as folder:
         write_firmware("micropython", Path(folder), told, entry=entry)
         Path(folder, "settings.json").write_text(json.dumps({"version": 1, "settings": settings}))
-        return MicroPythonProgram(Path(folder), model)
+        return MicroPythonProcessor(Path(folder), model)
 
 
 def is_clean(
@@ -72,7 +72,7 @@ def is_clean(
         print(f"  seed {seed} failed calibration: {fault}")
         return False
     model = Model(maze, replace(built, wall_reflectance=light * built.wall_reflectance), seed)
-    board = exported(model, told, settings) if pins else PythonBoard(model, "bench", told)
+    board = exported(model, told, settings) if pins else ControlCore(model, "bench", told)
     if not pins:
         take_up(board, model)[0].save(settings)
     with closing(PhysicsRobot(model, board)) as robot:

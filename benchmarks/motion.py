@@ -10,7 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 import tremaux
-from tremaux.backends.firmware import sketch_board
+from tremaux.backends.firmware import sketch_processor
 from tremaux.backends.physics import PhysicsRobot
 from tremaux.config.fill import load
 from tremaux.firmware_bridge.export.arduino_config import config_header
@@ -30,7 +30,7 @@ def curving_robot(
     d = told or model.description
     config = config_header(d, "robot").replace("CALIBRATION 1", "CALIBRATION 0")
     files = sources("arduino", d) | {"config.h": config.encode()}
-    robot = PhysicsRobot(model, sketch_board(model, files, emulator))
+    robot = PhysicsRobot(model, sketch_processor(model, files, emulator))
     model.tracing = False
     return robot
 

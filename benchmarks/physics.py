@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import tremaux
-from tremaux.backends.firmware import firmware_board
+from tremaux.backends.firmware import firmware_processor
 from tremaux.backends.physics import PhysicsRobot
 from tremaux.robot.description import UKMARSBOT, RobotDescription
 from tremaux.sim.physics.model import Model
@@ -40,7 +40,7 @@ def search(firmware: str, mazes: list[tremaux.Maze], profile: RobotDescription) 
         # Either wheel may be the larger.
         flawed = replace(profile, wheel_mismatch=profile.wheel_mismatch * (-1) ** seed)
         model = Model(maze, flawed, seed)
-        with closing(PhysicsRobot(model, firmware_board(firmware, model))) as robot:
+        with closing(PhysicsRobot(model, firmware_processor(firmware, model))) as robot:
             began = time.process_time()
             result = tremaux.run("flood", robot, tremaux.Mission(max_moves=1000))
             tally.cpu_s += time.process_time() - began

@@ -15,7 +15,7 @@ import tremaux
 from benchmarks.micropython import FIRST_SEED, as_built
 from benchmarks.physics import choose_mazes
 from tests.firmware_bridge.calibration.owner import calibrate, take_up
-from tremaux.backends.firmware import firmware_board
+from tremaux.backends.firmware import firmware_processor
 from tremaux.backends.physics import PhysicsRobot
 from tremaux.config.fill import load
 from tremaux.robot.description import RobotDescription
@@ -48,7 +48,7 @@ def search(
     firmware: str,
 ) -> tuple[bool, int]:
     """Whether it truly reached the goal, and how many times it touched."""
-    with closing(firmware_board(firmware, model, told)) as board:
+    with closing(firmware_processor(firmware, model, told)) as board:
         take_up(board, model)[0].save(settings)
         robot = PhysicsRobot(model, board)
         model.tracing = False

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import tremaux
 from tremaux.config.fill import load
-from tremaux.programs.sketch import open_sketch
+from tremaux.programs.kinds import open_program
 from tremaux.robot.description import RobotDescription
 from tremaux.runtime.referee import Referee
 from tremaux.sim.physics.model import Model
@@ -60,7 +60,7 @@ def run(
     """The path, and the simulated and the CPU seconds. The build is not counted."""
     maze = tremaux.generate_maze("contest", size=6, seed=seed)
     model = Model(maze, load(RobotDescription, robot, "the benchmark"), seed)
-    with closing(open_sketch(sketch, model, emulator)) as board:
+    with closing(open_program(sketch, model, emulator)) as board:
         began_s = cpu_s()
         result = Referee(model, board, seconds=seconds).run()
     return list(result.path), model.seconds, cpu_s() - began_s

@@ -11,8 +11,8 @@ import tremaux
 from tests.firmware_bridge.link.wire import Wire
 from tremaux.config import load_config, read_sections
 from tremaux.config.fill import SHIPPED
+from tremaux.emulators.processor import Processor
 from tremaux.programs.kinds import open_program
-from tremaux.programs.program import Program
 from tremaux.sim.physics.model import Model
 
 _KIT = SHIPPED / "starter" / "text"
@@ -20,7 +20,7 @@ _KINDS = "backtracker", "wilson", "kruskal", "braided"
 
 
 class _Board:
-    def __init__(self, program: Program, model: Model, wire: Wire) -> None:
+    def __init__(self, program: Processor, model: Model, wire: Wire) -> None:
         self._program, self._model, self._wire = program, model, wire
 
     def exchange(self, data: bytes, wait_s: float) -> bytes:

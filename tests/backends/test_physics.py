@@ -12,7 +12,7 @@ from tests.firmware_bridge.firmware.bench import corridor
 from tremaux import Motion, Side
 from tremaux.backends.physics import physics_robot
 from tremaux.config.fill import load
-from tremaux.emulators import python_board
+from tremaux.emulators.micropython import control_core
 from tremaux.robot.description import RobotDescription
 from tremaux.robot.events import Body, Traced
 
@@ -110,8 +110,8 @@ def test_real_contest_mazes(shared):
 
 
 def test_a_board_that_takes_twice_as_long_over_a_tick_still_drives(monkeypatch):
-    monkeypatch.setattr(python_board, "TICK_MS", 20)
-    monkeypatch.setattr(python_board, "_COMPUTE_S", 0.018)
+    monkeypatch.setattr(control_core, "TICK_MS", 20)
+    monkeypatch.setattr(control_core, "_COMPUTE_S", 0.018)
     result, _, traces = watch(MAZE)
     assert result.outcome == "goal"
     assert not any(trace.touched for trace in traces)

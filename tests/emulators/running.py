@@ -6,8 +6,8 @@ from importlib.util import find_spec
 import pytest
 
 from tests.firmware_bridge.firmware.bench import corridor, described, needs_avr
-from tremaux.emulators.sketch_files import as_folder
-from tremaux.programs.sketch import open_sketch
+from tremaux.emulators.sketch.files import as_folder
+from tremaux.programs.kinds import open_program
 from tremaux.sim.physics.model import Model
 
 needs_zig = pytest.mark.skipif(not find_spec("ziglang"), reason="needs the sketch extra")
@@ -22,7 +22,7 @@ def board_for(files, emulator="native", cells=2, named=".", **description):
     files = {"sketch.ino": files} if isinstance(files, str) else files
     model = Model(corridor(cells), described(**{"base": "uno-sonar", **description}))
     with as_folder({name: text.encode() for name, text in files.items()}) as folder:
-        board = open_sketch(folder / named, model, emulator)
+        board = open_program(folder / named, model, emulator)
     with closing(board):
         yield board
 

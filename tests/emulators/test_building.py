@@ -4,12 +4,12 @@ import pytest
 
 from tests.emulators.running import board_for, both_emulators, needs_zig, run
 from tests.firmware_bridge.firmware.bench import needs_avr
-from tremaux.emulators.avr import chip_image
-from tremaux.emulators.flash_files import read_chip_image
 from tremaux.emulators.native.prototypes import add_prototypes
 from tremaux.emulators.native.rewrite import Dialect, rewrite
 from tremaux.emulators.native.unit import Region
-from tremaux.emulators.sketch_files import as_folder, find_sketch
+from tremaux.emulators.simavr.builder import chip_image
+from tremaux.emulators.simavr.flash_files import read_chip_image
+from tremaux.emulators.sketch.files import as_folder, find_sketch
 from tremaux.robot.errors import InputError, ProgramError
 
 EMPTY = "void setup() {}\nvoid loop() {}\n"

@@ -4,7 +4,7 @@ import psutil
 import pytest
 
 from tests.emulators.running import SHOW, board_for, needs_zig, run, values
-from tremaux.emulators import emulator_process
+from tremaux.emulators import child
 from tremaux.emulators.native import builder
 from tremaux.robot.errors import ProgramError
 
@@ -128,7 +128,7 @@ def test_a_crash_or_hang_is_named_and_leaves_no_process(command, cause, monkeypa
     with board_for(FAULTS) as board:
         assert run(board, 0.01) == ["up"]
         if command == b"p":
-            monkeypatch.setattr(emulator_process, "_CHECKS_TO_HANG", 4)
+            monkeypatch.setattr(child, "HUNG_S", 2)
         with pytest.raises(ProgramError, match=cause):
             run(board, 2, command)
         assert set(psutil.Process().children()) <= before

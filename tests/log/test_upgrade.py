@@ -23,13 +23,13 @@ def test_it_is_viewed_and_replayed_as_avr(cli):
 
 
 def test_it_is_resumed_on_avr(cli, monkeypatch):
-    asked, build = [], physics.firmware_board
+    asked, build = [], physics.firmware_processor
 
     def without_a_compiler(firmware, *arguments, **options):
         asked.append(firmware)
         return build("micropython", *arguments, **options)
 
-    monkeypatch.setattr(physics, "firmware_board", without_a_compiler)
+    monkeypatch.setattr(physics, "firmware_processor", without_a_compiler)
     resumed = cli("run", "--resume", OLD, "--log", "next.jsonl", "--json").json
     assert (resumed["outcome"], asked) == ("goal", ["avr"])
 

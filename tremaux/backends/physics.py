@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import partial
 from math import pi
 
-from tremaux.backends.firmware import firmware_board, usual_firmware
+from tremaux.backends.firmware import firmware_processor, usual_firmware
 from tremaux.backends.time_model import time_model
-from tremaux.emulators.board import EmulatedBoard
 from tremaux.emulators.lockstep import LockstepLink
 from tremaux.emulators.paced import PacedDevice
+from tremaux.emulators.processor import Processor
 from tremaux.firmware_bridge.link.device import Device
 from tremaux.firmware_bridge.link.protocol_robot import Command, ProtocolRobot
 from tremaux.robot.compass import HEADINGS, UNSEEN, Cell, Heading, Side
@@ -38,7 +38,7 @@ def physics_robot(
     """Firmware on the model, in simulated time."""
     model = Model(maze, description or UKMARSBOT, seed)
     firmware = firmware or usual_firmware(model.description)
-    return PhysicsRobot(model, firmware_board(firmware, model, name="physics"), firmware)
+    return PhysicsRobot(model, firmware_processor(firmware, model, name="physics"), firmware)
 
 
 def firmware_device(
@@ -46,18 +46,18 @@ def firmware_device(
 ) -> Device:
     """That firmware, or the robot's usual one, on the model and ready to be served on a port."""
     model = Model(maze, description or UKMARSBOT, seed)
-    return paced_device(model, firmware_board(name or usual_firmware(model.description), model))
+    return paced_device(model, firmware_processor(name or usual_firmware(model.description), model))
 
 
-def paced_device(model: Model, board: EmulatedBoard) -> Device:
+def paced_device(model: Model, processor: Processor) -> Device:
     maze = model.maze
-    return PacedDevice(board, partial(_put_down, model, board, maze.start, maze.heading))
+    return PacedDevice(processor, partial(_put_down, model, processor, maze.start, maze.heading))
 
 
 class PhysicsRobot(ProtocolRobot, SimulatedRobot):
     """Firmware on the model. To the protocol it adds the true pose, putting down and telemetry."""
 
-    def __init__(self, model: Model, processor: EmulatedBoard, firmware: str | None = None) -> None:
+    def __init__(self, model: Model, processor: Processor, firmware: str | None = None) -> None:
         self.maze, self.model, self.processor = model.maze, model, processor
         self.link, self.firmware = LockstepLink(processor), firmware
         self.capabilities = self.link.hello.capabilities
@@ -154,14 +154,14 @@ class PhysicsRobot(ProtocolRobot, SimulatedRobot):
         return replace(report, seconds=round(self._reported_s - before_s, 4), telemetry=events)
 
 
-def _put_down(model: Model, processor: EmulatedBoard, cell: Cell, heading: Heading) -> None:
+def _put_down(model: Model, processor: Processor, cell: Cell, heading: Heading) -> None:
     """As an operator would: wait for the robot to stop, move it, and let its sensors settle."""
     _settle(processor, lambda: model.powered)
     model.place(cell, heading)
     processor.run_for(_LETTING_GO_S)
 
 
-def _settle(processor: EmulatedBoard, moving: Callable[[], bool]) -> None:
+def _settle(processor: Processor, moving: Callable[[], bool]) -> None:
     until_s, still_s = processor.seconds + _MAX_SETTLING_S, processor.seconds
     while processor.seconds < min(until_s, still_s + 0.03):
         processor.step()

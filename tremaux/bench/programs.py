@@ -9,8 +9,8 @@ from typing import Any
 from tremaux.bench.entrant import Entrant, enter
 from tremaux.config import Config
 from tremaux.config.sim import SimKeys
+from tremaux.programs import kinds
 from tremaux.programs.explorers import load_generator
-from tremaux.programs.kinds import kind_of
 from tremaux.programs.loading import split_name
 from tremaux.robot.errors import InputError, ProgramError
 from tremaux.runtime.execute import Job
@@ -24,7 +24,7 @@ def program_config(
     """Its maze and seed are replaced for each run."""
     own = [setting for setting in settings if setting.lower().startswith(("robot", "sim"))]
     program = configure_sim(config, {"PROGRAM": name, "--rules": rules}, own)
-    if kind_of(sim_job(program).name) != "sketch":  # a sketch in the same batch may need these two
+    if not kinds.is_compiled(sim_job(program).name):  # these two are for the batch's sketches
         program = replace(program, sim=replace(_keys(program), emulator="native", libraries=()))
     return program
 
@@ -32,10 +32,10 @@ def program_config(
 def enter_program(label: str, flags: str, program: Config) -> Entrant:
     """A controller is loaded, and a sketch is built. Raises InputError if that fails."""
     job = sim_job(program)
-    if (kind := kind_of(job.name)) == "controller":
+    if kinds.is_controller(job.name):
         control = load_generator(*split_name(job.name), "controller")
         return replace(enter(label, flags, job.name, {}, control), seeded=False)
-    if kind == "sketch":
+    if kinds.is_compiled(job.name):
         try:
             with job.open_robot():
                 pass
@@ -45,7 +45,7 @@ def enter_program(label: str, flags: str, program: Config) -> Entrant:
 
 
 def is_controller(program: Config) -> bool:
-    return kind_of(sim_job(program).name) == "controller"
+    return kinds.is_controller(sim_job(program).name)
 
 
 def files_of(program: Config) -> list[Path]:

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Annotated
 
 from tremaux.config.node import Node
+from tremaux.emulators.table import Emulator
 from tremaux.programs.actions import Action
 from tremaux.programs.loading import is_file, search_in, split_name
-from tremaux.programs.program import Emulator
 from tremaux.robot.contest.rules import Rules
 from tremaux.robot.errors import InputError
 

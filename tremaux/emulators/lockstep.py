@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from tremaux.emulators.board import EmulatedBoard
+from tremaux.emulators.processor import Processor
 from tremaux.firmware_bridge.link.codec import FROM_HOST, FROM_ROBOT, Decoder, Frame
 from tremaux.firmware_bridge.link.link import Link
 from tremaux.firmware_bridge.link.messages import Hello
@@ -16,7 +16,7 @@ _LINKS = count()
 class LockstepLink(Link):
     """The processor runs only while a command is in flight. A slow move never times out."""
 
-    def __init__(self, processor: EmulatedBoard) -> None:
+    def __init__(self, processor: Processor) -> None:
         self.processor, self.id = processor, next(_LINKS) % 0xFFFF + 1
         self._decoder = Decoder(FROM_ROBOT)
         self.hello = Hello.parse(self.ask_again("HELLO"))

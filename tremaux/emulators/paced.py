@@ -1,9 +1,9 @@
-"""A simulated board behind a real port, where its clock must keep pace with the host's."""
+"""A processor behind a real port, where its clock must keep pace with the host's."""
 
 from collections.abc import Callable
 from time import monotonic
 
-from tremaux.emulators.board import EmulatedBoard
+from tremaux.emulators.processor import Processor
 from tremaux.firmware_bridge.link.codec import FROM_ROBOT, Decoder
 from tremaux.firmware_bridge.link.device import Device
 
@@ -15,7 +15,7 @@ _MAX_LAG_S = 0.05
 class PacedDevice(Device):
     """It runs in real time, but hurries through a move while the host keeps asking.
 
-    Each BUSY proves that the host was just heard, and lets the board run `hurry_s` ahead. So it
+    Each BUSY proves that the host was just heard, and lets it run `hurry_s` ahead. So it
     finds the host silent only once the host has been silent by the wall clock too. After any
     other reply it keeps to real time, and the host has as long to answer as at the bench.
     With a `pace`, that many of its seconds pass in each real one.
@@ -23,13 +23,13 @@ class PacedDevice(Device):
 
     def __init__(
         self,
-        board: EmulatedBoard,
+        processor: Processor,
         place: Callable[[], None],
         hurry_s: float = HURRY_S,
         clock: Callable[[], float] = monotonic,
         pace: float = 1.0,
     ) -> None:
-        self.board = board
+        self.processor = processor
         self._place, self._hurry_s, self._pace = place, hurry_s, pace
         self._clock: Callable[[], float] = lambda: clock() * pace
         self._decoder = Decoder(FROM_ROBOT)
@@ -37,15 +37,15 @@ class PacedDevice(Device):
         self._restart(0.0)
 
     def exchange(self, data: bytes, wait_s: float) -> bytes:
-        board, began = self.board, self._clock()
-        sent = board.step(data) if data else b""
+        processor, began = self.processor, self._clock()
+        sent = processor.step(data) if data else b""
         while not sent.endswith(b"\n"):
             now = self._clock()
             # Time lost on a busy machine is not made up in a rush that the host cannot follow.
-            self._behind_s = max(self._behind_s, now - board.seconds - _MAX_LAG_S * self._pace)
-            if board.seconds >= max(now - self._behind_s, self._hurry_until_s):
+            self._behind_s = max(self._behind_s, now - processor.seconds - _MAX_LAG_S * self._pace)
+            if processor.seconds >= max(now - self._behind_s, self._hurry_until_s):
                 break
-            sent += board.step()
+            sent += processor.step()
             if now - began >= wait_s * self._pace:
                 break
         for frame in self._decoder.feed(sent):
@@ -57,12 +57,12 @@ class PacedDevice(Device):
         self._restart(0.0)
 
     def reset(self) -> None:
-        self.board.reset()
+        self.processor.reset()
         self._restart(0.0)
 
     def close(self) -> None:
-        self.board.close()
+        self.processor.close()
 
     def _restart(self, hurry_s: float) -> None:
-        self._behind_s = self._clock() - self.board.seconds
-        self._hurry_until_s = self.board.seconds + hurry_s
+        self._behind_s = self._clock() - self.processor.seconds
+        self._hurry_until_s = self.processor.seconds + hurry_s

@@ -1,4 +1,7 @@
-"""The messages between an emulator's process and its circuit. `c/wiring.c` is the other end."""
+"""The messages between a processor's child process and its circuit.
+
+The other ends are `sketch/c/wiring.c` and `micropython/standin/cpu.py`.
+"""
 
 from struct import Struct
 
@@ -8,11 +11,12 @@ RECORD = Struct("<BBHidd")
 """Its kind, a pin, how many of the bytes are its own, a whole number, a value and a time."""
 
 NO_PIN, SUPPLY_PIN = 255, 70
-I2C_NACK, I2C_ACK = 0, 1
+I2C_HUNG, I2C_NACK, I2C_ACK = -1, 0, 1
 
-# From the processor. Those from SLICE_ENDS on end a message, and wait for an answer.
+# From the processor. Those from SLICE_ENDS to VOLTAGE end a message, and wait for an answer.
 WRITE, MODE, SERVO, SENT, READ, SAMPLED, STORE, WARN, RAM, DRIVE, I2C_POST = range(11)
 SLICE_ENDS, EDGES, ANALOG, I2C_WRITE, I2C_READ, SENSE, WHEEL, RESTART, END, FAIL = range(11, 21)
+VOLTAGE, REBOOT_AT = range(21, 23)
 
 # To the processor.
 EDGE, COUNT, LIGHT, RECEIVED, RUN, ANSWER, URGENT, ENCODER, EEPROM, HANG, MEASURE_RAM = range(11)

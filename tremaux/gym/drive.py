@@ -10,9 +10,10 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import ArrayLike, NDArray
 
 from tremaux.config.descriptions import ModelName, load_description
+from tremaux.emulators.senses import Senses
 from tremaux.gym.frames import FRAMES, check_mode
 from tremaux.gym.task import GOAL_REWARD, Pool, Source, check_count
-from tremaux.programs.controller import Control, Senses
+from tremaux.programs.controller import Control
 from tremaux.robot.compass import HEADINGS, Size
 from tremaux.robot.description import RobotDescription
 from tremaux.robot.errors import InputError

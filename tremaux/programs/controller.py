@@ -6,72 +6,15 @@ from collections.abc import Callable, Generator, Iterator
 from math import isnan
 from typing import Any
 
+from tremaux.emulators.processor import Processor
+from tremaux.emulators.senses import Senses
 from tremaux.robot.errors import ProgramError
 from tremaux.sim.physics.model import Model
-
-TICK_S = 0.01
-
-
-class Senses:
-    """The robot as a controller has it. It cannot tell where it is."""
-
-    dt_s = TICK_S
-    """How long each pair of duties holds."""
-
-    def __init__(self, model: Model) -> None:
-        self._model, self._began_s = model, model.seconds
-        description = model.description
-        self.sensors = tuple(description.sensors)
-        """The names that `read` takes."""
-        beams = {name: sensor for name, sensor in description.sensors.items() if sensor.has_beam}
-        self._ranges = {n: s.spec.range_mm for n, s in beams.items() if s.spec.unit == "mm"}
-        self._encoders = encoders = description.encoders
-        self._last, self._counts = model.counts(), [0, 0]
-        wheels = (encoders.left, encoders.right) if encoders else ()
-        self._one_channel = [wheel.a is not None and wheel.b is None for wheel in wheels]
-        self._must_count = any(self._one_channel)
-        self._counts_were_read = False
-
-    def read(self, name: str) -> float:
-        """A sensor's latest reading. One that measures mm gives its range if it sees nothing."""
-        value, range_mm = self._model.read(name), self._ranges.get(name)
-        return range_mm if range_mm and value > range_mm else value
-
-    def aim(self, name: str, deg: float) -> None:
-        """Command the servo that turns a sensor: 0 to 180 degrees, from right to left."""
-        self._model.aim(name, deg)
-
-    @property
-    def counts(self) -> tuple[int, int]:
-        """The left and right encoders. One with a single channel counts up either way."""
-        self._counts_were_read = True
-        self._count()
-        return self._counts[0], self._counts[1]
-
-    @property
-    def seconds(self) -> float:
-        return round(self._model.seconds - self._began_s, 9)
-
-    def _count(self) -> None:
-        now, last = self._model.counts(), self._last
-        for wheel, one_channel in enumerate(self._one_channel):
-            if one_channel:
-                self._counts[wheel] += 2 * abs(now[wheel] // 2 - last[wheel] // 2)
-            else:
-                self._counts[wheel] += now[wheel] - last[wheel]
-        self._last = now
-
-    def _tick(self, left: float, right: float) -> None:
-        self._model.drive(left, right)
-        self._model.step(self.dt_s)
-        if self._must_count:
-            self._count()
-
 
 Control = Callable[[Senses], Iterator[tuple[float, float]]]
 
 
-class Controller:
+class Controller(Processor):
     """What it prints is its serial output."""
 
     def __init__(self, control: Control, model: Model) -> None:
@@ -95,6 +38,7 @@ class Controller:
             raise failure from error
         else:
             self._senses._tick(*checked_duties(duties))
+            self.seconds += self.step_s
         finally:
             sys.stdout = stdout
         return self._take_printed() if self._printed.tell() else b""

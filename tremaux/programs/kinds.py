@@ -3,66 +3,66 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
 
+from tremaux.emulators.processor import Processor
+from tremaux.emulators.table import DEFAULT_EMULATOR, Emulator, choose_processor, processor_class
 from tremaux.programs.controller import Control, Controller
 from tremaux.programs.explorers import THINK_LIMIT_S, load_generator
 from tremaux.programs.loading import split_name
-from tremaux.programs.program import Emulator, Program
 from tremaux.robot.errors import InputError
 from tremaux.sim.physics.model import Model
 
-Kind = Literal["controller", "sketch", "micropython"]
 Source = Control | str | os.PathLike[str]
 
-_SKETCHES = (".ino", ".pde", ".c", ".cpp", ".elf", ".hex")
 _WHAT_RUNS = (
     "Name a Python controller as file.py:function, an Arduino sketch or its folder, "
     "an AVR .elf or .hex, or a folder of MicroPython with a main.py."
 )
 
 
-def kind_of(source: Source) -> Kind:
+def is_controller(source: Source) -> bool:
     if callable(source):
-        return "controller"
+        return True
     name = os.fspath(source)
-    path = Path(name)
-    if name and os.path.isdir(path):  # noqa: PTH112 (this one never raises)
-        if (path / "main.py").is_file():
-            return "micropython"
-        if any(file.suffix.lower() in _SKETCHES for file in path.rglob("*")):
-            return "sketch"
-        raise InputError(f"the folder {name} holds no sketch and no main.py. {_WHAT_RUNS}")
-    exists = os.path.isfile(path)  # noqa: PTH113
-    if exists and path.suffix.lower() in _SKETCHES:
-        return "sketch"
-    if path.suffix.lower() == ".py" or (
-        not exists and name.rpartition(":")[2].isidentifier() and ":" in name
-    ):
-        return "controller"
-    problem = f"{name} is no program that we can run" if exists else f"there is no program {name}"
+    if os.path.isdir(name):  # noqa: PTH112 (these never raise)
+        return False
+    names_function = ":" in name and name.rpartition(":")[2].isidentifier()
+    return name.lower().endswith(".py") or (names_function and not os.path.isfile(name))  # noqa: PTH113
+
+
+def emulator_of(source: Source, asked: Emulator = DEFAULT_EMULATOR) -> str | None:
+    """The processor that runs it. A controller needs none. Raises InputError for no program."""
+    if is_controller(source):
+        return None
+    name = str(source)
+    if not os.path.exists(name):  # noqa: PTH110
+        problem = f"there is no program {name}"
+    elif chosen := choose_processor(Path(name), asked):
+        return chosen
+    elif Path(name).is_dir():
+        problem = f"the folder {name} holds no sketch and no main.py"
+    else:
+        problem = f"{name} is no program that we can run"
     raise InputError(f"{problem}. {_WHAT_RUNS}")
+
+
+def is_compiled(source: Source) -> bool:
+    name = emulator_of(source)
+    return name is not None and processor_class(name).is_compiled
 
 
 def open_program(
     source: Source,
     model: Model,
-    emulator: Emulator = "native",
+    emulator: Emulator = DEFAULT_EMULATOR,
     libraries: Sequence[Path] = (),
     think_limit_s: float = THINK_LIMIT_S,
-) -> Program:
-    kind = kind_of(source)
-    if kind != "sketch" and (emulator != "native" or libraries):
+) -> Processor:
+    if (emulator != DEFAULT_EMULATOR or libraries) and not is_compiled(source):
         raise InputError("an emulator and libraries are for an Arduino sketch, and this is Python.")
-    if kind == "controller":
-        return Controller(_load_control(source, think_limit_s), model)
-    if kind == "micropython":
-        from tremaux.emulators.micropython.program import MicroPythonProgram
-
-        return MicroPythonProgram(Path(str(source)), model)
-    from tremaux.programs.sketch import open_sketch
-
-    return open_sketch(Path(str(source)), model, emulator, libraries)
+    if name := emulator_of(source, emulator):
+        return processor_class(name)(Path(str(source)), model, libraries)
+    return Controller(_load_control(source, think_limit_s), model)
 
 
 def _load_control(source: Source, think_limit_s: float) -> Control:

@@ -8,8 +8,8 @@ from itertools import pairwise
 from math import hypot, inf
 from typing import Any
 
+from tremaux.emulators.processor import Processor
 from tremaux.programs.actions import PRESS_AT_S, Action, Timetable
-from tremaux.programs.program import Program
 from tremaux.robot.compass import Cell
 from tremaux.robot.contest.rules import Rules
 from tremaux.robot.errors import ProgramError, RobotFault
@@ -69,7 +69,7 @@ class Referee:
     def __init__(
         self,
         model: Model,
-        program: Program,
+        program: Processor,
         seconds: float | None = None,
         rules: Rules | None = None,
         actions: Sequence[Action] = (),

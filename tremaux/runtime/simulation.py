@@ -46,7 +46,7 @@ class AutonomousRobot(Robot):
     def __init__(self, name: str, model: Model, source: kinds.Source, keys: SimKeys) -> None:
         self.capabilities, self.model = Capabilities(name=name), model
         self.program = kinds.open_program(source, model, keys.emulator, keys.folders)
-        self.emulator = _emulator_of(source, keys)
+        self.emulator = kinds.emulator_of(source, keys.emulator)
 
     def _refuse(self, *arguments: object) -> NoReturn:
         raise RobotFault("this robot is driven by its own program, and takes no commands.")
@@ -150,13 +150,6 @@ def sim_job(config: Config, source: kinds.Source | None = None) -> Job:
 
 def rules_name_of(config: Config) -> str:
     return _given_name(config.sections.get("sim"), "rules") or "custom"
-
-
-def _emulator_of(source: kinds.Source, keys: SimKeys) -> str | None:
-    """A controller needs none, and machine code runs in simavr whichever is named."""
-    if (kind := kinds.kind_of(source)) != "sketch":
-        return None if kind == "controller" else kind
-    return "avr" if str(source).lower().endswith((".elf", ".hex")) else keys.emulator
 
 
 def _given_name(section: Node | None, key: str) -> str | None:

@@ -8,12 +8,11 @@ from tremaux.backends.backend import Backend
 from tremaux.backends.described import PhysicsBackend, SerialBackend
 from tremaux.backends.plain import GridBackend
 from tremaux.config import Config, load_config
-from tremaux.emulators.board import EmulatedBoard
 from tremaux.emulators.paced import PacedDevice
+from tremaux.emulators.processor import Processor
 from tremaux.firmware_bridge.link.device import Device, RobotDevice
 from tremaux.firmware_bridge.link.text.device import TextDevice
 from tremaux.firmware_bridge.link.text.dialect import Dialect
-from tremaux.programs.program import Program
 from tremaux.robot.description import UKMARSBOT
 from tremaux.robot.errors import InputError, ProgramError
 from tremaux.robot.interface import Capabilities
@@ -69,11 +68,11 @@ def _physics(backend: Backend) -> PhysicsBackend:
 
 
 def _program_device(config: Config, maze: Maze, pace: float, tell: Tell) -> Device:
-    from tremaux.programs.kinds import kind_of, open_program
+    from tremaux.programs.kinds import is_controller, open_program
 
     keys, physics = config.sim, _physics(config.robot)
     assert keys and keys.program
-    if kind_of(keys.program) == "controller":
+    if is_controller(keys.program):
         raise InputError("a Python controller has no serial port. Serve a sketch or MicroPython.")
     model = Model(maze, physics.model, physics.seed)
     program = open_program(keys.program, model, keys.emulator, keys.folders)
@@ -83,10 +82,10 @@ def _program_device(config: Config, maze: Maze, pace: float, tell: Tell) -> Devi
     return device
 
 
-class _WatchedProgram(EmulatedBoard):
-    """A user's program as a board, with the true robot's mishaps told as they happen."""
+class _WatchedProgram(Processor):
+    """A user's program, with the true robot's mishaps told as they happen."""
 
-    def __init__(self, program: Program, model: Model, tell: Tell) -> None:
+    def __init__(self, program: Processor, model: Model, tell: Tell) -> None:
         self._program, self._model, self._tell = program, model, tell
         self._has_crashed, self._touches = False, 0
         self._told: set[str] = set()
@@ -94,7 +93,7 @@ class _WatchedProgram(EmulatedBoard):
     def step(self, data: bytes = b"") -> bytes:
         model, printed = self._model, b""
         if self._has_crashed or self._program.ended:
-            model.step(0.01)
+            model.step(self.step_s)
         else:
             try:
                 printed = self._program.step(data)

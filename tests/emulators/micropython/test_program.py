@@ -8,7 +8,8 @@ import pytest
 
 from tests.firmware_bridge.firmware.bench import corridor, described
 from tremaux import InputError
-from tremaux.emulators.micropython import program as parent
+from tremaux.emulators import child
+from tremaux.emulators.micropython import processor as parent
 from tremaux.programs.actions import Action
 from tremaux.programs.kinds import open_program
 from tremaux.runtime.referee import Referee
@@ -237,7 +238,7 @@ def test_modules_and_files_are_the_boards_own(run, tmp_path):
 def test_a_failure_is_named_at_the_users_line(run, monkeypatch, code, message):
     monkeypatch.setattr(parent, "_MAX_REBOOTS", 2)
     if "hung" in message:
-        monkeypatch.setattr(parent, "HUNG_S", 0.3)
+        monkeypatch.setattr(child, "HUNG_S", 0.3)
         code, message = f"time.sleep(0.5)\n{code}", "hung at 0.50 s"
     result = run(code, files={"helper.py": "print('before')\n1 / 0"})
     assert result.outcome == "explorer_error" and message in result.message

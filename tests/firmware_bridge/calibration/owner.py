@@ -12,7 +12,7 @@ from unittest.mock import patch
 import numpy as np
 
 from tremaux import Heading
-from tremaux.backends.firmware import firmware_board
+from tremaux.backends.firmware import firmware_processor
 from tremaux.emulators.lockstep import LockstepLink
 from tremaux.firmware_bridge.calibration.rig import Rig
 from tremaux.firmware_bridge.calibration.steps import STEPS, run_steps
@@ -124,7 +124,7 @@ def take_up(board, model):
 def at_the_bench(told, built, seed=0, firmware="arduino"):
     """A rig and an owner for the robot `built`, whose firmware was configured for `told`."""
     model = workshop(built, seed)
-    with closing(firmware_board(firmware, model, told)) as board:
+    with closing(firmware_processor(firmware, model, told)) as board:
         yield take_up(board, model)
 
 

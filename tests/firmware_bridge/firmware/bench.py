@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from tests.firmware_bridge.firmware.interpreter import MICROPYTHON, SABOTAGE, InterpreterBoard
-from tremaux.backends.firmware import firmware_board
+from tremaux.backends.firmware import firmware_processor
 from tremaux.config.fill import fill
 from tremaux.config.node import Node, Source
-from tremaux.emulators.avr import chip_image, missing_packages
-from tremaux.emulators.sketch_files import as_folder
+from tremaux.emulators.simavr.builder import chip_image, missing_packages
+from tremaux.emulators.sketch.files import as_folder
 from tremaux.firmware_bridge.link.codec import FROM_HOST, FROM_ROBOT, Decoder, Frame
 from tremaux.robot.description import RobotDescription
 from tremaux.sim.maze import Maze
@@ -50,7 +50,7 @@ def flash_image(files):
 def make_board(name, model, folder):
     if name == "interpreter":
         return InterpreterBoard(model, folder / f"board-{id(model)}", SABOTAGE)
-    return firmware_board(name, model)
+    return firmware_processor(name, model)
 
 
 class Bench:

@@ -4,7 +4,7 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from tremaux.emulators.micropython.program import MicroPythonProgram
+from tremaux.emulators.micropython.processor import MicroPythonProcessor
 from tremaux.firmware_bridge.export.sources import write_firmware
 from tremaux.robot.description import Encoder, Encoders, Motor, Motors, Sensor
 
@@ -56,7 +56,7 @@ def on_a_pico(description):
     )
 
 
-class InterpreterBoard(MicroPythonProgram):
+class InterpreterBoard(MicroPythonProcessor):
     """`config` is added to config.py. With no `command` it runs as under `tremaux sim`."""
 
     def __init__(self, model, folder, config="", command=COMMAND):
@@ -65,7 +65,8 @@ class InterpreterBoard(MicroPythonProgram):
         write_firmware("micropython", folder, model.description, "micropython")
         with (folder / "config.py").open("a") as file:
             file.write(config)
-        super().__init__(folder, model, command)
+        self.interpreter = command or self.interpreter
+        super().__init__(folder, model)
 
     def hang(self):
         self.step(HANG)

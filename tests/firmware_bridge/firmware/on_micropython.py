@@ -19,7 +19,7 @@ sys.modules.update({"typing": Anything, "collections.abc": Anything})
 sys.path[:] = ["", sys.argv[1]]
 processor, machine, rp2, system, buses = (
     __import__("standin." + name, None, None, ["*"])
-    for name in ("processor", "machine", "rp2", "system", "buses")
+    for name in ("cpu", "machine", "rp2", "system", "buses")
 )
 cpu = processor.cpu
 del sys.modules["typing"], sys.modules["collections.abc"]
@@ -70,7 +70,7 @@ cpu.spend, cpu.read, cpu.write = (
     unlocked(cpu.read, 1),
     unlocked(cpu.write, 2),
 )
-cpu.connect(sys.stdin.readline, sys.stdout.write)
+cpu.connect(sys.stdin.buffer.read, sys.stdout.buffer.write)
 cpu.boot_us -= ((1 << 30) - 1500) * 1000  # so that the tick counter wraps during each test
 builtins.print = lambda *values: Sys.stdout.write(" ".join(map(str, values)) + "\n")
 sys.modules.update(
@@ -86,4 +86,4 @@ try:
     __import__("main")
 except BaseException as error:
     cpu.fail(error)
-cpu.ask("end")
+cpu.ask(processor.END)

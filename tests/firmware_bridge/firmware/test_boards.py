@@ -9,7 +9,7 @@ import pytest
 
 import tremaux
 from tests.firmware_bridge.firmware.bench import Bench, corridor, flash_image, needs_avr
-from tremaux.backends.firmware import firmware_board, sketch_board
+from tremaux.backends.firmware import firmware_processor, sketch_processor
 from tremaux.backends.physics import PhysicsRobot, firmware_device
 from tremaux.firmware_bridge.export.configure import firmware_settings
 from tremaux.firmware_bridge.export.sources import sources, write_firmware
@@ -41,7 +41,7 @@ def model():
 @needs_avr
 def test_the_sketch_fits_the_atmega328p_with_room_to_spare(model):
     assert len(flash_image(sources("ukmarsbot"))) <= 28 * 1024
-    with closing(firmware_board("avr", model)) as board:
+    with closing(firmware_processor("avr", model)) as board:
         bench = on_bench(board, model)
         for command in "MOVE A 9 800", "MOVE B 1 0", "SENSE", "RAW", "PULSE 0 0 50", "SAVE":
             bench.start(command)
@@ -54,7 +54,7 @@ def test_the_sketch_fits_the_atmega328p_with_room_to_spare(model):
 def test_both_firmwares_have_the_same_settings_and_limits(model):
     settings = firmware_settings(model.description)
     assert settings.keys() == LIMITS.keys()
-    with closing(firmware_board("avr", model)) as board:
+    with closing(firmware_processor("avr", model)) as board:
         bench = on_bench(board, model)
         for name, (low, high) in LIMITS.items():
             assert int(bench.ask(f"GET {name}")[3:]) == settings[name]
@@ -65,18 +65,18 @@ def test_both_firmwares_have_the_same_settings_and_limits(model):
 @needs_avr
 def test_the_sketch_drives_as_it_ships_with_an_empty_eeprom():
     model = Model(MAZE, UKMARSBOT)
-    assert solves(model, firmware_board("avr", model))
+    assert solves(model, firmware_processor("avr", model))
 
 
 @needs_avr
 def test_the_sketch_drives_with_the_three_sensor_board():
     model = Model(MAZE, RobotDescription(front_sensor_mm=(56, 0)))
-    assert solves(model, firmware_board("avr", model))
+    assert solves(model, firmware_processor("avr", model))
 
 
 @needs_avr
 def test_the_skeleton_keeps_the_protocol_and_touches_no_motor(model):
-    with closing(sketch_board(model, sources("skeleton"), "avr")) as board:
+    with closing(sketch_processor(model, sources("skeleton"), "avr")) as board:
         bench = on_bench(board, model)
         assert bench.ask("SENSE") == "OK 0 000?"
         assert bench.ask("MOVE L 3 0") == "OK 3 000?"

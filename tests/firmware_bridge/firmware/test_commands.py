@@ -13,7 +13,7 @@ from tests.firmware_bridge.firmware.bench import (
     make_board,
     needs_avr,
 )
-from tremaux.backends.firmware import sketch_board
+from tremaux.backends.firmware import sketch_processor
 from tremaux.backends.physics import firmware_device, paced_device
 from tremaux.firmware_bridge.export.sources import sources
 from tremaux.firmware_bridge.link.device import RobotDevice
@@ -143,5 +143,7 @@ def test_the_firmware_passes_the_protocol_check(cli, firmware, tmp_path):
 @needs_avr
 def test_the_skeleton_passes_the_protocol_check_as_it_ships(cli):
     model = Model(corridor(3), RobotDescription())
-    with VirtualPort(paced_device(model, sketch_board(model, sources("skeleton"), "avr"))) as port:
+    with VirtualPort(
+        paced_device(model, sketch_processor(model, sources("skeleton"), "avr"))
+    ) as port:
         assert cli("robot", "check", "--port", port.url, "--move").code == 0

@@ -20,7 +20,7 @@ from tests.firmware_bridge.firmware.interpreter import (
     on_a_pico,
 )
 from tremaux.backends.physics import PhysicsRobot
-from tremaux.emulators.micropython.program import MicroPythonProgram
+from tremaux.emulators.micropython.processor import MicroPythonProcessor
 from tremaux.firmware_bridge.export.sources import sources, write_firmware
 from tremaux.robot.description import RobotDescription
 from tremaux.robot.errors import ProgramError
@@ -89,7 +89,7 @@ def test_the_command_configures_it_for_a_gemini_and_it_drives_under_sim(cli, tmp
     config = (tmp_path / "mine" / "config.py").read_text()
     assert 'NAME = "gemini"' in config and 'MOTOR_DRIVER = "two_pwm"' in config
     model = Model(MAZE, described(base="gemini"))
-    assert solves(model, MicroPythonProgram(tmp_path / "mine", model))
+    assert solves(model, MicroPythonProcessor(tmp_path / "mine", model))
 
 
 def test_a_config_from_before_the_newer_keys_still_drives(tmp_path):
@@ -100,7 +100,7 @@ def test_a_config_from_before_the_newer_keys_still_drives(tmp_path):
     (tmp_path / "settings.json").write_text('{"version": 1, "settings": {"track_um": 78000}}')
     old = {"side_sensor_mm": (38, 25), "side_sensor_deg": 72, "front_sensor_mm": (56, 24)}
     model = Model(MAZE, on_a_pico(RobotDescription(**old, front_sensor_deg=0, counts_per_mm=3.845)))
-    assert solves(model, MicroPythonProgram(tmp_path, model))
+    assert solves(model, MicroPythonProcessor(tmp_path, model))
 
 
 @pytest.mark.parametrize(
@@ -190,7 +190,7 @@ def test_the_button_held_at_power_on_leaves_the_prompt_free(tmp_path):
 def test_mpremote_gets_the_prompt_for_one_boot(cli, tmp_path, explorer):
     assert cli("robot", "firmware", "micropython", "f", "--model", "gemini", *explorer).code == 0
     model = Model(corridor(8), described(base="gemini"))
-    with closing(MicroPythonProgram(tmp_path / "f", model)) as board:
+    with closing(MicroPythonProcessor(tmp_path / "f", model)) as board:
         bench = Bench(board, model)
         bench.run(1)
         bench.greet()

@@ -12,7 +12,7 @@ import tremaux
 from tests.firmware_bridge.firmware.bench import Bench, corridor, described, needs_micropython
 from tests.firmware_bridge.firmware.interpreter import COMMAND, MICROPYTHON
 from tests.firmware_bridge.firmware.mazes import blocked_late
-from tremaux.emulators.micropython.program import MicroPythonProgram
+from tremaux.emulators.micropython.processor import MicroPythonProcessor
 from tremaux.firmware_bridge.export.entry import Entry
 from tremaux.firmware_bridge.export.sources import write_firmware
 from tremaux.programs.actions import Action
@@ -225,7 +225,7 @@ def test_with_no_button_it_starts_by_itself(tmp_path):
     entry = entry_for("flood", gemini, None, ["mission.size=1x3", "mission.goal=0,2"])
     write_firmware("micropython", tmp_path, gemini, "gemini", entry)
     model = Model(maze, gemini, 0)
-    with closing(MicroPythonProgram(tmp_path, model)) as program:
+    with closing(MicroPythonProcessor(tmp_path, model)) as program:
         result = Referee(model, program, 15).run()
     assert result.outcome == "goal" and result.seconds > 5
 
@@ -238,7 +238,7 @@ def test_a_contest_that_was_left_on_the_board_starts_nothing(tmp_path):
         write_firmware("micropython", tmp_path / name, gemini, "gemini", contest)
         shutil.copytree(tmp_path / name, tmp_path / "board", dirs_exist_ok=True)
     model = Model(maze, gemini, 0)
-    with closing(MicroPythonProgram(tmp_path / "board", model)) as program:
+    with closing(MicroPythonProcessor(tmp_path / "board", model)) as program:
         bench = Bench(program, model)
         bench.run(8)
         assert model.counts() == (0, 0) and bench.greet().startswith("OK v1")
@@ -313,7 +313,8 @@ def test_a_hand_starts_it_with_its_saved_calibration_and_a_host_reads_its_record
     (folder / "settings.json").write_text('{"version": 1, "settings": {"search_mm_s": 200}}')
     model = Model(maze, described(base="gemini"), 0)
     command = (MICROPYTHON, "-X", "heapsize=600K", COMMAND[-1])
-    with closing(MicroPythonProgram(folder, model, command)) as program:
+    with closing(MicroPythonProcessor(folder, model)) as program:
+        program.interpreter = command
         actions = [Action(at_s=1, cover="front", mm=20), Action(at_s=20, press="button")]
         result = Referee(model, program, 10, actions=actions).run()
         assert result.outcome == "goal" and result.seconds > 2 + 270 / 200

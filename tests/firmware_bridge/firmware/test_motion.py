@@ -8,7 +8,7 @@ import pytest
 import tremaux
 from tests.firmware_bridge.firmware.bench import Bench, corridor, field, needs_avr
 from tests.firmware_bridge.firmware.test_robots import firmware_of, pytestmark, shipped  # noqa: F401
-from tremaux.backends.firmware import firmware_board, sketch_board
+from tremaux.backends.firmware import firmware_processor, sketch_processor
 from tremaux.backends.physics import PhysicsRobot, paced_device
 from tremaux.firmware_bridge.export.sources import sources
 from tremaux.firmware_bridge.firmware.micropython.mouse.curve import ACCEL, Curve
@@ -37,7 +37,7 @@ def robot_in(maze, name="racer"):
     """With no gyro, it has to have had its wheels calibrated."""
     robot = shipped(name)
     model, trim = Model(maze, robot, 1), robot.wheel_mismatch * (name == "gemini")
-    return model, firmware_board(firmware_of(robot), model, replace(robot, wheel_trim=trim))
+    return model, firmware_processor(firmware_of(robot), model, replace(robot, wheel_trim=trim))
 
 
 @pytest.mark.parametrize(
@@ -146,13 +146,13 @@ def test_a_list_that_cannot_be_driven_is_refused_and_a_silent_host_halts_a_run(n
 @needs_avr
 def test_a_nano_that_leaves_out_calibration_curves_with_what_was_saved():
     model, files = Model(field(3, 4), UKMARSBOT), sources("arduino")
-    with closing(sketch_board(model, files, "avr")) as board:
+    with closing(sketch_processor(model, files, "avr")) as board:
         bench = Bench(board, model)
         assert "curve" not in bench.greet()
         assert [bench.ask(command) for command in ("SET flat_mv 9000", "SAVE")] == ["OK", "OK"]
         saved = bytes(board.eeprom)
     files["config.h"] = files["config.h"].replace(b"CALIBRATION 1", b"CALIBRATION 0")
-    with closing(sketch_board(model, files, "avr")) as board:
+    with closing(sketch_processor(model, files, "avr")) as board:
         robot = PhysicsRobot(model, board)
         assert robot.move(Motion(sides_of("AARRA"), 9999, "curve")).seconds < 2
         robot.sense()

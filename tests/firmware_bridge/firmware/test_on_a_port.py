@@ -8,7 +8,7 @@ import tremaux
 from tests.contract import RobotContract
 from tests.firmware_bridge.firmware.bench import LINK, UKMARSBOT, corridor, make_board
 from tests.firmware_bridge.firmware.trials import reset_and_resume, walk_through_faults
-from tremaux.backends.firmware import firmware_board
+from tremaux.backends.firmware import firmware_processor
 from tremaux.backends.physics import paced_device
 from tremaux.emulators.paced import PacedDevice
 from tremaux.firmware_bridge.link.codec import FROM_HOST, Frame
@@ -55,7 +55,7 @@ class TestPacing:
     def _device(self):
         self.now_s = 0.0
         self.model = Model(corridor(12), RobotDescription())
-        board = firmware_board("micropython", self.model)
+        board = firmware_processor("micropython", self.model)
         self.device = PacedDevice(board, lambda: None, clock=lambda: self.now_s)
         self.send(0, "HELLO")
 
@@ -94,12 +94,12 @@ class TestPacing:
 
 def test_placing_waits_for_a_rolling_robot():
     model = Model(corridor(12), RobotDescription())
-    device = paced_device(model, firmware_board("micropython", model))
+    device = paced_device(model, firmware_processor("micropython", model))
     for sequence, body in enumerate(["HELLO", "MOVE A 11 0"]):
         device.exchange(Frame(LINK, sequence, body).encode(FROM_HOST), 0)
     device.place()
     placed = model.x_mm, model.y_mm
     for _ in range(100):
-        device.board.step()
+        device.processor.step()
     assert (model.x_mm, model.y_mm) == placed
     assert model.cell == (0, 0)

@@ -17,7 +17,7 @@ from tests.firmware_bridge.firmware.bench import (
     needs_avr,
 )
 from tests.firmware_bridge.firmware.test_robots import pytestmark, shipped  # noqa: F401
-from tremaux.backends.firmware import firmware_board, sketch_board, usual_firmware
+from tremaux.backends.firmware import firmware_processor, sketch_processor, usual_firmware
 from tremaux.backends.physics import PhysicsRobot
 from tremaux.firmware_bridge.export.sources import sources
 from tremaux.sim.physics.model import Model
@@ -73,7 +73,7 @@ BUILDS = {
 
 def solves(description, firmware):
     model = Model(MAZE, description)
-    with closing(PhysicsRobot(model, firmware_board(firmware, model))) as robot:
+    with closing(PhysicsRobot(model, firmware_processor(firmware, model))) as robot:
         result = tremaux.run("flood", robot)
     return result.outcome == "goal" and model.cell in MAZE.goals and not model.touches
 
@@ -93,7 +93,7 @@ def test_the_largest_build_fits_a_nano_and_drives_in_simavr():
 @pytest.mark.parametrize("name", ["ukmarsbot", "tof-gyro"])
 def test_a_calibration_saved_by_the_first_release_still_loads(name):
     model = Model(corridor(2), shipped(name))
-    with closing(firmware_board("arduino", model, name="physics")) as board:
+    with closing(firmware_processor("arduino", model, name="physics")) as board:
         saved = (STORED / "0.1.0" / "eeprom.bin").read_bytes()
         board.eeprom[: len(saved)] = saved
         board.reset()
@@ -171,7 +171,7 @@ def test_the_manuals_wiring_table_has_every_pin(name, heading):
 @pytest.mark.parametrize("name", ["ukmarsbot", "tof-gyro"])
 def test_the_wall_ahead_makes_up_for_the_wheels_on_a_long_straight(name, error):
     model = Model(corridor(16), shipped(name, wheel_error=error))
-    with closing(firmware_board("arduino", model, name="physics")) as board:
+    with closing(firmware_processor("arduino", model, name="physics")) as board:
         bench = Bench(board, model)
         bench.greet()
         assert bench.ask("MOVE A 15 600").startswith("OK 15")
@@ -213,7 +213,7 @@ void loop() { robot::tick(); }
 def test_the_follower_takes_a_curve_and_a_diagonal_for_a_commander_with_no_host():
     model = Model(field(5, 5), shipped("racer"))
     files = sources("arduino", model.description) | {"portable.ino": CURVES}
-    with closing(sketch_board(model, files, "native")) as board:
+    with closing(sketch_processor(model, files, "native")) as board:
         assert not b"".join(board.step() for _ in range(1500))
     assert (model.x_mm, model.y_mm) == pytest.approx((90 + 450, 90 + 360), abs=12)
     assert degrees(model.angle_rad) == pytest.approx(45, abs=3) and not model.touches

@@ -9,7 +9,7 @@ import pytest
 
 import tremaux
 from tests.firmware_bridge.firmware.bench import Bench, corridor, field
-from tremaux.backends.firmware import firmware_board
+from tremaux.backends.firmware import firmware_processor
 from tremaux.backends.physics import PhysicsRobot, physics_robot
 from tremaux.config.fill import load
 from tremaux.robot.description import RobotDescription
@@ -37,7 +37,9 @@ def bench_for():
 
         def make(name, maze, **world):
             model = Model(maze, shipped(name, **world))
-            board = firmware_board(firmware_of(model.description), model, shipped(name), "physics")
+            board = firmware_processor(
+                firmware_of(model.description), model, shipped(name), "physics"
+            )
             bench = Bench(stack.enter_context(closing(board)), model)
             bench.greet()
             return bench

@@ -8,7 +8,7 @@ from random import Random
 import tremaux
 from tests.faulty import FaultyLine
 from tremaux import Motion, Side
-from tremaux.backends.firmware import firmware_board
+from tremaux.backends.firmware import firmware_processor
 from tremaux.backends.physics import paced_device
 from tremaux.firmware_bridge.link.virtual import VirtualPort
 from tremaux.robot.description import RobotDescription
@@ -33,7 +33,7 @@ def walk_through_faults(firmware, moves, seed=0):
     """Returns the cells asked for, those really entered, the byte faults and the wall touches."""
     maze, random = tremaux.generate_maze("contest", size=8, seed=seed), Random(seed)
     model = CountingModel(maze, RobotDescription(), seed)
-    line = FaultyLine(paced_device(model, firmware_board(firmware, model)), 0.02, seed=seed)
+    line = FaultyLine(paced_device(model, firmware_processor(firmware, model)), 0.02, seed=seed)
     asked, heading = [maze.start], maze.heading
     with VirtualPort(line) as port, tremaux.connect(port.url, reply_timeout_s=30) as robot:
         for _ in range(moves):
@@ -72,7 +72,7 @@ def reset_and_resume(firmware, folder, seed=0, size=6):
     maze_file.write_bytes(dump_maze(maze, "text"))
     model = Model(maze, RobotDescription(), seed)
     after_s = Random(seed).uniform(0.1, 0.4 * maze.shortest_moves)
-    device = BrownOut(paced_device(model, firmware_board(firmware, model)), model, after_s)
+    device = BrownOut(paced_device(model, firmware_processor(firmware, model)), model, after_s)
     with VirtualPort(device) as port:
         code, first = _run("--port", port.url, "--maze", maze_file, "--log", log)
         detected = device.done and code == 3 and "rebooted" in first["message"]

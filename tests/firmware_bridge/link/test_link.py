@@ -14,7 +14,7 @@ from tests.firmware_bridge.firmware.bench import corridor
 from tests.firmware_bridge.link.devices import Rigged
 from tests.firmware_bridge.link.wire import Wire, wander_through_faults
 from tremaux import Motion, RobotFault
-from tremaux.backends.firmware import firmware_board
+from tremaux.backends.firmware import firmware_processor
 from tremaux.emulators.paced import PacedDevice
 from tremaux.firmware_bridge.link.bootloader import is_harmless, new_link_id
 from tremaux.firmware_bridge.link.codec import Frame
@@ -102,7 +102,7 @@ def test_a_wrong_crc_is_blamed_on_the_firmware():
 def test_a_slow_link_never_makes_hurried_firmware_seem_faster():
     def seconds(delay_s):
         wire, model = Wire(delay_s), Model(MAZE, RobotDescription())
-        device = PacedDevice(firmware_board("micropython", model), bool, clock=wire.clock)
+        device = PacedDevice(firmware_processor("micropython", model), bool, clock=wire.clock)
         with wire.connect(device) as robot:
             began_s = model.seconds
             return tremaux.run("flood", robot, tremaux.Mission(size=(3, 3))).seconds, (

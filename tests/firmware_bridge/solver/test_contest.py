@@ -9,7 +9,7 @@ import pytest
 import tremaux
 from tests.firmware_bridge.firmware.bench import flash_image, needs_avr
 from tests.firmware_bridge.solver.handler import Handler
-from tremaux.backends.firmware import sketch_board
+from tremaux.backends.firmware import sketch_processor
 from tremaux.backends.physics import paced_device
 from tremaux.config.fill import load
 from tremaux.firmware_bridge.export.sources import sources
@@ -31,7 +31,9 @@ def test_a_contest_goes_on_after_a_reset_and_falls_back():
     robot = load(RobotDescription, "racer", "a test")
     entry = entry_for("fastest", robot, None, ["mission.size=3", "mission.goal=2,0"])
     model = Model(MAZE, robot, 1)
-    with closing(sketch_board(model, sources("arduino", robot, "racer", entry), "native")) as board:
+    with closing(
+        sketch_processor(model, sources("arduino", robot, "racer", entry), "native")
+    ) as board:
         handler = Handler(board, model)
         handler.press()
         for cell in (2, 0), (0, 0), (2, 0), (0, 0), (0, 2):  # into the second speed run
@@ -57,7 +59,7 @@ def test_the_record_is_read_over_a_port(cli):
     robot = load(RobotDescription, "racer", "a test")
     entry = entry_for("fastest", robot, None, ["mission.size=3", "mission.goal=2,0"])
     model = Model(MAZE, robot, 1)
-    board = sketch_board(model, sources("arduino", robot, "racer", entry), "native")
+    board = sketch_processor(model, sources("arduino", robot, "racer", entry), "native")
     with VirtualPort(paced_device(model, board)) as port:
         record = cli("robot", "record", "--port", port.url, "--json").json
     assert (record["size"], record["goals"], record["legs"]) == ([3, 3], [[2, 0]], [])

@@ -9,7 +9,7 @@ import tremaux
 from tests.firmware_bridge.firmware.mazes import blocked_late
 from tests.firmware_bridge.firmware.test_robots import pytestmark  # noqa: F401
 from tests.firmware_bridge.solver.handler import Handler
-from tremaux.backends.firmware import sketch_board
+from tremaux.backends.firmware import sketch_processor
 from tremaux.firmware_bridge.export.sources import sources
 from tremaux.robot.description import UKMARSBOT
 from tremaux.runtime.on_board import entry_for
@@ -31,7 +31,7 @@ def handler_of():
             )
             model = Model(maze, robot, 1)
             return Handler(
-                stack.enter_context(closing(sketch_board(model, files, "native"))), model
+                stack.enter_context(closing(sketch_processor(model, files, "native"))), model
             )
 
         yield make
@@ -126,7 +126,7 @@ WHOLE_CONTEST = [("search", 0), ("speed", 70), ("speed", 85), ("speed", 100)]
 def started(maze, eeprom=None):
     entry = entry_for("prove", UKMARSBOT, None, ["mission.size=5", "mission.goal=4,4"])
     model = Model(maze, UKMARSBOT, 1)
-    handler = Handler(sketch_board(model, sources("arduino", entry=entry), "native"), model)
+    handler = Handler(sketch_processor(model, sources("arduino", entry=entry), "native"), model)
     if eeprom:
         handler.board.eeprom[:] = eeprom
         handler.put_back()

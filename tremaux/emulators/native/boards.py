@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from tremaux.emulators.cache import C_FOLDER
-from tremaux.emulators.messages import Complaint
+from tremaux.emulators.sketch.compile_errors import Complaint
 from tremaux.robot.description.boards import AVR_BOARDS
+
+C_FOLDER = Path(__file__).resolve().with_name("c")
 
 _AVR = "__AVR__ __AVR AVR ARDUINO_ARCH_AVR F_CPU=16000000"
 _MACROS = {

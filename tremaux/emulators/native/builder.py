@@ -11,9 +11,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from tremaux.emulators.cache import C_FOLDER, Build, cached, run_own_build, run_tool
-from tremaux.emulators.messages import Complaint, compile_error, complaints_in
 from tremaux.emulators.native import boards, permissive
+from tremaux.emulators.native.boards import C_FOLDER
 from tremaux.emulators.native.linker import link
 from tremaux.emulators.native.prototypes import add_prototypes
 from tremaux.emulators.native.rewrite import (
@@ -24,7 +23,9 @@ from tremaux.emulators.native.rewrite import (
 )
 from tremaux.emulators.native.unit import Region, join_regions, origin, split_regions
 from tremaux.emulators.native.zig import Zig
-from tremaux.emulators.sketch_files import SketchFiles, find_sketch, read_source
+from tremaux.emulators.sketch.cache import WIRING, Build, cached, run_own_build, run_tool
+from tremaux.emulators.sketch.compile_errors import Complaint, compile_error, complaints_in
+from tremaux.emulators.sketch.files import SketchFiles, find_sketch, read_source
 from tremaux.robot.description.boards import AVR_BOARDS
 from tremaux.robot.errors import ProgramError
 
@@ -68,8 +69,7 @@ def build_native(path: Path, board: str, libraries: Sequence[Path] = ()) -> Buil
             warnings = _Builder(zig, sketch, board, Path(scratch).resolve()).build(product)
         (product / "warnings.json").write_text(json.dumps(warnings), encoding="utf-8")
 
-    order = [sketch.name_of(path) for path in sketch.tabs + sketch.units]
-    product = cached((zig, board, order, sketch.fingerprint()), build)
+    product = cached((zig, board, sketch.fingerprint()), build)
     warnings = json.loads((product / "warnings.json").read_text(encoding="utf-8"))
     return Build((str(product / zig.executable_name),), tuple(warnings))
 
@@ -110,17 +110,16 @@ class _Builder:
 
     def _core(self) -> Path:
         def build(product: Path) -> None:
-            flags = [*_CORE_FLAGS, self._char, *boards.macros(self._board)]
+            flags = [*_CORE_FLAGS, self._char, *boards.macros(self._board), f"-I{WIRING}"]
             flags += [f"-I{C_FOLDER / folder}" for folder in boards.include_folders(self._board)]
             run_own_build(
                 *(*self._zig.driver(is_c=False), *flags, "-nostdinc++", "-fno-threadsafe-statics"),
                 *("-include", _PRELUDE, C_FOLDER / "core" / "core.cpp", "-o", product / "core.o"),
             )
-            for source, name in ("wiring", "wiring"), ("padding", "before"), ("padding", "after"):
-                run_own_build(
-                    *(*self._zig.driver(is_c=True), *_CORE_FLAGS),
-                    *(C_FOLDER / f"{source}.c", "-o", product / f"{name}.o"),
-                )
+            cc = [*self._zig.driver(is_c=True), *_CORE_FLAGS]
+            run_own_build(*cc, WIRING / "wiring.c", "-o", product / "wiring.o")
+            for name in "before.o", "after.o":
+                run_own_build(*cc, C_FOLDER / "padding.c", "-o", product / name)
 
         return cached((self._zig, self._board), build)
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from tremaux.emulators.cache import cached, run_tool
 from tremaux.emulators.native.zig import Zig
+from tremaux.emulators.sketch.cache import cached, run_tool
 
 _FROM_LIBRARY = re.compile(r"undefined.*(std::|__cxa|_Z\w*St|operator new)")
 _PARTS = {

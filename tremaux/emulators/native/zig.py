@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from importlib import metadata, util
 from pathlib import Path
 
-from tremaux.emulators.cache import run_tool
+from tremaux.emulators.sketch.cache import run_tool
 from tremaux.robot.errors import InputError
 
 _MACHINES = {"amd64": "x86_64", "arm64": "aarch64", "i686": "x86", "armv7l": "arm"}

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from .processor import CALL_US, NEVER, as_bytes, cpu
+from .cpu import CALL_US, I2C_POST, I2C_READ, I2C_WRITE, NEVER, as_bytes, cpu
 
 _EIO, _ENODEV, _ETIMEDOUT = 5, 19, 110
+_HUNG, _NACK = -1, 0
 _TRANSFER_US = 30  # besides the bits
 _UART_BUFFER = 256
 
@@ -30,20 +31,18 @@ class I2C:
                 )
 
     def scan(self) -> list[int]:
-        return [address for address in range(8, 120) if self._transfer("present", address, 0, 0)]
+        return [at for at in range(8, 120) if self._transfer(I2C_WRITE, at, 0) is not None]
 
     def writeto(self, address: int, data: Any, stop: bool = True) -> int:
         data = as_bytes(data)
-        self._check(self._transfer("write", address, list(data), len(data)))
+        self._checked(self._transfer(I2C_WRITE, address, len(data), data=data))
         return len(data)
 
     def writevto(self, address: int, pieces: Any, stop: bool = True) -> int:
         return self.writeto(address, b"".join(as_bytes(piece) for piece in pieces))
 
     def readfrom(self, address: int, count: int, stop: bool = True) -> bytes:
-        data = self._transfer("read", address, count, count)
-        self._check(data is not None)
-        return bytes(data)
+        return self._checked(self._transfer(I2C_READ, address, count, count))
 
     def readfrom_into(self, address: int, buffer: Any, stop: bool = True) -> None:
         buffer[:] = self.readfrom(address, len(buffer))
@@ -52,29 +51,33 @@ class I2C:
         self.writeto(address, register.to_bytes(addrsize // 8, "big") + as_bytes(data))
 
     def readfrom_mem(self, address: int, register: int, count: int, addrsize: int = 8) -> bytes:
-        pointer = list(register.to_bytes(addrsize // 8, "big"))
-        data = self._transfer("fetch", address, [pointer, count], len(pointer) + 1 + count)
-        self._check(data is not None)
-        return bytes(data)
+        pointer = register.to_bytes(addrsize // 8, "big")
+        if self._wired:
+            cpu.post(I2C_POST, address & 0xFF, data=pointer)
+        return self._checked(self._transfer(I2C_READ, address, len(pointer) + 1 + count, count))
 
     def readfrom_mem_into(
         self, address: int, register: int, buffer: Any, addrsize: int = 8
     ) -> None:
         buffer[:] = self.readfrom_mem(address, register, len(buffer), addrsize)
 
-    def _transfer(self, kind: str, address: int, what: object, length: int) -> Any:
-        answer = cpu.ask("i2c", kind, address, what, cpu.now_us) if self._wired else None
-        if answer == "hung":
+    def _transfer(
+        self, kind: int, address: int, bytes_on_wire: int, count: int = 0, data: bytes = b""
+    ) -> bytes | None:
+        """The bytes read, or None if no part answered."""
+        status, reply = cpu.ask(kind, address & 0xFF, count, data) if self._wired else (_NACK, b"")
+        if status == _HUNG:
             cpu.sleep(self._timeout_us)
             raise OSError(_ETIMEDOUT, "ETIMEDOUT")
-        cpu.idle_until(cpu.now_us + _TRANSFER_US + int(9 * (length + 1) * self._bit_us))
-        return answer
+        cpu.idle_until(cpu.now_us + _TRANSFER_US + int(9 * (bytes_on_wire + 1) * self._bit_us))
+        return None if status == _NACK else reply
 
-    def _check(self, acknowledged: object) -> None:
-        if not acknowledged:
-            if cpu.board["name"] == "pico":
-                raise OSError(_EIO, "EIO")
-            raise OSError(_ENODEV, "ENODEV")
+    def _checked(self, reply: bytes | None) -> bytes:
+        if reply is not None:
+            return reply
+        if cpu.board["name"] == "pico":
+            raise OSError(_EIO, "EIO")
+        raise OSError(_ENODEV, "ENODEV")
 
 
 class Serial:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from .processor import cpu
+from .cpu import cpu
 
 _FLASH_BYTES = 16 << 20
 _BLOCK = 4096

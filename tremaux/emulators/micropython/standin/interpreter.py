@@ -15,9 +15,9 @@ from typing import Any
 
 from . import machine, rp2, system, threads, unconnected
 from .buses import Console
+from .cpu import END, NEVER, cpu
 from .files import Os
 from .metering import SPEND, compile_metered
-from .processor import NEVER, cpu
 
 _VERSION = 1, 26, 0
 _PLATFORMS = {"pico": "rp2", "esp32": "esp32", "stm32": "pyboard"}
@@ -222,11 +222,11 @@ def main() -> None:
                 resource.setrlimit(limit, (most, most))
     warnings.simplefilter("ignore")
 
-    def send(line: str) -> None:
-        sys.stdout.buffer.write(line.encode())
+    def send(message: bytes) -> None:
+        sys.stdout.buffer.write(message)
         sys.stdout.buffer.flush()
 
-    cpu.connect(lambda: sys.stdin.buffer.readline() or os._exit(0), send)
+    cpu.connect(lambda size: sys.stdin.buffer.read(size) or os._exit(0), send)
     random.seed(cpu.board["seed"])
     interpreter = Interpreter()
     cpu.describe = interpreter.describe  # type: ignore[method-assign]
@@ -234,4 +234,4 @@ def main() -> None:
         interpreter.boot()
     except BaseException as error:
         cpu.fail(error)
-    cpu.ask("end")
+    cpu.ask(END)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .buses import I2C, UART
-from .processor import (
+from .cpu import (
     CALL_US,
     FALLING,
     FULL,

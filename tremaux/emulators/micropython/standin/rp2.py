@@ -8,7 +8,7 @@ So it cannot time a pulse, and it drives no pin.
 from collections.abc import Callable
 from typing import Any
 
-from .processor import CALL_US, NEVER, Interrupt, cpu
+from .cpu import CALL_US, NEVER, Interrupt, cpu
 
 __all__ = ["PIO", "StateMachine", "asm_pio", "asm_pio_encode", "bootsel_button"]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .buses import Serial
-from .processor import CALL_US, NEVER, Interrupt, cpu
+from .cpu import CALL_US, NEVER, Interrupt, cpu
 
 _TICKS = 1 << 30
 _EPOCH_S = 1_609_459_200  # a Pico's clock starts at 2021

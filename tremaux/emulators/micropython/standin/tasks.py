@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from .buses import Serial
-from .processor import CALL_US, cpu
+from .cpu import CALL_US, cpu
 
 _PASS_US = 100  # one pass of the scheduler
 _POLL_S = 0.001

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from .processor import CALL_US, NEVER, cpu
+from .cpu import CALL_US, NEVER, cpu
 
 __all__ = ["allocate_lock", "exit", "get_ident", "stack_size", "start_new_thread"]
 

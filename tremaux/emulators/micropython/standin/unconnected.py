@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 from typing import Any
 
-from .processor import CALL_US, cpu
+from .cpu import CALL_US, cpu
 
 
 class _Idle:

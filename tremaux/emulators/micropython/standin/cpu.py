@@ -1,10 +1,12 @@
 """The simulated processor: its clock, its pins' levels, and its interrupts.
 
 The circuit is in the parent process, and runs a little ahead, up to `horizon_us`. Outputs are
-queued with their times and sent with the next request. Each request and reply is a line of JSON.
+queued with their times and sent with the next request. Requests and replies are the messages of
+`emulators/records.py`, which this process cannot import.
 """
 
 import json
+import struct
 from collections.abc import Callable
 from typing import Any
 
@@ -17,6 +19,11 @@ SERIAL = -1
 """Serial input comes in turn with the edges, as if on this pin."""
 CALL_US = 5
 """What a call into `machine` or `time` takes."""
+
+_RECORD, _RECORD_BYTES = "<BBHidd", 24
+WRITE, MODE, SENT, READ, WARN, I2C_POST, SLICE_ENDS, EDGES = 0, 1, 3, 4, 7, 10, 11, 12
+I2C_WRITE, I2C_READ, END, FAIL, VOLTAGE, REBOOT_AT = 14, 15, 19, 20, 21, 22
+_EDGE, _RECEIVED = 0, 3
 
 _MAX_QUEUED = 500
 _MAX_UNREAD = 4096
@@ -31,10 +38,12 @@ class Interrupt:
         self.due_us, self.period_us, self.trigger = NEVER, 0, 0
 
 
-class Processor:
-    def connect(self, receive: Callable[[], Any], send: Callable[[str], object]) -> None:
+class Cpu:
+    def connect(self, receive: Callable[[int], bytes], send: Callable[[bytes], object]) -> None:
         self._receive, self._send = receive, send
-        self.board = board = json.loads(receive())
+        self._edges: list[tuple[int, int, int, Any]] = []  # the latest first
+        self._edges_received = 0
+        self.board = board = json.loads(self._listen()[1])
         self.now_us: int = board["now_us"]
         self.boot_us: int = self.now_us
         self._horizon_us = self._due_us = self.now_us
@@ -53,22 +62,46 @@ class Processor:
         self._written: dict[int, int] = {}
         self._analog: dict[int, float] = {}
         self._was_read: set[int] = set()
-        self._edges: list[list[Any]] = []  # the latest first
         self._pending: list[Interrupt] = []
-        self._outputs: list[object] = []
+        self._records: list[bytes] = []
+        self._payload = b""
         self._wake_us = self._switch_us = 0
 
-    def ask(self, *request: object) -> Any:
-        outputs, self._outputs = self._outputs, []
-        self._send(json.dumps([outputs, request]) + "\n")
-        line = self._receive()
-        if not line:
-            raise SystemExit
-        answer, edges = json.loads(line)
-        if edges:
-            self._edges += edges
-            self._edges.sort(key=_order)
+    # Messages
+
+    def post(self, kind: int, pin: int = 0, value: float = 0, data: bytes = b"") -> None:
+        record = struct.pack(_RECORD, kind, pin, len(data), 0, value, self.now_us / 1e6)
+        self._records.append(record)
+        self._payload += data
+
+    def ask(
+        self, kind: int, pin: int = 0, value: float = 0, data: bytes = b""
+    ) -> tuple[float, bytes]:
+        """Send all that was posted. Returns the answer's value and bytes."""
+        self.post(kind, pin, value, data)
+        records, payload, self._records, self._payload = self._records, self._payload, [], b""
+        self._send(struct.pack("<II", len(records), len(payload)) + b"".join(records) + payload)
+        known, answer = len(self._edges), self._listen()
+        if len(self._edges) > known:
+            self._edges.sort(reverse=True)  # edges at one instant keep the order of their numbers
             self.reschedule()
+        return answer
+
+    def _listen(self) -> tuple[float, bytes]:
+        if not (head := self._receive(8)):
+            raise SystemExit
+        count, size = struct.unpack("<II", head)
+        end, answer = count * _RECORD_BYTES, (0.0, b"")
+        body = self._receive(end + size) if count else b""
+        for offset in range(0, end, _RECORD_BYTES):
+            kind, pin, size, level, value, at_s = struct.unpack_from(_RECORD, body, offset)
+            data, end = body[end : end + size], end + size
+            if kind in (_EDGE, _RECEIVED):
+                self._edges_received += 1
+                pin, level = (pin, level) if kind == _EDGE else (SERIAL, data)
+                self._edges.append((round(at_s * 1e6), self._edges_received, pin, level))
+            else:
+                answer = value, data
         return answer
 
     # Time
@@ -126,11 +159,11 @@ class Processor:
                     self.request(timer)
                 timer_us = min(timer_us, timer.due_us)
             if edges and edges[-1][0] <= self.now_us:
-                edge = edges.pop()
-                if edge[1] == SERIAL:
-                    self._take_serial(edge[2])
+                _, _, pin, value = edges.pop()
+                if pin == SERIAL:
+                    self._take_serial(value)
                 else:
-                    self._change_input(edge[1], edge[2])
+                    self._change_input(pin, value)
             elif self.now_us >= self._horizon_us:
                 self._run_circuit(min(self._wake_us, timer_us))
             elif not (self._pending and self._serve_pending()):
@@ -144,15 +177,14 @@ class Processor:
 
     def _run_circuit(self, until_us: int) -> None:
         """It may stop sooner, to bring edges or serial input."""
-        prompt = bool(self.pin_interrupts)
-        self._horizon_us = self.ask("run", until_us, prompt)
+        self._horizon_us = int(self.ask(SLICE_ENDS, int(bool(self.pin_interrupts)), until_us)[0])
         self._analog.clear()
 
-    def _take_serial(self, data: list[int]) -> None:
-        if self.interrupt_byte in data:
+    def _take_serial(self, data: bytes) -> None:
+        if self.interrupt_byte in list(data):  # it is -1 when Ctrl-C is off
             self.ctrl_c = True
         else:
-            self.unread = (self.unread + bytes(data))[:_MAX_UNREAD]
+            self.unread = (self.unread + data)[:_MAX_UNREAD]
 
     def _serve_pending(self) -> bool:
         if self.masked:
@@ -174,7 +206,7 @@ class Processor:
 
     def fail(self, error: BaseException) -> None:
         """End the run. No `except` in the program catches what an interrupt or thread raises."""
-        self.ask("fail", self.describe(error))
+        self.ask(FAIL, data=as_bytes("failed with " + self.describe(error)))
 
     def describe(self, error: BaseException) -> str:
         return repr(error)
@@ -184,14 +216,14 @@ class Processor:
     def set_mode(self, pin: int, mode: int) -> None:
         if self.modes.get(pin) != mode:
             self.modes[pin] = mode
-            self._output("mode", pin, mode)
+            self._output(MODE, pin, mode)
 
     def write(self, pin: int, level: int) -> None:
         """From 0 to FULL."""
         self.spend(CALL_US)
         if self._written.get(pin) != level:
             self._written[pin] = level
-            self._output("write", pin, level)
+            self._output(WRITE, pin, level / FULL)
 
     def read(self, pin: int) -> int:
         self.spend(CALL_US)
@@ -212,32 +244,32 @@ class Processor:
     def analog(self, pin: int) -> float:
         """A share of the converter's reference."""
         if pin not in self._analog:
-            self._analog[pin] = self.ask("analog", pin, self.now_us)
+            self._analog[pin] = self.ask(VOLTAGE, pin)[0]
         return self._analog[pin]
 
     def note_read(self, pin: int) -> None:
         if pin not in self._was_read:
             self._was_read.add(pin)
-            self._outputs.append(("read", pin))
+            self.post(READ, pin)
 
     def reboot_at(self, at_us: int) -> None:
-        self._outputs.append(("reboot", at_us))
+        self.post(REBOOT_AT, value=at_us)
 
     def warn(self, text: str) -> None:
-        self._outputs.append(("warn", text))
+        self.post(WARN, data=as_bytes(text))
 
     def print(self, data: bytes) -> None:
         """Serial output takes time, which bounds a flood."""
         for start in range(0, len(data), _PRINT_BYTES):
             piece = data[start : start + _PRINT_BYTES]
-            self._outputs.append(("print", list(piece)))
+            self.post(SENT, data=piece)
             self.spend(CALL_US + _PRINT_US_A_BYTE * len(piece))
 
-    def _output(self, what: str, pin: int, value: int) -> None:
-        self._outputs.append((what, pin, value, self.now_us))
+    def _output(self, kind: int, pin: int, value: float) -> None:
+        self.post(kind, pin, value)
         self._analog.clear()  # an emitter may have changed
-        if pin in self.board["urgent"] or len(self._outputs) > _MAX_QUEUED:
-            self.ask("flush")
+        if pin in self.board["urgent"] or len(self._records) > _MAX_QUEUED:
+            self.ask(EDGES)
 
     def _change_input(self, pin: int, level: int) -> None:
         if self._inputs.get(pin) == level:
@@ -250,14 +282,9 @@ class Processor:
             watcher()
 
 
-def _order(edge: list[Any]) -> tuple[int, int]:
-    """Latest first. Edges at one instant keep the order in which the circuit numbered them."""
-    return -edge[0], -edge[3]
-
-
 def as_bytes(data: Any) -> bytes:
     """MicroPython takes a string wherever it takes a buffer."""
-    return data.encode() if isinstance(data, str) else bytes(data)
+    return data.encode("utf-8", "replace") if isinstance(data, str) else bytes(data)
 
 
-cpu = Processor()
+cpu = Cpu()

@@ -2,7 +2,7 @@
 #include <sim_avr.h>
 #include <sim_io.h>
 
-#include "../wiring.h"
+#include "wiring.h"
 
 extern avr_t *avr;
 Nanos now(void);

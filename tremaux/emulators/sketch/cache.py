@@ -15,7 +15,8 @@ from pathlib import Path
 
 from tremaux.robot.errors import InputError, ProgramError
 
-C_FOLDER = Path(__file__).resolve().with_name("c")
+WIRING = Path(__file__).resolve().with_name("c")
+"""The folder of the C that every child is built with."""
 _TOOL_LIMIT_S = 1200
 _KEPT_S = 30 * 24 * 3600
 
@@ -83,10 +84,9 @@ def run_own_build(*command: str | Path) -> None:
 
 @cache
 def _own_sources() -> str:
-    digest, here = hashlib.sha256(), C_FOLDER.parent
-    builders = [here / "avr.py", here / "sketch_files.py", *here.glob("native/*.py")]
-    for path in sorted([*builders, *C_FOLDER.rglob("*")]):
-        if path.is_file():
+    digest = hashlib.sha256()
+    for path in sorted(WIRING.parents[1].rglob("*.*")):
+        if path.suffix != ".pyc":
             digest.update(path.read_bytes())
     return digest.hexdigest()
 

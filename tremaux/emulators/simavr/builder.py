@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from tremaux.emulators.cache import C_FOLDER, Build, cached, run_own_build, run_tool
-from tremaux.emulators.flash_files import ChipImage, read_chip_image
-from tremaux.emulators.messages import compile_error, complaints_in
-from tremaux.emulators.sketch_files import (
+from tremaux.emulators.simavr.flash_files import ChipImage, read_chip_image
+from tremaux.emulators.sketch.cache import WIRING, Build, cached, run_own_build, run_tool
+from tremaux.emulators.sketch.compile_errors import compile_error, complaints_in
+from tremaux.emulators.sketch.files import (
     SketchFiles,
     as_folder,
     find_sketch,
@@ -18,8 +18,8 @@ from tremaux.emulators.sketch_files import (
 )
 from tremaux.robot.errors import InputError, ProgramError
 
-MACHINE_CODE = (".elf", ".hex")
-
+_C_FOLDER = Path(__file__).resolve().with_name("c")
+_SERVO = _C_FOLDER / "Servo.cpp", _C_FOLDER.parents[1] / "native" / "c" / "include" / "Servo.h"
 _PREFIXES = ("/usr", "/usr/local", "/opt/homebrew")
 _ARDUINO = Path("/usr/share/arduino/hardware")
 _CORE_HEADERS = ("Arduino.h", "EEPROM.h", "SoftwareSerial.h", "SPI.h", "Wire.h")
@@ -58,6 +58,10 @@ def missing_packages() -> list[str]:
     return [package for package, place in found.items() if not place]
 
 
+def is_machine_code(path: Path) -> bool:
+    return path.suffix.lower() in (".elf", ".hex") and not path.is_dir()
+
+
 def build_avr(path: Path, board: str, libraries: Sequence[Path] = ()) -> Build:
     """`path` is a sketch's file or folder, or an .elf or .hex."""
     image, chip = chip_image(path, board, libraries), _CHIPS[board]
@@ -76,7 +80,7 @@ def chip_image(path: Path, board: str, libraries: Sequence[Path] = ()) -> ChipIm
             "The native emulator runs a sketch for any board."
         )
     chip = _CHIPS[board]
-    if path.suffix.lower() in MACHINE_CODE and not path.is_dir():
+    if is_machine_code(path):
         image = read_chip_image(path)
         is_known = image.vector_count >= _CHIPS["uno"].vectors.start
         if len(image.flash) > chip.flash_bytes or (
@@ -88,8 +92,7 @@ def chip_image(path: Path, board: str, libraries: Sequence[Path] = ()) -> ChipIm
         return image
     _require(missing_packages())
     sketch = find_sketch(path, libraries, [name.lower() for name in _CORE_HEADERS])
-    order = [sketch.name_of(path) for path in sketch.tabs + sketch.units]
-    recipe = chip, order, sketch.fingerprint()
+    recipe = chip, sketch.fingerprint()
     image = read_chip_image(
         cached(recipe, lambda product: _compile(sketch, chip, product)) / "sketch.elf"
     )
@@ -106,8 +109,8 @@ def _processor() -> Path:
 
     def build(product: Path) -> None:
         run_own_build(
-            *("cc", "-O2", C_FOLDER / "wiring.c"),
-            *sorted(C_FOLDER.glob("simavr/*.c")),
+            *("cc", "-O2", f"-I{WIRING}", WIRING / "wiring.c"),
+            *sorted(_C_FOLDER.glob("*.c")),
             *("-o", product / "processor", f"-I{headers}", f"-L{headers.parent.parent / 'lib'}"),
             *("-lsimavr", "-lelf", "-lm"),
         )
@@ -175,7 +178,7 @@ def _stage(sketch: SketchFiles, scratch: Path) -> tuple[Path, Mapping[str, str]]
         elif path.is_relative_to(sketch.folder):
             put(folder / path.relative_to(sketch.folder), read_source(path))
     if not any((library.headers / "Servo.h").is_file() for library in sketch.libraries):
-        for path in C_FOLDER / "simavr" / "Servo.cpp", C_FOLDER / "include" / "Servo.h":
+        for path in _SERVO:
             put(scratch / "libraries" / "Servo" / path.name, path.read_bytes())
     core = {name.lower(): name for name in (*_CORE_HEADERS, "Servo.h")}
     for name in sketch.included:

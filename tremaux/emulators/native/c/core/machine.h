@@ -5,7 +5,7 @@
 #pragma once
 #include <Arduino.h>
 
-#include "../wiring.h"
+#include "wiring.h"
 
 namespace tremaux {
 

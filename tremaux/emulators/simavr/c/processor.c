@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../atmega.h"
+#include "atmega.h"
 
 enum { EIMSK = 0x3D, WDTCSR = 0x60, WDE = 8, UCSR0B = 0xC1, TXEN = 8, JUMP_TO_ITSELF = 0xCFFF };
 enum { PCICR = 0x68, PCMSK0 = 0x6B };

@@ -49,9 +49,9 @@ class SketchFiles:
     """The headers that are included by a name in the wrong case, which Windows and macOS allow."""
     included: set[str] = field(default_factory=set)
 
-    def fingerprint(self) -> list[tuple[str, str]]:
-        """Changes when any of the files does, but not when the folder moves."""
-        return sorted(
+    def fingerprint(self) -> object:
+        """Changes when any of the files or their order does, but not when the folder moves."""
+        return [self.name_of(path) for path in self.tabs + self.units], sorted(
             (self.name_of(path), hashlib.sha256(read_source(path)).hexdigest())
             for path in self.code
         )
@@ -60,6 +60,11 @@ class SketchFiles:
         return (
             path.relative_to(self.folder) if path.is_relative_to(self.folder) else path
         ).as_posix()
+
+
+def holds_sketch(path: Path) -> bool:
+    files = path.rglob("*") if path.is_dir() else [path]
+    return any(file.suffix.lower() in TABS + UNITS for file in files)
 
 
 def find_sketch(path: Path, libraries: Sequence[Path], built_in: Collection[str]) -> SketchFiles:

@@ -5,13 +5,13 @@ It leaves out the pins, which makes it several times quicker than the same firmw
 """
 
 from math import inf
-from typing import Protocol
 
-from tremaux.emulators.board import EmulatedBoard
+from tremaux.emulators.processor import Processor
 from tremaux.firmware_bridge.export.configure import firmware_settings, first_sensor
 from tremaux.firmware_bridge.export.micropython_config import curves, fitted_sensors
 from tremaux.firmware_bridge.firmware.micropython.mouse.firmware import TICK_MS, Firmware
 from tremaux.robot.description import RobotDescription
+from tremaux.sim.physics.model import Model
 
 _COMPUTE_S = 0.003
 """A real board takes a while to act on what it has read."""
@@ -19,52 +19,36 @@ _NO_TARGET_MM = 8190
 _GYRO_COUNTS_A_DEG_S = 16.4
 
 
-class Body(Protocol):
-    """The simulated robot. Forward is positive, and its pose is hidden."""
+class ControlCore(Processor):
+    """`description` is what the firmware is configured for, which may not be the model's."""
 
-    description: RobotDescription
-    ambient: int
-    """What each infrared sensor reads in the dark."""
-
-    @property
-    def button(self) -> bool: ...
-    def drive(self, left_duty: float | None, right_duty: float | None) -> None: ...
-    def counts(self) -> tuple[int, int]: ...
-    def measure(self, name: str, age_s: float = 0.0) -> float: ...
-    def battery_mv(self) -> int: ...
-    def step(self, dt_s: float) -> None: ...
-
-
-class PythonBoard(EmulatedBoard):
-    """It is configured for `told`."""
-
-    def __init__(self, body: Body, name: str, told: RobotDescription) -> None:
-        self._body, self._name = body, name
-        self._settings, self._curves = firmware_settings(told), curves(told)
-        self._parts = _Parts(body)
+    def __init__(self, model: Model, name: str, description: RobotDescription) -> None:
+        self._model, self._name = model, name
+        self._settings, self._curves = firmware_settings(description), curves(description)
+        self._parts = _Parts(model)
         self.reset()
 
     def step(self, data: bytes = b"") -> bytes:
-        parts, body = self._parts, self._body
+        parts, model = self._parts, self._model
         parts.received, parts.seconds = data, self.seconds
         self._firmware.tick(TICK_MS)
-        body.step(_COMPUTE_S)
-        body.drive(*parts.duties)
-        body.step(TICK_MS / 1000 - _COMPUTE_S)
+        model.step(_COMPUTE_S)
+        model.drive(*parts.duties)
+        model.step(TICK_MS / 1000 - _COMPUTE_S)
         self.seconds += TICK_MS / 1000
         sent, parts.sent = parts.sent, b""
         return sent
 
     def reset(self) -> None:
-        self._body.drive(self._parts.cut, self._parts.cut)
+        self._model.drive(self._parts.cut, self._parts.cut)
         self._firmware = Firmware(self._parts, self._name, self._settings, curves=self._curves)
 
 
 class _Parts:
     """Stands in for the firmware's board.py."""
 
-    def __init__(self, body: Body) -> None:
-        self._body, d = body, body.description
+    def __init__(self, model: Model) -> None:
+        self._model, d = model, model.description
         names = list(fitted_sensors(d).values())
         self.kinds: tuple[str, ...] = tuple(d.sensors[name].kind for name in names)
         self._infrared = [(i, names[i]) for i in range(4) if self.kinds[i] == "infrared"]
@@ -96,11 +80,11 @@ class _Parts:
         self.sent += data
 
     def count(self, wheel: int) -> int:
-        return self._body.counts()[wheel] * self._count_signs[wheel]
+        return self._model.counts()[wheel] * self._count_signs[wheel]
 
     def read_infrared(self) -> None:
         for i, name in self._infrared:
-            self.readings[i], self.dark[i] = int(self._body.measure(name)), self._body.ambient
+            self.readings[i], self.dark[i] = int(self._model.measure(name)), self._model.ambient
 
     def start_bus(self) -> None:
         self._due_s = {name: self.seconds + self._rangers[name][1] for name in self._rangers}
@@ -110,20 +94,20 @@ class _Parts:
         for name, (places, period_s) in self._rangers.items():
             if (late_s := self.seconds - self._due_s[name]) >= 0:
                 self._due_s[name] = max(self._due_s[name] + period_s, self.seconds)
-                distance_mm = self._body.measure(name, min(late_s + period_s / 2, 0.1))
+                distance_mm = self._model.measure(name, min(late_s + period_s / 2, 0.1))
                 for i in places:
                     self.readings[i] = _NO_TARGET_MM if distance_mm == inf else round(distance_mm)
                     fresh |= 1 << i
         return fresh
 
     def read_gyro(self) -> int:
-        return round(self._body.measure(self._gyro) * _GYRO_COUNTS_A_DEG_S)
+        return round(self._model.measure(self._gyro) * _GYRO_COUNTS_A_DEG_S)
 
     def battery_mv(self) -> int | None:
-        return self._body.battery_mv() if self._reads_battery else None
+        return self._model.battery_mv() if self._reads_battery else None
 
     def button(self) -> bool:
-        return self._body.button
+        return self._model.button
 
     def drive(self, left_duty: float, right_duty: float) -> None:
         left, right = self._motor_signs

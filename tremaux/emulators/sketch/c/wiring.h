@@ -1,6 +1,6 @@
 // The emulator's end of the wires: how a processor, native or in simavr, meets the circuit.
 //
-// The circuit is in Python, at the other end of stdin and stdout (see sketch_board.py). Time runs
+// The circuit is in Python, at the other end of stdin and stdout (see ../../child.py). Time runs
 // in slices. Python sends the inputs of a slice before it starts, and hears of the outputs when it
 // ends. Within a slice, only a ping, an I2C transfer or an unforeseen analogue reading waits for
 // it.

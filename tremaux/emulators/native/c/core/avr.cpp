@@ -4,7 +4,7 @@
 // comparing them with a copy, at the next basic block.
 #include <avr/wdt.h>
 
-#include "../atmega.h"
+#include "atmega.h"
 #include "machine.h"
 
 namespace tremaux {

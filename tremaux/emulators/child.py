@@ -1,0 +1,172 @@
+"""A processor whose program runs in a child process, where a crash or a hang does no harm.
+
+The child and the circuit take turns, and each turn is one message of `records.py`. This file has
+the records that every processor uses: pins, I2C, serial, warnings and the end.
+"""
+
+import struct
+import weakref
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from tremaux.emulators import records as r
+from tremaux.emulators.processor import Processor
+from tremaux.process.supervisor import Child, ChildEnded, Ending
+from tremaux.robot.errors import InputError, ProgramError, RobotFault
+from tremaux.sim.physics.circuit import Circuit, Edge
+from tremaux.sim.physics.model import Model
+
+HUNG_S = 15.0
+"""Of real time, in one call that takes no simulated time."""
+
+_MAX_MESSAGE_BYTES = 1 << 26
+_MAX_RECEIVED_BYTES = 4096
+_pack = r.RECORD.pack
+
+
+class ChildProcessor(Processor):
+    """A program that does not compile raises ProgramError. Its process starts at the first step."""
+
+    is_compiled = False
+    """Whether opening it runs a compiler, which may use `libraries`."""
+
+    def __init__(self, path: Path, model: Model, libraries: Sequence[Path] = ()) -> None:
+        self.circuit = Circuit(model)
+        self._child: Child | None = None
+        self._records: list[bytes] = []
+        self._payload = self._printed = b""
+        self._warnings: dict[str, None] = {}
+        self._closed = False
+
+    @classmethod
+    @abstractmethod
+    def can_run(cls, path: Path) -> bool:
+        """Whether that file or folder looks like a program for this processor."""
+
+    @abstractmethod
+    def _run(self, data: bytes) -> None:
+        """One step. Raises ProgramError with a cause, for `_describe_failure`."""
+
+    @abstractmethod
+    def _cause_of(self, ending: Ending) -> str:
+        """Why the child died. With no exit code or limit, it sent a malformed message."""
+
+    @abstractmethod
+    def _describe_failure(self, cause: str) -> str: ...
+
+    def step(self, data: bytes = b"") -> bytes:
+        if self._closed:
+            raise RobotFault("this emulated robot has been closed.")
+        try:
+            self._run(data[:_MAX_RECEIVED_BYTES])
+        except ProgramError as error:
+            self._stop(ended=True)
+            failure = ProgramError(self._describe_failure(str(error)))
+            failure.printed, self._printed = self._printed, b""
+            raise failure from None
+        printed, self._printed = self._printed, b""
+        return printed
+
+    def reset(self) -> None:
+        self._stop(ended=False)
+        self.circuit.reset()
+
+    def warnings(self) -> list[str]:
+        return [*self._warnings, *self.circuit.warnings()]
+
+    def close(self) -> None:
+        self._closed = True
+        self._stop(self.ended)
+
+    def _spawn(self, command: Sequence[str], **options: Any) -> None:
+        try:
+            self._child = Child(command, **options)
+        except OSError as error:
+            raise InputError(f"{command[0]} could not be started: {error.strerror}.") from None
+        self._close_child = weakref.finalize(self, self._child.close)
+
+    def _stop(self, ended: bool) -> None:
+        if self._child:
+            self._close_child()
+        self._child, self._records, self._payload, self.ended = None, [], b"", ended
+
+    def _serve(self, limit_s: float) -> tuple[float, int]:
+        """Answer the child until it needs time to pass. Returns its SLICE_ENDS's value and pin."""
+        while child := self._child:
+            records, payload = self._exchange(child, limit_s)
+            taken = 0
+            try:
+                for kind, pin, size, _, value, at_s in r.RECORD.iter_unpack(records):
+                    if kind == r.SLICE_ENDS:
+                        return value, pin
+                    if kind == r.WRITE:
+                        self._send_edges(self.circuit.write(pin, value, at_s))
+                    else:
+                        self._act(kind, pin, value, at_s, payload[taken : taken + size])
+                        taken += size
+            except (struct.error, IndexError, OverflowError, ValueError):
+                raise ProgramError(self._cause_of(Ending(None))) from None
+        return 0.0, 0
+
+    def _exchange(self, child: Child, limit_s: float) -> tuple[bytes, bytes]:
+        """Send what is queued, and return the records and the bytes of the reply."""
+        records, payload, self._records, self._payload = self._records, self._payload, [], b""
+        try:
+            with child.within(limit_s):
+                child.send(b"".join([r.HEAD.pack(len(records), len(payload)), *records, payload]))
+                count, size = r.HEAD.unpack(child.receive(r.HEAD.size))
+                split = count * r.RECORD.size
+                if split + size > _MAX_MESSAGE_BYTES:
+                    raise ChildEnded(Ending(None))
+                body = child.receive(split + size)
+        except ChildEnded as ended:
+            raise ProgramError(self._cause_of(ended.ending)) from None
+        return body[:split], body[split:]
+
+    def _act(self, kind: int, pin: int, value: float, at_s: float, data: bytes) -> None:
+        """Do what a record asks. A subclass adds its own kinds. For I2C, `pin` is the address."""
+        circuit = self.circuit
+        match kind:
+            case r.I2C_READ | r.I2C_WRITE if circuit.i2c.hung:
+                self._send(r.ANSWER, value=r.I2C_HUNG)
+            case r.I2C_POST if not circuit.i2c.hung:
+                circuit.i2c.write(pin, data, at_s)
+            case r.I2C_READ:
+                reply = circuit.i2c.read(pin, int(value), at_s)
+                status = r.I2C_NACK if reply is None else r.I2C_ACK
+                self._send(r.ANSWER, value=status, data=reply or b"")
+            case r.I2C_WRITE:
+                self._send(r.ANSWER, value=circuit.i2c.write(pin, data, at_s))
+            case r.SENT:
+                self._printed += data
+            case r.MODE:
+                self._send_edges(circuit.mode(pin, int(value), at_s))
+            case r.SERVO:
+                circuit.servo(pin, value, at_s)
+            # A pin that is read with its whole port counts only if something drives it.
+            case r.READ if not value or pin in circuit.inputs:
+                circuit.note_read([pin])
+            case r.WARN:
+                self._warnings[data.decode(errors="replace")] = None
+            case r.END:
+                self._stop(ended=True)
+            case r.FAIL:
+                raise ProgramError(data.decode(errors="replace"))
+
+    def _send(
+        self,
+        kind: int,
+        pin: int = 0,
+        number: int = 0,
+        value: float = 0,
+        at_s: float = 0,
+        data: bytes = b"",
+    ) -> None:
+        self._records.append(_pack(kind, pin, len(data), number, value, at_s))
+        self._payload += data
+
+    def _send_edges(self, edges: Iterable[Edge]) -> None:
+        for at_s, pin, level in edges:
+            self._records.append(_pack(r.EDGE, pin, 0, level, 0.0, at_s))

@@ -1,0 +1,64 @@
+"""The native processor. It adds `tremaux.h`, by which a program reaches the robot with no pins."""
+
+from collections.abc import Sequence
+from math import isnan
+from pathlib import Path
+
+from tremaux.emulators import records as r
+from tremaux.emulators.native.builder import build_native
+from tremaux.emulators.senses import Senses
+from tremaux.emulators.sketch.processor import SketchProcessor
+from tremaux.robot.errors import InputError, ProgramError
+from tremaux.sim.physics.circuit import Edge
+from tremaux.sim.physics.model import Model
+
+_DIRECT_STEP_S = 0.001  # such programs often control at 1 kHz
+
+
+class NativeProcessor(SketchProcessor):
+    """Once a program drives the motors through `tremaux.h`, their pins no longer count."""
+
+    build = staticmethod(build_native)
+
+    def __init__(self, path: Path, model: Model, libraries: Sequence[Path] = ()) -> None:
+        super().__init__(path, model, libraries)
+        self._model, self._senses = model, Senses(model)
+        self._duties: list[float] | None = None
+
+    def reset(self) -> None:
+        super().reset()
+        self._senses, self._duties = Senses(self._model), self._duties and [0.0, 0.0]
+
+    def _step_circuit(self) -> list[Edge]:
+        if self._duties is None:
+            return self.circuit.step(self.step_s)
+        self._model.drive(*self._duties)
+        self._model.step(self.step_s)
+        self.circuit.seconds += self.step_s
+        return []
+
+    def _act(self, kind: int, pin: int, value: float, at_s: float, data: bytes) -> None:
+        match kind:
+            case r.DRIVE:
+                self._drive(pin, value)
+            case r.SENSE:
+                self._send(r.ANSWER, value=self._sense(data.decode(errors="replace")))
+            case r.WHEEL:
+                self.circuit.bypassed.add(("encoders.left", "encoders.right")[pin])
+                self._send(r.ANSWER, value=self._senses.counts[pin])
+            case _:
+                super()._act(kind, pin, value, at_s, data)
+
+    def _drive(self, wheel: int, duty: float) -> None:
+        if isnan(duty):
+            raise ProgramError("it gave tremaux_drive() a duty that is not a number")
+        self.step_s, self._duties = _DIRECT_STEP_S, self._duties or [0.0, 0.0]
+        self.circuit.bypassed.update(("motors", "motors.left", "motors.right"))
+        self._duties[wheel] = max(-1.0, min(duty, 1.0))
+
+    def _sense(self, name: str) -> float:
+        self.circuit.bypassed.add(f"sensors.{name}")
+        try:
+            return self._senses.read(name)
+        except (InputError, ProgramError) as error:
+            raise ProgramError(str(error).rstrip(".")) from None

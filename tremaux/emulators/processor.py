@@ -1,0 +1,33 @@
+"""The interface of whatever runs a program on the model."""
+
+from abc import ABC, abstractmethod
+
+
+class Processor(ABC):
+    """A program and its robot, on one simulated clock. A crash or a hang raises ProgramError."""
+
+    seconds = 0.0
+    step_s = 0.01
+    ended = False
+    """The program has returned, exited or failed."""
+
+    @abstractmethod
+    def step(self, data: bytes = b"") -> bytes:
+        """Take serial input, run the program and model for `step_s`, and return serial output."""
+
+    @abstractmethod
+    def reset(self) -> None:
+        """Reboot. What the program saved survives."""
+
+    def run_for(self, seconds: float) -> None:
+        """With no serial input. Its output is dropped."""
+        until_s = self.seconds + seconds
+        while self.seconds < until_s:
+            self.step()
+
+    def warnings(self) -> list[str]:
+        """What looked like a mistake in the program's use of the hardware."""
+        return []
+
+    def close(self) -> None:  # noqa: B027  (some have nothing to free)
+        """Safe to call twice."""

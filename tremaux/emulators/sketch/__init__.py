@@ -1,0 +1,1 @@
+"""What the processors of compiled code share: finding, caching and running a sketch."""

@@ -1,0 +1,149 @@
+"""A processor of compiled code, whose child is linked with `c/wiring.c`."""
+
+import signal
+from abc import abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+
+from tremaux.emulators import child
+from tremaux.emulators import records as r
+from tremaux.emulators.sketch.cache import Build
+from tremaux.emulators.sketch.files import holds_sketch
+from tremaux.process.supervisor import Ending
+from tremaux.sim.physics.circuit import Edge
+from tremaux.sim.physics.model import Model
+
+EEPROM_BYTES = 4096
+_STEP_S = 0.002
+_SLOW_SENSORS_STEP_S = 0.004
+"""Rangers take 12 ms or more for a reading, so the physics may take longer steps."""
+
+_BAD_MEMORY = "it used memory that is not its own, by a bad pointer or index or endless recursion"
+_CAUSES = {
+    None: _BAD_MEMORY,
+    -signal.SIGSEGV: _BAD_MEMORY,
+    -getattr(signal, "SIGBUS", 7): _BAD_MEMORY,
+    -signal.SIGFPE: "a division overflowed",
+    -signal.SIGABRT: "it damaged the heap, or called abort()",
+    0xC0000005: _BAD_MEMORY,
+    0xC00000FD: "its stack overflowed",
+}
+
+
+class SketchProcessor(child.ChildProcessor):
+    """Each step is one slice. The child makes its own encoder edges, from the counts."""
+
+    is_compiled = True
+
+    def __init__(self, path: Path, model: Model, libraries: Sequence[Path] = ()) -> None:
+        self._build = build = self.build(path, model.description.board, libraries)
+        super().__init__(path, model)
+        is_quick = any(sensor.kind == "infrared" for sensor in model.description.sensors.values())
+        self.step_s = _STEP_S if is_quick else _SLOW_SENSORS_STEP_S
+        self.eeprom = bytearray(build.eeprom[:EEPROM_BYTES].ljust(EEPROM_BYTES, b"\xff"))
+        """The sketch sees a change that is made here after the next `reset`."""
+        self.circuit.pulse_counts = False
+        self._warnings = dict.fromkeys(build.warnings)
+        self._sampled: list[int] = []
+        self._expected: list[int] = []
+        self._ram_used = 0
+
+    @classmethod
+    def can_run(cls, path: Path) -> bool:
+        return holds_sketch(path)
+
+    @staticmethod
+    @abstractmethod
+    def build(path: Path, board: str, libraries: Sequence[Path] = ()) -> Build: ...
+
+    def hang(self) -> None:
+        """Trap the sketch in an endless loop, to try its watchdog."""
+        self._send(r.HANG)
+
+    def ram_used(self) -> int:
+        """The most bytes that variables and the stack have taken so far. Only simavr knows."""
+        self._send(r.MEASURE_RAM)
+        self.step()
+        return self._ram_used
+
+    def _run(self, data: bytes) -> None:
+        circuit = self.circuit
+        if not (self._child or self.ended):
+            self._start()
+        edges = self._step_circuit()
+        if not self.ended:  # after the end, the pins stay as they were left
+            self._send_edges(edges)
+            self._send_counts()
+            # Send what it read two slices ago, which suits a loop of one slice and a loop of two.
+            for pin in self._expected:
+                self._send_light(pin)
+            self._expected, self._sampled = self._sampled, []
+            if data:
+                self._send(r.RECEIVED, data=data)
+            self._send(r.RUN, 0, circuit.i2c.hung, 0.0, circuit.seconds)
+            self._serve(child.HUNG_S)
+        self.seconds = circuit.seconds
+
+    def _step_circuit(self) -> list[Edge]:
+        return self.circuit.step(self.step_s)
+
+    def _start(self) -> None:
+        circuit, waiting = self.circuit, self._records
+        self._records, self._sampled = [], []
+        self._send(r.RUN, at_s=circuit.seconds)
+        self._send(r.EEPROM, data=bytes(self.eeprom))
+        for pin in circuit.urgent:
+            self._send(r.URGENT, pin)
+        self._counts = self._read_counts()
+        inputs = dict(circuit.inputs)
+        for wheel, (a, b, is_xor) in enumerate(circuit.encoders):
+            wires = a, r.NO_PIN if b is None else b
+            self._send(r.ENCODER, wheel, self._counts[wheel], data=bytes([*wires, is_xor]))
+            inputs = {pin: level for pin, level in inputs.items() if pin not in wires}
+        self._send_edges((circuit.seconds, pin, level) for pin, level in inputs.items())
+        self._records += waiting
+        self._spawn(self._build.command, lockstep=True)
+
+    def _act(self, kind: int, pin: int, value: float, at_s: float, data: bytes) -> None:
+        match kind:
+            case r.SAMPLED:
+                self._sampled.append(pin)
+            case r.ANALOG:
+                self.circuit.note_read([] if pin == r.SUPPLY_PIN else [pin])
+                self._send_light(pin)
+            case r.STORE:
+                self.eeprom[int(value)] = pin
+            case r.RAM:
+                self._ram_used = int(value)
+            case r.RESTART:
+                self.reset()
+            case _:
+                super()._act(kind, pin, value, at_s, data)
+
+    def _cause_of(self, ending: Ending) -> str:
+        if ending.timed_out:
+            return "it waits in a call that the simulated clock cannot see"
+        return _CAUSES.get(ending.exit_code, f"it {ending}")
+
+    def _describe_failure(self, cause: str) -> str:
+        return f"The sketch stopped at {self.seconds:.3f} s: {cause}."
+
+    def _read_counts(self) -> tuple[int, int]:
+        return self.circuit.counts() if self.circuit.encoders else (0, 0)
+
+    def _send_counts(self) -> None:
+        if (counts := self._read_counts()) != self._counts:
+            self._counts = counts
+            self._send(r.COUNT, 0, counts[0])
+            self._send(r.COUNT, 1, counts[1])
+
+    def _send_light(self, pin: int) -> None:
+        """An analogue pin's level, and what an emitter adds, so that the child need not ask."""
+        circuit, lit, emitter = self.circuit, 0.0, None
+        if pin in circuit.analog_pins:
+            dark, lit, emitter = circuit.light(pin)
+        elif pin == r.SUPPLY_PIN:
+            dark = circuit.reference_v / 5
+        else:
+            dark = circuit.analog(pin, self.seconds) if pin in circuit.inputs else 0.0
+        self._send(r.LIGHT, pin, r.NO_PIN if emitter is None else emitter, dark, lit)
