@@ -15,7 +15,7 @@ _NORTH_OPEN, _EAST_OPEN = (bytes(b"10"[bool(mask & bit)] for mask in range(256))
 
 class Bitboard:
     """In `east` and `north`, a cell's bit says that the passage leaving it that way may be open;
-    in `sure_east` and `sure_north`, that it is known to be."""
+    in `known_east` and `known_north`, that it is known to be."""
 
     def __init__(self, origin: Cell, size: Size) -> None:
         self.left, self.bottom = origin
@@ -23,7 +23,7 @@ class Bitboard:
         self.unvisited = (1 << self.width * self.height) - 1
         self.east = int(("0" + "1" * (self.width - 1)) * self.height, 2)
         self.north = self.unvisited >> self.width
-        self.sure_east = self.sure_north = 0
+        self.known_east = self.known_north = 0
         self.synced = 0
 
     @classmethod
@@ -36,8 +36,8 @@ class Bitboard:
     def of_masks(cls, masks: bytes, size: Size) -> Bitboard:
         """A whole maze, from a wall mask for each cell, row by row from the south-west."""
         board = cls((0, 0), size)
-        board.north = board.sure_north = int(masks.translate(_NORTH_OPEN)[::-1], 2)
-        board.east = board.sure_east = int(masks.translate(_EAST_OPEN)[::-1], 2)
+        board.north = board.known_north = int(masks.translate(_NORTH_OPEN)[::-1], 2)
+        board.east = board.known_east = int(masks.translate(_EAST_OPEN)[::-1], 2)
         board.unvisited = 0
         return board
 
@@ -74,16 +74,18 @@ class Bitboard:
             self.unvisited &= ~here
             self.north = (self.north | vertical) ^ (bits & 1 and here) ^ (bits & 4 and south)
             self.east = (self.east | horizontal) ^ (bits & 2 and here) ^ (bits & 8 and west)
-            self.sure_north = (
-                self.sure_north & ~vertical | (bits & 16 and here) | (bits & 64 and south)
+            self.known_north = (
+                self.known_north & ~vertical | (bits & 16 and here) | (bits & 64 and south)
             )
-            self.sure_east = (
-                self.sure_east & ~horizontal | (bits & 32 and here) | (bits & 128 and west)
+            self.known_east = (
+                self.known_east & ~horizontal | (bits & 32 and here) | (bits & 128 and west)
             )
         self.synced = len(journal)
 
     def flood(self, sources: int, unknown_open: bool, until: Cell | None = None) -> Costs:
-        east, north = (self.east, self.north) if unknown_open else (self.sure_east, self.sure_north)
+        east, north = (
+            (self.east, self.north) if unknown_open else (self.known_east, self.known_north)
+        )
         width = self.width
         stop = self.bit(until) if until else 0
         wave, unreached, waves = sources, ~sources, []
@@ -123,8 +125,8 @@ class Bitboard:
             west |= high & (low & self.east) << 1
             north |= high & low >> width & self.north
             south |= high & (low & self.north) << width
-        e, w = east & self.sure_east, west & self.sure_east << 1
-        n, s = north & self.sure_north, south & self.sure_north << width
+        e, w = east & self.known_east, west & self.known_east << 1
+        n, s = north & self.known_north, south & self.known_north << width
 
         # Level k holds the cells that can be reached downhill by k unknown passages at best.
         levels: list[int] = []

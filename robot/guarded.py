@@ -1,4 +1,4 @@
-"""A user's Robot, kept from taking a run down with it."""
+"""Wraps a user's Robot, so that its errors end the run as faults."""
 
 import logging
 from collections.abc import Callable
@@ -34,10 +34,10 @@ class GuardedRobot(RobotWrapper):
         super().__init__(robot)
         self._name = type(robot).__name__
         self.firmware = None  # a user's class may mean anything by that name
-        able: object = robot.capabilities
-        if not isinstance(able, Capabilities):
+        given: object = robot.capabilities
+        if not isinstance(given, Capabilities):
             raise InputError(
-                f"{self._name}.capabilities must be a tremaux.Capabilities, not {brief_repr(able)}."
+                f"{self._name}.capabilities must be a tremaux.Capabilities, not {brief_repr(given)}."
             )
 
     def __enter__(self) -> Self:

@@ -34,10 +34,10 @@ def explore(
     explorer: Explorer, navigator: Navigator, name: str, recover: Recovery | None = None
 ) -> Result:
     """Run to the end. Ctrl-C brakes the robot and gives the outcome `interrupted`."""
-    return _Run(explorer, navigator, recover).to_the_end(name)
+    return _RunLoop(explorer, navigator, recover).run(name)
 
 
-class _Run:
+class _RunLoop:
     def __init__(self, explorer: Explorer, navigator: Navigator, recover: Recovery | None) -> None:
         self.explorer, self.navigator, self.recover = explorer, navigator, recover
         self.mouse = navigator.mouse
@@ -45,7 +45,7 @@ class _Run:
         self.stops_at_goal = self.brief.stop_at_goal or not does_run_on(explorer)
         self.planned: list[Cell] | None = None
 
-    def to_the_end(self, name: str) -> Result:
+    def run(self, name: str) -> Result:
         navigator, robot = self.navigator, self.navigator.robot
         try:
             if navigator.recorder:
@@ -54,19 +54,22 @@ class _Run:
             navigator.resolve()
             end = self._search()
         except End as ended:
-            end = ended.with_traceback(None)  # or the whole run would wait for the collector
+            end = ended.with_traceback(None)  # its frames would keep the whole run in memory
             if end.outcome == "timeout" and self.mouse.reached_goal:
                 end = End("goal", "")
-        except RobotFault as fault:
-            navigator.halt(fault)
-            end = End("robot_fault", str(fault), fault)
-        except KeyboardInterrupt as interrupt:
-            navigator.halt()
-            end = End("interrupted", "Interrupted.", interrupt)
+        except (RobotFault, KeyboardInterrupt) as error:
+            end = self._halt(error)
         except BaseException:
             robot.halt()
             raise
         return self._finish(end)
+
+    def _halt(self, error: BaseException) -> End:
+        if isinstance(error, RobotFault):
+            self.navigator.halt(error)
+            return End("robot_fault", str(error), error)
+        self.navigator.halt()
+        return End("interrupted", "Interrupted.", error)
 
     def _search(self) -> End:
         """Start the explorer afresh until one attempt ends the run."""
@@ -235,8 +238,8 @@ class _Run:
                     navigator.look(mouse.heading.side_of(heading))
                     navigator.resolve()
 
-    def _judged(self, end: End) -> tuple[End, list[str]]:
-        """The end as the evidence allows it, and what must be said with it."""
+    def _verified(self, end: End) -> tuple[End, list[str]]:
+        """The outcome once the monitor has checked it, and any caveats for its message."""
         navigator, monitor, caveats = self.navigator, self.navigator.monitor, []
         try:
             if monitor and end.outcome in ("explored", "no_route", "move_limit"):
@@ -244,12 +247,8 @@ class _Run:
             elif monitor and end.outcome == "goal":
                 caveat = monitor.goal_caveat(bool(navigator.layout))
                 caveats += [caveat] * bool(caveat)
-        except RobotFault as lost:
-            navigator.halt(lost)
-            end = End("robot_fault", str(lost), lost)
-        except KeyboardInterrupt as interrupt:  # the monitor may take a last look
-            navigator.halt()
-            end = End("interrupted", "Interrupted.", interrupt)
+        except (RobotFault, KeyboardInterrupt) as error:  # the monitor may take a last look
+            end = self._halt(error)
         fits = navigator.layout and navigator.layout.size == self.brief.size
         is_said = "mission.size" in end.why
         if not (fits or is_said) and (
@@ -260,7 +259,7 @@ class _Run:
 
     def _finish(self, end: End) -> Result:
         navigator, mouse = self.navigator, self.mouse
-        end, caveats = self._judged(end)
+        end, caveats = self._verified(end)
         navigator.catch_up()
         moves, to_goal = navigator.moves, navigator.moves_to_goal
         route = None

@@ -28,9 +28,10 @@ from tremaux.robot.compass import (
 )
 from tremaux.robot.map import Map
 
-SURE = 3
+CONFIRMED = 3
 """The margin of votes at which a wall needs no further look."""
 TRUSTED = 2
+"""The margin of votes at which a passage is safe for a speed run."""
 _REREADS_PER_TOLERATED_ERROR = 200
 _CERTAIN = 10**9
 
@@ -41,7 +42,7 @@ _BITS_OF_WALLS = {
 
 
 @lru_cache(maxsize=16)
-def _rim(length: int, first: int, last: int) -> dict[int, int]:
+def _boundary(length: int, first: int, last: int) -> dict[int, int]:
     return {0: first, length - 1: last | first * (length == 1)} if length else {}
 
 
@@ -68,8 +69,8 @@ class Mapper:
         self._blocked: set[Passage] = set()
         # By column and by row: a wall mask of the sides on which the mission's size ends the maze.
         width, height = size or (0, 0)
-        self._rim_of_column = _rim(width, BIT[Heading.WEST], BIT[Heading.EAST]).get
-        self._rim_of_row = _rim(height, BIT[Heading.SOUTH], BIT[Heading.NORTH]).get
+        self._boundary_of_column = _boundary(width, BIT[Heading.WEST], BIT[Heading.EAST]).get
+        self._boundary_of_row = _boundary(height, BIT[Heading.SOUTH], BIT[Heading.NORTH]).get
 
     def read(self, cell: Cell, heading: Heading, walls: Walls) -> int:
         """Take in a reading, and return the cell's bits."""
@@ -79,8 +80,8 @@ class Mapper:
             if known == bits:
                 return bits
             x, y = cell
-            rim = self._rim_of_column(x, 0) | self._rim_of_row(y, 0)
-            if known is None and bits and bits & rim == rim:
+            outer = self._boundary_of_column(x, 0) | self._boundary_of_row(y, 0)
+            if known is None and bits and bits & outer == outer:
                 self._cells[cell] = bits
                 self._journal.append(cell)
                 return bits
@@ -112,7 +113,7 @@ class Mapper:
         if votes < -_CERTAIN // 2:
             return
         passage = passage_between(cell, heading.step(cell))
-        self._set_votes(cell, heading, _CERTAIN if passage in self._blocked else SURE - 1)
+        self._set_votes(cell, heading, _CERTAIN if passage in self._blocked else CONFIRMED - 1)
         self._blocked.add(passage)
         self._count_reread(error=True)
 
@@ -144,7 +145,7 @@ class Mapper:
 
     def needs_recheck(self, cell: Cell, heading: Heading) -> bool:
         """Whether that side is a wall that another look might open."""
-        return not self.exact and 0 < self.votes(cell, heading) < SURE
+        return not self.exact and 0 < self.votes(cell, heading) < CONFIRMED
 
     def _known_bits(self, cell: Cell) -> int:
         """What the map holds of a cell, which it may know only from next door."""
@@ -155,7 +156,7 @@ class Mapper:
         return bits
 
     def _outer_walls(self, x: int, y: int) -> int:
-        return self._rim_of_column(x, 0) | self._rim_of_row(y, 0)
+        return self._boundary_of_column(x, 0) | self._boundary_of_row(y, 0)
 
     def _vote(self, cell: Cell, heading: Heading, wall: bool) -> None:
         votes = self.votes(cell, heading)

@@ -67,7 +67,7 @@ class Navigator:
         watched = any(getattr(watcher, "shows_notes", True) for watcher in watchers)
         self.mouse = Mouse(brief, self.mapper.map, watched, robot.capabilities)
         self.path = [brief.start]
-        self._has_legs = robot.is_real or bool(robot.known_brief)  # or is the replay of one
+        self._splits_motions = robot.is_real or bool(robot.known_brief)  # a replay does too
         self.monitor = None if robot.is_ideal else self._monitor(robot, layout, by_map)
         robot = self.monitor or robot
         self.robot = robot if brief.time_limit_s is None else ClockedRobot(robot, self.mouse)
@@ -81,14 +81,14 @@ class Navigator:
         self.is_wedged = False
         """It has been blocked in a passage that it has driven before. The run loop clears it."""
         self._under_way: Motion | None = None  # a leg that has been begun, and not reported
-        self._put_backs: list[int] = []  # their places in the path
+        self._put_back_at: list[int] = []  # indexes in the path
         self._unlogged_s = 0.0  # on the clock, but in no event yet
         for cell, walls in brief.recalled:
             self.mapper.read(cell, Heading.NORTH, walls)
 
     @property
     def moves(self) -> int:
-        return len(self.path) - 1 - len(self._put_backs)
+        return len(self.path) - 1 - len(self._put_back_at)
 
     @property
     def bound_for(self) -> Cell | None:
@@ -115,30 +115,30 @@ class Navigator:
         self.catch_up(fault)
 
     def catch_up(self, fault: RobotFault | None = None) -> None:
-        """Take in the time that no report has covered, and what `fault` tells, once."""
+        """Account for any unreported time, and for the events and the lost pose in `fault`."""
         if report := self.robot.take_unreported():
             self._take_time(report)
         if fault:
             events, fault.telemetry = fault.telemetry, ()
             self.emit(*events)
         if isinstance(fault, Lost):
-            self._under_way = None  # it did report, and was not believed
-        if isinstance(fault, Lost) and fault.sure_until is not None:
-            sure_moves = fault.sure_until - len(self._put_backs)
-            if (self.moves_to_goal or 0) > sure_moves:  # what it took for the goal may not be
+            self._under_way = None  # the motion ended, but its report was rejected
+        if isinstance(fault, Lost) and fault.last_good_index is not None:
+            good_moves = fault.last_good_index - len(self._put_back_at)
+            if (self.moves_to_goal or 0) > good_moves:  # what it took for the goal may not be
                 self.moves_to_goal, self.mouse._reached_goal = None, False
 
     def put_back(self, fault: RobotFault | None = None) -> None:
         """Someone has carried the robot to the start. What it saw while lost is forgotten."""
         mouse = self.mouse
-        if isinstance(fault, Lost) and fault.sure_until is not None:
-            self.mapper.forget(self.path[fault.sure_until + 1 :])
+        if isinstance(fault, Lost) and fault.last_good_index is not None:
+            self.mapper.forget(self.path[fault.last_good_index + 1 :])
             if mouse.seeks_marker and not mouse.reached_goal:  # it saw them from the wrong place
                 self.goals.clear()
                 mouse._brief = replace(mouse._brief, goals=())
         mouse._cell, mouse._heading = mouse.start, mouse.start_heading
         self._under_way = None
-        self._put_backs.append(len(self.path))
+        self._put_back_at.append(len(self.path))
         self.path.append(mouse.start)
         if self.monitor:
             self.monitor.reset()
@@ -161,7 +161,7 @@ class Navigator:
 
     def move(self, motion: Motion) -> Report:
         """Drive a motion that has been checked against the map."""
-        if not self._has_legs:
+        if not self._splits_motions:
             return self._drive(motion)
         legs, steps = self.robot.legs(motion), 0
         for count, leg in enumerate(legs, 1):
@@ -235,7 +235,7 @@ class Navigator:
     def never_driven(self, route: Sequence[Cell]) -> list[tuple[Cell, Cell]]:
         """The passages of a route that are known only from readings."""
         steps = enumerate(pairwise(self.path), 1)
-        driven = {passage_between(*step) for place, step in steps if place not in self._put_backs}
+        driven = {passage_between(*step) for place, step in steps if place not in self._put_back_at}
         return [step for step in pairwise(route) if passage_between(*step) not in driven]
 
     def _steps_done(self, motion: Motion, report: Report) -> tuple[Side, ...]:
@@ -248,7 +248,7 @@ class Navigator:
         return motion.sides[: report.steps]
 
     def _take_time(self, report: Report) -> None:
-        """Of a report that makes no event. The next reading's event has its seconds."""
+        """Add the time of a report that makes no event. It is logged with the next reading."""
         if report.seconds:
             self.mouse._seconds = (self.mouse._seconds or 0.0) + report.seconds
             self._unlogged_s += report.seconds
@@ -280,7 +280,7 @@ class Navigator:
     def _update(self, report: Report, event: Event | None, reads: bool = True) -> None:
         """Take in a report's time, goal marker and walls, and tell the watchers of it.
 
-        Walls passed in mid-motion are not read, since there is no stopping to settle a doubt.
+        Walls passed in mid-motion are not read, since there is no stopping to look again.
         """
         mouse = self.mouse
         if report.seconds is not None:

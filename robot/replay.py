@@ -25,8 +25,8 @@ class ReplayRobot(Robot):
         recorded = [e for e in events if isinstance(e, Started | Sensed | Moved | Finished)]
         if not recorded or not isinstance(started := recorded[0], Started):
             raise InputError("the log holds no run to replay.")
-        self.capabilities = able = started.capabilities
-        ideal = able.name == "grid" and able.exact and able.sensors == SIDES
+        self.capabilities = capabilities = started.capabilities
+        ideal = capabilities.name == "grid" and capabilities.exact and capabilities.sensors == SIDES
         if started.explorer.startswith(MMS_PREFIX) and ideal:
             raise InputError(
                 "the log is of an mms program on the grid, so it holds no robot's answers to "

@@ -8,7 +8,7 @@ from typing import Any
 from tremaux.robot.compass import Cell, Heading, Side, sides_along
 from tremaux.robot.errors import InputError
 from tremaux.robot.planning import Profile
-from tremaux.robot.planning.planner import fastest_route
+from tremaux.robot.planning.planner import Planner
 from tremaux.robot.planning.timing import MOTION_NAMES, Segment, segments, total_seconds
 from tremaux.sim.maze import Maze
 
@@ -92,13 +92,13 @@ def shortest(maze: Maze, profile: Profile) -> TimedRoute | None:
         return maze.wall(cell, heading) or costs.get(heading.step(cell)) != costs.get(cell, -2) + 1
 
     goals = [goal for goal in maze.goals if costs.get(goal) == maze.shortest_moves]
-    cells = fastest_route(off_route, maze.size, maze.start, maze.heading, goals, profile)
+    cells = Planner(off_route, maze.size, maze.start, maze.heading, goals, profile).route()
     return TimedRoute(maze, profile, cells) if cells else None
 
 
 def fastest(maze: Maze, profile: Profile) -> TimedRoute | None:
     _check_size(maze)
-    cells = fastest_route(maze.wall, maze.size, maze.start, maze.heading, maze.goals, profile)
+    cells = Planner(maze.wall, maze.size, maze.start, maze.heading, maze.goals, profile).route()
     return TimedRoute(maze, profile, cells) if cells else None
 
 

@@ -31,16 +31,16 @@ class Entry:
         self.search_s: float | None = None
         """The clock when the search was over and the mouse was home."""
         self.announce: Watcher = lambda event: None
-        """Hears of each run as it begins, and as it scores."""
+        """Called as each run begins, and as it scores."""
         self._searcher = searcher
-        self._searched = self._has_stood = False
+        self._searched = self._has_stopped = False
         self._mouse: Mouse | None = None
         self._policy = Policy(rules.max_runs, rules.time_limit_s)
         self._modelled_s = 0.0  # of the latest speed run
-        self._pace = 1.0
+        self._pace = 1.0  # that run's measured time over its modelled time
         self._is_on_marker = False
-        self._steps = 0  # the place in the Navigator's path
-        self._scored_at: dict[int, int] = {}  # by run, that place as it scored with no marker
+        self._steps = 0  # the index in the Navigator's path
+        self._scored_at: dict[int, int] = {}  # that index, for each run that no marker confirmed
 
     def __call__(self, mouse: Mouse) -> PlannedWalk:
         self._mouse = mouse
@@ -57,11 +57,11 @@ class Entry:
                 break
             if mouse.heading != mouse.start_heading:
                 yield Manoeuvre(methodcaller("turn", mouse.heading.side_of(mouse.start_heading)))
-            stop_s = 0 if self._has_stood else self.card.rules.start_stop_s
+            stop_s = 0 if self._has_stopped else self.card.rules.start_stop_s
             if not (planned := self._speed_run(mouse, profile, stop_s)):
                 break
             if stop_s:
-                self._has_stood = True  # a reading at rest may yet restart this generator
+                self._has_stopped = True  # a reading at rest may yet restart this generator
                 yield Manoeuvre(methodcaller("stand_still", stop_s))
             self._begin_run("speed", mouse, planned.speed_mm_s or 0.0)
             yield planned
@@ -75,12 +75,12 @@ class Entry:
     def watch(self, event: Event) -> None:
         card, mouse = self.card, self._mouse
         if isinstance(event, Moved | Placed):
-            self._has_stood = isinstance(event, Placed)  # being fetched takes longer than the stop
+            self._has_stopped = isinstance(event, Placed)  # a put-back counts as the start stop
             self._steps += len(event.cells) if isinstance(event, Moved) else 1
         if isinstance(event, Placed):
             if card.running and card.runs[-1].kind == "speed":
                 self._policy.failed_speed = card.runs[-1].speed_mm_s
-            card.touches += 1
+            card.put_backs += 1
             card.close()
             self._searched = bool(mouse and mouse.reached_goal)
         elif isinstance(event, Strayed):
@@ -114,11 +114,11 @@ class Entry:
                 self._scored_at[scored.run] = self._steps
             self.announce(scored)
 
-    def _void_scores(self, sure_until: int) -> None:
+    def _void_scores(self, last_good_index: int) -> None:
         """A run that ended after a slip may not have ended in the goal."""
         runs = self.card.runs
         for number, place in self._scored_at.items():
-            if place > sure_until:
+            if place > last_good_index:
                 runs[number - 1] = replace(runs[number - 1], seconds=None, score=None)
 
     def _search(self, mouse: Mouse) -> Iterator[Choice]:
@@ -153,7 +153,7 @@ class Entry:
         if not route or len(route) < 2 or mouse.cell != mouse.start:
             return None
         modelled_s = route_seconds(route, mouse.heading, profile)
-        expected = card.rules.score(modelled_s * self._pace, clock_s + stop_s, card.touches > 0)
+        expected = card.rules.score(modelled_s * self._pace, clock_s + stop_s, card.put_backs > 0)
         # Until a speed run has been timed, the estimate is too rough to rule one out.
         is_timed = any(run.kind == "speed" and run.seconds for run in card.runs)
         best = card.best.score if card.best and is_timed else None

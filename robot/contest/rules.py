@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from tremaux.robot.errors import InputError
 
-_MOST = 1_000_000
+_MAX = 1_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,9 +32,9 @@ class Rules:
         if self.version != 1:
             raise InputError(f"this Tremaux reads rules version 1, not {self.version!r}.")
         for name, value in vars(self).items():
-            least = 0 if name.endswith(("bonus_s", "penalty_s", "stop_s")) else 1
-            if value is not None and not least <= value <= _MOST:
-                raise InputError(f"{name} must be from {least} to {_MOST:,}, not {value:g}.")
+            minimum = 0 if name.endswith(("bonus_s", "penalty_s", "stop_s")) else 1
+            if value is not None and not minimum <= value <= _MAX:
+                raise InputError(f"{name} must be from {minimum} to {_MAX:,}, not {value:g}.")
 
     def score(
         self, run_s: float, maze_s: float, touched: bool = False, restart: bool = False

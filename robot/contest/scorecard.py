@@ -11,8 +11,8 @@ Kind = Literal["search", "speed"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Run:
-    """One attempt to get from the start to the goal. One that failed has no time or score."""
+class Attempt:
+    """One run from the start to the goal. One that failed has no time or score."""
 
     kind: Kind
     began_s: float
@@ -29,8 +29,8 @@ class Run:
 class Scorecard:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self.runs: list[Run] = []
-        self.touches = 0
+        self.runs: list[Attempt] = []
+        self.put_backs = 0
         self._walk: list[Cell] | None = None
 
     @property
@@ -42,7 +42,7 @@ class Scorecard:
         return self.rules.max_runs is None or len(self.runs) < self.rules.max_runs
 
     @property
-    def best(self) -> Run | None:
+    def best(self) -> Attempt | None:
         scored = (run for run in self.runs if run.score is not None)
         return min(scored, key=lambda run: run.score or 0.0, default=None)
 
@@ -58,10 +58,10 @@ class Scorecard:
     def begin(self, kind: Kind, start: Cell, clock_s: float, speed_mm_s: float) -> None:
         self._walk = [start]
         self.runs.append(
-            Run(
+            Attempt(
                 kind=kind,
                 began_s=round(clock_s, 6),
-                touched=self.touches > 0,
+                touched=self.put_backs > 0,
                 speed_mm_s=speed_mm_s,
                 path=(start,),
             )

@@ -11,6 +11,7 @@ from tremaux.robot.mouse import Mouse
 Order = Sequence[Side | Heading | str] | str | None
 """All four sides, all four headings, or "random"."""
 
+STRAIGHT_FIRST = (Side.AHEAD, Side.RIGHT, Side.LEFT, Side.BACK)
 BACK = Side.BACK  # an enum's member is slow to look up
 _NAMES: dict[str, Side | Heading] = {str(way): way for way in (*Side, *Heading)}
 

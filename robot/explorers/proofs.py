@@ -9,6 +9,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from tremaux.robot.compass import Cell, Heading, Size, heading_between
+from tremaux.robot.explorers.searching import distances
 from tremaux.robot.mouse import Mouse
 from tremaux.robot.planning.planner import Planner, WallFinder
 from tremaux.robot.planning.profile import Profile
@@ -32,7 +33,7 @@ class FastestProof:
     def unverified(self) -> list[Cell]:
         mouse, wall = self._mouse, self._mouse.map.wall
         if _may_be_far_shorter(mouse):
-            # So early on, the shortest routes are as good a guide, and far cheaper to find.
+            # While that holds, flood fill guides as well as the planner, and is far cheaper.
             return mouse.map.unverified(mouse.start, mouse.goals)
         walls = [wall(*step) for step in self._steps]
         if self.route is None or True in walls or (mouse.size is None and self._outgrown()):
@@ -56,11 +57,8 @@ class FastestProof:
 
 
 def _may_be_far_shorter(mouse: Mouse) -> bool:
-    sure, hoped = (
-        mouse.map.flood(mouse.goals, unknown_open=hopeful, until=mouse.start).get(mouse.start) or 0
-        for hopeful in (False, True)
-    )
-    return hoped < _FAR_SHORTER * sure
+    known, optimistic = distances(mouse, mouse.start, mouse.goals)
+    return (optimistic or 0) < _FAR_SHORTER * (known or 0)
 
 
 def fastest_through(
@@ -75,7 +73,8 @@ def fastest_known(mouse: Mouse, profile: Profile) -> list[Cell] | None:
 
 
 def _planner(mouse: Mouse, wall: WallFinder, profile: Profile) -> Planner:
-    return Planner(wall, *_bounds(mouse), mouse.start, mouse.start_heading, mouse.goals, profile)
+    origin, size = _bounds(mouse)
+    return Planner(wall, size, mouse.start, mouse.start_heading, mouse.goals, profile, origin)
 
 
 def _bounds(mouse: Mouse) -> tuple[Cell, Size]:

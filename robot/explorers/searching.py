@@ -3,23 +3,23 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from tremaux.robot.compass import TURN, Cell, Side
+from tremaux.robot.explorers.order import STRAIGHT_FIRST
 from tremaux.robot.mouse import Mouse
 from tremaux.robot.planning import route_seconds, search_seconds
 from tremaux.robot.planning.timing import step_seconds
 
-_STRAIGHT_FIRST = (Side.AHEAD, Side.RIGHT, Side.LEFT, Side.BACK)
 _MARGIN = 1.1  # on every estimate of the time that we still need
 
 
 def reach_goal(mouse: Mouse) -> Iterator[list[Side]]:
-    """Flood fill, with ties going toward the goal. With no goal in sight it explores."""
+    """Flood fill, with ties going toward the goal. With no goal known, it explores."""
     goals = mouse.goals
     x, y = (sum(goal[axis] for goal in goals) / (len(goals) or 1) for axis in (0, 1))
 
-    def off_course(cell: Cell) -> float:
+    def goal_distance(cell: Cell) -> float:
         return (cell[0] - x) ** 2 + (cell[1] - y) ** 2 if goals else 0
 
-    while not mouse.reached_goal and (sides := toward(mouse, goals or None, off_course)):
+    while not mouse.reached_goal and (sides := toward(mouse, goals or None, goal_distance)):
         yield sides
 
 
@@ -39,16 +39,18 @@ def go_home(mouse: Mouse) -> Iterator[list[Side]]:
     """Try for a short cut where there may be one, unless the clock is running."""
     known, home = mouse.map, [mouse.start]
     while mouse.cell != mouse.start:
-        known_cost, best_case = (
-            known.flood(home, unknown_open=hopeful, until=mouse.cell).get(mouse.cell)
-            for hopeful in (False, True)
-        )
-        safely = known_cost == best_case or (
-            known_cost is not None and mouse.seconds_left is not None
-        )
-        if not (sides := toward(mouse, home, lambda cell: cell not in known.visited, safely)):
+        known_cost, best_case = distances(mouse, mouse.cell, home)
+        is_timed = mouse.seconds_left is not None
+        known_only = known_cost == best_case or (known_cost is not None and is_timed)
+        if not (sides := toward(mouse, home, lambda cell: cell not in known.visited, known_only)):
             return
         yield sides
+
+
+def distances(mouse: Mouse, cell: Cell, targets: Sequence[Cell]) -> list[int | None]:
+    """The moves to the nearest target: by known passages, and with unknown sides taken as open."""
+    floods = (mouse.map.flood(targets, unknown_open=each, until=cell) for each in (False, True))
+    return [costs.get(cell) for costs in floods]
 
 
 def toward(
@@ -57,7 +59,7 @@ def toward(
     rank: Callable[[Cell], float],
     known_only: bool = False,
 ) -> list[Side]:
-    """A shortest way to the nearest target, as far as the first cell with something to learn.
+    """A shortest way to the nearest target, as far as the first cell with an unknown side.
 
     Of equal ways it takes the cell of lowest `rank`, and then the straightest.
     """
@@ -67,7 +69,7 @@ def toward(
     for cost in reversed(range(costs.get(cell) or 0)):
         ways = [
             (side, beyond)
-            for side in _STRAIGHT_FIRST
+            for side in STRAIGHT_FIRST
             if known.wall(cell, way := TURN[heading][side]) is False
             and costs.equals(beyond := way.step(cell), cost)
         ]

@@ -1,7 +1,7 @@
-"""With no layout, on a host: is each contradiction a misreading, or the mark of a slip?
+"""With no layout, on a host: is each contradiction a misreading, or evidence of a slip?
 
-A few contradictions do not convince a MapMonitor. This one also weighs them against the whole
-history, for which a board has no room, and settles them before the goal is claimed.
+A MapMonitor needs many contradictions. This one also weighs each against the whole history, for
+which a board has no room, and resolves them before the goal is claimed.
 """
 
 from math import exp, inf, log
@@ -12,11 +12,11 @@ from tremaux.robot.localisation.history import History, Slip
 from tremaux.robot.localisation.monitor import Lost, Pose
 
 # Logs of the odds that there has been a slip.
-_UNSETTLED = log(1 / 3)
-_CONVINCING = log(1e4)  # in mid-run, where false alarms have many chances and waiting is cheap
-_BEYOND_DOUBT = log(1e7)
-_CLOSE_CALL = log(10)  # how far short of a limit it is still worth looking again
-_PLAUSIBLE = log(1 / 100)  # beside the likeliest slip
+_ALARM_AT_GOAL = log(1 / 3)
+_ALARM = log(1e4)  # high in mid-run, where every move risks a false alarm
+_CERTAIN = log(1e7)
+_RECHECK_MARGIN = log(10)  # how far short of a limit it is still worth looking again
+_PLAUSIBLE = log(1 / 100)  # relative to the likeliest slip
 _BATCHES_OF_LOOKS = 2, 8, 15, 25
 
 
@@ -31,7 +31,7 @@ class HistoryMonitor(MapMonitor):
 
     def conclude(self) -> str:
         if not self._is_on_marker:
-            self._settle(_UNSETTLED)
+            self._test_for_slip(_ALARM_AT_GOAL)
         return ""
 
     def _step(self, pose: Pose, side: Side, moves_before: int) -> None:
@@ -56,16 +56,16 @@ class HistoryMonitor(MapMonitor):
         far = (gap for gap in gaps if min(gap.advanced().cell) >= 0)
         self._far_gap = self._far_gap or next(far, None)
         if enters_goal and not self._is_on_marker:
-            self._settle(_UNSETTLED)
+            self._test_for_slip(_ALARM_AT_GOAL)
         elif confirmed != gaps:
-            self._settle(_CONVINCING)
+            self._test_for_slip(_ALARM)
 
     def _leads_out(self, pose: Pose) -> bool:
         size = self._mouse.size
         return size is not None and not inside(pose.advanced().cell, size)
 
     def _recall(self) -> None:
-        """Not at `reset`, since only now does the map hold all that a resumed run knows."""
+        """Copy the map into the history. At `reset` a resumed run has not yet loaded its map."""
         if not self._has_recalled:
             self._has_recalled = True
             for cell in self._mapper.map.visited:
@@ -77,11 +77,11 @@ class HistoryMonitor(MapMonitor):
         self._history.read(walls)
         return walls
 
-    def _settle(self, max_log_odds: float) -> None:
-        """Raise Lost if a slip is likelier than that. More looks show how often it misreads."""
+    def _test_for_slip(self, max_log_odds: float) -> None:
+        """Raise Lost above those odds. Near them, first measure the error rate with more looks."""
         slips = self._history.slips()
         for looks in _BATCHES_OF_LOOKS:
-            if not max_log_odds - _CLOSE_CALL < _log_odds(slips) < _BEYOND_DOUBT:
+            if not max_log_odds - _RECHECK_MARGIN < _log_odds(slips) < _CERTAIN:
                 break
             for _ in range(looks):
                 self._look_again()
@@ -92,7 +92,7 @@ class HistoryMonitor(MapMonitor):
     def _lost(self) -> Lost:
         """The history can place a slip more closely."""
         slips = self._history.slips()
-        return self._slipped(slips) if _log_odds(slips) > _UNSETTLED else super()._lost()
+        return self._slipped(slips) if _log_odds(slips) > _ALARM_AT_GOAL else super()._lost()
 
     def _slipped(self, slips: list[Slip]) -> Lost:
         best = max(slips)
@@ -113,7 +113,7 @@ class HistoryMonitor(MapMonitor):
 
 
 def _log_odds(slips: list[Slip]) -> float:
-    """That any of them happened."""
+    """The log odds that any of them happened."""
     if not slips:
         return -inf
     best = max(slips).log_odds

@@ -14,17 +14,20 @@ from tremaux.robot.interface import Robot
 from tremaux.robot.localisation.monitor import SLIP_LOG_ODDS, Lost, Monitor, Pose
 from tremaux.robot.mouse import Mouse
 
-_HOPELESS = SLIP_LOG_ODDS - 6
-_CONVINCING = log(1000)  # in mid-run, where false alarms have many chances and waiting is cheap
+_PRUNE_BELOW = SLIP_LOG_ODDS - 6
+_ALARM = log(1000)  # high in mid-run, where every move risks a false alarm
 _MIN_ERROR_RATE, _MAX_ERROR_RATE = 0.002, 0.25
 _LOOKS_AT_GOAL = 3
-_TIMES_A_WALL_COUNTS = 2  # a mistake in the layout shows at every visit
+_MAX_TIMES_PER_WALL = 2  # a mistake in the layout shows at every visit
 
 
 class _Hypothesis(NamedTuple):
     log_odds: float
     moves_before: int
     how: str
+
+    def updated(self, evidence: float) -> "_Hypothesis":
+        return self._replace(log_odds=self.log_odds + evidence)
 
 
 class LayoutMonitor(Monitor):
@@ -33,68 +36,69 @@ class LayoutMonitor(Monitor):
     ) -> None:
         self._wall = wall
         self._differences: Counter[Passage] = Counter()
-        # Until there are readings, as if 1 in 50 had been wrong.
+        # The prior for the sensors' error rate is 1 in 50.
         self._errors, self._readings = (0.1 if robot.capabilities.exact else 1.0), 50
         super().__init__(robot, mouse, path)
 
     def reset(self) -> None:
         start = Pose(self._mouse.start, self._mouse.start_heading)
         how = f"was put down at {start.cell} facing the wrong way"
-        self._others = dict.fromkeys(
-            start.askew(), _Hypothesis(SLIP_LOG_ODDS, len(self._path) - 1, how)
+        self._hypotheses = dict.fromkeys(
+            start.misaligned(), _Hypothesis(SLIP_LOG_ODDS, len(self._path) - 1, how)
         )
-        self._pose, self._unexplained, self._doubt = start, 0, ""
+        self._pose, self._unexplained, self._caveat = start, 0, ""
 
     def conclude(self) -> str:
         if self._pose.cell not in self._mouse.goals:
-            self._raise_if(0, self._others)
-        return self._doubt
+            self._raise_if_any(self._above(0))
+        return self._caveat
 
     def _step(self, pose: Pose, side: Side, moves_before: int) -> None:
         moved: list[tuple[Pose, _Hypothesis]] = []
-        for other, guess in self._others.items():
+        for other, guess in self._hypotheses.items():
             if self._wall(*(other := other.turned(side))):  # only spinning wheels would explain it
-                moved.append((other, guess._replace(log_odds=guess.log_odds + SLIP_LOG_ODDS / 2)))
+                moved.append((other, guess.updated(SLIP_LOG_ODDS / 2)))
             else:
                 moved.append((other.advanced(), guess))
         facing = pose.turned(side)
         slips = {facing: "fell a cell short"}
         if not self._wall(*facing.advanced()):
             slips[facing.advanced().advanced()] = "went a cell too far"
-        for askew in facing.askew():
-            if not self._wall(*askew):
-                slips[askew.advanced()] = "turned the wrong way"
+        for misaligned in facing.misaligned():
+            if not self._wall(*misaligned):
+                slips[misaligned.advanced()] = "turned the wrong way"
         for other, how in slips.items():
             where = f"{how} in move {moves_before + 1}, from {pose.cell}"
             moved.append((other, _Hypothesis(SLIP_LOG_ODDS, moves_before, where)))
-        self._others = dict(sorted(moved, key=lambda each: each[1].log_odds))  # the best one stays
+        moved.sort(key=lambda each: each[1].log_odds)  # so that each pose keeps its likeliest
+        self._hypotheses = dict(moved)
         self._pose = facing.advanced()
-        self._others.pop(self._pose, None)
+        self._hypotheses.pop(self._pose, None)
 
     def _turn(self, side: Side) -> None:
-        self._others = {pose.turned(side): guess for pose, guess in self._others.items()}
+        self._hypotheses = {pose.turned(side): guess for pose, guess in self._hypotheses.items()}
         moves, facing = len(self._path) - 1, self._pose.turned(side)
         how = f"faced the wrong way at {facing.cell} after move {moves}"
-        for askew in facing.askew():
-            known = self._others.get(askew)
+        for misaligned in facing.misaligned():
+            known = self._hypotheses.get(misaligned)
             if not known or known.log_odds < SLIP_LOG_ODDS:
-                self._others[askew] = _Hypothesis(SLIP_LOG_ODDS, moves, how)
+                self._hypotheses[misaligned] = _Hypothesis(SLIP_LOG_ODDS, moves, how)
 
     def _check(self, pose: Pose, walls: Walls, moved: bool) -> None:
         self._pose = pose
-        differs = self._weigh(walls, _TIMES_A_WALL_COUNTS)
-        self._raise_if(_CONVINCING, self._others)
+        differs = self._weigh(walls, _MAX_TIMES_PER_WALL)
+        self._raise_if_any(self._above(_ALARM))
         if not moved or pose.cell not in self._mouse.goals or self._mouse.seeks_marker:
             return
         # The goal is about to be claimed, so settle the matter now.
         for _ in range(_LOOKS_AT_GOAL):
             if differs or self._outside_goal(SLIP_LOG_ODDS + 1):
-                differs = self._weigh(self._look_again(), _TIMES_A_WALL_COUNTS + _LOOKS_AT_GOAL)
-        self._raise_if(0, self._outside_goal(0))
+                differs = self._weigh(self._look_again(), _MAX_TIMES_PER_WALL + _LOOKS_AT_GOAL)
+        self._raise_if_any(self._outside_goal(0))
         suspect = differs or self._outside_goal(SLIP_LOG_ODDS + 1)
-        self._doubt = "the readings on the way into it differ from the layout" if suspect else ""
+        self._caveat = "the readings on the way into it differ from the layout" if suspect else ""
 
-    def _weigh(self, walls: Walls, most_times: int) -> bool:
+    def _weigh(self, walls: Walls, max_times: int) -> bool:
         """Update each hypothesis, and return whether the reading differs from the layout."""
         rate = min(max(self._errors / self._readings, _MIN_ERROR_RATE), _MAX_ERROR_RATE)
         weight, (cell, heading), differs = log((1 - rate) / rate), self._pose, False
@@ -106,24 +110,27 @@ class LayoutMonitor(Monitor):
             if wrong := seen != self._wall(cell, towards):
                 differs = True
                 self._differences[passage := passage_between(cell, towards.step(cell))] += 1
-                if self._differences[passage] > most_times:
+                if self._differences[passage] > max_times:
                     continue
                 self._unexplained += 1
-            for other, guess in self._others.items():
+            for other, guess in self._hypotheses.items():
                 if gain := wrong - (seen != self._wall(*other.turned(side))):
-                    self._others[other] = guess._replace(log_odds=guess.log_odds + gain * weight)
-        self._others = {pose: g for pose, g in self._others.items() if g.log_odds > _HOPELESS}
-        if all(guess.log_odds <= SLIP_LOG_ODDS for guess in self._others.values()):
+                    self._hypotheses[other] = guess.updated(gain * weight)
+        self._hypotheses = self._above(_PRUNE_BELOW)
+        if not self._above(SLIP_LOG_ODDS):
             self._errors, self._unexplained = self._errors + self._unexplained, 0  # mere misreads
         return differs
 
-    def _outside_goal(self, least: float) -> dict[Pose, _Hypothesis]:
-        others, goals = self._others.items(), self._mouse.goals
-        return {pose: g for pose, g in others if g.log_odds > least and pose.cell not in goals}
+    def _above(self, log_odds: float) -> dict[Pose, _Hypothesis]:
+        return {pose: each for pose, each in self._hypotheses.items() if each.log_odds > log_odds}
 
-    def _raise_if(self, least: float, others: dict[Pose, _Hypothesis]) -> None:
-        if likely := [(guess, pose) for pose, guess in others.items() if guess.log_odds > least]:
-            guess, pose = max(likely, key=lambda each: each[0].log_odds)
+    def _outside_goal(self, log_odds: float) -> dict[Pose, _Hypothesis]:
+        goals = self._mouse.goals
+        return {pose: h for pose, h in self._above(log_odds).items() if pose.cell not in goals}
+
+    def _raise_if_any(self, likely: dict[Pose, _Hypothesis]) -> None:
+        if likely:
+            pose, guess = max(likely.items(), key=lambda each: each[1].log_odds)
             raise Lost(
                 f"its readings fit {pose}, far better than {self._pose}. "
                 f"It probably {guess.how}, unless the layout is wrong.",

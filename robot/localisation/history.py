@@ -1,8 +1,8 @@
 """All that a robot has done and read since it was put down, and the slips that would fit it better.
 
-One slip turns and shifts the whole rest of the track. So each possible slip cuts the readings in
-two, and lays the later part on the earlier in another place. It is a likelier story if fewer
-readings must then be wrong, and if more walls are seen twice and agree.
+One slip rotates and shifts the whole rest of the track. So each possible slip cuts the readings in
+two, and the later part is matched against the earlier at another pose, as in scan matching. That
+hypothesis is likelier if fewer readings must be wrong, and if more walls are seen twice and agree.
 
 Places are complex numbers on the half-cell grid: the centre of cell (x, y) is 2x + 2yi, and its
 north wall is i further on. A turn is then a product.
@@ -29,7 +29,7 @@ _WAY = {heading: complex(*STEP[heading]) for heading in HEADINGS}
 
 class Slip(NamedTuple):
     log_odds: float
-    """Against there having been none."""
+    """Relative to the hypothesis of no slip."""
     moves_before: int
     how: str
 
@@ -48,14 +48,14 @@ class _Stage:
         facing = Pose(self.before.cell, self.after.heading)
         if facing == self.after:
             where = f"at {facing.cell} after move {self.moves_before}"
-            yield from ((f"faced the wrong way {where}", pose, []) for pose in facing.askew())
+            yield from ((f"faced the wrong way {where}", pose, []) for pose in facing.misaligned())
             return
         where = f"in move {self.moves_before + 1}, from {facing.cell}"
         for pose in dict.fromkeys([facing, self.before]):
             yield f"fell a cell short {where}", pose, []
         walked = [_place(*facing), _place(*self.after)]
         yield f"went a cell too far {where}", self.after.advanced(), walked
-        for pose in facing.askew():
+        for pose in facing.misaligned():
             yield f"turned the wrong way {where}", pose.advanced(), [_place(*pose)]
 
 
@@ -127,7 +127,7 @@ class History:
             passage = _place(stage.before.cell, stage.after.heading)
             if steps:
                 earlier.add(passage, _WALKED, -1)
-            for how, pose, walked in stage.slips() if self._spare(earlier, later) else ():
+            for how, pose, walked in stage.slips() if self._conflicts(earlier, later) else ():
                 for place in walked:
                     earlier.add(place, _WALKED)
                 if (log_odds := self._fit(earlier, later, stage.after, pose)) is not None:
@@ -138,27 +138,27 @@ class History:
                 later.add(passage, _WALKED)
         return found
 
-    def _spare(self, earlier: _Tally, later: _Tally) -> int:
-        """The wrong readings that come of laying the two parts together as the run has."""
+    def _conflicts(self, earlier: _Tally, later: _Tally) -> int:
+        """How many readings conflict between the two parts, at the believed pose."""
         return self._tally.wrong - earlier.wrong - later.wrong
 
     def _fit(self, earlier: _Tally, later: _Tally, believed: Pose, truly: Pose) -> float | None:
         """How much likelier the readings are from `truly`. None if no fewer of them are wrong."""
         turn = _WAY[truly.heading] / _WAY[believed.heading]
         shift = 2 * complex(*truly.cell) - turn * 2 * complex(*believed.cell)
-        spare, walls = self._spare(earlier, later), len(earlier.votes) + len(later.votes)
-        for place, new in reversed(later.votes.items()):  # those read soonest clash soonest
+        conflicts, walls = self._conflicts(earlier, later), len(earlier.votes) + len(later.votes)
+        for place, new in reversed(later.votes.items()):  # oldest first, to exit early
             if old := earlier.votes.get(turn * place + shift):
                 walls -= 1
-                spare -= min(old[0] + new[0], old[1] + new[1]) - min(old) - min(new)
-                if spare <= 0:
+                conflicts -= min(old[0] + new[0], old[1] + new[1]) - min(old) - min(new)
+                if conflicts <= 0:
                     break
-        if spare <= 0:
+        if conflicts <= 0:
             return None
-        # Any one wall is a toss-up, and the rate of misreading is as the story itself implies.
+        # Each wall has a prior of 1/2, and the error rate is estimated under each hypothesis.
         wrong = self._tally.wrong + _PRIOR_MISREADS
-        misreads = spare * log(self._rereadings + _PRIOR_READINGS)
-        misreads += lgamma(wrong - spare) - lgamma(wrong)
+        misreads = conflicts * log(self._rereadings + _PRIOR_READINGS)
+        misreads += lgamma(wrong - conflicts) - lgamma(wrong)
         return misreads + (len(self._tally.votes) - walls) * log(2)
 
 

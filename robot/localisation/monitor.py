@@ -11,17 +11,17 @@ from tremaux.robot.interface import Motion, Report, Robot, RobotWrapper, lengthe
 from tremaux.robot.mouse import Mouse
 
 SLIP_LOG_ODDS = log(1 / 400)
-"""Of each kind of slip, in any one move."""
+"""The prior for each kind of slip, in any one move."""
 DEAD_RECKONING = "The goal rests on dead reckoning alone: no layout or marker confirms it."
 
 
 class Lost(RobotFault):
-    """The robot is not where the run believes. Its path is right up to `path[sure_until]`."""
+    """The robot is not where the run believes. Its path is right up to `path[last_good_index]`."""
 
-    def __init__(self, why: str, sure_until: int | None = None) -> None:
+    def __init__(self, why: str, last_good_index: int | None = None) -> None:
         super().__init__(f"the robot is lost: {why}")
-        self.sure_until = sure_until
-        self.telemetry = () if sure_until is None else (Strayed(sure_until),)
+        self.last_good_index = last_good_index
+        self.telemetry = () if last_good_index is None else (Strayed(last_good_index),)
 
 
 class Pose(NamedTuple):
@@ -34,7 +34,7 @@ class Pose(NamedTuple):
     def advanced(self) -> "Pose":
         return Pose(self.heading.step(self.cell), self.heading)
 
-    def askew(self) -> list["Pose"]:
+    def misaligned(self) -> list["Pose"]:
         """In the same cell, facing each other way."""
         return [self.turned(side) for side in (Side.LEFT, Side.RIGHT, Side.BACK)]
 
@@ -86,8 +86,8 @@ class Monitor(RobotWrapper):
 
     def goal_caveat(self, has_layout: bool) -> str:
         """Conclude a run that claims the goal, and return what must be said with that claim."""
-        if doubt := self.conclude():
-            return f"The goal is unconfirmed: {doubt}."
+        if reason := self.conclude():
+            return f"The goal is unconfirmed: {reason}."
         is_confirmed = has_layout or self._has_seen_goal or self._mouse.seeks_marker
         return "" if is_confirmed else DEAD_RECKONING
 

@@ -12,7 +12,7 @@ from tremaux.robot.motion import Capabilities, Style
 
 STYLES: tuple[Style, ...] = get_args(Style)
 """From the plainest up. A robot that has one can drive the routes of those before it."""
-_LEAST, _MOST = 0.001, 1_000_000
+_MIN, _MAX = 0.001, 1_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,10 +46,8 @@ class Profile:
         if self.style not in STYLES:
             raise InputError(f"unknown style {self.style!r}. {suggest(str(self.style), STYLES)}")
         for name, value in vars(self).items():
-            if name != "style" and not (
-                isinstance(value, int | float) and _LEAST <= value <= _MOST
-            ):
-                raise InputError(f"{name} must be from {_LEAST} to {_MOST:,}, not {value!r}.")
+            if name != "style" and not (isinstance(value, int | float) and _MIN <= value <= _MAX):
+                raise InputError(f"{name} must be from {_MIN} to {_MAX:,}, not {value!r}.")
 
     def straight_seconds(self, half_cells: int) -> float:
         end_mm_s = 0 if self.style == "pivot" else self.turn_mm_s
@@ -68,8 +66,8 @@ class Profile:
         return (round_ms if side is Side.BACK else self.pivot_90_ms) / 1000
 
     def limited(self, speed_mm_s: float | None, style: Style) -> Profile:
-        """This model, held to a top speed and to a style."""
-        speed = max(speed_mm_s or _MOST, _LEAST)
+        """This profile, held to a top speed and to a style."""
+        speed = max(speed_mm_s or _MAX, _MIN)
         return replace(
             self,
             style=min(style, self.style, key=STYLES.index),
@@ -104,8 +102,7 @@ BUILT_IN = {"champion": CHAMPION, "ukmarsbot": UKMARSBOT}
 def profile_for(capabilities: Capabilities, given: Profile | None) -> Profile:
     """`given`, less what the robot cannot do.
 
-    With none given, a robot that drives diagonals is taken for a champion, and any other for
-    a UKMARSBOT.
+    With none given, a robot that drives diagonals gets CHAMPION, and any other UKMARSBOT.
     """
     profile = given or (CHAMPION if "diagonal" in capabilities.styles else UKMARSBOT)
     if profile.style in capabilities.styles and capabilities.max_speed_mm_s is None:

@@ -251,19 +251,19 @@ def _clearance_mm(
     half, walls = wall_mm / 2, walls_beside(shape, cell_mm)
     boxes = [(ax - half, ay - half, bx + half, by + half) for (ax, ay), (bx, by) in walls]
     reach_mm = max(hypot(*corner) for corner in outline) + cell_mm / 3
-    least = cell_mm
+    min_mm = cell_mm
     for pose in shape.poses():
         x, y, _ = pose
         body = placed(outline, pose)
         for (px, py), (left, low, right, high) in product(body, boxes):
-            least = min(least, hypot(max(left - px, px - right, 0), max(low - py, py - high, 0)))
+            min_mm = min(min_mm, hypot(max(left - px, px - right, 0), max(low - py, py - high, 0)))
         i, j = floor(x / cell_mm + 0.5), floor(y / cell_mm + 0.5)
         for di, dj in product((-0.5, 0.5), repeat=2):
             post_x, post_y = (i + di) * cell_mm, (j + dj) * cell_mm
             if hypot(post_x - x, post_y - y) < reach_mm:
                 corners = product((post_x - half, post_x + half), (post_y - half, post_y + half))
-                least = min(least, *(_outside_mm(corner, body) for corner in corners))
-    return round(least, 1)
+                min_mm = min(min_mm, *(_outside_mm(corner, body) for corner in corners))
+    return round(min_mm, 1)
 
 
 def _outside_mm(point: Point, polygon: list[Point]) -> float:
@@ -278,7 +278,7 @@ def _outside_mm(point: Point, polygon: list[Point]) -> float:
 
 
 def _speed_mm_s(d: RobotDescription, shape: Shape) -> int:
-    """The hardest moment is as the curve reaches its tightest: it is still spinning up."""
+    """Limited by the end of the curve's entry, where curvature and angular acceleration peak."""
     tyre, push = grip_mm_s2(d) / 2, CURVE_ACCEL * d.accel_mm_s2
     arm_mm, spin_mass = d.track_mm / 2, d.spin_mass
 

@@ -83,7 +83,7 @@ def segments(sides: Sequence[Side], profile: Profile) -> list[Segment]:
         elif side is not _AHEAD:
             motions.append(Segment("pivot_90", side, 0, profile.pivot_seconds(side)))
         if pivots:
-            motions.append(_run(CENTRE, 2 * (end - first), profile)[0])
+            motions.append(_straight(CENTRE, 2 * (end - first), profile)[0])
         else:
             motions += _without_stopping((_AHEAD, *sides[first + 1 : end]), profile)
     return motions
@@ -101,43 +101,44 @@ def motion_codes(motions: Sequence[Segment]) -> tuple[int, ...]:
     return tuple(codes)
 
 
-class _Way(NamedTuple):
-    """A way to come so far: a chain of motions, and then a straight that may yet grow."""
+class _Partial(NamedTuple):
+    """A partial solution: a chain of motions, to be followed by a straight of open length."""
 
     seconds: float
     last: tuple[Segment, ...]
-    earlier: "_Way | None"
+    earlier: "_Partial | None"
 
 
 def _without_stopping(sides: tuple[Side, ...], profile: Profile) -> Iterator[Segment]:
+    """The quickest motions along `sides`, by dynamic programming."""
     turns = turns_of(profile)
     # For each count of cells left behind: the best way by stance and length of open straight.
-    ways: dict[int, dict[tuple[Stance, int], _Way]] = {0: {(CENTRE, 0): _Way(0, (), None)}}
+    ways: dict[int, dict[tuple[Stance, int], _Partial]] = {0: {(CENTRE, 0): _Partial(0, (), None)}}
 
-    def offer(done: int, stance: Stance, steps: int, way: _Way) -> None:
-        rivals = ways.setdefault(done, {})
-        if (stance, steps) not in rivals or way.seconds < rivals[stance, steps].seconds:
-            rivals[stance, steps] = way
+    def relax(done: int, stance: Stance, steps: int, way: _Partial) -> None:
+        best = ways.setdefault(done, {})
+        if (stance, steps) not in best or way.seconds < best[stance, steps].seconds:
+            best[stance, steps] = way
 
-    def closed(stance: Stance, steps: int, way: _Way, *then: Segment) -> _Way:
-        last = (*_run(stance, steps, profile), *then)
-        return _Way(way.seconds + sum(motion.seconds for motion in last), last, way)
+    def closed(stance: Stance, steps: int, way: _Partial, *then: Segment) -> _Partial:
+        last = (*_straight(stance, steps, profile), *then)
+        return _Partial(way.seconds + sum(motion.seconds for motion in last), last, way)
 
     for done in range(len(sides) + 1):
         for (stance, steps), way in list(ways.get(done, {}).items()):
             if stance is EDGE:
-                offer(done, CENTRE, steps + 1, way)
+                relax(done, CENTRE, steps + 1, way)
         if done == len(sides):
             break
         for (stance, steps), way in ways.pop(done, {}).items():
             if stance is CENTRE and sides[done] is _AHEAD:
-                offer(done + 1, EDGE, steps + 1, way)
+                relax(done + 1, EDGE, steps + 1, way)
             elif HAND.get(stance) is sides[done]:
-                offer(done + 1, DIAGONAL[Side(2 - sides[done])], steps + 1, way)
+                relax(done + 1, DIAGONAL[Side(2 - sides[done])], steps + 1, way)
             for turn in turns[stance]:
                 if turn.sides == sides[done : done + len(turn.sides)]:
                     motion = Segment(turn.kind, turn.hand, 0, turn.seconds)
-                    offer(done + len(turn.sides), turn.after, 0, closed(stance, steps, way, motion))
+                    relax(done + len(turn.sides), turn.after, 0, closed(stance, steps, way, motion))
     ends = (closed(*key, way) for key, way in ways[len(sides)].items() if key[0] is CENTRE)
     chain = [min(ends, key=lambda way: way.seconds)]
     while earlier := chain[-1].earlier:
@@ -145,7 +146,7 @@ def _without_stopping(sides: tuple[Side, ...], profile: Profile) -> Iterator[Seg
     return (motion for way in reversed(chain) for motion in way.last)
 
 
-def _run(stance: Stance, steps: int, profile: Profile) -> tuple[Segment, ...]:
+def _straight(stance: Stance, steps: int, profile: Profile) -> tuple[Segment, ...]:
     if not steps:
         return ()
     if stance in HAND:

@@ -79,7 +79,7 @@ def test_one_reading_is_not_enough_to_race_through():
 
 
 @pytest.mark.parametrize(("honest_readings", "wary"), [(1, True), (100, False)])
-def test_a_careful_map_wants_two_readings_only_if_lies_are_common(honest_readings, wary):
+def test_a_map_for_a_proof_wants_two_readings_only_if_lies_are_common(honest_readings, wary):
     mapper = Mapper((9, 9), exact=False, proving=True)
     mapper.read((5, 5), NORTH, Walls.parse("1001"))
     for _ in range(honest_readings):

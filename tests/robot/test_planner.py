@@ -107,7 +107,7 @@ def test_planning_again_as_walls_are_found_equals_planning_afresh(maze, profile,
         return maze.wall(cell, way) if {cell, way.step(cell)} & seen else None
 
     def planner():
-        return Planner(wall, (0, 0), maze.size, maze.start, maze.heading, maze.goals, profile)
+        return Planner(wall, maze.size, maze.start, maze.heading, maze.goals, profile)
 
     kept = planner()
     for cell in random.sample(cells, min(len(cells), 12)):

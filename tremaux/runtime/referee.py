@@ -60,7 +60,7 @@ class SimContestResult(SimResult, ContestResult):
 def sim_result(keeper: Timekeeper | None, **fields: Any) -> SimResult:
     if keeper is None:
         return SimResult(**fields)
-    return SimContestResult(**fields, **keeper.facts(), put_backs=keeper.card.touches)
+    return SimContestResult(**fields, **keeper.facts(), put_backs=keeper.card.put_backs)
 
 
 class Referee:

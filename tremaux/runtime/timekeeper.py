@@ -39,7 +39,7 @@ class Timekeeper:
     @property
     def may_put_back(self) -> bool:
         card = self.card
-        return bool(card.runs) and card.has_runs_left and card.touches < MAX_PUT_BACKS
+        return bool(card.runs) and card.has_runs_left and card.put_backs < MAX_PUT_BACKS
 
     def facts(self) -> dict[str, Any]:
         """The fields of a ContestResult."""
@@ -82,7 +82,7 @@ class GateTimekeeper(Timekeeper):
                 self.fail("the robot came back to the start")
 
     def put_back(self) -> None:
-        self.card.touches += 1
+        self.card.put_backs += 1
         self._has_stopped = True
 
     def fail(self, reason: str, reached_goal: bool = False) -> None:

@@ -31,7 +31,7 @@ _NAMES = {"search": "search", "return": "return", "speed": "speed run"}
 
 @dataclass(frozen=True)
 class Plan:
-    """All that the robot is told."""
+    """The contest's settings, as the export writes them."""
 
     explorer: Explorer
     brief: Brief
@@ -77,7 +77,7 @@ class Contest:
         self._mouse = self._navigator.mouse
         self._mouse._seconds = self._policy().seconds
         self._leg = Leg("search")
-        self._is_checked = False
+        self._is_map_verified = False
 
     def run(self) -> None:
         try:
@@ -109,18 +109,18 @@ class Contest:
         mouse = self._mouse
         is_home = mouse.cell == mouse.start
         has_route = is_home and bool(mouse.map.route(mouse.start, mouse.goals))
-        is_verified = self._is_checked or not self._navigator.monitor.is_inherited
+        is_verified = self._is_map_verified or not self._navigator.monitor.is_inherited
         if not (leg := self._policy().next_leg(is_home, has_route and is_verified)):
             return False
         if leg.kind == "speed":
             return self._speed_run(leg)
         if has_route:
-            self._check_map(leg)
+            self._verify_map(leg)
         else:
             self._explore(leg, self._plan.explorer if is_home else _go_home)
         return True
 
-    def _check_map(self, leg: Leg) -> None:
+    def _verify_map(self, leg: Leg) -> None:
         """A search that follows the best route for as long as the inherited map holds."""
         navigator, explorer = self._navigator, self._plan.explorer
         self._robot.come_to_rest()
@@ -141,7 +141,7 @@ class Contest:
         navigator.forget_goal()
         self._mouse._brief = self._plan.brief
         self._explore(leg, runs_on(check) if does_run_on(explorer) else check)
-        self._is_checked = True
+        self._is_map_verified = True
 
     def _explore(self, leg: Leg, explorer: Explorer) -> None:
         self._begin(leg)
@@ -183,13 +183,13 @@ class Contest:
         return True
 
     def _route(self) -> list[Cell]:
-        """By passages that it trusts or, once an inherited map is checked, that it has driven."""
+        """By trusted passages or, once an inherited map is verified, by driven ones only."""
         mouse, navigator = self._mouse, self._navigator
 
         def is_known(cell: Cell, heading: Heading) -> bool:
             return mouse.map.wall(cell, heading) is False
 
-        if navigator.monitor.is_inherited and self._is_checked:
+        if navigator.monitor.is_inherited and self._is_map_verified:
             return _best_route(mouse, navigator.has_driven) or []
         return _best_route(mouse, mouse.map.trusts) or _best_route(mouse, is_known) or []
 
@@ -242,7 +242,7 @@ def _best_route(mouse: Mouse, is_open: Callable[[Cell, Heading], bool]) -> list[
         return fastest_through(mouse, is_open, mouse.profile)
     except MemoryError:
         pass
-    gc.collect()  # or the route would lie scattered among what the planner left
+    gc.collect()  # or the planner's garbage would fragment the heap
 
     def neighbours(cell: Cell) -> list[Cell]:
         return [heading.step(cell) for heading in HEADINGS if is_open(cell, heading)]

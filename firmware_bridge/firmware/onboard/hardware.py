@@ -15,7 +15,7 @@ _LETTERS = "LARB"
 _POLL_MS = 2
 _STRETCH = 20  # moves
 _SIGNAL_MS, _CLEARING_MS = 40, 3000
-_CLEAR_VIEW_MS = 500  # before a hand counts, so that a wall ahead is not taken for one
+_CLEAR_VIEW_MS = 500  # before a hand is_armed, so that a wall ahead is not taken for one
 _HANDS_OFF_MS = 500
 _UNATTENDED_MS = 5000
 
@@ -37,12 +37,12 @@ class BoardRobot(Robot):
         self._button, self._sleep_ms = button, sleep_ms
         self._reported_ms = 0
         words = self._link.describe()
-        said = dict(word.split("=") for word in words if "=" in word)
+        keys = dict(word.split("=") for word in words if "=" in word)
         self.capabilities = Capabilities(
-            said["name"],
-            tuple(SIDES[_LETTERS.index(letter)] for letter in said["see"]),
+            keys["name"],
+            tuple(SIDES[_LETTERS.index(letter)] for letter in keys["see"]),
             styles=("pivot", "curve") if "curve" in words else ("pivot",),
-            max_speed_mm_s=int(said["speed"]),
+            max_speed_mm_s=int(keys["speed"]),
         )
 
     def sense(self) -> Report:
@@ -93,7 +93,7 @@ class BoardRobot(Robot):
         link.racing = False
         began_ms = changed_ms = firmware.now_ms
         was, idle_ms = self._signal(), 0
-        counts = False  # a signal that is already on as we begin is not meant for us
+        is_armed = False  # a signal that is already on as we begin is not meant for us
         while True:
             self._sleep_ms(10)
             if link.record_wanted:
@@ -101,13 +101,13 @@ class BoardRobot(Robot):
             if link.has_host():
                 continue
             signal, lasted_ms = self._signal(), firmware.now_ms - changed_ms
-            if counts and lasted_ms >= _CLEARING_MS and (was == "button" or not self._button):
+            if is_armed and lasted_ms >= _CLEARING_MS and (was == "button" or not self._button):
                 return CLEAR
             if signal != was:
-                if counts and not signal and _SIGNAL_MS <= lasted_ms < _CLEARING_MS:
+                if is_armed and not signal and _SIGNAL_MS <= lasted_ms < _CLEARING_MS:
                     return START
                 idle_ms = 0 if was else lasted_ms
-                counts = signal == "button" or (signal == "hand" and idle_ms >= _CLEAR_VIEW_MS)
+                is_armed = signal == "button" or (signal == "hand" and idle_ms >= _CLEAR_VIEW_MS)
                 was, changed_ms = signal, firmware.now_ms
             is_due = firmware.now_ms - began_ms >= _UNATTENDED_MS
             if unattended and is_due and not (self._button or signal):
@@ -116,7 +116,7 @@ class BoardRobot(Robot):
     def _store(self, motion: Motion) -> int:
         """Give the firmware its motions, and return how many there are.
 
-        The heap holds the working for only a stretch at a time. A stretch can end in any cell that
+        The heap has room to plan only one stretch at a time. A stretch can end in any cell that
         the robot drives straight through, as it then passes the centre.
         """
         sides, first, count = motion.sides, 0, 0

@@ -4,7 +4,7 @@ from tremaux.robot.compass import SIDES, TURN, Walls
 from tremaux.robot.localisation.by_map import MapMonitor
 from tremaux.robot.localisation.monitor import Pose
 
-MAX_READINGS = 1_000_000
+MAX_VOTES = 1_000_000
 """A margin of votes beyond this is the outer wall, or a passage that has been driven."""
 
 
@@ -19,7 +19,7 @@ class InheritedMapMonitor(MapMonitor):
     def _check(self, pose: Pose, walls: Walls, moved: bool) -> None:
         for side in SIDES if self.is_inherited and not self.is_refuted else ():
             seen, votes = walls[side], self._mapper.votes(pose.cell, TURN[pose.heading][side])
-            disputed = seen is not None and 0 < abs(votes) < MAX_READINGS and seen != (votes > 0)
+            disputed = seen is not None and 0 < abs(votes) < MAX_VOTES and seen != (votes > 0)
             if disputed and self._look_again()[side] in (seen, None):
                 self.is_refuted = True
                 self._mapper._may_raise_margin = False  # the sensors have not erred

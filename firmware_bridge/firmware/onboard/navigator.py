@@ -1,8 +1,8 @@
-"""A Navigator that begins with the stored map, and stores only what a crash cannot have spoilt.
+"""A Navigator that begins with the stored map, and stores new readings after a delay.
 
 A robot that has slipped maps walls in the wrong place until it finds out. So a cell's walls are
-stored once it has driven `_LAG` cells further, or is home. The stored map may be of another
-maze, so it is forgotten at the first wall that proves to differ.
+stored once it has driven `_COMMIT_DELAY` cells further, or is home. The stored map may be of
+another maze, so it is forgotten at the first wall that proves to differ.
 """
 
 import gc
@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from tremaux.firmware_bridge.firmware.onboard.monitor import MAX_READINGS, InheritedMapMonitor
+from tremaux.firmware_bridge.firmware.onboard.monitor import MAX_VOTES, InheritedMapMonitor
 from tremaux.firmware_bridge.firmware.onboard.packed import (
     Cells,
     CellTable,
@@ -35,7 +35,7 @@ from tremaux.robot.interface import Motion, Report, Robot
 from tremaux.robot.localisation.monitor import Lost
 from tremaux.robot.navigator import Navigator
 
-_LAG = 12
+_COMMIT_DELAY = 12
 _SAVE_EVERY = 40  # moves of a search. Each save is a stop of some tenths of a second.
 _READINGS = (None, False, True, False)
 
@@ -50,7 +50,7 @@ class StoringNavigator(Navigator):
     ) -> None:
         super().__init__(robot, record.brief, (), proving, by_map=InheritedMapMonitor)
         self._record, self._save, self._proving = record, save, proving
-        self._stored = self._saved = 0  # places in the path
+        self._stored = self._saved = 0  # indexes in the path
         self.leg: Leg | None = None
         """The leg that its moves are added to."""
         width, height = record.size
@@ -66,8 +66,8 @@ class StoringNavigator(Navigator):
             sides = [record.side(cell, heading) for heading in TURN[Heading.NORTH]]
             if DRIVEN in sides:
                 self.monitor.is_inherited = True
-                self._recall(cell, sides)
-        self._set_out()
+                self._load_cell(cell, sides)
+        self._restart_path()
 
     def resolve(self, sides: Sequence[Side] = SIDES) -> None:
         """The run loop calls this after every move."""
@@ -75,15 +75,15 @@ class StoringNavigator(Navigator):
         if self.monitor.is_refuted:
             self._forget_inherited()
             super().resolve(sides)
-        fresh = len(self._bits)
+        first_new = len(self._bits)
         self._note_moves()
-        self._pack_low(fresh)
+        self._defragment(first_new)
         if self.is_wedged:
             raise Lost("it was blocked in a passage that it has driven before.")
         self.mapper.gaps.clear()  # they serve only a host's advice on the maze's size
         self._bits[-1] = self.mouse._bits
         if self.leg and self.leg.kind == "search":
-            self._store(len(self.path) - _LAG)
+            self._store(len(self.path) - _COMMIT_DELAY)
             if len(self.path) - self._saved >= _SAVE_EVERY:
                 self._saved = len(self.path)
                 self._save()
@@ -98,10 +98,10 @@ class StoringNavigator(Navigator):
 
     def has_driven(self, cell: Cell, heading: Heading) -> bool:
         """Whether it has been through that passage since this start."""
-        return self.mapper.votes(cell, heading) < -MAX_READINGS
+        return self.mapper.votes(cell, heading) < -MAX_VOTES
 
     def forget_goal(self) -> None:
-        """So that the run loop drives there again."""
+        """Mark the goal as not reached, so that the run loop drives there again."""
         self.moves_to_goal, self.mouse._reached_goal = None, False
 
     def never_driven(self, route: Sequence[Cell]) -> list[tuple[Cell, Cell]]:
@@ -109,24 +109,24 @@ class StoringNavigator(Navigator):
         return []
 
     def arrive_home(self) -> None:
-        """Being home bears out all that it has read."""
+        """Reaching the start verifies its pose, so every reading can be stored."""
         self._store(len(self.path))
-        self._set_out()
+        self._restart_path()
 
     def fail(self, fault: BaseException | None) -> None:
-        """Store what is old enough, and take back what it stored while already lost."""
+        """Store the readings that are past the delay, and undo those stored after a slip."""
         self._note_moves()
         if isinstance(fault, RobotFault):
-            self._store(len(self.path) - _LAG)
+            self._store(len(self.path) - _COMMIT_DELAY)
         else:
             self._store(len(self.path))
-        if isinstance(fault, Lost) and fault.sure_until is not None:
+        if isinstance(fault, Lost) and fault.last_good_index is not None:
             record = self._record
-            for cell in self.path[fault.sure_until + 1 : self._stored]:
+            for cell in self.path[fault.last_good_index + 1 : self._stored]:
                 for heading in HEADINGS:
                     record.set_side(cell, heading, record.side(cell, heading, self._confirmed))
 
-    def _recall(self, cell: Cell, sides: list[int]) -> None:
+    def _load_cell(self, cell: Cell, sides: list[int]) -> None:
         self.mapper.read(cell, Heading.NORTH, Walls(*[_READINGS[side] for side in sides]))
         self.mapper.take_correction(cell)
 
@@ -141,12 +141,12 @@ class StoringNavigator(Navigator):
         self._note_moves()
         for place in range(len(path) - 1):
             cell, bits = path[place], self._bits[place]
-            self._recall(cell, [_state(bits, heading) for heading in TURN[Heading.NORTH]])
+            self._load_cell(cell, [_state(bits, heading) for heading in TURN[Heading.NORTH]])
             mapper.walked(cell, heading_between(cell, path[place + 1]))
         record.forget_map()
         self._stored = self._bits[-1] = 0
         self._store(len(path))
-        self._set_out()
+        self._restart_path()
         if self.leg and self.leg.kind == "search":
             self.mouse._seconds = (self.mouse._seconds or 0) - self.leg_began_s
             self.leg_began_s, record.legs[:] = 0, [self.leg]
@@ -155,7 +155,7 @@ class StoringNavigator(Navigator):
         self._save()
         self.sense()
 
-    def _set_out(self) -> None:
+    def _restart_path(self) -> None:
         """Begin the path afresh from this cell, as a long one fills the heap."""
         self.path[:] = self.path[-1:]
         self._bits = bytearray(1)  # for each cell of the path, as the map then had it
@@ -163,14 +163,14 @@ class StoringNavigator(Navigator):
         self._confirmed = bytearray(self._record.sides)
         self.monitor.reset()
 
-    def _pack_low(self, fresh: int) -> None:
-        """What outlives a move must be made just after a collection, or it fragments the heap.
+    def _defragment(self, first_new: int) -> None:
+        """Collect, and then allocate the path's new cells again, so that they lie together.
 
-        That is the path's cells from `fresh` on, and whatever the explorer is about to keep.
+        MicroPython never compacts its heap. What the explorer allocates next also benefits.
         """
         gc.collect()
         path = self.path
-        for place in range(fresh, len(path)):
+        for place in range(first_new, len(path)):
             path[place] = path[place][0], path[place][1]
         self.mouse._cell = path[-1]
 

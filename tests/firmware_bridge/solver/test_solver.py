@@ -16,7 +16,7 @@ from tremaux.robot.compass import HEADINGS, Side, heading_between, sides_along
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.robot.mission import Mission
 from tremaux.robot.planning import route_seconds
-from tremaux.robot.planning.planner import fastest_route
+from tremaux.robot.planning.planner import Planner
 from tremaux.robot.planning.profile import CHAMPION, UKMARSBOT
 from tremaux.robot.planning.timing import motion_codes, segments
 from tremaux.sim.maze import Maze
@@ -109,7 +109,7 @@ def test_an_explorer_makes_the_same_moves(driver, job, profile):
 @pytest.mark.parametrize("profile", PROFILES, ids=lambda profile: profile.style)
 def test_the_planner_finds_the_same_route_and_time(driver, profile):
     for maze, answer in answers(driver, "plan", profile):
-        route = fastest_route(maze.wall, maze.size, maze.start, maze.heading, maze.goals, profile)
+        route = Planner(maze.wall, maze.size, maze.start, maze.heading, maze.goals, profile).route()
         assert answer.partition(" ")[0] == letters(route)
         if route:
             _, *motions, seconds = answer.split()
@@ -120,7 +120,7 @@ def test_the_planner_finds_the_same_route_and_time(driver, profile):
 def test_the_small_planner_is_as_quick_for_a_robot_that_turns_in_place(driver):
     mazes = [maze for maze in MAZES if maze.start == (0, 0) and maze.size == (16, 16)]
     for maze, answer in answers(driver, "corners", PIVOT, mazes):
-        route = fastest_route(maze.wall, maze.size, maze.start, maze.heading, maze.goals, PIVOT)
+        route = Planner(maze.wall, maze.size, maze.start, maze.heading, maze.goals, PIVOT).route()
         least_s = route_seconds(route, maze.heading, PIVOT)
         assert seconds_of(answer.split()[1:], PIVOT) == pytest.approx(least_s, rel=0.002)
 

@@ -14,14 +14,15 @@ using navigator::report;
 using record::leg;
 
 const uint16_t HANDS_OFF_MS = 700, STOP_MARGIN_MS = 200;
-const uint8_t DOUBT_STEP = 4, MAX_DOUBT = 10;  // three contradictions close together
+const uint8_t MISMATCH_STEP = 4, MAX_MISMATCH_SCORE = 10;  // three contradictions close together
 const uint16_t COMMIT_EVERY_MS = 15000;
 const uint16_t PROOF_S = TIME_LIMIT_S / 5 * 2;  // the rest is for the way home and speed runs
 
 typedef tremaux::solver::Mouse<Maze> Mouse;
 #if !HAS_LINK && !defined(TREMAUX_NATIVE)
-// In a classic maze 400 bytes are left for the stack: enough to think, but not to drive. This puts
-// the mouse last in RAM, so that the stack grows into the half of its scratch that is then idle.
+// In a classic maze 400 bytes are left for the stack: enough for the solver, but not for the
+// control loop. This puts the mouse last in RAM, so that the stack can grow into the half of its
+// scratch that is unused while the robot drives.
 __attribute__((section(".noinit")))
 #endif
 Mouse mouse;
@@ -35,14 +36,14 @@ policy::Tally tally;
 
 bool racing = false;
 const char *fault = nullptr;
-Heading facing;  // the mouse's heading is that of its last move, and ignores turns to look
-uint8_t doubt;
+Heading facing;          // the mouse's heading is that of its last move, and ignores turns to look
+uint8_t mismatch_score;  // rises with each reading that contradicts the map, and decays as it moves
 bool contradicted;
 uint32_t leg_began_ms, committed_ms;
-uint16_t walked;  // moves of the path
+uint16_t moves_done;  // moves of the path
 
-bool inherited;  // the map holds readings from before this start
-bool unchecked;  // it has yet to drive that map's best route
+bool inherited;       // the map holds readings from before this start
+bool map_unverified;  // its best route has not been driven since then
 // A side of this cell that a reading has contradicted, and what the inherited map had there.
 Heading disputed_way;
 Edge disputed_edge;
@@ -52,7 +53,7 @@ uint8_t nextPercent() { return policy::nextPercent(tally, MAX_RUNS, TIME_LIMIT_S
 
 // Keeps the motors under control while the solver thinks. An Uno or a Nano has no stack for a tick
 // on top of a flood, so there the next tick comes a few ms late.
-void meanwhile() {
+void serviceControlLoop() {
   if (!HAS_LINK) return board::feedWatchdog();
   if (micros() - robot::ticked_us > TICK_US * 3 / 4) navigator::idle();
 }
@@ -82,7 +83,7 @@ NOINLINE int8_t turnTo(Heading way) {
 // Put the walls of the navigator's report on the map.
 NOINLINE void takeReport() {
   const walls::Wall seen[] = {report.left, report.ahead, report.right};
-  if (doubt && report.cells) doubt--;
+  if (mismatch_score && report.cells) mismatch_score--;
   for (uint8_t side = 0; side < 3; side++) {
     if (seen[side] == walls::UNKNOWN) continue;
     const Heading way = turned(facing, side + Left);
@@ -94,11 +95,11 @@ NOINLINE void takeReport() {
     if (inherited && !disputed_edge) {
       disputed_way = way, disputed_edge = before;
     } else {
-      doubt += DOUBT_STEP;
+      mismatch_score += MISMATCH_STEP;
     }
   }
-  record::noteReading(mouse.cell, doubt);
-  if (doubt >= MAX_DOUBT) robot::fail("mismatch");
+  record::noteReading(mouse.cell, mismatch_score);
+  if (mismatch_score >= MAX_MISMATCH_SCORE) robot::fail("mismatch");
 }
 
 // Turn to face each side that the robot could not read in passing.
@@ -109,22 +110,22 @@ void lookAround() {
   }
 }
 
-// Every start is a run, and the rules ask for a stop before it.
+// Each departure from the start counts as a run, and the rules ask for a stop before it.
 void standAtStart() {
   if (navigator::sense()) pause(START_STOP_MS + STOP_MARGIN_MS);
   leg.runs++;
 }
 
-// Drive the rest of the path, each straight in one go as far as a cell that it has not been in.
+// Drive the rest of the path. A straight is one move, which ends at the first unvisited cell.
 void walk() {
-  while (walked < path.length && !fault && !contradicted) {
-    const Heading way = path[walked];
+  while (moves_done < path.length && !fault && !contradicted) {
+    const Heading way = path[moves_done];
     uint8_t cells = 0;
     Maze::Cell cell = mouse.cell;
     do {
       cell = Maze::beyond(cell, way);
-    } while (walked + ++cells < path.length && path[walked + cells] == way && cell != mouse.start &&
-             mouse.map.visited(cell));
+    } while (moves_done + ++cells < path.length && path[moves_done + cells] == way &&
+             cell != mouse.start && mouse.map.visited(cell));
     if (mouse.cell == mouse.start) standAtStart();
 #ifndef __AVR__
     if (way == turned(facing, Back) && millis() - committed_ms > COMMIT_EVERY_MS &&
@@ -139,7 +140,7 @@ void walk() {
     }
     takeReport();
     contradicted |= report.cells != cells;
-    walked += report.cells;
+    moves_done += report.cells;
   }
 }
 
@@ -168,8 +169,8 @@ NOINLINE void cutMotors() {
 
 // The inherited map is of another maze. If a search has found that out, it begins a new contest.
 void forgetInherited() {
-  inherited = unchecked = false;
-  doubt = 0;
+  inherited = map_unverified = false;
+  mismatch_score = 0;
   mouse.map.forgetReadings();
   navigator::comeToRest();
   cutMotors();  // the EEPROM is slow
@@ -180,36 +181,36 @@ void forgetInherited() {
 }
 
 // The search, or else the way home. False if no route leads to the goal.
-// A search that is `checking` follows the inherited map's best route for as long as the map holds.
-bool travel(bool searching, bool checking) {
+// A search that is `verifying` follows the inherited map's best route for as long as the map holds.
+bool travel(bool searching, bool verifying) {
   bool reread = false;
-  walked = 0;
-  if (checking && !plan(KnownOpen)) return false;
+  moves_done = 0;
+  if (verifying && !plan(KnownOpen)) return false;
   for (contradicted = true; lookAround(), !fault; walk()) {
     const Edge disputed = disputed_edge;
     disputed_edge = Unknown;
-    if (disputed && (doubt || disputed != mouse.map.edge(mouse.cell, disputed_way))) {
+    if (disputed && (mismatch_score || disputed != mouse.map.edge(mouse.cell, disputed_way))) {
       forgetInherited();
-      checking = false;
+      verifying = false;
       continue;
     }
     if (contradicted) explorer.restart();
     contradicted = false;
-    if (checking) {
-      if (walked < path.length) continue;
-      unchecked = false;
+    if (verifying) {
+      if (moves_done < path.length) continue;
+      map_unverified = false;
       break;
     }
     if (searching && mouse.reachedGoal && !explorer.RUNS_ON) break;
     mouse.outOfTime = tally.seconds + legCentiseconds() / 100 > PROOF_S;
-    walked = 0;
+    moves_done = 0;
     if (searching ? explorer.next(path) : goHome(mouse, path)) continue;
     if (mouse.reachedGoal) break;
     if (reread) return false;
     // A wall that shuts it in may have been misread, so look at them all once more.
     mouse.map.forgetReadings();
     reread = contradicted = true;
-    inherited = unchecked = false;
+    inherited = map_unverified = false;
   }
   return true;
 }
@@ -229,21 +230,21 @@ bool speedRun() {
 // Drive one leg, come to rest, and save it. False if the contest cannot go on from there.
 bool driveLeg(policy::Kind kind, uint8_t percent) {
   // A search with a route in hand is to verify that route.
-  const bool checking = kind == policy::SEARCH && mouse.reachedGoal;
-  if (checking) mouse.reachedGoal = false;
+  const bool verifying = kind == policy::SEARCH && mouse.reachedGoal;
+  if (verifying) mouse.reachedGoal = false;
   record::beginLeg(kind, kind == policy::SPEED_RUN ? percent : 0);
   commit();
   leg_began_ms = millis();
   const bool found =
-      kind == policy::SPEED_RUN ? speedRun() : travel(kind == policy::SEARCH, checking);
+      kind == policy::SPEED_RUN ? speedRun() : travel(kind == policy::SEARCH, verifying);
   if (!fault) navigator::comeToRest();
   leg.centiseconds = legCentiseconds();
-  leg.outcome = !fault                  ? (found ? policy::DONE : policy::NO_ROUTE)
-                : doubt >= MAX_DOUBT    ? policy::MISMATCH
-                : sensors::buttonDown() ? policy::STOPPED
-                                        : policy::FAULT;
+  leg.outcome = !fault                                 ? (found ? policy::DONE : policy::NO_ROUTE)
+                : mismatch_score >= MAX_MISMATCH_SCORE ? policy::MISMATCH
+                : sensors::buttonDown()                ? policy::STOPPED
+                                                       : policy::FAULT;
   cutMotors();
-  if (!fault && !doubt && mouse.cell == mouse.start) record::saveMap(mouse.map);
+  if (!fault && !mismatch_score && mouse.cell == mouse.start) record::saveMap(mouse.map);
   record::endLeg();
   countLeg();
   return leg.outcome == policy::DONE;
@@ -263,11 +264,11 @@ void race() {
     tally = policy::Tally();
   }
   record::loadMap(mouse.map);
-  inherited = unchecked = mouse.map.forgetDriving();
+  inherited = map_unverified = mouse.map.forgetDriving();
   disputed_edge = Unknown;
   mouse.place();
   facing = mouse.heading;
-  doubt = 0;
+  mismatch_score = 0;
   fault = nullptr;
   racing = true;
   pause(HANDS_OFF_MS);
@@ -277,7 +278,7 @@ void race() {
   for (bool going = !fault; going;) {
     const uint8_t percent = nextPercent();
     const auto kind =
-        policy::nextLeg(percent, mouse.cell == mouse.start, mouse.reachedGoal && !unchecked);
+        policy::nextLeg(percent, mouse.cell == mouse.start, mouse.reachedGoal && !map_unverified);
     going = kind != policy::OVER && driveLeg(kind, percent);
   }
   if (!fault || !nextPercent()) record::markOver();
@@ -295,7 +296,7 @@ void begin() {
     mouse.goals.add(Maze::at(pgm_read_byte(MISSION + at), pgm_read_byte(MISSION + at + 1)));
   }
   mouse.timed = true;
-  mouse.meanwhile = meanwhile;
+  mouse.controlLoop = serviceControlLoop;
   if (!record::isOurs()) record::clear(mouse.map);
   while (record::nextLeg()) countLeg();
 }

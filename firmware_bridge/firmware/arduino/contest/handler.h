@@ -11,7 +11,7 @@ namespace handler {
 const uint16_t PRESS_MS = 30, HAND_MS = 200, CLEAR_VIEW_MS = 300, CLEAR_MS = 3000, ALONE_MS = 5000;
 const bool HAS_BUTTON = BUTTON_PIN != NO_PIN;
 
-// How long something was held, given once as it is let go.
+// Debounces a button or a hand. released() returns how long it was held, once, as it is let go.
 struct Signal {
   uint16_t held_ms = 0, free_ms = 0;
 
@@ -20,7 +20,7 @@ struct Signal {
       if (held_ms < CLEAR_MS) held_ms += TICK_MS;
       return 0;
     }
-    // What was held from the first, such as a wall before the sensor, is no signal.
+    // Ignore what was not preceded by a clear view, such as a wall before the sensor at power-on.
     const uint16_t ms = free_ms >= CLEAR_VIEW_MS ? held_ms : 0;
     if (held_ms >= PRESS_MS) free_ms = 0;
     if (free_ms < CLEAR_VIEW_MS) free_ms += TICK_MS;
@@ -34,7 +34,7 @@ bool starts_alone = !HAS_BUTTON;
 
 bool handIsNear() { return sensors::beyondMm(LEFT_FRONT, 1) < fixed.cell_mm * 0.2f; }
 
-// Call this in every tick between runs.
+// Poll the button and the hand signal. Call this in every tick between runs.
 void attend() {
   if (HAS_LINK && hosted) return;
   button.free_ms = CLEAR_VIEW_MS;

@@ -1,5 +1,5 @@
 // The map and the legs of a contest, kept in the EEPROM after the settings. docs/contest.md gives
-// the format. A reading is saved only once the robot has gone on without trouble, so that what it
+// the format. A reading is saved only after a delay with no mismatch, so that what the robot
 // misread on its way into a crash is never saved.
 #pragma once
 
@@ -16,15 +16,15 @@ using policy::Leg;
 
 const uint16_t MAP_AT = store::SIZE + sizeof MISSION, LEGS_AT = MAP_AT + sizeof(Maze::edges);
 const uint16_t LAST_AT = store::EEPROM_BYTES - 1;
-const uint16_t MOVES_END = LAST_AT - 8 * sizeof(Leg);  // later legs still get their figures saved
-const uint8_t PROBATION = 12;                          // readings
+const uint16_t MOVES_END = LAST_AT - 8 * sizeof(Leg);  // leaves room for later legs' headers
+const uint8_t COMMIT_DELAY = 12;                       // readings
 const uint8_t WRITE_MS = 4;
 
 Leg leg;
 uint16_t leg_at = LEGS_AT;
 uint8_t unsaved_moves = 0;
 
-Maze::Cell probation[PROBATION], saving;
+Maze::Cell pending[COMMIT_DELAY], cell_to_save;
 uint8_t readings = 0, sides_to_save = 0, saved_ms = 0;
 
 NOINLINE void put(uint16_t address, uint8_t value) {
@@ -43,27 +43,28 @@ NOINLINE void getAll(uint16_t address, void *bytes, uint16_t count) {
 
 NOINLINE void saveMap(const Maze &map) { putAll(MAP_AT, &map.edges, sizeof map.edges); }
 
-// The readings that are on probation are dropped.
+// Drops the readings that are still pending.
 void loadMap(Maze &map) {
   getAll(MAP_AT, &map.edges, sizeof map.edges);
   readings = sides_to_save = 0;
 }
 
-// This cell's walls have been read. Those read long enough ago are now saved, unless in `doubt`.
-void noteReading(Maze::Cell cell, bool doubt) {
-  Maze::Cell &oldest = probation[readings % PROBATION];
-  saving = oldest;
+// This cell's walls have been read. Queue the cell of COMMIT_DELAY readings ago for saveSome(),
+// unless recent readings have contradicted the map.
+void noteReading(Maze::Cell cell, bool mismatched) {
+  Maze::Cell &oldest = pending[readings % COMMIT_DELAY];
+  cell_to_save = oldest;
   oldest = cell;
-  sides_to_save = readings >= PROBATION && !doubt ? 4 : 0;
-  if (++readings == 2 * PROBATION) readings = PROBATION;
+  sides_to_save = readings >= COMMIT_DELAY && !mismatched ? 4 : 0;
+  if (++readings == 2 * COMMIT_DELAY) readings = COMMIT_DELAY;
 }
 
-// Save one side, if the EEPROM has had time for the last: the motors cannot wait for it.
+// Save one side, if the EEPROM has finished its last write: the control loop must not block.
 void saveSome(const Maze &map) {
   if (!sides_to_save || uint8_t(millis() - saved_ms) < WRITE_MS) return;
   saved_ms = millis();
-  if (Maze::isOuter(saving, --sides_to_save)) return;
-  const uint16_t place = Maze::place(saving, sides_to_save), address = MAP_AT + place / 4;
+  if (Maze::isOuter(cell_to_save, --sides_to_save)) return;
+  const uint16_t place = Maze::place(cell_to_save, sides_to_save), address = MAP_AT + place / 4;
   const uint8_t mask = 3 << place % 4 * 2;
   put(address, (store::readByte(address) & ~mask) | (map.edges.bytes[place / 4] & mask));
 }
@@ -85,7 +86,7 @@ NOINLINE void noteMove(Heading heading) {
   if (place == 3) put(address, unsaved_moves);
 }
 
-// The kind goes in last, so that a loss of power leaves the list whole.
+// The kind is written last, so that a loss of power leaves a valid list.
 NOINLINE void endLeg() {
   const uint16_t end = legEnd();
   if (end > LAST_AT) return;

@@ -17,7 +17,7 @@ bool planCorners(Mouse &mouse, uint8_t passable, Leg leg, typename Mouse::Path &
   uint8_t bestCells = 0;
   const auto quickest = [&](Cell from) TREMAUX_SHARED -> uint16_t {
     uint16_t best = Mouse::UNREACHED;
-    mouse.breathe();
+    mouse.serviceControlLoop();
     for (Heading way = 0; way < 4; way++) {
       Cell cell = from;
       for (uint8_t cells = 1; passes(passable, mouse.map.edge(cell, way)); cells++) {

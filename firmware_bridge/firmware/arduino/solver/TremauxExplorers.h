@@ -148,9 +148,9 @@ enum class Prefer : uint8_t { NearGoal, Unknown, Visited };
 
 typedef unsigned Rank;
 
-// It grows with the distance from the middle of the goal.
+// The sum of squared distances to the goal cells, which is least at the middle of the goal.
 template <class Mouse>
-Rank offCourse(const Mouse &mouse, typename Mouse::Cell cell) {
+Rank goalDistance(const Mouse &mouse, typename Mouse::Cell cell) {
   typedef typename Mouse::Map Map;
   Rank sum = 0;
   for (uint16_t goal = 0; (goal = mouse.goals.from(goal)) < Map::CELLS; goal++) {
@@ -160,13 +160,13 @@ Rank offCourse(const Mouse &mouse, typename Mouse::Cell cell) {
   return sum;
 }
 
-// Follow the last flood down from the robot, as far as the first cell with something to learn.
+// Follow the last flood down from the robot, as far as the first cell with an unknown side.
 template <class Mouse>
 TREMAUX_SHARED bool descend(const Mouse &mouse, uint16_t distance, Prefer prefer, bool knownOnly,
                             typename Mouse::Path &path) {
   typedef typename Mouse::Cell Cell;
   const auto rank = [&](Cell cell) TREMAUX_SHARED -> Rank {
-    if (prefer == Prefer::NearGoal) return offCourse(mouse, cell);
+    if (prefer == Prefer::NearGoal) return goalDistance(mouse, cell);
     return prefer == Prefer::Unknown ? mouse.map.knows(cell) : !mouse.map.visited(cell);
   };
   Cell cell = mouse.cell;
@@ -183,7 +183,7 @@ TREMAUX_SHARED bool descend(const Mouse &mouse, uint16_t distance, Prefer prefer
     if (best == 4) break;
     path.add(heading = best);
     cell = bestCell;
-    mouse.breathe();
+    mouse.serviceControlLoop();
     if (!knownOnly && !mouse.map.knows(cell)) break;
   }
   return path.length;
@@ -192,11 +192,11 @@ TREMAUX_SHARED bool descend(const Mouse &mouse, uint16_t distance, Prefer prefer
 // The next moves towards the start. It tries for a short cut unless the clock is running.
 template <class Mouse>
 TREMAUX_SHARED bool goHome(Mouse &mouse, typename Mouse::Path &path) {
-  const uint16_t hoped = mouse.timed ? 0 : mouse.flood(mouse.start, MaybeOpen, mouse.cell);
+  const uint16_t optimistic = mouse.timed ? 0 : mouse.flood(mouse.start, MaybeOpen, mouse.cell);
   uint16_t distance = mouse.flood(mouse.start, KnownOpen, mouse.cell);
-  const bool safely = mouse.timed ? distance != Mouse::UNREACHED : distance == hoped;
-  if (!safely) distance = mouse.flood(mouse.start, MaybeOpen, mouse.cell);
-  return descend(mouse, distance, Prefer::Visited, safely, path);
+  const bool knownOnly = mouse.timed ? distance != Mouse::UNREACHED : distance == optimistic;
+  if (!knownOnly) distance = mouse.flood(mouse.start, MaybeOpen, mouse.cell);
+  return descend(mouse, distance, Prefer::Visited, knownOnly, path);
 }
 
 // Reach the goal, look at the cells that `Proof` finds unverified, and go home.
@@ -249,7 +249,7 @@ class FastestProof {
   void restart() { planned_ = false; }
 
   bool unverified(typename Mouse::Cells &cells) {
-    // So early on, the shortest routes are as good a guide, and far cheaper to find.
+    // While a much shorter route may exist, flood fill guides as well as the planner, and is cheap.
     if (5 * distance(MaybeOpen) < 4 * distance(KnownOpen)) return mouse_.unverified(cells);
     if (!planned_ || find(Wall, cells)) {
       if (!planned_) planner_.forget();

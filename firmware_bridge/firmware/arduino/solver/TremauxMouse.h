@@ -24,7 +24,7 @@ class Mouse {
   bool outOfTime = false;  // set this to cut a proof short
 
   // Called every few cells of a long calculation, so that the motors can be kept under control.
-  void (*meanwhile)() = nullptr;
+  void (*controlLoop)() = nullptr;
 
   // Call this at the start, and when the robot is put back there.
   void place() {
@@ -43,8 +43,8 @@ class Mouse {
   // Take in a reading of one side of this cell. See Map::read().
   bool read(uint8_t side, bool wall) { return map.read(cell, turned(heading, side), wall); }
 
-  void breathe() const {
-    if (meanwhile) meanwhile();
+  void serviceControlLoop() const {
+    if (controlLoop) controlLoop();
   }
 
   // Flood from the targets as far as `until`, and return its distance in moves, or UNREACHED.
@@ -66,18 +66,18 @@ class Mouse {
         phase = phase == 2 ? 0 : phase + 1;
       }
       if (here == until) return distance;
-      if (!(flooded_ & 15)) breathe();
+      if (!(flooded_ & 15)) serviceControlLoop();
       uint8_t sides = map.sides(here);
       for (Heading way = 0; way < 4; way++, sides >>= 2) {
         const Edge edge = Edge(sides & 3);
         if (!passes(passable, edge)) continue;
-        const Cell next = Map::beyond(here, way), offer = (through(mark, edge) & ~3) | phase;
-        if (marks[next] == DRY) {
+        const Cell next = Map::beyond(here, way), newMark = (markVia(mark, edge) & ~3) | phase;
+        if (marks[next] == UNMARKED) {
           queue[queued++] = next;
-        } else if ((marks[next] & 3) != phase || marks[next] < offer) {
+        } else if ((marks[next] & 3) != phase || marks[next] < newMark) {
           continue;
         }
-        marks[next] = offer;
+        marks[next] = newMark;
       }
     }
     return UNREACHED;
@@ -105,13 +105,13 @@ class Mouse {
     onRoute.add(start);
     while (flooded_) {
       const Cell here = scratch.waves.queue[--flooded_];
-      if (!(flooded_ & 15)) breathe();
+      if (!(flooded_ & 15)) serviceControlLoop();
       if (marks[here] < 4 || !onRoute.has(here)) continue;
       for (Heading way = 0; way < 4; way++) {
         const Edge edge = map.edge(here, way);
         if (edge == Wall || !downhill(here, way)) continue;
         const Cell next = Map::beyond(here, way);
-        if ((through(marks[next], edge) ^ marks[here]) > 3) continue;
+        if ((markVia(marks[next], edge) ^ marks[here]) > 3) continue;
         onRoute.add(next);
         if (edge == Unknown) cells.add(here);
       }
@@ -120,18 +120,18 @@ class Mouse {
   }
 
  private:
-  static const Cell DRY = Cell(~0);
+  static const Cell UNMARKED = Cell(~0);
 
-  // The count of unknown passages stops at the most that a mark can hold.
-  static Cell through(Cell mark, Edge edge) {
-    return edge == Unknown && mark < DRY - 3 ? mark + 4 : mark;
+  // The mark of the cell beyond that edge. Its count of unknown passages saturates.
+  static Cell markVia(Cell mark, Edge edge) {
+    return edge == Unknown && mark < UNMARKED - 3 ? mark + 4 : mark;
   }
 
   uint16_t flooded_ = 0;  // how much of the queue the last flood took
 
  public:
   // Working memory. A flood's result lasts until the next flood or plan. Between calls
-  // only the first half matters, and it comes last so that a stack can grow into the other.
+  // only the first half is in use. This member is last, so that a stack can grow into the other.
   union {
     struct {
       Cell marks[Map::CELLS], queue[Map::CELLS];

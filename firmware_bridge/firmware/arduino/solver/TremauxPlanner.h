@@ -32,13 +32,13 @@ class Planner {
                               p.turn_180_ms, p.turn_45_ms,  p.turn_45_ms,
                               p.turn_135_ms, p.turn_135_ms, p.diagonal_90_ms};
     for (uint8_t kind = 0; kind < KINDS; kind++) turnCosts_[kind] = costOf(turn_ms[kind] / 1000);
-    aboutCost_ = costOf(fmin(p.pivot_180_ms, 2 * p.pivot_90_ms) / 1000);
+    pivot180Cost_ = costOf(fmin(p.pivot_180_ms, 2 * p.pivot_90_ms) / 1000);
     const double end_mm_s = style_ == Style::Pivot ? 0 : p.turn_mm_s;
     for (uint8_t steps = 1; steps <= LONGEST; steps++) {
-      runCosts_[0][steps - 1] =
+      straightCosts_[0][steps - 1] =
           costOf(trapezoid(steps * p.cell_mm / 2, end_mm_s, p.top_mm_s, p.accel_mm_s2));
-      runCosts_[1][steps - 1] = costOf(trapezoid(steps * p.cell_mm * sqrt(0.5), p.turn_mm_s,
-                                                 p.diagonal_mm_s, p.diagonal_accel_mm_s2));
+      straightCosts_[1][steps - 1] = costOf(trapezoid(steps * p.cell_mm * sqrt(0.5), p.turn_mm_s,
+                                                      p.diagonal_mm_s, p.diagonal_accel_mm_s2));
     }
     forget();
   }
@@ -56,8 +56,8 @@ class Planner {
     route.length = queued_ = 0;
     for (Node &node : nodes_) node.cost = NEVER, node.slot = node.settled = 0;
     for (uint8_t side = 0; side < 4; side++) {
-      const Cost cost = side == Ahead ? 0 : side == Back ? aboutCost_ : turnCosts_[0];
-      offer(pack(mouse_.start, turned(mouse_.startHeading, side), CENTRE), cost, 0, 0);
+      const Cost cost = side == Ahead ? 0 : side == Back ? pivot180Cost_ : turnCosts_[0];
+      relax(pack(mouse_.start, turned(mouse_.startHeading, side), CENTRE), cost, 0, 0);
     }
     while (queued_) {
       const State state = pop();
@@ -66,15 +66,15 @@ class Planner {
         return true;
       }
       nodes_[state].settled = 1;
-      mouse_.breathe();
+      mouse_.serviceControlLoop();
       tryTurns(state);
-      if (nodes_[state].motion < Straight) tryStraights(state);  // one long beats two short
+      if (nodes_[state].motion < Straight) tryStraights(state);  // never two in a row
     }
     return false;
   }
 
   void forget() {
-    for (Node &node : nodes_) node.toGo = 0;
+    for (Node &node : nodes_) node.heuristic = 0;
   }
 
   // Of the route last found, from centre to centre.
@@ -111,9 +111,9 @@ class Planner {
 
   struct Node {
     uint64_t cost : 50, from : 14;
-    uint64_t toGo : 38;   // in whole ticks
-    uint64_t motion : 8;  // that led here; 0 at the start
-    uint64_t slot : 15;   // in the heap, from 1; 0 if it is not there
+    uint64_t heuristic : 38;  // in whole ticks
+    uint64_t motion : 8;      // that led here; 0 at the start
+    uint64_t slot : 15;       // in the heap, from 1; 0 if it is not there
     uint64_t settled : 1;
   };
 
@@ -158,7 +158,7 @@ class Planner {
     return TICK * (whole ? whole : 1);
   }
 
-  // A way that is being tried, or traced into `path`.
+  // A candidate edge of the search, or one that is being traced back into `path`.
   struct Walk {
     State state;
     Cost cost;
@@ -176,7 +176,7 @@ class Planner {
   }
 
   // Half a cell of a straight, or a cell of a diagonal.
-  bool goOn(Walk &walk) const {
+  bool advance(Walk &walk) const {
     const Stance stance = stanceOf(walk.state);
     if (stance == EDGE) return walk.state -= EDGE, true;
     return leave(walk,
@@ -208,28 +208,29 @@ class Planner {
                                                   : Diagonal90;
     for (uint8_t motion = first; motion <= last + 1; motion++) {
       Walk walk = {state, Cost(nodes_[state].cost) + turnCosts_[(motion - Pivot90) / 2], nullptr};
-      if (takeTurn(walk, motion)) offer(walk.state, walk.cost, state, motion);
+      if (takeTurn(walk, motion)) relax(walk.state, walk.cost, state, motion);
     }
   }
 
   void tryStraights(State state) {
     const bool diagonal = stanceOf(state) >= DIAGONAL_LEFT;
-    const Cost *const costs = runCosts_[diagonal];
+    const Cost *const costs = straightCosts_[diagonal];
     // The most that a robot gains by being at speed already.
     const Cost atSpeed = costs[LONGEST - 1] - costs[LONGEST - 2];
     const Cost headStart = costs[LONGEST - 1] - LONGEST * (atSpeed - 2 * TICK);
     Walk walk = {state, Cost(nodes_[state].cost), nullptr};
-    for (uint8_t steps = 1; steps <= LONGEST && goOn(walk); steps++) {
+    for (uint8_t steps = 1; steps <= LONGEST && advance(walk); steps++) {
       const Cost total = walk.cost + costs[steps - 1];
-      if (offer(walk.state, total, state, (diagonal ? Diagonal : Straight) + steps)) continue;
-      if (total >= Cost(nodes_[walk.state].cost) + headStart) break;
+      if (relax(walk.state, total, state, (diagonal ? Diagonal : Straight) + steps)) continue;
+      if (total >= Cost(nodes_[walk.state].cost) + headStart)
+        break;  // pruned: a cheaper path dominates
     }
   }
 
   void finish(State goal, typename Mouse::Path &route) {
     goal_ = goal;
     for (Node &node : nodes_) {
-      if (node.settled) node.toGo = nodes_[goal].cost / TICK - node.cost / TICK;
+      if (node.settled) node.heuristic = nodes_[goal].cost / TICK - node.cost / TICK;
     }
     uint16_t count = 0;  // the heap is free now, and holds the states from the goal back
     for (State at = goal; nodes_[at].motion; at = nodes_[at].from) heap_[count++] = at;
@@ -237,15 +238,15 @@ class Planner {
       const Node &node = nodes_[heap_[count]];
       Walk walk = {State(node.from), 0, &route};
       if (node.motion < Straight) takeTurn(walk, node.motion);
-      while (walk.state != heap_[count]) goOn(walk);
+      while (walk.state != heap_[count]) advance(walk);
     }
   }
 
-  bool sooner(State a, State b) const {
+  bool precedes(State a, State b) const {
     const Cost costA = nodes_[a].cost, costB = nodes_[b].cost;
-    const Cost wholeA = costA + Cost(nodes_[a].toGo) * TICK,
-               wholeB = costB + Cost(nodes_[b].toGo) * TICK;
-    return wholeA != wholeB ? wholeA < wholeB : costA != costB ? costA < costB : a < b;
+    const Cost estimateA = costA + Cost(nodes_[a].heuristic) * TICK,
+               estimateB = costB + Cost(nodes_[b].heuristic) * TICK;
+    return estimateA != estimateB ? estimateA < estimateB : costA != costB ? costA < costB : a < b;
   }
 
   void put(uint16_t slot, State state) {
@@ -253,12 +254,12 @@ class Planner {
     nodes_[state].slot = slot;
   }
 
-  bool offer(State state, Cost cost, State from, uint8_t motion) {
+  bool relax(State state, Cost cost, State from, uint8_t motion) {
     Node &node = nodes_[state];
     if (cost >= Cost(node.cost)) return false;
     node.cost = cost, node.from = from, node.motion = motion;
     uint16_t slot = node.slot ? uint16_t(node.slot) : ++queued_;
-    for (; slot > 1 && sooner(state, heap_[slot / 2]); slot /= 2) put(slot, heap_[slot / 2]);
+    for (; slot > 1 && precedes(state, heap_[slot / 2]); slot /= 2) put(slot, heap_[slot / 2]);
     put(slot, state);
     return true;
   }
@@ -267,8 +268,8 @@ class Planner {
     const State first = heap_[1], last = heap_[queued_--];
     uint16_t slot = 1;
     for (uint16_t child; (child = 2 * slot) <= queued_; slot = child) {
-      if (child < queued_ && sooner(heap_[child + 1], heap_[child])) child++;
-      if (!sooner(heap_[child], last)) break;
+      if (child < queued_ && precedes(heap_[child + 1], heap_[child])) child++;
+      if (!precedes(heap_[child], last)) break;
       put(slot, heap_[child]);
     }
     put(slot, last);
@@ -281,7 +282,7 @@ class Planner {
   uint8_t passable_ = KnownOpen;
   State goal_ = 0;
   uint16_t queued_ = 0;
-  Cost turnCosts_[KINDS], aboutCost_, runCosts_[2][LONGEST];
+  Cost turnCosts_[KINDS], pivot180Cost_, straightCosts_[2][LONGEST];
   Node nodes_[16 * Map::CELLS];
   State heap_[16 * Map::CELLS + 1];
 };
