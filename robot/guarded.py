@@ -37,7 +37,8 @@ class GuardedRobot(RobotWrapper):
         given: object = robot.capabilities
         if not isinstance(given, Capabilities):
             raise InputError(
-                f"{self._name}.capabilities must be a tremaux.Capabilities, not {brief_repr(given)}."
+                f"{self._name}.capabilities must be a tremaux.Capabilities, "
+                f"not {brief_repr(given)}."
             )
 
     def __enter__(self) -> Self:
