@@ -70,7 +70,7 @@ def test_a_log_cut_anywhere_opens_up_to_its_last_whole_line(recorded):
         assert read_log(recorded).events == events[: (whole[: end + 1]).count(b"\n") - 1]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
 def test_a_log_saved_on_windows_opens(recorded, encoding):
     events = read_log(recorded).events
     recorded.write_bytes(recorded.read_text().replace("\n", "\r\n\r\n").encode(encoding))

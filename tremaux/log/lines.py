@@ -1,4 +1,4 @@
-"""The lines of a log, however an editor or a shell has saved it since, and the limits on them.
+"""Reads the lines of a log, within limits on their size.
 
 One event can describe every cell, and a run lasts longer in a larger maze. So the limits grow with
 the maze that the log declares.
@@ -9,6 +9,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from tremaux.files import open_json
 from tremaux.robot.compass import Size
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats.reading import MAX_MARKS
@@ -40,36 +41,37 @@ class LogLines:
 
     def __iter__(self) -> Iterator[tuple[int, str]]:
         try:
-            with self._path.open("rb") as raw:
-                utf16 = raw.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff")
-                text = io.TextIOWrapper(raw, "utf-16" if utf16 else "utf-8-sig", errors="replace")
-                yield from self._lines(text, os.fstat(raw.fileno()).st_size // (1 + utf16))
+            with open_json(self._path) as text:
+                yield from self._lines(text)
         except OSError as error:
             raise InputError(f"cannot read the log {self._path}: {error.strerror}.") from None
 
-    def _lines(self, text: io.TextIOWrapper, file_size: int) -> Iterator[tuple[int, str]]:
+    def _lines(self, text: io.TextIOWrapper) -> Iterator[tuple[int, str]]:
+        # The limits count characters, so that a log saved again as UTF-16 still opens.
+        bytes_per_character = len("{".encode(text.encoding)) - len("".encode(text.encoding))
+        file_size = os.fstat(text.fileno()).st_size // bytes_per_character
         number, blanks, padding, total, limit = 0, 0, 0, 0, MAX_HEADER_BYTES
         while line := text.readline(limit + 1):
             number, total = number + 1, total + len(line)
             if len(line) > limit:
-                raise self._past(f"line {number} is longer than", f"{limit >> 20:,} MB")
+                raise self._over_limit(f"line {number} is longer than", f"{limit >> 20:,} MB")
             if line[0] != "{" and not line.strip("\0 \t\n"):  # a power cut can leave zeros
                 blanks, padding = blanks + 1, padding + len(line)
                 # A double-spaced log has as many blank lines as others.
                 if padding > MAX_LINE_BYTES + number or 2 * blanks > number + MAX_BLANK_LINES:
                     both = f"{MAX_BLANK_LINES:,} lines or {MAX_LINE_BYTES >> 20} MB"
-                    raise self._past("its blank space passes", both)
+                    raise self._over_limit("its blank space passes", both)
                 continue
             if number - blanks == 1 and sum(map(line.count, "[{,")) > MAX_HEADER_VALUES:
-                raise self._past(f"line {number} has more values than", f"{MAX_HEADER_VALUES:,}")
+                raise self._over_limit(f"line {number} has more values than", f"{MAX_HEADER_VALUES:,}")
             yield number, line
             limit = MAX_LINE_BYTES + LINE_BYTES_PER_CELL * self._cells
             allowed = MAX_LOG_BYTES + LOG_BYTES_PER_CELL * self._cells
             # A pipe has no size, and may have no end.
             if number - blanks > 1 and max(total, file_size) > allowed:
-                raise self._past("it is larger than", f"{allowed / 2**30:.3g} GB")
+                raise self._over_limit("it is larger than", f"{allowed / 2**30:.3g} GB")
 
-    def _past(self, what: str, limit: str) -> InputError:
+    def _over_limit(self, what: str, limit: str) -> InputError:
         return InputError(
             f"{self._path}: {what} the limit of {limit}. It is damaged, or is not a Tremaux log."
         )
