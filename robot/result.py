@@ -31,7 +31,7 @@ class Result:
     dead_reckoning: bool = False
     """The outcome is `goal` by counting moves alone: no layout, marker or simulator confirms it."""
     seconds: float | None = None
-    """The robot's driving time, if it tells."""
+    """The robot's driving time, if it reports one."""
     firmware: str | None = field(default=None, repr=False)
     """The firmware that drove a physics robot. The JSON of any other run lacks the key."""
     error: BaseException | None = field(default=None, repr=False, compare=False)

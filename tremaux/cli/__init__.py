@@ -14,7 +14,7 @@ import typer
 from tremaux.cli.errors import report, show_warning
 from tremaux.firmware_bridge.link.signals import endings_interrupt
 from tremaux.robot.errors import InputError, TremauxError
-from tremaux.terminal.console import forgive_streams
+from tremaux.terminal.console import tolerate_closed_streams
 from tremaux.version import __version__
 
 # Each module has either a function of the command's name, or a Typer group called `app`.
@@ -66,7 +66,7 @@ def main(arguments: list[str] | None = None) -> None:
         # Imports make no garbage, and collecting them, here and at exit, is a fifth of a short run.
         gc.set_threshold(_OBJECTS_PER_COLLECTION)
         atexit.register(gc.freeze)
-    forgive_streams()
+    tolerate_closed_streams()
     try:
         with endings_interrupt(), warnings.catch_warnings():
             warnings.showwarning = show_warning

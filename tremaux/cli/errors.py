@@ -25,6 +25,6 @@ def report(error: TremauxError) -> int:
 
 
 def show_warning(message: Warning | str, category: type[Warning], *place: Any, **_: Any) -> None:
-    """Ours as a plain line. Others, such as an explorer's, keep their file and line."""
+    """An InputWarning is a plain line. Any other, such as an explorer's, has its file and line."""
     ours = issubclass(category, InputWarning)
     warn(f"warning: {message}" if ours else warnings.formatwarning(message, category, *place[:2]))

@@ -64,14 +64,14 @@ def route(
     say(f"Wrote {output}: {found}.")
 
 
-def timed_routes(maze: Maze, profile: str | None) -> "dict[str, TimedRoute | None]":
+def timed_routes(maze: Maze, name: str | None) -> "dict[str, TimedRoute | None]":
     """The shortest and the fastest route, or nothing if no profile is named."""
-    if profile is None:
+    if name is None:
         return {}
     from tremaux.sim import routes
 
-    model = _load(profile)
-    return {"shortest": routes.shortest(maze, model), "fastest": routes.fastest(maze, model)}
+    profile = _load(name)
+    return {"shortest": routes.shortest(maze, profile), "fastest": routes.fastest(maze, profile)}
 
 
 def route_facts(found: "dict[str, TimedRoute | None]") -> dict[str, object]:

@@ -81,7 +81,7 @@ def run(
         job = replaying(job, log)
     elif resume:
         job = resuming(job, config, log, placed, TerminalOperator())
-        # A second mishap must not lose what this run learns.
+        # Always log it, so that it can be resumed in its turn.
         output = replace(output, log=output.log or next_log_name(resume))
     job = replace(job, inputs=[*job.inputs, source])
     run_and_exit(job, output, Summary(), watch=watch, pace=pace)

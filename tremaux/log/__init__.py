@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from tremaux.files import within_memory
 from tremaux.log.files import check_writable as check_writable
-from tremaux.log.files import open_alone
+from tremaux.log.files import open_exclusive
 from tremaux.log.lines import LogLines
 from tremaux.log.maze import StoredMaze
 from tremaux.log.plain import from_plain, to_plain
@@ -22,7 +22,7 @@ from tremaux.version import __version__
 FORMAT = "tremaux-log"
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
-# slots=True makes each class twice; the later, real one wins here.
+# slots=True replaces each class, so it may be listed twice. The later one is the one in use.
 _EVENTS = {re.sub(r"\B([A-Z])", r"_\1", k.__name__).lower(): k for k in Event.__subclasses__()}
 _NAMES = {kind: name for name, kind in _EVENTS.items()}
 
@@ -65,7 +65,7 @@ class LogWriter:
         self._failure: OSError | None = None
         check_writable(path, overwrite)
         try:
-            self._file = open_alone(path, bool(overwrite))
+            self._file = open_exclusive(path, bool(overwrite))
         except OSError as error:
             raise InputError(f"cannot write the log {path}: {error.strerror}.") from None
         self._write(encode_header(config, maze))

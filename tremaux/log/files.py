@@ -1,4 +1,4 @@
-"""Guards on the files that a run writes."""
+"""Checks that an output file can be written, and locks a log against a second run."""
 
 import errno
 import os
@@ -14,9 +14,9 @@ from tremaux.robot.errors import InputError
 def check_writable(
     path: Path, overwrite: bool | None, inputs: Iterable[Path | str | None] = ()
 ) -> None:
-    """Fail now, before any robot is woken, if a result could not be written there.
+    """Fail now, before the robot is opened, if a result could not be written to `path`.
 
-    `overwrite` is None where the user has no such option to be told of.
+    `overwrite` is None if the caller has no `--overwrite` flag for an error to suggest.
     """
     try:
         if path.is_dir():
@@ -28,7 +28,7 @@ def check_writable(
             raise InputError(f"{path} is also an input of this run. Choose another name.")
         if not path.parent.is_dir():
             raise InputError(f"cannot write {path}: there is no folder {path.parent}.")
-        # Only trying tells for sure. A pipe or a device must not be opened twice.
+        # Only opening it proves that it can be written. A pipe or device must be opened only once.
         if path.is_file():
             path.open("r+b").close()
         elif not path.exists():
@@ -39,7 +39,7 @@ def check_writable(
         raise InputError(f"cannot write {path}: {error.strerror}.") from None
 
 
-def open_alone(path: Path, overwrite: bool) -> BinaryIO:
+def open_exclusive(path: Path, overwrite: bool) -> BinaryIO:
     """Open a file to write from its start, unless another run is writing it."""
     file = path.open("ab" if overwrite or path.exists() else "xb", buffering=0)
     try:
@@ -58,7 +58,8 @@ def _lock(descriptor: int) -> None:
         if sys.platform == "win32":
             import msvcrt
 
-            os.lseek(descriptor, 2**31 - 2, os.SEEK_SET)  # far out, so as to shut out no reader
+            # A locked byte cannot be read on Windows, so lock one far past the end.
+            os.lseek(descriptor, 2**31 - 2, os.SEEK_SET)
             msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
         else:
             import fcntl

@@ -63,7 +63,9 @@ class LogLines:
                     raise self._over_limit("its blank space passes", both)
                 continue
             if number - blanks == 1 and sum(map(line.count, "[{,")) > MAX_HEADER_VALUES:
-                raise self._over_limit(f"line {number} has more values than", f"{MAX_HEADER_VALUES:,}")
+                raise self._over_limit(
+                    f"line {number} has more values than", f"{MAX_HEADER_VALUES:,}"
+                )
             yield number, line
             limit = MAX_LINE_BYTES + LINE_BYTES_PER_CELL * self._cells
             allowed = MAX_LOG_BYTES + LOG_BYTES_PER_CELL * self._cells

@@ -27,6 +27,7 @@ class Scene:
     """A watcher. `maze` is the true maze, where that is known."""
 
     shows_notes = True
+    """If no watcher shows an explorer's notes, the run does not collect them."""
 
     def __init__(self, maze: Maze | None = None) -> None:
         self.maze = maze
@@ -81,7 +82,7 @@ class Scene:
                 self.finished, self.route = event, event.route
 
     def facts(self) -> dict[str, Any]:
-        """What only the true maze and the true body can tell of a run."""
+        """The keys of `--json` that come from the ground truth, and not from the robot."""
         return {"misreads": to_plain(self.misreads), "touches": self.motions_with_contact}
 
     def _arrive(self, cell: Cell, event: Moved | Sensed) -> None:

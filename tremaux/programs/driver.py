@@ -54,7 +54,7 @@ class Driver(ABC):
         return nullcontext(self)
 
     def adapt(self, brief: Brief, mission: Mission, robot: Robot, operator: Operator) -> Brief:
-        """The brief as this driver needs it. `mission` is the part that the user asked for."""
+        """The brief as this driver needs it. `mission` has only what the user set."""
         return brief
 
     @abstractmethod

@@ -1,4 +1,4 @@
-"""The one place that wires a run, whether the command, the editor, bench or Python asks for it.
+"""The one place that wires a run, race or sim, for the command, the editor, bench and Python.
 
-`execute` takes a Job, which says what to run, and a Session, which says who sees it.
+`execute` takes a Job, which says what to run, and a Session, which holds its outputs.
 """

@@ -1,4 +1,4 @@
-"""The runtime as Python calls it."""
+"""The public Python functions that make a run, or a robot for one."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping
@@ -161,7 +161,7 @@ def call(
     watchers: Iterable[Watcher] = (),
     outputs: Iterable[Output] = (),
 ) -> Result:
-    """Execute a job for a Python caller, to whom Ctrl-C is raised again."""
+    """Execute a job from Python. Ctrl-C ends the run cleanly, and is then raised again."""
     with Session(outputs if log is None else [LogFile(Path(log)), *outputs], watchers) as session:
         result = execute(job, session)
     if isinstance(result.error, KeyboardInterrupt):

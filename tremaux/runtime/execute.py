@@ -26,7 +26,7 @@ _DEFAULT_MISSION = Mission()
 
 @dataclass(kw_only=True, slots=True)
 class Job:
-    """What to run. Nothing is loaded or opened yet."""
+    """What to run, from `job_for`, `racing` or `sim_job`. Nothing is loaded or opened yet."""
 
     name: str
     load: Callable[[], Explorer | Driver]
@@ -34,14 +34,15 @@ class Job:
     maze: Maze | None = None
     mission: Mission | None = None
     brief: Callable[[Robot], Brief] | None = None
-    """In place of the one that `mission` and `maze` give."""
+    """Makes the brief, if that is not to come from `mission` and `maze`."""
     seed: int | None = None
     """For the global random generators. None leaves them as the caller has them."""
     config: dict[str, Any] = field(default_factory=dict)
-    """The settings for the log, less the mission."""
+    """The settings for the log's header, to which `execute` adds the mission."""
     inputs: Sequence[Path | str | None] = ()
     """Files that no output may replace."""
     address: str = ""
+    """A real robot's port, for the title."""
 
 
 def execute(job: Job, session: Session) -> Result:
@@ -106,7 +107,7 @@ def _header(job: Job, driver: Driver, robot: Robot, maze: Maze | None, brief: Br
 
 
 def _mission_section(brief: Brief) -> Any:
-    """A brief as a config would give it."""
+    """The brief as the `mission` section of a config."""
     keys = ("start", "heading", "max_moves", "stop_at_goal", "profile", "time_limit_s")
     goal = "marker" if brief.marker else brief.goals or "none"
     given = {key: getattr(brief, key) for key in keys}

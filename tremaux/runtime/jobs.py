@@ -27,7 +27,7 @@ def job_for(config: "Config", think_limit_s: float = THINK_LIMIT_S) -> Job:
         maze=config.maze,
         mission=config.mission,
         brief=config.brief,
-        # Seeding imports numpy.random, which the demo can do without.
+        # Seeding imports numpy.random, which would slow the start of a built-in explorer.
         seed=config.robot.run_seed if is_users_code(name) or not config.robot.is_ours else None,
         config=config.resolved,
         inputs=config.files,
@@ -46,7 +46,7 @@ def load_rules(given: RulesName, origin: str) -> tuple[Rules, str]:
 
 
 def racing(job: Job, rules: Rules, rules_name: str, profile_name: str = "") -> Job:
-    """The job's explorer does the search of a race. Its mission's time limit beats the rules'."""
+    """The job as a race, in which its explorer searches. A mission's time limit comes first."""
     from tremaux.runtime.race import Race
 
     if job.mission and job.mission.time_limit_s is not None:

@@ -106,7 +106,7 @@ class Race(Driver):
 
 
 def _proof(entry: Entry, navigator: Navigator, run: RunContext) -> dict[str, Any]:
-    """Whether the route is the fastest, and a sentence on what that rests on."""
+    """Whether the route is proven fastest, and a sentence on what the proof assumes."""
     mouse = navigator.mouse
     if not entry.is_proven():
         return {"proven": False, "proof": "The route is not proven fastest."}
@@ -136,7 +136,7 @@ class RefereedRobot(RobotWrapper):
         self._heard_at, self._unreported_s = monotonic(), 0.0
 
     def recover(self, fault: RobotFault) -> bool:
-        """Put a failed robot back at the start, if the rules allow and someone does it."""
+        """Put a failed robot back at the start, if the rules allow. A real one needs a person."""
         robot, brief = self._robot, self._run.brief
         # RobotCrashed is a bug in a user's Robot class, which a put-back would not cure.
         if isinstance(fault, RobotCrashed) or not self._keeper.may_put_back:

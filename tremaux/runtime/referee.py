@@ -225,7 +225,7 @@ class Referee:
             self._emit(replace(self._model.trace(), serial=serial))
 
     def _announce(self, event: Event) -> None:
-        """A replay times the event by the end of the trajectory before it."""
+        """Emit the trajectory first, since a replay takes the event's time from its end."""
         self._trace()
         self._emit(event)
 
@@ -267,7 +267,7 @@ class Referee:
         return warnings + (self._keeper.warnings if self._keeper else [])
 
     def _sensor_and_wiring_warnings(self) -> list[str]:
-        """A sensor that never measured was never read, unless the wiring gives another cause."""
+        """A sensor that made no measurement is called unread, unless a warning explains it."""
         found = self._program.warnings()
         return found + [
             f"the sensor {name} was never read."

@@ -23,7 +23,7 @@ from tremaux.runtime.execute import Job
 from tremaux.runtime.operator import TerminalOperator
 from tremaux.runtime.seeding import seed_of
 
-_LOOKS = 3
+_MAX_READINGS = 3
 
 
 def configure_from(
@@ -34,7 +34,7 @@ def configure_from(
     settings: Iterable[str],
     reading: Mapping[str, object],
 ) -> Config:
-    """The log's explorer, robot and maze, under whatever the user has given."""
+    """The log's explorer, robot and maze, overridden by the user's config and flags."""
     if "sim" in log.config:
         raise InputError(
             f"{path} is from `tremaux sim`, and holds no explorer's moves. Watch it with "
@@ -43,7 +43,8 @@ def configure_from(
     source = Source(str(path))
     logged = {name: log.config.get(name) for name in ("explorer", "robot")}
     sections = {k: Node.of(v, source, k) for k, v in logged.items() if isinstance(v, dict)}
-    # A log is data. It may pick what ships or a file here, but no command or module.
+    # A log may come from anyone, so it can select a built-in or a local file, but never run a
+    # command or import a module.
     sections |= read_sections(file) if file else {}
     if not flags["--robot"] and (name := _logged_code(sections.get("robot"), "kind", source)):
         if not flags["--replay"]:
@@ -102,7 +103,7 @@ def resuming(job: Job, config: Config, log: Log, placed: bool, operator: Termina
 
 
 def recall(log: Log) -> Brief:
-    """The log's mission, with all that its run had learned before any slip."""
+    """The log's mission, with the walls that its run had mapped before the robot got lost."""
     scene = Scene()
     slips = [event.after_moves for event in log.events[-3:] if isinstance(event, Strayed)]
     for event in log.events:
@@ -122,12 +123,12 @@ def recall(log: Log) -> Brief:
 
 
 def check_start(robot: Robot, brief: Brief) -> None:
-    """Raise RobotFault unless the robot sees at its place what the log has at the start."""
+    """Raise RobotFault unless the walls that the robot senses match the log's start cell."""
     facing_north = dict(brief.recalled).get(brief.start)
     if facing_north is None:
         return
     logged = Walls(*(facing_north[Heading.NORTH.side_of(way)] for way in TURN[brief.heading]))
-    for _ in range(_LOOKS):  # one misreading is no reason to refuse
+    for _ in range(_MAX_READINGS):  # one misreading is no reason to refuse
         seen = robot.sense().walls
         if walls_agree(seen, logged):
             return

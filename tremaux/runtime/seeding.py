@@ -16,17 +16,17 @@ def set_seed(seed: int) -> None:
 
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
-    """Seed them for a while, and then put them back as the caller had them.
+    """Seed `random` and NumPy within the block, and then restore the caller's state.
 
     Enter it before the explorer's module is loaded, which may choose a seed of its own.
     """
-    pythons, numpys = random.getstate(), np.random.get_state()
+    python_state, numpy_state = random.getstate(), np.random.get_state()
     set_seed(seed)
     try:
         yield
     finally:
-        random.setstate(pythons)
-        np.random.set_state(numpys)
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)
 
 
 def seed_of(log: Log) -> int | None:

@@ -1,4 +1,4 @@
-"""Who sees a run: its outputs, from the check before it to the writing after it."""
+"""A run's outputs: checked before it, attached as its watchers, and written after it."""
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
@@ -39,7 +39,7 @@ class Output:
     path: Path | None = None
     label = ""
     outlasts_run = False
-    """It stays open until the session ends."""
+    """Whether it stays open after the run, until the session ends, as a live page does."""
 
     def open(self, header: Header) -> AbstractContextManager[Watcher | None]:
         return nullcontext()
@@ -65,7 +65,7 @@ class LogFile(Output):
 class Session:
     """Use it in a `with` block. That ends by raising InputError if any file was not written.
 
-    `overwrite` is None where the user has no such option to be told of.
+    `overwrite` is None if the caller has no `--overwrite` flag for an error to suggest.
     """
 
     def __init__(
@@ -84,7 +84,7 @@ class Session:
         self._afterwards = ExitStack()
 
     def check(self, inputs: Sequence[Path | str | None] = ()) -> None:
-        """Fail before any robot is woken if a file cannot be written, or is needed."""
+        """Fail before the robot is opened if a file cannot be written, or is one of `inputs`."""
         paths = [output.path for output in self._outputs if output.path]
         for place, path in enumerate(paths):
             check_writable(path, self._overwrite, inputs)
@@ -92,7 +92,7 @@ class Session:
                 raise InputError(f"two outputs name the same file, {path}. Give each its own.")
 
     def attach(self, describe: Callable[[], Header], run: ExitStack) -> list[Watcher]:
-        """Open the outputs until `run` closes, and return all that watches."""
+        """Open the outputs until `run` closes, and return every watcher."""
         if not self._outputs:
             return self._watchers
         header = describe()
@@ -104,7 +104,7 @@ class Session:
         return [*filter(None, watchers), *self._watchers]
 
     def finish(self) -> None:
-        """Write each file, whatever becomes of the others."""
+        """Write each file, even if another fails."""
         for output in self._outputs if self.header else ():
             try:
                 output.finish()

@@ -97,7 +97,7 @@ def configure_sim(
 
 
 def on_physics(sections: Sections) -> Sections:
-    """A config that is shared with `run` may name another robot. That one's keys are dropped."""
+    """Select the physics robot. If the config names another, only its description is kept."""
     physics = Node("physics", Source("tremaux sim"))
     robot = sections.get("robot")
     if robot and robot.mapping().keys() <= {"seed", "model"}:
@@ -153,7 +153,7 @@ def rules_name_of(config: Config) -> str:
 
 
 def _given_name(section: Node | None, key: str) -> str | None:
-    """The name of the file that a key names, or starts from."""
+    """The stem of the file that a key names, itself or as its `base`."""
     node = section.mapping().get(key) if section else None
     if node and isinstance(node.value, dict):
         return _given_name(node, "base") or ("custom" if not node.partial else None)

@@ -1,4 +1,4 @@
-"""The official side of a contest, for `race` and `sim` alike: scorecard, put-backs and result."""
+"""What the contests of `race` and `sim` share: the scorecard, put-backs and the result's keys."""
 
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any

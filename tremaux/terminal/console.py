@@ -1,4 +1,4 @@
-"""Printing that treats users' text as text."""
+"""Printing, with control codes in users' text escaped."""
 
 import errno
 import io
@@ -30,7 +30,7 @@ def print_traceback(error: BaseException) -> None:
     warn(user_traceback(error))
 
 
-class _Forgiving(io.FileIO):
+class _IgnoringBrokenPipe(io.FileIO):
     def write(self, data: Any) -> int:
         try:
             return super().write(data)
@@ -40,15 +40,15 @@ class _Forgiving(io.FileIO):
             return len(data)
 
 
-def forgive_streams() -> None:
+def tolerate_closed_streams() -> None:
     """Let a command finish its work though a stream is closed, or read only by `head -1`."""
     while (descriptor := os.open(os.devnull, os.O_RDWR)) < 3:
-        os.set_inheritable(descriptor, True)  # or the next file opened would take that number
+        os.set_inheritable(descriptor, True)  # or a log could become the closed stream
     os.close(descriptor)
     for number, name in (1, "stdout"), (2, "stderr"):
         stream = getattr(sys, name)
         if stream is None or (stream is getattr(sys, f"__{name}__") and not stream.isatty()):
-            raw = io.BufferedWriter(_Forgiving(number, "w", closefd=False))
+            raw = io.BufferedWriter(_IgnoringBrokenPipe(number, "w", closefd=False))
             stream = io.TextIOWrapper(raw, stream and stream.encoding, line_buffering=True)
             setattr(sys, name, stream)
         if isinstance(stream, io.TextIOWrapper):

@@ -24,9 +24,9 @@ Mark = tuple[str, str]
 @dataclass(frozen=True)
 class Glyphs:
     posts: str
-    """By the mask of the walls that meet there."""
-    level: str
-    upright: str
+    """Indexed by the bit mask of the walls that meet at the post."""
+    horizontal: str
+    vertical: str
     solid: str
     arrows: str
     robot: str
@@ -75,22 +75,22 @@ def draw(
     for y in range(2 * ys.stop, 2 * ys.start - 1, -1):
         for x in range(2 * xs.start, 2 * xs.stop + 1):
             room = width if x % 2 else 1
-            ground, style = _ground(scene, glyphs, (x, y))
-            if (x, y) in marks and (ground == " " or (x, y) in extra):
+            background, style = _background(scene, glyphs, (x, y))
+            if (x, y) in marks and (background == " " or (x, y) in extra):
                 mark, style = marks[x, y]
                 text.append(_fit(mark, room, glyphs), style)
             else:
-                text.append(ground * room, style)
+                text.append(background * room, style)
         text.rstrip()
         text.append("\n")
     text.rstrip()
     return text, (xs, ys) != (all_xs, all_ys)
 
 
-def _window(whole: range, focus: int, most: int) -> range:
-    most = max(most, 1)
-    first = max(whole.start, min(focus - most // 2, whole.stop - most))
-    return range(first, min(first + most, whole.stop))
+def _window(whole: range, focus: int, length: int) -> range:
+    length = max(length, 1)
+    first = max(whole.start, min(focus - length // 2, whole.stop - length))
+    return range(first, min(first + length, whole.stop))
 
 
 def _fit(mark: str, room: int, glyphs: Glyphs) -> str:
@@ -99,7 +99,7 @@ def _fit(mark: str, room: int, glyphs: Glyphs) -> str:
     return fitted.encode("ascii", "replace").decode() if glyphs is ASCII else fitted
 
 
-def _ground(scene: Scene, glyphs: Glyphs, point: Point) -> Mark:
+def _background(scene: Scene, glyphs: Glyphs, point: Point) -> Mark:
     x, y = point
     maze = scene.maze
     if maze and maze.solid is not None:
@@ -111,7 +111,9 @@ def _ground(scene: Scene, glyphs: Glyphs, point: Point) -> Mark:
         return " ", ""
     if x % 2 or y % 2:
         wall, seen = _wall(scene, point)
-        return (glyphs.level if x % 2 else glyphs.upright) if wall else " ", "" if seen else _UNSEEN
+        return (
+            glyphs.horizontal if x % 2 else glyphs.vertical
+        ) if wall else " ", "" if seen else _UNSEEN
     arms = {heading: _wall(scene, heading.step(point)) for heading in HEADINGS}
     mask = sum(BIT[heading] for heading, (wall, _) in arms.items() if wall)
     if not maze and not any(seen for _, seen in arms.values()):
@@ -134,7 +136,7 @@ def _wall(scene: Scene, point: Point) -> tuple[bool, bool]:
 
 
 def _marks(scene: Scene, glyphs: Glyphs, width: int) -> dict[Point, Mark]:
-    """Later ones cover earlier ones."""
+    """The walk, notes, route, start, goals and robot, each drawn over those before it."""
     marks = {point_of(cell): (glyphs.walked, _NOTE) for cell in _dotted(scene)}
     noted = set()
     for layer, notes in scene.notes.items():

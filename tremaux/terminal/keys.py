@@ -23,7 +23,7 @@ def keyboard() -> Iterator[ReadKey]:
 
 
 def _plain(typed: str) -> str:
-    """An escape sequence ends in a letter, which must not pass for a key that steers."""
+    """Arrows become w, a, s and d. Any other escape sequence must not steer by its last letter."""
     arrows = dict(zip("ADBC", "wasd", strict=True))
     return re.sub(r"\x1b[\[O]?[\d;]*(.?)", lambda m: arrows.get(m[1], "?"), typed).lower()
 
