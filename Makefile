@@ -2,6 +2,8 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 C_SOURCES = $(shell git ls-files '*.c' '*.cpp' '*.h' '*.ino' ':!tests/promises')
+# npx downloads Biome once. To use one that is installed: make lint BIOME=biome
+BIOME ?= npx --yes @biomejs/biome@2.4.10
 
 .PHONY: run test lint
 
@@ -17,6 +19,8 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/clang-format --dry-run --Werror $(C_SOURCES)
+	@command -v $(firstword $(BIOME)) >/dev/null || { echo "Biome needs npx: install Node.js and npm, or set BIOME."; exit 1; }
+	$(BIOME) check --error-on-warnings
 	$(BIN)/mypy --strict -p tremaux
 	$(BIN)/lint-imports
 

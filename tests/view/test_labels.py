@@ -12,7 +12,7 @@ from tests.view.samples import program_log, record
 from tests.view.test_export import texts
 from tremaux.robot.events import LinkHealth, Noted
 from tremaux.view import View
-from tremaux.view.labels import fitted, number_text
+from tremaux.view.labels import fit_label, number_text
 from tremaux.view.timeline import Timeline
 
 _random = Random(1)
@@ -54,10 +54,10 @@ def test_a_number_is_never_off_by_more_than_half_of_its_last_digit():
 
 
 def test_no_number_is_split_between_lines_and_a_cut_shows():
-    assert fitted([123_456], 64, True)[0] == ["123456"]
-    assert fitted(["g=1235.5 h=12"], 64, True)[0] == ["g=", "1235.5", " h=12"]
-    assert fitted(["1234567"], 30, True)[0] == ["1234…"]
-    assert fitted([1, 2, 3], 30, True)[0] == ["1", "2…"]
+    assert fit_label([123_456], 64, True)[0] == ["123456"]
+    assert fit_label(["g=1235.5 h=12"], 64, True)[0] == ["g=", "1235.5", " h=12"]
+    assert fit_label(["1234567"], 30, True)[0] == ["1234…"]
+    assert fit_label([1, 2, 3], 30, True)[0] == ["1", "2…"]
 
 
 def test_the_page_and_a_picture_draw_the_same_notes(replay, expect, tmp_path):
@@ -83,8 +83,8 @@ def test_the_page_and_a_picture_draw_the_same_notes(replay, expect, tmp_path):
     words = ["g=1235.5 h=12", "x" * 300, "🐭" * 9, "(12, -345)", "", "1e5k"]
     cases = [([n], px) for n in NUMBERS for px in (18, 26, 45, 105)]
     cases += [([word, 123_456.7, word], px) for word in words for px in (18, 30, 64, 150)]
-    drawn = page.evaluate("all => all.map(([notes, px]) => fitted(notes, px, true)[0])", cases)
-    assert drawn == [fitted(notes, px, True)[0] for notes, px in cases]
+    drawn = page.evaluate("all => all.map(([notes, px]) => fitLabel(notes, px, true)[0])", cases)
+    assert drawn == [fit_label(notes, px, True)[0] for notes, px in cases]
 
 
 def test_a_long_caption_shrinks_to_fit_its_picture(tmp_path):

@@ -15,7 +15,7 @@ from tremaux.robot.events import Cleared, LinkHealth, Moved, Noted, Placed, Pose
 from tremaux.view.frame import Frame, at_move
 from tremaux.view.layers import MAP, TRAIL
 from tremaux.view.shapes import racing_line, spot_of
-from tremaux.view.timeline import Timeline, distinctions
+from tremaux.view.timeline import Timeline, title_suffixes
 
 
 def after_start(*events):
@@ -59,7 +59,7 @@ def test_tremauxs_marks_count_the_walks_so_far():
 
 def test_runs_side_by_side_never_share_a_label():
     def labels(*runs):
-        return distinctions([Timeline.of(log, source) for log, source in runs])
+        return title_suffixes([Timeline.of(log, source) for log, source in runs])
 
     grid, physics = record("flood"), record("flood", physics_robot(MAZE))
     assert labels((grid, "a"), (record("stack"), "b")) == ["", ""]

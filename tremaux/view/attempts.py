@@ -1,4 +1,4 @@
-"""The runs of a race. Here they are attempts, since the whole race is one run of the log."""
+"""The timed runs of a race. They are called attempts here, since a log's run is the whole race."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -47,7 +47,7 @@ class Attempts:
         self.all.append(Attempt(event.run, event.kind, now))
 
     def score(self, event: Scored, now: Instant, moves: int = 0) -> Attempt:
-        """The score holds unless the robot turns out to have slipped within `moves`."""
+        """Record a score. `void` cancels it if the robot was already lost by move `moves`."""
         if self.best_score is None or event.score < self.best_score:
             self.best_score = event.score
         score = "" if event.score == event.seconds else f", score {event.score:.3f}"
@@ -59,15 +59,15 @@ class Attempts:
         return self.all[-1]
 
     def void(self, after_moves: int) -> None:
-        for moves, _, run in self._scores:
+        for moves, _, attempt in self._scores:
             if moves > after_moves:
-                run.result, run.scored, run.reached_goal = "lost", False, False
-        self.best_score = min((s for _, s, run in self._scores if run.scored), default=None)
+                attempt.result, attempt.scored, attempt.reached_goal = "lost", False, False
+        self.best_score = min((s for _, s, attempt in self._scores if attempt.scored), default=None)
 
     def fail(self, event: Unscored, now: Instant) -> Attempt | None:
-        if run := self.end("not timed" if event.reached_goal else "not finished", now):
-            run.reached_goal, run.reason = event.reached_goal, event.reason
-        return run
+        if attempt := self.end("not timed" if event.reached_goal else "not finished", now):
+            attempt.reached_goal, attempt.reason = event.reached_goal, event.reason
+        return attempt
 
     def arrive(self, now: Instant) -> None:
         """The robot has entered a goal cell."""

@@ -16,11 +16,11 @@ class RunControl:
     """The run calls `wait`; the server's threads call `command`.
 
     The pace is moves, or simulated seconds, for each real second. None is no limit.
-    `on_deserted` is called when the last page leaves a paused run, and returns whether it goes on.
+    `on_page_gone` is called when the last page leaves a paused run, and returns whether it goes on.
     """
 
-    def __init__(self, pace: float | None, on_deserted: Callable[[], bool]) -> None:
-        self.pace, self._on_deserted = pace, on_deserted
+    def __init__(self, pace: float | None, on_page_gone: Callable[[], bool]) -> None:
+        self.pace, self._on_page_gone = pace, on_page_gone
         self.paused = self.stopping = self.interrupted = self.ended = False
         self.polled_at = 0.0
         self.runner: threading.Thread | None = None
@@ -28,11 +28,11 @@ class RunControl:
         self._holding = False
         self._steps = 0
         self._left_at = self._woke_at = 0.0
-        self._deserted_at: float | None = None
+        self._page_gone_at: float | None = None
 
     @property
-    def is_standing(self) -> bool:
-        """The pause has taken hold."""
+    def is_held(self) -> bool:
+        """Whether the run is paused and is already waiting in `wait`."""
         return self.paused and self._holding and not self._steps
 
     def hold(self, come_to_rest: Callable[[], object]) -> None:
@@ -64,10 +64,10 @@ class RunControl:
         if self.paused and now - self._woke_at > _SUSPENDED_S:
             self.polled_at = now  # we were suspended, and could not have heard the page
         self._woke_at = now
-        has_gone = now - self.polled_at > PAGE_TIMEOUT_S and self.polled_at != self._deserted_at
+        has_gone = now - self.polled_at > PAGE_TIMEOUT_S and self.polled_at != self._page_gone_at
         if self.paused and has_gone:
-            self._deserted_at = self.polled_at
-            self.paused = not self._on_deserted()
+            self._page_gone_at = self.polled_at
+            self.paused = not self._on_page_gone()
         if self.paused:
             self._left_at = 0.0
             return 0 if self._steps else _WAKE_S

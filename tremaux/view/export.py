@@ -31,12 +31,12 @@ def export(
 
     With `run`, a run of a race, a page opens at its start and an animation shows it alone.
     """
-    kind, most = kind_of(path), max(timeline.steps[-1].moves for timeline in timelines)
+    kind, last_move = kind_of(path), max(timeline.steps[-1].moves for timeline in timelines)
     if move is not None and run is not None:
         raise InputError("choose either a move or a run, not both.")
-    if move is not None and not 0 <= move <= most:
-        raise InputError(f"there is no move {move}: the run has moves 0 to {most}.")
-    spans = [_span(timeline, most if move is None else move, run) for timeline in timelines]
+    if move is not None and not 0 <= move <= last_move:
+        raise InputError(f"there is no move {move}: the run has moves 0 to {last_move}.")
+    spans = [_span(timeline, last_move if move is None else move, run) for timeline in timelines]
     with refusing_overflow():
         if kind == ".html":
             content = replay_page(timelines, move=move, run=run, dark=dark or None).encode()

@@ -11,7 +11,7 @@ from tremaux.view.frame import at_move, at_time
 from tremaux.view.painters import Painter, RasterPainter, SvgPainter
 from tremaux.view.picture import Picture
 from tremaux.view.style import palette
-from tremaux.view.timeline import Timeline, distinctions
+from tremaux.view.timeline import Timeline, title_suffixes
 
 _MAX_MOVE_FRAMES, _MAX_TIMED_FRAMES, _MAX_CELLS_ANIMATED = 200, 500, 400_000
 _MOVE_FRAME_MS, _TIMED_FRAME_MS, _LAST_FRAME_MS = 80, 40, 3000
@@ -35,7 +35,7 @@ class Figure:
         self._ends = [end for _, end in spans]
         self._pictures = [
             Picture(timeline, timeline.title + label, side_px, dark)
-            for timeline, label in zip(timelines, distinctions(timelines), strict=True)
+            for timeline, label in zip(timelines, title_suffixes(timelines), strict=True)
         ]
         self._width = sum(picture.width for picture in self._pictures)
         self._height = max(picture.height for picture in self._pictures)
@@ -54,11 +54,11 @@ class Figure:
     def gif(self) -> bytes:
         timelines = [timeline for timeline, _ in self._runs]
         cells = sum(t.maze.walls.size if t.maze else t.steps[-1].seen for t in timelines)
-        most = max(12, _MAX_CELLS_ANIMATED // cells)
+        max_frames = max(12, _MAX_CELLS_ANIMATED // cells)
         if all(timeline.trajectory.samples for timeline in timelines):
-            frames, frame_ms = self._by_time(min(most, _MAX_TIMED_FRAMES)), _TIMED_FRAME_MS
+            frames, frame_ms = self._by_time(min(max_frames, _MAX_TIMED_FRAMES)), _TIMED_FRAME_MS
         else:
-            frames = self._by_move(min(most, _MAX_MOVE_FRAMES))
+            frames = self._by_move(min(max_frames, _MAX_MOVE_FRAMES))
             frame_ms = _MOVE_FRAME_MS * (2 if len(frames) < 40 else 1)
         images = self._images([*frames, self._ends])
         next(images).save(
@@ -71,19 +71,19 @@ class Figure:
         )
         return file.getvalue()
 
-    def _by_move(self, most: int) -> list[_Instants]:
+    def _by_move(self, max_frames: int) -> list[_Instants]:
         runs = [(t, t.steps[a.step].moves, t.steps[b.step].moves, b) for t, (a, b) in self._runs]
         moves = max(last - first for _, first, last, _ in runs)
         return [
             [at_move(t, first + n) if first + n < last else end for t, first, last, end in runs]
-            for n in range(0, moves, ceil(moves / most) or 1)
+            for n in range(0, moves, ceil(moves / max_frames) or 1)
         ]
 
-    def _by_time(self, most: int) -> list[_Instants]:
-        """In real time if that fits in `most` frames, and else a whole number of times faster."""
+    def _by_time(self, max_frames: int) -> list[_Instants]:
+        """In real time if that fits in `max_frames`, and else a whole number of times faster."""
         runs = [(t, a.seconds or 0, b.seconds or 0, b) for t, (a, b) in self._runs]
         frames = ceil(max(last - first for _, first, last, _ in runs) * 1000 / _TIMED_FRAME_MS)
-        speed = ceil(frames / most) or 1
+        speed = ceil(frames / max_frames) or 1
         self._remark = "real time" if speed == 1 else f"{speed}× speed"
         return [
             [at_time(t, first + s) if first + s < last else end for t, first, last, end in runs]

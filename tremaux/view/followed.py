@@ -1,4 +1,4 @@
-"""A real robot as a live page needs it: told of each cell, and able to hold it at any."""
+"""Drives a real robot a cell at a time, so that a live page can show and pause it at each."""
 
 from collections.abc import Sequence
 
@@ -18,7 +18,7 @@ class FollowedRobot(RobotWrapper):
 
     def __init__(self, robot: Robot, control: RunControl) -> None:
         super().__init__(robot)
-        self._control, self._has_told = control, False
+        self._control, self._has_warned = control, False
         self._search_mm_s = profile_for(robot.capabilities, robot.time_model).search_mm_s
 
     def legs(self, motion: Motion) -> Sequence[Motion]:
@@ -26,8 +26,8 @@ class FollowedRobot(RobotWrapper):
             return [motion]
         # It must be able to stop in every cell, and does that best as it does in a search.
         is_slower = (motion.speed_mm_s or self._search_mm_s) < self._search_mm_s
-        if motion.speed_mm_s and not (is_slower or self._has_told):
-            self._has_told = True
+        if motion.speed_mm_s and not (is_slower or self._has_warned):
+            self._has_warned = True
             warn(_NO_FASTER)
         return [Motion((side,), motion.speed_mm_s if is_slower else None) for side in motion.sides]
 

@@ -41,12 +41,12 @@ def _rounded(value: float, form: str) -> str:
         return format(Decimal(value), form)
 
 
-def fitted(notes: Sequence[Note], cell_px: float, on_cell: bool) -> tuple[list[str], float]:
+def fit_label(notes: Sequence[Note], cell_px: float, on_cell: bool) -> tuple[list[str], float]:
     """Notes wrapped and cut to fit a cell, and the size to write them in."""
     rule = STYLE["label"]
-    least = rule["least_px"] / cell_px
-    most = min(rule["size"], rule["most_px"] / cell_px) * (1 if on_cell else 0.75)
-    across, down = max(3, ceil(rule["width"] / least)), max(1, int(rule["height"] / least))
+    min_size = rule["min_px"] / cell_px
+    max_size = min(rule["size"], rule["max_px"] / cell_px) * (1 if on_cell else 0.75)
+    across, down = max(3, ceil(rule["width"] / min_size)), max(1, int(rule["height"] / min_size))
     texts = [
         _cut(note, _MAX_NOTE_LENGTH) if isinstance(note, str) else number_text(note, across)
         for note in notes
@@ -54,12 +54,12 @@ def fitted(notes: Sequence[Note], cell_px: float, on_cell: bool) -> tuple[list[s
     per_line = min(across, max(5, ceil(sqrt(2 * len("".join(texts))))))
     wrapped = [line for text in texts for line in _wrapped(text, per_line)]
     if not (lines := wrapped[:down]):
-        return [], most
+        return [], max_size
     if len(wrapped) > down:
         lines[-1] = _wrapped(lines[-1], per_line - 1)[0] + "…"
     lines = [_cut(line, across) for line in lines]
-    fit = min(most, rule["width"] / max(map(len, lines)), rule["height"] / len(lines))
-    return lines, max(least, fit)
+    fit = min(max_size, rule["width"] / max(map(len, lines)), rule["height"] / len(lines))
+    return lines, max(min_size, fit)
 
 
 def _wrapped(text: str, per_line: int) -> list[str]:

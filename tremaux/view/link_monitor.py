@@ -1,4 +1,4 @@
-"""Keeps an eye on a robot's link for the live page, even while the run asks nothing of it."""
+"""Monitors a robot's link for the live page, and polls it while the run is idle."""
 
 import threading
 import time

@@ -56,10 +56,10 @@ class LiveView:
         self._traced_s: float | None = None
         self._link = LinkMonitor(robot) if isinstance(robot, Linked) else None
         self._end_sent = threading.Event()
-        self._posing = self._follows = False
+        self._has_poses = self._follows = False
         self._question = question
         paced = moves_per_s if moves_per_s and math.isfinite(moves_per_s) else None
-        self._control = RunControl(paced, self._on_deserted)
+        self._control = RunControl(paced, self._on_page_gone)
         self._server = Server(self._page, {"feed": self._feed, "command": self._command})
         self.url = self._server.url
 
@@ -91,9 +91,9 @@ class LiveView:
             case _ if self._follows:
                 pass
             case Posed():
-                self._posing = True  # then a Posed ends each motion, with a Moved or without
+                self._has_poses = True  # then a Posed ends each motion, with a Moved or without
                 self._control.wait(1)
-            case Moved() if not self._posing:
+            case Moved() if not self._has_poses:
                 self._control.wait(len(event.cells))
             case Traced(samples=[first, *_]) if self._timed and not self._control.interrupted:
                 since_s = first[0] if self._traced_s is None else self._traced_s
@@ -119,7 +119,7 @@ class LiveView:
         finally:
             self._server.__exit__()
 
-    def _on_deserted(self) -> bool:
+    def _on_page_gone(self) -> bool:
         """A real robot moves only because somebody has asked it to."""
         if self._real:
             warn(
@@ -172,7 +172,7 @@ class LiveView:
         elif link and (trouble := link.trouble):
             state, alarm = "silent", trouble[0].upper() + trouble[1:]
         elif control.paused:
-            state = "paused" if control.is_standing or not self._real else "pausing"
+            state = "paused" if control.is_held or not self._real else "pausing"
         else:
             state = "running" if control.runner else "waiting"
         if link and link.robot.stop_confirmed is False:

@@ -9,7 +9,7 @@ from typing import Any
 from tremaux.reports import render
 from tremaux.view.payload import payload
 from tremaux.view.style import STYLE, WEB, palette, web_file
-from tremaux.view.timeline import Timeline, distinctions
+from tremaux.view.timeline import Timeline, title_suffixes
 
 SIGNATURE = '<meta name="generator" content="Tremaux'
 
@@ -17,7 +17,7 @@ SIGNATURE = '<meta name="generator" content="Tremaux'
 _COMMON = ("dom", "theme", "camera", "painter", "paint_maze")
 _SCRIPTS = {
     "replay": (
-        *("trajectory", "run", "labels", "paint_run", "words", "plots", "serial", "lists"),
+        *("trajectory", "timeline", "labels", "paint_run", "words", "plots", "serial", "lists"),
         *("panel", "scrubber", "player", "live", "replay"),
     ),
     "editor": ("draft", "tools", "sizing", "connection", "saving", "judging", "trial", "editor"),
@@ -42,7 +42,7 @@ def page(kind: str, title: str, data: Any) -> str:
 
 def replay_page(timelines: Sequence[Timeline], **opening: Any) -> str:
     """`opening` is how the page starts: at a `move` or a race's `run`, `dark`, or to `play`."""
-    labels = distinctions(timelines)
+    labels = title_suffixes(timelines)
     runs = [payload(each, label=label) for each, label in zip(timelines, labels, strict=True)]
     title = " and ".join(run["facts"]["title"] for run in runs)
     return page("replay", title, {"runs": runs, **opening})

@@ -1,4 +1,4 @@
-"""A timeline as JSON for web/run.js: all of it, or what a live page has yet to see."""
+"""A timeline as JSON for web/timeline.js: all of it, or what a live page has yet to see."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict

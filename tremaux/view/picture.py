@@ -12,15 +12,15 @@ from tremaux.robot.events import Note
 from tremaux.sim.maze import EAST, NORTH, Maze
 from tremaux.view.attempts import Instant
 from tremaux.view.frame import Frame
-from tremaux.view.labels import fitted
+from tremaux.view.labels import fit_label
 from tremaux.view.layers import MAP, TRAIL, VISITS
 from tremaux.view.painters import Painter
-from tremaux.view.shapes import Point, Spot, arc, first_wall, placed, racing_line, spot_of
+from tremaux.view.shapes import Point, Spot, arc, first_wall, racing_line, spot_of, to_world
 from tremaux.view.style import STYLE, mix, palette, tile_colours
 from tremaux.view.timeline import Timeline
 from tremaux.view.trajectory import Beam
 
-_CAPTION_PX, _MIN_WIDTH_PX, _LARGEST_CELL_PX = 52, 380, 64
+_CAPTION_PX, _MIN_WIDTH_PX, _MAX_CELL_PX = 52, 380, 64
 _CHARACTER_WIDTH = 0.55  # as a share of the font's size, in a wide font
 _FAR_PX = 5000  # off any picture, and near enough for Pillow
 _MARGIN_PX, _STROKES, _LAYERS = STYLE["margin_px"], STYLE["strokes"], STYLE["layers"]
@@ -36,7 +36,7 @@ class Picture:
         self._frame, self._timeline, self._colour = Frame(timeline), timeline, palette(dark)
         self._x0, self._y0, self._x1, self._y1 = _bounds(timeline)
         across, down = self._x1 - self._x0, self._y1 - self._y0
-        fit = min(_LARGEST_CELL_PX, side_px / max(across, down))
+        fit = min(_MAX_CELL_PX, side_px / max(across, down))
         self._scale = int(fit) if fit > 3 else fit
         self.width = max(_MIN_WIDTH_PX, round(across * self._scale) + 2 * _MARGIN_PX)
         self.height = round(down * self._scale) + _CAPTION_PX + _MARGIN_PX
@@ -84,13 +84,13 @@ class Picture:
 
     def _caption(self, left_px: int, remark: str) -> None:
         timeline, frame, end = self._timeline, self._frame, self._timeline.scene.finished
-        moves, seconds, run = frame.step.moves, frame.now.seconds, frame.attempt
+        moves, seconds, attempt = frame.step.moves, frame.now.seconds, frame.attempt
         facts = [f"move {moves:,} of {timeline.steps[-1].moves:,}"]
         speed = (
             [f"{timeline.trajectory.speed_mm_s(seconds or 0):,.0f} mm/s"] if self._traced else []
         )
-        if run and run.ended == frame.now:
-            facts, seconds = [run.title, run.result], None
+        if attempt and attempt.ended == frame.now:
+            facts, seconds = [attempt.title, attempt.result], None
         elif end and frame.at_end:
             facts = [end.outcome.replace("_", " "), f"{moves:,} move{'s' * (moves != 1)}"]
             facts += ["no score"] * (timeline.is_race and timeline.attempts.best_score is None)
@@ -98,8 +98,8 @@ class Picture:
             facts += [f"{len(end.unconfirmed):,} unconfirmed"] if end.unconfirmed else []
             facts += [f"shortest {len(timeline.shortest) - 1:,}"] if timeline.shortest else []
             speed = []
-        elif run and not (run.ended and frame.has_passed(run.ended)):
-            facts, seconds = [run.title], seconds and seconds - (run.began.seconds or 0)
+        elif attempt and not (attempt.ended and frame.has_passed(attempt.ended)):
+            facts, seconds = [attempt.title], seconds and seconds - (attempt.began.seconds or 0)
         facts += [] if seconds is None else [f"{seconds:.1f} s", *speed]
         room = (self.width - 2 * _MARGIN_PX) // 9 - len(remark)
         title = self.title[: room - 1] + "…" if len(self.title) > room else self.title
@@ -129,7 +129,7 @@ class Picture:
         self._squares(fills | dict.fromkeys(map(spot_of, self._goals), c["goal_floor"]))
 
     def _tiles(self, tiles: dict[Spot, tuple[str, str]]) -> None:
-        """They leave a border of floor, so that walls show beside any colour."""
+        """A tile leaves a border of floor, so that walls show beside any colour."""
         reach = _STROKES["tile_edge"]["reach"] if self._fine else 0.5
         self._squares({spot: fill for spot, (fill, _) in tiles.items()}, reach)
         square = [(-reach, -reach), (reach, -reach), (reach, reach), (-reach, reach)]
@@ -184,8 +184,8 @@ class Picture:
 
     def _trajectory(self) -> None:
         """In a race, the latest run is bold."""
-        now_s, run = self._frame.now.seconds or 0, self._frame.attempt
-        began_s = (run.began.seconds or 0) if run else 0
+        now_s, attempt = self._frame.now.seconds or 0, self._frame.attempt
+        began_s = (attempt.began.seconds or 0) if attempt else 0
         between = self._timeline.trajectory.lines_between
         self._lines(between(0, began_s), "trajectory_earlier")
         self._lines(between(max(began_s, now_s - STYLE["tail_s"]), now_s), "wake")
@@ -221,7 +221,7 @@ class Picture:
         for spot, written in labels.items():
             colour = c["ink" if spot in seen else "soft" if _is_cell(spot) else "note"]
             colour = tiles[spot][1] if spot in tiles and spot not in beads else colour
-            lines, size = fitted(written, self._scale, _is_cell(spot))
+            lines, size = fit_label(written, self._scale, _is_cell(spot))
             for n, line in enumerate(lines):
                 rise = ((len(lines) - 1) / 2 - n) * size * STYLE["label"]["leading"]
                 at = self._px((spot[0] / 2, spot[1] / 2 + rise))
@@ -229,7 +229,7 @@ class Picture:
 
     def _incidents(self) -> None:
         size = STYLE["sign"]
-        reach = min(size["most_px"], max(size["least_px"], size["reach"] * self._scale))
+        reach = min(size["max_px"], max(size["min_px"], size["reach"] * self._scale))
         so_far = (i for i in self._timeline.incidents if self._frame.has_passed(Instant(*i[:2])))
         for kind, at in dict.fromkeys((each.kind, each.at) for each in so_far if each.at):
             sign, (x, y) = STYLE["signs"][kind], self._px(at)
@@ -242,7 +242,7 @@ class Picture:
         maze, colour, rays = self._timeline.maze, self._colour[beam.colour], STYLE["cone_rays"]
         angles = (radians(beam.degrees + beam.cone_deg * n / rays) for n in range(-rays, rays + 1))
         rim = [(beam.ahead + length * cos(a), beam.left + length * sin(a)) for a in angles]
-        origin, *rim = placed([beam[:2], *rim], pose)
+        origin, *rim = to_world([beam[:2], *rim], pose)
         cone = [origin, *(first_wall(maze, origin, end) if maze else end for end in rim)]
         self._painter.polygon(list(map(self._px, cone)), colour, _STROKES["cone"]["alpha"])
         self._lines([[origin, rim[rays]]], "beam", colour=colour)
@@ -254,13 +254,13 @@ class Picture:
         pose = sample[:3]
         for beam, length in zip(trajectory.beams_at(seconds), sample[3:], strict=False):
             self._beam(beam, length, pose)
-        size = max(1, STYLE["least_robot_px"] / self._scale)
+        size = max(1, STYLE["min_robot_px"] / self._scale)
         self._lines([[(pose[0], pose[1])] * 2] * (size > 1), "robot_halo", size)
-        for part in (placed(part, pose, size) for part in trajectory.body if len(part) > 2):
+        for part in (to_world(part, pose, size) for part in trajectory.body if len(part) > 2):
             self._lines([[*part, part[0]]], "robot_edge", size)
             self._painter.polygon(list(map(self._px, part)), self._colour["mouse"])
         face = STYLE["face"]["arrow" if self._traced else "eyes"]
-        self._lines((placed(line, pose, size) for line in face), "robot_edge", size)
+        self._lines((to_world(line, pose, size) for line in face), "robot_edge", size)
 
     def _holds(self, spot: Spot) -> bool:
         return 2 * self._x0 <= spot[0] <= 2 * self._x1 and 2 * self._y0 <= spot[1] <= 2 * self._y1
@@ -289,10 +289,10 @@ class Picture:
         self, lines: Iterable[Sequence[Point]], stroke: str, size: float = 1, colour: str = ""
     ) -> None:
         style = _STROKES[stroke]
-        least_px = style.get("least_px", min(1, self._scale / 4))
+        min_px = style.get("min_px", min(1, self._scale / 4))
         self._painter.lines(
             ([self._px(point) for point in line] for line in lines if line),
-            max(least_px, style["width"] * size * self._scale),
+            max(min_px, style["width"] * size * self._scale),
             colour or self._colour[style["colour"]],
             style.get("alpha", 1),
         )

@@ -29,7 +29,7 @@ def racing_line(route: Sequence[Cell]) -> list[Point]:
     return [((a[0] + b[0] + 1) / 2, (a[1] + b[1] + 1) / 2) for a, b in pairs]
 
 
-def placed(points: Sequence[Point], pose: Sequence[float], size: float = 1) -> list[Point]:
+def to_world(points: Sequence[Point], pose: Sequence[float], size: float = 1) -> list[Point]:
     """Points given forward and to the left of a pose (x, y, degrees), as points in the maze."""
     x, y, degrees = pose
     s, c = size * sin(radians(degrees)), size * cos(radians(degrees))

@@ -18,14 +18,14 @@ from tremaux.robot.events import RACE_SUFFIX
 from tremaux.sim.maze import Maze
 from tremaux.view.attempts import Attempts, Instant
 from tremaux.view.layers import MAP, TRAIL, VISITS, Layers
-from tremaux.view.shapes import Point, Spot, placed, racing_line, spot_of
+from tremaux.view.shapes import Point, Spot, racing_line, spot_of, to_world
 from tremaux.view.trajectory import Trajectory, cell_of
 
 _MAX_EXACT_INT = 2**53  # a page would change the last digits of a larger number
 
 
 class Step(NamedTuple):
-    """One cell entered, or one look or turn. web/run.js reads the fields in this order."""
+    """One cell entered, or one look or turn. web/timeline.js reads the fields in this order."""
 
     x: float
     y: float
@@ -69,8 +69,9 @@ class Timeline:
         self._cell = self.scene.brief.start
         self._moves = 0
         self._reported_s: float | None = None
-        self._samples_used = self._settled = 0
-        self._touches: list[tuple[float, Point | None]] = []
+        self._samples_used = 0
+        self._frozen = 0  # how many incidents a live page may already have
+        self._contacts: list[tuple[float, Point | None]] = []
         self._marks: dict[Spot, e.Note | None] = {}
         self._reports_moves = False
         self._seeking = True
@@ -105,7 +106,7 @@ class Timeline:
         return Instant(max(0, len(self.steps) - 1), seconds)
 
     def __call__(self, event: e.Event) -> None:
-        self._settled = len(self.incidents)
+        self._frozen = len(self.incidents)
         match event:
             case e.Mapped():
                 for cell, heading, wall in event.walls:
@@ -138,8 +139,8 @@ class Timeline:
             case e.Scored():
                 on_marker = isinstance(self._previous, e.Moved | e.Sensed) and self._previous.goal
                 moves = 0 if on_marker else len(self.scene.path) - 1
-                run = self.attempts.score(event, self.now, moves)
-                self._mark("goal", f"{run.title}: {run.result}")
+                attempt = self.attempts.score(event, self.now, moves)
+                self._mark("goal", f"{attempt.title}: {attempt.result}")
             case e.Strayed():
                 self.attempts.void(event.after_moves)
             case e.Unscored(reached_goal=True):
@@ -167,7 +168,7 @@ class Timeline:
                 self._pose(event)
             case e.Finished():
                 self._finish(event)
-        self._mark_touches()
+        self._mark_contacts()
         for cell, heading, wall in self.scene.misreads[misreads:]:
             text = f"{'False' if wall else 'Missed'} wall {heading} of {cell}"
             self._mark("misread", text, _point(spot_of((cell, heading.step(cell)))))
@@ -222,8 +223,8 @@ class Timeline:
     def crash(self) -> None:
         """The robot is to be put back. A live page knows that before any event tells of it."""
         self._halt()
-        if self.is_race and (run := self.attempts.crash(self.now)):
-            self._mark("crash", f"{run.title}: {run.result}")
+        if self.is_race and (attempt := self.attempts.crash(self.now)):
+            self._mark("crash", f"{attempt.title}: {attempt.result}")
 
     def _place(self, event: e.Placed) -> None:
         self.crash()
@@ -258,7 +259,7 @@ class Timeline:
             self._straighten(len(moved.cells), *pose)
         if event.crashed:
             self._step(*pose, "blocked")
-            [nose] = placed([(0.45, 0)], pose)
+            [nose] = to_world([(0.45, 0)], pose)
             self._mark("crash", f"Crashed in {self._cell}", nose)
         elif pose != self.steps[-1][:3]:
             self._step(*pose, "turn" if pose[:2] == self.steps[-1][:2] else "move")
@@ -273,10 +274,10 @@ class Timeline:
             )
 
     def _trace(self, event: e.Traced) -> None:
-        self._touches += self.trajectory.add(event, self.maze)
+        self._contacts += self.trajectory.add(event, self.maze)
         if self.steps and not self._reports_moves:
             self._follow_trajectory()
-            self._mark_touches()
+            self._mark_contacts()
 
     def _follow_trajectory(self) -> None:
         """Steps for motion that no Moved tells of: a crash, or a program that drives the motors."""
@@ -294,16 +295,16 @@ class Timeline:
             self._follow_trajectory()
             last = self.trajectory.samples[-1]
             self._step(*_point(spot_of(cell_of(last))), last[3], "halt")
-        self._mark_touches()
+        self._mark_contacts()
 
-    def _mark_touches(self) -> None:
-        """A touch goes back among the incidents, but never before those that a page may have."""
-        for seconds, at in self._touches:
+    def _mark_contacts(self) -> None:
+        """Insert the wall contacts in time order, but after the incidents that are frozen."""
+        for seconds, at in self._contacts:
             step = bisect_right(self.steps, seconds, lo=1, key=lambda step: step.seconds or 0) - 1
-            step = max(step, self.incidents[self._settled - 1].step if self._settled else 0)
-            touch = Incident(step, seconds, "crash", "Touched a wall", at)
-            insort(self.incidents, touch, lo=self._settled, key=_in_time_order)
-        self._touches.clear()
+            step = max(step, self.incidents[self._frozen - 1].step if self._frozen else 0)
+            contact = Incident(step, seconds, "crash", "Touched a wall", at)
+            insort(self.incidents, contact, lo=self._frozen, key=_in_time_order)
+        self._contacts.clear()
 
     def _link(self, event: e.LinkHealth) -> None:
         before, self.link = self.link or e.LinkHealth(0, 0, 0, 0), event
@@ -342,7 +343,7 @@ class Timeline:
             self.attempts.last_at_start = self.now
 
     def _take_report(self, seconds: float | None) -> None:
-        """A report of a motion or a look accounts for the trajectory up to now."""
+        """Advance the clock by a report, whose steps cover the trajectory's samples so far."""
         if seconds is not None:
             self._reported_s = round((self._reported_s or 0) + seconds, 4)
             if self.trajectory.samples:
@@ -353,7 +354,7 @@ class Timeline:
         self.incidents.append(Incident(*self.now, kind, text, at))
 
 
-def distinctions(timelines: Sequence[Timeline]) -> list[str]:
+def title_suffixes(timelines: Sequence[Timeline]) -> list[str]:
     """What to add to each title so that runs side by side can be told apart."""
     count = len(timelines)
     if len({timeline.title for timeline in timelines}) == count:
@@ -405,7 +406,7 @@ def _reading(heading: Heading, walls: Walls) -> str:
 
 @lru_cache(maxsize=512)
 def _colour(note: e.Note | None) -> str | None:
-    """Any CSS colour as #rrggbb. Whatever else is dropped, so that it is safe to draw with."""
+    """Any CSS colour as #rrggbb. Anything else is dropped, so that it is safe to draw with."""
     from PIL import ImageColor
 
     try:

@@ -10,16 +10,16 @@ from typing import Any, NamedTuple
 from tremaux.robot.compass import HEADINGS, Cell
 from tremaux.robot.events import Body, Traced
 from tremaux.sim.maze import Maze
-from tremaux.view.shapes import MOUSE, Point, placed
+from tremaux.view.shapes import MOUSE, Point, to_world
 from tremaux.view.style import STYLE
 
 Sample = tuple[float, ...]
 """Seconds, x, y, degrees clockwise from north, and then each beam's length."""
 _TIME = itemgetter(0)
-_LARGEST = 1e9
+_MAX_NUMBER = 1e9
 _MIN_WAIT_S = 0.5
 _MIN_SEGMENT = 0.04
-_TOUCHING = 0.12  # the nearest sample may be this far from the wall that was touched
+_MAX_CONTACT_GAP = 0.12  # the nearest sample may be this far from the wall that was touched
 
 
 class Channel(NamedTuple):
@@ -62,7 +62,7 @@ class Trajectory:
         self.aims: list[tuple[float, int, float]] = []
         self.serial: list[tuple[float, str]] = []
         self._logged_s = self._offset_s = 0.0
-        self._logs_touches = False
+        self._logs_contacts = False
 
     @property
     def seconds(self) -> float:
@@ -78,7 +78,7 @@ class Trajectory:
         names, cones = dict(enumerate(body.names)), dict(enumerate(body.cones_deg))
         self.beams = []
         for n, (x, y, degrees) in enumerate(body.beams):
-            cone = min(90, max(STYLE["least_cone_deg"], cones.get(n, 0)))
+            cone = min(90, max(STYLE["min_cone_deg"], cones.get(n, 0)))
             colour = colours.get(names.get(n, ""), cycle[0])
             self.beams.append(Beam(x / mm, y / mm, degrees, cone, colour))
 
@@ -98,9 +98,9 @@ class Trajectory:
                 self.signals.append((self._clock(row[0]), *values))
         self.aims += [(self._clock(s), int(n), to) for s, n, to in _usable(trace.aims, 3)]
         self.serial += [(self._clock(s), text) for s, text in trace.serial if _is_usable(s)]
-        self._logs_touches |= bool(trace.touches)
-        if trace.touched and not self._logs_touches:
-            return [self._likeliest_touch(self.samples[first:], maze)]
+        self._logs_contacts |= bool(trace.touches)
+        if trace.touched and not self._logs_contacts:
+            return [self._likeliest_contact(self.samples[first:], maze)]
         return [(self._clock(s), (x / mm, y / mm)) for s, x, y in _usable(trace.touches, 3)]
 
     def carry_to(self, x: float, y: float, bearing: float) -> None:
@@ -163,17 +163,17 @@ class Trajectory:
     def _clock(self, logged_s: float) -> float:
         return round(logged_s + self._offset_s, 4)
 
-    def _likeliest_touch(
+    def _likeliest_contact(
         self, samples: Sequence[Sample], maze: Maze | None
     ) -> tuple[float, Point | None]:
         """A log of release 0.1 says only that a motion touched. Find where it came nearest."""
         approaches = [
             (_clearance(corner, maze), sample[0], corner)
             for sample in samples
-            for corner in placed(self.body[0], sample[1:4])
+            for corner in to_world(self.body[0], sample[1:4])
             if maze
         ]
-        if approaches and (nearest := min(approaches))[0] < _TOUCHING:
+        if approaches and (nearest := min(approaches))[0] < _MAX_CONTACT_GAP:
             return nearest[1:]
         return self.seconds, None
 
@@ -195,7 +195,7 @@ def _clearance(point: Point, maze: Maze) -> float:
 
 
 def _is_usable(number: float | None) -> bool:
-    return number is not None and abs(number) < _LARGEST
+    return number is not None and abs(number) < _MAX_NUMBER
 
 
 def _usable(rows: Iterable[Sequence[Any]], width: int) -> list[Sequence[Any]]:

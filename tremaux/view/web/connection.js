@@ -16,7 +16,10 @@ class Connection {
   async watch() {
     const silence = Object.assign(new Error("Tremaux is not answering. Is the command suspended?"), { offline: true });
     const overdue = setTimeout(() => this.note(silence), CHECK_DUE_MS);
-    await this.check().then(() => this.note(null), (error) => this.note(error));
+    await this.check().then(
+      () => this.note(null),
+      (error) => this.note(error),
+    );
     clearTimeout(overdue);
     setTimeout(() => this.watch(), CHECK_EVERY_MS);
   }
@@ -33,4 +36,3 @@ class Connection {
     this.onchange();
   }
 }
-

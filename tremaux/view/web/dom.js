@@ -3,11 +3,14 @@
 const $ = (selector, root = document) => root.querySelector(selector);
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 const NUMBERS = new Intl.NumberFormat("en", { signDisplay: "negative" });
-const count = (number) => NUMBERS.format(number);
-const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
-const sentence = (text) => text.replace(/^[a-z]+ /, (word) => word[0].toUpperCase() + word.slice(1)).replace(/([^.])$/, "$1.");
+const formatNumber = (number) => NUMBERS.format(number);
+const plural = (number, noun) => `${formatNumber(number)} ${noun}${number === 1 ? "" : "s"}`;
+const sentence = (text) =>
+  text.replace(/^[a-z]+ /, (word) => word[0].toUpperCase() + word.slice(1)).replace(/([^.])$/, "$1.");
 /** Text in which no line breaks within a cell's coordinates. */
 const unbroken = (text) => text.replace(/(\d,) (-?\d+\))/g, "$1\u00a0$2");
+
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 function element(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -40,10 +43,15 @@ function setBadge(badge, text, tone = "") {
 
 /** Each row is a label, a value, and perhaps a remark in small type. */
 function setFigures(list, rows) {
-  list.replaceChildren(...rows.map(([label, value, remark = ""]) =>
-    element("div", {}, element("dt", {}, label),
-      element("dd", {}, value, " ", element("small", {}, remark)))));
+  list.replaceChildren(
+    ...rows.map(([label, value, remark = ""]) =>
+      element("div", {}, element("dt", {}, label), element("dd", {}, value, " ", element("small", {}, remark))),
+    ),
+  );
 }
+
+/** A row for `setFigures`. A racing line has two points more than its route has moves. */
+const routeFigure = (label, line) => [label, formatNumber(line.length - 2), line.length === 3 ? "move" : "moves"];
 
 function download(blob, name) {
   const link = element("a", { href: URL.createObjectURL(blob), download: name });
@@ -51,7 +59,7 @@ function download(blob, name) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-/** A function that has `draw` called before the next frame, once however often it is asked. */
+/** Throttles `draw` to one call for each animation frame. */
 function oncePerFrame(draw) {
   let asked = false;
   return () => {
@@ -72,6 +80,14 @@ function fitCanvas(canvas) {
   return canvas.getContext("2d");
 }
 
+/** Clears a canvas, and returns a context that draws in CSS pixels. */
+function clearCanvas(canvas) {
+  const context = fitCanvas(canvas);
+  context.reset();
+  context.scale(devicePixelRatio, devicePixelRatio);
+  return context;
+}
+
 /** Keys are named as `event.key` in lower case, after "mod+" if Ctrl or Cmd is held. */
 function bindKeys(actions) {
   addEventListener("keydown", (event) => {
@@ -87,10 +103,18 @@ function bindKeys(actions) {
   });
 }
 
+function bindButton(selector, key, action) {
+  $(selector).onclick = action;
+  bindKeys({ [key]: action });
+}
+
 /** `options` are those of `fetch`. */
 async function post(route, request = {}, options = {}) {
   const response = await fetch(route, {
-    method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(request), ...options,
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(request),
+    ...options,
   }).catch(() => {
     throw Object.assign(new Error("Tremaux is no longer running."), { offline: true });
   });
@@ -98,16 +122,16 @@ async function post(route, request = {}, options = {}) {
   return response;
 }
 
-/** Readies what both pages have, and returns the data that came with this one. */
+/** Sets up the controls that both pages have, and returns the data that came with this one. */
 async function openPage() {
   showIcons(document);
   // A clicked button lets go of the keyboard, so that Space stays play and pause.
   addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur(), true);
-  $("#theme").onclick = () => theme.toggle();
-  $("#help").onclick = () => $("#keys").showModal();
-  const text = atob($("#data").textContent), bytes = new Uint8Array(text.length);
+  bindButton("#theme", "t", () => theme.toggle());
+  bindButton("#help", "?", () => $("#keys").showModal());
+  const text = atob($("#data").textContent);
+  const bytes = new Uint8Array(text.length);
   for (let n = 0; n < text.length; n++) bytes[n] = text.charCodeAt(n);
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   return new Response(stream).json();
 }
-

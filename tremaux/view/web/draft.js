@@ -3,7 +3,6 @@
 const MAX_UNDOS = 500;
 const middles = (length) => [...new Set([(length - 1) >> 1, length >> 1])];
 const centreOf = (width, height) => middles(width).flatMap((x) => middles(height).map((y) => [x, y]));
-const sameCell = (a, b) => a[0] === b[0] && a[1] === b[1];
 
 class Draft {
   past = [];
@@ -14,7 +13,7 @@ class Draft {
   constructor(stored, onchange) {
     this.maze = unpackMaze(stored);
     // A block maze's inner walls follow from its blocks, so they are left out here as after a resize.
-    if (this.maze.solid) this.fitted(this.maze.width, this.maze.height, this.maze);
+    if (this.maze.solid) this.overlay(this.maze.width, this.maze.height, this.maze);
     this.onchange = onchange;
     this.settled = { text: this.text, uncut: null };
   }
@@ -22,13 +21,17 @@ class Draft {
   /** The maze as a log stores it. */
   get stored() {
     const { name, width, height, walls, solid, start, heading, goals, unknownWalls } = this.maze;
-    const rows = (table) => Array.from({ length: height }, (_, n) =>
-      Array.from({ length: width }, (_, x) => table[x * height + height - 1 - n].toString(16)).join(""));
+    const rows = (table) =>
+      Array.from({ length: height }, (_, n) =>
+        Array.from({ length: width }, (_, x) => table[x * height + height - 1 - n].toString(16)).join(""),
+      );
     const sorted = [...goals].sort((a, b) => a[0] - b[0] || a[1] - b[1]);
     return { name, walls: rows(walls), solid: solid ? rows(solid) : null, start, heading, goals: sorted, unknownWalls };
   }
 
-  get text() { return JSON.stringify(this.stored); }
+  get text() {
+    return JSON.stringify(this.stored);
+  }
 
   /** All that has changed since the last call becomes one step to undo. */
   commit() {
@@ -41,10 +44,14 @@ class Draft {
     this.onchange();
   }
 
-  undo() { this.travel(this.past, this.future); }
-  redo() { this.travel(this.future, this.past); }
+  undo() {
+    this.moveInHistory(this.past, this.future);
+  }
+  redo() {
+    this.moveInHistory(this.future, this.past);
+  }
 
-  travel(from, to) {
+  moveInHistory(from, to) {
     if (!from.length) return;
     to.push(this.settled);
     this.settled = from.pop();
@@ -57,14 +64,26 @@ class Draft {
     this.onchange();
   }
 
-  holds(x, y) { return x >= 0 && y >= 0 && x < this.maze.width && y < this.maze.height; }
-  isGoal(x, y) { return this.maze.goals.some((goal) => sameCell(goal, [x, y])); }
-  isBlock(x, y) { return this.maze.solid?.[x * this.maze.height + y] > 0; }
+  holds(x, y) {
+    return x >= 0 && y >= 0 && x < this.maze.width && y < this.maze.height;
+  }
+  isGoal(x, y) {
+    return this.maze.goals.some((goal) => sameCell(goal, [x, y]));
+  }
+  isBlock(x, y) {
+    return this.maze.solid?.[x * this.maze.height + y] > 0;
+  }
 
   /** (x, y) is the middle of the wall. The outer wall always stands. */
   setWall(x, y, wall) {
-    const upright = x % 1 === 0, east = Math.floor(x), north = Math.floor(y), { walls, height } = this.maze;
-    const ends = [[east, north, upright ? WEST : SOUTH], [east - upright, north - !upright, upright ? EAST : NORTH]];
+    const upright = x % 1 === 0;
+    const east = Math.floor(x);
+    const north = Math.floor(y);
+    const { walls, height } = this.maze;
+    const ends = [
+      [east, north, upright ? WEST : SOUTH],
+      [east - upright, north - !upright, upright ? EAST : NORTH],
+    ];
     if (!ends.every(([cellX, cellY]) => this.holds(cellX, cellY))) return;
     for (const [cellX, cellY, bit] of ends) {
       walls[cellX * height + cellY] = (walls[cellX * height + cellY] & ~bit) | (wall ? bit : 0);
@@ -88,18 +107,27 @@ class Draft {
     if (this.maze.solid) this.setBlock(x, y, false);
   }
 
-  turnStart() { this.maze.heading = HEADINGS[(HEADINGS.indexOf(this.maze.heading) + 1) % 4]; }
+  turnStart() {
+    this.maze.heading = HEADINGS[(HEADINGS.indexOf(this.maze.heading) + 1) % 4];
+  }
 
-  /** Walls that were cut off go too, but a larger size still brings back the start and the goals. */
+  /** Clears or fills the maze. Walls that shrinking cut off are forgotten, but not its start and goals. */
   setAll(wall) {
-    const blank = (table) => table && new Uint8Array(table.length), whole = this.uncut?.maze;
-    if (whole) this.uncut = { ...this.uncut, dug: null, maze: { ...whole, walls: blank(whole.walls), solid: blank(whole.solid) } };
+    const blank = (table) => table && new Uint8Array(table.length);
+    const whole = this.uncut?.maze;
+    if (whole)
+      this.uncut = {
+        ...this.uncut,
+        dug: null,
+        maze: { ...whole, walls: blank(whole.walls), solid: blank(whole.solid) },
+      };
     this.maze.unknownWalls = 0;
     this.eachCell((x, y) => {
       if (this.maze.solid) return this.setBlock(x, y, wall);
       this.setWall(x + 1, y + 0.5, wall);
       this.setWall(x + 0.5, y + 1, wall);
     });
+    this.commit();
   }
 
   eachCell(visit) {
@@ -108,11 +136,12 @@ class Draft {
 
   /** The south-west corner stays put. What no longer fits comes back if the maze grows again. */
   resize(width, height) {
-    const centre = centreOf(this.maze.width, this.maze.height), whole = this.restoreUncut();
+    const centre = centreOf(this.maze.width, this.maze.height);
+    const whole = this.restoreUncut();
     const isCentral = whole.goals.length === centre.length && centre.every((cell) => this.isGoal(...cell));
     // A new maze counts as blank, though it has a wall east of its start.
     const isBlank = !countWalls(whole, (x, y) => whole.solid || x !== 1 || y !== 0);
-    const maze = this.fitted(width, height, whole);
+    const maze = this.overlay(width, height, whole);
     if (isBlank && isCentral) [maze.goals, whole.goals] = [centreOf(width, height), []];
     if (!this.holds(...whole.start)) maze.start = this.floorNear(whole.start);
     const dug = this.isBlock(...maze.start) && !sameCell(maze.start, whole.start) ? maze.start : null;
@@ -124,7 +153,12 @@ class Draft {
   restoreUncut() {
     const { maze, uncut } = this;
     if (!uncut) return maze;
-    const whole = this.fitted(Math.max(maze.width, uncut.maze.width), Math.max(maze.height, uncut.maze.height), uncut.maze, maze);
+    const whole = this.overlay(
+      Math.max(maze.width, uncut.maze.width),
+      Math.max(maze.height, uncut.maze.height),
+      uncut.maze,
+      maze,
+    );
     if (sameCell(maze.start, uncut.start)) whole.start = uncut.maze.start;
     if (uncut.dug) this.setBlock(...uncut.dug, true);
     return whole;
@@ -132,24 +166,33 @@ class Draft {
 
   /** The nearest cell that is no block and no goal, if there is one. */
   floorNear([toX, toY]) {
-    const cells = [], distance = ([x, y]) => Math.abs(x - toX) + Math.abs(y - toY);
+    const cells = [];
+    const distance = ([x, y]) => Math.abs(x - toX) + Math.abs(y - toY);
     this.eachCell((x, y) => cells.push([x, y]));
-    const floor = cells.filter((cell) => !this.isBlock(...cell)), free = floor.filter((cell) => !this.isGoal(...cell));
-    return [free, floor, cells].find(({ length }) => length).reduce((best, cell) => (distance(cell) < distance(best) ? cell : best));
+    const floor = cells.filter((cell) => !this.isBlock(...cell));
+    const free = floor.filter((cell) => !this.isGoal(...cell));
+    return [free, floor, cells]
+      .find(({ length }) => length)
+      .reduce((best, cell) => (distance(cell) < distance(best) ? cell : best));
   }
 
   /** Makes the draft a maze of this size from these mazes, each laid over the one before. */
-  fitted(width, height, ...layers) {
-    const top = layers.at(-1), table = () => new Uint8Array(width * height);
-    const maze = this.maze = { ...top, width, height, walls: table(), solid: top.solid && table(), goals: [] };
+  overlay(width, height, ...layers) {
+    const top = layers.at(-1);
+    const table = () => new Uint8Array(width * height);
+    const maze = { ...top, width, height, walls: table(), solid: top.solid && table(), goals: [] };
+    this.maze = maze;
     this.eachCell((x, y) => {
-      maze.walls[x * height + y] |= (y === height - 1) * NORTH | (x === width - 1) * EAST | (y === 0) * SOUTH | (x === 0) * WEST;
+      maze.walls[x * height + y] |=
+        ((y === height - 1) * NORTH) | ((x === width - 1) * EAST) | ((y === 0) * SOUTH) | ((x === 0) * WEST);
       const layer = layers.findLast((each) => x < each.width && y < each.height);
       if (!layer) return;
       if (layer.goals.some((goal) => sameCell(goal, [x, y]))) maze.goals.push([x, y]);
-      if (maze.solid) return (maze.solid[x * height + y] = layer.solid[x * layer.height + y]);
-      this.setWall(x, y + 0.5, hasWall(layer, x, y + 0.5));
-      this.setWall(x + 0.5, y, hasWall(layer, x + 0.5, y));
+      if (maze.solid) maze.solid[x * height + y] = layer.solid[x * layer.height + y];
+      else {
+        this.setWall(x, y + 0.5, hasWall(layer, x, y + 0.5));
+        this.setWall(x + 0.5, y, hasWall(layer, x + 0.5, y));
+      }
     });
     return maze;
   }
@@ -157,13 +200,17 @@ class Draft {
   /** What shrinking has removed, in words, or "" if nothing. */
   get cutOff() {
     if (!this.uncut) return "";
-    const { maze } = this.uncut, isOutside = (x, y) => !this.holds(x, y);
-    const walls = countWalls(maze, isOutside) + Boolean(this.uncut.dug), goals = maze.goals.filter((cell) => isOutside(...cell)).length;
-    return new Intl.ListFormat("en").format([
-      walls && plural(walls, maze.solid ? "block" : "wall"),
-      goals && plural(goals, "goal cell"),
-      isOutside(...maze.start) && `the start at (${maze.start.join(", ")})`,
-    ].filter(Boolean));
+    const { maze } = this.uncut;
+    const isOutside = (x, y) => !this.holds(x, y);
+    const walls = countWalls(maze, isOutside) + Boolean(this.uncut.dug);
+    const goals = maze.goals.filter((cell) => isOutside(...cell)).length;
+    return new Intl.ListFormat("en").format(
+      [
+        walls && plural(walls, maze.solid ? "block" : "wall"),
+        goals && plural(goals, "goal cell"),
+        isOutside(...maze.start) && `the start at (${maze.start.join(", ")})`,
+      ].filter(Boolean),
+    );
   }
 }
 
@@ -173,7 +220,8 @@ function countWalls({ width, height, walls, solid }, where = () => true) {
   for (let x = 0; x < width; x++) {
     for (let y = 0; y < height; y++) {
       const at = x * height + y;
-      if (where(x, y)) total += solid ? solid[at] : (x > 0 && walls[at] & WEST ? 1 : 0) + (y > 0 && walls[at] & SOUTH ? 1 : 0);
+      if (where(x, y))
+        total += solid ? solid[at] : (x > 0 && walls[at] & WEST ? 1 : 0) + (y > 0 && walls[at] & SOUTH ? 1 : 0);
     }
   }
   return total;

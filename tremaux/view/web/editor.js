@@ -11,7 +11,10 @@ class Editor {
   constructor(data) {
     this.draft = new Draft(data.maze, () => this.changed());
     this.camera = new Camera($("#maze"), this.redraw, ({ button }) => this.tool !== "pan" && button !== 1);
-    this.connection = new Connection(() => this.saving.checkFile(), () => this.changed());
+    this.connection = new Connection(
+      () => this.saving.checkFile(),
+      () => this.changed(),
+    );
     this.saving = new Saving(this.draft, this.connection, data);
     this.sizing = new Sizing(this.draft, data.maxSide);
     this.judging = new Judging(this.draft, this.connection, this.redraw);
@@ -24,27 +27,35 @@ class Editor {
     this.changed();
   }
 
-  get bounds() { return { x0: 0, y0: 0, x1: this.draft.maze.width, y1: this.draft.maze.height }; }
-  get usesCells() { return this.tool === "walls" ? Boolean(this.draft.maze.solid) : this.tool !== "pan"; }
+  get bounds() {
+    return { x0: 0, y0: 0, x1: this.draft.maze.width, y1: this.draft.maze.height };
+  }
+  get usesCells() {
+    return this.tool === "walls" ? Boolean(this.draft.maze.solid) : this.tool !== "pan";
+  }
 
   bindControls() {
-    const { draft } = this, step = (change) => () => { change(); draft.commit(); };
+    const { draft } = this;
     for (const button of $("#tools").children) button.onclick = () => this.use(button.dataset.tool);
-    $("#clear").onclick = step(() => draft.setAll(false));
-    $("#fill").onclick = step(() => draft.setAll(true));
-    $("#generate").onclick = guarded(() => this.generate());
+    $("#clear").onclick = () => draft.setAll(false);
+    $("#fill").onclick = () => draft.setAll(true);
+    $("#generate").onclick = reportingErrors(() => this.generate());
     $("#undo").onclick = () => draft.undo();
     $("#redo").onclick = () => draft.redo();
-    const pick = (tool) => () => { this.use(tool); $("#maze").focus(); };
-    const withSize = (action) => (event) => { this.sizing.take(); action(event); };
+    const pick = (tool) => () => {
+      this.use(tool);
+      $("#maze").focus();
+    };
+    const withSize = (action) => (event) => {
+      this.sizing.take();
+      action(event);
+    };
     bindKeys({
       w: pick("walls"),
       s: pick("start"),
       g: pick("goal"),
       p: pick("pan"),
       r: () => $("#explore").click(),
-      t: () => theme.toggle(),
-      "?": () => $("#help").click(),
       "mod+z": withSize((event) => (event.shiftKey ? draft.redo() : draft.undo())),
       "mod+y": withSize(() => draft.redo()),
       "mod+s": withSize(() => $("#file").requestSubmit()),
@@ -80,13 +91,15 @@ class Editor {
   }
 
   paint() {
-    const { bounds } = this, { maze } = this.draft;
+    const { bounds } = this;
+    const { maze } = this.draft;
     const painter = new Painter(this.camera, this.heldBounds ?? bounds);
     painter.box(0, 0, maze.width, maze.height, theme.floor);
     paintEndFloors(painter, maze.start, maze.goals);
     if (painter.fine) {
-      for (let x = 1; x < maze.width; x++) painter.line([[x, 0], [x, maze.height]], 0, theme.faint, { alpha: 0.3 });
-      for (let y = 1; y < maze.height; y++) painter.line([[0, y], [maze.width, y]], 0, theme.faint, { alpha: 0.3 });
+      const gridLine = (from, to) => painter.line([from, to], 0, theme.faint, { alpha: 0.3 });
+      for (let x = 1; x < maze.width; x++) gridLine([x, 0], [x, maze.height]);
+      for (let y = 1; y < maze.height; y++) gridLine([0, y], [maze.width, y]);
       if (!maze.solid) paintPosts(painter, bounds);
     }
     paintWalls(painter, maze, theme.wall, WALL, theme.block);
@@ -95,7 +108,7 @@ class Editor {
     paintGoals(painter, maze.goals);
     paintRoute(painter, this.judging.verdict.route);
     const pose = { x: maze.start[0] + 0.5, y: maze.start[1] + 0.5, degrees: 90 * HEADINGS.indexOf(maze.heading) };
-    const dart = placed([[0.3, 0], [-0.26, 0.25], [-0.14, 0], [-0.26, -0.25]], pose, Math.max(1, 20 / this.camera.cellPx));
+    const dart = toWorld(STYLE.start_arrow, pose, Math.max(1, 20 / this.camera.cellPx));
     painter.line([...dart, dart[0]], 0.08, theme.floor);
     painter.polygon(dart, theme.mouse);
     this.paintBreaches(painter);
@@ -104,7 +117,8 @@ class Editor {
 
   /** A breach's number stands in a corner of each of its cells. Posts are many, so they get rings. */
   paintBreaches(painter) {
-    const taken = new Map(), radius = Math.max(0.17, 7 / this.camera.cellPx);
+    const taken = new Map();
+    const radius = Math.max(0.17, 7 / this.camera.cellPx);
     const number = (n, x, y) => {
       painter.disc(x, y, radius, theme.wrong);
       painter.text(String(n + 1), x, y, radius * 1.3, theme.page, { weight: 700 });
@@ -124,14 +138,15 @@ class Editor {
 
   paintCursor(painter) {
     const { hover, cursor, draft } = this;
-    const frame = ([x, y], alpha) => painter.line([[x, y], [x + 1, y], [x + 1, y + 1], [x, y + 1], [x, y]]
-      .map(([a, b]) => [a + (a === x ? 0.13 : -0.13), b + (b === y ? 0.13 : -0.13)]), 0.05, theme.mouse, { alpha });
+    const frame = ([x, y], alpha) => painter.line(outline(x + 0.5, y + 0.5, 0.37), 0.05, theme.mouse, { alpha });
     if (cursor) frame(cursor, 1);
     if (!hover || !draft.holds(...cellAt(hover)) || this.tool === "pan") return;
     if (this.usesCells) return frame(cellAt(hover), 0.6);
-    const [x, y] = wallAt(hover), ends = x % 1 ? [[x - 0.5, y], [x + 0.5, y]] : [[x, y - 0.5], [x, y + 0.5]];
-    painter.line(ends, 0.16, hasWall(draft.maze, x, y) ? theme.wrong : theme.mouse, { alpha: 0.6 });
+    const [x, y] = wallAt(hover);
+    painter.line(along(x, y, 0.5), 0.16, hasWall(draft.maze, x, y) ? theme.wrong : theme.mouse, { alpha: 0.6 });
   }
 }
 
-openPage().then((data) => { editor = new Editor(data); });
+openPage().then((data) => {
+  editor = new Editor(data);
+});

@@ -1,11 +1,11 @@
 // The route and the breaches of the rules. editor.py finds them, so the rules are written once.
 
 const NO_VERDICT = { route: [], breaches: [] };
-const VERDICT_DUE_MS = 500;  // the last verdict stays this long, or it would flicker as one draws
+const VERDICT_DUE_MS = 500; // the last verdict stays this long, or it would flicker as one draws
 
 class Judging {
   verdict = NO_VERDICT;
-  /** The question that `verdict` answers. */
+  /** The request that `verdict` answers. */
   judged = null;
 
   constructor(draft, connection, redraw) {
@@ -13,17 +13,19 @@ class Judging {
     $("#contest").onchange = () => this.update();
   }
 
-  get question() { return JSON.stringify({ maze: this.draft.stored, contest: $("#contest").value }); }
+  get request() {
+    return JSON.stringify({ maze: this.draft.stored, contest: $("#contest").value });
+  }
 
   /** One request at a time, and always one more for the latest drawing. */
   async update() {
     if (this.connection.trouble) return this.dropIfStale();
     if (this.asking) return;
     this.asking = true;
-    for (let { question } = this; question !== this.judged; { question } = this) {
+    for (let { request } = this; request !== this.judged; { request } = this) {
       const overdue = setTimeout(() => this.dropIfStale(), VERDICT_DUE_MS);
       try {
-        this.show(await (await post("judge", JSON.parse(question))).json(), question);
+        this.show(await (await post("judge", JSON.parse(request))).json(), request);
       } catch (error) {
         this.dropIfStale();
         this.connection.note(error);
@@ -37,7 +39,7 @@ class Judging {
   }
 
   dropIfStale() {
-    if (this.question === this.judged) return;
+    if (this.request === this.judged) return;
     Object.assign(this, { verdict: NO_VERDICT, judged: null });
     setFigures($("#figures"), [["Shortest", "unknown"]]);
     setBadge($("#legal"), "not checked");
@@ -48,16 +50,22 @@ class Judging {
 
   show(verdict, judged) {
     Object.assign(this, { verdict, judged });
-    const { route, breaches, contest } = verdict, { maze } = this.draft;
+    const { route, breaches, contest } = verdict;
+    const { maze } = this.draft;
     const turns = route.slice(1, -2).filter(([x], n) => (x % 1 === 0) !== (route[n + 2][0] % 1 === 0)).length;
-    setFigures($("#figures"), route.length
-      ? [["Shortest", count(route.length - 2), route.length === 3 ? "move" : "moves"], ["Turns", count(turns)]]
-      : [["Shortest", maze.goals.length ? "no route" : "no goal"]]);
+    setFigures(
+      $("#figures"),
+      route.length
+        ? [routeFigure("Shortest", route), ["Turns", formatNumber(turns)]]
+        : [["Shortest", maze.goals.length ? "no route" : "no goal"]],
+    );
     $("#contest option").textContent = $("#contest").value ? "auto" : `auto: ${contest}`;
     setBadge($("#legal"), breaches.length ? `${breaches.length} broken` : "all kept", breaches.length ? "bad" : "good");
-    $("#breaches").replaceChildren(...breaches.map(({ message }, n) =>
-      element("li", {}, element("b", {}, String(n + 1)), unbroken(sentence(message)))));
+    $("#breaches").replaceChildren(
+      ...breaches.map(({ message }, n) =>
+        element("li", {}, element("b", {}, String(n + 1)), unbroken(sentence(message))),
+      ),
+    );
     this.redraw();
   }
 }
-

@@ -1,6 +1,6 @@
 // Follows a run as it happens, and passes the robot's buttons on to live.py.
 
-const ANSWER_DUE_MS = 3000;  // live.py answers at least once a second
+const ANSWER_DUE_MS = 3000; // live.py answers at least once a second
 const UNKNOWN_ROBOT = "This page cannot tell what the robot is doing, or stop it. If it is moving, switch it off.";
 /** A state's badge and tone, and its alarm if the robot is real. */
 const STATES = {
@@ -21,7 +21,7 @@ function showState(state, paused, alarm) {
   if ($("#alarm").textContent !== alarm) $("#alarm").textContent = alarm;
   $("#robot").hidden = state === "ended";
   for (const control of $("#robot").children) control.disabled = ["lost", "suspended", "stopping"].includes(state);
-  $("#stop").disabled = state === "lost";  // a suspended command gets it on waking
+  $("#stop").disabled = state === "lost"; // a suspended command gets it on waking
   $("#hold").dataset.command = paused ? "resume" : "pause";
   $("#hold span").textContent = paused ? "Resume" : "Pause robot";
   setIcon($("#hold"), paused ? "play" : "pause");
@@ -33,27 +33,30 @@ function showPace(pace, timed) {
   select.hidden = !pace;
   if (!pace || Number(select.dataset.pace) === pace) return;
   select.dataset.pace = pace;
-  fillSpeeds(select, timed ? TIME_SPEEDS : STEP_SPEEDS, pace, (value) => (timed ? `Pace ${value}×` : `${plural(value, "move")}/s`));
+  fillSpeeds(select, timed ? TIME_SPEEDS : STEP_SPEEDS, pace, (value) =>
+    timed ? `Pace ${value}×` : `${plural(value, "move")}/s`,
+  );
 }
 
 /** `begin(runs)` builds the page and returns its player. */
 async function followLive(begin, { timed, real }) {
-  const run = new Run();
-  let player, payload, status = { state: "waiting", paused: false, alarm: "" };
+  const run = new Timeline();
+  let player;
+  let payload;
+  let status = { state: "waiting", paused: false, alarm: "" };
   const showTrouble = (state) => showState(state, status.paused, status.alarm || (real ? STATES[state][2] : ""));
   const command = (name, more) => {
-    if (status.state !== "ended") post("command", { name, ...more }).catch(() => status.state === "ended" || showTrouble("lost"));
+    if (status.state !== "ended")
+      post("command", { name, ...more }).catch(() => status.state === "ended" || showTrouble("lost"));
   };
-  const andWatch = (name) => {
+  const commandAndFollow = (name) => {
     command(name);
     if (player && !player.following) player.toEnd();
   };
-  $("#hold").onclick = () => andWatch($("#hold").dataset.command);
-  $("#step").onclick = () => andWatch("step");
-  $("#stop").onclick = () => andWatch("stop");
-  $("#pace").onchange = () => {
-    command("pace", { pace: Number($("#pace").value) });
-  };
+  $("#hold").onclick = () => commandAndFollow($("#hold").dataset.command);
+  $("#step").onclick = () => commandAndFollow("step");
+  $("#stop").onclick = () => commandAndFollow("stop");
+  $("#pace").onchange = () => command("pace", { pace: Number($("#pace").value) });
   bindKeys({ h: () => $("#hold").click(), m: () => $("#step").click(), escape: () => $("#stop").click() });
   showState(status.state, false, "");
 
@@ -65,7 +68,7 @@ async function followLive(begin, { timed, real }) {
     } catch {
       clearTimeout(overdue);
       showTrouble("lost");
-      await new Promise((resolve) => setTimeout(resolve, 1000));
+      await sleep(1000);
       continue;
     }
     clearTimeout(overdue);
@@ -83,4 +86,3 @@ async function followLive(begin, { timed, real }) {
     player.redraw();
   }
 }
-

@@ -2,12 +2,18 @@
 
 const [NORTH, EAST, SOUTH, WEST] = [1, 2, 4, 8];
 const HEADINGS = ["north", "east", "south", "west"];
-const STEPS = [[0, 1], [1, 0], [0, -1], [-1, 0]];
+const STEPS = [
+  [0, 1],
+  [1, 0],
+  [0, -1],
+  [-1, 0],
+];
 const WALL = STROKES.wall.width;
 
 /** A maze as a log stores it, with its walls and solid squares as tables of [x * height + y]. */
 function unpackMaze(stored) {
-  const height = stored.walls.length, width = stored.walls[0].length;
+  const height = stored.walls.length;
+  const width = stored.walls[0].length;
   const table = (rows) => {
     const cells = new Uint8Array(width * height);
     rows.forEach((row, n) => {
@@ -20,14 +26,25 @@ function unpackMaze(stored) {
 
 /** Whether a wall has its middle at (x, y). Outside the maze all is wall. */
 function hasWall(maze, x, y) {
-  const cellX = Math.floor(x), cellY = Math.floor(y);
+  const cellX = Math.floor(x);
+  const cellY = Math.floor(y);
   if (cellX < 0 || cellY < 0 || cellX >= maze.width || cellY >= maze.height) return true;
   return (maze.walls[cellX * maze.height + cellY] & (x === cellX ? WEST : SOUTH)) > 0;
 }
 
+/** The ends of a line along the wall whose middle is (x, y). */
+const along = (x, y, reach) => [-reach, reach].map((by) => (x % 1 === 0 ? [x, y + by] : [x + by, y]));
+
+/** A closed line round the square whose middle is (x, y). */
+const outline = (x, y, reach) => [...STEPS, STEPS[0]].map(([i, j]) => [x + (i + j) * reach, y + (j - i) * reach]);
+
+const cellAt = (point) => point.map(Math.floor);
+const sameCell = (a, b) => a[0] === b[0] && a[1] === b[1];
+
 function paintWalls(painter, maze, colour, thickness = WALL, blockColour = colour) {
-  const { view, scale } = painter.camera, { width, height, walls, solid } = maze;
-  if (scale < (solid ? 0.7 : 2.5)) return;  // any finer, and they would be one smear
+  const { view, scale } = painter.camera;
+  const { width, height, walls, solid } = maze;
+  if (scale < (solid ? 0.7 : 2.5)) return; // any finer, and they would be one smear
   for (let x = Math.max(0, view.x0); x < Math.min(width, view.x1); x++) {
     for (let y = Math.max(0, view.y0); y < Math.min(height, view.y1); y++) {
       const mask = walls[x * height + y];
@@ -42,12 +59,10 @@ function paintWalls(painter, maze, colour, thickness = WALL, blockColour = colou
 }
 
 function paintPosts(painter, bounds, wall = WALL) {
-  const { view, cellPx } = painter.camera;
-  if (cellPx < STYLE.labelled_cell_px) return;
-  for (let x = Math.max(bounds.x0, view.x0); x <= Math.min(bounds.x1, view.x1); x++) {
-    for (let y = Math.max(bounds.y0, view.y0); y <= Math.min(bounds.y1, view.y1); y++) {
-      painter.dot(x, y, STROKES.post, Math.min(1, wall / STROKES.post.width));
-    }
+  if (painter.camera.cellPx < STYLE.labelled_cell_px) return;
+  const { x0, y0, x1, y1 } = painter.camera.visible(bounds);
+  for (let x = x0; x <= x1; x++) {
+    for (let y = y0; y <= y1; y++) painter.dot(x, y, STROKES.post, Math.min(1, wall / STROKES.post.width));
   }
 }
 
@@ -58,10 +73,13 @@ function paintEndFloors(painter, start, goals) {
 
 /** Rings, so that a goal is told by its shape as well as its colour. Hollow ones leave room for text. */
 function paintGoals(painter, goals, hollow = false) {
-  const stroke = hollow ? STROKES.goal_hollow : STROKES.goal, radius = Math.max(stroke.reach, 5 / painter.camera.cellPx);
+  const stroke = hollow ? STROKES.goal_hollow : STROKES.goal;
+  const radius = Math.max(stroke.reach, 5 / painter.camera.cellPx);
   for (const [x, y] of goals.filter(([x, y]) => painter.camera.sees(x, y))) {
-    const ring = Array.from({ length: 33 }, (_, n) => (n * Math.PI) / 16)
-      .map((angle) => [x + 0.5 + radius * Math.cos(angle), y + 0.5 + radius * Math.sin(angle)]);
+    const ring = Array.from({ length: 33 }, (_, n) => (n * Math.PI) / 16).map((angle) => [
+      x + 0.5 + radius * Math.cos(angle),
+      y + 0.5 + radius * Math.sin(angle),
+    ]);
     painter.stroke(ring, stroke);
     if (!hollow) painter.dot(x + 0.5, y + 0.5, STROKES.goal_centre, radius / stroke.reach);
   }
@@ -75,14 +93,13 @@ function paintRoute(painter, points) {
 
 /** Cell numbers along the south and the west. */
 function paintAxes(painter, bounds) {
-  const { view, cellPx } = painter.camera, size = 10.5 / cellPx, gap = 12 / cellPx + WALL / 2;
+  const { cellPx } = painter.camera;
+  const size = 10.5 / cellPx;
+  const gap = 12 / cellPx + WALL / 2;
   const every = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((n) => n * cellPx >= (bounds.x1 > 100 ? 34 : 20)) ?? Infinity;
-  const each = (low, high, label) => {
-    for (let n = Math.ceil(low / every) * every; n < high; n += every) label(n + 0, n + 0.5);
-  };
-  each(Math.max(bounds.x0, view.x0), Math.min(bounds.x1, view.x1),
-    (n, x) => painter.text(String(n), x, bounds.y0 - gap, size, theme.soft, { weight: 400 }));
-  each(Math.max(bounds.y0, view.y0), Math.min(bounds.y1, view.y1),
-    (n, y) => painter.text(String(n), bounds.x0 - gap, y, size, theme.soft, { weight: 400 }));
+  const label = (n, x, y) => painter.text(String(n), x, y, size, theme.soft, { weight: 400 });
+  const first = (low) => Math.ceil(low / every) * every;
+  const { x0, y0, x1, y1 } = painter.camera.visible(bounds);
+  for (let x = first(x0); x < x1; x += every) label(x, x + 0.5, bounds.y0 - gap);
+  for (let y = first(y0); y < y1; y += every) label(y, bounds.x0 - gap, y + 0.5);
 }
-

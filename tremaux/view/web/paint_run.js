@@ -13,7 +13,8 @@ function paintSign(context, kind, px, py, radiusPx, halo) {
 /** `shows(key)` tells whether a feature, or the notes of a layer, are switched on.
  *  Returns whether there are notes that the cells are too small to show. */
 function paintRun(camera, run, shows) {
-  const painter = new Painter(camera, run.bounds), { bounds, facts, pose, traced } = run;
+  const painter = new Painter(camera, run.bounds);
+  const { bounds, facts, pose, traced } = run;
   const notes = run.layers.slice(TRAIL + 1).filter(shows);
   const named = (name) => notes.find((layer) => layer.name === name);
   const written = notes.filter((layer) => !STYLE.layers.unwritten.includes(layer.name));
@@ -59,11 +60,9 @@ function spotsAlong(line) {
   return new Set([...line.map((point) => keyOf(...point)), ...middles]);
 }
 
-/** The ends of a line along the wall whose middle is (x, y). */
-const along = (x, y, reach) => (x % 1 === 0 ? [[x, y - reach], [x, y + reach]] : [[x - reach, y], [x + reach, y]]);
-
 function paintShades(painter, run, layer) {
-  let low = Infinity, high = -Infinity;
+  let low = Infinity;
+  let high = -Infinity;
   run.each(layer, null, (value) => {
     if (typeof value === "number") [low, high] = [Math.min(low, value), Math.max(high, value)];
   });
@@ -74,16 +73,18 @@ function paintShades(painter, run, layer) {
   });
 }
 
-/** They leave a border of floor, so that walls show beside any colour. Returns each one's ink. */
+/** A tile leaves a border of floor, so that walls show beside any colour. Returns each one's text colour. */
 function paintTiles(painter, run, layer) {
-  const reach = painter.fine ? STROKES.tile_edge.reach : 0.5, inks = new Map(), edges = [];
+  const reach = painter.fine ? STROKES.tile_edge.reach : 0.5;
+  const inks = new Map();
+  const edges = [];
   run.each(layer, painter.camera, (colour, x, y) => {
     if (!isCell(x, y)) return;
     const [fill, ink] = run.facts.tiles[colour];
     painter.square(x, y, fill, reach);
     if (!painter.fine) return;
     inks.set(keyOf(x, y), ink);
-    edges.push(...[[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]].map(([i, j]) => [x + i * reach, y + j * reach]), null);
+    edges.push(...outline(x, y, reach), null);
   });
   painter.stroke(edges, STROKES.tile_edge);
   return inks;
@@ -97,7 +98,8 @@ function paintTrail(painter, run, onRoute, labelled) {
   for (const isOnce of [false, true]) {
     const { width, colour, reach } = STROKES[isOnce ? once : again];
     run.each(run.layers[TRAIL], painter.camera, (times, x, y) => {
-      if ((times === 1) === isOnce && !onRoute.has(keyOf(x, y))) painter.bar(x, y, x % 1 !== 0, width, theme[colour], reach);
+      if ((times === 1) === isOnce && !onRoute.has(keyOf(x, y)))
+        painter.bar(x, y, x % 1 !== 0, width, theme[colour], reach);
     });
     painter.flush();
   }
@@ -105,7 +107,9 @@ function paintTrail(painter, run, onRoute, labelled) {
 
 /** Draws the walls that the mouse believes in, and returns where the true maze disagrees. */
 function paintMap(painter, run, layer) {
-  const errors = [], { maze, facts } = run, colour = painter.camera.scale < 2.5 ? null : theme[STROKES.wall.colour];
+  const errors = [];
+  const { maze, facts } = run;
+  const colour = painter.camera.scale < 2.5 ? null : theme[STROKES.wall.colour];
   run.each(layer, painter.camera, (value, x, y) => {
     if (isCell(x, y)) return;
     if (maze && Boolean(value) !== hasWall(maze, x, y)) errors.push([x, y, Boolean(value)]);
@@ -118,22 +122,30 @@ function paintMap(painter, run, layer) {
 /** A false wall is dotted, and a missed one is hollow. */
 function paintError(painter, x, y, believed) {
   const { wall_false: dotted, wall_missed: hollow, wall_missed_core: core } = STROKES;
-  if (believed) for (const end of [0, 0.5, 1].flatMap((n) => along(x, y, n * dotted.reach))) painter.dot(...end, dotted);
+  if (believed)
+    for (const end of [0, 0.5, 1].flatMap((n) => along(x, y, n * dotted.reach))) painter.dot(...end, dotted);
   else for (const stroke of [hollow, core]) painter.stroke(along(x, y, stroke.reach), stroke);
 }
 
 function paintUnconfirmed(painter, spots) {
   for (const [i, j] of spots) {
     painter.dot(i / 2, j / 2, STROKES.unconfirmed);
-    if (painter.camera.cellPx >= STYLE.labelled_cell_px) painter.text("?", i / 2, j / 2, STYLE.label.size, theme.page, { weight: 700 });
+    if (painter.camera.cellPx >= STYLE.labelled_cell_px)
+      painter.text("?", i / 2, j / 2, STYLE.label.size, theme.page, { weight: 700 });
   }
 }
 
 function paintTail(painter, run, pose) {
   let head = [pose.x, pose.y];
   for (let age = 0; age < STYLE.tail_steps && age <= run.index; age++) {
-    const step = run.steps[run.index - age], strength = 1 - (age + run.share) / STYLE.tail_steps;
-    painter.stroke([head, [step.x, step.y]], STROKES.tail, (1 + 3 * strength) / 4, mix(theme.trail, theme.mouse, strength));
+    const step = run.steps[run.index - age];
+    const strength = 1 - (age + run.share) / STYLE.tail_steps;
+    painter.stroke(
+      [head, [step.x, step.y]],
+      STROKES.tail,
+      (1 + 3 * strength) / 4,
+      mix(theme.trail, theme.mouse, strength),
+    );
     if (step.kind === "placed") break;
     head = [step.x, step.y];
   }
@@ -141,16 +153,21 @@ function paintTail(painter, run, pose) {
 
 /** In a race, the latest run is bold. */
 function paintTrajectory(painter, run) {
-  const began = run.attempt?.began.seconds ?? 0, now = run.poseSeconds;
+  const began = run.attempt?.began.seconds ?? 0;
+  const now = run.poseSeconds;
   const line = (first, last) => run.trajectory.lineBetween(first, last, 2 / painter.camera.cellPx);
   painter.stroke(line(0, began), STROKES.trajectory_earlier);
   painter.stroke(line(Math.max(began, now - STYLE.tail_s), now), STROKES.wake);
   painter.stroke(line(began, now), STROKES.trajectory);
 }
 
-/** Returns whether any had to be left out, for want of room. */
+/** Returns whether any note was left out because the cells are too small. */
 function paintNotes(painter, run, layers, onRoute, inks) {
-  const { camera } = painter, labels = new Map(), once = [], twice = [], arm = STROKES.mark_twice.reach;
+  const { camera } = painter;
+  const labels = new Map();
+  const once = [];
+  const twice = [];
+  const arm = STROKES.mark_twice.reach;
   if (!painter.fine) return layers.some((layer) => layer.slots.some((slot) => run.values[slot] !== null));
   let tooSmall = false;
   for (const layer of layers) {
@@ -158,7 +175,7 @@ function paintNotes(painter, run, layers, onRoute, inks) {
       if (layer.name === "marks" && !isCell(x, y) && (value === 1 || value === 2)) {
         if (onRoute.has(keyOf(x, y))) return;
         if (value === 1) once.push(...along(x, y, STROKES.mark.reach), null);
-        else twice.push([x - arm, y - arm], [x + arm, y + arm], null, [x - arm, y + arm], [x + arm, y - arm], null);
+        else for (const rise of [arm, -arm]) twice.push([x - arm, y - rise], [x + arm, y + rise], null);
       } else if (camera.cellPx >= STYLE.labelled_cell_px) {
         if (!labels.has(keyOf(x, y))) labels.set(keyOf(x, y), { x, y, notes: [] });
         labels.get(keyOf(x, y)).notes.push(value);
@@ -168,22 +185,29 @@ function paintNotes(painter, run, layers, onRoute, inks) {
   painter.stroke(once, STROKES.mark);
   painter.stroke(twice, STROKES.mark_twice);
   for (const [key, { x, y, notes }] of labels) {
-    const onCell = isCell(x, y), inBead = onCell && onRoute.has(key), seen = run.visits(x, y) > 0;
+    const onCell = isCell(x, y);
+    const inBead = onCell && onRoute.has(key);
+    const seen = run.visits(x, y) > 0;
     if (inBead) for (const stroke of [STROKES.bead, STROKES.bead_core]) painter.dot(x, y, stroke);
     else if (run.traced && seen && !inks.has(key)) painter.dot(x, y, STROKES.text_backing);
     const colour = (!inBead && inks.get(key)) || (seen ? theme.ink : onCell ? theme.soft : theme.note);
-    const [lines, size] = fitted(notes, camera.cellPx, onCell);
-    lines.forEach((line, n) => painter.text(
-      line, x, y + ((lines.length - 1) / 2 - n) * size * STYLE.label.leading, size, colour, { halo: onCell ? null : theme.floor }));
+    const [lines, size] = fitLabel(notes, camera.cellPx, onCell);
+    for (const [n, line] of lines.entries()) {
+      const rise = ((lines.length - 1) / 2 - n) * size * STYLE.label.leading;
+      painter.text(line, x, y + rise, size, colour, { halo: onCell ? null : theme.floor });
+    }
   }
   return tooSmall;
 }
 
 /** Where a line first meets a wall, or else its end. */
 function firstWall(maze, [x, y], end) {
-  const dx = end[0] - x, dy = end[1] - y;
+  const dx = end[0] - x;
+  const dy = end[1] - y;
   for (let i = Math.floor(x), j = Math.floor(y); ; ) {
-    const across = dx ? (i + (dx > 0) - x) / dx : 2, up = dy ? (j + (dy > 0) - y) / dy : 2, share = Math.min(across, up);
+    const across = dx ? (i + (dx > 0) - x) / dx : 2;
+    const up = dy ? (j + (dy > 0) - y) / dy : 2;
+    const share = Math.min(across, up);
     if (share >= 1) return end;
     const [di, dj] = across < up ? [Math.sign(dx), 0] : [0, Math.sign(dy)];
     if (hasWall(maze, i + 0.5 + di / 2, j + 0.5 + dj / 2)) return [x + dx * share, y + dy * share];
@@ -194,11 +218,20 @@ function firstWall(maze, [x, y], end) {
 /** Walls cut a cone short. Its line is as long as the reading, even a false one. */
 function paintSensing(painter, run, pose) {
   run.facts.beams.forEach(({ ahead, left, degrees, cone_deg: cone, colour }, n) => {
-    const length = pose.lengths?.[n], aim = run.trajectory.aimOf(n, run.poseSeconds) ?? degrees;
+    const length = pose.lengths?.[n];
+    const aim = run.trajectory.aimOf(n, run.poseSeconds) ?? degrees;
     if (!length) return;
-    const rays = STYLE.cone_rays, angles = Array.from({ length: 2 * rays + 1 }, (_, n) => ((aim + cone * (n / rays - 1)) * Math.PI) / 180);
-    const [origin, ...rim] = placed([[ahead, left], ...angles.map((a) => [ahead + length * Math.cos(a), left + length * Math.sin(a)])], pose);
-    painter.polygon([origin, ...rim.map((end) => (run.maze ? firstWall(run.maze, origin, end) : end))], theme[colour], STROKES.cone.alpha);
+    const rays = STYLE.cone_rays;
+    const angles = Array.from({ length: 2 * rays + 1 }, (_, n) => ((aim + cone * (n / rays - 1)) * Math.PI) / 180);
+    const [origin, ...rim] = toWorld(
+      [[ahead, left], ...angles.map((a) => [ahead + length * Math.cos(a), left + length * Math.sin(a)])],
+      pose,
+    );
+    painter.polygon(
+      [origin, ...rim.map((end) => (run.maze ? firstWall(run.maze, origin, end) : end))],
+      theme[colour],
+      STROKES.cone.alpha,
+    );
     painter.stroke([origin, rim[rays]], STROKES.beam, 1, theme[colour]);
     painter.dot(...rim[rays], STROKES.beam_tip, 1, theme[colour]);
   });
@@ -207,20 +240,34 @@ function paintSensing(painter, run, pose) {
 
 /** A wall that was just read lights up, and an opening gets a chevron. */
 function paintReading(painter, step, maze, alpha, width = WALL) {
-  const x = Math.floor(step.x) + 0.5, y = Math.floor(step.y) + 0.5;
+  const x = Math.floor(step.x) + 0.5;
+  const y = Math.floor(step.y) + 0.5;
   [...step.reading].forEach((mark, side) => {
     if (mark === "?") return;
-    const [dx, dy] = STEPS[side], wall = mark === "1", facing = { x, y, degrees: 90 * side };
+    const [dx, dy] = STEPS[side];
+    const wall = mark === "1";
+    const facing = { x, y, degrees: 90 * side };
     const colour = maze && wall !== hasWall(maze, x + dx / 2, y + dy / 2) ? theme.wrong : theme.mouse;
-    const shape = wall ? [[0.5, -0.5], [0.5, 0.5]] : [[0.5, -0.12], [0.6, 0], [0.5, 0.12]];
-    if (wall) painter.line(placed(shape, facing), 2.6 * width, colour, { alpha: 0.22 * alpha });
-    painter.line(placed(shape, facing), (wall ? 1.15 : 0.6) * width, colour, { alpha });
+    const shape = wall
+      ? [
+          [0.5, -0.5],
+          [0.5, 0.5],
+        ]
+      : [
+          [0.5, -0.12],
+          [0.6, 0],
+          [0.5, 0.12],
+        ];
+    if (wall) painter.line(toWorld(shape, facing), 2.6 * width, colour, { alpha: 0.22 * alpha });
+    painter.line(toWorld(shape, facing), (wall ? 1.15 : 0.6) * width, colour, { alpha });
   });
 }
 
 function paintIncidents(painter, run) {
-  const { camera } = painter, { reach, least_px: least, most_px: most } = STYLE.sign, drawn = new Set();
-  const radius = clamp(reach * camera.cellPx, least, most) * devicePixelRatio;
+  const { camera } = painter;
+  const { sign } = STYLE;
+  const drawn = new Set();
+  const radius = clamp(sign.reach * camera.cellPx, sign.min_px, sign.max_px) * devicePixelRatio;
   for (let n = run.incidentsSoFar - 1; n >= 0 && drawn.size < 2000; n--) {
     const { kind, at } = run.incidents[n];
     if (!at || !camera.sees(...at) || drawn.has(keyOf(...at))) continue;
@@ -230,12 +277,12 @@ function paintIncidents(painter, run) {
 }
 
 function paintRobot(painter, run, pose) {
-  const size = Math.max(1, STYLE.least_robot_px / painter.camera.cellPx);
+  const size = Math.max(1, STYLE.min_robot_px / painter.camera.cellPx);
   if (size > 1) painter.dot(pose.x, pose.y, STROKES.robot_halo, size);
-  for (const part of run.facts.body.map((part) => placed(part, pose, size)).filter((part) => part.length)) {
+  for (const part of run.facts.body.map((part) => toWorld(part, pose, size)).filter((part) => part.length)) {
     painter.stroke([...part, part[0]], STROKES.robot_edge, size);
     painter.polygon(part, theme.mouse);
   }
-  for (const line of STYLE.face[run.traced ? "arrow" : "eyes"]) painter.stroke(placed(line, pose, size), STROKES.robot_edge, size);
+  for (const line of STYLE.face[run.traced ? "arrow" : "eyes"])
+    painter.stroke(toWorld(line, pose, size), STROKES.robot_edge, size);
 }
-

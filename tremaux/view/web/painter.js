@@ -17,12 +17,14 @@ class Painter {
       if (camera.image?.width !== width || camera.image.height !== height) {
         camera.image = new ImageData(width, height);
       }
+      this.width = width;
       this.words = new Map();
       this.pixels = new Uint32Array(camera.image.data.buffer).fill(this.word(theme.page));
     }
     this.context.lineCap = this.context.lineJoin = "round";
   }
 
+  /** A colour as one 32-bit pixel. */
   word(colour) {
     if (!this.words.has(colour)) {
       this.words.set(colour, new Uint32Array(Uint8Array.of(...channels(colour), 255).buffer)[0]);
@@ -31,11 +33,15 @@ class Painter {
   }
 
   box(x0, y0, x1, y1, colour) {
-    const { camera } = this, left = Math.round(camera.px(x0)), top = Math.round(camera.py(y1));
+    const { camera } = this;
+    const left = Math.round(camera.px(x0));
+    const top = Math.round(camera.py(y1));
     this.fill(left, top, Math.round(camera.px(x1)), Math.round(camera.py(y0)), colour);
   }
 
-  square(x, y, colour, reach = 0.5) { this.box(x - reach, y - reach, x + reach, y + reach, colour); }
+  square(x, y, colour, reach = 0.5) {
+    this.box(x - reach, y - reach, x + reach, y + reach, colour);
+  }
 
   fill(left, top, right, bottom, colour) {
     if (this.fine) {
@@ -43,8 +49,9 @@ class Painter {
       return this.context.fillRect(left, top, right - left, bottom - top);
     }
     if (colour !== this.lastColour) [this.lastColour, this.lastWord] = [colour, this.word(colour)];
-    const { pixels, lastWord } = this, width = this.width ??= this.camera.image.width;
-    const start = Math.max(0, left), end = Math.min(width, Math.max(right, left + 1));
+    const { pixels, lastWord, width } = this;
+    const start = Math.max(0, left);
+    const end = Math.min(width, Math.max(right, left + 1));
     const last = Math.min(pixels.length / width, Math.max(bottom, top + 1));
     for (let row = Math.max(0, top); row < last; row++) {
       for (let at = row * width + start, stop = row * width + end; at < stop; at++) pixels[at] = lastWord;
@@ -53,13 +60,19 @@ class Painter {
 
   /** A line with its middle at (x, y). It shows at the next `flush`. */
   bar(x, y, upright, thickness, colour, reach = 0.5) {
-    const { camera } = this, dx = upright ? 0 : reach, dy = reach - dx;
-    const width = Math.max(1, Math.round(thickness * camera.scale)), half = width >> 1;
-    const left = Math.round(camera.px(x - dx)), right = Math.round(camera.px(x + dx));
-    const top = Math.round(camera.py(y + dy)), bottom = Math.round(camera.py(y - dy));
+    const { camera } = this;
+    const dx = upright ? 0 : reach;
+    const dy = reach - dx;
+    const width = Math.max(1, Math.round(thickness * camera.scale));
+    const half = width >> 1;
+    const left = Math.round(camera.px(x - dx));
+    const right = Math.round(camera.px(x + dx));
+    const top = Math.round(camera.py(y + dy));
+    const bottom = Math.round(camera.py(y - dy));
     if (!this.fine) return this.fill(left - half, top - half, right - half + width, bottom - half + width, colour);
     if (!this.bars.has(colour)) this.bars.set(colour, { path: new Path2D(), width });
-    const { path } = this.bars.get(colour), nudge = (width % 2) / 2;
+    const { path } = this.bars.get(colour);
+    const nudge = (width % 2) / 2;
     path.moveTo(left + nudge, top + nudge);
     path.lineTo(right + nudge, bottom + nudge);
   }
@@ -71,7 +84,7 @@ class Painter {
     this.bars.clear();
   }
 
-  /** Ends the boxes and bars. Everything else is drawn after this. */
+  /** Puts the boxes and bars on the canvas. Call it before drawing anything else. */
   finishGround() {
     if (this.fine) this.flush();
     else this.context.putImageData(this.camera.image, 0, 0);
@@ -89,9 +102,10 @@ class Painter {
     return context;
   }
 
-  line(points, thickness, colour, { alpha = 1, dash = [], leastPx = 1 } = {}) {
-    const context = this.trace(points), { scale } = this.camera;
-    const lineWidth = Math.max(leastPx * devicePixelRatio, thickness * scale);
+  line(points, thickness, colour, { alpha = 1, dash = [], minPx = 1 } = {}) {
+    const context = this.trace(points);
+    const { scale } = this.camera;
+    const lineWidth = Math.max(minPx * devicePixelRatio, thickness * scale);
     Object.assign(context, { strokeStyle: colour, lineWidth, globalAlpha: alpha });
     context.setLineDash(dash.map((length) => length * lineWidth));
     context.stroke();
@@ -100,12 +114,12 @@ class Painter {
   }
 
   /** A line or a dot as one of STROKES describes it, `size` times as wide. */
-  stroke(points, { width, colour, alpha, dash, least_px: leastPx }, size = 1, hex = theme[colour]) {
-    this.line(points, width * size, hex, { alpha, dash, leastPx });
+  stroke(points, { width, colour, alpha, dash, min_px: minPx }, size = 1, hex = theme[colour]) {
+    this.line(points, width * size, hex, { alpha, dash, minPx });
   }
 
-  dot(x, y, { width, colour, alpha, least_px: leastPx = 1 }, size = 1, hex = theme[colour]) {
-    this.disc(x, y, Math.max(width * size, leastPx / this.camera.cellPx) / 2, hex, alpha);
+  dot(x, y, { width, colour, alpha, min_px: minPx = 1 }, size = 1, hex = theme[colour]) {
+    this.disc(x, y, Math.max(width * size, minPx / this.camera.cellPx) / 2, hex, alpha);
   }
 
   polygon(points, colour, alpha = 1) {
@@ -122,8 +136,10 @@ class Painter {
   }
 
   text(words, x, y, size, colour, { halo, weight = 500 } = {}) {
-    const { context, camera } = this, px = Math.round(size * camera.scale);
-    const font = `${weight} ${px}px ${FONT}`, at = [camera.px(x), camera.py(y) + 0.36 * px];
+    const { context, camera } = this;
+    const px = Math.round(size * camera.scale);
+    const font = `${weight} ${px}px ${FONT}`;
+    const at = [camera.px(x), camera.py(y) + 0.36 * px];
     if (font !== this.font) context.font = this.font = font;
     Object.assign(context, { textAlign: "center", fillStyle: colour });
     if (halo) Object.assign(context, { strokeStyle: halo, lineWidth: px / 4 }).strokeText(words, ...at);
@@ -132,8 +148,8 @@ class Painter {
 }
 
 /** Points given forward and to the left of a pose, as points in the maze. */
-function placed(points, { x, y, degrees }, size = 1) {
-  const sin = Math.sin((degrees * Math.PI) / 180) * size, cos = Math.cos((degrees * Math.PI) / 180) * size;
+function toWorld(points, { x, y, degrees }, size = 1) {
+  const sin = Math.sin((degrees * Math.PI) / 180) * size;
+  const cos = Math.cos((degrees * Math.PI) / 180) * size;
   return points.map(([ahead, left]) => [x + ahead * sin - left * cos, y + ahead * cos + left * sin]);
 }
-

@@ -10,7 +10,9 @@ class Panel {
     $(".name", this.root).textContent = $(".side", this.root).ariaLabel = run.facts.title;
     const canvas = $(".stage canvas", this.root);
     this.camera = new Camera(canvas, player.redraw);
-    canvas.onpointerdown = (event) => { this.byFinger = event.pointerType !== "mouse"; };
+    canvas.onpointerdown = (event) => {
+      this.byFinger = event.pointerType !== "mouse";
+    };
     canvas.onpointermove = (event) => event.pointerType === "mouse" && this.inspect(event.buttons ? null : event);
     canvas.onpointerleave = (event) => event.pointerType === "mouse" && this.inspect(null);
     canvas.onclick = (event) => this.click(event);
@@ -18,7 +20,8 @@ class Panel {
     $(".hint", this.root).onclick = () => this.camera.zoomBy((1.2 * STYLE.labelled_cell_px) / this.camera.cellPx);
     const card = (Card, name) => new Card($(`.card.${name}`, this.root), run, player);
     // On a small screen the lists are below the maze, and a click in them is to see that moment.
-    $(".side", this.root).onclick = ({ target }) => target.closest("li button") && canvas.scrollIntoView({ block: "nearest" });
+    $(".side", this.root).onclick = ({ target }) =>
+      target.closest("li button") && canvas.scrollIntoView({ block: "nearest" });
     this.cards = [card(AttemptList, "attempts"), card(IncidentList, "incidents"), card(WarningList, "warnings")];
     if (run.traced) this.cards.push(card(Plots, "plots"), card(SerialMonitor, "serial"));
     this.root.classList.toggle("traced", run.traced);
@@ -28,9 +31,9 @@ class Panel {
   click(event) {
     if (this.camera.travelPx > 5) return this.inspect(null);
     // A finger cannot hover, so its first tap on a cell inspects it.
-    const cellAt = (pointer) => this.camera.pointOf(pointer).map(Math.floor);
-    const inspected = this.pointer && String(cellAt(this.pointer)) === String(cellAt(event));
-    const index = inspected ? this.run.nextVisit(...cellAt(event)) : -1;
+    const cell = cellAt(this.camera.pointOf(event));
+    const inspected = this.pointer && sameCell(cellAt(this.camera.pointOf(this.pointer)), cell);
+    const index = inspected ? this.run.nextVisit(...cell) : -1;
     this.inspect(event);
     if (index >= 0) this.player.show(this.run, { step: index });
     if (this.byFinger) this.tipTimer = setTimeout(() => this.inspect(null), TAPPED_TIP_MS);
@@ -43,11 +46,13 @@ class Panel {
   }
 
   draw() {
-    const { run, camera } = this, { x, y } = run.pose;
+    const { run, camera } = this;
+    const { x, y } = run.pose;
     if (String(camera.focus) !== String([x, y])) camera.follow(x, y);
     camera.focus = [x, y];
     $(".hint", this.root).hidden = !paintRun(camera, run, (key) => !this.off.has(key));
-    setBadge($(".notices span", this.root), attemptText(run), run.underWay?.ended && run.hasPassed(run.underWay.ended) ? toneOfAttempt(run.underWay) : "busy");
+    const hasEnded = run.underWay?.ended && run.hasPassed(run.underWay.ended);
+    setBadge($(".notices span", this.root), attemptText(run), hasEnded ? toneOfAttempt(run.underWay) : "busy");
     for (const card of this.cards) card.draw();
     const state = [run.index, run.seconds.toFixed(1), run.revision, theme.dark].join();
     if (state === this.state) return;
@@ -59,7 +64,8 @@ class Panel {
   }
 
   drawCards() {
-    const { run, root } = this, { end, link } = run.facts;
+    const { run, root } = this;
+    const { end, link } = run.facts;
     $(".doing", root).textContent = this.camera.canvas.ariaLabel = doingText(run.step);
     $(".reading", root).textContent = readingText(run);
     setFigures($(".figures", root), runFigures(run));
@@ -72,26 +78,40 @@ class Panel {
 
   /** The mouse's own cell, close up. */
   drawReading() {
-    const canvas = $(".now canvas", this.root), { step, maze, facts, traced, pose } = this.run, context = fitCanvas(canvas);
-    const x = Math.floor(step.x) + 0.5, y = Math.floor(step.y) + 0.5, scale = canvas.width / 1.36;
+    const canvas = $(".now canvas", this.root);
+    const { step, maze, facts, traced, pose } = this.run;
+    const context = fitCanvas(canvas);
+    const x = Math.floor(step.x) + 0.5;
+    const y = Math.floor(step.y) + 0.5;
+    const scale = canvas.width / 1.36;
     const painter = new Painter({
-      canvas, scale, cellPx: 44, frame: () => context,
+      canvas,
+      scale,
+      cellPx: 44,
+      frame: () => context,
       px: (east) => canvas.width / 2 + (east - x) * scale,
       py: (north) => canvas.height / 2 - (north - y) * scale,
     });
     context.clearRect(0, 0, canvas.width, canvas.height);
     painter.box(x - 0.5, y - 0.5, x + 0.5, y + 0.5, theme.fog);
     for (const [dx, dy] of traced && maze && !step.reading ? STEPS : []) {
-      if (hasWall(maze, x + dx / 2, y + dy / 2)) painter.stroke(along(x + dx / 2, y + dy / 2, 0.5), STROKES.wall_without_map);
+      if (hasWall(maze, x + dx / 2, y + dy / 2))
+        painter.stroke(along(x + dx / 2, y + dy / 2, 0.5), STROKES.wall_without_map);
     }
     paintReading(painter, step, maze, 1);
-    for (const part of facts.body) painter.polygon(placed(part, { x, y, degrees: (traced ? pose : step).degrees }, 0.85), theme.soft);
+    for (const part of facts.body)
+      painter.polygon(toWorld(part, { x, y, degrees: (traced ? pose : step).degrees }, 0.85), theme.soft);
   }
 
   drawChips() {
-    const { run } = this, { facts } = run, notes = run.layers.slice(TRAIL + 1);
+    const { run } = this;
+    const { facts } = run;
+    const notes = run.layers.slice(TRAIL + 1);
     const ramp = "linear-gradient(135deg, var(--low), var(--high))";
-    const hues = new Map([["wall", "var(--wall)"], ["text", "var(--soft)"]]);
+    const hues = new Map([
+      ["wall", "var(--wall)"],
+      ["text", "var(--soft)"],
+    ]);
     const chips = [
       run.maze && ["maze", "True maze", "var(--faint)"],
       run.layers[MAP].slots.length && ["map", "Mouse's map", "var(--wall)"],
@@ -104,21 +124,29 @@ class Panel {
     ].filter(Boolean);
     const list = $(".chips", this.root);
     if (list.children.length === chips.length) return;
-    list.replaceChildren(...chips.map(([key, label, hue]) => {
-      const chip = element("button", { className: hue === ramp ? "area" : "" }, element("span", { className: "clip" }, label));
-      chip.style.setProperty("--hue", hue);
-      chip.ariaPressed = !this.off.has(key);
-      chip.onclick = () => {
-        chip.ariaPressed = this.off.delete(key) || !this.off.add(key);
-        this.player.redraw();
-      };
-      return chip;
-    }));
+    list.replaceChildren(
+      ...chips.map(([key, label, hue]) => {
+        const chip = element(
+          "button",
+          { className: hue === ramp ? "area" : "" },
+          element("span", { className: "clip" }, label),
+        );
+        chip.style.setProperty("--hue", hue);
+        chip.ariaPressed = !this.off.has(key);
+        chip.onclick = () => {
+          chip.ariaPressed = this.off.delete(key) || !this.off.add(key);
+          this.player.redraw();
+        };
+        return chip;
+      }),
+    );
   }
 
   drawTip() {
-    const tip = $(".stage .tip", this.root), { pointer, camera, run } = this, { bounds } = run;
-    const [x, y] = pointer && camera.view ? camera.pointOf(pointer).map(Math.floor) : [];
+    const tip = $(".stage .tip", this.root);
+    const { pointer, camera, run } = this;
+    const { bounds } = run;
+    const [x, y] = pointer && camera.view ? cellAt(camera.pointOf(pointer)) : [];
     tip.hidden = !(x >= bounds.x0 && x < bounds.x1 && y >= bounds.y0 && y < bounds.y1);
     if (tip.hidden) return;
     tip.textContent = cellReport(run, x, y);
@@ -129,4 +157,3 @@ class Panel {
     tip.style.left = beside(pointer.clientX - box.left, tip.offsetWidth, box.width);
   }
 }
-

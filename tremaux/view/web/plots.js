@@ -2,8 +2,8 @@
 
 const PLOT_WINDOWS_S = [0.5, 1, 2, 4, 8, 15, 30, 60, 120, 300, 600, 3600];
 const PLOT_GUTTER_PX = 34;
-const PLOT_GUTTER_LENGTH = 5;  // the characters that fit in it
-const PLOT_AHEAD = 0.25;  // the share of the window that lies after the present
+const PLOT_GUTTER_LENGTH = 5; // the characters that fit in it
+const PLOT_AHEAD = 0.25; // the share of the window that lies after the present
 
 /** The least of 1, 2 and 5 times a power of ten that is no less than `value`. */
 function roundUp(value) {
@@ -11,7 +11,12 @@ function roundUp(value) {
   return power * [1, 2, 5, 10].find((factor) => factor * power >= value * 0.999);
 }
 
-const signalText = (value) => (value == null ? "–" : Math.abs(value) >= 100 || !(value % 1) ? count(Math.round(value)) : value.toFixed(Math.abs(value) < 10 ? 2 : 1));
+const signalText = (value) =>
+  value == null
+    ? "–"
+    : Math.abs(value) >= 100 || !(value % 1)
+      ? formatNumber(Math.round(value))
+      : value.toFixed(Math.abs(value) < 10 ? 2 : 1);
 
 class Plots {
   windowS = 8;
@@ -20,14 +25,24 @@ class Plots {
     Object.assign(this, { card, run, player, axis: $(".axis", card), rowsScanned: 0 });
     this.rows = run.trajectory.signals;
     let { channels } = run.facts;
-    if (!this.rows.length) {  // a log of release 0.1 has only the poses
+    if (!this.rows.length) {
+      // a log of release 0.1 has only the poses
       channels = [{ name: "speed", unit: "mm/s", colour: "mouse" }];
-      this.rows = run.trajectory.samples.map(([seconds], n) => [seconds, Math.round(run.trajectory.speedAt(n) * run.facts.cellMm)]);
+      this.rows = run.trajectory.samples.map(([seconds], n) => [
+        seconds,
+        Math.round(run.trajectory.speedAt(n) * run.facts.cellMm),
+      ]);
     }
     const byUnit = new Map();
-    channels.forEach((channel, n) => byUnit.set(channel.unit, [...byUnit.get(channel.unit) ?? [], { ...channel, column: n + 1 }]));
+    for (const [n, channel] of channels.entries()) {
+      byUnit.set(channel.unit, [...(byUnit.get(channel.unit) ?? []), { ...channel, column: n + 1 }]);
+    }
     this.plots = [...byUnit].map(([unit, series]) => this.addPlot(unit, series));
-    for (const [name, by] of [["in", -1], ["out", 1]]) $(`.${name}`, card).onclick = () => this.zoom(by);
+    for (const [name, by] of [
+      ["in", -1],
+      ["out", 1],
+    ])
+      $(`.${name}`, card).onclick = () => this.zoom(by);
     new ResizeObserver(player.redraw).observe(card);
     card.hidden = false;
   }
@@ -40,8 +55,14 @@ class Plots {
       key.style.setProperty("--hue", `var(--${line.colour})`);
       return key;
     });
-    const root = element("div", { className: "plot" }, element("p", {}, element("span", { className: "unit" }, unit), ...legend), canvas);
-    canvas.onclick = ({ offsetX }) => this.player.showTime(this.run, this.first + (offsetX - PLOT_GUTTER_PX) / this.pxPerS);
+    const root = element(
+      "div",
+      { className: "plot" },
+      element("p", {}, element("span", { className: "unit" }, unit), ...legend),
+      canvas,
+    );
+    canvas.onclick = ({ offsetX }) =>
+      this.player.showTime(this.run, this.first + (offsetX - PLOT_GUTTER_PX) / this.pxPerS);
     this.axis.before(root);
     return { root, canvas, series, low: 0, high: 0, hasData: false };
   }
@@ -58,14 +79,17 @@ class Plots {
       for (const plot of this.plots) {
         for (const { column } of plot.series) {
           const value = this.rows[this.rowsScanned][column];
-          if (value != null) Object.assign(plot, { hasData: true, low: Math.min(plot.low, value), high: Math.max(plot.high, value) });
+          if (value != null)
+            Object.assign(plot, { hasData: true, low: Math.min(plot.low, value), high: Math.max(plot.high, value) });
         }
       }
     }
   }
 
   draw() {
-    const { run, rows } = this, total = run.trajectory.seconds, row = rows[countUntil(rows, run.seconds) - 1];
+    const { run, rows } = this;
+    const total = run.trajectory.seconds;
+    const row = rows[countUntil(rows, run.seconds) - 1];
     this.scan();
     this.shownS = this.player.growing ? this.windowS : Math.min(this.windowS, Math.max(total, PLOT_WINDOWS_S[0]));
     this.first = Math.max(0, Math.min(run.seconds + PLOT_AHEAD * this.shownS, total) - this.shownS);
@@ -84,29 +108,40 @@ class Plots {
     }
   }
 
-  xOf(seconds) { return PLOT_GUTTER_PX + (seconds - this.first) * this.pxPerS; }
+  xOf(seconds) {
+    return PLOT_GUTTER_PX + (seconds - this.first) * this.pxPerS;
+  }
 
   get ticks() {
-    const every = roundUp(55 / this.pxPerS), ticks = [];
+    const every = roundUp(55 / this.pxPerS);
+    const ticks = [];
     for (let n = Math.ceil(this.first / every); n * every <= this.first + this.shownS; n++) ticks.push(n * every);
     return ticks;
   }
 
   begin(canvas) {
-    const context = fitCanvas(canvas);
-    context.reset();
-    context.scale(devicePixelRatio, devicePixelRatio);
-    return Object.assign(context, { font: `10px ${FONT}`, fillStyle: theme.soft, lineJoin: "round", lineWidth: 1.5 });
+    return Object.assign(clearCanvas(canvas), {
+      font: `10px ${FONT}`,
+      fillStyle: theme.soft,
+      lineJoin: "round",
+      lineWidth: 1.5,
+    });
   }
 
   drawPlot({ canvas, series, low, high }) {
-    const context = this.begin(canvas), width = canvas.clientWidth, height = canvas.clientHeight;
-    const grain = roundUp((high - low || 1) / 10), top = Math.ceil((high || +!low) / grain) * grain, bottom = Math.floor(low / grain) * grain;
-    const yOf = (value) => 5 + ((top - value) / (top - bottom)) * (height - 10), now = this.xOf(this.run.seconds);
+    const context = this.begin(canvas);
+    const width = canvas.clientWidth;
+    const height = canvas.clientHeight;
+    const grain = roundUp((high - low || 1) / 10);
+    const top = Math.ceil((high || +!low) / grain) * grain;
+    const bottom = Math.floor(low / grain) * grain;
+    const yOf = (value) => 5 + ((top - value) / (top - bottom)) * (height - 10);
+    const now = this.xOf(this.run.seconds);
     context.textAlign = "right";
     for (const value of new Set([top, bottom, 0])) {
       const crowded = !value && top && bottom && Math.min(yOf(0) - yOf(top), yOf(bottom) - yOf(0)) < 11;
-      if (!crowded) context.fillText(numberText(+value.toPrecision(4), PLOT_GUTTER_LENGTH), PLOT_GUTTER_PX - 5, yOf(value) + 3.5);
+      if (!crowded)
+        context.fillText(numberText(+value.toPrecision(4), PLOT_GUTTER_LENGTH), PLOT_GUTTER_PX - 5, yOf(value) + 3.5);
     }
     context.fillStyle = theme.edge;
     context.fillRect(PLOT_GUTTER_PX, Math.round(yOf(0)), width, 1);
@@ -118,7 +153,7 @@ class Plots {
       context.strokeStyle = theme[colour];
       context.stroke(this.pathOf(column, yOf));
     }
-    context.fillStyle = theme.card + "a0";  // what is yet to come is dimmed
+    context.fillStyle = `${theme.card}a0`; // what is yet to come is dimmed
     context.fillRect(now, 0, width, height);
     context.fillStyle = theme.ink;
     context.fillRect(now - 0.5, 0, 1, height);
@@ -126,12 +161,15 @@ class Plots {
 
   /** Where a pixel holds many rows, only their extremes are drawn, so that no spike is lost. */
   pathOf(column, yOf) {
-    const { rows } = this, path = new Path2D(), end = Math.min(rows.length, countUntil(rows, this.first + this.shownS) + 1);
+    const { rows } = this;
+    const path = new Path2D();
+    const end = Math.min(rows.length, countUntil(rows, this.first + this.shownS) + 1);
     let joined = false;
     for (let n = Math.max(0, countUntil(rows, this.first) - 1); n < end; ) {
       const x = this.xOf(rows[n][0]);
       joined &&= rows[n][0] - rows[n - 1][0] <= MIN_GAP_S;
-      let low = Infinity, high = -Infinity;
+      let low = Infinity;
+      let high = -Infinity;
       for (; n < end && this.xOf(rows[n][0]) < x + 0.5; n++) {
         if (rows[n][column] != null) [low, high] = [Math.min(low, rows[n][column]), Math.max(high, rows[n][column])];
       }
@@ -145,4 +183,3 @@ class Plots {
     return path;
   }
 }
-

@@ -3,13 +3,18 @@
 function toast(text) {
   Object.assign($("#toast"), { textContent: text, hidden: false });
   clearTimeout(toast.timer);
-  toast.timer = setTimeout(() => { $("#toast").hidden = true; }, 2000 + 60 * text.length);
+  toast.timer = setTimeout(
+    () => {
+      $("#toast").hidden = true;
+    },
+    2000 + 60 * text.length,
+  );
 }
 
 const report = (error) => toast(sentence(error.message) + (error.offline ? " Download still keeps your work." : ""));
 
 /** An action whose failure is told to the user. */
-const guarded = (action) => (event) => {
+const reportingErrors = (action) => (event) => {
   event?.preventDefault();
   return action().catch(report);
 };
@@ -23,15 +28,20 @@ function ask(verb, question) {
   $("#question").textContent = question;
   dialog.returnValue = "no";
   dialog.showModal();
-  return new Promise((resolve) => { dialog.onclose = () => resolve(dialog.returnValue === "yes"); });
+  return new Promise((resolve) => {
+    dialog.onclose = () => resolve(dialog.returnValue === "yes");
+  });
 }
 
 /** The maze as contest text, or as CSV if it has blocks, for when Tremaux cannot write it. */
 function plainFile(draft) {
-  const { maze } = draft, xs = [...Array(maze.width).keys()], ys = [...Array(maze.height).keys()].reverse();
+  const { maze } = draft;
+  const xs = [...Array(maze.width).keys()];
+  const ys = [...Array(maze.height).keys()].reverse();
   const marks = (x, y) => (sameCell(maze.start, [x, y]) ? "S" : "") + (draft.isGoal(x, y) ? "G" : "");
   const posts = (y) => `o${xs.map((x) => (hasWall(maze, x + 0.5, y) ? "---o" : "   o")).join("")}`;
-  const cells = (y) => `${xs.map((x) => (hasWall(maze, x, y + 0.5) ? "|" : " ") + marks(x, y).padStart(2).padEnd(3)).join("")}|`;
+  const cells = (y) =>
+    `${xs.map((x) => (hasWall(maze, x, y + 0.5) ? "|" : " ") + marks(x, y).padStart(2).padEnd(3)).join("")}|`;
   const squares = (y) => xs.map((x) => marks(x, y)[0] ?? Number(draft.isBlock(x, y))).join(",");
   const lines = maze.solid
     ? [`# rows=${maze.height} columns=${maze.width} wall=1`, ...ys.map(squares)]
@@ -59,14 +69,16 @@ class Saving {
     $("#name").value = name;
     $("#name").oninput = () => this.matchFormat();
     $("#format").onchange = () => this.matchName();
-    $("#file").onsubmit = guarded(() => this.inTurn(this.save));
-    $("#download").onclick = guarded(() => this.inTurn(this.download));
+    $("#file").onsubmit = reportingErrors(() => this.enqueue(this.save));
+    $("#download").onclick = reportingErrors(() => this.enqueue(this.download));
     addEventListener("beforeunload", (event) => this.isDirty && event.preventDefault());
     // A file of a kind that we only read is saved under a new name, unless the user insists.
     if (!this.matchFormat() && version) this.matchName();
   }
 
-  get isDirty() { return this.draft.settled.text !== this.saved; }
+  get isDirty() {
+    return this.draft.settled.text !== this.saved;
+  }
 
   get request() {
     const maze = this.draft.stored;
@@ -75,12 +87,13 @@ class Saving {
   }
 
   /** A second press, with nothing changed since the first, is dropped. */
-  async inTurn(action) {
-    const { queue } = this, key = JSON.stringify([action.name, this.request]);
+  async enqueue(action) {
+    const { queue } = this;
+    const key = JSON.stringify([action.name, this.request]);
     if (queue.some((turn) => turn.key === key)) return;
     const run = async () => {
-      if (this.connection.trouble) return this.rescue(this.connection.trouble);
-      return action.call(this).catch((error) => this.rescue(error));
+      if (this.connection.trouble) return this.downloadOffline(this.connection.trouble);
+      return action.call(this).catch((error) => this.downloadOffline(error));
     };
     const done = queue.length ? queue.at(-1).done.then(run, run) : run();
     queue.push({ key, done });
@@ -88,7 +101,8 @@ class Saving {
   }
 
   async checkFile() {
-    const { version } = this, { changed } = await (await post("status", { version })).json();
+    const { version } = this;
+    const { changed } = await (await post("status", { version })).json();
     if (version !== this.version || this.queue.length) return;
     this.changedOnDisk = changed;
     this.show();
@@ -107,7 +121,8 @@ class Saving {
   }
 
   async save() {
-    const { draft, version } = this, { text, cutOff } = draft;
+    const { draft, version } = this;
+    const { text, cutOff } = draft;
     const request = { ...this.request, version, cutOff: cutOff && `The smaller size cuts off ${cutOff}.` };
     let answer = await (await post("save", request)).json();
     for (let again = ""; answer.question; again = "The file changed while you were asked.\n\n") {
@@ -127,23 +142,29 @@ class Saving {
   }
 
   async download() {
-    const { request } = this, { name, question } = await (await post("preview", request)).json();
+    const { request } = this;
+    const { name, question } = await (await post("preview", request)).json();
     if (question && !(await ask("Download", question))) return;
     download(await (await post("download", request)).blob(), name);
   }
 
-  async rescue(error) {
+  async downloadOffline(error) {
     if (!error.offline) throw error;
-    const [blob, suffix] = plainFile(this.draft), name = $("#name").value.replace(/\.[^.]*$/, "") + suffix;
-    const { heading, goals, start, solid } = this.draft.maze, lost = [
+    const [blob, suffix] = plainFile(this.draft);
+    const name = $("#name").value.replace(/\.[^.]*$/, "") + suffix;
+    const { heading, goals, start, solid } = this.draft.maze;
+    const lost = [
       heading !== "north" && "the start's heading",
       !goals.length && "a maze without a goal",
       solid && this.draft.isGoal(...start) && "a goal on the start",
       this.request.maze.unknownWalls && "unknown walls",
       this.draft.cutOff && "what the smaller size cuts off",
     ].filter(Boolean);
-    const loss = lost.length ? ` It cannot hold ${new Intl.ListFormat("en", { type: "disjunction" }).format(lost)}.` : "";
-    if (await ask("Download", `${error.message} The page can still give you the maze as ${name}.${loss}`)) download(blob, name);
+    const loss = lost.length
+      ? ` It cannot hold ${new Intl.ListFormat("en", { type: "disjunction" }).format(lost)}.`
+      : "";
+    if (await ask("Download", `${error.message} The page can still give you the maze as ${name}.${loss}`))
+      download(blob, name);
   }
 
   show() {
@@ -154,4 +175,3 @@ class Saving {
     else setBadge($("#dirty"), this.isDirty ? "edited" : this.version ? "saved" : "new");
   }
 }
-

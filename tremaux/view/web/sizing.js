@@ -6,16 +6,23 @@ class Sizing {
     for (const field of this.fields) Object.assign(field, { max: maxSide, onchange: () => this.take() });
     // A new size shifts the cards. If that came as a button was pressed, the click would miss it.
     // So the field keeps the focus until the click is whole, and the size is taken just before it.
-    const leavesField = ({ target }) => this.fields.includes(document.activeElement) && target.closest("button, summary");
+    const leavesField = ({ target }) =>
+      this.fields.includes(document.activeElement) && target.closest("button, summary");
     addEventListener("mousedown", (event) => leavesField(event) && event.preventDefault());
-    addEventListener("click", (event) => {
-      if (!leavesField(event)) return;
-      this.take();
-      document.activeElement.blur();
-    }, true);
+    addEventListener(
+      "click",
+      (event) => {
+        if (!leavesField(event)) return;
+        this.take();
+        document.activeElement.blur();
+      },
+      true,
+    );
   }
 
-  get size() { return [this.draft.maze.width, this.draft.maze.height]; }
+  get size() {
+    return [this.draft.maze.width, this.draft.maze.height];
+  }
 
   /** Applies the size in the fields. */
   take() {
@@ -29,10 +36,15 @@ class Sizing {
 
   /** What is being typed stays, unless the maze has changed its size. */
   show() {
-    const { size, draft: { cutOff } } = this;
-    if (String(size) !== this.shown) this.fields.forEach((field, n) => { field.value = size[n]; });
+    const {
+      size,
+      draft: { cutOff },
+    } = this;
+    if (String(size) !== this.shown)
+      this.fields.forEach((field, n) => {
+        field.value = size[n];
+      });
     this.shown = String(size);
     $("#cut").textContent = cutOff && `This size cuts off ${cutOff}. Until you save, a larger size brings that back.`;
   }
 }
-

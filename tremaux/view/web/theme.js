@@ -7,7 +7,7 @@ const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 
 function mix(from, to, share) {
   const ends = channels(to);
   const blend = channels(from).map((value, n) => Math.round(value + (ends[n] - value) * share));
-  return "#" + blend.map((value) => value.toString(16).padStart(2, "0")).join("");
+  return `#${blend.map((value) => value.toString(16).padStart(2, "0")).join("")}`;
 }
 
 const theme = {
@@ -30,4 +30,3 @@ const theme = {
 };
 theme.use(theme.system.matches);
 theme.system.addEventListener("change", () => theme.use(theme.system.matches));
-

@@ -1,25 +1,29 @@
 // What a click or a drag does to the draft.
 
 const MIN_DRAG = 0.3;
-const cellAt = (point) => point.map(Math.floor);
 
-/** The middle of the wall nearest to a point. */
-function wallAt([x, y]) {
-  const upright = Math.abs(x - Math.round(x)) < Math.abs(y - Math.round(y));
+/** How far a coordinate is from the nearest grid line. */
+const offLine = (value) => Math.abs(value - Math.round(value));
+
+/** The middle of the wall nearest to a point. `upright` picks its direction. */
+function wallAt([x, y], upright = offLine(x) < offLine(y)) {
   return upright ? [Math.round(x), Math.floor(y) + 0.5] : [Math.floor(x) + 0.5, Math.round(y)];
 }
 
 /** A drag lays the walls that it runs along, and not those that it only passes the end of. */
 function wallStroke(draft, from) {
-  const offLine = (value) => Math.abs(value - Math.round(value)), pressed = wallAt(from);
-  let wall = !hasWall(draft.maze, ...pressed), before = from, unsure = true;
+  const pressed = wallAt(from);
+  let wall = !hasWall(draft.maze, ...pressed);
+  let before = from;
+  let unsure = true;
   draft.setWall(...pressed, wall);
   return ([x, y]) => {
-    const [dx, dy] = [x - before[0], y - before[1]], upright = Math.abs(dy) > Math.abs(dx);
+    const [dx, dy] = [x - before[0], y - before[1]];
+    const upright = Math.abs(dy) > Math.abs(dx);
     if (Math.hypot(dx, dy) < MIN_DRAG) return;
     before = [x, y];
     if (offLine(upright ? x : y) > 0.4 || offLine(upright ? y : x) < 0.15) return;
-    const alongside = upright ? [Math.round(x), Math.floor(y) + 0.5] : [Math.floor(x) + 0.5, Math.round(y)];
+    const alongside = wallAt([x, y], upright);
     // Which wall a press near a post meant shows only once the drag has a direction.
     if (unsure && (from.every((value) => offLine(value) < 0.2) || upright !== (pressed[0] % 1 === 0))) {
       draft.setWall(...pressed, !wall);
@@ -57,7 +61,9 @@ function startStroke(draft, pressed) {
 /** Does what a press does, and returns what to do at each point of the drag that follows. */
 function beginStroke(draft, tool, point) {
   if (tool === "walls" && !draft.maze.solid) return wallStroke(draft, point);
-  const cell = cellAt(point), isGoal = draft.isGoal(...cell), isBlock = draft.isBlock(...cell);
+  const cell = cellAt(point);
+  const isGoal = draft.isGoal(...cell);
+  const isBlock = draft.isBlock(...cell);
   if (tool === "start") return startStroke(draft, cell);
   const stroke = {
     dig: digStroke(draft, point),
@@ -70,11 +76,14 @@ function beginStroke(draft, tool, point) {
 
 /** Lets pointers draw on the editor's canvas. */
 function bindPointer(editor) {
-  const { camera, draft } = editor, { canvas } = camera;
-  let stroke = null, last;
+  const { camera, draft } = editor;
+  const { canvas } = camera;
+  let stroke = null;
+  let last;
   canvas.oncontextmenu = (event) => event.preventDefault();
   canvas.onpointerdown = (event) => {
-    if (stroke) {  // a second finger means a pinch, so the first was not drawing
+    if (stroke) {
+      // a second finger means a pinch, so the first was not drawing
       stroke = editor.heldBounds = null;
       return draft.revert();
     }
@@ -111,15 +120,20 @@ function bindPointer(editor) {
 /** The keys that draw, for those who use no pointer. */
 function cursorKeys(editor) {
   const { draft } = editor;
-  const arrow = ([dx, dy]) => (event) => {
-    editor.camera.canvas.focus();  // or Enter would press the button that last had the focus
-    const [x, y] = editor.cursor ?? draft.maze.start, wall = [x + 0.5 + dx / 2, y + 0.5 + dy / 2];
-    if (event.shiftKey && !draft.maze.solid) draft.setWall(...wall, !hasWall(draft.maze, ...wall));
-    const stays = event.shiftKey || !editor.cursor;
-    editor.cursor = stays ? [x, y] : [clamp(x + dx, 0, draft.maze.width - 1), clamp(y + dy, 0, draft.maze.height - 1)];
-    editor.camera.follow(...editor.cursor);
-    draft.commit();
-  };
+  const arrow =
+    ([dx, dy]) =>
+    (event) => {
+      editor.camera.canvas.focus(); // or Enter would press the button that last had the focus
+      const [x, y] = editor.cursor ?? draft.maze.start;
+      const wall = [x + 0.5 + dx / 2, y + 0.5 + dy / 2];
+      if (event.shiftKey && !draft.maze.solid) draft.setWall(...wall, !hasWall(draft.maze, ...wall));
+      const stays = event.shiftKey || !editor.cursor;
+      editor.cursor = stays
+        ? [x, y]
+        : [clamp(x + dx, 0, draft.maze.width - 1), clamp(y + dy, 0, draft.maze.height - 1)];
+      editor.camera.follow(...editor.cursor);
+      draft.commit();
+    };
   return {
     ...Object.fromEntries(["up", "right", "down", "left"].map((way, n) => [`arrow${way}`, arrow(STEPS[n])])),
     enter() {
@@ -129,4 +143,3 @@ function cursorKeys(editor) {
     },
   };
 }
-

@@ -2,9 +2,10 @@
 
 const MIN_GAP_S = 2;
 
-/** How many of a sorted list pass `test`, given that those come first. */
-function leading(list, test) {
-  let low = 0, high = list.length;
+/** Binary search: how many items pass `test`, given that those come first. */
+function bisect(list, test) {
+  let low = 0;
+  let high = list.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (test(list[middle])) low = middle + 1;
@@ -14,9 +15,9 @@ function leading(list, test) {
 }
 
 /** How many rows, each beginning with its time, are due by `seconds`. */
-const countUntil = (rows, seconds) => leading(rows, (row) => row[0] <= seconds);
+const countUntil = (rows, seconds) => bisect(rows, (row) => row[0] <= seconds);
 
-function between(a, b, share, turned = share) {
+function interpolate(a, b, share, turned = share) {
   const turn = ((((b.degrees - a.degrees) % 360) + 540) % 360) - 180;
   return { x: a.x + (b.x - a.x) * share, y: a.y + (b.y - a.y) * share, degrees: a.degrees + turn * turned };
 }
@@ -29,7 +30,9 @@ class Trajectory {
   /** All that was printed. A piece is its time and its end in `text`; a line, its time and start. */
   serial = { text: "", pieces: [], lines: [] };
 
-  get seconds() { return this.samples.at(-1)?.[0] ?? 0; }
+  get seconds() {
+    return this.samples.at(-1)?.[0] ?? 0;
+  }
 
   add(payload) {
     for (const name of ["samples", "signals", "aims"]) for (const row of payload[name]) this[name].push(row);
@@ -47,25 +50,35 @@ class Trajectory {
 
   /** The pose, the beams' lengths and the speed in cells a second, at any time. */
   at(seconds) {
-    const { samples } = this, after = Math.min(countUntil(samples, seconds), samples.length - 1);
-    const a = samples[Math.max(0, after - 1)], b = samples[after], span = b[0] - a[0];
+    const { samples } = this;
+    const after = Math.min(countUntil(samples, seconds), samples.length - 1);
+    const a = samples[Math.max(0, after - 1)];
+    const b = samples[after];
+    const span = b[0] - a[0];
     const moving = span > 0 && !this.jumps.has(after);
     const share = seconds >= b[0] ? 1 : moving ? (seconds - a[0]) / span : 0;
     const pose = ([, x, y, degrees]) => ({ x, y, degrees });
     // A beam that slips past a corner jumps; any other changes smoothly.
-    const lengths = (share < 0.5 ? a : b).slice(4).map((nearest, n) =>
-      Math.abs(b[n + 4] - a[n + 4]) < 0.4 ? a[n + 4] + (b[n + 4] - a[n + 4]) * share : nearest);
-    return { ...between(pose(a), pose(b), share), lengths, speed: this.speedAt(seconds === a[0] ? Math.max(0, after - 1) : after) };
+    const lengths = (share < 0.5 ? a : b)
+      .slice(4)
+      .map((nearest, n) => (Math.abs(b[n + 4] - a[n + 4]) < 0.4 ? a[n + 4] + (b[n + 4] - a[n + 4]) * share : nearest));
+    return {
+      ...interpolate(pose(a), pose(b), share),
+      lengths,
+      speed: this.speedAt(seconds === a[0] ? Math.max(0, after - 1) : after),
+    };
   }
 
   /** The first and last second of a wait that no samples cover, as when the robot is fetched. */
   gapAt(seconds) {
-    const after = countUntil(this.samples, seconds), [a, b] = [after - 1, after].map((n) => this.samples[n]?.[0]);
+    const after = countUntil(this.samples, seconds);
+    const [a, b] = [after - 1, after].map((n) => this.samples[n]?.[0]);
     return b - a > MIN_GAP_S ? [a, b] : null;
   }
 
   speedAt(index) {
-    const a = this.samples[Math.max(0, index - 1)], b = this.samples[index];
+    const a = this.samples[Math.max(0, index - 1)];
+    const b = this.samples[index];
     return b[0] > a[0] && !this.jumps.has(index) ? Math.hypot(b[1] - a[1], b[2] - a[2]) / (b[0] - a[0]) : 0;
   }
 
@@ -74,19 +87,20 @@ class Trajectory {
     for (let n = countUntil(this.aims, seconds) - 1; n >= 0; n--) if (this.aims[n][1] === beam) return this.aims[n][2];
   }
 
-  /** The path driven, with a null where the robot was carried, and no points closer than `least`. */
-  lineBetween(first, last, least) {
+  /** The path driven, with a null where the robot was carried, and no points closer than `minGap`. */
+  lineBetween(first, last, minGap) {
     if (first >= last) return [];
     let { x, y } = this.at(first);
-    const points = [[x, y]], end = this.at(last);
+    const points = [[x, y]];
+    const end = this.at(last);
     for (let n = countUntil(this.samples, first), stop = countUntil(this.samples, last); n < stop; n++) {
       const sample = this.samples[n];
       if (this.jumps.has(n)) points.push(null);
-      else if (Math.abs(sample[1] - x) + Math.abs(sample[2] - y) < least) continue;
-      points.push([x = sample[1], y = sample[2]]);
+      else if (Math.abs(sample[1] - x) + Math.abs(sample[2] - y) < minGap) continue;
+      [, x, y] = sample;
+      points.push([x, y]);
     }
     points.push([end.x, end.y]);
     return points;
   }
 }
-

@@ -9,10 +9,10 @@ class Trial {
   constructor(draft, explorers) {
     Object.assign(this, { draft, dialog: $("#trial"), frame: $("#trial iframe") });
     $("#explorer").append(...explorers.map((name) => element("option", { value: name }, name)));
-    $("#explore").onclick = guarded(() => this.run());
+    $("#explore").onclick = reportingErrors(() => this.run());
     addEventListener("pagehide", () => this.cancel());
     this.dialog.onclose = () => {
-      if (this.dialog.open) return;  // the event comes late, and another run may have begun
+      if (this.dialog.open) return; // the event comes late, and another run may have begun
       this.cancel();
       Object.assign(this.frame, { onload: null, srcdoc: "" });
       $("#maze").focus();
@@ -20,7 +20,9 @@ class Trial {
   }
 
   async run() {
-    const id = this.id = Math.random(), explorer = $("#explorer").value;
+    const id = Math.random();
+    const explorer = $("#explorer").value;
+    this.id = id;
     $("#running h2").textContent = `Running ${explorer}`;
     this.showReplay(false);
     this.dialog.showModal();
@@ -38,11 +40,16 @@ class Trial {
   async follow(id) {
     const began = performance.now();
     for (let progress = {}; id === this.id; ) {
-      const { moves, seen } = progress, seconds = Math.floor((performance.now() - began) / 1000);
+      const { moves, seen } = progress;
+      const seconds = Math.floor((performance.now() - began) / 1000);
       const done = seen ? `${plural(moves, "move")} · ${plural(seen, "cell")} seen` : "Starting";
       $("#progress").textContent = `${done} · ${seconds} s`;
-      await new Promise((resolve) => setTimeout(resolve, PROGRESS_EVERY_MS));
-      if (id === this.id) progress = await post("progress", { id }).then((answer) => answer.json(), () => progress);
+      await sleep(PROGRESS_EVERY_MS);
+      if (id === this.id)
+        progress = await post("progress", { id }).then(
+          (answer) => answer.json(),
+          () => progress,
+        );
     }
   }
 
@@ -60,7 +67,10 @@ class Trial {
     frame.srcdoc = page;
     frame.onload = () => {
       frame.contentWindow.focus();
-      frame.contentWindow.addEventListener("keydown", ({ key }) => key === "Escape" && !$("dialog[open]", frame.contentDocument) && dialog.close());
+      frame.contentWindow.addEventListener(
+        "keydown",
+        ({ key }) => key === "Escape" && !$("dialog[open]", frame.contentDocument) && dialog.close(),
+      );
     };
   }
 
@@ -69,4 +79,3 @@ class Trial {
     $("#leave").hidden = this.frame.hidden = !shown;
   }
 }
-

@@ -7,7 +7,8 @@ const LISTS = new Intl.ListFormat("en-GB");
 const cellText = ({ x, y }) => `(${Math.floor(x)}, ${Math.floor(y)})`;
 
 function doingText(step) {
-  const way = POINTS[Math.round(step.degrees / 45) & 7], cell = cellText(step);
+  const way = POINTS[Math.round(step.degrees / 45) & 7];
+  const cell = cellText(step);
   return {
     start: `At ${cell}, facing ${way}`,
     move: `Went ${way} to ${cell}`,
@@ -21,30 +22,35 @@ function doingText(step) {
 }
 
 function readingText({ step, pose, facts, traced }) {
-  if (!step.reading && traced) return `${count(Math.round(pose.speed * facts.cellMm))} mm/s, heading ${(Math.round(pose.degrees) + 360) % 360}°.`;
+  if (!step.reading && traced)
+    return `${formatNumber(Math.round(pose.speed * facts.cellMm))} mm/s, heading ${(Math.round(pose.degrees) + 360) % 360}°.`;
   if (!step.reading) return "No reading.";
   const facing = Math.round(step.degrees / 90);
   const sides = (mark) => [3, 0, 1, 2].filter((side) => step.reading[(facing + side) & 3] === mark);
-  return [["Wall", sides("1")], ["Open", sides("0")]]
+  return [
+    ["Wall", sides("1")],
+    ["Open", sides("0")],
+  ]
     .filter(([, found]) => found.length)
     .map(([word, found]) => `${word} ${LISTS.format(found.map((side) => SIDE_NAMES[side]))}.`)
     .join(" ");
 }
 
 function runFigures(run) {
-  const { step, facts, maze } = run, last = run.steps.at(-1), shortest = facts.shortest.length - 2;
+  const { step, facts, maze } = run;
+  const last = run.steps.at(-1);
   run.area ??= maze?.solid ? maze.solid.reduce((sum, filled) => sum + !filled, 0) : facts.size?.[0] * facts.size?.[1];
   const rows = [
-    ["Move", count(step.moves), `of ${count(last.moves)}`],
-    ["Cells seen", count(step.seen), run.area ? `of ${count(run.area)}` : ""],
+    ["Move", formatNumber(step.moves), `of ${formatNumber(last.moves)}`],
+    ["Cells seen", formatNumber(step.seen), run.area ? `of ${formatNumber(run.area)}` : ""],
   ];
-  if (facts.route?.length) rows.push(["Route found", count(facts.route.length - 2), "moves"]);
-  if (facts.unconfirmed?.length) rows.push(["Unconfirmed", count(facts.unconfirmed.length), "marked ?"]);
-  if (shortest >= 0) rows.push(["Shortest", count(shortest), "moves"]);
+  if (facts.route?.length) rows.push(routeFigure("Route found", facts.route));
+  if (facts.unconfirmed?.length) rows.push(["Unconfirmed", formatNumber(facts.unconfirmed.length), "marked ?"]);
+  if (facts.shortest.length) rows.push(routeFigure("Shortest", facts.shortest));
   const total = run.traced ? run.trajectory.seconds : last.seconds;
   if (total !== null) rows.push(["Time", run.seconds.toFixed(1), `of ${total.toFixed(1)} s`]);
   if (facts.score !== null) rows.push(["Best score", facts.score.toFixed(3)]);
-  else if (facts.end?.turns) rows.push(["Turns", count(facts.end.turns), "in all"]);
+  else if (facts.end?.turns) rows.push(["Turns", formatNumber(facts.end.turns), "in all"]);
   return rows;
 }
 
@@ -66,16 +72,22 @@ function attemptText(run) {
 
 function linkFigures(link) {
   return [
-    ["Round trip", link.round_trip_ms < 10 ? numberText(link.round_trip_ms, 4) : count(Math.round(link.round_trip_ms)), "ms"],
-    ["Commands", count(link.commands), "in all"],
-    ["Repeated", count(link.repeats)],
-    ["Garbled", count(link.bad_lines), "lines"],
+    [
+      "Round trip",
+      link.round_trip_ms < 10 ? numberText(link.round_trip_ms, 4) : formatNumber(Math.round(link.round_trip_ms)),
+      "ms",
+    ],
+    ["Commands", formatNumber(link.commands), "in all"],
+    ["Repeated", formatNumber(link.repeats)],
+    ["Garbled", formatNumber(link.bad_lines), "lines"],
   ];
 }
 
 /** All that is known now of a cell and of the passages round it. */
 function cellReport(run, cellX, cellY) {
-  const x = cellX + 0.5, y = cellY + 0.5, visits = run.visits(x, y);
+  const x = cellX + 0.5;
+  const y = cellY + 0.5;
+  const visits = run.visits(x, y);
   const lines = [cellText({ x, y }), visits ? plural(visits, "visit") : "Not visited"];
   for (const layer of run.layers.slice(TRAIL + 1)) {
     run.each(layer, null, (value, noteX, noteY) => {
@@ -86,4 +98,3 @@ function cellReport(run, cellX, cellY) {
   }
   return lines.join("\n");
 }
-

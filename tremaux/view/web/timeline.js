@@ -1,11 +1,11 @@
-// One run, as payload.py sends it. Seeking plays its journal of changes forward or back, so it
+// A run's Timeline, as payload.py sends it. Seeking plays its journal of changes forward or back, so it
 // costs no more than the changes between two moments, and never reads an event again.
 
 const [MAP, VISITS, TRAIL] = [0, 1, 2];
 const isCell = (x, y) => x % 1 !== 0 && y % 1 !== 0;
 const keyOf = (x, y) => x * 2 ** 24 + y * 2;
 
-class Run {
+class Timeline {
   facts = {};
   steps = [];
   layers = [];
@@ -23,11 +23,21 @@ class Run {
   revision = 0;
   index = 0;
 
-  get step() { return this.steps[this.index]; }
-  get next() { return this.steps[this.index + 1] ?? this.step; }
-  get atEnd() { return this.index === this.steps.length - 1; }
-  get isOver() { return this.atEnd && Boolean(this.facts.end); }
-  get traced() { return this.trajectory.samples.length > 0; }
+  get step() {
+    return this.steps[this.index];
+  }
+  get next() {
+    return this.steps[this.index + 1] ?? this.step;
+  }
+  get atEnd() {
+    return this.index === this.steps.length - 1;
+  }
+  get isOver() {
+    return this.atEnd && Boolean(this.facts.end);
+  }
+  get traced() {
+    return this.trajectory.samples.length > 0;
+  }
 
   add(payload) {
     Object.assign(this.facts, payload.facts);
@@ -39,15 +49,18 @@ class Run {
     for (const [slot, value] of payload.changes) {
       slots.push(slot);
       before.push(latest[slot]);
-      after.push(latest[slot] = value);
+      after.push(value);
+      latest[slot] = value;
     }
     this.steps.length = payload.firstStep;
     for (const [x, y, degrees, kind, reading, moves, seen, seconds, firstChange] of payload.steps) {
       this.steps.push({ x, y, degrees, kind, reading, moves, seen, seconds, firstChange });
     }
-    for (const [step, seconds, kind, text, at] of payload.incidents) this.incidents.push({ step, seconds, kind, text, at });
+    for (const [step, seconds, kind, text, at] of payload.incidents)
+      this.incidents.push({ step, seconds, kind, text, at });
     const instant = (pair) => pair && { step: pair[0], seconds: pair[1] };
-    for (const each of this.facts.attempts) Object.assign(each, { began: instant(each.began), ended: instant(each.ended) });
+    for (const each of this.facts.attempts)
+      Object.assign(each, { began: instant(each.began), ended: instant(each.ended) });
     this.trajectory.add(payload);
     this.cursor = payload.cursor;
     this.revision++;
@@ -73,17 +86,24 @@ class Run {
   include(x0, y0, x1, y1) {
     const old = this.bounds;
     this.bounds = {
-      x0: Math.min(old.x0, x0), y0: Math.min(old.y0, y0), x1: Math.max(old.x1, x1), y1: Math.max(old.y1, y1),
+      x0: Math.min(old.x0, x0),
+      y0: Math.min(old.y0, y0),
+      x1: Math.max(old.x1, x1),
+      y1: Math.max(old.y1, y1),
     };
   }
 
   /** The step that shows at a position of the player. */
-  indexAt(position) { return Math.max(0, leading(this.steps, (step) => step.at <= position) - 1); }
+  indexAt(position) {
+    return Math.max(0, bisect(this.steps, (step) => step.at <= position) - 1);
+  }
 
   /** `share` is then how far the robot has come towards the next step. */
   seek(position, timed) {
-    const index = this.index = this.indexAt(position), { step, next } = this;
-    const { journal, values } = this, { slots, before, after } = journal;
+    this.index = this.indexAt(position);
+    const { index, step, next } = this;
+    const { journal, values } = this;
+    const { slots, before, after } = journal;
     const target = this.steps[index + 1]?.firstChange ?? slots.length;
     let at = journal.applied;
     for (; at < target; at++) values[slots[at]] = after[at];
@@ -105,35 +125,50 @@ class Run {
     }
   }
 
-  visits(x, y) { return this.values[this.cellSlots.get(keyOf(x, y))] ?? 0; }
+  visits(x, y) {
+    return this.values[this.cellSlots.get(keyOf(x, y))] ?? 0;
+  }
 
-  get goals() { return this.facts.goals.filter(([x, y]) => !this.facts.findsGoals || this.visits(x + 0.5, y + 0.5)); }
+  get goals() {
+    return this.facts.goals.filter(([x, y]) => !this.facts.findsGoals || this.visits(x + 0.5, y + 0.5));
+  }
 
-  hasPassed({ step, seconds }) { return step <= this.index && (!this.traced || seconds <= this.seconds); }
+  hasPassed({ step, seconds }) {
+    return step <= this.index && (!this.traced || seconds <= this.seconds);
+  }
 
-  /** The incidents up to now are the first so many. */
-  get incidentsSoFar() { return leading(this.incidents, (incident) => this.hasPassed(incident)); }
+  /** How many incidents have happened by now. */
+  get incidentsSoFar() {
+    return bisect(this.incidents, (incident) => this.hasPassed(incident));
+  }
 
-  /** The latest run of a race to have begun, and that run unless it is over. */
-  get attempt() { return this.facts.attempts.findLast(({ began }) => this.hasPassed(began)); }
+  /** The latest run of a race to have begun. `underWay` is the same, or undefined once it is over. */
+  get attempt() {
+    return this.facts.attempts.findLast(({ began }) => this.hasPassed(began));
+  }
   get underWay() {
-    const { attempt } = this, ended = attempt?.ended;
-    return ended && (this.index > ended.step || (this.traced && this.poseSeconds > ended.seconds)) ? undefined : attempt;
+    const { attempt } = this;
+    const ended = attempt?.ended;
+    return ended && (this.index > ended.step || (this.traced && this.poseSeconds > ended.seconds))
+      ? undefined
+      : attempt;
   }
 
   /** A crashed robot is shown where it came to rest, until it is put down. */
-  get poseSeconds() { return !this.atEnd && this.next.kind === "placed" ? Math.min(this.seconds, this.step.seconds) : this.seconds; }
+  get poseSeconds() {
+    return !this.atEnd && this.next.kind === "placed" ? Math.min(this.seconds, this.step.seconds) : this.seconds;
+  }
 
   poseBetweenSteps() {
     const { step, next, share } = this;
     if (next.kind === "placed") return step;
-    if (next.x === step.x && next.y === step.y) return between(step, next, share);
-    if (Math.abs(between(step, next, 1).degrees - step.degrees) < 60) return between(step, next, share);
+    if (next.x === step.x && next.y === step.y) return interpolate(step, next, share);
+    if (Math.abs(interpolate(step, next, 1).degrees - step.degrees) < 60) return interpolate(step, next, share);
     // At a sharp corner it turns first.
-    return between(step, next, Math.max(0, share - 0.2) / 0.8, Math.min(1, share / 0.35));
+    return interpolate(step, next, Math.max(0, share - 0.2) / 0.8, Math.min(1, share / 0.35));
   }
 
-  /** The next step, going round, at which the robot enters a cell; or -1. */
+  /** The next step, wrapping round, at which the robot enters a cell; or -1. */
   nextVisit(x, y) {
     const inside = (step) => step && Math.floor(step.x) === x && Math.floor(step.y) === y;
     for (let n = 1; n <= this.steps.length; n++) {
@@ -143,4 +178,3 @@ class Run {
     return -1;
   }
 }
-
