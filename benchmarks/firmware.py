@@ -30,7 +30,7 @@ def size_and_braking() -> None:
             bench.send("STOP")
             bench.run(1)
             print(f"STOP at {speed} mm/s takes {model.y_mm - at_mm:.0f} mm")
-        flash = len(flash_image(sources("ukmarsbot")))
+        flash = len(flash_image(sources("arduino")))
         print(f"{flash} bytes of flash; {board.ram_used()} of RAM, stack included", flush=True)
 
 

@@ -13,8 +13,7 @@ from tremaux.robot.description import UKMARSBOT, RobotDescription
 from tremaux.robot.errors import InputError, suggest
 from tremaux.robot.planning.profile import STYLES
 
-KINDS = ("arduino", "micropython", "ukmarsbot", "skeleton", "libraries")
-"""`ukmarsbot` is `arduino`, for that robot unless another is named."""
+KINDS = ("arduino", "micropython", "skeleton", "libraries")
 
 _FIRMWARE = Path(__file__).parents[1] / "firmware"
 _ARDUINO = _FIRMWARE / "arduino"
@@ -32,6 +31,11 @@ def sources(
 
     `name` is what the robot calls itself. With an `entry` it runs a contest with no host.
     """
+    if kind == "ukmarsbot":
+        raise InputError(
+            "ukmarsbot is a robot, not a firmware. "
+            "Use `tremaux robot firmware arduino --model ukmarsbot`."
+        )
     if kind not in KINDS:
         raise InputError(f"unknown firmware {kind!r}. {suggest(kind, KINDS)}")
     if entry and kind in ("skeleton", "libraries"):

@@ -22,7 +22,6 @@ _UPLOAD = (
 )
 _NEXT = {
     "arduino": (_CHECK, _UPLOAD),
-    "ukmarsbot": (_CHECK, _UPLOAD),
     "micropython": (
         "Check the pins in {folder}/config.py against your robot.",
         f"{_FLASH}\n     Or copy its contents to the board with Thonny, and reset the board.",
@@ -33,7 +32,6 @@ _NEXT = {
         "Open File > Examples > TremauxSolver or TremauxLink.",
     ),
 }
-_SKETCHES = ("arduino", "ukmarsbot")
 _CURVES = "For curves, then set CALIBRATION to 0 in {folder}/config.h, and upload again."
 _MAX_PLANNED_CELLS = 6 * 6
 _NO_HEAP = (
@@ -52,9 +50,9 @@ def firmware(
         str,
         Argument(
             metavar="KIND",
-            help="arduino (a sketch for any described robot), ukmarsbot (the same), micropython "
-            "(for a Pico), skeleton (a sketch to fill in for any other robot), or libraries "
-            "(the solver and the link, for firmware of your own).",
+            help="arduino (a sketch for any described robot), micropython (for a Pico), skeleton "
+            "(a sketch to fill in for any other robot), or libraries (the solver and the link, "
+            "for firmware of your own).",
         ),
     ],
     folder: Annotated[
@@ -105,7 +103,7 @@ def firmware(
     elif kind != "libraries":
         steps.append("tremaux robot check --port PORT")
         steps += ["tremaux robot calibrate --port PORT"] * (kind != "skeleton")
-        if kind in _SKETCHES and trades_calibration_for_curves(description or UKMARSBOT):
+        if kind == "arduino" and trades_calibration_for_curves(description or UKMARSBOT):
             steps.append(_CURVES)
     for number, step in enumerate(steps, 1):
         say(f"  {number}. {step.format(folder=folder, main=main)}")
@@ -120,7 +118,7 @@ def _refuse_unused(
 
     mission: Sequence[str]
     profile: Sequence[str]
-    if kind in _SKETCHES:
+    if kind == "arduino":
         mission, profile = arduino_contest.MISSION_KEYS, arduino_contest.profile_keys(robot, entry)
     elif kind == "micropython":
         mission, profile = micropython_contest.MISSION_KEYS, micropython_contest.PROFILE_KEYS

@@ -40,7 +40,7 @@ def model():
 
 @needs_avr
 def test_the_sketch_fits_the_atmega328p_with_room_to_spare(model):
-    assert len(flash_image(sources("ukmarsbot"))) <= 28 * 1024
+    assert len(flash_image(sources("arduino"))) <= 28 * 1024
     with closing(firmware_processor("avr", model)) as board:
         bench = on_bench(board, model)
         for command in "MOVE A 9 800", "MOVE B 1 0", "SENSE", "RAW", "PULSE 0 0 50", "SAVE":

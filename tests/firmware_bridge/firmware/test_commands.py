@@ -32,7 +32,7 @@ def test_a_sketch_is_named_after_its_folder_and_compiles(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("kind", "config"), [("ukmarsbot", "config.h"), ("micropython", "config.py")]
+    ("kind", "config"), [("arduino", "config.h"), ("micropython", "config.py")]
 )
 def test_an_edited_file_is_never_overwritten(cli, tmp_path, kind, config):
     assert cli("robot", "firmware", kind).code == cli("robot", "firmware", kind).code == 0
@@ -47,7 +47,8 @@ def test_an_edited_file_is_never_overwritten(cli, tmp_path, kind, config):
     ("arguments", "message"),
     [
         (["micropyton"], "Did you mean 'micropython'"),
-        (["ukmarsbot", "my robot"], "will not open"),
+        (["UKMARSBOT"], "firmware arduino --model ukmarsbot"),
+        (["arduino", "my robot"], "will not open"),
         (["micropython", "file/board"], "cannot write"),
     ],
 )

@@ -88,8 +88,8 @@ def plain(name, text):
     ("export", "flags", "fqbn"),
     [
         ("arduino --model uno-sonar", (), "arduino:avr:uno"),
-        ("ukmarsbot --explorer flood", (), "arduino:avr:nano:cpu=atmega328"),
-        ("ukmarsbot", ("--board", "Nano-Old"), "arduino:avr:nano:cpu=atmega328old"),
+        ("arduino --explorer flood", (), "arduino:avr:nano:cpu=atmega328"),
+        ("arduino", ("--board", "Nano-Old"), "arduino:avr:nano:cpu=atmega328old"),
         ("arduino --model tof-gyro", (), "esp32:esp32:esp32"),
         ("arduino --model gemini", (), "rp2040:rp2040:rpipico"),
         ("arduino --model racer", ("--board", "a:b:c:pnum=F4"), "a:b:c:pnum=F4"),
@@ -149,7 +149,7 @@ def test_a_sketch_with_another_name_is_refused(tools, flash):
 )
 def test_a_failure_of_arduino_cli_comes_with_advice(tools, flash, failing, code, advice):
     tools.failing = [failing]
-    outcome = flash("ukmarsbot")
+    outcome = flash("arduino")
     assert (outcome.code, advice in outcome.err, tools.commands[-1][0]) == (code, True, failing)
 
 
