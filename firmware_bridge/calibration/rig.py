@@ -7,7 +7,8 @@ from statistics import fmean, median
 from typing import Protocol
 
 from tremaux.firmware_bridge.export.configure import ROLES
-from tremaux.firmware_bridge.firmware.micropython.mouse.settings import LIMITS, OPTIONAL, check
+from tremaux.firmware_bridge.export.settings import LIMITS, OPTIONAL
+from tremaux.firmware_bridge.firmware.micropython.mouse.settings import check
 from tremaux.robot.errors import InputError, RobotFault, suggest
 
 Measured = dict[str, float]

@@ -1,25 +1,25 @@
 """Writes mission.h, which tells the Arduino firmware what contest to run by itself."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from math import ceil, prod
 
 from tremaux.firmware_bridge.export.arduino_config import best_style, config_header
 from tremaux.firmware_bridge.export.entry import Entry
+from tremaux.firmware_bridge.export.render import braces, render
 from tremaux.robot.compass import Heading
+from tremaux.robot.contest.record import mission_bytes
 from tremaux.robot.description import RobotDescription
 from tremaux.robot.description.boards import AVR_BOARDS, SMALL_BOARDS
 from tremaux.robot.errors import InputError, suggest
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.robot.explorers.order import ways_of
-from tremaux.robot.motion import Style
 from tremaux.robot.planning.profile import STYLES, Profile
 
 EXPLORERS = ("tremaux", "stack", "flood", "prove", "fastest")
 MISSION_KEYS = ("size", "start", "heading", "goal", "time_limit_s", "profile")
 """Those that reach the firmware."""
 
-_MAX_CELLS = 16 * 16  # in 2 KB of RAM, and for the full planner in 72 KB
+_MAX_CELLS = 16 * 16  # what fits an Uno's 2 KB of RAM, and the full planner's 72 KB
 _MIN_STOP_S, _MAX_STOP_S = 2, 60
 _MAX_TIME = 0xFFFF
 _PROFILE_KEYS = (
@@ -35,15 +35,8 @@ def headers(description: RobotDescription, name: str, entry: Entry) -> dict[str,
     if style == "diagonal" and not _has_full_planner(description, entry):
         style = "curve"
     entry = replace(entry, profile=replace(entry.profile, style=style))
-    config = contest_config(description, name, style)
+    config = config_header(description, name, style)
     return {"config.h": config, "mission.h": _mission_header(description, entry)}
-
-
-def contest_config(description: RobotDescription, name: str, style: Style) -> str:
-    return config_header(description, name, style) + (
-        "\n// It runs the contest of mission.h. An Uno or a Nano has no flash for the link as well."
-        f"\n#define CONTEST\n#define HAS_LINK {int(description.board not in SMALL_BOARDS)}\n"
-    )
 
 
 def profile_keys(description: RobotDescription, entry: Entry) -> list[str]:
@@ -67,19 +60,19 @@ def _mission_header(description: RobotDescription, entry: Entry) -> str:
     if (entry.brief.time_limit_s or 0) > _MAX_TIME // 2:
         raise InputError(f"on an Arduino, mission.time_limit_s is at most {_MAX_TIME // 2}.")
     stop_s = min(max(rules.start_stop_s, _MIN_STOP_S), _MAX_STOP_S)
-    lines = [
-        "// The contest that this robot runs by itself. `tremaux robot firmware` wrote this.",
-        '#pragma once\n\n#include "TremauxSolver.h"\n#include "config.h"\n',
-        f"typedef tremaux::solver::Map<{width}, {height}> Maze;",
-        "// 'R', a version, the size, the start, its heading, and how many goal cells follow.",
-        f"const uint8_t MISSION[] PROGMEM = {{{_listed(entry.mission)}}};",
-        f"#define EXPLORER {_declaration(entry, full)}\n",
-        f"const uint16_t TIME_LIMIT_S = {min(ceil(entry.time_limit_s), _MAX_TIME // 2)};",
-        f"const uint16_t START_STOP_MS = {ceil(1000 * stop_s)};",
-        f"const uint8_t MAX_RUNS = {min(rules.max_runs or 200, 200)};\n",
-        *_planner(entry, full),
-    ]
-    return "\n".join(lines) + "\n"
+    return render(
+        "mission.h",
+        width=width,
+        height=height,
+        mission=mission_bytes(entry.brief),
+        explorer=_declaration(entry, full),
+        time_limit_s=min(ceil(entry.time_limit_s), _MAX_TIME // 2),
+        start_stop_ms=ceil(1000 * stop_s),
+        max_runs=min(rules.max_runs or 200, 200),
+        full_planner=full,
+        profile=profile_initialiser(entry.profile),
+        leg_times=leg_times(entry.profile, max(entry.size), width * height),
+    )
 
 
 def _declaration(entry: Entry, full_planner: bool) -> str:
@@ -105,21 +98,9 @@ def _declaration(entry: Entry, full_planner: bool) -> str:
         if str(order).lower() == "random":
             raise InputError("on an Arduino the order cannot be random. Name four directions.")
         ways = ways_of(order)
-        listed = ", ".join(way.name.title() for way in ways)
-        arguments += f", Order{{{{{listed}}}, {str(isinstance(ways[0], Heading)).lower()}}}"
+        fields = [way.name.title() for way in ways], str(isinstance(ways[0], Heading)).lower()
+        arguments += f", Order{braces(fields)}"
     return f"{name.title()}<Mouse> explorer({arguments})"
-
-
-def _planner(entry: Entry, full: bool) -> Iterator[str]:
-    if full:
-        yield f"// The full planner takes {288 * prod(entry.size):,} bytes of RAM. With 0, speed"
-        yield "// runs have no diagonals, and the explorer cannot be Fastest."
-    yield f"#define FULL_PLANNER {int(full)}"
-    if full:
-        yield f"const tremaux::solver::Profile PROFILE = {profile_initialiser(entry.profile)};"
-    yield "// For planCorners(): a straight of 1, 2, 3... cells and its corner, in arbitrary units."
-    times = leg_times(entry.profile, max(entry.size), prod(entry.size))
-    yield f"const uint16_t LEG_TIMES[] PROGMEM = {{{_listed(times)}}};"
 
 
 def profile_initialiser(profile: Profile) -> str:
@@ -129,7 +110,10 @@ def profile_initialiser(profile: Profile) -> str:
 
 
 def leg_times(profile: Profile, longest: int, cells: int) -> list[int]:
-    """In units so fine that a route with a corner in every cell only just fits in 16 bits."""
+    """The time of a straight of 1 to `longest` cells and its corner.
+
+    They are scaled so that the slowest route, with a corner in every cell, just fits in 16 bits.
+    """
     lengths = range(1, longest + 1)
     if profile.style == "pivot":
         seconds = [profile.straight_seconds(2 * n) + profile.pivot_90_ms / 1000 for n in lengths]
@@ -138,7 +122,3 @@ def leg_times(profile: Profile, longest: int, cells: int) -> list[int]:
         corner_s = max(profile.small_90_ms / 1000, profile.straight_seconds(2))
         seconds = [profile.straight_seconds(2 * n - 2) + corner_s for n in lengths]
     return [round(each / seconds[0] * (_MAX_TIME // (cells + 1) - 1)) for each in seconds]
-
-
-def _listed(numbers: bytes | list[int]) -> str:
-    return ", ".join(map(str, numbers))

@@ -1,8 +1,9 @@
-"""What firmware is told of a robot: how it was built or measured, and none of its flaws."""
+"""The firmware's settings, from how a robot was built or measured, and never from its flaws."""
 
 from dataclasses import replace
 from math import cos, radians, sin, tan
 
+from tremaux.firmware_bridge.export.settings import LIMITS, SETTINGS
 from tremaux.robot.description import RobotDescription, Sensor
 from tremaux.robot.errors import InputError
 
@@ -12,7 +13,7 @@ ROLES = ("left_side", "left_front", "right_front", "right_side")
 _SETBACK_MM = 19.0
 """An infrared pair's light falls off as if from a point this far behind it."""
 _MAX_SPLAY_DEG, _BEST_SIDE_DEG = 25, 75
-_MAX_MM_S, _MAX_MM_S2 = 3000, 10000
+_MAX_MM_S, _MAX_MM_S2 = LIMITS["top_mm_s"][1], LIMITS["accel_mm_s2"][1]
 
 
 def wall_sensors(description: RobotDescription) -> dict[str, str]:
@@ -77,7 +78,7 @@ def firmware_settings(description: RobotDescription) -> dict[str, int]:
         "mismatch_ppt": 1000 * d.motor_trim,
         "gyro_ppt": -1000 if gyro and gyro.reversed else 1000,
     }
-    return {name: round(value) for name, value in settings.items()}
+    return {name: round(settings[name]) for name in SETTINGS}
 
 
 def cone_deg(sensor: Sensor) -> float:
@@ -98,15 +99,15 @@ def _sensor_settings(d: RobotDescription) -> dict[str, float]:
     side = fitted.get("left_side") or fitted.get("right_side") or square
     sensors = {role: fitted.get(role, side if "side" in role else front) for role in ROLES}
     side_gap_mm, angle = _gap_mm(d, side), radians(abs((side.deg + 180) % 360 - 180))
-    sight_mm = front.spec.range_mm - _gap_mm(d, front)
-    most_sight_mm = d.cell_mm * (0.5 if front.kind == "switch" else 17 / 18)
+    view_mm = front.spec.range_mm - _gap_mm(d, front)
+    max_view_mm = d.cell_mm * (0.5 if front.kind == "switch" else 17 / 18)
     return {role: _centred(d, sensor) for role, sensor in sensors.items()} | {
         "side_range_mm": side_gap_mm + _SETBACK_MM * sin(angle),
         "side_reach_mm": max(side.at_mm[0] + side_gap_mm / tan(angle), 0),
         "side_wall_mm": d.cell_mm * 2 / 9,
         "front_range_mm": _gap_mm(d, front) + _SETBACK_MM * cos(radians(front.deg)),
         "front_apart_mm": front.at_mm[1] - sensors["right_front"].at_mm[1],
-        "front_wall_mm": max(min(most_sight_mm, sight_mm, 500), 40),
+        "front_wall_mm": max(min(max_view_mm, view_mm, 500), 40),
     }
 
 

@@ -1,11 +1,10 @@
-"""What a robot that runs a contest by itself is told. It holds no wall."""
+"""The configuration of a robot that runs a contest with no host. It includes no wall."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from tremaux.robot.compass import Size
-from tremaux.robot.contest.record import mission_bytes
 from tremaux.robot.contest.rules import Rules
 from tremaux.robot.errors import InputError
 from tremaux.robot.mission import Brief
@@ -47,11 +46,6 @@ class Entry:
 
     @property
     def time_limit_s(self) -> float:
-        """The mission's beats the rules'."""
+        """The mission's limit, if it has one, overrides that of the rules."""
         limit_s = self.brief.time_limit_s
         return self.rules.time_limit_s if limit_s is None else limit_s
-
-    @property
-    def mission(self) -> bytes:
-        """The header that the robot's record begins with."""
-        return mission_bytes(self.brief)

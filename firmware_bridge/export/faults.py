@@ -52,7 +52,7 @@ class Fault(StrEnum):
     HUNG = "hung", "the robot's main loop hung, and its watchdog cut the motors."
     UNHEARD = (
         "unheard",
-        "the robot heard nothing from us in mid-curve, and halted.",
+        "the robot heard nothing from the host in mid-curve, and halted.",
         "Check the link.",
     )
     STOPPED = "stopped", "the robot was told to stop in mid-move."

@@ -1,6 +1,7 @@
 """Puts an export in a folder, in place of any earlier one, and beside the owner's own files."""
 
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Collection, Mapping
@@ -63,14 +64,20 @@ def _unlisted_export(
     written = copied_files(folder)
     if not written:
         return {}, []
-    configs = {digest(data) for data in other_configs}
-    configs |= {digest(files[name]) for name in _CONFIGS if name in files}
-    written |= {name: found for name in _CONFIGS if (found := _digest(folder / name)) in configs}
+    configs = {_code(data) for data in other_configs}
+    configs |= {_code(files[name]) for name in _CONFIGS if name in files}
     # The manual has owners edit mission.h, so it is never replaced by another.
     unsure = [name for name in generated_files(folder) if name != "mission.h" or name not in files]
+    found = (name for name in _CONFIGS if (folder / name).is_file())
+    unsure += [name for name in found if _code((folder / name).read_bytes()) in configs]
     if "mission.h" in files and _digest(folder / "mission.h") == digest(files["mission.h"]):
         written["mission.h"] = digest(files["mission.h"])
     return written, unsure
+
+
+def _code(config: bytes) -> str:
+    """Its digest without the comments at the ends of lines, which differ between versions."""
+    return digest(re.sub(rb"  (#|//) [^\r\n]*", b"", config))
 
 
 def _digest(path: Path) -> str:

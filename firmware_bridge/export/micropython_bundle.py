@@ -8,9 +8,11 @@ from collections.abc import Iterator
 from copy import deepcopy
 from functools import cache
 from graphlib import TopologicalSorter
+from keyword import iskeyword
 from pathlib import Path
 
 from tremaux.firmware_bridge.export.micropython_syntax import last_name, rewrite, strip
+from tremaux.firmware_bridge.export.render import render
 from tremaux.robot import compass
 from tremaux.robot.errors import InputError
 
@@ -49,20 +51,6 @@ _BUILT_IN = {
 }
 """MicroPython's own modules and, where we check them, their names."""
 _MORE_MATH = {"dist", "hypot", "prod"}
-_PRELOAD = '''\
-"""Imports each module after those that it needs: nested imports would overflow the stack."""
-
-import gc
-
-import tremaux
-
-for module in (
-{}):
-    gc.collect()  # or what is kept lies scattered among the compiler's garbage
-    __import__(module)
-gc.collect()
-
-'''
 
 
 class Bundle:
@@ -80,7 +68,7 @@ class Bundle:
     def add_explorer(self, file: Path) -> str:
         """Returns the name of its module on the board."""
         name = "".join(c if c.isascii() and c.isalnum() else "_" for c in file.stem)
-        if self._is_taken(name) or name[0].isdigit():
+        if self._is_taken(name) or name[0].isdigit() or iskeyword(name):
             name = f"my_{name}"
         self._add_users(file, name, file.parent)
         return name
@@ -102,12 +90,9 @@ class Bundle:
             is_package = any(other.startswith(f"{module}.") for other in self._used)
             path = module.replace(".", "/") + ("/__init__.py" if is_package else ".py")
             files[path] = f"{ast.unparse(ast.Module(body, []))}\n".encode()
-        order = "".join(f"    {m!r},\n" for m in TopologicalSorter(imports).static_order())
-        files["preload.py"] = _PRELOAD.format(order).encode()
-        files["tremaux/__init__.py"] = b""  # or it would nest them all. preload.py fills it in.
-        for module, names in _PUBLIC.items():
-            lines = (f"tremaux.{name} = tremaux.robot.{module}.{name}\n" for name in names)
-            files["preload.py"] += "".join(lines).encode()
+        order = TopologicalSorter(imports).static_order()
+        files["preload.py"] = render("preload.py", modules=order, public=_PUBLIC).encode()
+        files["tremaux/__init__.py"] = b""  # imports here would nest, so preload.py fills it in
         return files
 
     def _is_taken(self, name: str) -> bool:
@@ -205,7 +190,7 @@ class Bundle:
                 f"{file} imports what a MicroPython board lacks: {', '.join(lacking)}. "
                 "docs/micropython.md lists what there is."
             )
-        note = f"# {file.name}, as exported for MicroPython. Edit the original."
+        note = f"# {file.name!a}, as exported for MicroPython. Edit the original."
         source = f"{note}\n{ast.unparse(_EmptyImports().visit(ported))}\n"
         self._files[path] = text if is_same else source.encode()
 

@@ -9,7 +9,8 @@ from tremaux.firmware_bridge.export.configure import (
     first_sensor,
     wall_sensors,
 )
-from tremaux.firmware_bridge.firmware.micropython.mouse.settings import check
+from tremaux.firmware_bridge.export.render import render
+from tremaux.firmware_bridge.export.settings import SETTINGS, why_out_of_range
 from tremaux.robot.description import Motor, Pin, RobotDescription, Sensor
 from tremaux.robot.errors import InputError
 from tremaux.robot.planning import shapes
@@ -37,12 +38,7 @@ def why_not_micropython(description: RobotDescription) -> str | None:
     _, left, right, _ = fitted_sensors(d).values()
     if d.sensors[left].kind != d.sensors[right].kind:
         return "its two front sensors must be of one kind"
-    for name, value in firmware_settings(d).items():
-        try:
-            check(name, value)
-        except ValueError as error:
-            return f"its setting {error}, and would be {value}"
-    return None
+    return why_out_of_range(firmware_settings(d))
 
 
 def fitted_sensors(description: RobotDescription) -> dict[str, str]:
@@ -67,24 +63,24 @@ def curves(description: RobotDescription) -> dict[str, Any] | None:
     }
 
 
-def config_py(template: str, description: RobotDescription, name: str) -> str:
-    """The shipped config.py with this robot's values, so that its comments stay."""
+def config_py(description: RobotDescription | None, name: str) -> str:
+    """With no description it holds examples."""
+    if not description:
+        examples = {key: abs(value) for key, value in firmware_settings(RobotDescription()).items()}
+        return render("config.py", board="", table=SETTINGS, settings=examples)
     if problem := why_not_micropython(description) or _why_not_wired(description):
         raise InputError(
             f"the MicroPython firmware cannot drive this robot: {problem}.\n{_USE_ARDUINO}"
         )
-    text = template.replace(
-        "these suit a Raspberry Pi Pico", f"these are for your {description.pinout.title}"
-    )
     name = re.sub(r"[^\w.-]", "_", name, flags=re.ASCII)[:20]
-    for key, value in (
-        _wiring(description) | {"NAME": name, "CURVES": curves(description)}
-    ).items():
-        literal = repr(value).replace("'", '"')
-        text = re.sub(rf"(?m)^{key} = .*?(?=  #|\r?$)", f"{key} = {literal}", text)
-    for key, number in firmware_settings(description).items():
-        text = re.sub(rf'(?m)^(    "{key}": )-?\d+', rf"\g<1>{number}", text)
-    return text
+    values = _wiring(description) | {"NAME": name, "CURVES": curves(description)}
+    return render(
+        "config.py",
+        board=description.pinout.title,
+        table=SETTINGS,
+        settings=firmware_settings(description),
+        **{key: repr(value).replace("'", '"') for key, value in values.items()},
+    )
 
 
 def _why_not_wired(d: RobotDescription) -> str | None:

@@ -1,11 +1,14 @@
 """Adds an explorer and a contest to the MicroPython firmware."""
 
 import ast
+from contextlib import suppress
 from dataclasses import asdict
+from keyword import iskeyword
 from pathlib import Path
 
 from tremaux.firmware_bridge.export.entry import Entry
 from tremaux.firmware_bridge.export.micropython_bundle import Bundle, binds, find_module, parse
+from tremaux.firmware_bridge.export.render import render
 from tremaux.robot.errors import InputError, suggest
 from tremaux.robot.events import MMS_PREFIX
 from tremaux.robot.explorers import BUILT_IN
@@ -21,35 +24,6 @@ PROFILE_KEYS = (
 )
 """All but the diagonals', which it does not drive."""
 
-_CONTEST = '''\
-"""What the robot is told of its contest. To change it, export again."""
-
-from functools import partial
-
-import preload
-from {module} import {function} as explorer
-from tremaux import Heading, Profile
-from tremaux.firmware_bridge.firmware.onboard.contest import Plan, compete
-from tremaux.robot.mission import Brief
-
-PLAN = Plan(
-    explorer=partial(explorer{options}),
-    brief=Brief(
-        size={entry.size},
-        start={brief.start},
-        heading={brief.heading!r},
-        goals={brief.goals},
-        max_moves={brief.max_moves},
-        stop_at_goal={brief.stop_at_goal},
-        time_limit_s={entry.time_limit_s},
-        profile=Profile({profile}
-        ),
-    ),
-    max_runs={entry.rules.max_runs},
-    start_stop_s={entry.rules.start_stop_s},
-)
-'''
-
 
 def contest_files(files: dict[str, bytes], entry: Entry) -> dict[str, bytes]:
     """`files` are the firmware's."""
@@ -59,13 +33,15 @@ def contest_files(files: dict[str, bytes], entry: Entry) -> dict[str, bytes]:
     else:
         file, function = _locate(entry.explorer)
         module = bundle.add_explorer(file)
-    source = _CONTEST.format(
+    for name, value in entry.options.items():
+        _check_option(name, value)
+    source = render(
+        "contest.py",
         module=module,
         function=function,
-        options="".join(f", {name}={_literal(name, v)}" for name, v in entry.options.items()),
         entry=entry,
         brief=entry.brief,
-        profile="".join(f"\n{' ' * 12}{k}={v!r}," for k, v in asdict(entry.profile).items()),
+        profile=asdict(entry.profile),
     )
     bundle.add_source("contest.py", source)
     main = files["main.py"].replace(b"CONTEST = False", b"CONTEST = True")
@@ -104,10 +80,9 @@ def _yields(node: ast.AST) -> bool:
     return isinstance(node, ast.Yield | ast.YieldFrom) or any(map(_yields, inner))
 
 
-def _literal(name: str, value: object) -> str:
-    try:
-        if name.isidentifier() and ast.literal_eval(repr(value)) == value:
-            return repr(value)
-    except (ValueError, SyntaxError):
-        pass
+def _check_option(name: str, value: object) -> None:
+    """It is written into contest.py, so it must read back as the same value."""
+    with suppress(ValueError, SyntaxError):
+        if name.isidentifier() and not iskeyword(name) and ast.literal_eval(repr(value)) == value:
+            return
     raise InputError(f"a board's explorer cannot be given {name}={value!r}. Use plain values.")

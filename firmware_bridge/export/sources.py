@@ -4,11 +4,14 @@ import re
 from pathlib import Path
 
 from tremaux.firmware_bridge.export.arduino_config import config_header
-from tremaux.firmware_bridge.export.arduino_contest import contest_config, headers
+from tremaux.firmware_bridge.export.arduino_contest import headers
 from tremaux.firmware_bridge.export.entry import Entry
+from tremaux.firmware_bridge.export.faults import Fault
 from tremaux.firmware_bridge.export.folder import replace_export
 from tremaux.firmware_bridge.export.micropython_config import config_py
 from tremaux.firmware_bridge.export.micropython_contest import contest_files
+from tremaux.firmware_bridge.export.render import render
+from tremaux.firmware_bridge.export.settings import LIMITS, NEVER_ZERO, OPTIONAL
 from tremaux.robot.description import UKMARSBOT, RobotDescription
 from tremaux.robot.errors import InputError, suggest
 from tremaux.robot.planning.profile import STYLES
@@ -41,9 +44,8 @@ def sources(
     if entry and kind in ("skeleton", "libraries"):
         raise InputError(f"{kind} takes no explorer. Choose arduino or micropython.")
     if kind == "micropython":
-        files = _read(_FIRMWARE / kind)
-        if description:
-            files["config.py"] = config_py(files["config.py"].decode(), description, name).encode()
+        files = _read(_FIRMWARE / kind) | {"mouse/tables.py": _table("tables.py")}
+        files["config.py"] = config_py(description, name).encode()
         return contest_files(files, entry) if entry else files
     if kind == "libraries":
         return _libraries()
@@ -51,10 +53,16 @@ def sources(
     if kind == "skeleton":
         return _read(_ARDUINO / kind) | link
     robot, files = description or UKMARSBOT, _read(_ARDUINO / "portable") | link
+    files |= {file: _table(file) for file in ("settings.h", "faults.h")}
     if not entry:
         return files | {"config.h": config_header(robot, name).encode()}
     files |= _read(_ARDUINO / "solver", "*") | _read(_ARDUINO / "contest")
     return files | {file: text.encode() for file, text in headers(robot, name, entry).items()}
+
+
+def _table(file: str) -> bytes:
+    text = render(file, limits=LIMITS, never_zero=NEVER_ZERO, optional=OPTIONAL, faults=Fault)
+    return text.encode()
 
 
 def _libraries() -> dict[str, bytes]:
@@ -89,7 +97,7 @@ def write_firmware(
     files, configs = sources(kind, description, name, entry), []
     if "config.h" in files:
         robot = description or UKMARSBOT
-        configs = [config_header(robot, name), *(contest_config(robot, name, s) for s in STYLES)]
+        configs = [config_header(robot, name), *(config_header(robot, name, s) for s in STYLES)]
     if kind not in ("micropython", "libraries"):
         # The Arduino IDE opens a sketch only if it is named after its folder.
         name = folder.resolve().name

@@ -12,7 +12,7 @@ from tremaux.config.descriptions import load_description
 from tremaux.firmware_bridge.calibration.rig import Rig
 from tremaux.firmware_bridge.calibration.steps import STEPS
 from tremaux.firmware_bridge.export.configure import firmware_settings
-from tremaux.firmware_bridge.firmware.micropython.mouse.settings import OPTIONAL
+from tremaux.firmware_bridge.export.settings import OPTIONAL
 from tremaux.runtime.calibration import DescriptionFile, calibrate
 
 pytestmark = pytest.mark.skipif(not find_spec("ziglang"), reason="needs the sketch extra")

@@ -1,6 +1,6 @@
 """Run by the real MicroPython: prints the heap blocks that one tick takes, at rest and driving.
 
-Its argument is the firmware's folder. The board's own reads are left out.
+Its argument is the folder of an export. The board's own reads are left out.
 """
 
 import gc

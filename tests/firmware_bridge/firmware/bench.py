@@ -12,6 +12,7 @@ from tremaux.config.fill import fill
 from tremaux.config.node import Node, Source
 from tremaux.emulators.simavr.builder import chip_image, missing_packages
 from tremaux.emulators.sketch.files import as_folder
+from tremaux.firmware_bridge.export.configure import firmware_settings
 from tremaux.firmware_bridge.link.codec import FROM_HOST, FROM_ROBOT, Decoder, Frame
 from tremaux.robot.description import RobotDescription
 from tremaux.sim.maze import Maze
@@ -26,6 +27,8 @@ UKMARSBOT = pytest.param("avr", marks=needs_avr)
 INTERPRETER = pytest.param("interpreter", marks=needs_micropython)
 FIRMWARES = [UKMARSBOT, "micropython", INTERPRETER]
 LINK = 0x9C41
+EXAMPLE_SETTINGS = {name: abs(n) for name, n in firmware_settings(RobotDescription()).items()}
+"""Those of a config.py with no description."""
 
 
 def corridor(cells):

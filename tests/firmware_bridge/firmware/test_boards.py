@@ -8,13 +8,19 @@ from contextlib import closing
 import pytest
 
 import tremaux
-from tests.firmware_bridge.firmware.bench import Bench, corridor, flash_image, needs_avr
+from tests.firmware_bridge.firmware.bench import (
+    EXAMPLE_SETTINGS,
+    Bench,
+    corridor,
+    flash_image,
+    needs_avr,
+)
 from tremaux.backends.firmware import firmware_processor, sketch_processor
 from tremaux.backends.physics import PhysicsRobot, firmware_device
 from tremaux.firmware_bridge.export.configure import firmware_settings
+from tremaux.firmware_bridge.export.settings import LIMITS, OPTIONAL
 from tremaux.firmware_bridge.export.sources import sources, write_firmware
-from tremaux.firmware_bridge.firmware.micropython import config
-from tremaux.firmware_bridge.firmware.micropython.mouse.settings import LIMITS, OPTIONAL, Settings
+from tremaux.firmware_bridge.firmware.micropython.mouse.settings import Settings
 from tremaux.robot.description import UKMARSBOT, RobotDescription
 from tremaux.sim.physics.model import Model
 
@@ -112,9 +118,11 @@ def test_an_unknown_firmware_gets_a_suggestion():
     "saved", ["", "{", "[]", '{"settings": 3}', '{"settings": {"cell_mm": 1}}']
 )
 def test_a_damaged_settings_file_gives_the_config(saved):
-    assert Settings(config.SETTINGS, saved).values == OPTIONAL | config.SETTINGS
+    assert Settings(EXAMPLE_SETTINGS, saved).values == OPTIONAL | EXAMPLE_SETTINGS
 
 
 def test_a_settings_file_from_a_later_release_gives_what_is_known():
     saved = json.dumps({"version": 2, "settings": {"gyro": 1, "cell_mm": 200}})
-    assert Settings(config.SETTINGS, saved).values == OPTIONAL | config.SETTINGS | {"cell_mm": 200}
+    assert Settings(EXAMPLE_SETTINGS, saved).values == OPTIONAL | EXAMPLE_SETTINGS | {
+        "cell_mm": 200
+    }

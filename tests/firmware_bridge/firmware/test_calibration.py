@@ -4,11 +4,10 @@ import pytest
 
 import tremaux
 from tests.firmware_bridge.calibration.owner import take_up, workshop
-from tests.firmware_bridge.firmware.bench import corridor, make_board
+from tests.firmware_bridge.firmware.bench import EXAMPLE_SETTINGS, corridor, make_board
 from tremaux.backends.physics import PhysicsRobot
 from tremaux.firmware_bridge.calibration.steps import STEPS, run_steps
 from tremaux.firmware_bridge.export.configure import ROLES, firmware_settings
-from tremaux.firmware_bridge.firmware.micropython.config import SETTINGS
 from tremaux.robot.description import RobotDescription
 
 ODD = {
@@ -37,7 +36,7 @@ def test_a_miswired_robot_of_another_build_is_calibrated_and_solves_the_maze(
     request.addfinalizer(board.close)
     rig, hands = take_up(board, model)
     signs = {name: 1 if value > 0 else -1 for name, value in rig.settings.items()}
-    wrong = {name: value * signs[name] for name, value in SETTINGS.items()}
+    wrong = {name: value * signs[name] for name, value in EXAMPLE_SETTINGS.items()}
     rig.save(wrong | {name: -wrong[name] for name in ("left_motor", "right_counts_m")})
 
     run_steps(rig, hands, STEPS)

@@ -110,7 +110,7 @@ def test_a_config_from_before_the_newer_keys_still_drives(tmp_path):
         ({"base": "uno-sonar"}, "needs encoders"),
         ({"base": "gemini", "sensors": {"front": {"kind": "infrared"}}}, "left, ahead and right"),
         ({"base": "gemini", "sensors": VL6180X, "i2c": {"sda": 11, "scl": 12}}, "no I2C bus"),
-        ({"base": "gemini", "cell_mm": 900}, "must be a whole number from"),
+        ({"base": "gemini", "cell_mm": 900}, "cell_mm must be from 80 to 400"),
     ],
 )
 def test_a_robot_that_it_cannot_drive_is_refused(keys, problem):

@@ -20,7 +20,7 @@ void raw() {
   if (link.arguments()) return link.fail("args");
   if (sensors::silent()) {
     if (follower::state == follower::OFF) sensors::startBus();
-    return link.fail("sensor");
+    return link.fail(FAULT_SENSOR);
   }
   Text reply("OK");
   for (uint8_t role = 0; role < ROLES; role++) {
@@ -64,7 +64,7 @@ void pulse() {
       !link.number(3, 1, MAX_PULSE_MS, duration_ms)) {
     return link.fail("args");
   }
-  if (battery::isFlat()) return robot::fail("battery");
+  if (battery::isFlat()) return robot::fail(FAULT_BATTERY);
   follower::cut();
   robot::placed = true;
   follower::state = follower::PULSING;
@@ -108,7 +108,7 @@ void change() {
   const bool set = link.is("SET");
   if (link.arguments() != (set ? 2 : 0)) return link.fail("args");
   if (follower::state != follower::OFF && follower::state != follower::HOLDING) {
-    return link.fail("moving");
+    return link.fail(FAULT_MOVING);
   }
   follower::cut();
   board::cutPower();
@@ -119,7 +119,7 @@ void change() {
     if (!valid || !store::change(store::find(link.wordAt(1)), value)) return link.fail("args");
   } else {
     if (link.is("FORGET")) store::forget();
-    if (!store::save()) return link.fail("storage");
+    if (!store::save()) return link.fail(FAULT_STORAGE);
   }
   link.finish("OK");
 }

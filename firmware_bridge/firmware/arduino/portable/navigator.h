@@ -104,7 +104,7 @@ NOINLINE bool begin(bool toDrive) {
     if (!tick()) return false;
   }
   // A flat battery keeps it from driving, but not from looking.
-  const char *fault = gyro::ready() ? robot::currentFault() : "sensor";
+  const char *fault = gyro::ready() ? robot::currentFault() : FAULT_SENSOR;
   if (fault && (toDrive || !battery::isFlat())) return robot::fail(fault), false;
   return underWay = true;
 }
@@ -114,7 +114,7 @@ NOINLINE bool isAtCentre() {
   const int16_t sixths = walls::aheadSixths();
   if (sixths != 2 && sixths != 3) return true;
   walls::declareLost();
-  robot::fail("lost");
+  robot::fail(FAULT_LOST);
   return false;
 }
 
@@ -240,7 +240,7 @@ void idle() {
   // A wall that was reported may yet prove nearer than it seemed, which only corrects the pose.
   const int8_t nearest = report.ahead == walls::PRESENT ? -2 : -1;
   if (follower::state == follower::DRIVING && walls::aheadSixths() < nearest)
-    robot::fail("obstacle");
+    robot::fail(FAULT_OBSTACLE);
 }
 
 }  // namespace navigator

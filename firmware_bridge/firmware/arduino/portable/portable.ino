@@ -1,6 +1,7 @@
 // Tremaux firmware for a two-wheeled maze robot. The host plans; this senses walls and drives.
 //
 // config.h       your robot, from its description: the only file that differs between robots
+// settings.h     what each setting may be, and faults.h what can go wrong
 // host.h         commands from the serial link, with calibration.h and store.h for its settings
 // runner.h       speed runs: a list of motions, without stopping
 // navigator.h    sensing a cell, and moving from cell to cell, with turns.h for curves

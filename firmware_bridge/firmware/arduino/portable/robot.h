@@ -1,6 +1,7 @@
 // The control loop. One tick drives the motors, waits, reads the sensors and checks for faults.
 #pragma once
 
+#include "faults.h"
 #include "follower.h"
 #include "walls.h"
 
@@ -38,10 +39,10 @@ NOINLINE void fail(const char *fault) {
 
 // The fault that forbids driving now, or null.
 NOINLINE const char *currentFault() {
-  if (battery::isFlat()) return "battery";
-  if (sensors::dazzled()) return "dazzled";
-  if (sensors::silent()) return "sensor";
-  return !placed && walls::lost() ? "lost" : nullptr;
+  if (battery::isFlat()) return FAULT_BATTERY;
+  if (sensors::dazzled()) return FAULT_DAZZLED;
+  if (sensors::silent()) return FAULT_SENSOR;
+  return !placed && walls::lost() ? FAULT_LOST : nullptr;
 }
 
 void drive() {
@@ -79,14 +80,14 @@ void checkSafety() {
   const char *fault = currentFault();
   if (hung && state != OFF) {
     cut();
-    fail("hung");
+    fail(FAULT_HUNG);
   } else if (pressed && (commander::running() || !wasPressed)) {
-    fail("button");
+    fail(FAULT_BUTTON);
   } else if (fault && (moving() || (state == PULSING && battery::isFlat()))) {
     fail(fault);
   } else if (stalled()) {
     cut();
-    fail("stall");
+    fail(FAULT_STALL);
   }
 #if HAS_GYRO
   if (bus::failed && tracking()) cut();  // with no gyro it cannot steer while it brakes

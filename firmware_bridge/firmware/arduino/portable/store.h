@@ -20,7 +20,6 @@ const int32_t LIMITS[][2] PROGMEM = {EACH_SETTING(X)};
 #undef X
 
 const uint8_t COUNT = sizeof LIMITS / sizeof *LIMITS;
-const uint8_t NEVER_ZERO = 4;  // the first few, which give directions
 const uint8_t VERSION = 1, HEADER_BYTES = 3, RECORD_BYTES = 5;
 const int16_t SIZE = 256, EEPROM_BYTES = 1024;
 

@@ -49,9 +49,9 @@ NOINLINE bool followUntil(float left_mm) {
          (!segment.end_mm_s || follower::to_go_mm > left_mm)) {
     // There may be no centre to halt at, so it slows to a halt along its path.
     if (commander::wantsHalt()) segment.top_mm_s = 0;
-    if (!segment.top_mm_s && !follower::forward.speed_mm_s) robot::fail("unheard");
+    if (!segment.top_mm_s && !follower::forward.speed_mm_s) robot::fail(FAULT_UNHEARD);
     const bool square = !segment.turn_rad && fabsf(pose.heading()) < SQUARE_RAD;
-    if (square && walls::aheadSixths() < -3) robot::fail("obstacle");
+    if (square && walls::aheadSixths() < -3) robot::fail(FAULT_OBSTACLE);
     if (!robot::tick()) return false;
   }
   return true;

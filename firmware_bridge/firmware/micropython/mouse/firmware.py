@@ -10,6 +10,7 @@ from .pose import Pose
 from .runner import Runner
 from .sensors import WallSensors
 from .settings import Settings
+from .tables import Fault
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -162,7 +163,7 @@ class Firmware:
     def _check_for_hang(self) -> None:
         if self.hung and self.powered():
             self._motion.cut()
-            self._fail("hung")
+            self._fail(Fault.HUNG)
         self.hung = False
 
     def _check_safety(self) -> None:
@@ -171,21 +172,21 @@ class Firmware:
         motion = self._motion
         under_way = motion.state == DRIVING or motion.state == TURNING
         if pressed and (self._command or not was_pressed):
-            self._fail("button")
+            self._fail(Fault.BUTTON)
         elif motion.stalled():
             motion.cut()
-            self._fail("stall")
+            self._fail(Fault.STALL)
         elif self._battery_mv < self._settings["flat_mv"] and self.powered():
             if under_way or self._pulsing:
-                self._fail("battery")
+                self._fail(Fault.BATTERY)
         elif (under_way or self._command) and not self._pulsing and self._sensor_failed():
-            self._fail("sensor")
+            self._fail(Fault.SENSOR)
         elif under_way and self._sensors.dazzled():
-            self._fail("dazzled")
+            self._fail(Fault.DAZZLED)
         elif (under_way or self._command) and self._sensors.lost():
-            self._fail("lost")
+            self._fail(Fault.LOST)
         elif not self._command and self._pilot.heading_for_obstacle():
-            self._fail("obstacle")
+            self._fail(Fault.OBSTACLE)
 
     def powered(self) -> bool:
         return self._motion.state != OFF or self._pulsing
@@ -222,11 +223,11 @@ class Firmware:
             if verb in ("CURVE", "PATH", "RUN") and not self._pilot.can_curve():
                 self.link.finish("ERR unsupported")
             elif drives and self._battery_mv < self._settings["flat_mv"]:
-                self._fail("battery")
+                self._fail(Fault.BATTERY)
             elif reports and self._sensors.dazzled():
-                self._fail("dazzled")
+                self._fail(Fault.DAZZLED)
             elif reports and self._sensors.lost():  # until it is put back
-                self._fail("lost")
+                self._fail(Fault.LOST)
             elif verb == "SENSE" and count == 0:
                 self._command = self._pilot.sense()
             elif verb == "MOVE" and count == 3:
@@ -264,12 +265,12 @@ class Firmware:
             return f"OK 2 {int(self._board.battery_mv() is not None)} {letters}"
         if verb == "RAW":
             if self._sensor_failed():
-                return "ERR sensor"
+                return "ERR " + Fault.SENSOR
             numbers = self._board.readings + [self._left_count, self._right_count]  # noqa: RUF005
             numbers.append(self._battery_mv)
             return "OK " + " ".join(map(str, numbers)) + self._turned(0)
         if self._motion.moving():
-            return "ERR moving"
+            return "ERR " + Fault.MOVING
         self._motion.cut()
         self._board.drive(0, 0)
         self._pilot.place()
@@ -281,7 +282,7 @@ class Firmware:
         try:
             self._board.save(self._store.to_text())
         except OSError:
-            return "ERR storage"
+            return "ERR " + Fault.STORAGE
         return "OK"
 
     def _pulse(self, left_mv: int, right_mv: int, duration_ms: int) -> "Iterator[None]":

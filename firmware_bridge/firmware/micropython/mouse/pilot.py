@@ -7,6 +7,7 @@ from .link import Link, whole
 from .motion import BRAKING, DRIVING, OFF, TURNING, Motion
 from .pose import Pose
 from .sensors import WallSensors
+from .tables import Fault
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -161,7 +162,7 @@ class Pilot:
                 break
             yield
         else:
-            self._fail("sensor")
+            self._fail(Fault.SENSOR)
             yield
         self._placed, self._under_way = False, True
 

@@ -6,6 +6,7 @@ from .curve import ACCEL, Curve
 from .link import whole
 from .motion import DRIVING
 from .pilot import Pilot
+from .tables import Fault
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -149,9 +150,9 @@ class Runner(Pilot):
                 motion.top_mm_s = 0
             is_square = not motion.curve and abs(self._pose.heading_rad) < _SQUARE_RAD
             if not (motion.top_mm_s or motion.speed_mm_s()):
-                self._fail("unheard")
+                self._fail(Fault.UNHEARD)
             elif is_square and self.heading_for_obstacle():
-                self._fail("obstacle")
+                self._fail(Fault.OBSTACLE)
             yield
 
 
