@@ -16,7 +16,7 @@ from pathlib import Path
 import tremaux
 from benchmarks.physics import choose_mazes
 from tests.firmware_bridge.calibration.owner import calibrate, take_up
-from tests.firmware_bridge.firmware.interpreter import on_a_pico
+from tests.firmware_bridge.firmware.micropython.interpreter import on_a_pico
 from tremaux.backends.physics import PhysicsRobot
 from tremaux.config.fill import load
 from tremaux.emulators.micropython.control_core import ControlCore

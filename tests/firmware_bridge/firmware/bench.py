@@ -6,7 +6,11 @@ from math import degrees, hypot
 import numpy as np
 import pytest
 
-from tests.firmware_bridge.firmware.interpreter import MICROPYTHON, SABOTAGE, InterpreterBoard
+from tests.firmware_bridge.firmware.micropython.interpreter import (
+    MICROPYTHON,
+    SABOTAGE,
+    InterpreterBoard,
+)
 from tremaux.backends.firmware import firmware_processor
 from tremaux.config.fill import fill
 from tremaux.config.node import Node, Source

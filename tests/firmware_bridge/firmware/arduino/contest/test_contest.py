@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import tremaux
+from tests.firmware_bridge.firmware.arduino.contest.handler import Handler
 from tests.firmware_bridge.firmware.bench import flash_image, needs_avr
-from tests.firmware_bridge.solver.handler import Handler
 from tremaux.backends.firmware import sketch_processor
 from tremaux.backends.physics import paced_device
 from tremaux.config.fill import load
@@ -19,7 +19,7 @@ from tremaux.runtime.on_board import entry_for
 from tremaux.sim.maze import Maze
 from tremaux.sim.physics.model import Model
 
-SAMPLE = Path(__file__).parents[2] / "promises" / "stored" / "0.2.0" / "record.txt"
+SAMPLE = Path(__file__).parents[4] / "promises" / "stored" / "0.2.0" / "record.txt"
 MAZE = replace(
     Maze.from_edges([[1, 1, 0], [1, 0, 0], [0, 0, 0]], [[0, 0, 0], [0, 1, 0], [0, 0, 0]]),
     goals=((2, 0),),

@@ -23,7 +23,7 @@ from tremaux.firmware_bridge.export.sources import sources
 from tremaux.sim.physics.model import Model
 
 MAZE = tremaux.generate_maze("contest", size=5, seed=3)
-STORED = Path(__file__).parents[2] / "promises" / "stored"
+STORED = Path(__file__).parents[4] / "promises" / "stored"
 
 
 def three(kind, front, left, right, **keys):
@@ -160,7 +160,7 @@ def test_the_default_robot_needs_no_compiler():
     ],
 )
 def test_the_manuals_wiring_table_has_every_pin(name, heading):
-    page = (Path(__file__).parents[3] / "docs" / "robot.md").read_text("utf-8")
+    page = (Path(__file__).parents[5] / "docs" / "robot.md").read_text("utf-8")
     section = page.split(f"### {heading}")[1].split("###")[0]
     listed = re.findall(r"\w+", " ".join(re.findall(r"\| ([^|]*) \|$", section, re.M)))
     robot = shipped(name)

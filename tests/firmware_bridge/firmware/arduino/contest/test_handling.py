@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 import tremaux
+from tests.firmware_bridge.firmware.arduino.contest.handler import Handler
 from tests.firmware_bridge.firmware.mazes import blocked_late
 from tests.firmware_bridge.firmware.test_robots import pytestmark  # noqa: F401
-from tests.firmware_bridge.solver.handler import Handler
 from tremaux.backends.firmware import sketch_processor
 from tremaux.firmware_bridge.export.sources import sources
 from tremaux.robot.description import UKMARSBOT

@@ -10,8 +10,8 @@ import pytest
 
 import tremaux
 from tests.firmware_bridge.firmware.bench import Bench, corridor, described, needs_micropython
-from tests.firmware_bridge.firmware.interpreter import COMMAND, MICROPYTHON
 from tests.firmware_bridge.firmware.mazes import blocked_late
+from tests.firmware_bridge.firmware.micropython.interpreter import COMMAND, MICROPYTHON
 from tremaux.emulators.micropython.processor import MicroPythonProcessor
 from tremaux.firmware_bridge.export.entry import Entry
 from tremaux.firmware_bridge.export.sources import write_firmware
@@ -25,7 +25,7 @@ from tremaux.runtime.on_board import entry_for
 from tremaux.runtime.referee import Referee
 from tremaux.sim.physics.model import Model
 
-STARTER = Path(__file__).parents[3] / "configs" / "starter" / "my_mouse.py"
+STARTER = Path(__file__).parents[4] / "configs" / "starter" / "my_mouse.py"
 MAZE = tremaux.generate_maze("contest", size=8, seed=3)
 PICO_HEAP_KB = 220
 

@@ -10,7 +10,7 @@ import pytest
 
 import tremaux
 from tests.firmware_bridge.firmware.bench import Bench, corridor, described, needs_micropython
-from tests.firmware_bridge.firmware.interpreter import (
+from tests.firmware_bridge.firmware.micropython.interpreter import (
     COMMAND,
     CRASH,
     MICROPYTHON,
