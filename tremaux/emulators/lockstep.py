@@ -1,6 +1,6 @@
 """A link that shares a processor's simulated clock, so that a run never depends on real time."""
 
-from itertools import count
+from weakref import WeakKeyDictionary
 
 from tremaux.emulators.processor import Processor
 from tremaux.firmware_bridge.link.codec import FROM_HOST, FROM_ROBOT, Decoder, Frame
@@ -10,15 +10,16 @@ from tremaux.robot.errors import RobotFault
 
 _REPEAT_S = 0.1
 _SILENCE_S = 2.0
-_LINKS = count()
+_LAST_IDS: WeakKeyDictionary[Processor, int] = WeakKeyDictionary()
+"""Counted for each processor, since an id's digits affect the firmware's timing."""
 
 
 class LockstepLink(Link):
     """The processor runs only while a command is in flight. A slow move never times out."""
 
     def __init__(self, processor: Processor) -> None:
-        self.processor, self.id = processor, next(_LINKS) % 0xFFFF + 1
-        self._decoder = Decoder(FROM_ROBOT)
+        self.id = _LAST_IDS[processor] = _LAST_IDS.get(processor, 0) % 0xFFFF + 1
+        self.processor, self._decoder = processor, Decoder(FROM_ROBOT)
         self.hello = Hello.parse(self.ask_again("HELLO"))
 
     def _final_reply(self, frame: Frame, timeout_s: float) -> str:
