@@ -165,7 +165,8 @@ class Cpu:
                 else:
                     self._change_input(pin, value)
             elif self.now_us >= self._horizon_us:
-                self._run_circuit(min(self._wake_us, timer_us))
+                # An echo's edges are known in advance, and the circuit must not run past them.
+                self._run_circuit(min(self._wake_us, timer_us, edges[-1][0] if edges else NEVER))
             elif not (self._pending and self._serve_pending()):
                 break
             if self._pending:
