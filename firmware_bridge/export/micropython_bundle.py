@@ -1,10 +1,12 @@
 """Gathers an explorer's files, and the parts of Tremaux and of the standard library that they use.
 
-A board compiles all that it imports into its heap, so only the definitions that are used go in.
+A board loads all that it imports into its heap, even as bytecode, so only the definitions that are
+used go in.
 """
 
 import ast
 from collections.abc import Iterator
+from contextlib import suppress
 from copy import deepcopy
 from functools import cache
 from graphlib import TopologicalSorter
@@ -12,6 +14,7 @@ from keyword import iskeyword
 from pathlib import Path
 
 from tremaux.firmware_bridge.export.micropython_syntax import last_name, rewrite, strip
+from tremaux.firmware_bridge.export.mpy import compile_mpy
 from tremaux.firmware_bridge.export.render import render
 from tremaux.robot import compass
 from tremaux.robot.errors import InputError
@@ -54,13 +57,13 @@ _MORE_MATH = {"dist", "hypot", "prod"}
 
 
 class Bundle:
-    """`taken` is the names at the top of the board's folder."""
+    """`taken` is the module names that the firmware uses, and so a user's file cannot."""
 
     def __init__(self, taken: set[str]) -> None:
         self._taken = taken | {"lib", "preload", "tremaux"}
         self._files: dict[str, bytes] = {}
         self._users: dict[Path, str] = {}
-        self._used: dict[str, set[int]] = {}  # of each module of ours, which statements
+        self._used: dict[str, set[int]] = {}  # by module, the indexes of the statements to keep
         for names in _PUBLIC.values():
             for name in names:
                 self._need("tremaux", name)
@@ -74,7 +77,7 @@ class Bundle:
         return name
 
     def add_source(self, file: str, source: str) -> None:
-        """A file that the export has written, for the sake of what it imports."""
+        """Add a generated file, and all that it imports."""
         self._files[file] = source.encode()
         for node in ast.parse(source).body:
             if isinstance(node, ast.ImportFrom) and node.module not in self._users.values():
@@ -98,10 +101,10 @@ class Bundle:
     def _is_taken(self, name: str) -> bool:
         return name in self._taken or name in _BUILT_IN or bool(find_module(_STDLIB, name))
 
-    # Ours
+    # Tremaux's modules, and the standard library's
 
     def _need(self, module: str, name: str = "") -> bool:
-        """Take in the module, or that name of it. Returns whether a board can have it."""
+        """Add the module, or that name of it. Returns whether a board can have it."""
         if module in _BUILT_IN:
             return not (name and _BUILT_IN[module]) or name in _BUILT_IN[module].split()
         if module.partition(".")[0] == "tremaux":
@@ -142,6 +145,7 @@ class Bundle:
                     self._need(module, name)
 
     def _follow(self, module: str, statement: ast.stmt) -> None:
+        """Add all that the statement refers to."""
         for node in ast.walk(statement):
             if isinstance(node, ast.Name) and not _file_of(f"{module}.{node.id}"):
                 self._need_ours(module, node.id)
@@ -154,7 +158,7 @@ class Bundle:
         if not self._need(module, name):
             raise InputError(f"MicroPython has no {f'{module}.{name}'.strip('.')}.")
 
-    # The user's
+    # The user's files
 
     def _add_users(self, file: Path, module: str, root: Path) -> None:
         """The file goes in byte for byte, unless MicroPython would not run it so."""
@@ -190,9 +194,12 @@ class Bundle:
                 f"{file} imports what a MicroPython board lacks: {', '.join(lacking)}. "
                 "docs/micropython.md lists what there is."
             )
-        note = f"# {file.name!a}, as exported for MicroPython. Edit the original."
-        source = f"{note}\n{ast.unparse(_EmptyImports().visit(ported))}\n"
-        self._files[path] = text if is_same else source.encode()
+        if is_same:
+            with suppress(SyntaxError):  # `unparse` may mend it, as it does "\N{BULLET}"
+                compile_mpy(text, path)
+                self._files[path] = text
+                return
+        self._files[path] = _checked_source(_EmptyImports().visit(ported), file)
 
     def _need_for_user(self, module: str, name: str, root: Path) -> bool:
         top = module.partition(".")[0]
@@ -213,9 +220,31 @@ class Bundle:
         return True
 
 
+def _checked_source(tree: ast.Module, file: Path) -> bytes:
+    """Raises InputError, with the line in the original `file`, if MicroPython cannot compile it."""
+    note = f"# {file.name!a}, as exported for MicroPython. Edit the original."
+    source = f"{note}\n{ast.unparse(tree)}\n"
+    try:
+        compile_mpy(source.encode(), "explorer.py")
+    except SyntaxError as error:
+        pairs = zip(_line_numbers(ast.parse(source)), _line_numbers(tree), strict=False)
+        _, line = max((pair for pair in pairs if pair[0] <= (error.lineno or 0)), default=(0, 1))
+        raise InputError(
+            f"{file}, line {line}: MicroPython cannot compile this ({error.msg}). "
+            "docs/micropython.md says what it lacks."
+        ) from None
+    return source.encode()
+
+
+def _line_numbers(tree: ast.Module) -> list[int]:
+    return [
+        node.lineno for node in ast.walk(tree) if isinstance(node, ast.stmt | ast.ExceptHandler)
+    ]
+
+
 class _EmptyImports(ast.NodeTransformer):
     def visit_Import(self, node: ast.Import | ast.ImportFrom) -> ast.stmt:
-        return node if node.names else ast.Pass()
+        return node if node.names else ast.copy_location(ast.Pass(), node)
 
     visit_ImportFrom = visit_Import
 

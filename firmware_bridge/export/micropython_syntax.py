@@ -1,7 +1,7 @@
 """Rewrites Python so that MicroPython runs it as CPython would.
 
 `strip` takes out what has no effect on a run. `rewrite` replaces what MicroPython lacks or does
-differently, mostly by calls into stdlib/_py.py.
+differently, mostly by calls into stdlib/_py.py. What is left is for mpy-cross to accept or refuse.
 """
 
 import ast
@@ -21,7 +21,6 @@ _ITERATING = {
     *("list", "tuple", "set", "frozenset", "sorted", "reversed", "enumerate", "zip", "len", "iter"),
     *("min", "max", "filter", "product", "cycle", "chain", "deque", "fromkeys", "extend"),
 }
-_NO_SUCH_SYNTAX = {"Match": "`match`", "TryStar": "`except*`", "TypeAlias": "`type`"}
 _NEVER_TRUE = ("TYPE_CHECKING", "typing.TYPE_CHECKING", "__name__ == '__main__'")
 
 
@@ -38,7 +37,7 @@ def strip(tree: ast.Module) -> ast.Module:
 
 
 def rewrite(tree: ast.Module, file: str, enums: Collection[str], is_users: bool) -> ast.Module:
-    """`enums` names those that it imports. In a user's file, dicts keep their order."""
+    """`enums` names the enum classes that it imports. In a user's file, dicts keep their order."""
     tree = _Rewrite(file, enums, is_users).visit(tree)
     if any(isinstance(node, ast.Name) and node.id == "_py" for node in ast.walk(tree)):
         futures = sum(getattr(node, "module", "") == "__future__" for node in tree.body)
@@ -48,6 +47,7 @@ def rewrite(tree: ast.Module, file: str, enums: Collection[str], is_users: bool)
 
 
 def _filled(tree: ast.Module) -> ast.Module:
+    """With `pass` in each block that has been emptied."""
     for node in ast.walk(tree):
         if node is not tree and getattr(node, "body", None) == []:
             node.body = [ast.Pass()]  # type: ignore[attr-defined]
@@ -94,13 +94,6 @@ class _Rewrite(ast.NodeTransformer):
     def __init__(self, file: str, enums: Collection[str], is_users: bool) -> None:
         self._file, self._enums, self._is_users = file, {*enums, *ENUM_BASES}, is_users
 
-    def visit(self, node: ast.AST) -> Any:
-        if what := _NO_SUCH_SYNTAX.get(type(node).__name__):
-            raise self._lacks(node, what)
-        if getattr(node, "type_params", None):
-            raise self._lacks(node, "type parameters")
-        return super().visit(node)
-
     def _lacks(self, node: Any, what: str) -> InputError:
         return InputError(f"{self._file}, line {node.lineno}: MicroPython has no {what}.")
 
@@ -136,7 +129,7 @@ class _Rewrite(ast.NodeTransformer):
         return [self.generic_visit(node), *after]
 
     def _members(self, node: ast.expr) -> ast.expr:
-        """With no metaclasses, a class cannot be iterated."""
+        """Iterate over an enum's members: with no metaclass, its class is not iterable."""
         return _code("E._members_", E=node) if last_name(node) in self._enums else node
 
     def visit_For(self, node: ast.For | ast.comprehension) -> Any:
@@ -182,7 +175,7 @@ class _Rewrite(ast.NodeTransformer):
         return self.generic_visit(node)
 
     def visit_With(self, node: ast.With) -> Any:
-        """Several in brackets would be taken for a tuple."""
+        """Nest them, because MicroPython takes `with (a, b):` for a tuple."""
         if len(node.items) > 1:
             node.items, node.body = node.items[:1], [ast.With(node.items[1:], node.body)]
         return self.generic_visit(node)
@@ -229,7 +222,7 @@ class _Rewrite(ast.NodeTransformer):
         return node
 
     def visit_Attribute(self, node: ast.Attribute) -> Any:
-        if ast.unparse(node) in ("int.__eq__", "int.__hash__"):  # as an IntEnum's methods say
+        if ast.unparse(node) in ("int.__eq__", "int.__hash__"):  # the board's IntEnum is not an int
             return _code(f"IntEnum.{node.attr}")
         return self.generic_visit(node)
 

@@ -1,12 +1,18 @@
-"""Copies a folder to a MicroPython board, through mpremote."""
+"""Copies a folder to a MicroPython board, through mpremote.
+
+An export stays as source, which `tremaux sim` runs and Thonny copies. Its two packages are compiled
+on their way to the board, which then starts sooner and needs no heap for its compiler.
+"""
 
 import os
 import subprocess
+import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from tremaux.firmware_bridge.export.mpy import compile_mpy, mpy_version
 from tremaux.firmware_bridge.link.port import Port
 from tremaux.robot.errors import InputError, RobotFault
 
@@ -15,10 +21,12 @@ REBOOT_S = 3.0
 _MAX_BYTES = 4 << 20
 _PROMPT_TIMEOUT_S = 30
 _FILES_PER_COMMAND = 100  # to fit a command line on Windows
-_STALE = ("main.py", "contest.py", "preload.py", "tremaux")
+_COMPILED = ("mouse", "tremaux")
+_STALE = ("main.py", "contest.py", "preload.py", *_COMPILED)  # an old .py would shadow a new .mpy
 # mpremote's own rm and mkdir fail if there is nothing to do, and its -r differs between versions.
 _PREPARE = """\
-import os
+import os, sys
+print('mpy', getattr(sys.implementation, '_mpy', 0) & 255)
 def remove(path):
     if os.stat(path)[0] & 0x4000:
         for name in os.listdir(path):
@@ -65,29 +73,61 @@ def read_board_folder(folder: Path) -> BoardFolder:
 
 
 def upload_folder(tool: str, program: BoardFolder, port: str) -> None:
-    """main.py goes first and comes back last, so a copy that is cut short leaves nothing to run.
+    """main.py is removed first and copied last, so a copy that is cut short leaves nothing to run.
 
     Only firmware that waits for a host is started. Anything else is left at the prompt.
     """
     connect = [tool, "connect", port]
     folders = {folder.as_posix() for file in program.files for folder in file.parents[:-1]}
     stale = _STALE if program.is_ours else ("main.py",)
-    _run_at_prompt(connect, port, _PREPARE.format(names=stale, folders=sorted(folders)))
-    names = sorted((file.as_posix() for file in program.files), key=lambda n: (n == "main.py", n))
-    for first in range(0, len(names), _FILES_PER_COMMAND):
-        batch = names[first : first + _FILES_PER_COMMAND]
-        copies = [word for name in batch for word in ("+", "fs", "cp", f"./{name}", f":{name}")]
-        if subprocess.run([*connect, *copies[1:]], cwd=program.folder).returncode:
-            raise RobotFault(
-                f"mpremote could not copy everything to {port}, so the board has no whole "
-                "program. Its calibration is kept.\nCheck the cable, and flash it again."
-            )
+    compiled = _compile(program) if program.is_ours else {}
+    said = _run_at_prompt(connect, port, _PREPARE.format(names=stale, folders=sorted(folders)))
+    with tempfile.TemporaryDirectory() as scratch:
+        sources = {file.as_posix(): f"./{file.as_posix()}" for file in program.files}
+        for number, (file, data) in enumerate(compiled.items()):
+            if f"mpy {mpy_version(data)}" in said.splitlines():
+                (path := Path(scratch, f"{number}.mpy")).write_bytes(data)
+                del sources[file.as_posix()]
+                sources[file.with_suffix(".mpy").as_posix()] = str(path)
+        _copy(connect, port, program.folder, sources)
     if program.waits_for_host and subprocess.run([*connect, "reset"]).returncode:
         raise RobotFault("the files are copied, but mpremote could not reset the board. Reset it.")
 
 
-def _run_at_prompt(connect: list[str], port: str, code: str) -> None:
-    """Our firmware answers mpremote's first try by rebooting to the prompt."""
+def _compile(program: BoardFolder) -> dict[Path, bytes]:
+    """Check the firmware's files, which the owner may have edited. Returns the bytecode to send."""
+    compiled = {}
+    for file in program.files:
+        if file.suffix != ".py" or file.parts[0] not in ("config.py", *_STALE):
+            continue
+        source = program.folder / file
+        try:
+            data = compile_mpy(source.read_bytes(), file.as_posix())
+        except SyntaxError as error:
+            raise InputError(
+                f"{source}, line {error.lineno or 1}: MicroPython cannot compile this "
+                f"({error.msg}). Nothing was uploaded."
+            ) from None
+        if data and file.parts[0] in _COMPILED:
+            compiled[file] = data
+    return compiled
+
+
+def _copy(connect: list[str], port: str, folder: Path, sources: dict[str, str]) -> None:
+    """`sources` are by their names on the board."""
+    names = sorted(sources, key=lambda name: (name == "main.py", name))
+    for first in range(0, len(names), _FILES_PER_COMMAND):
+        batch = names[first : first + _FILES_PER_COMMAND]
+        copies = [word for name in batch for word in ("+", "fs", "cp", sources[name], f":{name}")]
+        if subprocess.run([*connect, *copies[1:]], cwd=folder).returncode:
+            raise RobotFault(
+                f"mpremote could not copy everything to {port}, so the board has no whole "
+                "program. Its calibration is kept.\nCheck the cable, and flash it again."
+            )
+
+
+def _run_at_prompt(connect: list[str], port: str, code: str) -> str:
+    """Returns what it printed. It tries twice: at the first, our firmware reboots to the prompt."""
     command, said = [*connect, "exec", code], b""
     for wait_s in 0, REBOOT_S:
         time.sleep(wait_s)
@@ -96,7 +136,7 @@ def _run_at_prompt(connect: list[str], port: str, code: str) -> None:
         except subprocess.TimeoutExpired:
             continue
         if not done.returncode:
-            return
+            return done.stdout.decode(errors="replace")
         said = done.stderr.strip() or done.stdout.strip()
     Port(port).close()  # raises, with advice, if the port is to blame
     last_line = said.decode(errors="replace").rpartition("\n")[2] or "no answer"

@@ -4,11 +4,14 @@ import io
 import os
 import shutil
 import subprocess
-from contextlib import chdir
+import sys
+from contextlib import chdir, redirect_stdout
 from pathlib import Path
 
 import pytest
 
+from tests.firmware_bridge.firmware.bench import needs_micropython
+from tests.firmware_bridge.firmware.micropython.interpreter import MICROPYTHON
 from tremaux.firmware_bridge.upload import arduino, micropython
 
 NO_BUTTON = """
@@ -35,10 +38,11 @@ class Tools:
         if self.failing and self.failing[0] in words:
             del self.failing[0]
             return subprocess.CompletedProcess(command, 1, b"", b"could not enter raw repl\n")
-        if Path(tool).name == "mpremote":
-            assert words[:2] == ["connect", "COM7"]
-            self._mpremote(words[2:], cwd)
-        return subprocess.CompletedProcess(command, 0, b"", b"")
+        with redirect_stdout(io.StringIO(newline="\r\n")) as printed:
+            if Path(tool).name == "mpremote":
+                assert words[:2] == ["connect", "COM7"]
+                self._mpremote(words[2:], cwd)
+        return subprocess.CompletedProcess(command, 0, printed.getvalue().encode(), b"")
 
     def _mpremote(self, words, cwd):
         match words:
@@ -176,6 +180,44 @@ def test_micropython_replaces_a_contest_and_keeps_what_the_board_saved(tools, fl
     assert (tools.board / "settings.json").read_text() == "the board's"
     assert (tools.board / "record.bin").read_text() == "the board's"
     assert tools.commands[-1][-1] == "reset"
+
+
+def suffixes(folder):
+    return {path.suffix for path in folder.rglob("*.*")}
+
+
+def test_only_a_board_that_loads_our_bytecode_gets_it(tools, flash, monkeypatch):
+    for version, suffix in (5, ".py"), (0x1306, ".mpy"), (7, ".py"):
+        monkeypatch.setattr(sys.implementation, "_mpy", version, raising=False)
+        assert flash("micropython").code == 0
+        assert suffixes(tools.board / "mouse") == {suffix}
+        assert {path.name for path in tools.board.glob("*.*")} == {"config.py", "main.py"}
+    assert ".mpy" not in suffixes(Path("robot"))
+
+
+@needs_micropython
+def test_micropython_imports_a_compiled_contest(tools, flash, monkeypatch):
+    monkeypatch.setattr(sys.implementation, "_mpy", 6, raising=False)
+    flash("micropython --model gemini --explorer flood")
+    assert suffixes(tools.board / "tremaux") == {".mpy"}
+    code = "import sys; sys.path[:] = '', 'lib'; import mouse.firmware, contest"
+    assert subprocess.call([MICROPYTHON, "-c", code], cwd=tools.board) == 0
+
+
+def test_code_for_one_processor_goes_as_source(tools, flash, monkeypatch):
+    monkeypatch.setattr(sys.implementation, "_mpy", 6, raising=False)
+    flash("micropython")
+    Path("robot/for_the_host.py").write_text("match 1:\n    case 1: pass\n")
+    Path("robot/mouse/fast.py").write_text("@micropython.viper\ndef f():\n    pass\n")
+    assert flash().code == 0
+    assert [path.name for path in tools.board.glob("mouse/*.py")] == ["fast.py"]
+
+
+def test_a_typo_in_the_config_leaves_the_board_alone(cli, tools, flash):
+    cli("robot", "firmware", "micropython", "robot")
+    Path("robot/config.py").write_text("NAME = 'mine'\nBUTTON = = 15\n")
+    outcome = flash()
+    assert (outcome.code, "config.py, line 2" in outcome.err, tools.commands) == (2, True, [])
 
 
 def test_the_owners_micropython_is_copied_and_not_started(tools, flash):

@@ -272,25 +272,6 @@ def test_holding_the_button_clears_the_map(starter):
     assert "map cleared" in said and records[cleared - 1].walls and not records[cleared].walls
 
 
-@pytest.mark.parametrize(
-    ("source", "complaint"),
-    [
-        (
-            "import numpy, heapq\nA = numpy.pi, heapq.nsmallest",
-            r"numpy \(line 1\), heapq.n",
-        ),
-        ("from tremaux import load_maze\nload_maze('maze.txt')", r"tremaux.load_maze \(line 1\)"),
-        ("match 1:\n    case 1: pass", "line 1: MicroPython has no `match`"),
-        ("def other(mouse):\n    yield", "needs :function"),
-    ],
-)
-def test_export_names_what_the_board_lacks(source, complaint, tmp_path):
-    (tmp_path / "mine.py").write_text(f"{source}\ndef explore(mouse):\n    yield mouse.exits[0]\n")
-    with pytest.raises(tremaux.InputError, match=complaint):
-        export(tmp_path / "board", tmp_path / "mine.py")
-    assert not (tmp_path / "board").exists()
-
-
 def test_gemini_searches_and_makes_a_speed_run_under_sim(tmp_path):
     maze = tremaux.generate_maze("backtracker", size=3, seed=1)
     folder = export(tmp_path, STARTER, maze)
