@@ -24,6 +24,7 @@ from tremaux.robot.errors import InputError
 
 StrPath = str | os.PathLike[str]
 
+_HEAD_BYTES = 500
 _LOOK_ALIKES = {
     **dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u202f\u3000", " "),
     **dict.fromkeys("\ufeff\u200b\u2060", ""),
@@ -72,9 +73,24 @@ def _near_miss(path: Path) -> str:
 
 
 def _reason(path: StrPath, error: Exception) -> str:
-    if os.path.isdir(path):  # noqa: PTH112 - unlike Path.is_dir, it never raises
-        return "it is a folder, not a file"
-    return (getattr(error, "strerror", None) or str(error)).lower()
+    is_folder = os.path.isdir(path)  # noqa: PTH112 - unlike Path.is_dir, it never raises
+    return "it is a folder, not a file" if is_folder else reason(error)
+
+
+def reason(error: Exception) -> str:
+    """What went wrong, as the end of a sentence that has no full stop yet."""
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror.lower()
+    return str(error).rstrip(".") or type(error).__name__
+
+
+def digest_of(path: Path) -> str:
+    """A file's SHA-256, or nothing if it cannot be read."""
+    from hashlib import file_digest
+
+    with suppress(OSError), path.open("rb") as file:
+        return file_digest(file, "sha256").hexdigest()
+    return ""
 
 
 def encoding_of(data: bytes) -> str:
@@ -117,18 +133,34 @@ def normalise(text: str) -> str:
     return text.removesuffix("\x1a")  # the end-of-file mark of DOS
 
 
-def write_atomically(path: StrPath, data: bytes | str) -> None:
-    """Write all of `data`, or leave what was at `path` as it was. Text is written as UTF-8."""
-    content = data.encode() if isinstance(data, str) else data
+@contextmanager
+def writing(path: StrPath) -> Iterator[None]:
+    """Turns the system's errors in the block into an InputError about this output."""
     try:
-        if Path(path).exists() and not Path(path).is_file():
-            Path(path).write_bytes(content)  # a pipe or device cannot be replaced
-        else:
-            _replace(Path(os.path.realpath(path)), content)
+        yield
     except FileNotFoundError:
         raise InputError(f"{path}: cannot write it: its folder does not exist.") from None
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: cannot write it: {_reason(path, error)}.") from None
+
+
+def head_of_output(path: Path) -> str:
+    """How the file that an output would replace begins, if there is one."""
+    with writing(path):
+        if not path.is_file():
+            return ""
+        with path.open("rb") as file:
+            return file.read(_HEAD_BYTES).decode("latin-1")
+
+
+def write_atomically(path: StrPath, data: bytes | str) -> None:
+    """Write all of `data`, or leave what was at `path` as it was. Text is written as UTF-8."""
+    content = data.encode() if isinstance(data, str) else data
+    with writing(path):
+        if Path(path).exists() and not Path(path).is_file():
+            Path(path).write_bytes(content)  # a pipe or device cannot be replaced
+        else:
+            _replace(Path(os.path.realpath(path)), content)
 
 
 def _replace(target: Path, content: bytes) -> None:

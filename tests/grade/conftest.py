@@ -10,10 +10,9 @@ from textwrap import dedent
 import pytest
 
 from tests.bench.conftest import read_rows
-from tremaux.grade.classroom import _Judges
+from tremaux.grade import classroom
 from tremaux.grade.entries import Files
 from tremaux.grade.finder import find_work
-from tremaux.grade.judge import Judge
 from tremaux.grade.sandbox import open_sandbox
 from tremaux.grade.scheme import Scheme
 from tremaux.grade.unpack import Unpacker
@@ -88,7 +87,7 @@ def confinable():
 @pytest.fixture
 def no_judge_process(monkeypatch):
     """Saves the time that one takes to start."""
-    monkeypatch.setattr(_Judges, "examine", lambda self, each: Judge(*self._setting).examine(each))
+    monkeypatch.setattr(classroom, "_examine", lambda _, make, each: make()(each))
 
 
 def by_student(path):

@@ -14,7 +14,7 @@ from typing import Any
 from tremaux.bench.batch import Chunk, Plan
 from tremaux.bench.pool import Task
 from tremaux.bench.rows import Rows
-from tremaux.bench.worker import Worker
+from tremaux.bench.worker import Workers
 from tremaux.robot.errors import InputError, RobotFault, TremauxError
 from tremaux.terminal.console import warn
 from tremaux.version import __version__
@@ -101,21 +101,20 @@ class DaskPool:
 
 
 # The rest runs on Dask's workers.
-_workers: dict[str, dict[int, Worker] | None] = {}
+_workers: dict[str, Workers | None] = {}
 _lock = threading.Lock()
 
 
 def _run_chunk(release: str, token: str, plan: bytes, chunk: bytes) -> bytes:
     if release != __version__:
         raise InputError(f"a Dask worker has Tremaux {__version__}. Install {release} on it.")
-    thread = threading.get_ident()
     with _lock:
-        if (workers := _workers.setdefault(token, {})) is None:
+        if token not in _workers:
+            _workers[token] = Workers(pickle.loads(plan))
+        if (workers := _workers[token]) is None:
             return b""  # the batch is over, and nobody waits for this
-        if thread not in workers:
-            workers[thread] = Worker(pickle.loads(plan))
     try:
-        return pickle.dumps(workers[thread].run(pickle.loads(chunk)))
+        return pickle.dumps(workers.run(pickle.loads(chunk)))
     except RobotFault:
         if _workers[token] is None:
             return b""
@@ -125,5 +124,5 @@ def _run_chunk(release: str, token: str, plan: bytes, chunk: bytes) -> bytes:
 def _close_workers(token: str) -> None:
     with _lock:
         workers, _workers[token] = _workers.get(token), None
-    for worker in (workers or {}).values():
-        worker.close()
+    if workers:
+        workers.close()

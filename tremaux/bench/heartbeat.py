@@ -1,13 +1,17 @@
-"""Two counters in shared memory, which tell where a child process is even when it is stuck."""
+"""Two counters in shared memory, which tell where a worker is even when it is stuck."""
 
 import mmap
 import os
 import tempfile
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
+
+from tremaux.robot.mouse import Explorer, Mouse, does_run_on, runs_on
 
 RUN, BEAT = 0, 1
-"""The number of the run in hand, and a count that is odd while the user's code has control."""
+"""The number of the run in progress, and a count that is odd while the user's code has control."""
 
 NO_RUN = -1
 
@@ -25,3 +29,32 @@ def open_heartbeat(path: str = "") -> tuple[memoryview, str]:
 def remove_heartbeat_file(path: str) -> None:
     with suppress(OSError):  # Windows keeps a file for as long as it is mapped
         Path(path).unlink()
+
+
+def with_heartbeat(explorer: Explorer, heartbeat: memoryview) -> Explorer:
+    def watched(mouse: Mouse) -> Any:
+        heartbeat[BEAT] += 1
+        choices = explorer(mouse)
+        heartbeat[BEAT] += 1
+        return _each(choices, heartbeat) if isinstance(choices, Iterator) else choices
+
+    return runs_on(watched) if does_run_on(explorer) else watched
+
+
+def _each(choices: Any, heartbeat: memoryview) -> Any:
+    beat = heartbeat[BEAT]
+    try:
+        while True:
+            heartbeat[BEAT] = beat + 1
+            try:
+                choice = next(choices)
+            except StopIteration as stop:
+                return stop.value
+            heartbeat[BEAT] = beat = beat + 2
+            yield choice
+    finally:
+        heartbeat[BEAT] = beat + 3  # its clean-up code may be stuck too
+        try:
+            getattr(choices, "close", tuple)()
+        finally:
+            heartbeat[BEAT] = beat + 4

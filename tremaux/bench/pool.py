@@ -5,16 +5,15 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from queue import LifoQueue
+from contextlib import ExitStack
 from typing import Any, Protocol
 
 from tremaux.bench.batch import Batch, Chunk, Plan
 from tremaux.bench.rows import Rows
-from tremaux.bench.worker import MAX_PROCESSES, Worker
+from tremaux.bench.worker import MAX_PROCESSES, Workers
 
 _CHUNK_S = 0.2
-_LARGEST_CHUNK = 2000
+_MAX_CHUNK_RUNS = 2000
 _MAZES_PER_RESTART = 100
 # Rows wait for those before them. Past this many for each worker, no more chunks are handed out.
 _HELD_RUNS = 10_000
@@ -42,31 +41,18 @@ class LocalPool:
 
     def __init__(self, plan: Plan, workers: int) -> None:
         self.workers = workers
-        self._all = [Worker(plan) for _ in range(workers)]
-        self._idle: LifoQueue[Worker] = LifoQueue()
-        for worker in self._all:
-            self._idle.put(worker)
-        self._threads = ThreadPoolExecutor(workers)
+        self._processes, self._open = Workers(plan), ExitStack()
+        self._threads = self._open.enter_context(self._processes.threads(workers))
 
     def submit(self, chunk: Chunk) -> Task:
-        return self._threads.submit(self._run, chunk)
-
-    def _run(self, chunk: Chunk) -> Rows:
-        worker = self._idle.get()
-        try:
-            return worker.run(chunk)
-        finally:
-            self._idle.put(worker)
+        return self._threads.submit(self._processes.run, chunk)
 
     def result(self, task: Any) -> Rows:
         rows: Rows = task.result()
         return rows
 
     def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
-        for worker in self._all:
-            worker.close()
-        self._threads.shutdown()
+        self._open.close()
 
 
 def stream(batch: Batch, pool: Pool, first_run: int = 0) -> Iterator[tuple[range, Rows]]:
@@ -74,10 +60,10 @@ def stream(batch: Batch, pool: Pool, first_run: int = 0) -> Iterator[tuple[range
     tasks: deque[tuple[range, int, Task]] = deque()
     finished = threading.Event()
     next_run, budget, end = first_run, 0.0, batch.size
-    least = 0
+    fixed_runs = 0
     if len(batch.plan.groups) > MAX_PROCESSES:  # each chunk must be worth starting them all for
         share = math.ceil((end - first_run) / batch.plan.runs_per_maze / max(1, pool.workers))
-        least = min(share, _MAZES_PER_RESTART) * batch.plan.runs_per_maze
+        fixed_runs = min(share, _MAZES_PER_RESTART) * batch.plan.runs_per_maze
     while tasks or next_run < end:
         finished.clear()
         workers = max(1, pool.workers)
@@ -85,9 +71,9 @@ def stream(batch: Batch, pool: Pool, first_run: int = 0) -> Iterator[tuple[range
         held = next_run - tasks[0][0].start if tasks else 0
         while spare > 0 and next_run < end and held < _HELD_RUNS * workers:
             # Smaller towards the end, so that the workers finish together.
-            most = max(1, min(_LARGEST_CHUNK, (end - next_run) // (2 * workers)))
-            runs = range(next_run, min(end, next_run + (least or most)))
-            chunk = batch.chunk(runs, math.inf if least else budget)
+            max_runs = max(1, min(_MAX_CHUNK_RUNS, (end - next_run) // (2 * workers)))
+            runs = range(next_run, min(end, next_run + (fixed_runs or max_runs)))
+            chunk = batch.chunk(runs, math.inf if fixed_runs else budget)
             runs, task = chunk.runs, pool.submit(chunk)
             task.add_done_callback(lambda _: finished.set())
             tasks.append((runs, chunk.work, task))

@@ -1,5 +1,6 @@
 """The results of runs."""
 
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tremaux.robot.compass import Cell
@@ -45,21 +46,17 @@ class Unusable(NamedTuple):
     why: str
 
 
-class Rows(NamedTuple):
+@dataclass
+class Rows:
     """A chunk's results."""
 
-    rows: list[Row]
-    unusable: list[Unusable]
-    walks: list[list[Cell]]
-    busy_s: float
-    warnings: tuple[str, ...] = ()
+    rows: list[Row] = field(default_factory=list)
+    unusable: list[Unusable] = field(default_factory=list)
+    walks: list[list[Cell]] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
     """About how mazes were read."""
+    busy_s: float = 0
 
-    def then(self, later: "Rows") -> "Rows":
-        return Rows(
-            self.rows + later.rows,
-            self.unusable + later.unusable,
-            self.walks + later.walks,
-            self.busy_s + later.busy_s,
-            self.warnings + later.warnings,
-        )
+    def extend(self, later: "Rows") -> None:
+        for name, value in vars(later).items():
+            vars(self)[name] += value

@@ -1,23 +1,21 @@
 """Inside a worker process: makes the runs of each chunk, and answers with their rows."""
 
-import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from itertools import groupby
 from time import perf_counter
-from typing import Any, Protocol
+from typing import Protocol
 
 from tremaux.bench.batch import Chunk, Plan
 from tremaux.bench.entrant import Entrant, Supply
-from tremaux.bench.heartbeat import BEAT, RUN, open_heartbeat, remove_heartbeat_file
+from tremaux.bench.heartbeat import BEAT, RUN, open_heartbeat, remove_heartbeat_file, with_heartbeat
 from tremaux.bench.mazes import Source
 from tremaux.bench.rows import Row, Rows, Unusable
-from tremaux.process.service import serve
 from tremaux.programs.explorers import THINK_LIMIT_S
 from tremaux.robot.errors import InputError
 from tremaux.robot.events import Outcome
 from tremaux.robot.interface import Robot
 from tremaux.robot.mission import Brief
-from tremaux.robot.mouse import Explorer, Mouse, does_run_on, runs_on
+from tremaux.robot.mouse import Explorer
 from tremaux.robot.result import Result
 from tremaux.runtime.execute import Job, execute
 from tremaux.runtime.jobs import racing
@@ -26,31 +24,20 @@ from tremaux.sim.formats.reading import warnings_about
 from tremaux.sim.maze import Maze
 from tremaux.sim.mission import posed, shortest_for
 
-_LONGEST_MESSAGE = 500
+_MAX_MESSAGE_CHARS = 500
 
 
 class Supplier(Protocol):
     def explorer(self, seed: int) -> Explorer: ...
 
 
-def main() -> None:
-    """The first request is the plan and this process's places in it. The rest are chunks."""
-    heartbeat, path = open_heartbeat(sys.argv[1])
-    remove_heartbeat_file(path)
-    runner: Runner
-
-    def answer(request: Chunk | tuple[Plan, tuple[int, ...]]) -> Rows | str | None:
-        nonlocal runner
-        if isinstance(request, Chunk):
-            return runner.run(request)
-        plan, places = request
-        try:
-            runner = Runner(plan, {p: Supply(plan.entrants[p]) for p in places}, heartbeat)
-        except Exception as error:
-            return f"{error} {error.__cause__ or ''}".strip()
-        return None
-
-    serve(answer)
+def start_runner(
+    plan: Plan, places: tuple[int, ...], heartbeat_path: str
+) -> Callable[[Chunk], Rows]:
+    """For the entrants in these places of the plan."""
+    heartbeat, _ = open_heartbeat(heartbeat_path)
+    remove_heartbeat_file(heartbeat_path)
+    return Runner(plan, {p: Supply(plan.entrants[p]) for p in places}, heartbeat).run
 
 
 class Runner:
@@ -73,7 +60,7 @@ class Runner:
         self._load_maze = load or plan.maze_loader(keep=1)
 
     def run(self, chunk: Chunk) -> Rows:
-        done, began, warnings = Rows([], [], [], 0), perf_counter(), []
+        done, began = Rows(), perf_counter()
         per_maze, entrants = self._plan.runs_per_maze, len(self._plan.entrants)
         ours = (run for run in chunk.runs if run % entrants in self._supplies)
         for index, group in groupby(ours, lambda run: run // per_maze):
@@ -84,11 +71,12 @@ class Runner:
                 rows = [self._row(run, source, maze, brief, chunk, done) for run in runs]
                 done.rows.extend(rows)
                 if runs[0] % per_maze == 0:
-                    warnings += [f"{source.name}: {text}" for text in warnings_about(maze)]
+                    done.warnings += [f"{source.name}: {text}" for text in warnings_about(maze)]
             except InputError as error:
                 if runs[0] % per_maze == 0:
                     done.unusable.append(Unusable(source.name, str(error)))
-        return done._replace(busy_s=perf_counter() - began, warnings=tuple(warnings))
+        done.busy_s = perf_counter() - began
+        return done
 
     def _row(
         self, run: int, source: Source, maze: Maze, brief: Brief, chunk: Chunk, done: Rows
@@ -124,7 +112,7 @@ class Runner:
             _rounded(result.seconds),
             _rounded(getattr(result, "stats", {}).get("score")),
             seed,
-            message[:_LONGEST_MESSAGE],
+            message[:_MAX_MESSAGE_CHARS],
             rerun,
             run,
             _rounded(score),
@@ -142,7 +130,7 @@ class Runner:
             if entrant.is_ours:
                 return self._supplies[place].explorer(seed)
             heartbeat[BEAT] += 1
-            explorer = _with_heartbeat(self._supplies[place].explorer(seed), heartbeat)
+            explorer = with_heartbeat(self._supplies[place].explorer(seed), heartbeat)
             heartbeat[BEAT] += 1
             return explorer
 
@@ -175,7 +163,7 @@ class Runner:
                 raise  # this robot cannot be put in this maze, whatever the explorer
             why = str(error) if isinstance(error, InputError) else f"It raised {error!r}."
             failed = "failed to load" if stage == "loading" else "failed"
-            return "explorer_error", f"The explorer {failed}: {why}"[:_LONGEST_MESSAGE]
+            return "explorer_error", f"The explorer {failed}: {why}"[:_MAX_MESSAGE_CHARS]
         finally:
             heartbeat[BEAT] += heartbeat[BEAT] % 2
 
@@ -194,32 +182,3 @@ class Runner:
 
 def _rounded(amount: float | None) -> float | None:
     return None if amount is None else round(amount, 4)
-
-
-def _with_heartbeat(explorer: Explorer, heartbeat: memoryview) -> Explorer:
-    def watched(mouse: Mouse) -> Any:
-        heartbeat[BEAT] += 1
-        choices = explorer(mouse)
-        heartbeat[BEAT] += 1
-        return _each(choices, heartbeat) if isinstance(choices, Iterator) else choices
-
-    return runs_on(watched) if does_run_on(explorer) else watched
-
-
-def _each(choices: Any, heartbeat: memoryview) -> Any:
-    beat = heartbeat[BEAT]
-    try:
-        while True:
-            heartbeat[BEAT] = beat + 1
-            try:
-                choice = next(choices)
-            except StopIteration as stop:
-                return stop.value
-            heartbeat[BEAT] = beat = beat + 2
-            yield choice
-    finally:
-        heartbeat[BEAT] = beat + 3  # its clean-up code may be stuck too
-        try:
-            getattr(choices, "close", tuple)()
-        finally:
-            heartbeat[BEAT] = beat + 4

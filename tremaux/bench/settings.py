@@ -1,12 +1,9 @@
 """A batch from the command line, checked by the same code that checks a run's config."""
 
-import hashlib
 import json
 import os
 import shutil
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,8 +13,7 @@ from tremaux.bench.arguments import sort_arguments
 from tremaux.bench.batch import Batch, Plan
 from tremaux.bench.entrant import Entrant, enter
 from tremaux.bench.mazes import Mazes, find_mazes
-from tremaux.bench.pool import usable_cores
-from tremaux.bench.probe import Probes, attempt
+from tremaux.bench.probe import Loaders, load_all
 from tremaux.config import SECTIONS, Config, read_sections
 from tremaux.config.fill import fill
 from tremaux.config.honoured import HONOURED
@@ -33,14 +29,12 @@ from tremaux.config.sections import (
     read_options,
 )
 from tremaux.config.sim import SimKeys
+from tremaux.files import digest_of
 from tremaux.programs.explorers import MMS_PREFIX, THINK_LIMIT_S, is_users_code
 from tremaux.robot.errors import InputError
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.runtime.jobs import load_rules
 from tremaux.terminal.shell import command
-
-_Loaders = dict[str, tuple[bool, Callable[[], Entrant]]]
-"""By label: whether it runs a user's Python, and what makes its entrant."""
 
 _COMMAND_LINE = Source("the command line")
 _MOVES_PER_LOAD = 3  # importing a large library takes longer than a move should
@@ -120,7 +114,7 @@ def make_batch(
         for verb in verbs
     }
     plan = Plan(
-        entrants=_load_all(loaders, _MOVES_PER_LOAD * think_limit_s),
+        entrants=load_all(loaders, _MOVES_PER_LOAD * think_limit_s),
         seeds=range(first_seed, first_seed + seeds),
         robot=simulated,
         mission=read_mission(sections["mission"]) if sections["mission"].value else None,
@@ -144,11 +138,11 @@ def make_batch(
             raise InputError(f"{family.first.name.partition('@')[0]}: {error}") from None
     given = {name: _described(sections[name]) for name in ("maze", "robot", "mission")}
     if rules:
-        given["rules"] = rules, _digest(Path(rules))
+        given["rules"] = rules, digest_of(Path(rules))
     for label, program in simulations.items():
         from tremaux.bench.programs import files_of
 
-        given[label] = _described(sections["sim"]), [*map(_digest, files_of(program))]
+        given[label] = _described(sections["sim"]), [*map(digest_of, files_of(program))]
     for entrant in plan.entrants:
         if entrant.name.startswith(MMS_PREFIX):
             given[entrant.label] = _program_files(entrant, must_exist=not remote)
@@ -186,7 +180,7 @@ def _described(node: Node) -> object:
     if isinstance(node.value, dict):
         return {key: _described(entry) for key, entry in node.value.items()}
     if (node.word() or "").endswith((".yaml", ".yml", ".json")) and node.path().is_file():
-        return node.value, _digest(node.path())
+        return node.value, digest_of(node.path())
     return node.plain()
 
 
@@ -200,13 +194,7 @@ def _program_files(entrant: Entrant, must_exist: bool) -> list[str]:
     if must_exist and not found:
         raise InputError(f"{name}: there is no program {program} that can be run. Give its path.")
     files = [folder / word for word in (found or program, *arguments)]
-    return [_digest(file) for file in filter(os.path.isfile, files)]
-
-
-def _digest(path: Path) -> str:
-    with suppress(OSError), path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-    return ""
+    return [digest_of(file) for file in filter(os.path.isfile, files)]
 
 
 def _simulations(
@@ -219,8 +207,8 @@ def _simulations(
     return {name: program_config(name, config, rules, settings) for name in programs}
 
 
-def _programs(simulations: dict[str, Config], config: str | None) -> _Loaders:
-    loaders: _Loaders = {}
+def _programs(simulations: dict[str, Config], config: str | None) -> Loaders:
+    loaders: Loaders = {}
     for label, program in simulations.items():
         from tremaux.bench.programs import enter_program, is_controller
 
@@ -229,8 +217,8 @@ def _programs(simulations: dict[str, Config], config: str | None) -> _Loaders:
     return loaders
 
 
-def _explorers(base: Sections, explorers: Sequence[str], settings: Sequence[str]) -> _Loaders:
-    loaders: _Loaders = {}
+def _explorers(base: Sections, explorers: Sequence[str], settings: Sequence[str]) -> Loaders:
+    loaders: Loaders = {}
     names: list[str | None] = [*explorers]
     for given in names or [None]:
         sections, flags = dict(base), []
@@ -249,24 +237,6 @@ def _explorers(base: Sections, explorers: Sequence[str], settings: Sequence[str]
         make = partial(_enter, label, command(*flags), config, node)
         loaders[label] = is_users_code(config.name), make
     return loaders
-
-
-def _load_all(loaders: _Loaders, limit_s: float) -> tuple[Entrant, ...]:
-    probes = Probes(limit_s)
-
-    def load(label: str) -> Entrant | str:
-        is_users, make = loaders[label]
-        return probes.load(label, make) if is_users else attempt(label, make)
-
-    with ThreadPoolExecutor(usable_cores()) as threads, closing(probes):
-        loaded = list(threads.map(load, loaders))
-    problems = [problem for problem in loaded if isinstance(problem, str)]
-    if len(problems) > 1:
-        problems.insert(0, f"{len(problems)} of the {len(loaded)} explorers cannot be loaded.")
-        problems.append("`tremaux grade` gives each a row that says why, and marks the rest.")
-    if problems:
-        raise InputError("\n\n".join(problems))
-    return tuple(entrant for entrant in loaded if isinstance(entrant, Entrant))
 
 
 def _enter(label: str, flags: str, config: ExplorerConfig, node: Node) -> Entrant:

@@ -15,6 +15,7 @@ from typing import Any, get_args
 
 from tremaux.bench.rows import Row
 from tremaux.bench.wording import one_line
+from tremaux.files import writing
 from tremaux.robot.errors import InputError
 from tremaux.robot.events import Outcome
 from tremaux.terminal.console import safe
@@ -29,7 +30,7 @@ _MAX_BLANK_LINES = 1000
 _OUTCOMES = frozenset(get_args(Outcome))
 # In many locales a spreadsheet also splits cells at semicolons.
 _FORMULA = re.compile(r"""(^|;)(?=[\s"]*[=+\-@＝＋－＠])""")
-_AFRESH = "Pass --overwrite in place of --resume to start afresh, or choose another name."
+AFRESH = "Pass --overwrite in place of --resume to start afresh, or choose another name."
 
 
 def escape_cell(text: str) -> str:
@@ -47,11 +48,9 @@ class ResultFile:
         self._fingerprint = fingerprint
         self._resume = resume
         self._release = __version__
-        try:
+        with writing(path):
             self._regular = path.is_file() or not path.exists()
             self._file = path.open("a+b" if self._regular else "wb", buffering=0)
-        except OSError as error:
-            raise self._cannot_write(error) from None
         self._kept_bytes = 0
         self._begun = False
         self._lock()
@@ -110,7 +109,7 @@ class ResultFile:
             raise self._too_new()
         raise InputError(
             f"cannot resume {self.path}: it holds no bench results, or was saved again by another "
-            f"program. {_AFRESH}"
+            f"program. {AFRESH}"
         )
 
     def _parse(self, line: bytes, number: int) -> Row:
@@ -135,14 +134,14 @@ class ResultFile:
     def _another_batch(self) -> InputError:
         return InputError(
             f"{self.path} holds another batch: its mazes, explorers, code, seeds or settings "
-            f"differ from these. {_AFRESH}"
+            f"differ from these. {AFRESH}"
         )
 
     def _too_new(self) -> InputError:
         return InputError(f"{self.path} was written by a later Tremaux. Upgrade to resume it.")
 
     def _edited(self, how: str) -> InputError:
-        return InputError(f"cannot resume {self.path}: {how}. {_AFRESH}")
+        return InputError(f"cannot resume {self.path}: {how}. {AFRESH}")
 
     def rows_missing(self, run: int) -> InputError:
         return self._edited(f"the row of run {run} has been taken out")
@@ -153,7 +152,7 @@ class ResultFile:
         if self._release not in (*EARLIER_RELEASES, __version__):
             raise InputError(
                 f"{self.path} was begun by Tremaux {self._release}, which this one does not know. "
-                f"Finish it with that release or a later one. {_AFRESH}"
+                f"Finish it with that release or a later one. {AFRESH}"
             )
         text = io.StringIO()
         writer = csv.writer(text)
@@ -164,17 +163,12 @@ class ResultFile:
             cells = [*row[:-2], *stamp, *row[-2:]][: len(self._columns)]
             writer.writerow([escape_cell(cell) if type(cell) is str else cell for cell in cells])
         data = memoryview(text.getvalue().encode())
-        try:
+        with writing(self.path):
             if not self._begun and self._regular:
                 self._file.truncate(self._kept_bytes)
             self._begun = True
             while data:
                 data = data[self._file.write(data) :]
-        except OSError as error:
-            raise self._cannot_write(error) from None
-
-    def _cannot_write(self, error: OSError) -> InputError:
-        return InputError(f"cannot write {self.path}: {str(error.strerror).lower()}.")
 
     def __enter__(self) -> "ResultFile":
         return self

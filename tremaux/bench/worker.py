@@ -1,12 +1,12 @@
-"""A worker as its coordinator sees it: processes that are started on demand, and replaced.
+"""Has chunks run by worker processes, and finds which run is to blame when one of them dies.
 
 Each user's explorer has a process to itself, so that nothing it changes, such as the recursion
 limit, can help or harm another. Processes are fresh interpreters on every platform, never forks.
 """
 
-import threading
 import weakref
 from dataclasses import replace
+from functools import partial
 from time import perf_counter
 from typing import Any
 
@@ -14,14 +14,15 @@ from tremaux.bench.batch import Chunk, Plan
 from tremaux.bench.heartbeat import BEAT, NO_RUN, RUN, open_heartbeat, remove_heartbeat_file
 from tremaux.bench.mazes import MazeFile
 from tremaux.bench.rows import Rows
+from tremaux.bench.runner import start_runner
 from tremaux.process.limits import TimeLimit
-from tremaux.process.service import Service
+from tremaux.process.service import Service, Services
 from tremaux.process.supervisor import ChildEnded
 from tremaux.robot.errors import InputError, RobotFault
 from tremaux.robot.events import Outcome
 
 MAX_PROCESSES = 8
-"""What one worker keeps alive. With more explorers than this, some start anew for each chunk."""
+"""What one thread keeps alive. With more explorers than this, some start anew for each chunk."""
 
 _IDLE_S = 60
 _TRIES = 3
@@ -32,34 +33,33 @@ class _Died(Exception):
         self.run, self.run_to_blame, self.outcome, self.why = run, run_to_blame, outcome, why
 
 
-class Worker:
-    """Runs chunks, one at a time. An explorer that kills its process costs one row."""
+class Workers(Services):
+    """Any number of threads may `run` at once. An explorer that kills its process costs one row."""
 
     def __init__(self, plan: Plan) -> None:
+        super().__init__(MAX_PROCESSES)
         self._plan = plan
-        self._processes: dict[tuple[int, ...], _Process] = {}
-        self._lock = threading.Lock()
-        self._closed = False
 
     def run(self, chunk: Chunk) -> Rows:
-        done, entrants = Rows([], [], [], 0), len(self._plan.entrants)
+        done, entrants = Rows(), len(self._plan.entrants)
         wanted = {run % entrants for run in chunk.runs[:entrants]}
         for places in self._plan.groups:
             if wanted.intersection(places):
-                done = done.then(self._run_group(places, chunk))
+                self._run_group(places, chunk, done)
         done.rows.sort(key=lambda row: row.run)
         return done
 
-    def _run_group(self, places: tuple[int, ...], chunk: Chunk) -> Rows:
-        done = Rows([], [], [], 0)
+    def _run_group(self, places: tuple[int, ...], chunk: Chunk, done: Rows) -> None:
         pieces, lost = [chunk.runs], dict(chunk.lost)
         deaths: dict[int, int] = {}
         while pieces:
             runs, began = pieces.pop(), perf_counter()
             try:
-                part: Rows = self._process(places).ask(replace(chunk, runs=runs, lost=lost))
+                process = self.get(places, partial(_Process, self._plan, places))
+                done.extend(process.ask(replace(chunk, runs=runs, lost=lost)))
             except _Died as death:
-                run, done = death.run, done.then(Rows([], [], [], perf_counter() - began))
+                run = death.run
+                done.busy_s += perf_counter() - began
                 deaths[run] = deaths.get(run, 0) + 1
                 if not death.run_to_blame and deaths[run] < _TRIES:
                     pieces.append(runs)  # it may have been killed from outside
@@ -73,35 +73,12 @@ class Worker:
                     fault = InputError(f"it could not be loaded. {death.why}")
                     chunk.sources[place] = MazeFile(chunk.sources[place].name, "", fault)
                     pieces.append(runs)
-            else:
-                done = done.then(part)
-        return done
-
-    def _process(self, places: tuple[int, ...]) -> "_Process":
-        with self._lock:
-            if self._closed:
-                raise RobotFault("the batch was stopped.")
-            if (process := self._processes.get(places)) and not process.ending:
-                return process
-            if not process and len(self._processes) == MAX_PROCESSES:
-                self._processes.popitem()[1].close()  # the newest, which is next needed last
-            process = self._processes[places] = _Process(self._plan)
-        if problem := process.ask((self._plan, places)):
-            process.close()
-            raise InputError(f"a worker cannot load the explorers: {problem}")
-        return process
-
-    def close(self) -> None:
-        with self._lock:
-            self._closed = True
-        for process in self._processes.values():
-            process.kill()
 
 
 class _Process(Service):
     """runner.py in a process that is ended if its heartbeat stops."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, places: tuple[int, ...]) -> None:
         self._asking, self._requests = False, 0
         self._heartbeat, path = open_heartbeat()
         weakref.finalize(self, remove_heartbeat_file, path)
@@ -117,7 +94,7 @@ class _Process(Service):
         ]
         # On a cluster, the coordinator may have gone.
         idle = TimeLimit(_IDLE_S, "was idle", lambda: None if self._asking else self._requests)
-        super().__init__("tremaux.bench.runner", path, limits=[*self._timeouts, idle])
+        super().__init__(partial(start_runner, plan, places, path), [*self._timeouts, idle])
 
     def ask(self, request: object) -> Any:
         self._heartbeat[RUN], self._asking = NO_RUN, True

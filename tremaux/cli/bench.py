@@ -12,6 +12,7 @@ from typer import Argument, Option
 from tremaux.bench import TIMEOUT_S
 from tremaux.cli import options
 from tremaux.cli.maze_options import with_read_options
+from tremaux.files import head_of_output, write_atomically
 from tremaux.log import check_writable
 from tremaux.programs.explorers import THINK_LIMIT_S
 from tremaux.robot.errors import InputError, RobotFault
@@ -152,7 +153,7 @@ def _check_outputs(
     from tremaux.bench.report import mark
 
     if csv:
-        head = _head(csv)
+        head = head_of_output(csv)
         if head.startswith("maze,explorer,") and not (resume or overwrite):
             raise InputError(
                 f"{csv} already holds results. Pass --resume to carry on with that batch, "
@@ -160,19 +161,8 @@ def _check_outputs(
             )
         check_writable(csv, overwrite or resume or not head)
     if html:
-        head = _head(html)
+        head = head_of_output(html)
         check_writable(html, overwrite or not head or (resume and mark(fingerprint) in head))
-
-
-def _head(path: Path) -> str:
-    """How a file begins. An empty one has nothing to lose."""
-    try:
-        if not path.is_file():
-            return ""
-        with path.open("rb") as file:
-            return file.read(500).decode("latin1")
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {str(error.strerror).lower()}.") from None
 
 
 def _open_pool(batch: "Batch", jobs: int | None, scheduler: str | None) -> "Pool":
@@ -206,7 +196,6 @@ def _run(coordinator: "Coordinator", pool: "Pool", csv: Path | None) -> str:
 
 def _write_report(path: Path, coordinator: "Coordinator", pool: "Pool", fingerprint: str) -> None:
     from tremaux.bench.report import mazes_to_draw, report
-    from tremaux.files import write_atomically
 
     batch, tally = coordinator.batch, coordinator.tally
     mazes = mazes_to_draw(batch, tally)

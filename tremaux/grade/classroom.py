@@ -1,21 +1,20 @@
 """Sets the assignment, and shares the students out among judges."""
 
-import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from concurrent.futures import FIRST_COMPLETED, wait
 from dataclasses import replace
-from queue import Empty, SimpleQueue
+from functools import partial
 from random import Random
 
 from tremaux.bench.batch import Batch
 from tremaux.bench.entrant import Supply
 from tremaux.bench.runner import Runner
+from tremaux.grade.judge import start_judge
 from tremaux.grade.marks import Assignment, Findings
 from tremaux.grade.sandbox import Sandbox
 from tremaux.grade.scheme import Scheme
 from tremaux.grade.submissions import Submission
-from tremaux.process.service import Service
+from tremaux.process.service import Service, Services
 from tremaux.process.supervisor import ChildEnded
 from tremaux.robot.errors import InputError, RobotFault
 
@@ -58,62 +57,24 @@ def examine_all(
     keep: Callable[[Findings], None],
 ) -> None:
     """Gives each student's findings to `keep` as they arrive."""
-    judges, threads = _Judges(assignment, sandbox), ThreadPoolExecutor(jobs)
-    done: SimpleQueue[Future[Findings]] = SimpleQueue()
-    try:
-        for submission in submissions:
-            threads.submit(judges.examine, submission).add_done_callback(done.put)
-        for _ in submissions:
-            keep(_next(done).result())
-    finally:
-        threads.shutdown(wait=False, cancel_futures=True)
-        judges.close()
-        threads.shutdown()
+    judges, make = Services(), partial(start_judge, assignment, sandbox)
+    with judges.threads(jobs) as threads:
+        waiting = {threads.submit(_examine, judges, make, each) for each in submissions}
+        while waiting:  # with no timeout, Windows would not notice Ctrl-C
+            done, waiting = wait(waiting, 0.25, FIRST_COMPLETED)
+            for task in done:
+                keep(task.result())
 
 
-def _next(done: "SimpleQueue[Future[Findings]]") -> "Future[Findings]":
-    while True:
-        with suppress(Empty):
-            return done.get(timeout=0.25)  # a plain wait misses Ctrl-C on Windows
-
-
-class _Judges:
-    """A judge process for each thread that calls `examine`."""
-
-    def __init__(self, assignment: Assignment, sandbox: Sandbox) -> None:
-        self._setting = assignment, sandbox
-        self._services: dict[int, Service] = {}
-        self._lock = threading.Lock()
-        self._closed = False
-
-    def examine(self, submission: Submission) -> Findings:
-        with suppress(ChildEnded):  # it may have been killed from outside, so try once more
-            return self._ask(submission)
+def _examine(judges: Services, make: Callable[[], object], submission: Submission) -> Findings:
+    for _ in range(2):  # the judge may have been killed from outside
         try:
-            return self._ask(submission)
-        except ChildEnded as how:
-            return Findings(submission.student, failure=f"twice, the judge's process {how}")
-
-    def _ask(self, submission: Submission) -> Findings:
-        thread = threading.get_ident()
-        with self._lock:
-            if self._closed:
-                raise RobotFault("grading was stopped.")
-            judge = self._services.get(thread)
-            if is_new := not judge or judge.ending is not None:
-                judge = Service("tremaux.grade.judge")
-                self._services[thread] = judge
-        assert judge
-        if is_new:
-            try:
-                judge.ask(self._setting)
-            except ChildEnded as how:
-                raise RobotFault(f"a judge cannot be started: its process {how}.") from None
-        findings: Findings = judge.ask(submission)
-        return findings
-
-    def close(self) -> None:
-        with self._lock:
-            self._closed = True
-        for judge in self._services.values():
-            judge.kill()
+            judge = judges.get("judge", lambda: Service(make))
+        except ChildEnded as ended:
+            raise RobotFault(f"a judge cannot be started: its process {ended}.") from None
+        try:
+            findings: Findings = judge.ask(submission)
+            break
+        except ChildEnded as ended:
+            findings = Findings(submission.student, failure=f"twice, the judge's process {ended}")
+    return findings

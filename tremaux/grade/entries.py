@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from tremaux.grade.errors import reason
+from tremaux.files import reason
 
 CLUTTER = re.compile(
     r"\._.*|\.(ds_store|git.*|idea|vscode|venv|ipynb_checkpoints|\w+_cache|hypothesis)|__macosx"

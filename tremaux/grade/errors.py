@@ -23,9 +23,3 @@ class Overdue(Lost):
 
 class LoadFailed(Lost):
     pass
-
-
-def reason(error: Exception) -> str:
-    if isinstance(error, OSError) and error.strerror:
-        return error.strerror.lower()
-    return str(error).rstrip(".") or type(error).__name__

@@ -12,13 +12,13 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from tremaux.grade.errors import reason
+from tremaux.bench.store import AFRESH
+from tremaux.files import reason, writing
 from tremaux.grade.marks import Findings
 from tremaux.robot.errors import InputError
 from tremaux.version import __version__
 
 FORMAT = 1
-AFRESH = "Pass --overwrite in place of --resume to start afresh, or choose another name."
 
 _NAME = "tremaux-grading"
 _MAX_LINE_BYTES = 64 * 10**6
@@ -100,12 +100,9 @@ class Journal:
         lines = [] if self._size else [{_NAME: FORMAT, **asdict(self._header)}]
         lines.append(asdict(record))
         data = "".join(json.dumps(line) + "\n" for line in lines).encode()
-        try:
-            with open(self._path, "ab", opener=_for_its_owner) as file:
-                file.truncate(self._size)
-                file.write(data)
-        except OSError as error:
-            raise InputError(f"cannot write {self._path}: {reason(error)}.") from None
+        with writing(self._path), open(self._path, "ab", opener=_for_its_owner) as file:
+            file.truncate(self._size)
+            file.write(data)
         self._size += len(data)
 
 

@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 from tempfile import TemporaryFile
@@ -11,15 +12,15 @@ from tremaux.bench.batch import Chunk
 from tremaux.bench.rows import Row
 from tremaux.bench.runner import Runner
 from tremaux.bench.wording import count
+from tremaux.files import reason
 from tremaux.grade.entries import Files
-from tremaux.grade.errors import GraderFailed, LoadFailed, Lost, NothingToGrade, reason
+from tremaux.grade.errors import GraderFailed, LoadFailed, Lost, NothingToGrade
 from tremaux.grade.example import Reopen, find_example
 from tremaux.grade.marks import Assignment, Findings
 from tremaux.grade.sandbox import Sandbox
 from tremaux.grade.submissions import Submission
 from tremaux.grade.work import Work
 from tremaux.grade.workspace import open_work, without_scratch
-from tremaux.process.service import serve
 
 _LOSSES_BEFORE_GIVING_UP = 5
 _FLOOD_BYTES = 10**6
@@ -29,18 +30,8 @@ _DISK_FULL, _OVER_QUOTA, _FILE_TOO_LARGE = map(
 )
 
 
-def main() -> None:
-    """The first request is the assignment and the sandbox, and the rest are submissions."""
-    judge: Judge
-
-    def answer(request: tuple[Assignment, Sandbox] | Submission) -> Findings | None:
-        nonlocal judge
-        if isinstance(request, Submission):
-            return judge.examine(request)
-        judge = Judge(*request)
-        return None
-
-    serve(answer)
+def start_judge(assignment: Assignment, sandbox: Sandbox) -> Callable[[Submission], Findings]:
+    return Judge(assignment, sandbox).examine
 
 
 class Judge:

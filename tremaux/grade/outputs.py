@@ -1,20 +1,16 @@
 """The files that grading writes: checked before it begins, and written when it ends."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tremaux.files import write_atomically
+from tremaux.files import digest_of, head_of_output, write_atomically, writing
 from tremaux.grade import pages
-from tremaux.grade.errors import reason
 from tremaux.grade.journal import Earlier
 from tremaux.grade.marks import LEADERBOARD, Assignment, Mark, as_csv, page_names
 from tremaux.grade.submissions import Submission
 from tremaux.log import check_writable
 from tremaux.robot.errors import InputError
-
-_HEAD_BYTES = 500
 
 
 @dataclass(frozen=True)
@@ -94,28 +90,27 @@ class Outputs:
     def _stale_seed(self, mazes: Sequence[str]) -> Path | None:
         """The seed file, if there is one and it is of other mazes."""
         path = self.seed_file
-        return path if path and path.is_file() and _head(path).strip() not in mazes else None
+        return (
+            path if path and path.is_file() and head_of_output(path).strip() not in mazes else None
+        )
 
     def _is_of(self, earlier: Earlier, path: Path) -> bool:
         if not path.is_file():
             return False
         if path is self.csv and earlier.written:
-            if earlier.written.csv_digest != digest_of(path):
+            if earlier.written.csv_digest != short_digest(path):
                 raise InputError(
                     f"{path} has changed since it was written. Move it away, or add --overwrite."
                 )
             return True
-        head = _head(path)
+        head = head_of_output(path)
         return head.startswith("student,rank,") if path is self.csv else pages.MARK in head
 
     def add_rows(self, rows: str, afresh: bool) -> None:
         """To the CSV file, while grading goes on."""
         if self.csv and _is_a_file(self.csv):
-            try:
-                with self.csv.open("wb" if afresh else "ab") as file:
-                    file.write(rows.encode())
-            except OSError as error:
-                raise InputError(f"cannot write {self.csv}: {reason(error)}.") from None
+            with writing(self.csv), self.csv.open("wb" if afresh else "ab") as file:
+                file.write(rows.encode())
 
     def write(self, assignment: Assignment, marks: Sequence[Mark], secret_mazes: str) -> None:
         """Each file, whatever becomes of the others."""
@@ -154,13 +149,5 @@ def _is_a_file(path: Path) -> bool:
     return (path.is_file() or not path.exists()) and str(path.parent) not in ("/dev", "/dev/fd")
 
 
-def _head(path: Path) -> str:
-    with path.open("rb") as file:
-        return file.read(_HEAD_BYTES).decode("latin1")
-
-
-def digest_of(path: Path | None) -> str:
-    if not (path and _is_a_file(path) and path.exists()):
-        return ""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+def short_digest(path: Path | None) -> str:
+    return digest_of(path)[:16] if path and _is_a_file(path) else ""

@@ -11,7 +11,8 @@ from time import monotonic
 from typing import Any
 
 from tremaux.grade.errors import GraderFailed, LoadFailed
-from tremaux.grade.work import Printed, Work
+from tremaux.grade.work import PRINTED_BYTES_KEPT, Work
+from tremaux.process.pipes import Tail
 from tremaux.process.supervisor import Child, Ending
 from tremaux.programs.mms.driver import MmsProgram
 from tremaux.programs.mms.host import Limits
@@ -36,7 +37,7 @@ class StudentProgram(Work):
         if self._scheme.build and self.found.command == self._scheme.run:
             self._build(self._scheme.build)
         self._start().close()
-        self.printed, self.traceback = Printed(), ""
+        self.printed, self.traceback = Tail(PRINTED_BYTES_KEPT), ""
 
     def _start(self) -> Program:
         arguments = split_command(self.found.command)
@@ -62,10 +63,11 @@ class StudentProgram(Work):
         if sys.platform == "win32":  # cmd.exe does not read quoted arguments as programs do
             (script := folder / "_build.bat").write_text(f"@{command}\n")
             shell = [str(script)]
+        printed = Tail(PRINTED_BYTES_KEPT)
         with self._starting(builds=True) as options:
-            build = Child(shell, folder, stderr=self.printed.add, talks=False, **options)
+            build = Child(shell, folder, stderr=printed.add, talks=False, **options)
         ending = build.close(limit_s)
-        code, output, self.printed = ending.exit_code, self.printed.text, Printed()
+        code, output = ending.exit_code, printed.text
         if code != 0:
             if tool := self._missing_tool(command, code, output):
                 raise GraderFailed(f"the build command cannot run {tool}. {_ADVICE}")

@@ -6,9 +6,10 @@ import secrets
 from collections.abc import Sequence
 from pathlib import Path
 
-from tremaux.grade.journal import AFRESH, Earlier, Graded, Header, Journal, Written, read_journal
+from tremaux.bench.store import AFRESH
+from tremaux.grade.journal import Earlier, Graded, Header, Journal, Written, read_journal
 from tremaux.grade.marks import Assignment, Findings, as_csv, mark_of
-from tremaux.grade.outputs import Outputs, digest_of
+from tremaux.grade.outputs import Outputs, short_digest
 from tremaux.grade.submissions import Submission
 from tremaux.robot.errors import InputError
 from tremaux.version import __version__
@@ -102,13 +103,13 @@ class Progress:
         """The results have been written in full."""
         if self._journal:
             complete = len(self.graded) == len(self.findings)
-            self._journal.add(Written(complete, digest_of(self._outputs.csv)))
+            self._journal.add(Written(complete, short_digest(self._outputs.csv)))
 
 
 def _fingerprint(assignment: Assignment) -> str:
     """Stored gradings carry it, so what goes into it must stay as it is."""
     scheme = assignment.scheme
-    keys = scheme.changed() | {"handouts": [(p.name, digest_of(p)) for p in scheme.handouts]}
+    keys = scheme.changed() | {"handouts": [(p.name, short_digest(p)) for p in scheme.handouts]}
     keys.pop("readable", None)  # so that it can be given when a compiler was out of reach
     described = json.dumps([assignment.batch.fingerprint(), keys], sort_keys=True)
     return hashlib.sha256(described.encode()).hexdigest()[:16]

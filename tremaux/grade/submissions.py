@@ -10,8 +10,8 @@ from hashlib import sha256
 from itertools import chain, islice
 from pathlib import Path, PurePath
 
+from tremaux.files import reason
 from tremaux.grade.entries import CLUTTER, CODE, Entry, Files, TooManyEntries, disk_entries
-from tremaux.grade.errors import reason
 from tremaux.grade.platforms import HandIn, Tops, exported
 from tremaux.robot.errors import InputError
 

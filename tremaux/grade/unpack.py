@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
+from tremaux.files import reason
 from tremaux.grade.entries import Entry, Files, TooManyEntries, portable
-from tremaux.grade.errors import GraderFailed, reason
+from tremaux.grade.errors import GraderFailed
 from tremaux.grade.submissions import MAX_LISTED, Submission
 
 _MAX_FILES = 2000

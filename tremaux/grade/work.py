@@ -6,34 +6,20 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from tremaux.grade.errors import GraderFailed, LoadFailed, Lost, reason
+from tremaux.files import reason
+from tremaux.grade.errors import GraderFailed, LoadFailed, Lost
 from tremaux.grade.finder import Found
 from tremaux.grade.scheme import Scheme
 from tremaux.process.confinement import Confinement
 from tremaux.process.limits import DiskLimit, MemoryLimit
+from tremaux.process.pipes import Tail
 from tremaux.process.supervisor import Ending
 from tremaux.robot.mission import Mission
 from tremaux.robot.mouse import Explorer
 
-_KEPT_BYTES = 2000
-KILLED = -9
+PRINTED_BYTES_KEPT = 2000
+_KILLED = -9
 """The exit code that SIGKILL gives."""
-
-
-class Printed:
-    """How much has been printed, and how that ends."""
-
-    def __init__(self) -> None:
-        self.size, self._tail = 0, b""
-
-    def add(self, data: bytes) -> None:
-        self.size += len(data)
-        self._tail = (self._tail + data)[-_KEPT_BYTES:]
-
-    @property
-    def text(self) -> str:
-        tail = self._tail.decode(errors="replace").replace("\r\n", "\n")
-        return "..." * (self.size > _KEPT_BYTES) + tail
 
 
 class Work(ABC):
@@ -47,7 +33,7 @@ class Work(ABC):
         self.found, self._root, self._scheme, self._confinement = found, root, scheme, confinement
         self._memory = MemoryLimit(scheme.memory_limit_mb)
         self._disk = DiskLimit(root.parent, scheme.disk_limit_mb, scheme.size_limit_mb)
-        self.printed = Printed()
+        self.printed = Tail(PRINTED_BYTES_KEPT)
         self.think_limit_s = scheme.think_limit_s
         self.spent_s = 0.0
         """All the time that the student's code has taken."""
@@ -108,5 +94,5 @@ class Work(ABC):
             return Lost(f"It {self._disk.why}.")
         if ending.limit is self._memory:
             return Lost(f"It {ending}.")
-        self.was_killed |= ending.exit_code == KILLED
+        self.was_killed |= ending.exit_code == _KILLED
         return None

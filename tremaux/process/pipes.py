@@ -16,6 +16,22 @@ MAX_UNREAD_BYTES = 2**22
 """Past this backlog of replies, nothing is read from the child until it has read some."""
 
 
+class Tail:
+    """How much a child has printed, and the end of it."""
+
+    def __init__(self, max_bytes: int) -> None:
+        self.size, self.data, self._max_bytes = 0, b"", max_bytes
+
+    def add(self, data: bytes) -> None:
+        self.size += len(data)
+        self.data = (self.data + data)[-self._max_bytes :]
+
+    @property
+    def text(self) -> str:
+        text = self.data.decode(errors="replace").replace("\r\n", "\n")
+        return "..." * (self.size > len(self.data)) + text
+
+
 class BlockingPipes:
     """The quickest, for a child that is ours. Only its answer or its end ends a wait."""
 

@@ -1,9 +1,15 @@
-"""An object of ours that lives in a fresh interpreter, and answers pickled requests."""
+"""Functions of ours that live in fresh interpreters, and answer pickled requests.
+
+with services.threads(jobs) as threads:
+    threads.submit(lambda: services.get("key", lambda: Service(make)).ask(request))
+"""
 
 import os
 import pickle
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+import threading
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from types import SimpleNamespace
 from typing import IO, Any
 
@@ -11,16 +17,17 @@ from tremaux.process.hash_seed import HASH_SEED
 from tremaux.process.limits import Limit
 from tremaux.process.supervisor import Child, ChildEnded
 from tremaux.process.tree import python_command
-from tremaux.robot.errors import RobotFault
+from tremaux.robot.errors import InputError, RobotFault
 
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 
 class Service(Child):
-    """Runs the `main` of `module`, which should call `serve`."""
+    """`make` is called in the child, and returns the function that answers each request."""
 
-    def __init__(self, module: str, *arguments: str, limits: Sequence[Limit] = ()) -> None:
-        command = [*python_command(module, "main"), *arguments]
+    def __init__(self, make: Callable[[], object], limits: Sequence[Limit] = ()) -> None:
+        self.make = make
+        command = python_command(__name__, "serve")
         environment = {**HASH_SEED, **ONE_THREAD, **os.environ}
         try:
             super().__init__(command, env=environment, stderr=None, limits=limits)
@@ -37,12 +44,63 @@ class Service(Child):
             raise ChildEnded(self.close()) from None
 
 
-def serve(answer: Callable[[Any], object]) -> None:
+class Services:
+    """Each thread's own services: started on demand, and replaced when they have ended."""
+
+    def __init__(self, max_per_thread: int = 1) -> None:
+        self._max_per_thread = max_per_thread
+        self._by_thread: dict[int, dict[Hashable, Service]] = {}
+        self._lock = threading.Lock()
+        self._closed = False
+
+    def get(self, key: Hashable, start: Callable[[], Service]) -> Service:
+        """Raises ChildEnded if a new one ends in its `make`, and InputError if that fails."""
+        with self._lock:
+            if self._closed:
+                raise RobotFault("the work was stopped.")
+            own = self._by_thread.setdefault(threading.get_ident(), {})
+            if (service := own.get(key)) and not service.ending:
+                return service
+            if not service and len(own) == self._max_per_thread:
+                own.popitem()[1].close()  # keys come round in turn, so the newest is needed last
+            service = own[key] = start()
+        if problem := service.ask(service.make):
+            service.close()
+            raise InputError(f"a worker cannot load what it is to run: {problem}")
+        return service
+
+    @contextmanager
+    def threads(self, count: int) -> Iterator[ThreadPoolExecutor]:
+        """Leaving the block drops the tasks that wait, and ends those that run."""
+        with ThreadPoolExecutor(count) as threads:
+            try:
+                yield threads
+            finally:
+                threads.shutdown(wait=False, cancel_futures=True)
+                self.close()
+
+    def close(self) -> None:
+        """Any thread may call it."""
+        with self._lock:
+            self._closed = True
+        for own in self._by_thread.values():
+            for service in own.values():
+                service.kill()
+
+
+def serve() -> None:
+    """The child's end."""
     requests, answers = take_pipes()
     with suppress(EOFError):
+        make, reply = pickle.load(requests), None
+        try:
+            answer = make()
+        except Exception as error:
+            reply = f"{error} {error.__cause__ or ''}".strip() or repr(error)
         while True:
-            pickle.dump(answer(pickle.load(requests)), answers)
+            pickle.dump(reply, answers)
             answers.flush()
+            reply = answer(pickle.load(requests))
 
 
 def take_pipes(keep_output: bool = False) -> tuple[IO[bytes], IO[bytes]]:

@@ -3,7 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 
-KEPT_ERROR_BYTES = 2**16
+from tremaux.process.pipes import Tail
+
+_KEPT_ERROR_BYTES = 2**16
 
 ErrorSink = Callable[[bytes], None]
 
@@ -17,7 +19,7 @@ class Solver(ABC):
         self.exit_code: int | None = None
         """Known after `close`, if it ended by itself. A signal's number is negative."""
         self._on_stderr = on_stderr
-        self._stderr = b""
+        self._stderr = Tail(_KEPT_ERROR_BYTES)
 
     @abstractmethod
     def read(self) -> bytes | None:
@@ -33,9 +35,9 @@ class Solver(ABC):
     @property
     def stderr(self) -> str:
         """The end of what it wrote to standard error."""
-        return self._stderr.decode(errors="replace").replace("\r\n", "\n")
+        return self._stderr.text
 
     def _keep_stderr(self, data: bytes) -> None:
-        self._stderr = (self._stderr + data)[-KEPT_ERROR_BYTES:]
+        self._stderr.add(data)
         if self._on_stderr:
             self._on_stderr(data)

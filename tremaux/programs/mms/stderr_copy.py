@@ -7,6 +7,7 @@ import warnings
 from pathlib import Path
 from typing import BinaryIO
 
+from tremaux.process.pipes import Tail
 from tremaux.programs.mms.solver import Solver
 from tremaux.robot.errors import InputWarning
 from tremaux.robot.text import safe
@@ -25,7 +26,7 @@ class StderrCopy:
         self._opening = threading.Lock()
         self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
         self._room = _MAX_FILED_BYTES if path else _MAX_SHOWN_BYTES
-        self._held, self._held_back = b"", 0
+        self._held = Tail(_LAST_BYTES)
         self._failure: OSError | None = None
 
     def begun(self, solver: Solver) -> Solver:
@@ -36,16 +37,15 @@ class StderrCopy:
     def write(self, data: bytes) -> None:
         passed, rest = data[: self._room], data[self._room :]
         self._room -= len(passed)
-        self._held = (self._held + rest)[-_LAST_BYTES:]
-        self._held_back += len(rest)
+        self._held.add(rest)
         if passed:
             self._pass_on(passed)
 
     def close(self) -> None:
-        if left_out := self._held_back - len(self._held):
+        if left_out := self._held.size - len(self._held.data):
             self._pass_on(f"\n[{left_out} bytes are left out]\n".encode())
-        if self._held:
-            self._pass_on(self._held)
+        if self._held.data:
+            self._pass_on(self._held.data)
         if self._file:
             self._file.close()
         if self._path and self._failure:
