@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from tremaux.bench.rows import Row
 from tremaux.bench.settings import make_batch
-from tremaux.bench.stats import Mean, difference_of_shares, student, wilson
+from tremaux.bench.stats import Mean, difference_of_shares, t_quantile, wilson
 from tremaux.bench.tally import Tally
 from tremaux.bench.wording import columns, differences, percent, winner
 
@@ -44,7 +44,7 @@ def tally_of(moves, mazes, seeds=1, explorers=("stack", "flood")):
 
 @pytest.mark.parametrize(("freedom", "t"), [(1, 12.706), (6, 2.447), (10, 2.228), (100, 1.984)])
 def test_students_t_matches_the_tables(freedom, t):
-    assert student(freedom) == pytest.approx(t, abs=0.002)
+    assert t_quantile(freedom) == pytest.approx(t, abs=0.002)
 
 
 def test_wilsons_interval_matches_known_values():
@@ -54,7 +54,7 @@ def test_wilsons_interval_matches_known_values():
 
 @given(st.lists(st.integers(-(10**6), 10**6), min_size=2))
 def test_a_running_interval_is_the_textbook_one(values):
-    half = student(len(values) - 1) * statistics.stdev(values) / math.sqrt(len(values))
+    half = t_quantile(len(values) - 1) * statistics.stdev(values) / math.sqrt(len(values))
     centre = statistics.mean(values)
     assert mean_of(values).interval() == pytest.approx((centre - half, centre + half), abs=1e-4)
 

@@ -107,7 +107,7 @@ class Batch:
         return len(self.mazes) * self.plan.runs_per_maze
 
     def chunk(self, runs: range, budget: float = math.inf) -> Chunk:
-        """As many of `runs` as come to `budget` of work, and one at least."""
+        """The first of `runs` whose work adds up to `budget`, and always at least one."""
         per_maze = self.plan.runs_per_maze
         sources: list[Source] = []
         stop, work = runs.start, 0

@@ -56,7 +56,7 @@ class Coordinator:
             self._warn(f"error: {maze.maze}: {maze.why}")
 
     def walks(self, rows: Iterable[Row], pool: Pool) -> dict[int, list[Cell]]:
-        """The walks of some runs, which are made again. One that goes another way is left out."""
+        """Repeats some runs to get their paths. A run that does not repeat exactly is left out."""
         walks = {}
         with suppress(TremauxError):
             tasks = [(row, pool.submit(self.batch.walk_of(row.run))) for row in rows if row.moves]

@@ -65,7 +65,7 @@ class MazeFile(NamedTuple):
     def load(self, reading: dict[str, Any]) -> Maze:
         if isinstance(self.content, InputError):
             raise self.content
-        with warnings.catch_warnings(action="ignore", category=InputWarning):  # `Rows` has them
+        with warnings.catch_warnings(action="ignore", category=InputWarning):  # runner.py reports
             return replace(parse_maze(self.content, **reading), name=Path(self.name).name)
 
 

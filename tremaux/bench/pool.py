@@ -15,8 +15,8 @@ from tremaux.bench.worker import MAX_PROCESSES, Workers
 _CHUNK_S = 0.2
 _MAX_CHUNK_RUNS = 2000
 _MAZES_PER_RESTART = 100
-# Rows wait for those before them. Past this many for each worker, no more chunks are handed out.
-_HELD_RUNS = 10_000
+# Rows are buffered until they can be written in order. This many a worker pauses the hand-out.
+_MAX_BUFFERED_RUNS = 10_000
 
 
 class Task(Protocol):
@@ -61,7 +61,7 @@ def stream(batch: Batch, pool: Pool, first_run: int = 0) -> Iterator[tuple[range
     finished = threading.Event()
     next_run, budget, end = first_run, 0.0, batch.size
     fixed_runs = 0
-    if len(batch.plan.groups) > MAX_PROCESSES:  # each chunk must be worth starting them all for
+    if len(batch.plan.groups) > MAX_PROCESSES:  # processes restart for each chunk, so go large
         share = math.ceil((end - first_run) / batch.plan.runs_per_maze / max(1, pool.workers))
         fixed_runs = min(share, _MAZES_PER_RESTART) * batch.plan.runs_per_maze
     while tasks or next_run < end:
@@ -69,7 +69,7 @@ def stream(batch: Batch, pool: Pool, first_run: int = 0) -> Iterator[tuple[range
         workers = max(1, pool.workers)
         spare = 2 * workers - sum(not task.done() for *_, task in tasks)
         held = next_run - tasks[0][0].start if tasks else 0
-        while spare > 0 and next_run < end and held < _HELD_RUNS * workers:
+        while spare > 0 and next_run < end and held < _MAX_BUFFERED_RUNS * workers:
             # Smaller towards the end, so that the workers finish together.
             max_runs = max(1, min(_MAX_CHUNK_RUNS, (end - next_run) // (2 * workers)))
             runs = range(next_run, min(end, next_run + (fixed_runs or max_runs)))

@@ -10,7 +10,7 @@ from pathlib import Path
 from tremaux.bench import wording
 from tremaux.bench.batch import Batch
 from tremaux.bench.rows import Row
-from tremaux.bench.tally import Pairing, Record, Tally
+from tremaux.bench.tally import Pairing, Tally, Totals
 from tremaux.reports import plots, render
 from tremaux.robot.compass import Cell
 from tremaux.robot.errors import InputError
@@ -50,7 +50,7 @@ def report(
 ) -> str:
     columns = wording.columns(tally)
 
-    def cells(record: Record, rate_bar: Callable[[float, str], str]) -> list[str]:
+    def cells(record: Totals, rate_bar: Callable[[float, str], str]) -> list[str]:
         solved = interval = wording.NOTHING
         if rate := tally.solve_rate(record):
             solved = rate_bar(rate[0], wording.percent(rate[0]))

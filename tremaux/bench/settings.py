@@ -168,7 +168,7 @@ def _set_flags(settings: Iterable[str]) -> list[str]:
 
 
 def _keep_reading_options(sections: Sections) -> None:
-    """The config's own maze gives way to ours, as it does to --maze."""
+    """Drops the config's maze, which the batch's replace, but keeps how files are read."""
     if "maze" in sections:
         entries = sections["maze"].mapping()
         kept = {k: v for k, v in entries.items() if k not in MAZE_SOURCES and "file" in entries}

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 _Z = 1.959964
-_STUDENT = 12.7062, 4.3027, 3.1824, 2.7764, 2.5706
+_T_QUANTILES = 12.7062, 4.3027, 3.1824, 2.7764, 2.5706
 _BINS_PER_DOUBLING = 64
 
 
@@ -40,7 +40,7 @@ class Mean:
     def interval(self) -> Interval | None:
         if self.count < 2:
             return None
-        half = student(self.count - 1) * math.sqrt(self._squares / (self.count - 1) / self.count)
+        half = t_quantile(self.count - 1) * math.sqrt(self._squares / (self.count - 1) / self.count)
         return Interval(self.value - half, self.value + half)
 
 
@@ -50,16 +50,16 @@ def ranked(keys: Sequence[tuple[float, ...]]) -> list[tuple[int, int]]:
     return sorted((in_order.index(key) + 1, index) for index, key in enumerate(keys))
 
 
-def student(freedom: int) -> float:
+def t_quantile(degrees: int) -> float:
     """The 97.5th percentile of Student's t: from a table, then from Cornish and Fisher's series."""
-    if freedom <= len(_STUDENT):
-        return _STUDENT[freedom - 1]
+    if degrees <= len(_T_QUANTILES):
+        return _T_QUANTILES[degrees - 1]
     terms = (
         (_Z**3 + _Z) / 4,
         (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
         (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
     )
-    return _Z + sum(term / float(freedom**power) for power, term in enumerate(terms, 1))
+    return _Z + sum(term / float(degrees**power) for power, term in enumerate(terms, 1))
 
 
 def wilson(share: float, count: int) -> Interval:
@@ -85,7 +85,7 @@ def difference_of_shares(differences: Mean) -> Interval:
 
 
 class Spread:
-    """How ratios from 1 up are spread, to about one part in a hundred."""
+    """A histogram of ratios from 1 up, with logarithmic bins about 1% wide."""
 
     def __init__(self) -> None:
         self._bins: Counter[int] = Counter()

@@ -23,13 +23,13 @@ Measures = tuple[float | None, ...]
 
 WORST_KEPT = 5
 UNUSABLE_KEPT = 100
-_POINTS_KEPT = 600
-_POINTS_KEPT_IN_ALL = 60_000
+_MAX_POINTS = 600
+_MAX_POINTS_IN_ALL = 60_000
 _FAILURE = 1e18  # worse than any search
 
 
 @dataclass
-class Record:
+class Totals:
     """One explorer's results."""
 
     label: str
@@ -64,15 +64,15 @@ class Record:
 
 @dataclass
 class Pairing:
-    """The second of two explorers less the first, on the same mazes with the same seeds."""
+    """Paired differences, the second explorer minus the first, on the same mazes and seeds."""
 
-    most_points: int = _POINTS_KEPT
+    max_points: int = _MAX_POINTS
     solved: Mean = field(default_factory=Mean)
     differences: list[Mean] = field(default_factory=lambda: [Mean() for _ in MEASURES])
     fewer: int = 0
     more: int = 0
     points: list[tuple[float, float]] = field(default_factory=list)
-    """The first's search and the second's, on evenly spaced mazes."""
+    """Each explorer's moves to the goal, on an even sample of the mazes, for the scatter plot."""
     _stride: int = 1
 
     def add(self, trials: list[tuple[Measures | None, Measures | None]]) -> None:
@@ -90,12 +90,12 @@ class Pairing:
         self.more += b > a
         if (self.differences[0].count - 1) % self._stride == 0:
             self.points.append((a, b))
-            if len(self.points) > self.most_points:
+            if len(self.points) > self.max_points:
                 self.points, self._stride = self.points[::2], 2 * self._stride
 
     def swapped(self) -> "Pairing":
         differences, points = [-mean for mean in self.differences], [p[::-1] for p in self.points]
-        return Pairing(self.most_points, -self.solved, differences, self.more, self.fewer, points)
+        return Pairing(self.max_points, -self.solved, differences, self.more, self.fewer, points)
 
 
 def _means(runs: tuple[Measures, ...]) -> Measures:
@@ -106,9 +106,9 @@ def _means(runs: tuple[Measures, ...]) -> Measures:
 class Tally:
     def __init__(self, batch: Batch) -> None:
         plan = batch.plan
-        self.records = [Record(entrant.label) for entrant in plan.entrants]
+        self.records = [Totals(entrant.label) for entrant in plan.entrants]
         pairs = list(combinations(range(len(self.records)), 2))
-        points = min(_POINTS_KEPT, 1 + _POINTS_KEPT_IN_ALL // max(1, len(pairs)))
+        points = min(_MAX_POINTS, 1 + _MAX_POINTS_IN_ALL // max(1, len(pairs)))
         self._pairings = {pair: Pairing(points) for pair in pairs}
         self.decider = "score" if plan.contest else "seconds" if plan.programs else "search"
         """The measure that ranks explorers with the same solve rate."""
@@ -148,7 +148,7 @@ class Tally:
             if (row.run + 1) % self._per_unit == 0:
                 self._close_unit()
 
-    def _measure(self, row: Row, record: Record) -> Measures:
+    def _measure(self, row: Row, record: Totals) -> Measures:
         search = row.search_moves
         ratio = route_ratio = None
         if row.shortest_moves and search is not None:
@@ -185,8 +185,8 @@ class Tally:
     def ranking(self) -> list[tuple[int, int]]:
         """Each explorer's rank and its place in `records`, best first.
 
-        Solving more comes first. Then come paired differences and not means, which would favour
-        the explorer that happened to fail on the longer mazes.
+        The solve count decides, and then the paired differences. Plain means would favour an
+        explorer that happened to fail on the longer mazes.
         """
         excess = [0.0] * len(self.records)
         for (first, second), pairing in self._pairings.items():
@@ -201,7 +201,7 @@ class Tally:
         if len(self.unusable) < UNUSABLE_KEPT:
             self.unusable.append(unusable)
 
-    def solve_rate(self, record: Record) -> tuple[float, Interval] | None:
+    def solve_rate(self, record: Totals) -> tuple[float, Interval] | None:
         if not record.solvable:
             return None
         share = record.solved / record.solvable

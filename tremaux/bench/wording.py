@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from tremaux.bench.batch import Batch
 from tremaux.bench.rows import Row
 from tremaux.bench.stats import Interval, difference_of_shares
-from tremaux.bench.tally import MEASURES, Pairing, Record, Tally
+from tremaux.bench.tally import MEASURES, Pairing, Tally, Totals
 from tremaux.terminal.console import safe
 
 NOTHING = "-"
@@ -21,7 +21,7 @@ class Column(NamedTuple):
 
 
 def figure(value: float, decimals: int, unlike: float = 0) -> str:
-    """With more decimals if it would otherwise read as `unlike`, and is not."""
+    """Adds decimals as needed, so that a value near `unlike` is not rounded to it."""
     if round(value, _MAX_DECIMALS) == unlike:
         value = unlike
     while value != unlike and round(value, decimals) == unlike:
@@ -51,7 +51,7 @@ def columns(tally: Tally) -> list[Column]:
 
 
 class Difference(NamedTuple):
-    """One explorer's mean less another's."""
+    """One explorer's mean minus another's."""
 
     value: float
     interval: Interval | None
@@ -144,14 +144,14 @@ def _gap(difference: Difference, measure: str) -> str:
     return (less if difference.value < 0 else more).format(amount)
 
 
-def mean_text(record: Record, column: Column) -> str:
-    """Only the shortest route has a ratio of 1, and only no touch at all a mean of 0."""
+def mean_text(record: Totals, column: Column) -> str:
+    """An imperfect mean is never rounded to a perfect one: a ratio of 1, or a count of 0."""
     mean, perfect = record.mean(column.measure), int(column.measure.endswith("ratio"))
     return NOTHING if mean is None else figure(mean, column.decimals, perfect) + column.unit
 
 
 def percent(share: float) -> str:
-    """Only all is 100%, and only none is 0%."""
+    """A share between 0 and 1 is never rounded to 0% or 100%."""
     if share in (0, 1) or math.isclose(share, 1, abs_tol=1e-12) or share < 1e-12:
         return f"{share:.0%}"
     return f"{min(max(share, 0.001), 0.999):.1%}"

@@ -13,8 +13,8 @@ from tremaux.runtime.operator import TerminalOperator
 from tremaux.terminal.console import say, warn
 
 if TYPE_CHECKING:
+    from tremaux.grade.gradebook import Gradebook
     from tremaux.grade.marks import Assignment, Findings, Mark
-    from tremaux.grade.progress import Progress
     from tremaux.grade.sandbox import Sandbox
     from tremaux.grade.submissions import Submission
 
@@ -82,9 +82,9 @@ def grade(
     from tremaux.bench.settings import make_batch
     from tremaux.config.fill import load
     from tremaux.grade.classroom import set_assignment
+    from tremaux.grade.gradebook import Gradebook, earlier_grading, secret_seed
     from tremaux.grade.marks import mark_class
     from tremaux.grade.outputs import Outputs
-    from tremaux.grade.progress import Progress, earlier_grading, secret_seed
     from tremaux.grade.sandbox import open_sandbox
     from tremaux.grade.scheme import Scheme
     from tremaux.grade.submissions import find_submissions, one_submission
@@ -106,19 +106,19 @@ def grade(
         students = find_submissions(submissions, warn, [*inputs, *outputs.earlier_results()])
     outputs.check(students, [p for p in inputs if not p.is_dir()], overwrite, earlier, mazes)
     assignment = set_assignment(batch, marking, bool(feedback or gradescope), warn)
-    progress = Progress(assignment, students, outputs, earlier, seed)
-    kept = len(progress.findings)
-    if waiting := [each for each in students if each.student not in progress.findings]:
+    gradebook = Gradebook(assignment, students, outputs, earlier, seed)
+    kept = len(gradebook.findings)
+    if waiting := [each for each in students if each.student not in gradebook.findings]:
         with open_sandbox(marking, [submissions, *inputs, *outputs.paths]) as sandbox:
             if unconfined or _agrees_to_go_unconfined(sandbox.why_unenforceable()):
                 sandbox = sandbox.unenforced()
-            _examine(assignment, sandbox, waiting, jobs, progress, bool(outputs.journal))
-    marks = mark_class(assignment, [progress.findings[each.student] for each in students])
+            _examine(assignment, sandbox, waiting, jobs, gradebook, bool(outputs.journal))
+    marks = mark_class(assignment, [gradebook.findings[each.student] for each in students])
     ungraded = [mark for mark in marks if mark.findings.failure]
     try:
         outputs.remove_stale_seed(mazes)
         outputs.write(assignment, marks, mazes[0] if seed and not ungraded else "")
-        progress.written()
+        gradebook.written()
     finally:
         _print_marks(assignment, marks)
     if ungraded:
@@ -152,26 +152,26 @@ def _examine(
     sandbox: "Sandbox",
     students: list["Submission"],
     jobs: int | None,
-    progress: "Progress",
+    gradebook: "Gradebook",
     can_resume: bool,
 ) -> None:
     from tremaux.bench.pool import usable_cores
-    from tremaux.bench.progress import progress as show_progress
+    from tremaux.bench.progress import progress
     from tremaux.bench.wording import count
     from tremaux.grade.classroom import examine_all
 
-    total = len(progress.findings) + len(students)
+    total = len(gradebook.findings) + len(students)
     try:
-        with show_progress(len(progress.findings), total, "students") as update:
+        with progress(len(gradebook.findings), total, "students") as update:
 
             def keep(findings: "Findings") -> None:
-                progress.add(findings)
-                update(len(progress.findings))
+                gradebook.add(findings)
+                update(len(gradebook.findings))
 
             examine_all(assignment, sandbox, students, jobs or usable_cores(), keep)
     except (KeyboardInterrupt, TremauxError):
         advice = "Add --resume to carry on." if can_resume else "With --csv FILE, it can resume."
-        warn(f"Stopped after {len(progress.graded):,} of {count(total, 'student')}. {advice}")
+        warn(f"Stopped after {len(gradebook.graded):,} of {count(total, 'student')}. {advice}")
         raise
 
 

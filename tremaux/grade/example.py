@@ -106,7 +106,7 @@ def _shrunk(trial: Trial, maze: Maze, work: Work, hangs: bool) -> Maze:
     def may_go_on() -> bool:
         return next(tries) < _MAX_TRIES and work.spent_s < until_s
 
-    if hangs:  # each costs its whole limit, and most need no more than one move
+    if hangs:  # each try costs the whole think limit, and most hangs show on the first move
         work.think_limit_s = min(work.think_limit_s, _HASTY_THINK_LIMIT_S)
         if (failure := trial.failure(_ONE_MOVE)) and failure.result.outcome == "timeout":
             return _ONE_MOVE

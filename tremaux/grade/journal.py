@@ -83,7 +83,7 @@ def read_journal(path: Path) -> Earlier | None:
 
 
 def _lines(path: Path) -> Iterator[bytes]:
-    """But for a last line that was cut short, as the grader was killed."""
+    """Every line but an unfinished last one, which a killed grader leaves."""
     with path.open("rb") as file:
         while (line := file.readline(_MAX_LINE_BYTES)).endswith(b"\n") or file.peek(1):
             yield line

@@ -14,10 +14,10 @@ from tremaux.bench.batch import Batch, Chunk
 from tremaux.bench.rows import Row
 from tremaux.bench.stats import ranked
 from tremaux.bench.store import escape_cell
-from tremaux.bench.tally import Record, Tally
+from tremaux.bench.tally import Tally, Totals
 from tremaux.bench.wording import count
 from tremaux.grade.entries import portable
-from tremaux.grade.scheme import Part, Scheme
+from tremaux.grade.scheme import Credit, Scheme
 from tremaux.version import __version__
 
 FORMAT = 1
@@ -99,8 +99,8 @@ class Findings:
 @dataclass(frozen=True)
 class Mark:
     findings: Findings
-    record: Record
-    parts: list[Part]
+    record: Totals
+    parts: list[Credit]
     solved: float
     failures: dict[str, tuple[str, str]]
     """By outcome: a sentence on how often it came, and the message of one such run."""
@@ -148,7 +148,7 @@ def page_names(students: Sequence[str]) -> list[str]:
     return names
 
 
-def _inefficiency(record: Record) -> float:
+def _inefficiency(record: Totals) -> float:
     return record.mean("ratio") or record.mean("search") or math.inf
 
 

@@ -44,7 +44,7 @@ class Outputs:
         return None
 
     def earlier_results(self) -> list[Path]:
-        """Those that cannot be a student's work, which an output must not replace."""
+        """The outputs that hold results, and so are not to be taken for submissions."""
 
         def is_result(output: Path) -> bool:
             if output.is_dir():
@@ -107,13 +107,13 @@ class Outputs:
         return head.startswith("student,rank,") if path is self.csv else pages.MARK in head
 
     def add_rows(self, rows: str, afresh: bool) -> None:
-        """To the CSV file, while grading goes on."""
+        """Appends to the CSV file while grading goes on."""
         if self.csv and _is_a_file(self.csv):
             with writing(self.csv), self.csv.open("wb" if afresh else "ab") as file:
                 file.write(rows.encode())
 
     def write(self, assignment: Assignment, marks: Sequence[Mark], secret_mazes: str) -> None:
-        """Each file, whatever becomes of the others."""
+        """Tries to write every file, even after one has failed."""
         failures = []
         for path, content in self._contents(assignment, marks, secret_mazes):
             try:
@@ -145,7 +145,7 @@ class Outputs:
 
 
 def _is_a_file(path: Path) -> bool:
-    """Or will be one: it is no pipe or device, nor standard output."""
+    """Whether it is or will be a regular file: not a pipe, a device or standard output."""
     return (path.is_file() or not path.exists()) and str(path.parent) not in ("/dev", "/dev/fd")
 
 

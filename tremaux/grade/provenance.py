@@ -197,7 +197,7 @@ def _inside(function: ast.FunctionDef | ast.Lambda, scope: _Scope) -> _Scope:
 
 
 def _copied(function: ast.FunctionDef, scope: _Scope) -> str:
-    """Whose it is, if it and all that it uses are as we ship them."""
+    """STARTER or A_BUILT_IN, if the function and all that it uses are as we ship them."""
     shape, used = shape_of(function)
     if not (original := _originals().get(shape)):
         return ""

@@ -74,7 +74,7 @@ class RemoteExplorer(Work):
         self.spent_s = spent_s
 
     def explorer(self, seed: int) -> Explorer:
-        """The run loop calls it again if the map has been corrected."""
+        """The run loop restarts it if the map is corrected, which must not reload its modules."""
         renewed = False
         self.lost, self.traceback, self._notes_bytes = None, "", 0
 
@@ -146,7 +146,7 @@ class RemoteExplorer(Work):
 
     def _why_lost(self, ending: Ending, limit_s: float) -> Lost:
         if not ending.timed_out:
-            self.was_killed |= ending == Ending(None)  # its subreaper may have been
+            self.was_killed |= ending == Ending(None)  # perhaps its subreaper was killed
             return Lost(f"Its process {ending}.")
         held_mb = self._memory.latest_mb
         held = f", and held {held_mb:,.0f} MB of memory" * (held_mb > _MUCH_MB)

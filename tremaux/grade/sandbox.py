@@ -60,12 +60,12 @@ class Sandbox:
         return self.shared._replace(writable=writable, environment=environment)
 
     def unenforced(self) -> "Sandbox":
-        """With the whole of our PATH, since any program can now be run."""
+        """A copy that confines nothing. It has our whole PATH, since any program may now be run."""
         environment = self.shared.environment | {"PATH": os.environ.get("PATH", os.defpath)}
         return replace(self, shared=self.shared._replace(enforced=False, environment=environment))
 
     def why_unenforceable(self) -> str:
-        """Nothing, if a trial shows that this system can confine a student."""
+        """Empty if a trial shows that this system can confine a student."""
         if sys.platform != "linux":
             return "it needs Linux"
         try:
@@ -78,7 +78,7 @@ class Sandbox:
 
 @contextmanager
 def open_sandbox(scheme: Scheme, private: Sequence[Path] = ()) -> Iterator[Sandbox]:
-    """No folder that holds one of `private` is readable, nor one that holds the user's own."""
+    """Students can read no folder that holds one of `private`, the home or the working folder."""
     own = Path.cwd(), Path(os.path.expanduser("~")), Path(gettempdir())  # noqa: PTH111
     resolved, ours = [path.resolve() for path in (*own, *private)], _tremaux()
     secret = [path for path in resolved if not any(map(path.is_relative_to, ours))]

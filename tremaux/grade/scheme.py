@@ -16,7 +16,7 @@ _TOTAL_S_PER_RUN = 1
 _MIN_TOTAL_S = 60
 
 
-class Part(NamedTuple):
+class Credit(NamedTuple):
     """One criterion's part of a mark."""
 
     criterion: Criterion
@@ -72,7 +72,7 @@ class Scheme:
         return {key: value for key, value in vars(self).items() if value != getattr(default, key)}
 
     def limits_of_a_run(self) -> dict[str, float]:
-        """Those of them that bear on an explorer in one maze."""
+        """The changed limits that apply to an explorer in one maze."""
         others = "total_limit_s", "build_limit_s"
         return {k: v for k, v in self.changed().items() if "_limit_" in k and k not in others}
 
@@ -83,7 +83,7 @@ class Scheme:
     def total_s(self, runs: int) -> float:
         return self.total_limit_s or max(_MIN_TOTAL_S, _TOTAL_S_PER_RUN * runs)
 
-    def parts(self, rows: Sequence[Row], references: Sequence[Row]) -> list[Part]:
+    def parts(self, rows: Sequence[Row], references: Sequence[Row]) -> list[Credit]:
         """Each is a mean over all of the reference's runs. One not solved or not made earns 0."""
         par = {row.run: row.search_moves for row in references}
         solved = [row for row in rows if row.solved]
@@ -98,9 +98,9 @@ class Scheme:
             "route": "How short a route it found, against the maze's shortest",
         }
         return [
-            Part(name, round(most * credit[name] / len(references), 2), most, meanings[name])
-            for name, most in self.points.items()
-            if most
+            Credit(name, round(out_of * credit[name] / len(references), 2), out_of, meanings[name])
+            for name, out_of in self.points.items()
+            if out_of
         ]
 
 

@@ -33,9 +33,9 @@ from tremaux.robot.traces import user_line, user_traceback
 from tremaux.runtime.seeding import set_seed
 
 _MAX_STEPS = 1000
-_LONGEST_BATCH_S = 0.1
+_MAX_BATCH_S = 0.1
 _SLOW_LOAD_CPU_S = 0.25
-_LONGEST_TEXT = 4000
+_MAX_TRACEBACK_CHARS = 4000
 
 Message = dict[str, Any]
 
@@ -128,7 +128,7 @@ class _Student:
 
     def _advance(self) -> Message | None:
         mouse, choices, steps = self._mouse, self._choices, self.steps
-        predicts, until = can_predict(mouse), monotonic() + _LONGEST_BATCH_S
+        predicts, until = can_predict(mouse), monotonic() + _MAX_BATCH_S
         message = {}
         try:
             while type(choice := next(choices)) is Side:
@@ -146,7 +146,7 @@ class _Student:
         return message
 
     def _forget_helpers(self) -> None:
-        """Those that the supply does not renew: in another folder, or imported during a run."""
+        """Unloads the modules that Supply misses: in another folder, or imported during a run."""
         theirs = []
         for name in sys.modules.keys() - self._kept:
             if _lies_in(self._root, sys.modules[name]):
@@ -199,7 +199,7 @@ def _failure(error: BaseException) -> Message:
     with suppress(Exception):
         sys.stdout.flush()
     with suppress(Exception):
-        text, trace = str(error)[:300], user_traceback(error)[-_LONGEST_TEXT:]
+        text, trace = str(error)[:300], user_traceback(error)[-_MAX_TRACEBACK_CHARS:]
         line = user_line(error) or ""
     return {"raised": type(error).__name__, "text": text, "traceback": trace, "line": line}
 

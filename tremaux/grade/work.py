@@ -23,7 +23,7 @@ _KILLED = -9
 
 
 class Work(ABC):
-    """It is also a Supplier for bench's Runner."""
+    """Bench's Runner takes it as the Supplier of an explorer."""
 
     can_shrink = True
     """Whether it is fair to try it in mazes of any size, start and goal."""
@@ -68,7 +68,7 @@ class Work(ABC):
         return self._disk.was_broken
 
     def raise_our_failure(self) -> None:
-        """Call it after a run, whose loop takes any exception for the explorer's."""
+        """Call it after each run, because the run loop blames the explorer for any exception."""
         if self._failure:
             raise self._failure
 

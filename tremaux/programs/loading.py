@@ -11,10 +11,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from tremaux.programs.helpers import Helpers
+from tremaux.programs.local_modules import LocalModules
 from tremaux.robot.errors import InputError, suggest
 
-_helpers_in = cache(Helpers)
+_modules_in = cache(LocalModules)
 
 
 class LoadFailed(InputError):
@@ -46,7 +46,7 @@ def is_file(source: str) -> bool:
 def load_module(source: str, role: str) -> ModuleType:
     """`role` says what it should hold, such as `explorer`."""
     try:
-        with _helpers_in(
+        with _modules_in(
             Path(source).resolve().parent if is_file(source) else Path.cwd()
         ).loading():
             return _load_file(Path(source), role) if is_file(source) else _import(source)

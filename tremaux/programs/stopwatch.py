@@ -1,4 +1,4 @@
-"""Times the command in which a real robot fails, since no report will."""
+"""Times the command during which a real robot fails, because no report comes for it."""
 
 from collections.abc import Callable
 from time import monotonic
@@ -8,7 +8,7 @@ from tremaux.robot.interface import Report, Robot, RobotWrapper
 
 
 class Stopwatch(RobotWrapper):
-    """A robot that tells no times gets none from here."""
+    """It adds a time only for a robot whose own reports have times."""
 
     def __init__(self, robot: Robot) -> None:
         super().__init__(robot)

@@ -21,7 +21,7 @@ from tremaux.view.edited_file import MAX_CELLS_A_SIDE, EditedFile, check_size, v
 from tremaux.view.page import page
 from tremaux.view.server import Content, Server
 from tremaux.view.shapes import racing_line
-from tremaux.view.trial import Trial
+from tremaux.view.trial import EditorRun
 
 
 class Editor:
@@ -32,7 +32,7 @@ class Editor:
     ) -> None:
         self._file = EditedFile(maze, path, reading or {})
         self._explorers = list(dict.fromkeys([*explorers, *BUILT_IN]))
-        self._trial, self._trial_lock = Trial(None), threading.Lock()
+        self._trial, self._trial_lock = EditorRun(None), threading.Lock()
 
     def server(self) -> Server:
         routes = (
@@ -82,7 +82,7 @@ class Editor:
             raise InputError("start the editor with --explorer to run an explorer of your own.")
         with self._trial_lock:
             self._trial.cancel()
-            trial = self._trial = Trial(request.get("id"))
+            trial = self._trial = EditorRun(request.get("id"))
         return Content.text(trial.run(name, maze, request["dark"]), "html")
 
     def progress(self, request: dict[str, Any]) -> Content:

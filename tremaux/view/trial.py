@@ -17,12 +17,12 @@ _NEXT_MOVE_S = 0.3
 _STOPPING_S = 2.0
 
 
-class Trial:
+class EditorRun:
     """One of the server's threads calls `run`. Any other may call `progress` and `cancel`."""
 
     def __init__(self, id: object) -> None:
         self.id = id
-        """As its page named it."""
+        """The page's name for this run."""
         self._timeline = Timeline(None)
         self._cancelled = self._ending = False
         self._thread: int | None = None

@@ -10,7 +10,7 @@ from tremaux.programs.mms.host import Ended, Host, InvalidLine, Limits
 from tremaux.programs.mms.robot_world import RobotWorld
 from tremaux.programs.mms.serve import converse, serve
 from tremaux.programs.mms.solver import Solver
-from tremaux.programs.mms.verdict import HostedResult, judge
+from tremaux.programs.mms.verdict import HostedResult, outcome_of
 from tremaux.robot.compass import Heading, centre
 from tremaux.robot.interface import Robot
 from tremaux.robot.mission import Brief, Mission
@@ -46,7 +46,7 @@ class MmsProgram(Driver):
             yield replace(self, solver=solver)
 
     def adapt(self, brief: Brief, mission: Mission, robot: Robot, operator: Operator) -> Brief:
-        """A program is never told its start, so a maze's own gives way to the one it assumes."""
+        """Programs assume mms's start, (0, 0) facing north, so that replaces the maze's own."""
         if brief.size and not brief.has_goal:
             brief = replace(brief, goals=centre(brief.size))
         if robot.is_real and mission.stop_at_goal is None:
@@ -103,4 +103,4 @@ class _Search:
             self.ended = True
             self._solver.close()
             if not navigator.mouse.reached_goal:
-                raise End(*judge(host, self._solver, end)) from None
+                raise End(*outcome_of(host, self._solver, end)) from None

@@ -20,10 +20,10 @@ from tremaux.programs.mms.protocol import (
     words,
 )
 from tremaux.programs.mms.stats import NAMES, Scoring, Stats
-from tremaux.programs.mms.world import Unable, World
+from tremaux.programs.mms.world import MmsWorld, Unable
 from tremaux.robot.mission import move_allowance
 
-Ending = Literal[
+EndReason = Literal[
     "exit",
     "goal",
     "motion_limit",
@@ -46,14 +46,14 @@ _ACK, _CRASH, _TRUE, _FALSE = b"ack\n", b"crash\n", b"true\n", b"false\n"
 
 
 class Ended(Exception):
-    def __init__(self, ending: Ending, why: str, stalled: bool = False) -> None:
+    def __init__(self, reason: EndReason, why: str, stalled: bool = False) -> None:
         """`stalled` says that the solver had fallen silent."""
-        self.ending, self.why, self.stalled = ending, why, stalled
+        self.reason, self.why, self.stalled = reason, why, stalled
 
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
-    """What a person at mms's window would decide. A limit of 0 is no limit."""
+    """When to stop or reset a program, as a person at mms's window would. 0 is no limit."""
 
     max_motions: int | None = None
     """Commands that move, turn or reset the mouse, crashes included. None suits the maze."""
@@ -82,7 +82,7 @@ class Host:
 
     def __init__(
         self,
-        world: World,
+        world: MmsWorld,
         limits: Limits,
         on_invalid: Callable[[InvalidLine], None] | None = None,
     ) -> None:
@@ -265,7 +265,7 @@ class Host:
             self.stats.abandon_run()
 
 
-def _motions_allowed(limits: Limits, world: World) -> int:
+def _motions_allowed(limits: Limits, world: MmsWorld) -> int:
     if limits.max_motions is not None:
         return limits.max_motions
     if limits.max_moves is not None:  # room to turn round at each, so that this limit bites first

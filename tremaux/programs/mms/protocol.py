@@ -80,5 +80,5 @@ def integer(word: bytes) -> int | None:
     return value if value is not None and -(2**31) <= value < 2**31 else None
 
 
-def shown(line: bytes, most: int = 80) -> str:
-    return line[:most].decode(errors="replace") + "..." * (len(line) > most)
+def shown(line: bytes, max_bytes: int = 80) -> str:
+    return line[:max_bytes].decode(errors="replace") + "..." * (len(line) > max_bytes)

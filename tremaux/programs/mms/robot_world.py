@@ -7,14 +7,14 @@ driven at a side that is not known to be open. Its pose, path and map are the Na
 from collections.abc import Callable
 from time import monotonic
 
-from tremaux.programs.mms.world import Unable, World
+from tremaux.programs.mms.world import MmsWorld, Unable
 from tremaux.robot.compass import HEADINGS, Cell, Heading, Side, inside
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.interface import Motion
 from tremaux.robot.navigator import Navigator
 
 
-class RobotWorld(World):
+class RobotWorld(MmsWorld):
     """`fetch` puts the robot back at the start, and returns whether it has."""
 
     def __init__(self, navigator: Navigator, fetch: Callable[[], bool] = lambda: False) -> None:

@@ -11,7 +11,7 @@ from tremaux.programs.mms.host import Ended, Host, InvalidLine, Limits
 from tremaux.programs.mms.robot_world import RobotWorld
 from tremaux.programs.mms.solver import Solver
 from tremaux.programs.mms.verdict import HostedResult, claims_goal, verdict
-from tremaux.programs.mms.world import MazeWorld, World
+from tremaux.programs.mms.world import MazeWorld, MmsWorld
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.events import Started
 from tremaux.robot.result import End, as_event
@@ -27,7 +27,7 @@ def serve(
 ) -> HostedResult:
     """Host `solver` to the end, and close it."""
     robot, brief = run.robot, run.brief
-    world: World
+    world: MmsWorld
     if robot.is_ideal:
         world = MazeWorld(robot.known_maze, brief, run.watchers)
     else:

@@ -1,4 +1,4 @@
-"""Whatever sends commands: a program, or a board on a serial port."""
+"""Whatever sends mms commands: a program, or a board on a serial port."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable

@@ -18,7 +18,7 @@ _LAST_BYTES = 2**14
 
 
 class StderrCopy:
-    """To a file or to ours, as it comes. Of a flood, only the start and the end."""
+    """Copies it to a file or to our own. Past a limit, only its start and its end are kept."""
 
     def __init__(self, path: Path | None) -> None:
         self._path = path
@@ -30,7 +30,7 @@ class StderrCopy:
         self._failure: OSError | None = None
 
     def begun(self, solver: Solver) -> Solver:
-        """The solver has started, so an older file may now give way to an empty one."""
+        """Empties an older file, which is left alone if the solver fails to start."""
         self._pass_on(b"")
         return solver
 

@@ -3,8 +3,8 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from tremaux.process.supervisor import Ending as ProcessEnding
-from tremaux.programs.mms.host import Ended, Ending, Host
+from tremaux.process.supervisor import Ending
+from tremaux.programs.mms.host import Ended, EndReason, Host
 from tremaux.programs.mms.protocol import is_drawing, shown
 from tremaux.programs.mms.solver import Solver
 from tremaux.programs.mms.stats import Stats
@@ -15,14 +15,14 @@ from tremaux.robot.planning.profile import profile_for
 from tremaux.robot.result import Result
 from tremaux.robot.route import erase_loops
 
-_OUTCOMES: dict[Ending, Outcome] = {
+_OUTCOMES: dict[EndReason, Outcome] = {
     "motion_limit": "move_limit",
     "time_limit": "timeout",
     "idle": "timeout",
     "forbidden": "explorer_error",
     "disconnected": "robot_fault",
 }
-_EVEN_AFTER_THE_GOAL: dict[Ending, Outcome] = {
+_EVEN_AFTER_THE_GOAL: dict[EndReason, Outcome] = {
     "unsupported": "refused_move",
     "robot_fault": "robot_fault",
     "interrupted": "interrupted",
@@ -34,7 +34,7 @@ class HostedResult(Result):
     """Many solvers never exit, so the outcome is `goal` whatever `ended` says came after."""
 
     stats: dict[str, float] = field(default_factory=lambda: Stats().numbers())
-    ended: Ending
+    ended: EndReason
     exit_code: int | None = None
     motions: int = 0
     crashes: int = 0
@@ -45,12 +45,12 @@ class HostedResult(Result):
 
 
 def claims_goal(host: Host, end: Ended) -> bool:
-    return host.moves_to_goal is not None and end.ending not in _EVEN_AFTER_THE_GOAL
+    return host.moves_to_goal is not None and end.reason not in _EVEN_AFTER_THE_GOAL
 
 
-def judge(host: Host, solver: Solver, end: Ended) -> tuple[Outcome, str]:
+def outcome_of(host: Host, solver: Solver, end: Ended) -> tuple[Outcome, str]:
     to_goal, why = host.moves_to_goal, end.why
-    if end.ending == "exit":
+    if end.reason == "exit":
         why = _how_it_exited(solver, solved=to_goal is not None)
     if advice := (end.stalled and _why_it_stalled(host, solver)) or _invalid_lines(host):
         why += f" {advice}"
@@ -58,7 +58,7 @@ def judge(host: Host, solver: Solver, end: Ended) -> tuple[Outcome, str]:
         score = host.stats.text("score")
         return "goal", f"Reached the goal at move {to_goal}, and scored {score}. {why}"
     outcomes = _OUTCOMES | _EVEN_AFTER_THE_GOAL
-    return outcomes.get(end.ending, "explorer_error" if solver.exit_code else "no_route"), why
+    return outcomes.get(end.reason, "explorer_error" if solver.exit_code else "no_route"), why
 
 
 def verdict(
@@ -69,7 +69,7 @@ def verdict(
     capabilities: Capabilities,
     caveat: str,
 ) -> HostedResult:
-    world, (outcome, why) = host.world, judge(host, solver, end)
+    world, (outcome, why) = host.world, outcome_of(host, solver, end)
     where = f"The run ended at cell {world.cell} after {world.moves} move{'s' * (world.moves != 1)}"
     return HostedResult(
         outcome=outcome,
@@ -84,7 +84,7 @@ def verdict(
         error=error,
         _timed_as=(world.brief.heading, profile_for(capabilities, world.brief.profile)),
         stats=host.stats.numbers(),
-        ended=end.ending,
+        ended=end.reason,
         exit_code=solver.exit_code,
         motions=host.motions,
         crashes=host.crashes,
@@ -122,6 +122,6 @@ def _how_it_exited(solver: Solver, solved: bool) -> str:
     code = solver.exit_code
     if not code:
         return f"The program exited{'' if solved else ' without stopping at the goal'}."
-    how = ProcessEnding(code)
+    how = Ending(code)
     last_words = solver.stderr.strip().rpartition("\n")[2].strip()[-200:]
     return f"The program {how}{f', after writing {last_words!r}' if last_words else ''}."

@@ -35,7 +35,7 @@ class Unable(Exception):
     """The robot cannot do what the program asks. The message says why."""
 
 
-class World(ABC):
+class MmsWorld(ABC):
     """What a program's commands act on. `path` and `goals` are the subclass's to keep."""
 
     def __init__(
@@ -83,7 +83,7 @@ class World(ABC):
 
     @property
     def is_held(self) -> bool:
-        """It is a robot that is to stop at the goal, and is there."""
+        """Whether it is a robot that must stop at the goal, and has reached it."""
         return False
 
     @property
@@ -153,7 +153,7 @@ class World(ABC):
         return side
 
 
-class MazeWorld(World):
+class MazeWorld(MmsWorld):
     """mms's own simulator: the mouse is a point, and senses without error at any range."""
 
     def __init__(self, maze: Maze, brief: Brief, watchers: Sequence[Watcher] = ()) -> None:

@@ -11,7 +11,7 @@ Stamp = tuple[int, int] | None
 """A file's time of change and its size, or None if it is gone."""
 
 
-class Helpers:
+class LocalModules:
     """The modules that users' code has imported from one folder."""
 
     def __init__(self, folder: Path) -> None:
@@ -32,7 +32,7 @@ class Helpers:
             self._loaded_ns = time.time_ns()
 
     def _forget_if_edited(self) -> None:
-        """All go together, because one may hold on to names from another."""
+        """Unloads them all, because one may hold on to names from another."""
         modules = dict(self._modules())
         if any(self._is_edited(file) for file in modules.values()):
             for name in modules:

@@ -15,7 +15,7 @@ from tremaux.robot.errors import InputError
 from tremaux.version import __version__
 
 _MIN_SEED = 10**17
-"""Too many to search, though a feedback page shows a student one of the mazes."""
+"""Too large to find by brute force from the one maze that a feedback page shows."""
 
 
 def earlier_grading(outputs: Outputs, resume: bool, overwrite: bool) -> Earlier | None:
@@ -46,7 +46,7 @@ def secret_seed(earlier: Earlier | None) -> int:
     return kept or _MIN_SEED + secrets.randbelow(8 * _MIN_SEED)
 
 
-class Progress:
+class Gradebook:
     """`findings` holds the students who are done, by name."""
 
     def __init__(
