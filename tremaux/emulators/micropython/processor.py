@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from tremaux.emulators import child
 from tremaux.emulators import records as r
+from tremaux.files import encoding_of
 from tremaux.process.supervisor import Ending
 from tremaux.robot.errors import InputError, ProgramError
 from tremaux.sim.physics.model import Model
@@ -150,7 +150,10 @@ def _copy(folder: Path, flash: Path) -> None:
                             f"{folder} holds far more than fits on a board. Give the folder that "
                             "you copy to it."
                         )
-                    shutil.copyfile(path, target / path.name)
+                    data = path.read_bytes()
+                    if path.suffix == ".py":  # this Python takes only UTF-8
+                        data = data.decode(encoding_of(data)).encode()
+                    (target / path.name).write_bytes(data)
     except OSError as error:
         raise InputError(f"cannot read {error.filename or folder}: {error.strerror}.") from None
     if not (flash / "main.py").is_file():

@@ -15,45 +15,27 @@ from tremaux.emulators.native import boards, permissive
 from tremaux.emulators.native.boards import C_FOLDER
 from tremaux.emulators.native.linker import link
 from tremaux.emulators.native.prototypes import add_prototypes
-from tremaux.emulators.native.rewrite import (
-    Dialect,
-    as_written,
-    hide_std_byte,
-    rewrite,
-)
+from tremaux.emulators.native.rewrite import Dialect, as_written, hide_std_byte, rewrite
 from tremaux.emulators.native.unit import Region, join_regions, origin, split_regions
 from tremaux.emulators.native.zig import Zig
 from tremaux.emulators.sketch.cache import WIRING, Build, cached, run_own_build, run_tool
 from tremaux.emulators.sketch.compile_errors import Complaint, compile_error, complaints_in
-from tremaux.emulators.sketch.files import SketchFiles, find_sketch, read_source
+from tremaux.emulators.sketch.files import SketchFiles, find_sketch, read_source, write_file
 from tremaux.robot.description.boards import AVR_BOARDS
 from tremaux.robot.errors import ProgramError
 
 _PRELUDE = C_FOLDER / "include" / "tremaux_prelude.h"
-_MAX_MENDING_ROUNDS = 6
-
+_MAX_REPAIR_ROUNDS = 6
+_CHECKS = "array-bounds,integer-divide-by-zero,null"
 # Unoptimised code does what it says, even where C++ leaves that undefined, and its basic blocks are
 # the same on every computer. They are what moves the simulated clock.
 _SKETCH_FLAGS = (
-    *(
-        "-c",
-        "-O0",
-        "-fPIC",
-        "-Wno-everything",
-        "-fwrapv",
-        "-ffp-contract=off",
-        "-fno-strict-return",
-    ),
-    *(
-        "-ftrivial-auto-var-init=zero",
-        "-fno-threadsafe-statics",
-        "-fwritable-strings",
-        "-fno-builtin",
-    ),
+    *("-c", "-O0", "-fPIC", "-Wno-everything", "-ffunction-sections", "-fdata-sections"),
+    *("-fwrapv", "-ffp-contract=off", "-fno-strict-return", "-ftrivial-auto-var-init=zero"),
+    *("-fno-threadsafe-statics", "-fwritable-strings", "-fno-builtin"),
     *("-Xclang", "-fsanitize-coverage-type=2", "-Xclang", "-fsanitize-coverage-trace-pc"),
-    *("-Xclang", "-fsanitize-coverage-no-prune", "-ffunction-sections", "-fdata-sections"),
-    *("-Xclang", "-fsanitize=array-bounds,integer-divide-by-zero,null"),
-    *("-Xclang", "-fsanitize-recover=array-bounds,integer-divide-by-zero,null"),
+    *("-Xclang", "-fsanitize-coverage-no-prune"),
+    *("-Xclang", f"-fsanitize={_CHECKS}", "-Xclang", f"-fsanitize-recover={_CHECKS}"),
 )
 _CORE_FLAGS = ("-c", "-O2", "-g0", "-fno-sanitize=all", "-fno-stack-protector", "-ffp-contract=off")
 _USES_STL = re.compile(r"\bstd\s*::|\bnamespace\s+std\b")
@@ -141,16 +123,8 @@ class _Builder:
     def _joined_tabs(self) -> list[Path]:
         if not self._sketch.tabs:
             return []
-        parts = [b"#include <Arduino.h>"]
-        for tab in self._sketch.tabs:
-            parts += [
-                f"#line 1 {json.dumps(tab.name, ensure_ascii=False)}".encode(),
-                read_source(tab),
-                b"",
-            ]
-        joined = self._scratch / "tabs" / "sketch.cpp"
-        joined.parent.mkdir()
-        joined.write_bytes(b"\n".join(parts))
+        tabs = [(json.dumps(t.name, ensure_ascii=False), read_source(t)) for t in self._sketch.tabs]
+        write_file(joined := self._scratch / "tabs" / "sketch.cpp", _render("tabs.cpp", tabs=tabs))
         return [joined]
 
     def _preprocessor_flags(self) -> list[str]:
@@ -163,8 +137,7 @@ class _Builder:
             # Where case does not matter, a miscased header is found as it is.
             is_miscased = name.lower() == target.lower() and (C_FOLDER.parent / "C").exists()
             if not is_miscased and ".." not in name and not Path(name).is_absolute():
-                (aliases / name).parent.mkdir(parents=True, exist_ok=True)
-                (aliases / name).write_text(f"#include <{target}>\n", encoding="utf-8")
+                write_file(aliases / name, f"#include <{target}>\n")
         flags = ["-E", "-Ulinux", "-Uunix", self._char, *boards.macros(self._board)]
         flags += ["-D_LIBCPP_VERBOSE_ABORT(...)=tremaux_abort()", "-include", str(_PRELUDE)]
         flags += [f"-I{C_FOLDER / folder}" for folder in boards.include_folders(self._board)]
@@ -219,8 +192,9 @@ class _Builder:
         return objects, [warning, *warnings]
 
     def _compile(self, units: list[_Unit], dialect: Dialect) -> tuple[list[Path], list[str]]:
-        entry_unit, entry = self._entry(units)
-        entry = f"const int tremaux_int_bits = {dialect.int_bits};{entry}"
+        entry_unit = _entry_unit(units)
+        facts = {"board": self._board, "int_bits": dialect.int_bits, "defines": entry_unit.defines}
+        entry = _render("entry.c", main=entry_unit.defines("main"), **facts)
 
         def compile_unit(unit: _Unit) -> tuple[Path, list[str]]:
             is_arduino = any(region.file.endswith("Arduino.h") for region in unit.regions)
@@ -241,46 +215,46 @@ class _Builder:
         warnings = dict.fromkeys(warning for _, some in results for warning in some)
         return [path for path, _ in results], list(warnings)
 
-    def _entry(self, units: list[_Unit]) -> tuple[_Unit, str]:
-        """The unit in which the program starts, and the function by which the core starts it."""
-        for unit in units:
-            if main := unit.defines("main"):
-                arguments = "0, 0" if "," in main[1] else ""
-                return unit, f"void tremaux_entry(void) {{ tremaux_main({arguments}); }}"
-        for needed in "setup", "loop":
-            if not any(unit.defines(needed) for unit in units):
-                raise ProgramError(f"The sketch does not compile:\nerror: it has no {needed}().")
-        unit = next(unit for unit in units if unit.defines("setup"))
-        event = "if (Serial.available()) serialEvent();" if unit.defines("serialEvent") else ""
-        loop = f"for (;;) {{ loop(); {event} tremaux_between_loops(); }}"
-        tick = ""
-        if self._board == "stm32" and unit.defines(hook := "HAL_SYSTICK_Callback"):
-            tick = f"tremaux_every_ms({hook});"
-        return unit, f"void tremaux_entry(void) {{ {tick} setup(); {loop} }}"
-
     def _compile_code(self, code: str, is_c: bool, product: Path) -> None:
         source = product / ("unit.i" if is_c else "unit.ii")
         command = [*self._zig.clang(is_c), *_SKETCH_FLAGS, *permissive.FLAGS, self._char]
         warnings = []
-        for rounds_left in reversed(range(_MAX_MENDING_ROUNDS)):
+        for rounds_left in reversed(range(_MAX_REPAIR_ROUNDS)):
             source.write_bytes(code.encode("latin-1"))
             failure = run_tool([*command, source.name, "-o", "unit.o"], product)[1]
             if failure is None:
                 break
             errors = permissive.diagnostics(failure, code)
-            mended_code, mended = permissive.mend(code, errors)
-            if not mended or not rounds_left:
+            repaired_code, repaired = permissive.repair(code, errors)
+            if not repaired or not rounds_left:
                 raise self._error([_complaint(code, error) for error in errors], failure)
-            for complaint in (_complaint(code, error) for error in mended):
+            for complaint in (_complaint(code, error) for error in repaired):
                 place = f"{complaint.file.removeprefix('./')}:{complaint.line}"
                 warnings.append(f"{place}: only -fpermissive allows this: {complaint.text}")
-            code = mended_code
+            code = repaired_code
         source.unlink()
         (product / "warnings.json").write_text(json.dumps(warnings), encoding="utf-8")
 
     def _error(self, complaints: list[Complaint], output: str) -> ProgramError:
         hints = list(boards.hints(self._board, complaints, output))
         return compile_error(complaints, output, self._sketch.folder, hints)
+
+
+def _entry_unit(units: list[_Unit]) -> _Unit:
+    """The one in which the program starts."""
+    if main := next((unit for unit in units if unit.defines("main")), None):
+        return main
+    for needed in "setup", "loop":
+        if not any(unit.defines(needed) for unit in units):
+            raise ProgramError(f"The sketch does not compile:\nerror: it has no {needed}().")
+    return next(unit for unit in units if unit.defines("setup"))
+
+
+def _render(name: str, **values: object) -> str:
+    from jinja2 import Template  # slow to import, and a cached build needs none
+
+    source = (C_FOLDER.with_name("templates") / f"{name}.jinja").read_text("utf-8")
+    return str(Template(source, trim_blocks=True).render(values))
 
 
 def _complaint(code: str, error: permissive.Diagnostic) -> Complaint:

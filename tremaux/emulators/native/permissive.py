@@ -1,4 +1,4 @@
-"""Mends what the Arduino IDE's -fpermissive lets through for an AVR, and clang refuses."""
+"""Repairs what the Arduino IDE's -fpermissive lets through for an AVR, and clang refuses."""
 
 import re
 from collections.abc import Iterator
@@ -51,17 +51,17 @@ def diagnostics(output: str, code: str) -> list[Diagnostic]:
     return errors
 
 
-def mend(code: str, errors: list[Diagnostic]) -> tuple[str, list[Diagnostic]]:
-    """The code with what can be mended, and the errors that were."""
+def repair(code: str, errors: list[Diagnostic]) -> tuple[str, list[Diagnostic]]:
+    """The code with what can be repaired, and the errors that were."""
     edits: set[Edit] = set()
-    mended = []
+    repaired = []
     for error in errors:
         if found := list(_edits(code, error)):
             edits.update(found)
-            mended.append(error)
+            repaired.append(error)
     for start, end, text in sorted(edits, reverse=True):
         code = code[:start] + text + "\n" * code.count("\n", start, end) + code[end:]
-    return code, mended
+    return code, repaired
 
 
 def _edits(code: str, error: Diagnostic) -> Iterator[Edit]:

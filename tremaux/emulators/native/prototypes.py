@@ -128,9 +128,9 @@ def _default_arguments(head: list[_Token]) -> list[_Token]:
 
 
 def _spelling(tokens: list[_Token]) -> str:
-    """On one line. Signs that touch, such as the two of `&&`, stay together."""
+    """On one line. Adjacent signs, such as the two of `&&`, stay together."""
     text = tokens[0].text
     for before, token in pairwise(tokens):
-        touches = (before.region, before.start + len(before.text)) == (token.region, token.start)
-        text += token.text if touches else f" {token.text}"
+        adjacent = (before.region, before.start + len(before.text)) == (token.region, token.start)
+        text += token.text if adjacent else f" {token.text}"
     return text

@@ -15,6 +15,7 @@ from tremaux.emulators.sketch.files import (
     as_folder,
     find_sketch,
     read_source,
+    write_file,
 )
 from tremaux.robot.errors import InputError, ProgramError
 
@@ -24,7 +25,7 @@ _PREFIXES = ("/usr", "/usr/local", "/opt/homebrew")
 _ARDUINO = Path("/usr/share/arduino/hardware")
 _CORE_HEADERS = ("Arduino.h", "EEPROM.h", "SoftwareSerial.h", "SPI.h", "Wire.h")
 _EMULATOR_PACKAGES = ("gcc", "libsimavr-dev", "libelf-dev")
-_LIBRARY_KEYS = ("name", "version", "author", "maintainer", "sentence", "paragraph", "url")
+_LIBRARY_PROPERTIES = "name=1\nversion=1\nauthor=1\nmaintainer=1\nsentence=1\nparagraph=1\nurl=1\n"
 
 
 @dataclass(frozen=True)
@@ -64,13 +65,9 @@ def is_machine_code(path: Path) -> bool:
 
 def build_avr(path: Path, board: str, libraries: Sequence[Path] = ()) -> Build:
     """`path` is a sketch's file or folder, or an .elf or .hex."""
-    image, chip = chip_image(path, board, libraries), _CHIPS[board]
-
-    def save(product: Path) -> None:
-        (product / "flash.bin").write_bytes(image.flash)
-
-    flash = cached(image.flash, save) / "flash.bin"
-    return Build((str(_processor()), chip.mcu, str(flash)), eeprom=image.eeprom)
+    image = chip_image(path, board, libraries)
+    saved = cached(image.flash, lambda product: write_file(product / "flash.bin", image.flash))
+    return Build((str(_simavr()), _CHIPS[board].mcu, str(saved / "flash.bin")), eeprom=image.eeprom)
 
 
 def chip_image(path: Path, board: str, libraries: Sequence[Path] = ()) -> ChipImage:
@@ -92,10 +89,8 @@ def chip_image(path: Path, board: str, libraries: Sequence[Path] = ()) -> ChipIm
         return image
     _require(missing_packages())
     sketch = find_sketch(path, libraries, [name.lower() for name in _CORE_HEADERS])
-    recipe = chip, sketch.fingerprint()
-    image = read_chip_image(
-        cached(recipe, lambda product: _compile(sketch, chip, product)) / "sketch.elf"
-    )
+    product = cached((chip, sketch.fingerprint()), partial(_compile, sketch, chip))
+    image = ChipImage((product / "flash.bin").read_bytes(), (product / "eeprom.bin").read_bytes())
     if len(image.flash) > chip.room_bytes:
         raise ProgramError(
             f"The sketch takes {len(image.flash)} bytes, and the {board} has {chip.room_bytes}."
@@ -103,7 +98,7 @@ def chip_image(path: Path, board: str, libraries: Sequence[Path] = ()) -> ChipIm
     return image
 
 
-def _processor() -> Path:
+def _simavr() -> Path:
     _require([package for package in missing_packages() if package in _EMULATOR_PACKAGES])
     headers = _find("include/simavr") or Path()
 
@@ -131,7 +126,9 @@ def _compile(sketch: SketchFiles, chip: _Chip, product: Path) -> None:
             for staged, origin in origins.items():
                 failure = failure.replace(staged, origin)
             raise compile_error(complaints_in(failure), failure, sketch.folder)
-        shutil.copyfile(scratch / "build" / f"{main.name}.elf", product / "sketch.elf")
+        image = read_chip_image(scratch / "build" / f"{main.name}.elf")
+    (product / "flash.bin").write_bytes(image.flash)
+    (product / "eeprom.bin").write_bytes(image.eeprom)
 
 
 def _compile_core(chip: _Chip, product: Path) -> None:
@@ -157,10 +154,6 @@ def _stage(sketch: SketchFiles, scratch: Path) -> tuple[Path, Mapping[str, str]]
     """Lay the files out as arduino-builder wants them. Returns its main file, and their origins."""
     folder, origins = scratch / "sketch", {}
 
-    def put(path: Path, data: bytes) -> None:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
-
     for path in sketch.code:
         library = next(
             (each for each in sketch.libraries if path.is_relative_to(each.headers)), None
@@ -168,25 +161,22 @@ def _stage(sketch: SketchFiles, scratch: Path) -> tuple[Path, Mapping[str, str]]
         if library:
             root = scratch / "libraries" / f"library{sketch.libraries.index(library)}_"
             if library.headers != library.root:
-                put(
-                    root / "library.properties",
-                    "".join(f"{key}=1\n" for key in _LIBRARY_KEYS).encode(),
-                )
+                write_file(root / "library.properties", _LIBRARY_PROPERTIES)
                 root /= "src"
-            put(root / path.relative_to(library.headers), read_source(path))
+            write_file(root / path.relative_to(library.headers), read_source(path))
             origins[str(root)] = str(library.headers)
         elif path.is_relative_to(sketch.folder):
-            put(folder / path.relative_to(sketch.folder), read_source(path))
+            write_file(folder / path.relative_to(sketch.folder), read_source(path))
     if not any((library.headers / "Servo.h").is_file() for library in sketch.libraries):
         for path in _SERVO:
-            put(scratch / "libraries" / "Servo" / path.name, path.read_bytes())
+            write_file(scratch / "libraries" / "Servo" / path.name, path.read_bytes())
     core = {name.lower(): name for name in (*_CORE_HEADERS, "Servo.h")}
     for name in sketch.included:
         target = (
             sketch.miscased[name].name if name in sketch.miscased else core.get(name.lower(), name)
         )
         if target != name and Path(name).name == name:
-            put(scratch / "include" / name, f'#include "{target}"\n'.encode())
+            write_file(scratch / "include" / name, f'#include "{target}"\n')
     for index, place in enumerate(sketch.include_folders):  # for headers outside the sketch
         (scratch / f"include{index}").symlink_to(place)
         origins[str(scratch / f"include{index}")] = sketch.name_of(place)

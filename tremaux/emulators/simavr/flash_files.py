@@ -1,17 +1,15 @@
 """Reads what an AVR's .elf or .hex file puts into the chip."""
 
-from collections.abc import Iterator
+import io
 from dataclasses import dataclass
 from pathlib import Path
-from struct import error as StructError
 from struct import unpack_from
 
+from tremaux.files import decode, read_bytes
 from tremaux.robot.errors import InputError
 
-_MAX_FILE_BYTES = 64 << 20
+_MAX_ELF_BYTES, _MAX_HEX_BYTES = 64 << 20, 4 << 20
 _RAM_ADDRESS, _EEPROM_ADDRESS, _FUSE_ADDRESS = 0x800000, 0x810000, 0x820000
-_ELF_AVR, _ELF_LOADED = 83, 1
-_HEX_DATA, _HEX_END, _HEX_SEGMENT, _HEX_LINEAR = 0, 1, 2, 4
 
 
 @dataclass(frozen=True)
@@ -32,12 +30,9 @@ class ChipImage:
 
 
 def read_chip_image(path: Path) -> ChipImage:
+    data = read_bytes(path, _MAX_ELF_BYTES if path.suffix.lower() == ".elf" else _MAX_HEX_BYTES)
     try:
-        with path.open("rb") as file:
-            data = file.read(_MAX_FILE_BYTES)
-        pieces = list(_elf_pieces(data) if data.startswith(b"\x7fELF") else _hex_pieces(data))
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}.") from None
+        pieces = _elf_pieces(data) if data.startswith(b"\x7fELF") else _hex_pieces(decode(data))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     flash, eeprom = bytearray(), bytearray()
@@ -58,41 +53,30 @@ def _put(memory: bytearray, address: int, piece: bytes) -> None:
     memory[address : address + len(piece)] = piece
 
 
-def _elf_pieces(data: bytes) -> Iterator[tuple[int, bytes]]:
+def _elf_pieces(data: bytes) -> list[tuple[int, bytes]]:
+    from elftools.common.exceptions import ELFError  # slow to import
+    from elftools.elf.elffile import ELFFile
+
     try:
-        machine, table, entry_size, count = unpack_from("<18xH8xI10xHH", data)
-        if machine != _ELF_AVR:
-            raise InputError(
-                "it is not built for an AVR. For another chip, name the sketch itself."
-            )
-        for index in range(count):
-            kind, offset, _, address, size = unpack_from("<5I", data, table + index * entry_size)
-            if kind == _ELF_LOADED and size:
-                yield address, unpack_from(f"{size}s", data, offset)[0]
-    except StructError:
-        raise InputError("it is cut short.") from None
+        elf = ELFFile(io.BytesIO(data))
+        segments = [each for each in elf.iter_segments("PT_LOAD") if each["p_filesz"]]
+    except (ELFError, OverflowError, ValueError) as error:
+        raise InputError(f"it is damaged or cut short ({error}).") from None
+    if elf["e_machine"] != "EM_AVR":
+        raise InputError("it is not built for an AVR. For another chip, name the sketch itself.")
+    if any(segment["p_offset"] + segment["p_filesz"] > len(data) for segment in segments):
+        raise InputError("it is cut short.")
+    return [(segment["p_paddr"], segment.data()) for segment in segments]
 
 
-def _hex_pieces(data: bytes) -> Iterator[tuple[int, bytes]]:
-    base = 0
-    for number, line in enumerate(data.decode("utf-8-sig", errors="replace").splitlines(), 1):
-        if not (line := line.strip()):
-            continue
-        try:
-            record = bytes.fromhex(line[1:]) if line.startswith(":") else b""
-        except ValueError:
-            record = b""
-        if len(record) < 5 or len(record) != record[0] + 5:
-            raise InputError(
-                f"line {number} is no Intel HEX record, and the file is no ELF either."
-            )
-        if sum(record) % 256:
-            raise InputError(f"line {number} has a wrong checksum.")
-        kind, body = record[3], record[4:-1]
-        if kind == _HEX_END:
-            return
-        if kind == _HEX_DATA:
-            yield base + int.from_bytes(record[1:3]), body
-        elif kind in (_HEX_SEGMENT, _HEX_LINEAR):
-            base = int.from_bytes(body) << (4 if kind == _HEX_SEGMENT else 16)
-    raise InputError("it is cut short: it has no end record.")
+def _hex_pieces(text: str) -> list[tuple[int, bytes]]:
+    from intelhex import IntelHex, IntelHexError
+
+    lines = [line.strip().upper() for line in text.splitlines()]
+    try:
+        memory = IntelHex(io.StringIO("\n".join(lines)))
+    except (IntelHexError, ValueError) as error:
+        raise InputError(f"it is neither ELF nor sound Intel HEX. {error}.") from None
+    if not any(line.startswith(":00") and line[7:9] == "01" for line in lines):
+        raise InputError("it is cut short: it has no end record.")
+    return [(start, memory.gets(start, end - start)) for start, end in memory.segments()]

@@ -4,7 +4,6 @@ import hashlib
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
@@ -12,6 +11,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+
+from platformdirs import user_cache_path
 
 from tremaux.robot.errors import InputError, ProgramError
 
@@ -86,7 +87,7 @@ def run_own_build(*command: str | Path) -> None:
 def _own_sources() -> str:
     digest = hashlib.sha256()
     for path in sorted(WIRING.parents[1].rglob("*.*")):
-        if path.suffix != ".pyc":
+        if path.suffix in (".py", ".c", ".cpp", ".h", ".jinja"):
             digest.update(path.read_bytes())
     return digest.hexdigest()
 
@@ -94,9 +95,7 @@ def _own_sources() -> str:
 @cache
 def _cache_folder() -> Path:
     with suppress(OSError, RuntimeError):
-        usual = {"darwin": "Library/Caches", "win32": "AppData/Local"}.get(sys.platform, ".cache")
-        root = os.environ.get("XDG_CACHE_HOME") or Path.home() / usual
-        folder = Path(root, "tremaux", "builds").absolute()
+        folder = (user_cache_path("tremaux", appauthor=False) / "builds").absolute()
         folder.mkdir(parents=True, exist_ok=True)
         if os.access(folder, os.W_OK):
             _remove_unused(folder)

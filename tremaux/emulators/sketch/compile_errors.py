@@ -6,7 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from tremaux.robot.errors import ProgramError
+from tremaux.emulators.sketch.files import read_source
+from tremaux.robot.errors import InputError, ProgramError
 
 _MAX_SHOWN, _MAX_WIDTH = 5, 200
 _ERROR = re.compile(r"^(.+?):(\d+):(?:\d+:)? (?:fatal )?error: (.*)$", re.M)
@@ -34,9 +35,9 @@ def compile_error(
     for complaint in unique[:_MAX_SHOWN]:
         name = complaint.file.removeprefix("./")
         lines.append(f"{name}:{complaint.line}: error: {complaint.text}")
-        with suppress(OSError, IndexError):
-            source = (folder / name).read_bytes().splitlines()[complaint.line - 1]
-            lines.append("    " + source.decode("utf-8-sig", errors="replace").strip()[:_MAX_WIDTH])
+        with suppress(InputError, IndexError):
+            source = read_source(folder / name).split("\n")[complaint.line - 1]
+            lines.append("    " + source.strip()[:_MAX_WIDTH])
     if len(unique) > _MAX_SHOWN:
         lines.append(f"... and {len(unique) - _MAX_SHOWN} more.")
     if not unique:

@@ -1,6 +1,5 @@
 """Finds the files of a sketch, and the libraries that it includes, as the Arduino IDE would."""
 
-import codecs
 import hashlib
 import os
 import re
@@ -10,10 +9,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from tremaux.files import encoding_of, read_bytes
 from tremaux.robot.errors import InputError
 
 TABS = (".ino", ".pde")
 UNITS = (".c", ".cpp", ".cc", ".cxx")
+_MAX_SOURCE_BYTES = 16 << 20
 _HEADERS = (".h", ".hpp", ".hh", ".tpp", ".ipp", ".inc")
 _COMMENT_OR_TEXT = re.compile(
     r"""//[^\n]*|/\*.*?\*/|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')""", re.S
@@ -52,7 +53,7 @@ class SketchFiles:
     def fingerprint(self) -> object:
         """Changes when any of the files or their order does, but not when the folder moves."""
         return [self.name_of(path) for path in self.tabs + self.units], sorted(
-            (self.name_of(path), hashlib.sha256(read_source(path)).hexdigest())
+            (self.name_of(path), hashlib.sha256(path.read_bytes()).hexdigest())
             for path in self.code
         )
 
@@ -83,20 +84,24 @@ def find_sketch(path: Path, libraries: Sequence[Path], built_in: Collection[str]
 def as_folder(files: Mapping[str, bytes]) -> Iterator[Path]:
     """A temporary folder that holds these files, to build from."""
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch, "sketch")
         for name, data in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(data)
-        yield folder
+            write_file(Path(scratch, "sketch", name), data)
+        yield Path(scratch, "sketch")
 
 
-def read_source(path: Path) -> bytes:
-    return path.read_bytes().removeprefix(codecs.BOM_UTF8)
+def write_file(path: Path, data: bytes | str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data.encode() if isinstance(data, str) else data)
+
+
+def read_source(path: Path) -> str:
+    """Its spaces are not tidied, since the real compiler refuses a no-break space too."""
+    data = read_bytes(path, _MAX_SOURCE_BYTES)
+    return data.decode(encoding_of(data)).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _code(path: Path) -> str:
-    text = read_source(path).decode(errors="replace").replace("\r\n", "\n").replace("\r", "\n")
-    return _COMMENT_OR_TEXT.sub(lambda match: match[1] or " ", text)
+    return _COMMENT_OR_TEXT.sub(lambda match: match[1] or " ", read_source(path))
 
 
 def _entry(path: Path) -> str | None:

@@ -128,7 +128,7 @@ def test_a_crash_or_hang_is_named_and_leaves_no_process(command, cause, monkeypa
     with board_for(FAULTS) as board:
         assert run(board, 0.01) == ["up"]
         if command == b"p":
-            monkeypatch.setattr(child, "HUNG_S", 2)
+            monkeypatch.setattr(child, "HUNG_S", 1)
         with pytest.raises(ProgramError, match=cause):
             run(board, 2, command)
         assert set(psutil.Process().children()) <= before

@@ -264,3 +264,20 @@ def test_a_folder_that_no_board_could_hold_is_refused(run, monkeypatch):
     monkeypatch.setattr(parent, "_FLASH_FILES", 1)
     with pytest.raises(InputError, match="far more than fits"):
         run("pass", files={"other.py": ""})
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_module_is_read_however_it_was_saved(run, tmp_path, encoding):
+    (tmp_path / "turns.py").write_bytes("RIGHT = '90°'  # für später\r\n".encode(encoding))
+    assert run("import turns; print(turns.RIGHT)").serial == "90°\n"
+
+
+def test_a_ping_with_the_default_timeout_takes_only_the_time_of_its_echo(run):
+    sonar = {"kind": "ultrasonic", "at_mm": [0, 0], "trigger": 10, "echo": 11}
+    code = """
+        trigger = Pin(10, Pin.OUT)
+        trigger.on(); time.sleep_us(10); trigger.off()
+        time_pulse_us(Pin(11), 1)
+    """
+    run(GEMINI + dedent(code), {"base": "gemini", "sensors": {"front": sonar}})
+    assert run.model.seconds < 0.5

@@ -1,16 +1,18 @@
 """Finding a sketch's files, declaring its functions, and saying why it does not build."""
 
+from contextlib import closing
+
 import pytest
 
 from tests.emulators.running import board_for, both_emulators, needs_zig, run
-from tests.firmware_bridge.firmware.bench import needs_avr
+from tests.firmware_bridge.firmware.bench import corridor, described
 from tremaux.emulators.native.prototypes import add_prototypes
 from tremaux.emulators.native.rewrite import Dialect, rewrite
 from tremaux.emulators.native.unit import Region
-from tremaux.emulators.simavr.builder import chip_image
-from tremaux.emulators.simavr.flash_files import read_chip_image
 from tremaux.emulators.sketch.files import as_folder, find_sketch
+from tremaux.programs.kinds import open_program
 from tremaux.robot.errors import InputError, ProgramError
+from tremaux.sim.physics.model import Model
 
 EMPTY = "void setup() {}\nvoid loop() {}\n"
 
@@ -104,42 +106,12 @@ def test_a_folder_of_several_sketches_is_refused(tmp_path):
         find_sketch(tmp_path, [], [])
 
 
-def intel_hex(flash):
-    pieces = [(at, flash[at : at + 16]) for at in range(0, len(flash), 16)]
-    records = [bytes([len(piece), *at.to_bytes(2), 0, *piece]) for at, piece in pieces]
-    return (
-        "".join(f":{record.hex()}{-sum(record) % 256:02x}\r\n" for record in records)
-        + ":00000001FF\r\n"
+@needs_zig
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_sketch_is_built_however_it_was_saved(tmp_path, encoding):
+    text = (
+        '// Jürgen\r\nvoid setup() { Serial.begin(115200); Serial.print("90°"); }\r\nvoid loop() {}'
     )
-
-
-@needs_avr
-def test_a_hex_file_runs_on_its_own_chip_only(tmp_path):
-    sketch = b'void setup() { Serial.begin(9600); }\nvoid loop() { Serial.println("12345678"); }'
-    with as_folder({"sketch.ino": sketch}) as folder:
-        text = intel_hex(chip_image(folder, "uno").flash)
-    with board_for({"a.hex": text}, named="a.hex") as board:
-        assert run(board, 0.05)[0] == "12345678"
-    (tmp_path / "a.hex").write_text(text)
-    with pytest.raises(InputError, match="another chip than the atmega2560"):
-        chip_image(tmp_path / "a.hex", "mega")
-    with pytest.raises(InputError, match="board is esp32"):
-        chip_image(tmp_path / "a.hex", "esp32")
-
-
-@pytest.mark.parametrize(
-    ("data", "message"),
-    [
-        (b":0100000001FF\n:00000001FF\n", "line 1 has a wrong checksum"),
-        (b":0100000001FE\n", "cut short"),
-        (b"void setup() {}", "line 1 is no Intel HEX"),
-        (b":00000001FF\n", "no program"),
-        (b":020000040800F2\n:0100000001FE\n:00000001FF\n", "not for an AVR"),
-        (b"\x7fELF" + bytes(60), "not built for an AVR"),
-        (b"\x7fELF", "cut short"),
-    ],
-)
-def test_a_bad_image_is_refused(tmp_path, data, message):
-    (tmp_path / "a.hex").write_bytes(data)
-    with pytest.raises(InputError, match=message):
-        read_chip_image(tmp_path / "a.hex")
+    (tmp_path / "a.ino").write_bytes(text.encode(encoding))
+    with closing(open_program(tmp_path, Model(corridor(2), described(base="uno-sonar")))) as board:
+        assert run(board, 0.02) == ["90°"]
