@@ -16,7 +16,7 @@ from tremaux.robot.compass import SIDES, Side, Walls, walls_after, walls_agree
 from tremaux.robot.errors import RobotFault
 
 _LISTEN_S = 0.4
-_DEAF_S = 0.15  # the longest that a moving robot may leave a frame unread
+_MAX_UNREAD_S = 0.15  # the longest that a moving robot may leave a frame unread
 _AT_REST_S = 1.0
 _BRAKING_S = 0.3  # a cell begun this soon after the silence may have been too near to brake for
 _SLOW_MM_S = 200  # so that the silence falls within a short straight
@@ -72,14 +72,17 @@ class _Probe:
         return reply
 
     def report(self, frame: Frame, cells: int = 0, begins: str = "OK") -> Walls:
-        body = self.expect(frame, begins)
+        reply = self.parsed(frame, begins)
+        if reply.walls is None or reply.cells != cells:
+            raise Wrong(f"{frame.body} got {reply}, which should count {cells} cells")
+        return reply.walls
+
+    def parsed(self, frame: Frame, beginning: str) -> Reply:
+        body = self.expect(frame, beginning)
         try:
-            reply = Reply.parse(body)
+            return Reply.parse(body)
         except ValueError as error:
             raise Wrong(f"{frame.body} got {body}: {error}") from None
-        if reply.walls is None or reply.cells != cells:
-            raise Wrong(f"{frame.body} got {body}, which should count {cells} cells")
-        return reply.walls
 
     def _drain(self) -> None:
         """Late replies to earlier frames could pass for the answer to this one."""
@@ -107,7 +110,7 @@ class _Probe:
     def run(self, move: Move) -> None:
         self.report(self.command(str(move)), move.cells)
 
-    def deaf_s(self, move: Move) -> float:
+    def unread_s(self, move: Move) -> float:
         """Make a move, and return the longest that a STOP would have gone unread during it."""
         self.run(move)
         return max(0.0, self.link.longest_gap_s - self.link.poll_s - self.link.round_trip_s)
@@ -242,7 +245,7 @@ def _listens(probe: _Probe, doing: str, trial: Callable[[], float]) -> None:
     times_s = []
     for _ in range(_TRIES):
         times_s.append(trial())
-        if times_s[-1] <= _DEAF_S:
+        if times_s[-1] <= _MAX_UNREAD_S:
             return
     if probe.link.health().bad_lines:
         raise CannotTell("the line loses frames, so a stop cannot be timed")
@@ -257,7 +260,7 @@ def _listens_while_driving(probe: _Probe) -> None:
     def there_and_back() -> float:
         times_s = []
         for _ in range(2):
-            times_s.append(probe.deaf_s(Move(Side.AHEAD, 1)))
+            times_s.append(probe.unread_s(Move(Side.AHEAD, 1)))
             probe.run(Move(Side.BACK, 0))
         return min(times_s)
 
@@ -271,7 +274,7 @@ def _silent_host(probe: _Probe) -> str:
         return "it drives one cell at a time"
     probe.face(wall=False)
     began = monotonic()
-    timed = Reply.parse(probe.expect(probe.command(str(Move(Side.AHEAD, 1, _SLOW_MM_S))), "OK 1"))
+    timed = probe.parsed(probe.command(str(Move(Side.AHEAD, 1, _SLOW_MM_S))), "OK 1")
     was_busy, cell_s = link.delay_s > 0, (timed.milliseconds or 0) / 1000 or monotonic() - began
     probe.run(Move(Side.BACK, 1))
     probe.run(Move(Side.BACK, 0))
@@ -286,13 +289,9 @@ def _silent_host(probe: _Probe) -> str:
     while probe.answer(frame, 1 + 2 * cells * cell_s) == "BUSY":  # its final reply comes unasked
         pass
     silent_s = monotonic() - began
-    body = probe.expect(frame, "")
-    try:
-        reply = Reply.parse(body)
-    except ValueError as error:
-        raise Wrong(f"{frame.body} got {body}: {error}") from None
+    reply = probe.parsed(frame, "")
     if reply.walls is None:
-        raise Wrong(f"{frame.body} got {body}, not ERR silent")
+        raise Wrong(f"{frame.body} got {reply}, not ERR silent")
     if reply.cells:
         probe.run(Move(Side.BACK, reply.cells))
         probe.run(Move(Side.BACK, 0))
@@ -309,7 +308,7 @@ def _silent_host(probe: _Probe) -> str:
 
 
 def _stop_in_motion(probe: _Probe) -> str:
-    _listens(probe, "turning", lambda: min(probe.deaf_s(Move(Side.BACK, 0)) for _ in range(2)))
+    _listens(probe, "turning", lambda: min(probe.unread_s(Move(Side.BACK, 0)) for _ in range(2)))
     turn = probe.command(str(Move(Side.BACK, 0)))
     if probe.begin(turn) != "BUSY":
         raise CannotTell("its turns take no time")
@@ -376,9 +375,9 @@ def run_checks(
     still: dict[str, _T], moving: dict[str, _T], may_move: bool, run: Callable[[_T], str | None]
 ) -> Iterator[Finding]:
     """A robot that has failed a check is not moved."""
-    sound = True
+    all_passed = True
     for rule, check in (still | moving).items():
-        if rule in moving and not (may_move and sound):
+        if rule in moving and not (may_move and all_passed):
             yield Finding(rule, "skipped", "fix the above first" if may_move else "needs --move")
             continue
         try:
@@ -386,5 +385,5 @@ def run_checks(
         except CannotTell as reason:
             yield Finding(rule, "skipped", str(reason))
         except (Wrong, RobotFault) as fault:
-            sound = False
+            all_passed = False
             yield Finding(rule, "wrong", str(fault))

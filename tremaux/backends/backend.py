@@ -2,15 +2,12 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from tremaux.log.plain import to_plain
 from tremaux.robot.errors import InputError
 from tremaux.robot.interface import Robot
 from tremaux.sim.maze import Maze
-
-if TYPE_CHECKING:
-    from tremaux.firmware_bridge.link.device import Device
 
 
 class Backend(ABC):
@@ -41,9 +38,6 @@ class Backend(ABC):
 
     def reseeded(self, seed: int) -> Self:
         return self
-
-    def firmware_device(self, maze: Maze) -> "Device":
-        raise InputError("firmware runs on the physics model. Drop --robot.")
 
     def plain(self) -> dict[str, Any]:
         """Its keys, as a log records them."""

@@ -1,19 +1,16 @@
 """The backends whose robots have a description: physics, and a serial link."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from tremaux.backends.backend import Backend, Simulator
 from tremaux.backends.firmware_names import Firmware, check_firmware_name
-from tremaux.backends.time_model import time_model
 from tremaux.firmware_bridge.link.defaults import CONNECT_S, DEFAULT_BAUD, MOVE_S, SILENCE_S
 from tremaux.robot.description import UKMARSBOT, RobotDescription
 from tremaux.robot.errors import InputError
 from tremaux.robot.interface import Robot
+from tremaux.robot.planning.shapes import profile_of
 from tremaux.sim.maze import Maze
-
-if TYPE_CHECKING:
-    from tremaux.firmware_bridge.link.device import Device
 
 
 def _read_firmware(node: Any) -> str:
@@ -36,11 +33,6 @@ class PhysicsBackend(Simulator):
         from tremaux.backends.physics import physics_robot
 
         return physics_robot(maze, self.model, self.seed, self.firmware)
-
-    def firmware_device(self, maze: Maze) -> "Device":
-        from tremaux.backends.physics import firmware_device
-
-        return firmware_device(self.firmware, maze, self.model, self.seed)
 
 
 @dataclass(frozen=True)
@@ -66,7 +58,8 @@ class SerialBackend(Backend):
 
     def open(self, maze: Maze | None) -> Robot:
         robot = self._connect(self.connect_timeout_s, self.reply_timeout_s, self.move_timeout_s)
-        robot.time_model = time_model(self.model, robot.capabilities) if self.model else None
+        if self.model:
+            robot.time_model = profile_of(self.model, robot.capabilities.styles[-1])
         return robot
 
     def _connect(self, *waits_s: float) -> Robot:

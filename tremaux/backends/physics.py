@@ -7,7 +7,6 @@ from functools import partial
 from math import pi
 
 from tremaux.backends.firmware import firmware_processor, usual_firmware
-from tremaux.backends.time_model import time_model
 from tremaux.emulators.lockstep import LockstepLink
 from tremaux.emulators.paced import PacedDevice
 from tremaux.emulators.processor import Processor
@@ -20,6 +19,7 @@ from tremaux.robot.events import Event
 from tremaux.robot.interface import Motion, Report
 from tremaux.robot.localisation.monitor import Pose, not_there
 from tremaux.robot.mission import Brief
+from tremaux.robot.planning.shapes import profile_of
 from tremaux.sim.maze import Maze
 from tremaux.sim.physics.model import Model
 from tremaux.sim.simulated import SimulatedRobot
@@ -61,7 +61,7 @@ class PhysicsRobot(ProtocolRobot, SimulatedRobot):
         self.maze, self.model, self.processor = model.maze, model, processor
         self.link, self.firmware = LockstepLink(processor), firmware
         self.capabilities = self.link.hello.capabilities
-        self.time_model = time_model(model.description, self.capabilities)
+        self.time_model = profile_of(model.description, self.capabilities.styles[-1])
         self._ends = self.maze.goals
         self._unreported: tuple[Event, ...] = (model.body(),)
         self._believed = Pose(self.maze.start, self.maze.heading)  # by the firmware's replies

@@ -3,6 +3,7 @@
 import io
 import sys
 from collections.abc import Callable, Generator, Iterator
+from contextlib import redirect_stdout, suppress
 from math import isnan
 from typing import Any
 
@@ -56,13 +57,9 @@ class Controller(Processor):
     def close(self) -> None:
         duties, self._duties = self._duties, None
         if isinstance(duties, Generator):
-            stdout, sys.stdout = sys.stdout, self._printed
-            try:
+            # Its clean-up cannot change how the run ended.
+            with redirect_stdout(self._printed), suppress(Exception):
                 duties.close()
-            except Exception:  # its clean-up cannot change how the run ended
-                pass
-            finally:
-                sys.stdout = stdout
 
     def _start(self) -> Iterator[Any]:
         duties = self._control(self._senses)

@@ -13,6 +13,7 @@ from tremaux.emulators.processor import Processor
 from tremaux.firmware_bridge.link.device import Device, RobotDevice
 from tremaux.firmware_bridge.link.text.device import TextDevice
 from tremaux.firmware_bridge.link.text.dialect import Dialect
+from tremaux.robot.compass import Cell
 from tremaux.robot.description import UKMARSBOT
 from tremaux.robot.errors import InputError, ProgramError
 from tremaux.robot.interface import Capabilities
@@ -35,12 +36,15 @@ def virtual_device(
     backend, maze = config.robot, _maze_of(config)
     if config.sim and config.sim.program:
         return _program_device(config, maze, pace, tell)
+    if firmware:
+        from tremaux.backends.physics import firmware_device
+
+        physics = _physics(backend)
+        return firmware_device(physics.firmware, maze, physics.model, physics.seed)
     if isinstance(backend, SerialBackend):
-        backend = _physics(backend) if firmware else GridBackend()
+        backend = GridBackend()
     if not backend.simulates:
         raise InputError("a virtual robot is simulated: --robot is grid or physics.")
-    if firmware:
-        return backend.firmware_device(maze)
     robot = backend.open(maze)
     brief = replace(config, maze=maze).brief(robot)
     robot.start_run(brief)
@@ -63,7 +67,7 @@ def _physics(backend: Backend) -> PhysicsBackend:
     if isinstance(backend, SerialBackend):
         return PhysicsBackend(backend.model or UKMARSBOT)
     if not isinstance(backend, PhysicsBackend):
-        raise InputError("a program runs on the physics. Name its robot with --model.")
+        raise InputError("firmware and programs run on the physics. Name the robot with --model.")
     return backend
 
 
@@ -83,40 +87,32 @@ def _program_device(config: Config, maze: Maze, pace: float, tell: Tell) -> Devi
 
 
 class _WatchedProgram(Processor):
-    """A user's program, with the true robot's mishaps told as they happen."""
+    """A user's program, whose crashes and wall contacts are told as they happen."""
 
     def __init__(self, program: Processor, model: Model, tell: Tell) -> None:
         self._program, self._model, self._tell = program, model, tell
-        self._has_crashed, self._touches = False, 0
-        self._told: set[str] = set()
+        self._contacts = 0
+        self._told_cells: set[Cell] = set()
 
     def step(self, data: bytes = b"") -> bytes:
-        model, printed = self._model, b""
-        if self._has_crashed or self._program.ended:
-            model.step(self.step_s)
-        else:
-            try:
-                printed = self._program.step(data)
-            except ProgramError as error:
-                self._has_crashed, printed = True, error.printed
-                self._tell(str(error))
+        model = self._model
+        try:
+            printed = self._program.step(data)
+        except ProgramError as error:
+            printed = error.printed
+            self._tell(str(error))
         self.seconds = model.seconds
-        if model.touches > self._touches:
-            self._touches = model.touches
-            self._tell_once(f"the robot touched a wall in cell {model.cell}.")
+        if model.touches > self._contacts and model.cell not in self._told_cells:
+            self._told_cells.add(model.cell)
+            self._tell(f"the robot touched a wall in cell {model.cell}.")
+        self._contacts = model.touches
         return printed
 
     def reset(self) -> None:
         self._program.reset()
-        self._has_crashed = False
-        self._told.clear()
+        self._told_cells.clear()
 
     def close(self) -> None:
         for warning in self._program.warnings():
             self._tell(warning)
         self._program.close()
-
-    def _tell_once(self, text: str) -> None:
-        if text not in self._told:
-            self._told.add(text)
-            self._tell(text)

@@ -23,29 +23,10 @@ typedef struct {
   double value, at_s;
 } Record;
 
-enum {
-  WRITE,
-  MODE,
-  SERVO,
-  SENT,
-  READ,
-  SAMPLED,
-  STORE,
-  WARN,
-  RAM,
-  DRIVE,
-  I2C_POST,
-  SLICE_ENDS,
-  EDGES,
-  ANALOG,
-  I2C_WRITE,
-  I2C_READ,
-  SENSE,
-  WHEEL,
-  RESTART,
-  END,
-  FAIL
-};
+// To the circuit: first those that wait in the queue, then those that end a message.
+enum { WRITE, MODE, SERVO, SENT, READ, SAMPLED, STORE, WARN, RAM, DRIVE, I2C_POST };
+enum { SLICE_ENDS = 11, EDGES, ANALOG, I2C_WRITE, I2C_READ, SENSE, WHEEL, RESTART, END, FAIL };
+// From the circuit.
 enum { EDGE, COUNT, LIGHT, RECEIVED, RUN, ANSWER, URGENT, ENCODER, EEPROM, HANG, MEASURE_RAM };
 
 enum { QUEUE = 4096, MAX_CHANGES = 32, MAX_TRANSFER = 256, NO_PIN = 255 };
@@ -61,7 +42,7 @@ typedef struct {
 } Edge;
 
 typedef struct {
-  int a, b, clocked;  // a clocked encoder has A xor B on its first pin
+  int a, b, is_xor;  // whether the first pin carries A xor B
   int32_t count, from, to;
   Nanos due;
 } Encoder;
@@ -93,7 +74,7 @@ static unsigned received_head, received_tail;
 static double answer;
 static const uint8_t *answer_bytes;
 
-// What spares a program that polls a status register from asking the circuit each time.
+// The last one-byte read. A status register that is polled is fetched only once in each slice.
 static struct {
   int address, reads, held;
   uint8_t written[2], byte;
@@ -156,7 +137,7 @@ static void plan_edge(Encoder *encoder) {
 static void show_encoder(const Encoder *encoder) {
   int phase = encoder->count & 3, a = phase >= 2, b = phase == 1 || phase == 2;
   if (encoder->b != NO_PIN) processor_input(encoder->b, b);
-  if (encoder->a != NO_PIN) processor_input(encoder->a, encoder->clocked ? a ^ b : a);
+  if (encoder->a != NO_PIN) processor_input(encoder->a, encoder->is_xor ? a ^ b : a);
 }
 
 static void take(const Record *record, const uint8_t *data) {

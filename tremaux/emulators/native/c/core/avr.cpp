@@ -174,7 +174,7 @@ void sync_external_interrupts() {
   }
 }
 
-void bite() {
+void on_watchdog_timeout() {
   if (!(io[WDTCSR] & _BV(WDIE))) {
     warn("the watchdog reset the board.");
     reboot();
@@ -187,7 +187,7 @@ void feed_watchdog() {
   put(WDTCSR, io[WDTCSR] & ~_BV(WDCE));
   Nanos period = 16 * MILLISECOND << ((io[WDTCSR] & 7) | (io[WDTCSR] >> 2 & 8));
   bool on = io[WDTCSR] & (_BV(WDE) | _BV(WDIE));
-  set_alarm(WDT_vect_num, on ? now + period : NEVER, period, bite);
+  set_alarm(WDT_vect_num, on ? now + period : NEVER, period, on_watchdog_timeout);
 }
 
 bool find_timer(int pin, int &index, int &channel) {
@@ -285,7 +285,7 @@ volatile uint8_t *tremaux_register(int address) {
     const Timer &timer = CHIP.timers[index];
     if (address == timer.counter) show_counter(timer, position(counts[index], timer));
   }
-  look_again();
+  request_service();
   return io + address;
 }
 

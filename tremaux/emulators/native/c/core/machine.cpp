@@ -15,7 +15,7 @@ constexpr int MAX_WARNINGS = 20, MAX_NESTING = 50;
 
 struct Alarm {
   Nanos at, period;
-  void (*ring)();
+  void (*callback)();
 };
 
 Alarm alarms[INTERRUPT_COUNT];
@@ -31,7 +31,7 @@ void plan_alarms() {
   }
 }
 
-void ring_alarms() {
+void fire_alarms() {
   for (uint64_t rest = armed; rest; rest &= rest - 1) {
     int number = __builtin_ctzll(rest);
     Alarm &alarm = alarms[number];
@@ -41,7 +41,7 @@ void ring_alarms() {
     } else {
       armed &= ~(1ULL << number);
     }
-    alarm.ring ? alarm.ring() : raise_interrupt(number);
+    alarm.callback ? alarm.callback() : raise_interrupt(number);
   }
   plan_alarms();
 }
@@ -55,7 +55,7 @@ void catch_up() {
   }
   chip_sync();
   wiring_play(now);
-  if (alarm_due <= now) ring_alarms();
+  if (alarm_due <= now) fire_alarms();
   due = wiring_due() < alarm_due ? wiring_due() : alarm_due;
 }
 
@@ -128,17 +128,17 @@ void wait_until(Nanos time) {
   while (now < time) wait_for_event(time);
 }
 
-void look_again() { due = 0; }
+void request_service() { due = 0; }
 
 void raise_interrupt(int number) {
   pending |= 1ULL << number;
-  look_again();
+  request_service();
 }
 
 void cancel_interrupt(int number) { pending &= ~(1ULL << number); }
 
-void set_alarm(int number, Nanos at, Nanos period, void (*ring)()) {
-  alarms[number] = {at, period, ring};
+void set_alarm(int number, Nanos at, Nanos period, void (*callback)()) {
+  alarms[number] = {at, period, callback};
   armed = at == NEVER ? armed & ~(1ULL << number) : armed | 1ULL << number;
   plan_alarms();
   if (alarm_due < due) due = alarm_due;

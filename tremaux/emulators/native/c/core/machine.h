@@ -34,7 +34,7 @@ void wait_until(Nanos time);
 // Waits for the next edge, alarm or slice, but not past `limit`.
 void wait_for_event(Nanos limit = NEVER);
 // Has the next basic block look at registers, alarms and pending interrupts.
-void look_again();
+void request_service();
 
 __attribute__((format(printf, 1, 2))) void warn(const char *format, ...);
 [[noreturn]] __attribute__((format(printf, 1, 2))) void fail(const char *format, ...);
@@ -60,8 +60,9 @@ inline Handler plain_handler(void (*function)(), bool nests = false) {
           reinterpret_cast<void *>(function), nests};
 }
 
-// An alarm shares its number with the interrupt that it raises, unless it has a `ring` of its own.
-void set_alarm(int number, Nanos at, Nanos period = 0, void (*ring)() = nullptr);
+// An alarm shares its number with the interrupt that it raises, unless it has a `callback` of its
+// own.
+void set_alarm(int number, Nanos at, Nanos period = 0, void (*callback)() = nullptr);
 inline void clear_alarm(int number) { set_alarm(number, NEVER); }
 
 struct Pin {

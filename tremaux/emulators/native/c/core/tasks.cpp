@@ -51,19 +51,20 @@ void start_thread(tremaux_task *task) {
 
 void switch_to(tremaux_task *task) { SwitchToFiber((current = task)->fiber); }
 #else
-pthread_mutex_t baton = PTHREAD_MUTEX_INITIALIZER;
+pthread_mutex_t scheduler_lock = PTHREAD_MUTEX_INITIALIZER;
 
 void await_turn(tremaux_task *task) {
-  while (current != task) pthread_cond_wait(&task->turn, &baton);
+  while (current != task) pthread_cond_wait(&task->turn, &scheduler_lock);
 }
 
 void start_thread(tremaux_task *task) {
-  if (task == tasks + 1) pthread_mutex_lock(&baton), pthread_cond_init(&tasks[0].turn, nullptr);
+  if (task == tasks + 1)
+    pthread_mutex_lock(&scheduler_lock), pthread_cond_init(&tasks[0].turn, nullptr);
   pthread_cond_init(&task->turn, nullptr);
   pthread_attr_t attributes;
   pthread_attr_init(&attributes), pthread_attr_setstacksize(&attributes, STACK_BYTES);
   auto begin = [](void *task) -> void * {
-    pthread_mutex_lock(&baton);
+    pthread_mutex_lock(&scheduler_lock);
     await_turn(static_cast<tremaux_task *>(task));
     return run_task(task), nullptr;
   };
