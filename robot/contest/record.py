@@ -58,6 +58,9 @@ class Leg:
 class Record:
     """What the robot believes: nothing here was seen by a referee."""
 
+    walls: dict[tuple[Cell, Heading], bool]
+    """The inner north and east sides that it knows, as `parse_record` unpacks them."""
+
     def __init__(self, brief: Brief) -> None:
         self.brief, self.size = brief, brief.size or (0, 0)
         self.forget_map()
@@ -78,15 +81,6 @@ class Record:
     def set_side(self, cell: Cell, heading: Heading, state: int) -> None:
         if (place := self._place(cell, heading)) >= 0:
             _set_pair(self.sides, place, state)
-
-    @property
-    def walls(self) -> dict[tuple[Cell, Heading], bool]:
-        """The inner sides that it knows, each as the north or east side of a cell."""
-        return {
-            ((x, y), heading): state == WALL
-            for y, x, heading in product(range(self.size[1]), range(self.size[0]), HEADINGS[:2])
-            if inside(heading.step((x, y)), self.size) and (state := self.side((x, y), heading))
-        }
 
     def to_bytes(self) -> bytes:
         legs = b"".join([leg.to_bytes() for leg in self.legs])
@@ -138,7 +132,7 @@ def resume_record(brief: Brief, saved: bytes) -> Record:
 
 
 def parse_record(data: bytes) -> Record:
-    """A record of any mission, with each leg's cells."""
+    """A record of any mission, with its walls and each leg's cells unpacked."""
     if len(data) < 8 or data[:1] != b"R":
         raise InputError("this is not the record of a contest.")
     if len(data) > MAX_RECORD_BYTES:
@@ -157,6 +151,11 @@ def parse_record(data: bytes) -> Record:
         raise InputError("the record is damaged: its start or goal is outside the maze.")
     record = Record(Brief(size=size, start=start, heading=HEADINGS[heading], goals=goals))
     record.load(data)
+    record.walls = {
+        ((x, y), way): state == WALL
+        for y, x, way in product(range(height), range(width), HEADINGS[:2])
+        if inside(way.step((x, y)), size) and (state := record.side((x, y), way))
+    }
     cells = [start]
     for number, leg in enumerate(record.legs, 1):
         cells = [cells[-1] if leg.kind == "return" else start]

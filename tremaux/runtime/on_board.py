@@ -61,7 +61,7 @@ class _Replay:
     def __init__(self, record: Record) -> None:
         self._record, self._brief = record, record.brief
         self._cell, self._heading = record.brief.start, record.brief.heading
-        self._unshown = record.walls
+        self._unshown = dict(record.walls)
         self._seconds, self._moves, self._turns, self._runs = 0.0, 0, 0, 0
         self._moves_to_goal: int | None = None
 
