@@ -169,6 +169,9 @@ def parse_record(data: bytes) -> Record:
 
 def record_in(text: bytes) -> Record:
     """The last record in what a robot printed."""
+    # A capture may hold line noise, so it is searched as bytes and never decoded. Without its zero
+    # bytes, ASCII that a Windows shell saved as UTF-16 reads the same.
+    text = text.replace(b"\0", b"")
     if data := last_whole_record(text):
         return parse_record(data)
     raise InputError(

@@ -8,7 +8,7 @@ from typer import Argument
 
 from tremaux.cli import options
 from tremaux.cli.outputs import OutputFlags
-from tremaux.files import decode, read_bytes
+from tremaux.files import read_bytes
 from tremaux.firmware_bridge.link.defaults import DEFAULT_BAUD
 from tremaux.robot.errors import InputError
 from tremaux.terminal.console import say
@@ -45,10 +45,9 @@ def record(
         raise InputError("give either --port, or a file that holds what the robot printed.")
     with OutputFlags(log=log, html=html, overwrite=overwrite).session() as session:
         session.check([file])
-        if file:  # as text first, since a Windows shell saves UTF-16
-            kept = record_in(decode(read_bytes(file, _MAX_FILE_BYTES)).encode())
-        else:
-            kept = fetch_record(port or "", baud)
+        kept = (
+            record_in(read_bytes(file, _MAX_FILE_BYTES)) if file else fetch_record(port or "", baud)
+        )
         show_record(kept, session)
         if as_json:
             print(json.dumps(record_json(kept)))

@@ -73,3 +73,11 @@ def test_a_damaged_record_is_refused(data, why):
 def test_a_wrong_checksum_is_refused():
     with pytest.raises(InputError, match="checksum"):
         record_in(SAMPLE.replace(b"5201", b"5202"))
+
+
+@pytest.mark.parametrize("noise", [b"\0", b"\xff\xfe\0\0", b"\0\xff\0\x80\n"], ids=repr)
+def test_line_noise_before_a_record_is_passed_over(cli, noise):
+    Path("capture.txt").write_bytes(noise + SAMPLE)
+    assert len(cli("robot", "record", "capture.txt", "--json").json["legs"]) == len(
+        parse_record(STORED).legs
+    )
