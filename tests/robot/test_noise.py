@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tremaux
-from tests.robot.test_proofs import is_true_route
+from tests.robot.explorers.test_proofs import is_true_route
 from tests.strategies import mazes
 from tremaux import GridRobot, Heading, Mission, Walls
 from tremaux.robot.mapper import Mapper

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import tremaux
 from tests.command import finish
 from tests.firmware_bridge.link.devices import Rigged
-from tests.robot.test_proofs import is_true_route
+from tests.robot.explorers.test_proofs import is_true_route
 from tests.strategies import mazes
 from tremaux import GridRobot, Mission, RobotFault
 from tremaux.config.fill import load

@@ -185,6 +185,13 @@ def test_it_falls_back_after_a_crash_and_keeps_its_map(starter):
     assert records[-1].legs[-4].cells == records[-1].legs[-2].cells  # it checked its route
 
 
+@needs_micropython
+def test_with_two_runs_it_races_at_full_speed_and_a_crash_ends_the_contest(tmp_path):
+    said, records = on_a_grid(export(tmp_path, STARTER, runs=2), "800mm/s:stall")
+    assert story(records[-1]) == [("search", 0, "done"), ("speed", 100, "fault")]
+    assert records[-1].is_over and "contest over" not in said  # it needed no further press
+
+
 @pytest.fixture(scope="module")
 def stored(starter):
     """What a contest had saved in its search, as it raced, and at its end."""

@@ -58,7 +58,7 @@ def test_slippery_tyres_slow_the_planners_turns():
 
 
 def test_the_manual_lists_the_turns_as_they_are():
-    manual = (Path(__file__).parents[2] / "docs" / "motion.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "motion.md").read_text(encoding="utf-8")
     for kind, s in shapes_of(shipped("racer")).items():
         row = f"| `{kind}` | {s.radius_mm:.0f} | {s.speed_mm_s} | {s.clearance_mm:.0f} |"
         assert kind.startswith("out_") or row in manual

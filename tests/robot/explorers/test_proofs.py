@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tremaux
-from tests.robot.test_planner import profiles
+from tests.robot.planning.test_planner import profiles
 from tests.strategies import mazes
 from tremaux import GridRobot, Maze, Mission
 from tremaux.log.scene import Scene
