@@ -15,13 +15,13 @@ from numpy.typing import NDArray
 from tremaux.robot.compass import Cell, Heading
 from tremaux.sim.maze import EAST, NORTH, SOUTH, WEST, Maze
 
-MOST = 127
+MAX_COUNT = 127
 """Marks and distances stop here."""
 
 _WORD, _TWO_WORDS = np.dtype("<u4"), np.dtype("<u8")
 # As arrays, since NumPy would convert a plain number anew at every use.
 _QUARTER_TURN, _HALF_TURN, _ANY_TURN = (np.array(bits, _WORD) for bits in (8, 16, 24))
-_ONE, _MOST = np.array(1, _WORD), np.array(MOST, _WORD)
+_ONE, _MAX_COUNT = np.array(1, _WORD), np.array(MAX_COUNT, _WORD)
 _WALLS, _DISTANCES = np.array(0x01010101, _WORD), np.array(0x7F7F7F7F, _WORD)
 _PADDING = 8
 """Spare cells after each maze keep the robots out of each other's sets in the processor's cache."""
@@ -77,7 +77,7 @@ class Batch:
         way = (self._heading + turn) & _ANY_TURN
         blocked = self._layout >> way & _ONE
         moved = blocked ^ _ONE
-        mark = np.minimum(~self._marks >> way & _MOST, moved)
+        mark = np.minimum(~self._marks >> way & _MAX_COUNT, moved)
         cells.view(_WORD)[1::2][self._at] = self._marks + (mark << way)
         self._at += self._offsets.take((way | blocked).astype(np.intp), mode="wrap")
         self._heading = (self._heading + (turn - _QUARTER_TURN) * moved) & _ANY_TURN
@@ -114,7 +114,7 @@ def _layout(maze: Maze) -> NDArray[np.uint32]:
         to_goal = np.reshape(goal, (2, 1, 1)) - cells
         offsets = np.where(abs(to_goal).sum(0) < abs(offsets).sum(0), to_goal, offsets)
     east, north = offsets
-    distances = np.dstack([-east, north, east, -north]).clip(0, MOST)
+    distances = np.dstack([-east, north, east, -north]).clip(0, MAX_COUNT)
     walls = maze.walls[..., None] & [WEST, NORTH, EAST, SOUTH] > 0
     words: NDArray[np.uint32] = (2 * distances + walls).astype(np.uint8, order="C").view(_WORD)
     return words[..., 0]

@@ -50,8 +50,8 @@ def check_maze(maze: Maze, contest: str | None = None) -> list[Breach]:
     rules = CONTESTS[contest or contest_of(maze)]
     breaches = []
     if contest and not all(side in rules.sides for side in maze.size):
-        most = rules.sides[-1]
-        allowed = f"{'at most ' * (len(rules.sides) > 1)}{most} x {most}"
+        limit = rules.sides[-1]
+        allowed = f"{'at most ' * (len(rules.sides) > 1)}{limit} x {limit}"
         breaches.append(Breach("size", f"it is {maze.width} x {maze.height}, not {allowed}"))
     if maze.solid is not None:
         message = "it is made of blocks, not thin walls. If they draw thin walls, use --collapse"

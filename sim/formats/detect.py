@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from codecs import BOM_UTF8
+import sys
 from contextlib import suppress
 
 from tremaux.files import decode, normalise
@@ -36,7 +36,6 @@ def read(data: str | bytes, options: ReadOptions) -> Maze:
     elif maze := _read_binary(data, reading):
         return maze
     else:
-        _refuse_before_decoding(data)
         data = decode(data)  # under the same name, so that a large file's bytes are freed
     return _read_text(data, reading)
 
@@ -52,24 +51,14 @@ def _read_binary(data: bytes, reading: Reading) -> Maze | None:
     return read_maz(data, reading)
 
 
-def _refuse_before_decoding(data: bytes) -> None:
-    head = decode(data[:4096])
-    if "\0" in head or len(re.findall("[\1-\x08\x0e-\x19]", head)) > 40:
-        raise no_maze("it is neither text nor a picture")
-    if len(data) * 4 <= _MAX_DECODED_BYTES:
-        return
-    # Python stores every character of a text at the width of its widest one.
-    if b"\0" in data[:4096]:  # UTF-16
-        length, is_wide, has_emoji = len(data) // 2, True, b"\xd8" in data
-    else:
-        length = len(data.translate(None, bytes(range(0x80, 0xC0))))
-        wide = data.removeprefix(BOM_UTF8).translate(None, bytes(range(0xC4)))
-        is_wide, has_emoji = bool(wide), b"\xf0" in wide
-    width, kind = (4, "emoji") if has_emoji else (2, "special characters")
-    if is_wide and length > (limit := _MAX_DECODED_BYTES // width):
+def _check_decoded_size(text: str) -> None:
+    """Python stores each character at the width of the text's widest, and the readers copy it."""
+    if (size := sys.getsizeof(text)) > _MAX_DECODED_BYTES:
+        width = size // len(text)
         raise InputError(
-            f"it has {length:,} characters, and the limit for text with {kind} is {limit:,}. "
-            "Save it as plain ASCII."
+            f"it has {len(text):,} characters, and the limit for text with "
+            f"{'emoji' if width == 4 else 'special characters'} is "
+            f"{_MAX_DECODED_BYTES // width:,}. Save it as plain ASCII."
         )
 
 
@@ -77,8 +66,9 @@ def _read_text(text: str, reading: Reading) -> Maze:
     family, head = reading.options.format, text[:4096]
     if not text or text.isspace():
         raise InputError("the file is empty.")
-    if "\0" in head:
+    if "\0" in head or len(re.findall("[\1-\x08\x0e-\x19]", head)) > 40:
         raise no_maze("it is neither text nor a picture")
+    _check_decoded_size(text)
     if re.match(r"\s*<(\?xml|svg|!doctype|html)", head, re.IGNORECASE):
         raise no_maze("it is a web page or an SVG drawing")
     has_brackets = any(bracket in text for bracket in "{[(")

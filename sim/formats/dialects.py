@@ -22,7 +22,9 @@ def redrawn(lines: list[Line]) -> list[Line]:
 
 def _plain(text: str) -> str:
     if not text.isascii() and _ANY_GLYPH.search(text):
-        text = text.replace("Â·", "·").translate(_PLAIN)  # a terminal that misread UTF-8
+        text = text.replace("Â·", "·").translate(
+            _PLAIN
+        )  # as copied from a terminal that misread UTF-8
     # Tabs that stand for runs of spaces are few; those that part a spreadsheet's cells are not.
     return text if "\t-\t" in text else text.expandtabs()
 

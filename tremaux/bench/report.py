@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from tremaux.robot.compass import Cell
 from tremaux.robot.errors import InputError
 from tremaux.sim.drawing import svg_paths
 from tremaux.sim.maze import Maze
+from tremaux.sim.mission import posed
 
 _MAX_CELLS_DRAWN = 64 * 64
 _MAX_WORST_SHOWN = 4
@@ -35,9 +35,7 @@ def mazes_to_draw(batch: Batch, tally: Tally) -> dict[Row, Maze]:
         with suppress(InputError):
             maze = batch.mazes.source(row.run // plan.runs_per_maze).load(plan.reading)
             if maze.walls.size <= _MAX_CELLS_DRAWN:
-                brief = plan.brief(maze)
-                goals = maze.goals if brief.marker else brief.goals
-                mazes[row] = replace(maze, start=brief.start, goals=goals)
+                mazes[row] = posed(maze, plan.brief(maze))
     return mazes
 
 

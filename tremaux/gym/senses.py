@@ -11,7 +11,7 @@ from gymnasium.spaces import Box, Space
 from numpy.typing import NDArray
 
 from tremaux.robot.compass import STEP, TURN, Cell, Heading, Side, Walls
-from tremaux.sim.batch import MOST
+from tremaux.sim.batch import MAX_COUNT
 from tremaux.sim.noise import check_rates
 
 Observation = NDArray[np.uint8]
@@ -20,7 +20,7 @@ _ALL_FOUR = np.uint32(0x01010101)
 
 
 def observation_space() -> Space[Any]:
-    return Box(0, np.repeat(np.array([1, MOST, MOST], np.uint8), 4), dtype=np.uint8)
+    return Box(0, np.repeat(np.array([1, MAX_COUNT, MAX_COUNT], np.uint8), 4), dtype=np.uint8)
 
 
 def open_sides(observations: Observation) -> NDArray[np.int8]:
@@ -56,7 +56,7 @@ class Senses:
         heading = TURN[heading][side]
         beyond = heading.step(cell)
         here, there = self.marks.setdefault(cell, [0] * 5), self.marks.setdefault(beyond, [0] * 5)
-        here[heading] = there[heading.opposite] = min(here[heading] + 1, MOST)
+        here[heading] = there[heading.opposite] = min(here[heading] + 1, MAX_COUNT)
         return beyond, heading
 
     def observe(
@@ -68,8 +68,8 @@ class Senses:
         east, north = _to_nearest(goals, cell)
         dx, dy = STEP[heading]
         rightward, forward = east * dy - north * dx, east * dx + north * dy
-        values[10 if rightward > 0 else 8] = min(abs(rightward), MOST)
-        values[9 if forward > 0 else 11] = min(abs(forward), MOST)
+        values[10 if rightward > 0 else 8] = min(abs(rightward), MAX_COUNT)
+        values[9 if forward > 0 else 11] = min(abs(forward), MAX_COUNT)
         return np.array(values, np.uint8)
 
 

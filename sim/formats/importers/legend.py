@@ -90,9 +90,9 @@ def find_legend(table: Table, reading: Reading) -> Legend:
 
     floors = {symbol for symbol in free if symbol in _FLOORS or (symbol, walls) == ("1", {"0"})}
     if not floors and walls and free:
-        most = max(free, key=counts.__getitem__)
-        is_floor = counts[most] > (4 if most in _STARTS + _GOALS else 1)
-        floors = {most} if is_floor else set()
+        commonest = max(free, key=counts.__getitem__)
+        is_floor = counts[commonest] > (4 if commonest in _STARTS + _GOALS else 1)
+        floors = {commonest} if is_floor else set()
     spare = [symbol for symbol in free if symbol not in floors]
     start, goal = _marks(table, spare, given)
     once = [symbol for symbol in floors if counts[symbol] == 1 and len(floors) > 1]

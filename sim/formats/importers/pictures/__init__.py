@@ -168,11 +168,11 @@ def _is_spot(flags: Flags) -> bool:
 def _two_tone(codes: Codes, reading: Reading) -> Codes:
     """The picture in black and white, with green and red only where they are marks."""
     codes, counts = codes.copy(), [int(np.count_nonzero(codes == code)) for code in range(5)]
-    most = max((_GREEN, _RED, _OTHER), key=counts.__getitem__)
-    if counts[most] > 4 * counts[_BLACK] and counts[_WHITE] and not _is_spot(codes == most):
+    main = max((_GREEN, _RED, _OTHER), key=counts.__getitem__)
+    if counts[main] > 4 * counts[_BLACK] and counts[_WHITE] and not _is_spot(codes == main):
         reading.assume("the picture's main colour counts as black")
-        codes[codes == most] = _BLACK
-        counts[most] = 0
+        codes[codes == main] = _BLACK
+        counts[main] = 0
     for code in _GREEN, _RED, _OTHER:
         if counts[code] and (code == _OTHER or not _is_spot(codes == code)):
             colour = "other colours" if code == _OTHER else f"{COLOURS[code]} lines"

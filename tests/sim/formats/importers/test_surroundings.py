@@ -167,7 +167,7 @@ def test_what_would_be_misread_is_refused(text, message):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-def test_vast_text_with_an_emoji_is_refused_before_it_is_decoded(encoding):
+def test_vast_text_with_an_emoji_is_refused(encoding):
     data = "🐭".encode(encoding) + "0".encode(encoding.replace("16", "16-le")) * 20_000_001
     with pytest.raises(InputError, match="text with emoji is 20,000,000"):
         parse_maze(data)
