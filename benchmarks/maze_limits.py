@@ -64,6 +64,8 @@ FILES: dict[str, tuple[tuple[str, ...], Callable[[], bytes] | str]] = {
     "maze CSV of words": (MAZE, lambda: filled(b"ab,cd," * 1000 + b"\n", 60)),
     "maze prose": (MAZE, lambda: filled(b"the quick brown fox. " * 100 + b"\n", 60)),
     "maze long notes": (MAZE, lambda: filled(b"note " * 40_000 + b"\n", 60, POSTS)),
+    "maze with an emoji": (MAZE, lambda: filled(b"0,1\r\n", 63, tail="🧱".encode())),
+    "maze of other bytes": (MAZE, lambda: filled(bytes(range(256)), 63)),
     "maze brackets": (MAZE, lambda: filled(b"[", 60)),
     "maze JSON nested": (MAZE, lambda: filled(b'{"a":', 5)),
     "maze JSON numbers": (MAZE, lambda: filled(b"1.5,", 60, b'{"maze":[[', b"0]]}")),

@@ -1,7 +1,5 @@
 """A maze drawn as contest text and as SVG. `Maze` shows itself with these, so they sit below it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol

@@ -1,7 +1,5 @@
 """The rules that a contest maze keeps, and where a maze breaks them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple

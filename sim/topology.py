@@ -1,7 +1,5 @@
 """Questions about the shape of a maze, shared by the contest rules and the generators."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 
 from tremaux.robot.compass import BIT, HEADINGS

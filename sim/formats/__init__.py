@@ -4,8 +4,6 @@ This package holds the writers, and the readers of formats that have a definitio
 and `num`. The readers that must guess are in `importers`.
 """
 
-from __future__ import annotations
-
 import warnings
 from dataclasses import replace
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Tell a file's format from its content, and hand it to a named format's reader or an importer."""
 
-from __future__ import annotations
-
 import json
 import re
 import sys

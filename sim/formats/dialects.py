@@ -1,7 +1,5 @@
 """Redraw the rarer styles of thin walls with `+`, `-` and `|`."""
 
-from __future__ import annotations
-
 import re
 from math import gcd
 

@@ -1,7 +1,5 @@
 """A start or goal that a file declares, such as `Start: 0,0`, and the cell that it means."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple

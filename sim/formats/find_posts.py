@@ -1,7 +1,5 @@
 """Find a drawing of posts and walls among other lines, and cut off its margins."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -5,8 +5,6 @@ edge of the table, and whether a set bit is a wall. They cannot show which edge 
 that we rely on the usual order, north 1, east 2, south 4, west 8, or on the option `bits`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import permutations

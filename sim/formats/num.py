@@ -1,7 +1,5 @@
 """Files with a line for each cell: mms's num format, `x y N E S W`, and pyamaze's CSV."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 from functools import partial

@@ -1,7 +1,5 @@
 """The options that settle what a maze file leaves open."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, fields
 from numbers import Integral

@@ -1,7 +1,5 @@
 """Posts text: thin walls drawn with `o` or `+`, `---` and `|`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """What all the readers share: their errors, their assumptions, and the choice of start and goal."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace

@@ -1,7 +1,5 @@
 """Mazes drawn as PNG: a green start and a red goal between dark walls."""
 
-from __future__ import annotations
-
 import io
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Mazes written as text."""
 
-from __future__ import annotations
-
 import re
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The formats that mazes are written in, and what each one loses."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path

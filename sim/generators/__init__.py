@@ -1,7 +1,5 @@
 """New mazes from a seed. A kind, size and seed give the same maze in every release."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from numbers import Integral
 

@@ -1,7 +1,5 @@
 """Mazes that are legal under the classic contest rules, and look the part."""
 
-from __future__ import annotations
-
 from itertools import product
 from typing import NamedTuple
 

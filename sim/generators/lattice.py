@@ -3,8 +3,6 @@
 Users keep seeds, so the order and number of throws in this package must never change.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from random import Random
 from typing import TypeVar

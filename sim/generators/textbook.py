@@ -1,7 +1,5 @@
 """Perfect mazes, which have one route between any two cells, and braided ones."""
 
-from __future__ import annotations
-
 from tremaux.robot.compass import Size
 from tremaux.sim.generators.lattice import OPEN, OUTSIDE, SOLID, Dice, Lattice
 from tremaux.sim.maze import Maze

@@ -1,7 +1,5 @@
 """Array literals in C, Java, Python and the like, with or without the program around them."""
 
-from __future__ import annotations
-
 import re
 from math import isqrt
 from typing import NamedTuple

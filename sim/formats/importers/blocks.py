@@ -1,7 +1,5 @@
 """Block mazes, in which a wall fills a square. The first row is the northern one."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

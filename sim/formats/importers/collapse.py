@@ -1,7 +1,5 @@
 """Recover the cells of a thin-walled maze from a drawing of it in blocks."""
 
-from __future__ import annotations
-
 from itertools import product
 from typing import NamedTuple
 

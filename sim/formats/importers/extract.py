@@ -4,8 +4,6 @@ A line is dropped only if it plainly is no row. One that might be a damaged row 
 since dropping it would give another maze without a word.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence

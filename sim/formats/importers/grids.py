@@ -1,7 +1,5 @@
 """Grids of symbols: find one in a file's lines, and decide whether it holds blocks or masks."""
 
-from __future__ import annotations
-
 from tremaux.robot.errors import InputError
 from tremaux.sim.formats.importers.blocks import read_blocks
 from tremaux.sim.formats.importers.extract import find_table

@@ -1,7 +1,5 @@
 """JSON, which has no standard for mazes: cells with named sides, masks, or blocks."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator

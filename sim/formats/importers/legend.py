@@ -1,7 +1,5 @@
 """What the symbols of a block maze stand for."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from typing import NamedTuple

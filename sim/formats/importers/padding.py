@@ -1,7 +1,5 @@
 """Pad rows to one length. A space may be floor, so it cannot simply be stripped."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence

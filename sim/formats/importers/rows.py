@@ -4,8 +4,6 @@ A row is stored as one character for each symbol, so that CSV, array literals an
 all look alike from here on. A word of the author's own, such as `K1` or `key`, is a symbol too.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence

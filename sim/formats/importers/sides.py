@@ -1,7 +1,5 @@
 """A cell's sides in letters or words, such as `NE` or `top left`, in a grid or a list of cells."""
 
-from __future__ import annotations
-
 import csv
 import re
 from collections import Counter

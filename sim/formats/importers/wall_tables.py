@@ -4,8 +4,6 @@ Programs order such tables, and count their rows, in too many ways to guess. Rea
 blocks, they would give another maze without a word.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 

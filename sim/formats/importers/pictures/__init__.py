@@ -1,7 +1,5 @@
 """Pictures of mazes, in blocks or thin walls, with perhaps a green start and a red goal."""
 
-from __future__ import annotations
-
 import io
 import warnings
 from collections.abc import Callable

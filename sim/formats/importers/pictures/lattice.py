@@ -5,8 +5,6 @@ between two posts. That leaves out letters, icons and routes. Grid lines are lig
 than walls, so the lines must fall into two clear classes, or the picture is refused.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, product
 from typing import Any, NamedTuple

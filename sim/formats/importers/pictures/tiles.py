@@ -4,8 +4,6 @@ The lines give the size of a square. They must all look alike, since lines of tw
 walls and openings of a thin-walled maze, whose cells may be painted.
 """
 
-from __future__ import annotations
-
 from itertools import islice, product
 
 import numpy as np
