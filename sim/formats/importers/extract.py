@@ -198,7 +198,11 @@ class _GridLines:
         if known == 1 and overhang == 0 and not row.is_prose:
             raise self._parted(row)
         is_long = overhang >= -1 if self.delimiter else abs(overhang) <= 1
-        if is_next and (known == 1 or (known >= 0.6 and is_long)):
+        # A start or goal occurs in one row only, so it is not among the common symbols.
+        marks = (
+            len(set(symbols.lower()) & set("sg") - self.common) if self.delimiter and known else 0
+        )
+        if is_next and (known == 1 or (known + marks / len(symbols) >= 0.6 and is_long)):
             raise InputError(
                 f"line {row.number}: {quote(row.text.strip())} looks like a row of the maze that "
                 "is cut off or damaged. Mend it or remove it. " + OWN_NOTATION

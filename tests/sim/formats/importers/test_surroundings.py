@@ -171,3 +171,11 @@ def test_vast_text_with_an_emoji_is_refused(encoding):
     data = "🐭".encode(encoding) + "0".encode(encoding.replace("16", "16-le")) * 20_000_001
     with pytest.raises(InputError, match="text with emoji is 20,000,000"):
         parse_maze(data)
+
+
+@pytest.mark.parametrize("damage", ["NaN", "inf", "n/a", "#DIV/0!", "about 0"])
+@pytest.mark.parametrize(("line", "item"), [(1, "S,0"), (4, "1,G")])
+def test_a_damaged_first_or_last_row_with_a_mark_is_no_note(damage, line, item):
+    damaged = item.replace(item.strip("SG,"), damage)
+    with pytest.raises(InputError, match=f"line {line}"):
+        parse_maze("S,0,1,0\n1,0,1,0\n0,0,0,0\n0,1,1,G\n".replace(item, damaged))
