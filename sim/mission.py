@@ -32,7 +32,7 @@ def brief_in(maze: Maze | None, mission: Mission | None, capabilities: Capabilit
     return brief
 
 
-def posed(maze: Maze, brief: Brief) -> Maze:
+def with_mission(maze: Maze, brief: Brief) -> Maze:
     """The maze with the mission's start, heading and goals in place of its own."""
     goals = maze.goals if brief.marker else tuple(g for g in brief.goals if inside(g, maze.size))
     if (brief.start, brief.heading, goals) == (maze.start, maze.heading, maze.goals):
@@ -42,4 +42,4 @@ def posed(maze: Maze, brief: Brief) -> Maze:
 
 def shortest_for(maze: Maze, brief: Brief) -> int | None:
     """The moves of the shortest route from this mission's start to its goal."""
-    return posed(maze, brief).shortest_moves
+    return with_mission(maze, brief).shortest_moves

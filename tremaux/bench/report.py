@@ -15,7 +15,7 @@ from tremaux.robot.compass import Cell
 from tremaux.robot.errors import InputError
 from tremaux.sim.drawing import svg_paths
 from tremaux.sim.maze import Maze
-from tremaux.sim.mission import posed
+from tremaux.sim.mission import with_mission
 
 _MAX_CELLS_DRAWN = 64 * 64
 _MAX_WORST_SHOWN = 4
@@ -35,7 +35,7 @@ def mazes_to_draw(batch: Batch, tally: Tally) -> dict[Row, Maze]:
         with suppress(InputError):
             maze = batch.mazes.source(row.run // plan.runs_per_maze).load(plan.reading)
             if maze.walls.size <= _MAX_CELLS_DRAWN:
-                mazes[row] = posed(maze, plan.brief(maze))
+                mazes[row] = with_mission(maze, plan.brief(maze))
     return mazes
 
 

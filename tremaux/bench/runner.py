@@ -22,7 +22,7 @@ from tremaux.runtime.jobs import racing
 from tremaux.runtime.session import Session
 from tremaux.sim.formats.reading import warnings_about
 from tremaux.sim.maze import Maze
-from tremaux.sim.mission import posed, shortest_for
+from tremaux.sim.mission import shortest_for, with_mission
 
 _MAX_MESSAGE_CHARS = 500
 
@@ -154,7 +154,9 @@ class Runner:
                 from tremaux.bench.programs import program_job
 
                 stage = "running"
-                job = program_job(program, posed(maze, brief), seed, load if entrant.name else None)
+                job = program_job(
+                    program, with_mission(maze, brief), seed, load if entrant.name else None
+                )
             elif contest:
                 job = racing(job, *contest)
             return execute(job, Session())

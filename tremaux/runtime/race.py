@@ -22,7 +22,7 @@ from tremaux.robot.planning import route_seconds
 from tremaux.robot.planning.profile import BUILT_IN, Profile, profile_for
 from tremaux.robot.result import Result
 from tremaux.runtime.timekeeper import HANDLING_S, ContestResult, Timekeeper
-from tremaux.sim.mission import posed
+from tremaux.sim.mission import with_mission
 from tremaux.sim.routes import fastest
 
 
@@ -117,7 +117,7 @@ def _proof(entry: Entry, navigator: Navigator, run: RunContext) -> dict[str, Any
         f"No faster route fits the map. That rests on sensors that can misread, and on {walls} "
         f"walls, {read_once} of them read only once."
     )
-    best = fastest(posed(run.maze, run.brief), mouse.profile) if run.maze else None
+    best = fastest(with_mission(run.maze, run.brief), mouse.profile) if run.maze else None
     found = fastest_known(mouse, mouse.profile) or []
     if best and abs(route_seconds(found, run.brief.heading, mouse.profile) - best.seconds) > 1e-4:
         wrong = f"In fact the map is wrong: the fastest route takes {best.seconds:.3f} s."

@@ -24,7 +24,7 @@ from tremaux.robot.result import Result
 from tremaux.runtime.execute import Job
 from tremaux.runtime.referee import Referee, sim_result
 from tremaux.runtime.timekeeper import Timekeeper
-from tremaux.sim.mission import brief_in, posed
+from tremaux.sim.mission import brief_in, with_mission
 from tremaux.sim.physics.model import Model
 
 _FLAGS = {
@@ -116,7 +116,7 @@ def sim_job(config: Config, source: kinds.Source | None = None) -> Job:
         raise InputError("a program that drives the motors runs on the physics robot alone.")
     assert config.maze
     brief = brief_in(config.maze, config.mission, Capabilities(marker=True))
-    maze = posed(config.maze, brief)
+    maze = with_mission(config.maze, brief)
     if keys.rules and (not maze.goals or maze.start in maze.goals):
         raise InputError("a contest needs a goal, away from the start.")
     listed = (

@@ -19,7 +19,7 @@ from tremaux.robot.errors import InputError, ProgramError
 from tremaux.robot.interface import Capabilities
 from tremaux.sim.generators import generate_maze
 from tremaux.sim.maze import Maze
-from tremaux.sim.mission import brief_in, posed
+from tremaux.sim.mission import brief_in, with_mission
 from tremaux.sim.physics.model import Model
 
 Tell = Callable[[str], None]
@@ -60,7 +60,7 @@ def _maze_of(config: Config) -> Maze:
     maze = config.maze or (generate_maze("braided", size) if isinstance(size, tuple) else None)
     maze = maze or load_config({}, demo=True).maze
     assert maze
-    return posed(maze, brief_in(maze, config.mission, Capabilities(marker=True)))
+    return with_mission(maze, brief_in(maze, config.mission, Capabilities(marker=True)))
 
 
 def _physics(backend: Backend) -> PhysicsBackend:
