@@ -11,9 +11,6 @@ MANIFEST = ".tremaux-export.json"
 VERSION = 1
 _MAX_BYTES = 1 << 20
 
-Digests = dict[str, str]
-"""By each file's path in the folder."""
-
 
 def digest(data: bytes) -> str:
     """Git and editors change line endings unasked, so those do not count as an edit."""
@@ -25,13 +22,14 @@ def dump_manifest(files: dict[str, bytes]) -> bytes:
     return json.dumps({"version": VERSION, "files": digests}, indent=1).encode() + b"\n"
 
 
-def read_manifest(path: Path) -> Digests:
+def read_manifest(path: Path) -> dict[str, str]:
+    """Each file's digest, by its path in the folder."""
     with path.open("rb") as file:
         data = file.read(_MAX_BYTES)
     with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
         manifest = json.loads(data)
         if manifest["version"] == VERSION:
-            digests: Digests = manifest["files"]
+            digests: dict[str, str] = manifest["files"]
             if all(_is_inside(name) and isinstance(value, str) for name, value in digests.items()):
                 return digests
     raise InputError(

@@ -14,7 +14,6 @@ from tremaux.firmware_bridge.export.render import render
 from tremaux.firmware_bridge.export.settings import LIMITS, NEVER_ZERO, OPTIONAL
 from tremaux.robot.description import UKMARSBOT, RobotDescription
 from tremaux.robot.errors import InputError, suggest
-from tremaux.robot.planning.profile import STYLES
 
 KINDS = ("arduino", "micropython", "skeleton", "libraries")
 
@@ -94,10 +93,7 @@ def write_firmware(
 
     Raises InputError rather than replace or remove a file that the owner has edited.
     """
-    files, configs = sources(kind, description, name, entry), []
-    if "config.h" in files:
-        robot = description or UKMARSBOT
-        configs = [config_header(robot, name), *(config_header(robot, name, s) for s in STYLES)]
+    files = sources(kind, description, name, entry)
     if kind not in ("micropython", "libraries"):
         # The Arduino IDE opens a sketch only if it is named after its folder.
         name = folder.resolve().name
@@ -108,7 +104,7 @@ def write_firmware(
             )
         files[f"{name}.ino"] = files.pop(next(file for file in files if file.endswith(".ino")))
     try:
-        replace_export(folder, files, [config.encode() for config in configs])
+        replace_export(folder, files)
     except OSError as error:
         raise InputError(f"cannot write {folder}: {error.strerror}. Nothing was changed.") from None
     return sorted(folder / name for name in files)

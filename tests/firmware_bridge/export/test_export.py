@@ -175,42 +175,12 @@ def test_a_stored_manifest_is_read():
     assert len(read_manifest(STORED / "0.3.0" / "tremaux-export.json")) == 3
 
 
-@pytest.fixture
-def released():
-    """Unpacks a folder as version 0.1 exported it."""
-
-    def unpack(name):
-        with zipfile.ZipFile(STORED / "0.2.0" / f"export-{name}.zip") as archive:
-            archive.extractall("robot")
-
-    return unpack
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "generated"),
-    [
-        ("micropython", "python", "contest.py"),
-        ("micropython", "python entry", "tremaux/robot/loop.py"),
-        ("arduino", "sketch", "mission.h"),
-    ],
-)
-def test_an_export_from_before_manifests_is_replaced(export, released, old, new, generated):
-    released(old)
-    before = contents("robot")
-    assert export(new).code == export(new, "fresh/robot").code == 0
-    with zipfile.ZipFile("robot/.tremaux-replaced-1.zip") as archive:
-        assert archive.read(generated) == before[generated]
-    Path("robot/.tremaux-replaced-1.zip").unlink()
-    assert contents("robot") == contents("fresh/robot")
-
-
-@pytest.mark.parametrize("file", ["config.py", "main.py", "contest.py", "tremaux/robot/loop.py"])
-def test_an_edit_in_an_export_from_before_manifests_is_kept(export, released, file):
-    released("micropython")
-    with Path("robot", file).open("a") as opened:
-        opened.write("# Mine.\n")
-    before, outcome = contents("robot"), export("python entry")
-    assert (outcome.code, file in outcome.err) == (2, True)
+@pytest.mark.parametrize(("old", "new"), [("micropython", "python"), ("arduino", "sketch")])
+def test_an_export_from_before_manifests_is_left_whole(export, old, new):
+    with zipfile.ZipFile(STORED / "0.2.0" / f"export-{old}.zip") as archive:
+        archive.extractall("robot")
+    before, outcome = contents("robot"), export(new)
+    assert (outcome.code, "name a new folder" in outcome.err) == (2, True)
     assert contents("robot") == before
 
 

@@ -220,6 +220,14 @@ def test_a_typo_in_the_config_leaves_the_board_alone(cli, tools, flash):
     assert (outcome.code, "config.py, line 2" in outcome.err, tools.commands) == (2, True, [])
 
 
+def test_a_contest_that_the_release_exported_is_copied_and_not_started(tools, flash):
+    stored = Path(__file__).parents[2] / "promises" / "stored" / "0.2.0"
+    shutil.unpack_archive(stored / "export-micropython.zip", "robot")
+    assert flash().code == 0
+    assert (tools.board / "contest.py").exists()
+    assert not any("reset" in command for command in tools.commands)
+
+
 def test_the_owners_micropython_is_copied_and_not_started(tools, flash):
     plain("main.py", "print(1)")
     (tools.board / "contest.py").write_text("mine")
