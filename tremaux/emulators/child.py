@@ -23,7 +23,6 @@ HUNG_S = 15.0
 
 _MAX_MESSAGE_BYTES = 1 << 26
 _MAX_RECEIVED_BYTES = 4096
-_pack = r.RECORD.pack
 
 
 class ChildProcessor(Processor):
@@ -38,6 +37,7 @@ class ChildProcessor(Processor):
         self._records: list[bytes] = []
         self._payload = self._printed = b""
         self._warnings: dict[str, None] = {}
+        self._sampled: list[int] = []  # the analogue pins that were read in this slice
         self._closed = False
 
     @classmethod
@@ -101,8 +101,10 @@ class ChildProcessor(Processor):
                 for kind, pin, size, _, value, at_s in r.RECORD.iter_unpack(records):
                     if kind == r.SLICE_ENDS:
                         return value, pin
-                    if kind == r.WRITE:
+                    if kind == r.WRITE:  # the two commonest kinds skip the dispatch
                         self._send_edges(self.circuit.write(pin, value, at_s))
+                    elif kind == r.SAMPLED:
+                        self._sampled.append(pin)
                     else:
                         self._act(kind, pin, value, at_s, payload[taken : taken + size])
                         taken += size
@@ -164,9 +166,9 @@ class ChildProcessor(Processor):
         at_s: float = 0,
         data: bytes = b"",
     ) -> None:
-        self._records.append(_pack(kind, pin, len(data), number, value, at_s))
+        self._records.append(r.pack(kind, pin, len(data), number, value, at_s))
         self._payload += data
 
     def _send_edges(self, edges: Iterable[Edge]) -> None:
         for at_s, pin, level in edges:
-            self._records.append(_pack(r.EDGE, pin, 0, level, 0.0, at_s))
+            self._records.append(r.pack(r.EDGE, pin, 0, level, 0.0, at_s))

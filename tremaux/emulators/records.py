@@ -9,6 +9,7 @@ HEAD = Struct("<II")
 """How many records follow, and how many bytes follow them."""
 RECORD = Struct("<BBHidd")
 """Its kind, a pin, how many of the bytes are its own, a whole number, a value and a time."""
+pack = RECORD.pack
 
 NO_PIN, SUPPLY_PIN = 255, 70
 I2C_HUNG, I2C_NACK, I2C_ACK = -1, 0, 1

@@ -44,7 +44,6 @@ class SketchProcessor(child.ChildProcessor):
         """The sketch sees a change that is made here after the next `reset`."""
         self.circuit.pulse_counts = False
         self._warnings = dict.fromkeys(build.warnings)
-        self._sampled: list[int] = []
         self._expected: list[int] = []
         self._ram_used = 0
 
@@ -106,8 +105,6 @@ class SketchProcessor(child.ChildProcessor):
 
     def _act(self, kind: int, pin: int, value: float, at_s: float, data: bytes) -> None:
         match kind:
-            case r.SAMPLED:
-                self._sampled.append(pin)
             case r.ANALOG:
                 self.circuit.note_read([] if pin == r.SUPPLY_PIN else [pin])
                 self._send_light(pin)
@@ -133,9 +130,8 @@ class SketchProcessor(child.ChildProcessor):
 
     def _send_counts(self) -> None:
         if (counts := self._read_counts()) != self._counts:
-            self._counts = counts
-            self._send(r.COUNT, 0, counts[0])
-            self._send(r.COUNT, 1, counts[1])
+            self._counts = left, right = counts
+            self._records += r.pack(r.COUNT, 0, 0, left, 0, 0), r.pack(r.COUNT, 1, 0, right, 0, 0)
 
     def _send_light(self, pin: int) -> None:
         """An analogue pin's level, and what an emitter adds, so that the child need not ask."""
@@ -146,4 +142,5 @@ class SketchProcessor(child.ChildProcessor):
             dark = circuit.reference_v / 5
         else:
             dark = circuit.analog(pin, self.seconds) if pin in circuit.inputs else 0.0
-        self._send(r.LIGHT, pin, r.NO_PIN if emitter is None else emitter, dark, lit)
+        emitter = r.NO_PIN if emitter is None else emitter
+        self._records.append(r.pack(r.LIGHT, pin, 0, emitter, dark, lit))
