@@ -13,7 +13,7 @@ from typing import Any
 
 from tremaux.emulators import records as r
 from tremaux.emulators.processor import Processor
-from tremaux.process.supervisor import Child, ChildEnded, Ending
+from tremaux.process.supervisor import Child, Ending
 from tremaux.robot.errors import InputError, ProgramError, RobotFault
 from tremaux.sim.physics.circuit import Circuit, Edge
 from tremaux.sim.physics.model import Model
@@ -21,6 +21,7 @@ from tremaux.sim.physics.model import Model
 HUNG_S = 15.0
 """Of real time, in one call that takes no simulated time."""
 
+_EXITING_S = 2.0
 _MAX_MESSAGE_BYTES = 1 << 26
 _MAX_RECEIVED_BYTES = 4096
 
@@ -94,6 +95,7 @@ class ChildProcessor(Processor):
 
     def _serve(self, limit_s: float) -> tuple[float, int]:
         """Answer the child until it needs time to pass. Returns its SLICE_ENDS's value and pin."""
+        write = self.circuit.write
         while child := self._child:
             records, payload = self._exchange(child, limit_s)
             taken = 0
@@ -102,7 +104,8 @@ class ChildProcessor(Processor):
                     if kind == r.SLICE_ENDS:
                         return value, pin
                     if kind == r.WRITE:  # the two commonest kinds skip the dispatch
-                        self._send_edges(self.circuit.write(pin, value, at_s))
+                        if echo := write(pin, value, at_s):
+                            self._send_edges(echo)
                     elif kind == r.SAMPLED:
                         self._sampled.append(pin)
                     else:
@@ -115,17 +118,20 @@ class ChildProcessor(Processor):
     def _exchange(self, child: Child, limit_s: float) -> tuple[bytes, bytes]:
         """Send what is queued, and return the records and the bytes of the reply."""
         records, payload, self._records, self._payload = self._records, self._payload, [], b""
-        try:
-            with child.within(limit_s):
-                child.send(b"".join([r.HEAD.pack(len(records), len(payload)), *records, payload]))
-                count, size = r.HEAD.unpack(child.receive(r.HEAD.size))
-                split = count * r.RECORD.size
-                if split + size > _MAX_MESSAGE_BYTES:
-                    raise ChildEnded(Ending(None))
-                body = child.receive(split + size)
-        except ChildEnded as ended:
-            raise ProgramError(self._cause_of(ended.ending)) from None
-        return body[:split], body[split:]
+        reply, split, end = b"", 0, r.HEAD.size
+        with child.within(limit_s):
+            child.send(b"".join([r.HEAD.pack(len(records), len(payload)), *records, payload]))
+            while len(reply) < end:  # one read nearly always brings all of it
+                if end > _MAX_MESSAGE_BYTES:
+                    raise ProgramError(self._cause_of(Ending(None)))
+                if (data := child.receive_some()) is None:
+                    raise ProgramError(self._cause_of(child.close(_EXITING_S)))
+                reply += data
+                if len(reply) >= r.HEAD.size:
+                    count, size = r.HEAD.unpack_from(reply)
+                    split = r.HEAD.size + count * r.RECORD.size
+                    end = split + size
+        return reply[r.HEAD.size : split], reply[split:]
 
     def _act(self, kind: int, pin: int, value: float, at_s: float, data: bytes) -> None:
         """Do what a record asks. A subclass adds its own kinds. For I2C, `pin` is the address."""

@@ -79,7 +79,7 @@ class SketchProcessor(child.ChildProcessor):
             self._expected, self._sampled = self._sampled, []
             if data:
                 self._send(r.RECEIVED, data=data)
-            self._send(r.RUN, 0, circuit.i2c.hung, 0.0, circuit.seconds)
+            self._records.append(r.pack(r.RUN, 0, 0, circuit.i2c.hung, 0.0, circuit.seconds))
             self._serve(child.HUNG_S)
         self.seconds = circuit.seconds
 
