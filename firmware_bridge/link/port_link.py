@@ -1,8 +1,7 @@
 """A link over a real port, which decides when to repeat a command.
 
-A line may be slow, or lose frames, and the two want opposite things: fewer repeats, or more. The
-quickest recent answer tells them apart. No answer beats the true round trip, and on a lossy line
-some answer soon matches it.
+A slow line needs fewer repeats, and a lossy line more. The round-trip time is estimated as the
+minimum of the recent answers' delays, which a lost frame does not inflate.
 """
 
 import logging

@@ -86,7 +86,7 @@ class PortRobot(Robot):
                 self._closed = True
 
     def was_put_back(self, brief: Brief) -> None:
-        """A new greeting also outlives a reboot or a pulled cable."""
+        """Greet it afresh, which also recovers from a reboot or a pulled cable."""
         with self._lock:
             try:
                 self._greet()

@@ -25,7 +25,7 @@ from tremaux.sim.physics.model import Model
 from tremaux.sim.simulated import SimulatedRobot
 
 _MAX_SETTLING_S = 20.0
-_LETTING_GO_S = 0.2
+_SENSORS_SETTLE_S = 0.2
 _HIT_A_WALL = "It had hit a wall: slow it down, or make its description less harsh."
 
 
@@ -62,7 +62,7 @@ class PhysicsRobot(ProtocolRobot, SimulatedRobot):
         self.link, self.firmware = LockstepLink(processor), firmware
         self.capabilities = self.link.hello.capabilities
         self.time_model = profile_of(model.description, self.capabilities.styles[-1])
-        self._ends = self.maze.goals
+        self._end_cells = self.maze.goals
         self._unreported: tuple[Event, ...] = (model.body(),)
         self._believed = Pose(self.maze.start, self.maze.heading)  # by the firmware's replies
         self._reported_s = model.seconds = 0.0
@@ -74,7 +74,7 @@ class PhysicsRobot(ProtocolRobot, SimulatedRobot):
             self.model.trace()
             self._unreported = (self.model.body(),)
         self.was_put_back(brief)
-        self._ends = (brief.start, *brief.goals)
+        self._end_cells = (brief.start, *brief.goals)
 
     def was_put_back(self, brief: Brief) -> None:
         self.place(brief.start, brief.heading)
@@ -94,7 +94,7 @@ class PhysicsRobot(ProtocolRobot, SimulatedRobot):
 
     def move(self, motion: Motion) -> Report:
         report = super().move(motion)
-        if self._believed.cell in self._ends:  # a run may end here, so it is judged at rest
+        if self._believed.cell in self._end_cells:  # a run may end here, so it is judged at rest
             self._come_to_rest()
             self._check_pose(rolling=False)
         return self._with_telemetry(report)
@@ -158,7 +158,7 @@ def _put_down(model: Model, processor: Processor, cell: Cell, heading: Heading) 
     """As an operator would: wait for the robot to stop, move it, and let its sensors settle."""
     _settle(processor, lambda: model.powered)
     model.place(cell, heading)
-    processor.run_for(_LETTING_GO_S)
+    processor.run_for(_SENSORS_SETTLE_S)
 
 
 def _settle(processor: Processor, moving: Callable[[], bool]) -> None:

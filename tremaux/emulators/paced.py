@@ -13,7 +13,7 @@ _MAX_LAG_S = 0.05
 
 
 class PacedDevice(Device):
-    """It runs in real time, but hurries through a move while the host keeps asking.
+    """It runs in real time, but faster during a move, for as long as the host keeps polling.
 
     Each BUSY proves that the host was just heard, and lets it run `hurry_s` ahead. So it
     finds the host silent only once the host has been silent by the wall clock too. After any

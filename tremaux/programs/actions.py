@@ -28,7 +28,7 @@ class Action:
     to: int = 1
     """The switch's setting."""
     cover: str | None = None
-    """A wall sensor, by name, to hold a hand before."""
+    """A wall sensor, by name, to hold a hand in front of."""
     mm: float = 25.0
     """How far off the hand is."""
     for_s: float = 0.5

@@ -91,10 +91,10 @@ def calibrate(
             if file and saved:
                 file.record(rig, step, saved)
     except MiswiredError as fault:
-        raise RobotFault(f"{fault}\n{_mend(fault, operator, file)}") from None
+        raise RobotFault(f"{fault}\n{_correct_wiring(fault, operator, file)}") from None
 
 
-def _mend(fault: MiswiredError, operator: Operator, file: DescriptionFile | None) -> str:
+def _correct_wiring(fault: MiswiredError, operator: Operator, file: DescriptionFile | None) -> str:
     """Pins are built into the firmware, so this is as far as calibration can go."""
     by_hand = "Swap the plugs, or swap the pins in the description and flash it again."
     if file is None:

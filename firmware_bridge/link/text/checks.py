@@ -1,4 +1,4 @@
-"""Tests a text robot against its config. Only the `_MOVING` checks make it stir."""
+"""Tests a text robot against its config. Only the `_MOVING` checks move it."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -25,7 +25,9 @@ def _sense(robot: TextRobot) -> str:
 def _steady(robot: TextRobot) -> None:
     looks = [(robot.sense().walls, robot.last_reading) for _ in range(_LOOKS)]
     lines = dict(looks)
-    if max(Counter(walls for walls, _ in looks).values()) < _LOOKS - 1:  # a run bears a misread
+    if (
+        max(Counter(walls for walls, _ in looks).values()) < _LOOKS - 1
+    ):  # a run tolerates one misread
         hint = " Is its threshold too near a reading?" * robot.dialect.sense.is_analogue
         raise Wrong(f"standing still, it gave {' and '.join(map(repr, lines.values()))}.{hint}")
 

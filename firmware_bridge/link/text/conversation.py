@@ -36,7 +36,7 @@ class Conversation:
         self._others: deque[bytes] = deque(maxlen=_LINES_SHOWN)
         self._longest_s: dict[Command, float] = {}
         self._due_at: float | None = None
-        self._trail_s = 0.0  # how long after a reply it may print what passes for a move's
+        self._quiet_after_s = 0.0  # after a reply, it may print stray lines for this long
         self._answered_at = 0.0
 
     @property
@@ -59,9 +59,9 @@ class Conversation:
             unanswered += 1
             if monotonic() >= deadline:
                 raise RobotFault(self._advise(sense, connect_s, _IS_IT_ON))
-        self._get_in_step(unanswered, monotonic() - sent_at, reply_s)
+        self._synchronise(unanswered, monotonic() - sent_at, reply_s)
 
-    def _get_in_step(self, unanswered: int, took_s: float, reply_s: float) -> None:
+    def _synchronise(self, unanswered: int, took_s: float, reply_s: float) -> None:
         """Make sure that no line is on its way which could pass for the reply to a move.
 
         A board may yet answer the earlier greetings, or print its walls as it boots. Some print
@@ -73,11 +73,11 @@ class Conversation:
             unanswered -= 1
         self._await_silence(moves, took_s, reply_s)
         self.ask(sense, reply_s)
-        self._trail_s = self._await_silence(moves, self._longest_s[sense], reply_s)
+        self._quiet_after_s = self._await_silence(moves, self._longest_s[sense], reply_s)
 
     def _await_silence(self, patterns: list[Pattern], took_s: float, limit_s: float) -> float:
         """Pass over lines that fit. Returns how long to allow for them, or 0 if none came."""
-        began, trail_s = monotonic(), 0.0
+        began, quiet_after_s = monotonic(), 0.0
         while stray := self._await(patterns, 1.5 * took_s + _JITTER_S):
             if (waited_s := monotonic() - began) > limit_s:
                 raise RobotFault(
@@ -85,8 +85,8 @@ class Conversation:
                     "fits the reply to a move.\nSo nothing would show when a move had ended. Have "
                     "it print a line of its own then, such as DONE, and make that the `reply`."
                 )
-            trail_s = 1.5 * waited_s + _JITTER_S
-        return trail_s
+            quiet_after_s = 1.5 * waited_s + _JITTER_S
+        return quiet_after_s
 
     def ask(
         self, command: Command, timeout_s: float, cancelled: Callable[[], bool] = bool
@@ -119,7 +119,7 @@ class Conversation:
 
         A line under way is let finish, or its tail could pass for a reply.
         """
-        self._await([], self._answered_at + self._trail_s - monotonic(), cancelled)
+        self._await([], self._answered_at + self._quiet_after_s - monotonic(), cancelled)
         until = monotonic() + 5 * _UNENDED_S
         while (self._read() or self._is_mid_line()) and monotonic() < until:
             self._lines.clear()

@@ -26,15 +26,15 @@ class TextRobot(PortRobot):
     A body that cannot turn in place stays as it is when asked to, and turns with its next move.
     """
 
-    _seen: Report | None  # by the body, since it last stirred
-    _owed: Side  # the turn that was asked for, and that the body has yet to make
-    _behind: bool | None  # the wall behind the body, while a turn is owed
+    _seen: Report | None  # by the body, since it last moved
+    _pending_turn: Side  # one that was asked for, and that the body has yet to make
+    _behind: bool | None  # the wall behind the body, while a turn is pending
 
     def __init__(self, dialect: Dialect, url: str, baud: int, *timeouts_s: float) -> None:
         self.dialect, self.capabilities = dialect, dialect.capabilities
         self.last_reading = ""
         """The line in which it last gave its walls."""
-        self._is_moving = self._told_of_zero = False
+        self._is_moving = self._warned_of_zero = False
         super().__init__(url, baud, *timeouts_s)
 
     @property
@@ -49,7 +49,7 @@ class TextRobot(PortRobot):
     def turn(self, side: Side) -> Report:
         with self._commanding():
             began, self._seen = monotonic(), None
-            self._face(side_after(self._owed, side))
+            self._face(side_after(self._pending_turn, side))
             return self._report(began)
 
     def legs(self, motion: Motion) -> Sequence[Motion]:
@@ -59,14 +59,14 @@ class TextRobot(PortRobot):
         with self._commanding():
             began = monotonic()
             for steps, side in enumerate(motion.sides):
-                if not self._step(side_after(self._owed, side)):
+                if not self._step(side_after(self._pending_turn, side)):
                     return replace(self._report(began), steps=steps, blocked=True)
             return replace(self._report(began), steps=len(motion.sides))
 
     def _greet(self) -> None:
         self._conversation = Conversation(self.port, self.dialect)
         self._conversation.greet(self._connect_timeout_s, self._reply_timeout_s)
-        self._seen, self._owed, self._behind = None, Side.AHEAD, None
+        self._seen, self._pending_turn, self._behind = None, Side.AHEAD, None
         self._is_moving = self._has_driven = False
 
     def _step(self, side: Side) -> bool:
@@ -81,15 +81,15 @@ class TextRobot(PortRobot):
             return False
         if self._drive(drive).is_refusal:
             return False
-        self._owed, self._has_driven = Side.AHEAD, True
+        self._pending_turn, self._has_driven = Side.AHEAD, True
         return True
 
     def _face(self, side: Side) -> None:
         turns = self.dialect.way_to_face(side)
         for turn in turns or ():
             self._drive(turn)
-        self._owed = side if turns is None else Side.AHEAD
-        if self._owed is not Side.AHEAD and Side.BACK not in self.capabilities.sensors:
+        self._pending_turn = side if turns is None else Side.AHEAD
+        if self._pending_turn is not Side.AHEAD and Side.BACK not in self.capabilities.sensors:
             self._behind = self._wall_behind()  # now, since `sense` must move nothing
 
     def _drive(self, command: Turn | Forward) -> Answer:
@@ -112,10 +112,10 @@ class TextRobot(PortRobot):
 
     def _take_reading(self, answer: Answer) -> Report:
         sense, self.last_reading = self.dialect.sense, answer.line
-        if (sense.wall_below or 0) > 1 and sense.no_echo is None and not self._told_of_zero:
+        if (sense.wall_below or 0) > 1 and sense.no_echo is None and not self._warned_of_zero:
             readings = (float(answer.values.get(side, 1)) for side in Walls._fields)
             if (least := min(readings)) <= 0:
-                self._told_of_zero = True
+                self._warned_of_zero = True
                 _warn(
                     f"warning: a distance of {least:g} counts as a wall. If it means that nothing "
                     f"is in range, add `no_echo: {least:g}` to `sense`."
@@ -125,11 +125,11 @@ class TextRobot(PortRobot):
 
     def _report(self, began: float) -> Report:
         report = self._look()
-        if self._owed is not Side.AHEAD:
+        if self._pending_turn is not Side.AHEAD:
             walls = report.walls
             if walls.back is None:
                 walls = walls._replace(back=self._behind)
-            report = replace(report, walls=walls_after(walls, self._owed))
+            report = replace(report, walls=walls_after(walls, self._pending_turn))
         return replace(report, seconds=round(monotonic() - began, 4))
 
     def _wall_behind(self) -> bool | None:

@@ -52,7 +52,7 @@ def diagnostics(output: str, code: str) -> list[Diagnostic]:
 
 
 def repair(code: str, errors: list[Diagnostic]) -> tuple[str, list[Diagnostic]]:
-    """The code with what can be repaired, and the errors that were."""
+    """The code after the edits, and the errors that they repair."""
     edits: set[Edit] = set()
     repaired = []
     for error in errors:

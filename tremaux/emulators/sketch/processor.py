@@ -75,7 +75,7 @@ class SketchProcessor(child.ChildProcessor):
             self._send_counts()
             # Send what it read two slices ago, which suits a loop of one slice and a loop of two.
             for pin in self._expected:
-                self._send_light(pin)
+                self._send_analog(pin)
             self._expected, self._sampled = self._sampled, []
             if data:
                 self._send(r.RECEIVED, data=data)
@@ -107,7 +107,7 @@ class SketchProcessor(child.ChildProcessor):
         match kind:
             case r.ANALOG:
                 self.circuit.note_read([] if pin == r.SUPPLY_PIN else [pin])
-                self._send_light(pin)
+                self._send_analog(pin)
             case r.STORE:
                 self.eeprom[int(value)] = pin
             case r.RAM:
@@ -133,7 +133,7 @@ class SketchProcessor(child.ChildProcessor):
             self._counts = left, right = counts
             self._records += r.pack(r.COUNT, 0, 0, left, 0, 0), r.pack(r.COUNT, 1, 0, right, 0, 0)
 
-    def _send_light(self, pin: int) -> None:
+    def _send_analog(self, pin: int) -> None:
         """An analogue pin's level, and what an emitter adds, so that the child need not ask."""
         circuit, lit, emitter = self.circuit, 0.0, None
         if pin in circuit.analog_pins:

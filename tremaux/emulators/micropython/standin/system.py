@@ -95,7 +95,7 @@ class MicroPython:
         cpu.interrupt_byte = byte
 
     def opt_level(self, *args: Any) -> int:
-        """The interpreter's own affairs make no difference here."""
+        """Tuning and inspecting the interpreter does nothing here."""
         return 0
 
     alloc_emergency_exception_buf = mem_info = stack_use = heap_lock = heap_unlock = opt_level
