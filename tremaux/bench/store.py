@@ -15,7 +15,7 @@ from typing import Any, get_args
 
 from tremaux.bench.rows import Row
 from tremaux.bench.wording import one_line
-from tremaux.files import writing
+from tremaux.files import decode, writing
 from tremaux.robot.errors import InputError
 from tremaux.robot.events import Outcome
 from tremaux.terminal.console import safe
@@ -97,12 +97,12 @@ class ResultFile:
             raise self._edited(f"it has far more lines than the batch's {size:,} runs")
 
     def _check_header(self, header: bytes, first_row: bytes) -> None:
-        if (found := header.removeprefix(b"\xef\xbb\xbf").rstrip()) == _header(self._format):
+        if (found := decode(header).rstrip().encode()) == _header(self._format):
             return
         if found in map(_header, COLUMNS):
             raise self._another_batch()
         names, cells = (
-            next(csv.reader([safe(b.decode("latin1").strip())]), []) for b in (header, first_row)
+            next(csv.reader([safe(decode(b).strip())]), []) for b in (header, first_row)
         )
         version = dict(zip(names, cells, strict=False)).get("format", "")
         if "batch" in names and version.isdecimal() and int(version[:9]) > max(COLUMNS):

@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from tremaux.files import decode
 from tremaux.grade.entries import TEST_STEM
 from tremaux.grade.errors import NothingToGrade
 from tremaux.grade.notebook import MAX_PARSED, Notebook, as_module, read_notebook
@@ -121,8 +122,7 @@ def _parse(file: Path, notebook: Notebook | None) -> tuple[list[ast.stmt], list[
             with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
                 statements += ast.parse(source).body
                 continue
-        text = source if isinstance(source, str) else source.decode("latin1").replace("\0", "")
-        unparsed.append(text.lstrip("\xff\xfe\xef\xbb\xbf"))
+        unparsed.append(source if isinstance(source, str) else decode(source))
     return statements, unparsed
 
 

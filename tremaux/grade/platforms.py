@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from os.path import commonprefix
 
+from tremaux.files import decode
 from tremaux.grade.entries import CODE, Entry, Files
 
 Tops = Mapping[str, list[Entry]]
@@ -99,7 +100,7 @@ def _blackboard(tops: Tops, files: Files) -> Iterator[HandIn]:
         latest = [match for match in matches if match["time"] == times[-1]]
         receipts = (tops[match[0]][0] for match in latest if not match["filename"])
         receipt = b"".join(files.head(each, _MAX_RECEIPT_BYTES) for each in receipts)
-        text = receipt.decode(errors="replace")
+        text = decode(receipt)
         # Both an assignment's name and a user's may hold underscores, so the receipt knows best.
         named = _RECEIPT_USER.search(text[:500])
         user = named[1] if named and owner.endswith(f"_{named[1]}") else ""
