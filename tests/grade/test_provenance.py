@@ -65,7 +65,7 @@ OWN = [
     STARTER.replace("fresh[0]", "fresh[-1]"),
     STARTER.replace("from collections import Counter", "class Counter(dict): ..."),
     STARTER + GOOD,
-    inspect.getsource(flood).replace("(Side.AHEAD, Side.RIGHT", "(Side.RIGHT, Side.AHEAD"),
+    inspect.getsource(flood) + "STRAIGHT_FIRST = Side.RIGHT, Side.AHEAD, Side.LEFT, Side.BACK",
     "def explore(mouse):\n    while True:\n        yield mouse.exits[0]",
     f"{IMPORTS}{GOOD}print(t.run(flood, maze))",
     f"{IMPORTS}{GOOD.replace('explore', 'flood')}explore = flood",
