@@ -18,7 +18,7 @@ test: $(VENV)/.installed-test
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/clang-format --dry-run --Werror $(C_SOURCES)
+	@echo clang-format; $(BIN)/clang-format --dry-run --Werror $(C_SOURCES)
 	@command -v $(firstword $(BIOME)) >/dev/null || { echo "Biome needs npx: install Node.js and npm, or set BIOME."; exit 1; }
 	$(BIOME) check --error-on-warnings
 	$(BIN)/mypy --strict -p tremaux

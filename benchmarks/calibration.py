@@ -6,7 +6,6 @@ description that this writes is then compared with the robot as it was built.
 
 import argparse
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -28,8 +27,7 @@ def as_built(told: RobotDescription, seed: int) -> RobotDescription:
     between = Random(seed).uniform
     speed, lag = between(0.7, 1.3), between(0.8, 1.5)
     friction_v = told.friction_v * between(0.7, 1.4)
-    return replace(
-        told,
+    return told.changed(
         motor_mm_s_v=speed * told.motor_mm_s_v,
         spin_mm_s_v=speed * told.spin_mm_s_v * between(0.9, 1.1),
         motor_lag_s=lag * told.motor_lag_s,

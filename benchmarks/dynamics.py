@@ -24,7 +24,7 @@ from tremaux.sim.physics.model import Model
 
 FLAWS = "wheel_mismatch wheel_error track_error motor_mismatch slip backlash_mm start_error_mm"
 RACER = load(RobotDescription, "racer", "benchmark")
-IDEAL = replace(RACER, cell_mm=1000, **dict.fromkeys([*FLAWS.split(), "start_error_deg"], 0))  # type: ignore[arg-type]
+IDEAL = RACER.changed(cell_mm=1000, **dict.fromkeys([*FLAWS.split(), "start_error_deg"], 0))  # type: ignore[arg-type]
 FIELD = replace(tremaux.Maze.from_edges(np.zeros((9, 9)), np.zeros((9, 9))), start=(4, 4))
 
 Commands = list[tuple[float, float, float]]
@@ -85,7 +85,7 @@ def duties(seconds: float) -> tuple[float, float]:
 
 
 def run_ours(maze: tremaux.Maze, robot: RobotDescription, seconds: float) -> Callable[[], Any]:
-    names = [name for name, sensor in robot.sensors.items() if sensor.has_beam]
+    names = [name for name, sensor in robot.sensors.items() if sensor.senses == "walls"]
 
     def control(senses: Any) -> Iterator[tuple[float, float]]:
         while True:
@@ -106,7 +106,12 @@ def run_mujoco(
     data, hit = mujoco.MjData(world), np.zeros(1, np.int32)
     data.qpos[[0, 1, 3]] = 0.09, 0.09, np.pi / 2
     body = world.body("robot").id
-    aims = [radians(s.deg + deg) for s in robot.sensors.values() if s.has_beam for deg in fan_deg]
+    aims = [
+        radians(s.deg + deg)
+        for s in robot.sensors.values()
+        if s.senses == "walls"
+        for deg in fan_deg
+    ]
 
     def run() -> None:
         while data.time < seconds:
@@ -122,7 +127,7 @@ def run_mujoco(
 
 def race(seconds: float = 60) -> None:
     maze = tremaux.generate_maze("contest", size=16, seed=0)
-    robot = replace(IDEAL, cell_mm=180)
+    robot = IDEAL.changed(cell_mm=180)
     print("\n100 Hz control in a 16 x 16 maze   times real time   ours is faster by")
     ours = None
     for name, run in (

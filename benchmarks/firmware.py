@@ -13,8 +13,8 @@ from tests.firmware_bridge.firmware.bench import Bench, corridor, flash_image
 from tests.firmware_bridge.firmware.trials import reset_and_resume, walk_through_faults
 from tremaux.backends.firmware import firmware_processor
 from tremaux.firmware_bridge.export.sources import sources
-from tremaux.robot.description import UKMARSBOT
 from tremaux.sim.physics.model import Model
+from tremaux.sim.physics.parts.ukmarsbot import UKMARSBOT
 
 
 def size_and_braking() -> None:

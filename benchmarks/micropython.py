@@ -36,7 +36,7 @@ def as_built(told: RobotDescription, seed: int) -> RobotDescription:
     return replace(
         told,
         wheel_error=0.02 * sign,
-        wheel_mismatch=told.wheel_mismatch * (-1) ** (seed // 2),
+        wheel_mismatch=told.flaws.wheel_mismatch * (-1) ** (seed // 2),
         track_error=0.03,
         motor_mm_s_v=0.85 * told.motor_mm_s_v,
         spin_mm_s_v=0.85 * told.spin_mm_s_v,

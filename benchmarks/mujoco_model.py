@@ -22,13 +22,13 @@ _WHEEL_KG = 0.001
 
 def scene(maze: Maze, d: RobotDescription, step_s: float) -> str:
     """The maze as `maze convert` writes it, with the robot added."""
-    half_m = d.track_mm * (1 + d.track_error) / 2000
+    half_m = d.track_mm * (1 + d.flaws.track_error) / 2000
     yaw = _MASS_KG * d.spin_mass * (d.track_mm / 2000) ** 2 - 2 * _WHEEL_KG * half_m**2
     drag = _MASS_KG * (1 + 2 * WHEEL_MASS) / 2 / d.motor_lag_s  # newtons per m/s, at a rim
     torque_v = drag * d.motor_mm_s_v / 1000 * _RADIUS_M
     wheels = motors = pairs = ""
     for name, side in ("left", 1), ("right", -1):
-        radius_m = _RADIUS_M * (1 + d.wheel_error) * (1 + side * d.wheel_mismatch / 2)
+        radius_m = _RADIUS_M * (1 + d.flaws.wheel_error) * (1 + side * d.flaws.wheel_mismatch / 2)
         wheels += f"""
         <body pos="0 {side * half_m} {radius_m}">
           <joint name="{name}" axis="0 1 0" armature="{_MASS_KG * WHEEL_MASS * _RADIUS_M**2}"
@@ -36,7 +36,9 @@ def scene(maze: Maze, d: RobotDescription, step_s: float) -> str:
                  solreffriction="{2 * step_s} 1" solimpfriction="0.999 0.999 0.001"/>
           <geom name="{name}" size="{radius_m}" mass="{_WHEEL_KG}" contype="0" conaffinity="0"/>
         </body>"""
-        motors += f'<motor joint="{name}" gear="{torque_v * (1 + side * d.motor_mismatch / 2)}"/>'
+        motors += (
+            f'<motor joint="{name}" gear="{torque_v * (1 + side * d.flaws.motor_mismatch / 2)}"/>'
+        )
         pairs += f"""<pair geom1="floor" geom2="{name}" condim="3" solref="0.02 1"
                            friction="{d.tyre_friction} {d.tyre_friction} 0 0 0"
                            solreffriction="{2 * step_s} 1"/>"""
@@ -61,10 +63,10 @@ class MujocoModel(Model):
     def __init__(
         self, maze: Maze, description: RobotDescription, seed: int = 0, step_s: float = 0.001
     ) -> None:
-        self.world = mujoco.MjModel.from_xml_string(scene(maze, description, step_s))
-        self.data = mujoco.MjData(self.world)
+        self.mj_model = mujoco.MjModel.from_xml_string(scene(maze, description, step_s))
+        self.data = mujoco.MjData(self.mj_model)
         self._step_s, self._owed_s, self._free_s = step_s, 0.0, 1.0
-        self._shell = self.world.geom("shell").id
+        self._shell = self.mj_model.geom("shell").id
         self._known = (0.0, 0.0, 0.0)
         super().__init__(maze, description, seed)
 
@@ -73,19 +75,19 @@ class MujocoModel(Model):
         return floor(self.data.qpos[4] * scale), floor(self.data.qpos[5] * scale)
 
     def _run_motors(self, dt_s: float) -> None:
-        d, data, chassis, drive = self.description, self.data, self._chassis, self._drive
+        d, data, chassis, drive = self.description, self.data, self.chassis, self._drive
         pose = chassis.x_mm, chassis.y_mm, chassis.angle_rad
         if pose != self._known:  # it has been put down by hand
             data.qpos[[0, 1, 3]] = pose[0] / 1000, pose[1] / 1000, pose[2]
             data.qvel[:] = 0
         self._driven_s += dt_s * bool(self._load)
-        volts = max(self._battery_v() - d.driver_drop_v, 0.0)
+        volts = max(self.loaded_battery_v() - d.driver_drop_v, 0.0)
         for index, (duty, mm_s) in enumerate(zip(self._duties, self.wheel_mm_s, strict=True)):
             data.ctrl[index] = mm_s / d.motor_mm_s_v if duty is None else duty * volts
         self._owed_s += dt_s
         steps = round(self._owed_s / self._step_s)
         self._owed_s -= steps * self._step_s
-        mujoco.mj_step(self.world, data, steps)
+        mujoco.mj_step(self.mj_model, data, steps)
 
         x, y, _, angle, *_ = data.qpos.tolist()
         vx, vy, _, _, left, right = data.qvel.tolist()

@@ -8,14 +8,15 @@ defaults have 2% wheel mismatch, 5% sensor noise and a start off by 3 mm and 2 d
 import argparse
 import time
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import tremaux
 from tremaux.backends.firmware import firmware_processor
 from tremaux.backends.physics import PhysicsRobot
-from tremaux.robot.description import UKMARSBOT, RobotDescription
+from tremaux.robot.description import RobotDescription
 from tremaux.sim.physics.model import Model
+from tremaux.sim.physics.parts.ukmarsbot import UKMARSBOT
 
 NOISES = (0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5)
 
@@ -38,7 +39,7 @@ def search(firmware: str, mazes: list[tremaux.Maze], profile: RobotDescription) 
     tally = Tally()
     for seed, maze in enumerate(mazes):
         # Either wheel may be the larger.
-        flawed = replace(profile, wheel_mismatch=profile.wheel_mismatch * (-1) ** seed)
+        flawed = profile.changed(wheel_mismatch=profile.flaws.wheel_mismatch * (-1) ** seed)
         model = Model(maze, flawed, seed)
         with closing(PhysicsRobot(model, firmware_processor(firmware, model))) as robot:
             began = time.process_time()
@@ -64,12 +65,12 @@ def main() -> None:
 
     mazes = choose_mazes(arguments.folder, arguments.sweep)
     rolling, stopping = (
-        search(firmware, mazes, replace(profile, roll_on=roll_on)).simulated_s
+        search(firmware, mazes, profile.changed(roll_on=roll_on)).simulated_s
         for roll_on in (True, False)
     )
     print(f"rolling on takes {1 - rolling / stopping:.1%} less time than stopping in every cell")
     for noise in NOISES:
-        clean = search(firmware, mazes, replace(profile, sensor_noise=noise)).clean
+        clean = search(firmware, mazes, profile.changed(sensor_noise=noise)).clean
         print(f"{noise:.0%} sensor noise: {clean} of {len(mazes)} clean", flush=True)
         if clean <= len(mazes) / 2:
             break

@@ -8,7 +8,6 @@ truly end at the goal.
 
 import argparse
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 import tremaux
@@ -26,12 +25,11 @@ SMALL_KINDS = ("contest", "backtracker")
 
 def as_it_is(told: RobotDescription, seed: int) -> RobotDescription:
     built = as_built(told, seed)
-    if all(sensor.kind != "infrared" for sensor in told.sensors.values()):
-        built = replace(built, sensor_error=told.sensor_error)  # these parts come calibrated
+    if not any(sensor.reads_brightness for sensor in told.sensors.values()):
+        built = built.changed(sensor_error=told.flaws.sensor_error)  # these parts come calibrated
     if told.has_encoders:
         return built
-    return replace(
-        built,
+    return built.changed(
         motor_mismatch=0.1 * (-1) ** (seed // 4),
         battery_fall=0.1,
         lost_echoes=0.02,
@@ -83,7 +81,7 @@ def main() -> None:
         runs: dict[str, list[tuple[bool, int]]] = {explorer: [] for explorer in explorers}
         for seed, maze in zip(seeds, mazes, strict=True):
             built = as_it_is(told, seed)
-            lit = replace(built, wall_reflectance=arguments.light * built.wall_reflectance)
+            lit = built.changed(wall_reflectance=arguments.light * built.flaws.wall_reflectance)
             try:
                 settings = (
                     {}

@@ -1,6 +1,6 @@
 # The UKMARS Gemini: a Pico, a DRV8833 and three infrared pairs.
 # The pins are those of ukmars/gemini-code. The body and the motors' figures are our estimates.
-version: 2
+version: 3
 cell_mm: 180
 wall_mm: 12
 
@@ -25,5 +25,7 @@ motor_lag_s: 0.09
 friction_v: 0.35
 driver_drop_v: 0.2
 battery_v: 8.0
-backlash_mm: 0.3
-reflectance_spread: 0.05
+
+flaws:
+  backlash_mm: 0.3
+  reflectance_spread: 0.05

@@ -1,5 +1,5 @@
 # A contest mouse: an STM32, coreless motors, four infrared pairs and a gyro, with no fan.
-version: 2
+version: 3
 cell_mm: 180
 wall_mm: 12
 
@@ -30,11 +30,14 @@ spin_lag_s: 0.21
 friction_v: 0.2
 driver_drop_v: 0.1
 battery_v: 8.0
-backlash_mm: 0.2
-reflectance_spread: 0.05
 
-search_mm_s: 600
-top_mm_s: 3000
-accel_mm_s2: 5000
-turn_deg_s: 720
-turn_deg_s2: 10000
+flaws:
+  backlash_mm: 0.2
+  reflectance_spread: 0.05
+
+limits:
+  search_mm_s: 600
+  top_mm_s: 3000
+  accel_mm_s2: 5000
+  turn_deg_s: 720
+  turn_deg_s2: 10000

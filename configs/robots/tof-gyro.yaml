@@ -1,5 +1,5 @@
 # An ESP32, a TB6612, N20 motors with encoders, three VL53L0X and an MPU6050.
-version: 2
+version: 3
 cell_mm: 180
 wall_mm: 12
 
@@ -27,9 +27,12 @@ friction_v: 0.4
 start_v: 0.6
 driver_drop_v: 0.2
 battery_v: 7.8
-backlash_mm: 0.4
-reflectance_spread: 0.05
 
-search_mm_s: 300
-top_mm_s: 600
-accel_mm_s2: 1500
+flaws:
+  backlash_mm: 0.4
+  reflectance_spread: 0.05
+
+limits:
+  search_mm_s: 300
+  top_mm_s: 600
+  accel_mm_s2: 1500

@@ -1,5 +1,5 @@
 # The commonest kit: an Uno, an L298N, two yellow gear motors and three HC-SR04, with no encoders.
-version: 2
+version: 3
 cell_mm: 300
 wall_mm: 12
 
@@ -25,12 +25,15 @@ friction_v: 1.0
 start_v: 1.5            # about 70 of 255
 driver_drop_v: 2.0
 battery_v: 7.8          # two lithium cells
-backlash_mm: 1.5
-wheel_mismatch: 0.01
-start_error_mm: 5
 
-search_mm_s: 200
-top_mm_s: 300
-accel_mm_s2: 800
-turn_deg_s: 150
-turn_deg_s2: 1000
+flaws:
+  backlash_mm: 1.5
+  wheel_mismatch: 0.01
+  start_error_mm: 5
+
+limits:
+  search_mm_s: 200
+  top_mm_s: 300
+  accel_mm_s2: 800
+  turn_deg_s: 150
+  turn_deg_s2: 1000

@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from statistics import fmean, harmonic_mean
+from statistics import harmonic_mean
 from typing import Any
 
 from tremaux.firmware_bridge.calibration.motors import pulse_volts
 from tremaux.firmware_bridge.calibration.rig import Rig
 from tremaux.firmware_bridge.export.configure import wall_sensors
 from tremaux.robot.description import RobotDescription
-from tremaux.robot.description.ukmarsbot import StockSensors
 from tremaux.robot.errors import InputError
 
 Keys = dict[str, Any]
@@ -38,8 +37,8 @@ _IN_VOLTS = {
     "friction_mv": "friction_v",
     "start_mv": "start_v",
 }
-_READINGS = {"infrared": "infrared", "switch": "switch"}
-_PINS = ("pin", "emitter", "trigger", "echo", "xshut")
+_READINGS = {"counts": "infrared", "": "switch"}
+"""What the firmware calls a wall sensor, by its unit."""
 
 
 def why_not_described(d: RobotDescription, rig: Rig) -> str | None:
@@ -48,7 +47,7 @@ def why_not_described(d: RobotDescription, rig: Rig) -> str | None:
         return f"its firmware has {'no ' * d.has_encoders}encoders"
     names = wall_sensors(d)
     for role in "left_side", "left_front", "right_side":
-        kind = _READINGS.get(d.sensors[names[role]].kind, "distance") if role in names else None
+        kind = _READINGS.get(d.sensors[names[role]].unit, "distance") if role in names else None
         if kind != rig.parts.sensors.get(role):
             return f"its firmware has another kind of {rig.parts.name(role)} sensor"
     return None
@@ -58,21 +57,21 @@ def fitted(
     d: RobotDescription, rig: Rig, step: str | None, saved: Mapping[str, int]
 ) -> RobotDescription:
     """The description after a step has saved those settings. With no step they were set by hand."""
-    d = replace(d, **_directions(d, saved), **_limits(saved))
+    d = d.changed(**_directions(d, saved), **_limits(saved))
     if step == "wires":
         return d
     if saved.keys() & {"left_counts_m", "right_counts_m"}:
-        d = replace(d, **_wheels(rig))
+        d = d.changed(**_wheels(rig))
     if "track_um" in saved:
-        d = replace(d, **_track(d, rig))
+        d = d.changed(**_track(d, rig))
     if step == "motors":
         if rig.parts.reads_battery:
             d = replace(d, battery_v=round(rig.raw().battery_mv / 1000, 2))
-        d = replace(d, **_dead_band(d, rig))
-    d = replace(d, **_response(d, rig, saved))
+        d = d.changed(**_dead_band(d, rig))
+    d = d.changed(**_response(d, rig, saved))
     if "mismatch_ppt" in saved:
-        d = replace(d, **_mismatch(d, rig))
-    return replace(d, **_readings(d, saved))
+        d = d.changed(**_mismatch(d, rig))
+    return d.changed(**_readings(d, saved))
 
 
 def rewired(d: RobotDescription, moves: Mapping[str, str]) -> RobotDescription:
@@ -87,9 +86,15 @@ def rewired(d: RobotDescription, moves: Mapping[str, str]) -> RobotDescription:
         name, other = names[part], names.get(moves[part], names[part])
         if d.sensors[name].kind != d.sensors[other].kind or name == other:
             raise InputError(f"sensors.{name} cannot use the pins of another kind of sensor.")
-        pins = {role: getattr(d.sensors[other], role) for role in _PINS}
+        pins = {key: getattr(d.sensors[other], key) for key in d.sensors[other].pin_uses}
         keys.setdefault("sensors", dict(d.sensors))[name] = replace(d.sensors[name], **pins)
     return replace(d, **keys)
+
+
+def _with_keys(d: RobotDescription, changes: Mapping[str, Keys]) -> Keys:
+    return {
+        "sensors": d.sensors | {n: replace(d.sensors[n], **keys) for n, keys in changes.items()}
+    }
 
 
 def _directions(d: RobotDescription, saved: Mapping[str, int]) -> Keys:
@@ -100,10 +105,9 @@ def _directions(d: RobotDescription, saved: Mapping[str, int]) -> Keys:
             if pair and (sign := saved.get(f"{side}_{setting}")) and getattr(pair, side).pins:
                 turned = replace(getattr(pair, side), reversed=sign < 0)
                 pair = keys[section] = replace(pair, **{side: turned})
-    gyro = next((name for name in d.sensors if d.sensors[name].kind == "mpu6050"), None)
+    gyro = next(iter(d.sensing("turning")), None)
     if gyro and "gyro_ppt" in saved:
-        turned = replace(d.sensors[gyro], reversed=saved["gyro_ppt"] < 0)
-        keys["sensors"] = d.sensors | {gyro: turned}
+        keys |= _with_keys(d, {gyro: {"reversed": saved["gyro_ppt"] < 0}})
     return keys
 
 
@@ -191,27 +195,16 @@ def _mismatch(d: RobotDescription, rig: Rig) -> Keys:
     trim = rig.settings["mismatch_ppt"] / 1000
     if not d.has_encoders:
         return {"motor_trim": trim, "motor_mismatch": trim, "wheel_mismatch": 0}
-    net_v = d.search_mm_s / d.motor_mm_s_v
-    by_wheels = d.wheel_mismatch * net_v / (net_v + d.friction_v)
+    net_v = d.limits.search_mm_s / d.motor_mm_s_v
+    by_wheels = d.flaws.wheel_mismatch * net_v / (net_v + d.friction_v)
     return {"motor_trim": trim, "motor_mismatch": round(trim - by_wheels, 3)}
 
 
 def _readings(d: RobotDescription, saved: Mapping[str, int]) -> Keys:
     """They were taken of the owner's own walls."""
     readings = {
-        name: min(max(saved[role], 10), 1000)
+        name: {"reading": min(max(saved[role], 10), 1000)}
         for role, name in wall_sensors(d).items()
-        if role in saved and d.sensors[name].kind == "infrared"
+        if role in saved and d.sensors[name].reads_brightness
     }
-    if not readings:
-        return {}
-    keys: Keys = {"wall_reflectance": 1}
-    if not isinstance(d.sensors, StockSensors):
-        changed = {name: replace(d.sensors[name], reading=readings[name]) for name in readings}
-        return keys | {"sensors": d.sensors | changed}
-    for key, sideways in ("side_reading", True), ("front_reading", False):
-        if pair := [
-            n for name, n in readings.items() if d.sensors[name].looks_sideways == sideways
-        ]:
-            keys[key] = round(fmean(pair))
-    return keys
+    return {"wall_reflectance": 1, **_with_keys(d, readings)} if readings else {}

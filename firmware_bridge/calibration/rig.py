@@ -7,6 +7,7 @@ from statistics import fmean, median
 from typing import Protocol
 
 from tremaux.firmware_bridge.export.configure import ROLES
+from tremaux.firmware_bridge.export.faults import FAULTS, Fault
 from tremaux.firmware_bridge.export.settings import LIMITS, OPTIONAL
 from tremaux.firmware_bridge.firmware.micropython.mouse.settings import check
 from tremaux.robot.errors import InputError, RobotFault, suggest
@@ -20,16 +21,12 @@ NO_TARGET_MM = 2000
 _SAMPLES, _RANGE_SAMPLES, _RANGE_PERIOD_S = 32, 7, 0.06
 _FINE_COUNTS_M = 1000
 _KINDS = {"I": "infrared", "D": "distance", "S": "switch"}
-_FAULTS = {
-    "battery": "its battery is flat, or its power switch is off",
-    "button": "its stop button was pressed",
-    "stall": "its wheels did not follow the motors. Calibrate `wires` and `motors` first",
-    "sensor": "a sensor does not answer. Check its power, and that trigger and echo, or SDA and "
-    "SCL, are not crossed",
-    "dazzled": "its sensors are dazzled. Shade it from the sun and bright lamps",
-    "lost": "the walls that it sees do not fit. Move it further from them",
-    "storage": "it could not write its settings file",
+_ADVICE = {
+    Fault.STALL: "Calibrate `wires` and `motors` first.",
+    Fault.SENSOR: "Check its power, and that trigger and echo, or SDA and SCL, are not crossed.",
+    Fault.LOST: "Move it further from the walls.",
 }
+"""Where calibration has better advice than a run does."""
 
 
 class Operator(Protocol):
@@ -163,8 +160,10 @@ class Rig:
         """The words after OK."""
         verdict, *words = self._ask(command).split() or [""]
         if verdict != "OK":
-            why = _FAULTS.get("".join(words), f"it answered {' '.join([verdict, *words])!r}")
-            raise RobotFault(f"the robot refused {command}: {why}.")
+            why = f"it answered {' '.join([verdict, *words])!r}."
+            if fault := FAULTS.get("".join(words)):
+                why = f"{fault.meaning} {_ADVICE.get(fault, fault.advice)}".strip()
+            raise RobotFault(f"the robot refused {command}: {why}")
         return words
 
     def _known_names(self) -> list[str]:

@@ -8,16 +8,23 @@ from tremaux.firmware_bridge.export.configure import (
     cone_deg,
     firmware_settings,
     first_sensor,
+    fitted_beams,
     squareness,
     wall_sensors,
 )
 from tremaux.firmware_bridge.export.render import render
 from tremaux.firmware_bridge.export.settings import SETTINGS, why_out_of_range
-from tremaux.robot.description import I2c, Pin, RobotDescription, Sensor, Wire
+from tremaux.robot.description import I2c, Pin, RobotDescription, Wire
 from tremaux.robot.description.boards import AVR_BOARDS, SMALL_BOARDS
 from tremaux.robot.errors import InputError
 from tremaux.robot.motion import Style
 from tremaux.robot.planning import shapes
+from tremaux.sim.physics.parts.battery import Battery
+from tremaux.sim.physics.parts.beam import Beam
+from tremaux.sim.physics.parts.controls import Button, Dip
+from tremaux.sim.physics.parts.mpu6050 import Mpu6050
+from tremaux.sim.physics.parts.sharp import Sharp
+from tremaux.sim.physics.parts.switch import Switch
 
 _TIME_OF_FLIGHT = ("vl53l0x", "vl6180x")
 _MEGA_INTERRUPTS = (2, 3, *range(10, 14), *range(18, 22), *range(50, 54), *range(62, 70))
@@ -41,7 +48,7 @@ _Values = dict[str, object]
 def config_header(description: RobotDescription, name: str, style: Style | None = None) -> str:
     """Only a contest gives a `style`. Raises InputError for a robot that it cannot drive."""
     d = description
-    sensors = {role: d.sensors[sensor] for role, sensor in wall_sensors(d).items()}
+    sensors = fitted_beams(d)
     _check_wiring(d)
     if problem := why_out_of_range(settings := firmware_settings(d)):
         raise InputError(f"the firmware cannot drive this robot: {problem}.")
@@ -64,7 +71,7 @@ def config_header(description: RobotDescription, name: str, style: Style | None 
 def best_style(description: RobotDescription) -> Style:
     """On an Uno or a Nano, the Wire library takes the flash that curves would."""
     d = description
-    crowded = d.board in SMALL_BOARDS and any(sensor.on_i2c for sensor in d.sensors.values())
+    crowded = d.board in SMALL_BOARDS and any(s.on_i2c and s.chip for s in d.sensors.values())
     return "pivot" if crowded else shapes.style_of(d)
 
 
@@ -75,7 +82,8 @@ def trades_calibration_for_curves(description: RobotDescription) -> bool:
 
 def tick_us(description: RobotDescription) -> int:
     """The control loop's period. An 8-bit chip cannot go faster, and a slow robot need not."""
-    return 4000 if description.board not in AVR_BOARDS and description.top_mm_s > 1000 else 10000
+    is_fast = description.board not in AVR_BOARDS and description.limits.top_mm_s > 1000
+    return 4000 if is_fast else 10000
 
 
 def _check_wiring(d: RobotDescription) -> None:
@@ -102,15 +110,15 @@ def _check_wiring(d: RobotDescription) -> None:
         raise InputError("the firmware cannot steer with one pwm pin for both motors.")
     for name in wall_sensors(d).values():
         sensor = d.sensors[name]
-        if not (sensor.pin or sensor.echo or sensor.on_i2c):
+        if not (sensor.pins.keys() & {"pin", "echo"} or sensor.on_i2c):
             raise InputError(f"the firmware needs sensors.{name} to name its pins.")
-        if sensor.servo:
+        if "servo" in sensor.pins:
             raise InputError(
                 f"the firmware does not turn a sensor on a servo. Fix sensors.{name} in place, "
                 "and take `servo` out of the description."
             )
-    rangers = {name: s for name, s in d.sensors.items() if s.kind in _TIME_OF_FLIGHT}
-    awake = [name for name, sensor in rangers.items() if not sensor.xshut]
+    rangers = {name: s for name, s in d.sensors.items() if s.chip in _TIME_OF_FLIGHT}
+    awake = [name for name, sensor in rangers.items() if "xshut" not in sensor.pins]
     if len(awake) > 1 or (awake and awake[0] not in wall_sensors(d).values()):
         raise InputError(
             f"sensors.{awake[-1]} needs an xshut pin: time-of-flight sensors all boot at one "
@@ -172,18 +180,18 @@ def _wheels(d: RobotDescription) -> _Values:
     }
 
 
-def _sensors(d: RobotDescription, sensors: dict[str, Sensor]) -> _Values:
-    battery = first_sensor(d, "battery")
+def _sensors(d: RobotDescription, sensors: dict[str, Beam]) -> _Values:
+    battery = first_sensor(d, Battery)
     bus = d.i2c or I2c(sda=str(d.pinout.sda), scl=str(d.pinout.scl))
     spares = [sensor for sensor in d.sensors.values() if sensor not in sensors.values()]
     return {
         "sensors": {r: _sensor_fields(d, sensors[r]) if r in sensors else [] for r in ROLES},
         "kinds": sorted({_kind(sensor) for sensor in sensors.values()}),
-        "has_time_of_flight": any(sensor.kind in _TIME_OF_FLIGHT for sensor in sensors.values()),
-        "gyro": first_sensor(d, "mpu6050"),
+        "has_time_of_flight": any(sensor.chip in _TIME_OF_FLIGHT for sensor in sensors.values()),
+        "gyro": first_sensor(d, Mpu6050),
         "sda_pin": _pin(d, bus.sda),
         "scl_pin": _pin(d, bus.scl),
-        "idle_xshut_pins": [_pin(d, sensor.xshut) for sensor in spares if sensor.xshut],
+        "idle_xshut_pins": [_pin(d, s.pins["xshut"]) for s in spares if "xshut" in s.pins],
         "battery_pin": _pin(d, battery.pin if battery else None),
         "battery_full_scale_mv": round(1000 * battery.full_scale_v) if battery else 0,
     }
@@ -191,11 +199,11 @@ def _sensors(d: RobotDescription, sensors: dict[str, Sensor]) -> _Values:
 
 def _button(d: RobotDescription) -> _Values:
     """A button may share an analogue pin with DIP switches, whose levels it then lies beyond."""
-    button = first_sensor(d, "button")
+    button = first_sensor(d, Button)
     pin = d.pinout.number(button.pin) if button and button.pin else None
     high = bool(button and button.active == "high")
-    sharers = [s for s in d.sensors.values() if s.pin and d.pinout.number(s.pin) == pin]
-    levels = [level for sensor in sharers for level in sensor.levels]
+    dips = [sensor for sensor in d.sensors.values() if isinstance(sensor, Dip)]
+    levels = [n for dip in dips if dip.pin and d.pinout.number(dip.pin) == pin for n in dip.levels]
     threshold = (max(levels, default=0) + 1023) // 2 if high else min(levels, default=1023) // 2
     return {
         "button_pin": _pin(d, button.pin if button else None),
@@ -205,15 +213,16 @@ def _button(d: RobotDescription) -> _Values:
     }
 
 
-def _sensor_fields(d: RobotDescription, sensor: Sensor) -> list[object]:
+def _sensor_fields(d: RobotDescription, sensor: Beam) -> list[object]:
     """Those of a WallSensor in parts.h."""
-    control = _pin(d, sensor.emitter or sensor.trigger or sensor.xshut)
-    if sensor.kind == "switch":
+    pins = sensor.pins
+    control = _pin(d, pins.get("emitter") or pins.get("trigger") or pins.get("xshut"))
+    if isinstance(sensor, Switch):
         control = sensor.active.upper()
     angles = radians(sensor.deg), radians(cone_deg(sensor))
-    spread = tan(radians(sensor.spec.beam_deg * _EDGE_SHARES.get(sensor.kind, 0)))
+    spread = tan(radians(sensor.beam_deg * _EDGE_SHARES.get(sensor.chip, 0)))
     return [
-        *(f"Kind::{_kind(sensor)}", _pin(d, sensor.pin or sensor.echo), control),
+        *(f"Kind::{_kind(sensor)}", _pin(d, pins.get("pin") or pins.get("echo")), control),
         *map(_number, sensor.at_mm),
         *([_number(cos(angle)), _number(sin(angle))] for angle in angles),
         *map(_number, (squareness(sensor), spread)),
@@ -224,8 +233,8 @@ def _number(value: float) -> str:
     return f"{round(value, 4) + 0:g}"  # adding 0 turns -0 into 0
 
 
-def _kind(sensor: Sensor) -> str:
-    return _KINDS[sensor.part if sensor.kind == "sharp" else sensor.kind]
+def _kind(sensor: Beam) -> str:
+    return _KINDS[sensor.part if isinstance(sensor, Sharp) else sensor.chip]
 
 
 def _pin(d: RobotDescription, pin: Pin | None) -> str:

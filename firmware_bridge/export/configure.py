@@ -2,14 +2,20 @@
 
 from dataclasses import replace
 from math import cos, radians, sin, tan
+from typing import TypeVar
 
 from tremaux.firmware_bridge.export.settings import LIMITS, SETTINGS
 from tremaux.robot.description import RobotDescription, Sensor
 from tremaux.robot.errors import InputError
+from tremaux.sim.physics.parts.beam import Beam
+from tremaux.sim.physics.parts.infrared import Infrared
+from tremaux.sim.physics.parts.mpu6050 import Mpu6050
 
 ROLES = ("left_side", "left_front", "right_front", "right_side")
 """The jobs that wall sensors do. Each is also the setting for its reading from a cell's centre."""
 
+_Part = TypeVar("_Part", bound=Sensor)
+_DRIVEN = ("infrared", "sharp", "switch", "ultrasonic", "vl53l0x", "vl6180x", "mpu6050")
 _SETBACK_MM = 19.0
 """An infrared pair's light falls off as if from a point this far behind it."""
 _MAX_SPLAY_DEG, _BEST_SIDE_DEG = 25, 75
@@ -18,7 +24,7 @@ _MAX_MM_S, _MAX_MM_S2 = LIMITS["top_mm_s"][1], LIMITS["accel_mm_s2"][1]
 
 def wall_sensors(description: RobotDescription) -> dict[str, str]:
     """The name of the sensor that does each job. A single front sensor is the left one."""
-    sensors = {name: s for name, s in description.sensors.items() if s.has_beam}
+    sensors = description.sensing("walls")
     bearings = {name: (sensor.deg + 180) % 360 - 180 for name, sensor in sensors.items()}
     chosen = {}
     for role, sign in ("left_side", 1), ("right_side", -1):
@@ -34,16 +40,28 @@ def wall_sensors(description: RobotDescription) -> dict[str, str]:
     chosen["left_front"] = fronts[0]
     if len(fronts) > 1:
         chosen["right_front"] = fronts[-1]
+    for name in (*chosen.values(), *description.sensing("turning")):
+        if description.sensors[name].chip not in _DRIVEN:
+            raise InputError(
+                f"the firmware has no driver for sensors.{name}. It drives {', '.join(_DRIVEN)}. "
+                "Run a program of your own on this robot with `tremaux sim`."
+            )
     return {role: chosen[role] for role in ROLES if role in chosen}
 
 
-def first_sensor(description: RobotDescription, kind: str) -> Sensor | None:
-    return next((s for s in description.sensors.values() if s.kind == kind), None)
+def fitted_beams(description: RobotDescription) -> dict[str, Beam]:
+    """The sensor that does each job."""
+    beams = {name: s for name, s in description.sensors.items() if isinstance(s, Beam)}
+    return {role: beams[name] for role, name in wall_sensors(description).items()}
+
+
+def first_sensor(description: RobotDescription, kind: type[_Part]) -> _Part | None:
+    return next((s for s in description.sensors.values() if isinstance(s, kind)), None)
 
 
 def firmware_settings(description: RobotDescription) -> dict[str, int]:
     """Every setting's value before calibration. A part that is `reversed` gets a negative one."""
-    d, gyro = description, first_sensor(description, "mpu6050")
+    d, gyro = description, first_sensor(description, Mpu6050)
     encoders = (d.encoders.left, d.encoders.right) if d.encoders else ()
     count_signs = [-1 if encoder.reversed else 1 for encoder in encoders] or [1, 1]
     # Feedback makes up for a small difference, and calibration then has one motor model to fit.
@@ -60,16 +78,16 @@ def firmware_settings(description: RobotDescription) -> dict[str, int]:
         "motor_mm_s_v": d.motor_mm_s_v * (1 + d.speed_trim),
         "motor_lag_ms": 1000 * d.motor_lag_s,
         "friction_mv": 1000 * d.friction_v,
-        "flat_mv": 1000 * d.flat_v,
+        "flat_mv": 1000 * d.limits.flat_v,
         **_sensor_settings(d),
         "cell_mm": d.cell_mm,
         "wall_mm": d.wall_mm,
-        "search_mm_s": d.search_mm_s,
-        "top_mm_s": min(d.top_mm_s, _MAX_MM_S),
-        "accel_mm_s2": min(d.accel_mm_s2, _MAX_MM_S2),
-        "turn_deg_s": d.turn_deg_s,
-        "turn_deg_s2": d.turn_deg_s2,
-        "roll_on": d.roll_on,
+        "search_mm_s": d.limits.search_mm_s,
+        "top_mm_s": min(d.limits.top_mm_s, _MAX_MM_S),
+        "accel_mm_s2": min(d.limits.accel_mm_s2, _MAX_MM_S2),
+        "turn_deg_s": d.limits.turn_deg_s,
+        "turn_deg_s2": d.limits.turn_deg_s2,
+        "roll_on": d.limits.roll_on,
         "spin_mm_s_v": 0 if same_spin else d.spin_mm_s_v * (1 + d.speed_trim),
         "spin_lag_ms": 0 if same_spin else 1000 * d.spin_lag_s,
         "start_mv": 1000 * d.start_v,
@@ -81,26 +99,26 @@ def firmware_settings(description: RobotDescription) -> dict[str, int]:
     return {name: round(settings[name]) for name in SETTINGS}
 
 
-def cone_deg(sensor: Sensor) -> float:
+def cone_deg(sensor: Beam) -> float:
     """The half angle within which it reads the nearest point. Only a sonar does."""
-    return sensor.spec.beam_deg if sensor.kind == "ultrasonic" else 0.0
+    return sensor.beam_deg if sensor.chip == "ultrasonic" else 0.0
 
 
-def squareness(sensor: Sensor) -> float:
+def squareness(sensor: Beam) -> float:
     """The cosine of the angle at which it reads its wall from a cell's centre."""
     slant_deg = abs((sensor.deg - 90 * sensor.looks_sideways + 90) % 180 - 90)
     return cos(radians(max(slant_deg - cone_deg(sensor), 0)))
 
 
 def _sensor_settings(d: RobotDescription) -> dict[str, float]:
-    fitted = {role: d.sensors[name] for role, name in wall_sensors(d).items()}
+    fitted = fitted_beams(d)
     front = fitted["left_front"]
     square = replace(front, deg=90.0, at_mm=(0.0, 0.0))
     side = fitted.get("left_side") or fitted.get("right_side") or square
     sensors = {role: fitted.get(role, side if "side" in role else front) for role in ROLES}
     side_gap_mm, angle = _gap_mm(d, side), radians(abs((side.deg + 180) % 360 - 180))
-    view_mm = front.spec.range_mm - _gap_mm(d, front)
-    max_view_mm = d.cell_mm * (0.5 if front.kind == "switch" else 17 / 18)
+    view_mm = front.range_mm - _gap_mm(d, front)
+    max_view_mm = d.cell_mm * (0.5 if front.chip == "switch" else 17 / 18)
     return {role: _centred(d, sensor) for role, sensor in sensors.items()} | {
         "side_range_mm": side_gap_mm + _SETBACK_MM * sin(angle),
         "side_reach_mm": max(side.at_mm[0] + side_gap_mm / tan(angle), 0),
@@ -111,14 +129,14 @@ def _sensor_settings(d: RobotDescription) -> dict[str, float]:
     }
 
 
-def _gap_mm(d: RobotDescription, sensor: Sensor) -> float:
+def _gap_mm(d: RobotDescription, sensor: Beam) -> float:
     """From the sensor to its wall, measured square, with the robot at a cell's centre."""
     axis = int(sensor.looks_sideways)
     facing = (sin if axis else cos)(radians(sensor.deg))
     return d.half_gap_mm - sensor.at_mm[axis] * (1 if facing > 0 else -1)
 
 
-def _centred(d: RobotDescription, sensor: Sensor) -> float:
-    if sensor.kind == "infrared":
-        return d.reading(sensor)
+def _centred(d: RobotDescription, sensor: Beam) -> float:
+    if isinstance(sensor, Infrared):
+        return sensor.centred_reading
     return max(_gap_mm(d, sensor) / squareness(sensor), 1)

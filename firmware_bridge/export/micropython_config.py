@@ -14,11 +14,23 @@ from tremaux.firmware_bridge.export.settings import SETTINGS, why_out_of_range
 from tremaux.robot.description import Motor, Pin, RobotDescription, Sensor
 from tremaux.robot.errors import InputError
 from tremaux.robot.planning import shapes
+from tremaux.sim.physics.parts.battery import Battery
+from tremaux.sim.physics.parts.controls import Button
+from tremaux.sim.physics.parts.infrared import Infrared
+from tremaux.sim.physics.parts.mpu6050 import Mpu6050
 
 _KINDS = ("infrared", "vl53l0x", "vl6180x")
 _BOARDS = ("pico", "esp32")
 _DRIVERS = {"pwm_dir": "pwm_dir", "two_inputs": "two_pwm", "enable": "enable"}
 _USE_ARDUINO = "`tremaux robot firmware arduino` drives more kinds of robot."
+_EXAMPLE = RobotDescription(
+    counts_per_mm=3.845,
+    sensors={
+        "side": Infrared(at_mm=(38, 25), deg=72),
+        "left_front": Infrared(at_mm=(56, 24)),
+        "right_front": Infrared(at_mm=(56, -24)),
+    },
+)
 
 
 def why_not_micropython(description: RobotDescription) -> str | None:
@@ -33,10 +45,10 @@ def why_not_micropython(description: RobotDescription) -> str | None:
     if not {"left_side", "left_front", "right_side"} <= names.keys():
         return "it needs wall sensors that look left, ahead and right"
     for name in names.values():
-        if d.sensors[name].kind not in _KINDS or d.sensors[name].servo:
+        if d.sensors[name].chip not in _KINDS or d.sensors[name].pins.get("servo"):
             return f"it reads fixed {', '.join(_KINDS)} sensors, and sensors.{name} is not one"
     _, left, right, _ = fitted_sensors(d).values()
-    if d.sensors[left].kind != d.sensors[right].kind:
+    if d.sensors[left].chip != d.sensors[right].chip:
         return "its two front sensors must be of one kind"
     return why_out_of_range(firmware_settings(d))
 
@@ -66,8 +78,7 @@ def curves(description: RobotDescription) -> dict[str, Any] | None:
 def config_py(description: RobotDescription | None, name: str) -> str:
     """With no description it holds examples."""
     if not description:
-        examples = {key: abs(value) for key, value in firmware_settings(RobotDescription()).items()}
-        return render("config.py", board="", table=SETTINGS, settings=examples)
+        return render("config.py", board="", table=SETTINGS, settings=firmware_settings(_EXAMPLE))
     if problem := why_not_micropython(description) or _why_not_wired(description):
         raise InputError(
             f"the MicroPython firmware cannot drive this robot: {problem}.\n{_USE_ARDUINO}"
@@ -94,11 +105,11 @@ def _why_not_wired(d: RobotDescription) -> str | None:
         return "both encoders need their pins, a and b, and the same xor"
     names = set(fitted_sensors(d).values())
     for name, sensor in d.sensors.items():
-        if name in names and sensor.kind == "infrared" and not (sensor.pin and sensor.emitter):
+        if name in names and sensor.chip == "infrared" and len(sensor.pins) < 2:
             return f"sensors.{name} needs its pin and its emitter"
-        if name not in names and sensor.kind in _KINDS[1:]:
+        if name not in names and sensor.chip in _KINDS[1:]:
             return f"it has no use for sensors.{name}, which would clash with the others on the bus"
-    if sum(d.sensors[name].on_i2c and not d.sensors[name].xshut for name in names) > 1:
+    if sum(d.sensors[name].on_i2c and not d.sensors[name].pins.get("xshut") for name in names) > 1:
         return "all of its time-of-flight sensors but one need an xshut pin"
     if d.board == "pico" and any(sensor.on_i2c for sensor in d.sensors.values()):
         sda, scl = _bus_pins(d)
@@ -120,11 +131,12 @@ def _wiring(d: RobotDescription) -> dict[str, object]:
 
     def wall(sensor: Sensor) -> tuple[object, object]:
         if sensor.on_i2c:
-            return sensor.kind, number(sensor.xshut)
-        return number(sensor.pin), number(sensor.emitter)
+            return sensor.chip, number(sensor.pins.get("xshut"))
+        return number(sensor.pins.get("pin")), number(sensor.pins.get("emitter"))
 
     assert d.encoders
-    gyro, button, battery = (first_sensor(d, kind) for kind in ("mpu6050", "button", "battery"))
+    gyro, button = first_sensor(d, Mpu6050), first_sensor(d, Button)
+    battery = first_sensor(d, Battery)
     bus = _bus_pins(d)
     return {
         "MOTOR_DRIVER": _DRIVERS[d.motors.left.wiring or ""],

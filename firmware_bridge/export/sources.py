@@ -12,8 +12,9 @@ from tremaux.firmware_bridge.export.micropython_config import config_py
 from tremaux.firmware_bridge.export.micropython_contest import contest_files
 from tremaux.firmware_bridge.export.render import render
 from tremaux.firmware_bridge.export.settings import LIMITS, NEVER_ZERO, OPTIONAL
-from tremaux.robot.description import UKMARSBOT, RobotDescription
+from tremaux.robot.description import RobotDescription
 from tremaux.robot.errors import InputError, suggest
+from tremaux.sim.physics.parts.ukmarsbot import UKMARSBOT
 
 KINDS = ("arduino", "micropython", "skeleton", "libraries")
 

@@ -1,17 +1,20 @@
-"""A robot, described once: its body, motors, sensors, wiring and flaws."""
+"""A robot, described once: its build, its flaws and its firmware's limits."""
 
 from tremaux.robot.description.boards import BOARDS, Pin, Pinout
-from tremaux.robot.description.description import UKMARSBOT, RobotDescription
+from tremaux.robot.description.description import RobotDescription, WorldKeys
+from tremaux.robot.description.flaws import Flaws
+from tremaux.robot.description.limits import Limits
 from tremaux.robot.description.motors import Encoder, Encoders, Motor, Motors
-from tremaux.robot.description.sensors import Point, Sensor, Spec
+from tremaux.robot.description.sensors import Point, Sensor
 from tremaux.robot.description.wiring import I2c, Wire
 
 __all__ = [
     "BOARDS",
-    "UKMARSBOT",
     "Encoder",
     "Encoders",
+    "Flaws",
     "I2c",
+    "Limits",
     "Motor",
     "Motors",
     "Pin",
@@ -19,6 +22,6 @@ __all__ = [
     "Point",
     "RobotDescription",
     "Sensor",
-    "Spec",
     "Wire",
+    "WorldKeys",
 ]

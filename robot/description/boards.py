@@ -12,6 +12,8 @@ SMALL_BOARDS = ("uno", "nano")
 AVR_BOARDS = (*SMALL_BOARDS, "mega")
 Pin = str
 """As it is printed on the board or written in a sketch: 6, D6, A0, GP2, GPIO21 or PA0."""
+PinUse = Literal["output", "pwm", "open_drain", "input", "analog", "switch"]
+"""What the processor does with a pin. A `switch` may be read as a digital or an analogue input."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +30,7 @@ class Pinout:
     scl: int
     adc_max: int
     adc_v: float
+    led: int
     pwm_max: int = 255
     input_only: tuple[int, ...] = ()
     analog_only: tuple[int, ...] = ()
@@ -81,6 +84,7 @@ def _atmega328(title: str, last: int) -> Pinout:
         scl=19,
         adc_max=1023,
         adc_v=5.0,
+        led=13,
         analog_only=_span(20, last),
         labels=_analog_names(_span(14, last)),
     )
@@ -106,6 +110,7 @@ BOARDS: dict[str, Pinout] = {
         scl=21,
         adc_max=1023,
         adc_v=5.0,
+        led=13,
         labels=_analog_names(_span(54, 69)),
     ),
     "esp32": Pinout(
@@ -118,6 +123,7 @@ BOARDS: dict[str, Pinout] = {
         scl=22,
         adc_max=4095,
         adc_v=3.3,
+        led=2,
         input_only=_span(34, 39),
         aliases={f"A{index}": n for index, n in _ESP32_ANALOG.items()} | {"VP": 36, "VN": 39},
     ),
@@ -132,6 +138,7 @@ BOARDS: dict[str, Pinout] = {
         scl=22,
         adc_max=1023,
         adc_v=3.3,
+        led=45,
         labels={f"P{'ABC'[n // 16]}{n % 16}": n for n in _STM32},
         aliases=_analog_names((*_span(0, 7), 16, 17)),
     ),
@@ -145,6 +152,7 @@ BOARDS: dict[str, Pinout] = {
         scl=5,
         adc_max=1023,
         adc_v=3.3,
+        led=25,
         aliases=_analog_names(_span(26, 29)),
     ),
 }

@@ -1,16 +1,35 @@
-"""Range checks on a description's numbers."""
+"""The limits that a robot's firmware is set to keep."""
 
-from collections.abc import Mapping
+from dataclasses import dataclass
 
+from tremaux.robot.description.ranges import check_ranges
 from tremaux.robot.errors import InputError
 
-_UNITS = ("_s", "_mm", "_deg", "_v")
+_RANGES = {
+    "search_mm_s": (50, 3000),
+    "top_mm_s": (50, 6000),
+    "accel_mm_s2": (200, 20000),
+    "turn_deg_s": (30, 1500),
+    "turn_deg_s2": (200, 20000),
+    "flat_v": (0, 26),
+}
 
 
-def check_ranges(part: object, ranges: Mapping[str, tuple[float, float]]) -> None:
-    for name, (low, high) in ranges.items():
-        value = getattr(part, name)
-        if value is not None and not (isinstance(value, int | float) and low <= value <= high):
-            is_share = high <= 1 and not name.endswith(_UNITS)
-            hint = " It is a share: 0.02 is 2%." if is_share else ""
-            raise InputError(f"{name} must be from {low} to {high}, not {value!r}.{hint}")
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    search_mm_s: float = 400.0
+    top_mm_s: float = 800.0
+    accel_mm_s2: float = 2000.0
+    turn_deg_s: float = 360.0
+    turn_deg_s2: float = 3600.0
+    roll_on: bool = True
+    """False comes to rest in every cell."""
+    flat_v: float = 6.0
+    """With the battery below this, it will not drive."""
+
+    def __post_init__(self) -> None:
+        check_ranges(self, _RANGES)
+        if self.search_mm_s > self.top_mm_s:
+            raise InputError(
+                f"search_mm_s ({self.search_mm_s:g}) must not exceed top_mm_s ({self.top_mm_s:g})."
+            )

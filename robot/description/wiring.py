@@ -4,13 +4,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
-from tremaux.robot.description.boards import Pin, Pinout
+from tremaux.robot.description.boards import Pin, Pinout, PinUse
 from tremaux.robot.description.motors import Encoders, Motors
 from tremaux.robot.description.sensors import Sensor
 from tremaux.robot.errors import InputError
 
-_OUTPUTS = ("pwm", "dir", "forward", "back", "standby", "servo", "emitter", "trigger", "xshut")
-_ON_THE_BUS = ("sda", "scl")
+_USES: dict[str, PinUse] = {
+    "pwm": "pwm",
+    **dict.fromkeys(("a", "b"), "input"),
+    **dict.fromkeys(("sda", "scl"), "open_drain"),
+}
+"""Of the pins of motors, encoders and the bus. The rest are outputs."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +31,7 @@ class Wire:
     """Such as `motors.left` or `sensors.front`."""
     role: str
     """The owner's key that names the pin."""
+    use: PinUse
 
     def __str__(self) -> str:
         return f"{self.owner}.{self.role}"
@@ -47,10 +52,12 @@ def list_wires(
     owners |= {f"sensors.{name}": sensor.pins for name, sensor in sensors.items()}
     if any(sensor.on_i2c for sensor in sensors.values()):
         owners["i2c"] = vars(i2c or I2c(sda=pinout.name(pinout.sda), scl=pinout.name(pinout.scl)))
+    uses = {f"sensors.{name}": sensor.pin_uses for name, sensor in sensors.items()}
     for owner, pins in owners.items():
         for role, pin in pins.items():
+            use = uses.get(owner, _USES).get(role, "output")
             try:
-                yield Wire(pinout.number(pin), pin, owner, role)
+                yield Wire(pinout.number(pin), pin, owner, role, use)
             except InputError as error:
                 raise InputError(f"{owner}.{role}: {error}") from None
 
@@ -61,34 +68,27 @@ def check_wires(pinout: Pinout, wires: list[Wire], sensors: Mapping[str, Sensor]
         if first.number == second.number and not _may_share(first, second, owners):
             raise InputError(f"pin {first.pin} is used twice: by {first} and by {second}.")
     for wire in wires:
-        _check_ability(pinout, wire, owners.get(wire.owner))
+        _check_ability(pinout, wire)
 
 
-def _check_ability(pinout: Pinout, wire: Wire, sensor: Sensor | None) -> None:
-    where = f"{wire}: pin {wire.pin} of the {pinout.title}"
-    if wire.role == "pwm" and wire.number not in pinout.pwm:
+def _check_ability(pinout: Pinout, wire: Wire) -> None:
+    where, number = f"{wire}: pin {wire.pin} of the {pinout.title}", wire.number
+    if wire.use == "pwm" and number not in pinout.pwm:
         raise InputError(f"{where} has no PWM. These have: {pinout.listed(pinout.pwm)}.")
-    reads = sensor if wire.role == "pin" else None
-    if reads and (reads.kind in ("infrared", "sharp", "battery") or reads.levels):
-        if wire.number not in pinout.analog:
-            raise InputError(
-                f"{where} is no analogue input. These are: {pinout.listed(pinout.analog)}."
-            )
-    elif wire.number in pinout.analog_only and not reads:
+    if wire.use == "analog" and number not in pinout.analog:
+        raise InputError(
+            f"{where} is no analogue input. These are: {pinout.listed(pinout.analog)}."
+        )
+    if wire.use not in ("analog", "switch") and number in pinout.analog_only:
         raise InputError(f"{where} is an analogue input only.")
-    if wire.role in (*_OUTPUTS, *_ON_THE_BUS) and wire.number in pinout.input_only:
+    if wire.use in ("output", "pwm", "open_drain") and number in pinout.input_only:
         raise InputError(f"{where} is an input only.")
 
 
 def _may_share(first: Wire, second: Wire, sensors: Mapping[str, Sensor]) -> bool:
-    roles = {first.role, second.role}
     one, other = sensors.get(first.owner), sensors.get(second.owner)
     if one is None or other is None:
-        return roles == {"pwm"}  # one pin enables both motors
-    if one is other:
-        return roles == {"trigger", "echo"}
-    if roles == {"pin"} and one.kind == other.kind == "infrared":
-        return one.emitter != other.emitter and None not in (one.emitter, other.emitter)
-    if roles == {"pin"}:
-        return {one.kind, other.kind} == {"button", "dip"} and bool(one.levels or other.levels)
-    return roles in ({"emitter"}, {"trigger"}, {"servo"})
+        return first.role == second.role == "pwm" and one is other  # one pin enables both motors
+    return one.may_share(first.role, other, second.role) or other.may_share(
+        second.role, one, first.role
+    )

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from math import prod
 
 from tremaux.robot.compass import Side
-from tremaux.robot.explorers.order import STRAIGHT_FIRST
 from tremaux.robot.mouse import Mouse
 
+_STRAIGHT_FIRST = (Side.AHEAD, Side.RIGHT, Side.LEFT, Side.BACK)
 _MAX_CELLS_SHOWN = 32 * 32  # past this, showing every cost takes far longer than the search
 
 
@@ -26,7 +26,7 @@ def flood(mouse: Mouse) -> Iterator[Side]:
             mouse.note("cost", mouse.cell, cost)
             cost -= 1
             exits = mouse.exits
-            for side in STRAIGHT_FIRST:
+            for side in _STRAIGHT_FIRST:
                 if side in exits and costs.equals(mouse.neighbour(side), cost):
                     yield side
                     break

@@ -103,20 +103,22 @@ def style_of(robot: RobotDescription) -> Style:
     Diagonals pass close to posts, so they also need a gyro.
     """
     d = robot
-    beams = [sensor for sensor in d.sensors.values() if sensor.has_beam]
+    beams = d.sensing("walls").values()
     encoders = (d.encoders.left, d.encoders.right) if d.encoders and d.has_encoders else ()
     fine = encoders and d.counts_per_mm >= 1 and all(len(e.pins) == 2 for e in encoders)
     early = {s.deg > 0 for s in beams if 35 <= abs(s.deg) < 90 and _looks_ahead(d, s.at_mm, s.deg)}
-    if not (fine and d.roll_on and len(early) == 2 and all(s.kind == "infrared" for s in beams)):
+    if not (
+        fine and d.limits.roll_on and len(early) == 2 and all(s.reads_brightness for s in beams)
+    ):
         return "pivot"
     tight = {
         kind
         for kind, shape in shapes_of(d).items()
         if shape.clearance_mm < _MIN_CLEARANCE * d.cell_mm or not shape.speed_mm_s
     }
-    if tight & set(GRID_KINDS) or shapes_of(d)["search_90"].speed_mm_s < d.search_mm_s / 2:
+    if tight & set(GRID_KINDS) or shapes_of(d)["search_90"].speed_mm_s < d.limits.search_mm_s / 2:
         return "pivot"
-    return "curve" if tight or not _has_gyro(d) else "diagonal"
+    return "curve" if tight or not d.sensing("turning") else "diagonal"
 
 
 def shapes_of(robot: RobotDescription) -> dict[str, Shape]:
@@ -131,15 +133,17 @@ def profile_of(robot: RobotDescription, style: Style | None = None) -> Profile:
     d = robot
 
     def pivot_ms(degrees: float) -> float:
-        return round(1000 * trapezoid_seconds(degrees, 0, d.turn_deg_s, d.turn_deg_s2))
+        return round(
+            1000 * trapezoid_seconds(degrees, 0, d.limits.turn_deg_s, d.limits.turn_deg_s2)
+        )
 
     profile = replace(
         UKMARSBOT,
         style=style or style_of(d),
         cell_mm=d.cell_mm,
-        search_mm_s=d.search_mm_s,
-        top_mm_s=d.top_mm_s,
-        accel_mm_s2=d.accel_mm_s2,
+        search_mm_s=d.limits.search_mm_s,
+        top_mm_s=d.limits.top_mm_s,
+        accel_mm_s2=d.limits.accel_mm_s2,
         pivot_90_ms=pivot_ms(90),
         pivot_180_ms=pivot_ms(180),
     )
@@ -152,7 +156,7 @@ def profile_of(robot: RobotDescription, style: Style | None = None) -> Profile:
         profile,
         top_mm_s=straight_mm_s(d),
         diagonal_mm_s=diagonal_mm_s(d),
-        diagonal_accel_mm_s2=d.accel_mm_s2,
+        diagonal_accel_mm_s2=d.limits.accel_mm_s2,
         turn_mm_s=round(fmean(shapes[kind].speed_mm_s for kind in driven)),
         small_90_ms=ms["small_90"],
         long_90_ms=ms["long_90"],
@@ -166,8 +170,8 @@ def profile_of(robot: RobotDescription, style: Style | None = None) -> Profile:
 def straight_mm_s(robot: RobotDescription) -> int:
     """The top speed, or the fastest at which the motors still give the full acceleration."""
     d = robot
-    reached = _spare_volts(d) * d.motor_mm_s_v - d.accel_mm_s2 * d.motor_lag_s
-    return round(min(d.top_mm_s, max(reached, d.search_mm_s)))
+    reached = _spare_volts(d) * d.motor_mm_s_v - d.limits.accel_mm_s2 * d.motor_lag_s
+    return round(min(d.limits.top_mm_s, max(reached, d.limits.search_mm_s)))
 
 
 def diagonal_mm_s(robot: RobotDescription) -> int:
@@ -176,7 +180,7 @@ def diagonal_mm_s(robot: RobotDescription) -> int:
 
 def grip_mm_s2(robot: RobotDescription) -> int:
     """As much of the tyres' grip as the firmware plans to use."""
-    share = _GRIP_WITH_GYRO if _has_gyro(robot) else _GRIP_WITHOUT
+    share = _GRIP_WITH_GYRO if robot.sensing("turning") else _GRIP_WITHOUT
     return round(share * robot.tyre_friction * _GRAVITY_MM_S2)
 
 
@@ -279,7 +283,7 @@ def _outside_mm(point: Point, polygon: list[Point]) -> float:
 
 def _speed_mm_s(d: RobotDescription, shape: Shape) -> int:
     """Limited by the end of the curve's entry, where curvature and angular acceleration peak."""
-    tyre, push = grip_mm_s2(d) / 2, CURVE_ACCEL * d.accel_mm_s2
+    tyre, push = grip_mm_s2(d) / 2, CURVE_ACCEL * d.limits.accel_mm_s2
     arm_mm, spin_mass = d.track_mm / 2, d.spin_mass
 
     def holds(speed: float) -> bool:
@@ -308,10 +312,6 @@ def _looks_ahead(d: RobotDescription, at_mm: Point, deg: float) -> bool:
     """Whether a side beam meets its wall well ahead of the axle."""
     angle = radians(abs(deg))
     return at_mm[0] + (d.half_gap_mm - abs(at_mm[1])) * cos(angle) / sin(angle) > 0.4 * d.cell_mm
-
-
-def _has_gyro(d: RobotDescription) -> bool:
-    return any(sensor.kind == "mpu6050" for sensor in d.sensors.values())
 
 
 def _turned(along: float) -> float:

@@ -36,7 +36,7 @@ def world(format: str, maze: Maze, cell_mm: float = 180.0, wall_mm: float | None
 
 def _boxes(maze: Maze, cell_mm: float, wall_mm: float | None) -> Iterator[_Box]:
     """Each straight stretch of wall with its posts as one box, and each post that stands alone."""
-    from tremaux.sim.physics.arena import solid_tiles, strip_edges  # slow to import
+    from tremaux.sim.physics.worlds.walls import solid_tiles, strip_edges  # slow to import
 
     tiles = solid_tiles(maze)
     wall_mm = wall_mm or min(12.0, cell_mm / 15)  # 6 mm in a half-size maze

@@ -1,11 +1,11 @@
-"""The body among the walls: where it is, where it has just been, and what it touches."""
+"""The body in its world: where it is, where it has just been, and what it touches."""
 
 from collections import deque
 from math import cos, sin
 
 from tremaux.robot.description import Point, RobotDescription
-from tremaux.sim.physics.arena import Arena, Contact
 from tremaux.sim.physics.drive import Drive
+from tremaux.sim.physics.worlds.world import Contact, World
 
 Pose = tuple[float, float, float]
 """x and y in mm, and radians anticlockwise from east."""
@@ -20,14 +20,14 @@ _HISTORY_STEPS = 256
 
 
 class Chassis:
-    def __init__(self, description: RobotDescription, arena: Arena, drive: Drive) -> None:
-        self._arena, self._drive = arena, drive
+    def __init__(self, description: RobotDescription, world: World, drive: Drive) -> None:
+        self._world, self._drive = world, drive
         self._outline, self._radius_mm = description.outline, description.radius_mm
         self._inertia_mm2 = drive.spin_mass * (drive.track_mm / 2) ** 2
         self._history: deque[tuple[float, Pose]] = deque(maxlen=_HISTORY_STEPS)
         self._clear_mm, self._clear_at = 0.0, (0.0, 0.0, 0.0)
         self.seconds = 0.0
-        """Its own clock, which nobody sets."""
+        """The time since the model was made. Unlike `Model.seconds`, it is never set back."""
         self.place(0.0, 0.0, 0.0)
 
     def place(self, x_mm: float, y_mm: float, angle_rad: float) -> None:
@@ -87,18 +87,18 @@ class Chassis:
         xs, ys = self._corners()
         west, south, east, north = min(xs), min(ys), max(xs), max(ys)
         for mm in _MARGINS_MM:
-            if not self._arena.solids_in(west - mm, south - mm, east + mm, north + mm):
+            if self._world.is_clear(west - mm, south - mm, east + mm, north + mm):
                 self._clear_mm, self._clear_at = mm, (self.x_mm, self.y_mm, self.angle_rad)
                 return None
         first = None
         for _ in range(_MAX_PUSHES):
-            contact = self._arena.contact(xs, ys)
+            contact = self._world.contact(xs, ys)
             if contact is None:
                 return first
             first = first or contact
             self._push(contact)
             xs, ys = self._corners()
-        if contact := self._arena.contact(xs, ys):
+        if contact := self._world.contact(xs, ys):
             self.x_mm += contact.depth_mm * contact.nx
             self.y_mm += contact.depth_mm * contact.ny
         return first

@@ -17,8 +17,8 @@ class Wheel:
     def __init__(self, description: RobotDescription, size: float, random: Random) -> None:
         self.size = size
         self.mm_s = self.turned_mm = 0.0
-        self._slip, self._gauss = description.slip, random.gauss
-        self._half_play_mm, self._play_mm = description.backlash_mm / 2, 0.0
+        self._slip, self._gauss = description.flaws.slip, random.gauss
+        self._half_play_mm, self._play_mm = description.flaws.backlash_mm / 2, 0.0
         self._scatter = self._span_left_mm = 0.0
 
     def turn(self, mm_s: float, body_mm: float, body_mm_s2: float, dt_s: float) -> float:
@@ -45,14 +45,14 @@ class Drive:
 
     def __init__(self, description: RobotDescription, seed: int) -> None:
         d = self._description = description
-        size, mismatch = 1 + d.wheel_error, d.wheel_mismatch / 2
+        size, mismatch = 1 + d.flaws.wheel_error, d.flaws.wheel_mismatch / 2
         self.left = Wheel(d, size * (1 + mismatch), Random(f"{seed} left wheel"))
         self.right = Wheel(d, size * (1 - mismatch), Random(f"{seed} right wheel"))
-        self.track_mm = d.track_mm * (1 + d.track_error)
+        self.track_mm = d.track_mm * (1 + d.flaws.track_error)
         self.spin_mass = d.spin_mass
         self._grip_mm_s2 = d.tyre_friction * GRAVITY_MM_S2 / 2
         self._start_v = max(d.start_v, d.friction_v)
-        self._strengths = 1 + d.motor_mismatch / 2, 1 - d.motor_mismatch / 2
+        self._strengths = 1 + d.flaws.motor_mismatch / 2, 1 - d.flaws.motor_mismatch / 2
         self.stop()
 
     def stop(self) -> None:

@@ -3,21 +3,21 @@
 A program is wired to its motors and sensors alone. The true pose is for the referee and the log.
 """
 
-from math import cos, degrees, floor, inf, pi, radians, sin, tau
+from math import cos, degrees, isfinite, pi, radians, sin, tau
 from random import Random
+from typing import NoReturn, cast
 
 from tremaux.robot.compass import Cell, Heading
 from tremaux.robot.description import Point, RobotDescription
 from tremaux.robot.errors import InputError, suggest
 from tremaux.robot.events import Body, Traced
 from tremaux.sim.maze import Maze
-from tremaux.sim.physics.arena import Arena
-from tremaux.sim.physics.beams import BEAMS, FULL_SCALE, Infrared, Sharp
 from tremaux.sim.physics.chassis import Chassis
 from tremaux.sim.physics.drive import Drive
-from tremaux.sim.physics.gyro import Gyro
-from tremaux.sim.physics.servo import Servo
+from tremaux.sim.physics.parts.beam import Beam
+from tremaux.sim.physics.parts.part import Part
 from tremaux.sim.physics.tyres import GRAVITY_MM_S2
+from tremaux.sim.physics.worlds import WORLDS
 
 _SAMPLE_S, _FAST_SAMPLE_S, _FAST_MM_S = 0.04, 0.02, 600.0
 _MAX_STEP_S = 0.01
@@ -25,42 +25,33 @@ _MAX_SKIDDING_STEP_S = 0.002
 _MAX_STEP_MM = 8.0
 
 
-class Model:
-    """The same maze, description, seed and motor commands give the same run.
+def parts_of(description: RobotDescription) -> dict[str, Part]:
+    """A description's sensors, each of which is of a class in the table of parts."""
+    return cast(dict[str, Part], description.sensors)
 
-    Each part has random numbers of its own, so reading one sensor changes nothing else.
-    """
+
+class Model:
+    """The same maze, description, seed and motor commands give the same run."""
 
     def __init__(self, maze: Maze, description: RobotDescription, seed: int = 0) -> None:
         self.maze, self.description, self.seed = maze, description, seed
-        d, sensors = description, description.sensors
+        d = description
         self._random = Random(seed)
-        arena = Arena(maze, d.cell_mm, d.wall_mm, d.reflectance_spread, seed)
+        self.world = WORLDS[d.world.kind](maze, d, seed)
         self._drive = Drive(d, seed)
-        self._chassis = Chassis(d, arena, self._drive)
-        self._beams = {
-            name: BEAMS[sensor.kind](sensor, d, arena, Random(f"{seed} {name}"))
-            for name, sensor in sensors.items()
-            if sensor.has_beam
-        }
-        self._gyros = {
-            name: Gyro(sensors[name], d, self._chassis, Random(f"{seed} {name}"))
-            for name in self._named("mpu6050")
-        }
-        self._servos = {
-            name: Servo(d.servo_deg_s) for name in sensors if sensors[name].servo is not None
-        }
-        self._buttons = self._named("button")
-        self._latest: dict[str, float | None] = dict.fromkeys([*self._beams, *self._gyros])
-        self._held: dict[str, tuple[int, float]] = {}
+        self.chassis = Chassis(d, self.world, self._drive)
         self._duties: tuple[float | None, float | None] = (0.0, 0.0)
         self._load = self._driven_s = 0.0
 
         self.seconds = 0.0
         self.battery_v = d.battery_v
-        self.ambient = round(d.ambient_reading)
-        self.inputs = dict.fromkeys([*self._buttons, *self._named("dip")], 0)
+        self.ambient = round(d.flaws.ambient_reading)
+        self.inputs = {name: 0 for name, part in parts_of(d).items() if part.settings}
         """1 for a button that is down, and each switch's setting."""
+        self.parts = {name: part.mounted(self, name, seed) for name, part in parts_of(d).items()}
+        self._beams = {name: part for name, part in self.parts.items() if isinstance(part, Beam)}
+        self._plotted = self._beams | {n: p for n, p in self.parts.items() if p.is_plotted}
+        self._buttons = list(d.sensing("press"))
         self._button = False
         self.jammed = False
         """Something holds the wheels."""
@@ -72,7 +63,7 @@ class Model:
         self._samples: list[tuple[float, ...]] = []
         self._values: list[tuple[float | None, ...]] = []
         self._aims: list[tuple[float, int, float]] = []
-        self._traced_deg = {name: sensors[name].deg for name in self._servos}
+        self._traced_deg = {name: beam.deg for name, beam in self._beams.items() if beam.turner}
         self._sample_due_s = 0.0
         self.place(maze.start, maze.heading)
 
@@ -88,16 +79,15 @@ class Model:
 
     def aim(self, name: str, deg: float) -> None:
         """Command the servo that turns this sensor, from 0 to 180 degrees."""
-        if name not in self._servos:
+        if name not in self._traced_deg:
             raise InputError(f"no servo turns a sensor named {name!r}. Give it the key `servo`.")
-        sensors = self.description.sensors
-        for other, servo in self._servos.items():
-            if sensors[other].servo == sensors[name].servo:
-                servo.aim(deg, self._chassis.seconds)
+        for beam in self._beams.values():
+            if beam.turner and beam.servo == self._beams[name].servo:
+                beam.turner.aim(deg)
 
     def step(self, dt_s: float) -> None:
         """Let time pass."""
-        drive, chassis = self._drive, self._chassis
+        drive, chassis = self._drive, self.chassis
         while dt_s > 1e-12:
             most_s = _MAX_SKIDDING_STEP_S if drive.skidding else _MAX_STEP_S
             speed = abs(drive.forward_mm_s) + abs(drive.sideways_mm_s)
@@ -127,48 +117,27 @@ class Model:
 
         A distance is in mm, and is infinite if there is no echo or no target.
         """
-        if beam := self._beams.get(name):
-            deg = self._aim_deg(name, age_s) if self._servos else beam.sensor.deg
-            value = beam.measure(self._chassis.pose(age_s), deg)
-            if type(beam) is Infrared:
-                headroom = FULL_SCALE - self.ambient
-                value = int(value + 0.5) if value < headroom else max(headroom, 0)
-        elif name in self._gyros:
-            value = self._gyros[name].measure()
-        elif name in self.inputs:
-            return self.inputs[name]
-        elif name in self.description.sensors:
-            return self._battery_v()
-        else:
-            raise InputError(self._no_sensor(name))
-        self._latest[name] = value
-        return value
+        return (self.parts.get(name) or self._no_sensor(name)).sample(age_s)
 
     def read(self, name: str) -> float:
-        """The latest measurement of a sensor that runs freely, taken midway through its period."""
-        beam = self._beams.get(name)
-        if beam is None or not (period_s := beam.spec.period_s):
-            return self.measure(name)
-        now_s = self._chassis.seconds
-        turn = floor(now_s / period_s + 1e-6)
-        held = self._held.get(name)
-        if held is None or held[0] != turn:
-            held = self._held[name] = turn, self.measure(name, now_s - (turn - 0.5) * period_s)
-        return held[1]
+        """The latest measurement of a sensor that runs freely."""
+        return (self.parts.get(name) or self._no_sensor(name)).read()
 
-    def volts(self, name: str) -> float:
-        """A Sharp sensor's output."""
-        beam = self._beams[name]
-        assert isinstance(beam, Sharp)
-        return beam.volts(self.read(name))
-
-    def accel_g(self) -> tuple[float, float, float]:
-        """What an accelerometer over the axle feels: forward, to the left and up."""
+    def accel_g(self) -> tuple[float, float]:
+        """What an accelerometer over the axle feels, forward and to the left."""
         forward, sideways = self._drive.accel_mm_s2
-        return forward / GRAVITY_MM_S2, sideways / GRAVITY_MM_S2, 1.0
+        return forward / GRAVITY_MM_S2, sideways / GRAVITY_MM_S2
+
+    def loaded_battery_v(self) -> float:
+        """After its sag under the motors, and its fall over the run."""
+        d = self.description
+        volts = self.battery_v * (1 - d.battery_sag * self._load)
+        if fall := d.flaws.battery_fall:
+            volts *= 1 - fall * min(self._driven_s / d.flaws.battery_fall_s, 1.0)
+        return volts
 
     def battery_mv(self) -> int:
-        return round(1000 * self._battery_v())
+        return round(1000 * self.loaded_battery_v())
 
     @property
     def button(self) -> bool:
@@ -185,33 +154,33 @@ class Model:
 
     @property
     def x_mm(self) -> float:
-        return self._chassis.x_mm
+        return self.chassis.x_mm
 
     @x_mm.setter
     def x_mm(self, mm: float) -> None:
-        self._chassis.x_mm = mm
+        self.chassis.x_mm = mm
 
     @property
     def y_mm(self) -> float:
-        return self._chassis.y_mm
+        return self.chassis.y_mm
 
     @y_mm.setter
     def y_mm(self, mm: float) -> None:
-        self._chassis.y_mm = mm
+        self.chassis.y_mm = mm
 
     @property
     def angle_rad(self) -> float:
         """Anticlockwise from east."""
-        return self._chassis.angle_rad
+        return self.chassis.angle_rad
 
     @angle_rad.setter
     def angle_rad(self, angle: float) -> None:
-        self._chassis.angle_rad = angle
+        self.chassis.angle_rad = angle
 
     @property
     def cell(self) -> Cell:
         """The cell that the middle of the axle is in."""
-        chassis, cell_mm = self._chassis, self.description.cell_mm
+        chassis, cell_mm = self.chassis, self.description.cell_mm
         return int(chassis.x_mm // cell_mm), int(chassis.y_mm // cell_mm)
 
     @property
@@ -232,20 +201,21 @@ class Model:
         return max(abs(self._drive.left.mm_s), abs(self._drive.right.mm_s))
 
     def unread(self) -> list[str]:
-        """The wall sensors and gyros that have never been measured."""
-        return [name for name, value in self._latest.items() if value is None]
+        """The sensors for navigating that have never been measured."""
+        return [name for name, part in self._plotted.items() if part.latest is None]
 
     def place(self, cell: Cell, heading: Heading) -> None:
         """Put it down at rest, as far off the centre and askew as the description says."""
         d, bearing = self.description, self._random.uniform(0, tau)
-        askew = radians(d.start_error_deg) * self._random.choice((-1, 1))
-        self._chassis.place(
-            (cell[0] + 0.5) * d.cell_mm + d.start_error_mm * cos(bearing),
-            (cell[1] + 0.5) * d.cell_mm + d.start_error_mm * sin(bearing),
+        askew = radians(d.flaws.start_error_deg) * self._random.choice((-1, 1))
+        self.chassis.place(
+            (cell[0] + 0.5) * d.cell_mm + d.flaws.start_error_mm * cos(bearing),
+            (cell[1] + 0.5) * d.cell_mm + d.flaws.start_error_mm * sin(bearing),
             (Heading.EAST - heading) * pi / 2 + askew,
         )
         self._drive.stop()
-        self._held.clear()
+        for part in self.parts.values():
+            part.held_period = None
 
     def push(self, distance_mm: float) -> None:
         """Roll it straight by hand, forward or back."""
@@ -254,7 +224,7 @@ class Model:
 
     def back_up(self) -> None:
         """Slide it back by hand until its tail is square against the wall behind it."""
-        d, chassis = self.description, self._chassis
+        d, chassis = self.description, self.chassis
         angle = round(chassis.angle_rad / (pi / 2)) * pi / 2
         (i, j), c, s = self.cell, round(cos(angle)), round(sin(angle))
         back_mm = d.half_gap_mm + min(x for x, _ in d.outline) - 0.5
@@ -278,10 +248,10 @@ class Model:
             d.cell_mm,
             d.wall_mm,
             d.outline,
-            tuple((*beam.sensor.at_mm, beam.sensor.deg) for beam in beams),
+            tuple((*beam.at_mm, beam.deg) for beam in beams),
             names=tuple(self._beams),
-            cones_deg=tuple(beam.spec.beam_deg for beam in beams),
-            readings=tuple((name, d.sensors[name].spec.unit) for name in self._latest),
+            cones_deg=tuple(beam.beam_deg for beam in beams),
+            readings=tuple((name, part.unit) for name, part in self._plotted.items()),
         )
 
     def trace(self) -> Traced:
@@ -301,51 +271,41 @@ class Model:
     def _sample(self) -> None:
         interval_s = _FAST_SAMPLE_S if self.speed_mm_s > _FAST_MM_S else _SAMPLE_S
         self._sample_due_s = self.seconds + interval_s - 1e-6
-        seconds, chassis = round(self.seconds, 3), self._chassis
+        seconds, chassis = round(self.seconds, 3), self.chassis
         if self._samples and self._samples[-1][0] == seconds:
             return
         bearing = round(90 - degrees(chassis.angle_rad), 1) % 360
         pose = seconds, round(chassis.x_mm, 1), round(chassis.y_mm, 1), round(bearing, 1)
         self._samples.append((*pose, *[round(beam.length_mm) for beam in self._beams.values()]))
         duties = [round(duty or 0.0, 2) for duty in self._duties]
-        readings = [None if v is None or v == inf else round(v, 1) for v in self._latest.values()]
+        latest = [part.latest for part in self._plotted.values()]
+        readings = [round(v, 1) if v is not None and isfinite(v) else None for v in latest]
         self._values.append((seconds, *duties, *map(round, self.wheel_mm_s), *readings))
         for name, traced_deg in self._traced_deg.items():
-            if (deg := round(self._aim_deg(name, 0.0), 1)) != traced_deg:
+            if (deg := round(self._beams[name].aim_deg(), 1)) != traced_deg:
                 self._traced_deg[name] = deg
                 self._aims.append((seconds, list(self._beams).index(name), deg))
-
-    def _battery_v(self) -> float:
-        d = self.description
-        volts = self.battery_v * (1 - d.battery_sag * self._load)
-        if d.battery_fall:
-            volts *= 1 - d.battery_fall * min(self._driven_s / d.battery_fall_s, 1.0)
-        return volts
 
     def _run_motors(self, dt_s: float) -> None:
         if self._load:
             self._driven_s += dt_s
-        volts, (left, right) = self._battery_v() - self.description.driver_drop_v, self._duties
+        volts, (left, right) = (
+            self.loaded_battery_v() - self.description.driver_drop_v,
+            self._duties,
+        )
         if volts < 0:
             volts = 0.0
         if moved := self._drive.step(left and left * volts, right and right * volts, dt_s):
             self._move(*moved, dt_s)
 
     def _move(self, ahead_mm: float, aside_mm: float, turn_rad: float, dt_s: float) -> None:
-        if point := self._chassis.move(ahead_mm, aside_mm, turn_rad, dt_s):
+        if point := self.chassis.move(ahead_mm, aside_mm, turn_rad, dt_s):
             self.touches += 1
             if self.tracing:
                 x_mm, y_mm = point
                 self._touch_points.append((round(self.seconds, 3), round(x_mm, 1), round(y_mm, 1)))
-        if not self._chassis.free_s:
+        if not self.chassis.free_s:
             self._touched = True
 
-    def _aim_deg(self, name: str, age_s: float) -> float:
-        deg, servo = self._beams[name].sensor.deg, self._servos.get(name)
-        return deg + servo.offset_deg(self._chassis.seconds - age_s) if servo else deg
-
-    def _named(self, kind: str) -> list[str]:
-        return [name for name, sensor in self.description.sensors.items() if sensor.kind == kind]
-
-    def _no_sensor(self, name: str) -> str:
-        return f"no sensor is named {name!r}. {suggest(str(name), self.description.sensors)}"
+    def _no_sensor(self, name: str) -> NoReturn:
+        raise InputError(f"no sensor is named {name!r}. {suggest(str(name), self.parts)}")

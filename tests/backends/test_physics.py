@@ -9,6 +9,7 @@ import pytest
 import tremaux
 from tests.contract import RobotContract
 from tests.firmware_bridge.firmware.bench import corridor
+from tests.sim.physics.robots import first_ukmarsbot
 from tremaux import Motion, Side
 from tremaux.backends.physics import physics_robot
 from tremaux.config.fill import load
@@ -70,12 +71,12 @@ def test_a_block_maze_from_any_start_and_heading(heading):
 
 def test_rolling_on_saves_a_tenth_of_the_time():
     maze = tremaux.generate_maze("contest", size=16, seed=0)
-    stopping = watch(maze, RobotDescription(roll_on=False))[0]
+    stopping = watch(maze, first_ukmarsbot(roll_on=False))[0]
     assert watch(maze)[0].seconds < 0.9 * stopping.seconds
 
 
 def test_a_crash_reaches_the_log():
-    robot, events = physics_robot(MAZE, RobotDescription(tyre_friction=3)), []  # so that it stalls
+    robot, events = physics_robot(MAZE, first_ukmarsbot(tyre_friction=3)), []  # so that it stalls
     robot.model.measure = lambda name: 0  # blind
     result = tremaux.run("flood", robot, watchers=[events.append])
     assert result.outcome == "robot_fault"
@@ -84,13 +85,13 @@ def test_a_crash_reaches_the_log():
 
 
 def test_a_flat_battery_is_a_fault_that_names_its_key():
-    result = watch(MAZE, RobotDescription(battery_v=5))[0]
+    result = watch(MAZE, first_ukmarsbot(battery_v=5))[0]
     assert result.outcome == "robot_fault"
     assert "battery_v" in result.message
 
 
 def test_a_straight_longer_than_one_command_is_split():
-    robot = physics_robot(corridor(300), RobotDescription(wheel_error=0))
+    robot = physics_robot(corridor(300), first_ukmarsbot(wheel_error=0))
     report = robot.move(Motion((Side.AHEAD,) * 299, 800))
     assert (report.steps, report.walls.ahead) == (299, True)
 

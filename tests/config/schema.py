@@ -14,12 +14,15 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
 from tremaux.backends.kinds import KINDS, backend_of
-from tremaux.config.fill import SHIPPED, model_of
+from tremaux.config.fill import SHIPPED, section_of
 from tremaux.config.sections import GeneratedKeys, MissionKeys
 from tremaux.config.sim import SimKeys
+from tremaux.config.upgrade import MOVED_KEYS, SENSOR_KEYS
 from tremaux.robot.compass import Heading
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.sim.formats import ReadOptions
+from tremaux.sim.physics.parts import shipped_parts
+from tremaux.sim.physics.worlds import WORLDS
 
 FILE = SHIPPED / "starter" / "tremaux.schema.json"
 TEXT = {"type": "string"}
@@ -33,6 +36,11 @@ def any_of(*schemas):
 def closed(keys, *required):
     needs = {"required": list(required)} if required else {}
     return {"type": "object", "properties": keys, "additionalProperties": False, **needs}
+
+
+def other_than(kinds):
+    theirs = TEXT | {"not": {"enum": list(kinds)}}
+    return {"type": "object", "properties": {"kind": theirs}, "required": ["kind"]}
 
 
 def field_docs(kind):
@@ -75,6 +83,16 @@ class Lenient(GenerateJsonSchema):
             return array
         return any_of(array, TEXT | {"pattern": r"^\(?\d+ ?[x, ] ?\d+\)?$"})
 
+    def function_plain_schema(self, schema):
+        """A member of a table: one of ours, with its keys, or a user's part."""
+        is_part = schema["function"]["function"].args[0].TABLE == "parts"
+        table = shipped_parts() if is_part else {name: w.KEYS for name, w in WORLDS.items()}
+        ours = [
+            closed(schema_of(kind, {})["properties"] | {"kind": {"const": name}})
+            for name, kind in table.items()
+        ]
+        return any_of(*ours, *[other_than(table)] * is_part)
+
     def typed_dict_schema(self, schema):
         kind = schema["cls"].__wrapped__
         keys, docs = {}, field_docs(kind)
@@ -89,6 +107,9 @@ class Lenient(GenerateJsonSchema):
             return closed(keys)  # no key is required, since a base may give it
         name = TEXT | {"examples": sorted(p.stem for p in (SHIPPED / kind.SHIPPED_IN).iterdir())}
         version = {"type": "integer", "minimum": 1, "maximum": getattr(kind, "VERSION", 1)}
+        if kind.SHIPPED_IN == "robots":
+            keys |= {key: {"description": f"Now under `{to}`."} for key, to in MOVED_KEYS.items()}
+            keys |= {key: {"description": "Of version 2."} for key in SENSOR_KEYS}
         return any_of(name, closed(keys | {"version": version, "base": name}))
 
     def _update_class_schema(self, *_):
@@ -96,7 +117,7 @@ class Lenient(GenerateJsonSchema):
 
 
 def schema_of(kind, definitions):
-    schema = TypeAdapter(model_of(kind)).json_schema(schema_generator=Lenient, by_alias=False)
+    schema = TypeAdapter(section_of(kind)).json_schema(schema_generator=Lenient, by_alias=False)
     definitions |= schema.pop("$defs", {})
     return schema
 
@@ -116,14 +137,13 @@ def config_schema():
     )
     name = TEXT | {"examples": [*BUILT_IN, "my_mouse.py:explore"]}
     explorer = any_of(name, {"type": "object", "properties": {"name": name}})
-    theirs = TEXT | {"not": {"enum": list(KINDS)}}
     robot = any_of(
         TEXT | {"examples": list(KINDS)},
         *(
             closed({"kind": {"const": name}} | keys(kind))
             for name, kind in zip(KINDS, map(backend_of, KINDS), strict=True)
         ),
-        {"type": "object", "properties": {"kind": theirs}, "required": ["kind"]},
+        other_than(KINDS),
     )
     mission = {
         key: any_of(value, {"enum": ["auto", None]}) for key, value in keys(MissionKeys).items()

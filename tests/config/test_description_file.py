@@ -15,7 +15,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::tremaux.robot.errors.InputWarni
 def rewrite(folder, data, reverse=None, **keys):
     path = folder / "mine.yaml"
     path.write_bytes(data)
-    wanted = replace(load_description(path, "a test"), **keys)
+    wanted = load_description(path, "a test").changed(**keys)
     if reverse:
         motor = getattr(wanted.motors, reverse)
         motors = replace(wanted.motors, **{reverse: replace(motor, reversed=not motor.reversed)})
@@ -44,7 +44,7 @@ def test_only_the_value_changes(tmp_path, before, after):
     assert rewrite(tmp_path, before.encode(), track_mm=80.25).decode() == after
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_the_encoding_stays(tmp_path, encoding):
     text = "# 90° à gauche\r\ntrack_mm: {}  # ±1\r\n"
     written = rewrite(tmp_path, text.format(78).encode(encoding), track_mm=81)
@@ -82,7 +82,29 @@ def test_a_key_goes_into_its_part_and_a_section_of_the_base_is_copied_whole(
 
 
 def test_the_defaults_that_a_new_key_would_change_are_written_out(tmp_path):
-    assert b"side_sensor_mm: [61, 25]" in rewrite(tmp_path, b"slip: 0\n", counts_per_mm=2.4)
+    assert b"at_mm: [61, 25]" in rewrite(tmp_path, b"slip: 0\n", counts_per_mm=2.4)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("version: 2\nbase: gemini\n", "version: 2\nbase: gemini\nslip: 0.03\n"),
+        ("version: 3\nbase: gemini\n", "version: 3\nbase: gemini\nflaws:\n  slip: 0.03\n"),
+        ("version: 3\nslip: 0 # ice\n", "version: 3\nslip: 0.03 # ice\n"),
+        ("flaws: {dark_noise: 2}\n", "flaws: {dark_noise: 2, slip: 0.03}\n"),
+    ],
+)
+def test_a_flaw_goes_where_the_files_version_has_it(tmp_path, before, after):
+    assert rewrite(tmp_path, before.encode(), slip=0.03).decode() == after
+
+
+def test_listing_the_sensors_sets_aside_the_keys_that_placed_them(tmp_path):
+    data = b"version: 2\nbase: ukmarsbot\nside_sensor_deg: 70\n"
+    (tmp_path / "mine.yaml").write_bytes(data)
+    sensors = load_description(tmp_path / "mine.yaml", "a test").sensors
+    sensors["left_side"] = replace(sensors["left_side"], reading=222)
+    written = rewrite(tmp_path, data, sensors=sensors)
+    assert b"\n# side_sensor_deg: 70\n" in written and b"deg: -70" in written
 
 
 @pytest.mark.parametrize("path", sorted((SHIPPED / "robots").glob("*.yaml")), ids=lambda p: p.stem)
@@ -100,7 +122,7 @@ def test_a_shipped_description_is_never_changed_but_a_copy_keeps_its_comments(tm
 
 
 def test_a_file_that_cannot_be_edited_is_left_as_it_was(tmp_path):
-    data = "track_mm: 78\n".encode("utf-32")
+    data = "slip: 0\u2028track_mm: 78\n".encode()
     with pytest.raises(InputError, match="cannot be edited safely"):
         rewrite(tmp_path, data, track_mm=81)
     assert (tmp_path / "mine.yaml").read_bytes() == data

@@ -23,7 +23,7 @@ class Part:
 
 @dataclass(frozen=True)
 class Machine:
-    SHIPPED_IN: ClassVar[str] = "robots"
+    SHIPPED_IN: ClassVar[str] = "rules"
     VERSION: ClassVar[int] = 2
     REPLACED_WHOLE: ClassVar[tuple[str, ...]] = ("parts",)
 

@@ -57,6 +57,7 @@ BUILT_INS = [
     passing_on("moves = flood(mouse)\n    while True:\n        yield next(moves)"),
     passing_on("yield from mine(mouse)\ndef mine(mouse):\n    yield from flood(mouse)"),
     inspect.getsource(flood),
+    inspect.getsource(flood).replace("_MAX_CELLS", "_MOST_CELLS"),
     inspect.getsource(stack).replace("def stack", "def explore"),
 ]
 OWN = [
@@ -65,7 +66,7 @@ OWN = [
     STARTER.replace("fresh[0]", "fresh[-1]"),
     STARTER.replace("from collections import Counter", "class Counter(dict): ..."),
     STARTER + GOOD,
-    inspect.getsource(flood) + "STRAIGHT_FIRST = Side.RIGHT, Side.AHEAD, Side.LEFT, Side.BACK",
+    inspect.getsource(flood) + "_STRAIGHT_FIRST = Side.RIGHT, Side.AHEAD, Side.LEFT, Side.BACK",
     "def explore(mouse):\n    while True:\n        yield mouse.exits[0]",
     f"{IMPORTS}{GOOD}print(t.run(flood, maze))",
     f"{IMPORTS}{GOOD.replace('explore', 'flood')}explore = flood",

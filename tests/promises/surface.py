@@ -17,26 +17,42 @@ import tremaux
 from tremaux.backends.kinds import KINDS, backend_of
 from tremaux.cli import build
 from tremaux.config import SECTIONS
-from tremaux.config.fill import SHIPPED
+from tremaux.config.fill import SHIPPED, file_keys
 from tremaux.config.sections import MAZE_SOURCES
 from tremaux.config.sim import SimKeys
 from tremaux.firmware_bridge.link.text import dialect
 from tremaux.programs.actions import Action
 from tremaux.robot.bitboard import Costs
-from tremaux.robot.description import Encoder, Motor, Motors, RobotDescription, Sensor
+from tremaux.robot.description import (
+    Encoder,
+    Flaws,
+    Limits,
+    Motor,
+    Motors,
+    RobotDescription,
+    WorldKeys,
+)
 from tremaux.robot.events import Event
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.robot.map import Map
 from tremaux.runtime.api import Config
 from tremaux.sim import generators
 from tremaux.sim.formats import WRITERS, ReadOptions
+from tremaux.sim.physics.parts import shipped_parts
 
-MODULES = ["tremaux", "tremaux.testing", "tremaux.testing.fixtures", "tremaux.view"]
+MODULES = [
+    "tremaux",
+    "tremaux.parts",
+    "tremaux.testing",
+    "tremaux.testing.fixtures",
+    "tremaux.view",
+]
 if find_spec("gymnasium"):
     MODULES.append("tremaux.gym")
 _DOCS = Path(__file__).parents[2] / "docs"
 # Users are handed these, and never build them.
 _HANDED_OUT = {"Config", "Costs", "Map", "Maze", "Mouse", "Result", "View", "CheckFailed"}
+_HANDED_OUT |= {"PinHistory", "Wiring"}
 
 
 def _parameters(function):
@@ -48,7 +64,8 @@ def _parameters(function):
 def _members(name, kind):
     """Of a class, what the manual names is public."""
     manual = "".join(
-        (_DOCS / page).read_text("utf-8") for page in ("api.md", "explorers.md", "viewer.md")
+        (_DOCS / page).read_text("utf-8")
+        for page in ("api.md", "explorers.md", "parts.md", "viewer.md")
     )
     documented = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", manual))))
     own = {*vars(kind), *getattr(kind, "__dataclass_fields__", ())}
@@ -69,7 +86,7 @@ def python_names():
         for short in module.__all__:
             name, thing = f"{module.__name__}.{short}", getattr(module, short)
             yield name
-            if inspect.isclass(thing):
+            if inspect.isclass(thing) and thing is not str:
                 yield from _members(name, thing)
             elif inspect.isfunction(thing) and "fixtures" not in name:
                 yield from (f"{name}({p})" for p in _parameters(thing))
@@ -99,8 +116,9 @@ def config_keys():
         "maze": ReadOptions,
         "mission": tremaux.Mission,
         "mission.profile": tremaux.Profile,
-        "robot.model": RobotDescription,
-        "robot.model.sensors.NAME": Sensor,
+        "robot.model.flaws": Flaws,
+        "robot.model.limits": Limits,
+        "robot.model.world": WorldKeys,
         "robot.model.motors": Motors,
         "robot.model.motors.left": Motor,
         "robot.model.encoders.left": Encoder,
@@ -111,6 +129,10 @@ def config_keys():
         "sim": SimKeys,
         "sim.actions": Action,
     }
+    yield from (f"robot.model.{key}" for key in file_keys(RobotDescription))
+    for name, part in shipped_parts().items():
+        yield f"robot.model.sensors.NAME.kind: {name}"
+        yield from (f"robot.model.sensors.NAME.{key.name}" for key in dataclasses.fields(part))
     for section, kind in kinds.items():
         yield from (f"{section}.{field.name}" for field in dataclasses.fields(kind))
 

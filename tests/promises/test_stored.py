@@ -70,9 +70,20 @@ def test_a_config_with_its_profiles(path):
 def test_a_sim_config_with_its_description_and_actions(path):
     config = load_config(read_sections(path))
     robot, actions = config.robot.model, config.sim.actions
-    assert (robot.cell_mm, robot.lost_echoes, robot.motors.right.reversed) == (250, 0.02, True)
+    assert (robot.cell_mm, robot.flaws.lost_echoes, robot.motors.right.reversed) == (
+        250,
+        0.02,
+        True,
+    )
     assert {sensor.kind for sensor in robot.sensors.values()} >= {"ultrasonic", "mpu6050", "dip"}
     assert (config.sim.rules.max_runs, len(actions), actions[-1].send) == (5, 5, "go")
+
+
+def test_a_description_of_version_3():
+    robot = load(RobotDescription, STORED / "0.3.0/robot.yaml", "a test")
+    assert (robot.battery_v, robot.flaws.slip, robot.limits.top_mm_s) == (7.4, 0.03, 500)
+    assert (robot.flaws.backlash_mm, robot.limits.search_mm_s) == (0.4, 300)
+    assert (robot.sensors["left"].range_mm, robot.sensors["gyro"].address) == (300, 0x69)
 
 
 @each("rules.yaml")

@@ -8,17 +8,20 @@ import pytest
 
 import tremaux
 from tests.sim.physics.circuit.test_pins import wired
-from tests.sim.physics.robots import FLAWLESS, corridor
+from tests.sim.physics.robots import FLAWLESS, corridor, first_ukmarsbot
 from tremaux.log import read_log
 from tremaux.programs.kinds import open_program
 from tremaux.robot.contest.rules import Rules
 from tremaux.robot.contest.scorecard import Scorecard
-from tremaux.robot.description import RobotDescription, Sensor
 from tremaux.robot.errors import ProgramError
 from tremaux.robot.events import Attempted, Body, Placed, Scored, Traced, Unscored
 from tremaux.runtime.referee import MAX_SERIAL, Referee
 from tremaux.sim.physics.circuit import Mode
 from tremaux.sim.physics.model import Model
+from tremaux.sim.physics.parts.infrared import Infrared
+from tremaux.sim.physics.parts.mpu6050 import Mpu6050
+from tremaux.sim.physics.parts.ultrasonic import Ultrasonic
+from tremaux.sim.physics.parts.vl53l0x import Vl53l0x
 
 DASH = corridor(4, goals=((0, 3),))
 SENSORS = {
@@ -141,10 +144,10 @@ def read_only_the_accelerometer(circuit):
 @pytest.mark.parametrize(
     ("sensor", "act", "said"),
     [
-        (Sensor(kind="ultrasonic", trigger="A0", echo="A1"), read_without_a_trigger, "trigger"),
-        (Sensor(kind="infrared", pin="A0", emitter="4"), read_in_the_dark, "only ever low"),
-        (Sensor(kind="vl53l0x"), read_without_a_start, "has made no measurement"),
-        (Sensor(kind="mpu6050"), read_only_the_accelerometer, "yaw rate is never read"),
+        (Ultrasonic(trigger="A0", echo="A1"), read_without_a_trigger, "trigger"),
+        (Infrared(pin="A0", emitter="4"), read_in_the_dark, "only ever low"),
+        (Vl53l0x(), read_without_a_start, "has made no measurement"),
+        (Mpu6050(), read_only_the_accelerometer, "yaw rate is never read"),
     ],
 )
 def test_a_sensor_that_is_read_in_vain_is_not_called_unread(sensor, act, said):
@@ -185,7 +188,7 @@ def test_a_controller_that_never_yields_is_ended():
         while True:
             pass
 
-    program = open_program(hangs, Model(DASH, RobotDescription()), think_limit_s=0.1)
+    program = open_program(hangs, Model(DASH, first_ukmarsbot()), think_limit_s=0.1)
     program.step()
     with pytest.raises(ProgramError, match="without yielding"):
         program.step()

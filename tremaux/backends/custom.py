@@ -3,26 +3,15 @@
 import inspect
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from tremaux.backends.backend import Simulator
 from tremaux.log.plain import to_plain
-from tremaux.programs.loading import LoadFailed, check_options, load_module, split_name
-from tremaux.robot.errors import InputError, TremauxError, suggest
+from tremaux.programs.loading import LoadFailed, check_options, load_subclass
+from tremaux.robot.errors import TremauxError
 from tremaux.robot.guarded import crashed, guarded
 from tremaux.robot.interface import Robot
 from tremaux.sim.maze import Maze
-
-ENTRY_POINTS = "tremaux.robots"
-
-
-def installed_kinds() -> dict[str, str]:
-    """The names that installed packages offer, and the `module:Class` of each."""
-    from importlib.metadata import entry_points
-
-    return {
-        point.name: f"{point.module}:{point.attr}" for point in entry_points(group=ENTRY_POINTS)
-    }
 
 
 @dataclass(frozen=True)
@@ -86,17 +75,4 @@ class CustomBackend(Simulator):
 
     @cached_property
     def _class(self) -> type[Robot]:
-        source, wanted = split_name(self.name)
-        module = load_module(source, "robot")
-        robots: dict[str, Any] = {
-            k: v for k, v in vars(module).items() if inspect.isclass(v) and Robot in v.__mro__
-        }
-        own = [name for name, kind in robots.items() if kind.__module__ == module.__name__]
-        found: type[Robot] | None = robots.get(wanted or (own[0] if len(own) == 1 else ""))
-        if found is None:
-            problem = f"has no Robot subclass {wanted!r}" if wanted else "needs :Class after it"
-            hint = suggest(wanted, own) if own else "A robot is a subclass of tremaux.Robot."
-            raise InputError(f"{source} {problem}. {hint}")
-        if missing := sorted(found.__abstractmethods__):
-            raise InputError(f"the robot {found.__name__} must define {' and '.join(missing)}.")
-        return found
+        return cast(type[Robot], load_subclass(self.name, Robot, "robot", "tremaux.Robot"))

@@ -6,11 +6,12 @@ from typing import Annotated, Any
 from tremaux.backends.backend import Backend, Simulator
 from tremaux.backends.firmware_names import Firmware, check_firmware_name
 from tremaux.firmware_bridge.link.defaults import CONNECT_S, DEFAULT_BAUD, MOVE_S, SILENCE_S
-from tremaux.robot.description import UKMARSBOT, RobotDescription
+from tremaux.robot.description import RobotDescription
 from tremaux.robot.errors import InputError
 from tremaux.robot.interface import Robot
 from tremaux.robot.planning.shapes import profile_of
 from tremaux.sim.maze import Maze
+from tremaux.sim.physics.parts.ukmarsbot import UKMARSBOT
 
 
 def _read_firmware(node: Any) -> str:

@@ -19,7 +19,7 @@ _BOOT_S = 0.1
 def usual_firmware(description: RobotDescription) -> str:
     """A robot like a UKMARSBOT gets the MicroPython firmware, which needs no compiler."""
     d = description
-    infrared = all(sensor.kind == "infrared" for sensor in d.sensors.values() if sensor.has_beam)
+    infrared = all(sensor.reads_brightness for sensor in d.sensing("walls").values())
     preferred = d.board == "pico" or (d.board == "nano" and infrared) or not d.motors.left.wiring
     return "micropython" if preferred and not why_not_micropython(d) else "arduino"
 

@@ -13,7 +13,7 @@ from tremaux.emulators.processor import Processor
 from tremaux.firmware_bridge.link.device import Device
 from tremaux.firmware_bridge.link.protocol_robot import Command, ProtocolRobot
 from tremaux.robot.compass import HEADINGS, UNSEEN, Cell, Heading, Side
-from tremaux.robot.description import UKMARSBOT, RobotDescription
+from tremaux.robot.description import RobotDescription
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.events import Event
 from tremaux.robot.interface import Motion, Report
@@ -22,6 +22,7 @@ from tremaux.robot.mission import Brief
 from tremaux.robot.planning.shapes import profile_of
 from tremaux.sim.maze import Maze
 from tremaux.sim.physics.model import Model
+from tremaux.sim.physics.parts.ukmarsbot import UKMARSBOT
 from tremaux.sim.simulated import SimulatedRobot
 
 _MAX_SETTLING_S = 20.0

@@ -19,7 +19,7 @@ from tremaux.config.fill import fill
 from tremaux.config.honoured import HONOURED
 from tremaux.config.node import Node, Source, plain_key
 from tremaux.config.overrides import Sections, apply_setting, refuse_unused, set_value, unused_key
-from tremaux.config.robots import kind_of, read_robot
+from tremaux.config.robots import kind_of, part_kinds, read_robot
 from tremaux.config.sections import (
     MAZE_SOURCES,
     ExplorerConfig,
@@ -31,6 +31,7 @@ from tremaux.config.sections import (
 from tremaux.config.sim import SimKeys
 from tremaux.files import digest_of
 from tremaux.programs.explorers import MMS_PREFIX, THINK_LIMIT_S, is_users_code
+from tremaux.programs.loading import is_file, split_name
 from tremaux.robot.errors import InputError
 from tremaux.robot.explorers import BUILT_IN
 from tremaux.runtime.jobs import load_rules
@@ -137,6 +138,8 @@ def make_batch(
         except InputError as error:
             raise InputError(f"{family.first.name.partition('@')[0]}: {error}") from None
     given = {name: _described(sections[name]) for name in ("maze", "robot", "mission")}
+    for part_file in filter(is_file, (split_name(k)[0] for k in part_kinds(simulated.plain()))):
+        given[Path(part_file).name] = digest_of(Path(part_file))
     if rules:
         given["rules"] = rules, digest_of(Path(rules))
     for label, program in simulations.items():

@@ -81,3 +81,9 @@ def main(arguments: list[str] | None = None) -> None:
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would fail again as it exits
         where = f"{error.filename}: " if error.filename else ""
         sys.exit(report(InputError(f"{where}{error.strerror or error}.")))
+    except Exception as error:
+        from tremaux.config.tables import part_failure
+
+        if not (failure := part_failure(error)):
+            raise
+        sys.exit(report(failure))

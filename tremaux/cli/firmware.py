@@ -78,8 +78,9 @@ def firmware(
     from tremaux.config.fill import load
     from tremaux.firmware_bridge.export.arduino_config import trades_calibration_for_curves
     from tremaux.firmware_bridge.export.sources import write_firmware
-    from tremaux.robot.description import UKMARSBOT, RobotDescription
+    from tremaux.robot.description import RobotDescription
     from tremaux.runtime.on_board import entry_for
+    from tremaux.sim.physics.parts.ukmarsbot import UKMARSBOT
 
     kind = kind.lower()
     folder = folder or Path(kind)

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from tremaux.backends.backend import Backend
-from tremaux.config.document import read_document
+from tremaux.config.document import read_document, without_version
 from tremaux.config.fill import fill, locate
 from tremaux.config.node import SECTIONS as SECTIONS
 from tremaux.config.node import Node, Source, plain_key
 from tremaux.config.overrides import Sections, apply_setting, set_value, spell_out
-from tremaux.config.robots import is_real, kind_of, read_robot
+from tremaux.config.robots import is_real, kind_of, part_kinds, read_robot
 from tremaux.config.sections import (
     ExplorerConfig,
     load_explorer_of,
@@ -21,6 +21,7 @@ from tremaux.config.sections import (
     read_mission,
 )
 from tremaux.config.sim import SimKeys
+from tremaux.config.upgrade import upgrade_config
 from tremaux.log.plain import to_plain
 from tremaux.programs.explorers import split_name
 from tremaux.robot.errors import InputError
@@ -70,7 +71,8 @@ class Config:
     def files(self) -> list[str]:
         """Those that it was read from or names, which no output may replace."""
         maze, robot = self.resolved["maze"] or {}, self.resolved["robot"]
-        code = (split_name(name)[0] for name in (self.explorer.name, robot["kind"]))
+        kinds = self.explorer.name, robot["kind"], *part_kinds(robot)
+        code = (split_name(name)[0] for name in kinds)
         named = (name for node in self.sections.values() for name in _files_behind(node))
         return [name for name in (maze.get("file"), robot.get("log"), *code, *named) if name]
 
@@ -118,10 +120,12 @@ def read_sections(path: Path | str) -> Sections:
     if split_name(str(path))[0].lower().endswith(".py"):
         raise InputError(f"{path} is Python, not a YAML config. An explorer goes after --explorer.")
     root = read_document(locate(Node(str(path), Source("CONFIG")), "."), [*SECTIONS, *_HOMES])
+    root = without_version(root, 1)
     for key, node in root.mapping().items():
         if home := _HOMES.get(plain_key(key)):
             raise node.error(f"unknown key here. It belongs, indented, under `{home}:`.")
-    return {name: spell_out(name, node) for name, node in root.mapping(SECTIONS).items()}
+    entries = root.mapping(SECTIONS)
+    return upgrade_config({name: spell_out(name, node) for name, node in entries.items()})
 
 
 def load_config(

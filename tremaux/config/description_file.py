@@ -1,22 +1,23 @@
 """Writes a changed description back to its owner's file."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import MISSING, fields, is_dataclass
+from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from tremaux.config.document import MAX_BYTES, parse_document
-from tremaux.config.edit import KeyPath, entry_lines, set_key
-from tremaux.config.fill import SHIPPED, fill
+from tremaux.config.edit import KeyPath, comment_out, entry_lines, set_key
+from tremaux.config.fill import SHIPPED, file_keys, fill
+from tremaux.config.node import Node
+from tremaux.config.upgrade import path_in_file, superseded_keys
 from tremaux.files import read_bytes, write_atomically
 from tremaux.robot.description import RobotDescription
-from tremaux.robot.description.ukmarsbot import StockSensors
 from tremaux.robot.errors import InputError
 
-_KEYS = [*(field.name for field in fields(RobotDescription)), "base", "version"]
+_KEYS = file_keys(RobotDescription)
 _ROUNDS = 4
 
 
@@ -29,15 +30,21 @@ def write_description(path: Path, wanted: RobotDescription) -> None:
     if is_shipped(path):
         raise InputError(f"{path} ships with Tremaux, and is never changed.")
     original = read_bytes(path, MAX_BYTES)
-    data, now, values = original, _read(original, path), _plain(wanted)
+    data, values = original, _plain(wanted)
+    now = fill(RobotDescription, root := _parse(data, path))
     # One key can change the defaults of others, or be shared through an anchor, so read it again.
     with suppress(InputError, yaml.YAMLError, UnicodeError, IndexError):
         for _ in range(_ROUNDS):
             if not (changes := changed_keys(now, wanted)):
                 break
             for keys, value in changes.items():
-                data = set_key(data, keys, _with(values, keys, value), _KEYS)
-            now = _read(data, path)
+                # A new section takes the place of the base's, so it must be whole.
+                around = values if keys[0] in wanted.REPLACED_WHOLE else {}
+                keys = path_in_file(root, keys)
+                data = set_key(data, keys, _with(around, keys, value), _KEYS)
+            for key in superseded_keys(_parse(data, path)):
+                data = comment_out(data, key, _KEYS)
+            now = fill(RobotDescription, root := _parse(data, path))
     if changed_keys(now, wanted):
         raise InputError(f"{path}: its layout is one that cannot be edited safely.")
     if data != original:
@@ -45,20 +52,22 @@ def write_description(path: Path, wanted: RobotDescription) -> None:
 
 
 def changed_keys(was: RobotDescription, now: RobotDescription) -> dict[KeyPath, Any]:
-    """Each value that differs. Sensors that follow from other keys are not values of their own."""
-    changes = dict(_differences(was, now, ()))
-    if isinstance(was.sensors, StockSensors) and isinstance(now.sensors, StockSensors):
-        return {keys: value for keys, value in changes.items() if keys[0] != "sensors"}
-    return changes
+    return dict(_differences(was, now, ()))
 
 
-def yaml_lines(values: Mapping[str, Any]) -> list[str]:
-    """Those keys of a description, as its file would have them."""
-    return [line for name, value in values.items() for line in entry_lines(name, _plain(value))]
+def yaml_lines(was: RobotDescription, now: RobotDescription) -> list[str]:
+    """What a file with `was` as its base must say to read as `now`."""
+    changed: dict[str, Any] = {}
+    for keys, value in changed_keys(was, now).items():
+        whole = keys[0] in now.REPLACED_WHOLE
+        changed = _with(
+            changed, *((keys[:1], _plain(getattr(now, keys[0]))) if whole else (keys, value))
+        )
+    return [line for name, value in changed.items() for line in entry_lines(name, value)]
 
 
-def _read(data: bytes, path: Path) -> RobotDescription:
-    return fill(RobotDescription, parse_document(data, path, _KEYS, RobotDescription.VERSION))
+def _parse(data: bytes, path: Path) -> Node:
+    return parse_document(data, path, _KEYS)
 
 
 def _differences(was: Any, now: Any, keys: KeyPath) -> Iterator[tuple[KeyPath, Any]]:
@@ -81,7 +90,7 @@ def _plain(value: Any) -> Any:
     return {
         field.name: _plain(getattr(value, field.name))
         for field in fields(value)
-        if whole or field.default is MISSING or getattr(value, field.name) != field.default
+        if whole or field.name == "kind" or getattr(value, field.name) != field.default
     }
 
 

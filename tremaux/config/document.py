@@ -19,12 +19,12 @@ _DRAWN = ("maze", "maze.grid")
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
-def read_document(path: Path, keys: Iterable[str], version: int = 1) -> Node:
-    """The mapping in a file, less its optional `version`. `keys` tell settings from prose."""
-    return parse_document(read_bytes(path, MAX_BYTES), path, keys, version)
+def read_document(path: Path, keys: Iterable[str]) -> Node:
+    """The mapping in a file. `keys` tell settings from prose."""
+    return parse_document(read_bytes(path, MAX_BYTES), path, keys)
 
 
-def parse_document(data: bytes, path: Path, keys: Iterable[str], version: int = 1) -> Node:
+def parse_document(data: bytes, path: Path, keys: Iterable[str]) -> Node:
     """As `read_document`, if the file held `data`."""
     source = Source(str(path), path.parent)
     lines = Lines(decode(data), [*keys, "version"], source)
@@ -38,10 +38,11 @@ def parse_document(data: bytes, path: Path, keys: Iterable[str], version: int = 
         why = "this is no YAML config: it has no keys. A maze file goes after --maze."
         raise lines.slip() or root.error(why)
     lines.report()
-    return without_version(root, version)
+    return root
 
 
 def without_version(root: Node, newest: int) -> Node:
+    """Raises InputError if its optional `version` is too new."""
     entries = root.mapping()
     for key in [key for key in entries if plain_key(key) == "version"]:
         if (node := entries.pop(key)).integer(1) > newest:

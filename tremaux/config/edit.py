@@ -1,6 +1,5 @@
 """Changes values in a YAML file's own text, so that its comments and layout stay as they are."""
 
-import codecs
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,17 +10,11 @@ import yaml
 
 from tremaux.config.lines import Lines
 from tremaux.config.node import Source, plain_key
-from tremaux.files import decode
+from tremaux.files import encoding_of, normalise
 
 KeyPath = tuple[str, ...]
 _Place = tuple[int, int]
 """A line and a column."""
-
-_BOMS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
 
 
 @dataclass
@@ -41,10 +34,7 @@ def set_key(data: bytes, path: KeyPath, values: Mapping[str, Any], keys: Sequenc
     A section that the file lacks is added whole. `keys` are those that its top level may have.
     The file must be one that `read_document` accepts.
     """
-    bom = next((bom for bom in _BOMS if data.startswith(bom)), b"")
-    encoding = _BOMS.get(bom, "utf-8")
-    errors = "surrogateescape" if encoding == "utf-8" else "surrogatepass"
-    text = _Text(data[len(bom) :].decode(encoding, errors), decode(data), keys)
+    text = _Text(data, keys)
     span, value = text.root, values
     for depth, key in enumerate(path):
         value = value[key]
@@ -56,12 +46,23 @@ def set_key(data: bytes, path: KeyPath, values: Mapping[str, Any], keys: Sequenc
             text.put(inner, value)
             break
         span = inner
-    return bom + "".join(text.lines).encode(encoding, errors)
+    return text.encoded()
+
+
+def comment_out(data: bytes, key: str, keys: Sequence[str]) -> bytes:
+    """The file with a top-level entry as a comment, if that entry has its lines to itself."""
+    text = _Text(data, keys)
+    assert text.root.entries
+    if not text.root.is_flow:
+        first = text.root.key_starts[list(text.root.entries).index(key)][0]
+        for row in range(first, text.root.entries[key].end[0] + 1):
+            text.lines[row] = f"# {text.lines[row]}"
+    return text.encoded()
 
 
 def entry_lines(key: str, value: Any) -> list[str]:
     """A top-level entry as we write it: a section has a line for each of its parts."""
-    if isinstance(value, dict) and any(isinstance(part, dict) for part in value.values()):
+    if isinstance(value, dict) and value:
         return [f"{_flow(key)}:", *(f"  {_flow(k)}: {_flow(v)}" for k, v in value.items())]
     return [f"{_flow(key)}: {_flow(value)}"]
 
@@ -69,13 +70,18 @@ def entry_lines(key: str, value: Any) -> list[str]:
 class _Text:
     """The parser reads a tidied copy, whose lines differ from the file's only in their margins."""
 
-    def __init__(self, text: str, decoded: str, keys: Sequence[str]) -> None:
+    def __init__(self, data: bytes, keys: Sequence[str]) -> None:
+        self._encoding = encoding_of(data)
+        text = data.decode(self._encoding)
         self.lines: list[str] = re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
         self._newline = match[0] if (match := re.search(r"\r\n?|\n", text)) else "\n"
-        tidied = Lines(decoded, list(keys), Source("")).yaml()
+        tidied = Lines(normalise(text), list(keys), Source("")).yaml()
         self._tidied = tidied.split("\n")
         events = (e for e in yaml.parse(tidied, yaml.SafeLoader) if not _is_framing(e))
         self.root = self._span(next(events), events)
+
+    def encoded(self) -> bytes:
+        return "".join(self.lines).encode(self._encoding)
 
     def put(self, span: _Span, value: Any) -> None:
         (row, column), (last_row, end) = span.start, span.end

@@ -2,24 +2,25 @@
 
 The class needs no pydantic. It checks its ranges in `__post_init__`, with InputError, and may set
 `SHIPPED_IN` (its files' folder under configs/), `VERSION` (the newest of their format),
-`NEWER_DEFAULTS` (which replace the fields' own, unless a file gives any of those keys) and
-`REPLACED_WHOLE` (the sections that do not merge with those of a `base`).
+`REPLACED_WHOLE` (the sections that do not merge with those of a `base`) and `TABLE` (where the
+key `kind` finds the subclass to fill).
 """
 
 import re
 from collections.abc import Callable
 from copy import copy
 from dataclasses import MISSING, fields, is_dataclass, replace
-from functools import cache, partial
+from functools import cache, partial, reduce
 from pathlib import Path
 from typing import Annotated, Any, Literal, NotRequired, TypeVar, Union, get_args, get_origin
 
-from pydantic import TypeAdapter, ValidationError, WrapValidator
+from pydantic import PlainValidator, TypeAdapter, ValidationError, WrapValidator
 from typing_extensions import TypedDict, get_type_hints
 
 from tremaux import configs
 from tremaux.config.document import read_document, without_version
-from tremaux.config.node import READERS, Node, Source, plain_key
+from tremaux.config.node import READERS, Node, Source, overlay, plain_key
+from tremaux.config.upgrade import MOVED_KEYS, SENSOR_KEYS, upgrade_description
 from tremaux.robot.errors import InputError, suggest
 
 SHIPPED = Path(configs.__file__).parent
@@ -52,13 +53,9 @@ def model_of(hint: Any) -> Any:
     """`hint` for pydantic, taking a Node at each level. `Annotated[type, reader]` picks how."""
     origin, parts = get_origin(hint), get_args(hint)
     if is_dataclass(hint):
-        hints, keys = get_type_hints(hint, include_extras=True), {}
-        for key in (field for field in fields(hint) if field.init):
-            model, needed = model_of(hints[key.name]), key.default is key.default_factory is MISSING
-            keys[key.name] = model if needed else NotRequired[model]
-        section = TypedDict(hint.__name__, keys)  # type: ignore
-        section.__wrapped__ = hint  # type: ignore[attr-defined]
-        return Annotated[section, WrapValidator(partial(_build, hint, list(keys)))]
+        if hasattr(hint, "TABLE"):
+            return Annotated[Any, PlainValidator(partial(_build_member, hint))]
+        return section_of(hint)
     if origin is Annotated:
         hint, read = parts
     elif hint in READERS or origin is Literal:
@@ -73,7 +70,17 @@ def model_of(hint: Any) -> Any:
     return Annotated[hint, WrapValidator(partial(_validate, read))]
 
 
-_adapter = cache(lambda kind: TypeAdapter(model_of(kind)))
+def section_of(kind: Any) -> Any:
+    hints, keys = get_type_hints(kind, include_extras=True), {}
+    for key in (field for field in fields(kind) if field.init):
+        model, needed = model_of(hints[key.name]), key.default is key.default_factory is MISSING
+        keys[key.name] = model if needed else NotRequired[model]
+    section = TypedDict(kind.__name__, keys)  # type: ignore
+    section.__wrapped__ = kind  # type: ignore[attr-defined]
+    return Annotated[section, WrapValidator(partial(_build, kind, list(keys)))]
+
+
+_adapter = cache(lambda kind: TypeAdapter(section_of(kind)))
 
 
 def _validate(read: _Reader, node: Node, check: _Reader) -> Any:
@@ -92,7 +99,7 @@ def _validate(read: _Reader, node: Node, check: _Reader) -> Any:
 
 
 def _build(kind: Any, keys: list[str], node: Node, check: _Reader) -> Any:
-    node = _resolve(kind, [*keys, "base"], node) if hasattr(kind, "SHIPPED_IN") else node
+    node = _resolve(kind, node) if hasattr(kind, "SHIPPED_IN") else node
     values = _validate(partial(Node.mapping, valid=keys), node, check)
     try:
         return kind(**values)
@@ -101,28 +108,42 @@ def _build(kind: Any, keys: list[str], node: Node, check: _Reader) -> Any:
         raise next(named, node).error(str(error)) from None
 
 
-def _resolve(kind: Any, keys: list[str], node: Node, chain: tuple[Path, ...] = ()) -> Node:
+def _build_member(base: Any, node: Node) -> Any:
+    from tremaux.config.tables import TABLES  # slow to import
+
+    entries = node.mapping()
+    key = next((key for key in entries if plain_key(key) == "kind"), "kind")
+    if key not in entries and not base.kind:
+        raise node.error("the key 'kind' is missing.")
+    label = entries.get(key, replace(node, value=base.kind))
+    kind, member = TABLES[base.TABLE](label)
+    return fill(member, replace(node, value=entries | {key: replace(label, value=kind)}))
+
+
+def file_keys(kind: Any) -> list[str]:
+    """Those that a file of this kind may have at its top level, in any version."""
+    earlier = [*MOVED_KEYS, *SENSOR_KEYS] if kind.SHIPPED_IN == "robots" else []
+    return [*(field.name for field in fields(kind) if field.init), *earlier, "base", "version"]
+
+
+def _resolve(kind: Any, node: Node) -> Node:
     """The keys that `node` gives, or the file that it names, laid over those of each `base`."""
-    version = getattr(kind, "VERSION", 1)
-    if isinstance(node.value, str):
-        with node.blamed():
-            if (path := locate(node, kind.SHIPPED_IN)).resolve() in chain or len(chain) > 20:
-                raise InputError(f"the chain of bases does not end: it comes to {path}.")
-            node, chain = read_document(path, keys, version), (*chain, path.resolve())
-    entries = without_version(node, version).mapping(keys)
-    base = entries.pop("base", None)
-    newer = getattr(kind, "NEWER_DEFAULTS", {})
-    defaults = Node.of(newer if node.partial or not newer.keys() & entries else {}, node.source)
-    under = _resolve(kind, keys, base, chain) if base else defaults
-    return _overlay(under, replace(node, value=entries), getattr(kind, "REPLACED_WHOLE", ()))
-
-
-def _overlay(under: Node, over: Node, whole: tuple[str, ...] = ()) -> Node:
-    if not (isinstance(under.value, dict) and isinstance(over.value, dict)):
-        return over
-    merged, spelling = dict(under.value), {plain_key(key): key for key in under.value}
-    for key, node in over.value.items():
-        key = spelling.get(plain_key(key), key)
-        merges = key in merged and (node.partial or key not in whole)
-        merged[key] = _overlay(merged[key], node) if merges else node
-    return replace(over, value=merged)
+    keys, version = file_keys(kind), getattr(kind, "VERSION", 1)
+    layers: list[Node] = []
+    chain: list[Path] = []
+    layer: Node | None = node
+    while layer:
+        if isinstance(layer.value, str):
+            with layer.blamed():
+                if (path := locate(layer, kind.SHIPPED_IN)).resolve() in chain or len(chain) > 20:
+                    raise InputError(f"the chain of bases does not end: it comes to {path}.")
+                layer = read_document(path, keys)
+            chain.append(path.resolve())
+        without_version(layer, version)
+        entries = layer.mapping(keys)
+        layers.insert(0, replace(layer, value=entries))
+        layer = entries.pop("base", None)
+    if kind.SHIPPED_IN == "robots":
+        return without_version(upgrade_description(layers, kind.REPLACED_WHOLE), version)
+    whole = getattr(kind, "REPLACED_WHOLE", ())
+    return without_version(reduce(partial(overlay, whole=whole), layers), version)

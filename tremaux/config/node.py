@@ -11,7 +11,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -37,6 +37,8 @@ class Source:
     """A file, or a flag such as `--set`."""
     folder: Path = Path()
     """What relative paths in it start from."""
+    is_log: bool = False
+    """A log may come from anyone, so it must not choose a module to import."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,6 +138,8 @@ class Node:
 
     def integer(self, least: int | None = None) -> int:
         word = (self.word() or "").replace("_", "")
+        if re.fullmatch(r"0x[0-9a-f]{1,16}", word):  # as I2C addresses are written
+            word = str(int(word, 16))
         if not _NUMBER.fullmatch(word) or not float(word).is_integer():
             raise self.expected("a whole number")
         value = int(word) if word.isdigit() else int(float(word))
@@ -196,3 +200,15 @@ READERS: dict[Any, Callable[[Node], Any]] = {
 def plain_key(key: str) -> str:
     """`Max-Moves` is `max_moves`."""
     return re.sub(r"[-\s]+", "_", key.strip().lower()).replace("center", "centre")
+
+
+def overlay(under: Node, over: Node, whole: tuple[str, ...] = ()) -> Node:
+    """The keys of both. Their sections merge too, but for those in `whole`."""
+    if not (isinstance(under.value, dict) and isinstance(over.value, dict)):
+        return over
+    merged, spelling = dict(under.value), {plain_key(key): key for key in under.value}
+    for key, node in over.value.items():
+        key = spelling.get(plain_key(key), key)
+        merges = key in merged and (node.partial or key not in whole)
+        merged[key] = overlay(merged[key], node) if merges else node
+    return replace(over, value=merged)

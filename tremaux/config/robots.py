@@ -1,14 +1,14 @@
 """The `robot` section."""
 
+from collections.abc import Mapping
 from dataclasses import fields, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tremaux.backends.backend import Backend
 from tremaux.backends.kinds import KINDS, backend_of
 from tremaux.config.fill import fill
 from tremaux.config.node import Node, plain_key
-from tremaux.programs.loading import OptionError, is_file, search_in, split_name
-from tremaux.robot.errors import suggest
+from tremaux.programs.loading import OptionError, locate_code
 
 if TYPE_CHECKING:
     from tremaux.backends.custom import CustomBackend
@@ -20,6 +20,7 @@ _IMPLIED_BY_KEY = {
     "log": "replay",
     "model": "physics",
 }
+ENTRY_POINTS = "tremaux.robots"
 ON_A_PORT = ("serial", "text")
 
 
@@ -42,6 +43,14 @@ def read_robot(node: Node) -> tuple[str, Backend]:
     return kind, fill(backend_of(kind), replace(node, value=entries))
 
 
+def part_kinds(robot: Mapping[str, Any]) -> list[str]:
+    """Those of a robot section as a log records it. A user's part has its code for a kind."""
+    model = robot.get("model")
+    sensors = model.get("sensors") if isinstance(model, dict) else None
+    parts = sensors.values() if isinstance(sensors, dict) else ()
+    return [str(part.get("kind")) for part in parts if isinstance(part, dict)]
+
+
 def is_real(node: Node) -> bool:
     """Whether the section names a real robot, though it may lack its port so far."""
     kind = kind_of(node.mapping())
@@ -60,19 +69,10 @@ def _read_custom(kind: str, node: Node) -> tuple[str, Backend]:
 
 
 def _custom_backend(kind: str, node: Node) -> tuple[str, "CustomBackend"]:
-    from tremaux.backends.custom import CustomBackend, installed_kinds
+    from tremaux.backends.custom import CustomBackend
 
     entries = node.mapping()
     label = entries.pop("kind")
-    source, member = split_name(kind)
-    if is_file(source):
-        kind = name = f"{label.path(source).absolute()}:{member}".removesuffix(":")
-    elif source:
-        name = kind
-        search_in(label.source.folder.absolute())
-    elif not (name := (installed := installed_kinds()).get(kind, "")):
-        raise label.error(
-            f"unknown name {kind!r}. {suggest(kind, [*KINDS, *installed])}\n"
-            "Name one of your own as file.py:Class or module:Class."
-        )
+    with label.blamed():
+        kind, name = locate_code(kind, label.path, label.source.folder, ENTRY_POINTS, KINDS)
     return kind, CustomBackend(name, {key: entry.plain() for key, entry in entries.items()})

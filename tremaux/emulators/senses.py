@@ -16,8 +16,7 @@ class Senses:
         description = model.description
         self.sensors = tuple(description.sensors)
         """The names that `read` takes."""
-        beams = {name: sensor for name, sensor in description.sensors.items() if sensor.has_beam}
-        self._ranges = {n: s.spec.range_mm for n, s in beams.items() if s.spec.unit == "mm"}
+        self._ranges = {name: model.parts[name].bounds[1] for name in description.sensing("walls")}
         self._encoders = encoders = description.encoders
         self._last, self._counts = model.counts(), [0, 0]
         wheels = (encoders.left, encoders.right) if encoders else ()

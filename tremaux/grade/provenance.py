@@ -198,7 +198,7 @@ def _inside(function: ast.FunctionDef | ast.Lambda, scope: _Scope) -> _Scope:
 
 def _copied(function: ast.FunctionDef, scope: _Scope) -> str:
     """STARTER or A_BUILT_IN, if the function and all that it uses are as we ship them."""
-    shape, used = shape_of(function)
+    shape, used = shape_of(function, scope.names)
     if not (original := _originals().get(shape)):
         return ""
     whose, names = original
@@ -215,7 +215,7 @@ def _copied(function: ast.FunctionDef, scope: _Scope) -> str:
 @cache
 def _originals() -> dict[object, tuple[str, Bindings]]:
     return {
-        shape_of(function)[0]: (whose, names)
+        shape_of(function, names)[0]: (whose, names)
         for whose, source, name in _shipped()
         if (function := (names := bindings_of(ast.parse(source).body))[name])
         if isinstance(function, ast.AST)

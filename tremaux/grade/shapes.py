@@ -1,7 +1,7 @@
 """What a piece of Python binds, and what is left of it without its comments and local names."""
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 Bindings = dict[str, ast.AST | str | None]
 """Each name's definition, value or loop; its dotted name if it is imported; or None if unsure."""
@@ -46,8 +46,11 @@ def _unsure(statements: list[ast.stmt]) -> Iterator[tuple[str, None]]:
             yield getattr(node, "asname", None) or node.name, None
 
 
-def shape_of(code: ast.AST) -> tuple[object, set[str]]:
-    """A value that is equal for code that does the same, and the outside names that it uses."""
+def shape_of(code: ast.AST, constants: Mapping[str, object] = {}) -> tuple[object, set[str]]:
+    """A value that is equal for code that does the same, and the outside names that it uses.
+
+    A name that `constants` binds to a value stands for that value, whatever it is called.
+    """
     own = {node.arg for node in ast.walk(code) if isinstance(node, ast.arg)}
     own |= {n.id for n in ast.walk(code) if isinstance(n, ast.Name) and type(n.ctx) is ast.Store}
     numbers: dict[str, int] = {}
@@ -60,6 +63,10 @@ def shape_of(code: ast.AST) -> tuple[object, set[str]]:
             case ast.Name(id=name) | ast.arg(arg=name):
                 if name in own:
                     return numbers.setdefault(name, len(numbers))
+                if isinstance(value := constants.get(name), ast.expr):
+                    value_shape, value_names = shape_of(value)
+                    used.update(value_names)
+                    return value_shape
                 used.add(name)
                 return name
             case ast.AnnAssign():

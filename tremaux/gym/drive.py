@@ -17,8 +17,7 @@ from tremaux.programs.controller import Control
 from tremaux.robot.compass import HEADINGS, Size
 from tremaux.robot.description import RobotDescription
 from tremaux.robot.errors import InputError
-from tremaux.sim.physics.beams import FULL_SCALE
-from tremaux.sim.physics.model import Model
+from tremaux.sim.physics.model import Model, parts_of
 from tremaux.sim.routes import moves_from
 
 CELL_REWARD = 0.1
@@ -26,7 +25,6 @@ CELL_REWARD = 0.1
 TOUCH_REWARD = -0.1
 SECOND_REWARD = -0.01
 
-_GYRO_DEG_S = 2000.0
 _WHEEL_MM_S = 10_000.0
 
 Vector = NDArray[np.float32]
@@ -36,14 +34,8 @@ class Layout:
     """What each place in an observation and an action stands for."""
 
     def __init__(self, description: RobotDescription) -> None:
-        self.bounds: dict[str, tuple[float, float]] = {}
-        sensors = description.sensors
-        for name, sensor in sensors.items():
-            if sensor.kind == "mpu6050":
-                self.bounds[name] = -_GYRO_DEG_S, _GYRO_DEG_S
-            elif sensor.has_beam:
-                spec = sensor.spec
-                self.bounds[name] = 0, {"mm": spec.range_mm, "counts": FULL_SCALE}.get(spec.unit, 1)
+        parts = parts_of(description)
+        self.bounds = {name: part.bounds for name, part in parts.items() if part.is_plotted}
         self._sensors = list(self.bounds)
         self._has_encoders = description.encoders is not None
         if self._has_encoders:
@@ -52,7 +44,7 @@ class Layout:
         if not self.bounds:
             raise InputError("this robot has no wall sensor, gyro or encoder to observe.")
         self.low, self.high = np.array(list(self.bounds.values()), np.float32).T
-        servos = {sensor.servo: name for name, sensor in sensors.items() if sensor.servo}
+        servos = {pin: name for name, part in parts.items() if (pin := part.pins.get("servo"))}
         self.servos = list(servos.values())
 
     def observe(self, robot: Senses, last_counts: tuple[int, int]) -> Vector:

@@ -46,16 +46,18 @@ class Action:
                 raise InputError(f"{name} must be 0 or more, not {getattr(self, name)!r}.")
 
     def check(self, description: "RobotDescription") -> None:
-        sensors = description.sensors
+        from tremaux.sim.physics.model import parts_of
+
+        parts = parts_of(description)
         for name, what, valid in (
-            (self.press, "button", [n for n, s in sensors.items() if s.kind == "button"]),
-            (self.set, "switch", [n for n, s in sensors.items() if s.kind in ("dip", "button")]),
-            (self.cover, "wall sensor", [n for n, s in sensors.items() if s.has_beam]),
+            (self.press, "button", list(description.sensing("press"))),
+            (self.set, "switch", [name for name, part in parts.items() if part.settings]),
+            (self.cover, "wall sensor", list(description.sensing("walls"))),
         ):
             if name is not None and name not in valid:
                 hint = suggest(name, valid) if valid else "It has none."
                 raise InputError(f"the robot has no {what} named {name!r}. {hint}")
-        if self.set and self.to > (most := len(sensors[self.set].levels or (0, 1)) - 1):
+        if self.set and self.to > (most := parts[self.set].settings - 1):
             raise InputError(f"the switch {self.set} has settings 0 to {most}, not {self.to}.")
 
 
@@ -63,10 +65,10 @@ class Timetable:
     """Plays the actions on a model. If none of them is a press, it presses the first button."""
 
     def __init__(self, actions: Sequence[Action], model: "Model") -> None:
-        self._model, sensors = model, model.description.sensors
+        self._model = model
         for action in actions:
             action.check(model.description)
-        buttons = [name for name, sensor in sensors.items() if sensor.kind == "button"]
+        buttons = list(model.description.sensing("press"))
         self.presses_unasked = bool(buttons) and not any(action.press for action in actions)
         if self.presses_unasked:
             actions = [*actions, Action(at_s=PRESS_AT_S, press=buttons[0])]

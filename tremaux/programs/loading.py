@@ -4,7 +4,7 @@ import importlib
 import importlib.util
 import inspect
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
@@ -54,6 +54,49 @@ def load_module(source: str, role: str) -> ModuleType:
         raise InputError(str(error)) from None
     except (Exception, SystemExit) as error:
         raise LoadFailed(f"{source} failed to load: {type(error).__name__}.") from error
+
+
+def locate_code(
+    name: str, path: Callable[[str], Path], folder: Path, group: str, ours: Iterable[str]
+) -> tuple[str, str]:
+    """A user's `kind` as a log records it, and as `load_subclass` takes it.
+
+    It is `file.py:Class`, `module:Class` or the name of an entry point in `group`.
+    """
+    source, member = split_name(name)
+    if is_file(source):
+        name = f"{path(source).absolute()}:{member}".removesuffix(":")
+    elif source:
+        search_in(folder.absolute())
+    else:
+        from importlib.metadata import entry_points
+
+        installed = {p.name: f"{p.module}:{p.attr}" for p in entry_points(group=group)}
+        if name not in installed:
+            raise InputError(
+                f"unknown name {name!r}. {suggest(name, [*ours, *installed])}\n"
+                "Name one of your own as file.py:Class or module:Class."
+            )
+        return name, installed[name]
+    return name, name
+
+
+def load_subclass(name: str, base: type, role: str, public_name: str) -> Any:
+    """The subclass of `base` in a file or module. Its only one need not be named."""
+    source, wanted = split_name(name)
+    module = load_module(source, role)
+    classes = {k: v for k, v in vars(module).items() if inspect.isclass(v) and base in v.__mro__}
+    own = [name for name, kind in classes.items() if kind.__module__ == module.__name__]
+    found: Any = classes.get(wanted or (own[0] if len(own) == 1 else ""))
+    if found is None:
+        problem = (
+            f"has no {base.__name__} subclass {wanted!r}" if wanted else "needs :Class after it"
+        )
+        hint = suggest(wanted, own) if own else f"A {role} is a subclass of {public_name}."
+        raise InputError(f"{source} {problem}. {hint}")
+    if missing := sorted(found.__abstractmethods__):
+        raise InputError(f"the {role} {found.__name__} must define {' and '.join(missing)}.")
+    return found
 
 
 def check_options(

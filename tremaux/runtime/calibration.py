@@ -70,7 +70,7 @@ class DescriptionFile:
         return True
 
     def show_unwritten(self) -> None:
-        if not (lines := yaml_lines(self._unwritten)):
+        if not (lines := yaml_lines(self._stored, replace(self._stored, **self._unwritten))):
             return
         if self.is_shipped:
             lines = [f"version: {RobotDescription.VERSION}", f"base: {self.path.stem}", *lines]

@@ -40,7 +40,7 @@ def configure_from(
             f"{path} is from `tremaux sim`, and holds no explorer's moves. Watch it with "
             "`tremaux view`; the same command and seed repeat it."
         )
-    source = Source(str(path))
+    source = Source(str(path), is_log=True)
     logged = {name: log.config.get(name) for name in ("explorer", "robot")}
     sections = {k: Node.of(v, source, k) for k, v in logged.items() if isinstance(v, dict)}
     # A log may come from anyone, so it can select a built-in or a local file, but never run a

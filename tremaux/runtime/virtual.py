@@ -14,13 +14,13 @@ from tremaux.firmware_bridge.link.device import Device, RobotDevice
 from tremaux.firmware_bridge.link.text.device import TextDevice
 from tremaux.firmware_bridge.link.text.dialect import Dialect
 from tremaux.robot.compass import Cell
-from tremaux.robot.description import UKMARSBOT
 from tremaux.robot.errors import InputError, ProgramError
 from tremaux.robot.interface import Capabilities
 from tremaux.sim.generators import generate_maze
 from tremaux.sim.maze import Maze
 from tremaux.sim.mission import brief_in, with_mission
 from tremaux.sim.physics.model import Model
+from tremaux.sim.physics.parts.ukmarsbot import UKMARSBOT
 
 Tell = Callable[[str], None]
 

@@ -1,6 +1,7 @@
 """What every Robot must do. Each scenario begins with a fresh robot at the start of MAZE."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from tremaux.robot.compass import Heading, Side, Walls
 from tremaux.robot.interface import Motion, Report, Robot
@@ -28,22 +29,30 @@ def check_robot(open_robot: Callable[[Maze], Robot]) -> None:
     `open_robot(maze)` gives a robot at that maze's start, facing north. It is called for each
     scenario. The AssertionError lists every scenario that failed.
     """
+
+    def attempt(scenario: Callable[[Robot], None]) -> None:
+        with open_robot(MAZE) as robot:
+            scenario(robot)
+
+    run_scenarios(SCENARIOS, attempt, f"The robot fails {{}} scenarios in this maze:\n{MAZE}")
+
+
+def run_scenarios(scenarios: Sequence[Any], attempt: Callable[[Any], None], heading: str) -> None:
+    """Raise one AssertionError for all that fail. `heading` has {} where their count goes."""
     failures: dict[str, Exception] = {}
-    for scenario in SCENARIOS:
-        robot = open_robot(MAZE)
+    for scenario in scenarios:
         try:
-            with robot:
-                scenario(robot)
+            attempt(scenario)
         except Exception as error:
             failures[scenario.__name__.replace("_", " ")] = error
     if failures:
         lines = [f"- {name}: {type(e).__name__}: {e}" for name, e in failures.items()]
-        heading = f"The robot fails {len(failures)} of {len(SCENARIOS)} scenarios in this maze:"
+        heading = heading.format(f"{len(failures)} of {len(scenarios)}")
         first = next(iter(failures.values()))
-        raise AssertionError("\n".join([heading, str(MAZE), *lines])) from first
+        raise AssertionError("\n".join([heading, *lines])) from first
 
 
-def _expect(holds: bool, otherwise: str) -> None:
+def expect(holds: bool, otherwise: str) -> None:
     if not holds:
         raise AssertionError(otherwise)
 
@@ -52,15 +61,15 @@ def _expect_report(
     robot: Robot, report: Report, walls: str, steps: int = 0, blocked: bool = False
 ) -> None:
     """Each sensed side is right, and the others are right or unknown."""
-    _expect(isinstance(report, Report), f"it returned {report!r}, not a Report.")
-    _expect(
+    expect(isinstance(report, Report), f"it returned {report!r}, not a Report.")
+    expect(
         (report.steps, report.blocked) == (steps, blocked),
         f"it reports steps={report.steps}, blocked={report.blocked}, not {steps=}, {blocked=}.",
     )
-    _expect((report.seconds or 0) >= 0, f"it reports {report.seconds} seconds.")
+    expect((report.seconds or 0) >= 0, f"it reports {report.seconds} seconds.")
     for side, wall in zip(Side, Walls.parse(walls), strict=True):
         allowed = [wall] if side in robot.capabilities.sensors else [wall, None]
-        _expect(
+        expect(
             report.walls[side] in allowed,
             f"it reads {report.walls} to its left, ahead, right and back, not {walls}.",
         )
@@ -69,7 +78,7 @@ def _expect_report(
 def sensing_moves_nothing(robot: Robot) -> None:
     for _ in range(2):
         _expect_report(robot, report := robot.sense(), "1011")
-        _expect(not report.goal, "it senses a goal marker at the start.")
+        expect(not report.goal, "it senses a goal marker at the start.")
 
 
 def it_turns_in_place(robot: Robot) -> None:
@@ -86,7 +95,7 @@ def one_motion_drives_several_cells_to_the_goal_marker(robot: Robot) -> None:
     report = robot.move(Motion((AHEAD, AHEAD, RIGHT, AHEAD), speed_mm_s=450))
     _expect_report(robot, report, "1100", steps=4)
     marker = robot.capabilities.marker
-    _expect(report.goal == marker, f"it reports goal={report.goal} there, with {marker=}.")
+    expect(report.goal == marker, f"it reports goal={report.goal} there, with {marker=}.")
 
 
 def a_wall_blocks_it_after_the_turn(robot: Robot) -> None:
@@ -106,7 +115,7 @@ def it_goes_on_after_a_halt_at_rest(robot: Robot) -> None:
 
 def it_can_sense_ahead_and_pivot(robot: Robot) -> None:
     able = robot.capabilities
-    _expect(AHEAD in able.sensors and "pivot" in able.styles, f"it has only {able}.")
+    expect(AHEAD in able.sensors and "pivot" in able.styles, f"it has only {able}.")
 
 
 def closing_twice_and_halting_afterwards_are_harmless(robot: Robot) -> None:
@@ -118,8 +127,8 @@ def closing_twice_and_halting_afterwards_are_harmless(robot: Robot) -> None:
 def an_explorer_walks_the_same_path_as_on_the_grid(robot: Robot) -> None:
     mission = Mission(size=(3, 3), heading=Heading.NORTH, goal=(2, 0))
     result, path = run("stack", robot, mission), run("stack", MAZE, mission).path
-    _expect(result.outcome == "goal", result.message)
-    _expect(result.path == path, f"it walked {result.path}, not {path}.")
+    expect(result.outcome == "goal", result.message)
+    expect(result.path == path, f"it walked {result.path}, not {path}.")
 
 
 SCENARIOS = (

@@ -2,19 +2,18 @@
 
 from collections.abc import Iterator
 from html import escape
-from math import cos, radians, sin
 from pathlib import Path
 
-from tremaux.robot.description import RobotDescription, Sensor
+from tremaux.robot.description import RobotDescription
 from tremaux.sim.maze import Maze
-from tremaux.sim.physics.arena import Arena
+from tremaux.sim.physics.model import Model
+from tremaux.sim.physics.parts.part import Part
 
 _MARK = "<!-- A robot description, drawn by Tremaux -->"
 
 _PLAN_PX, _MARGIN_PX, _ROW_PX, _TABLE_PX = 520, 24, 22, 440
 _COLOURS = ("#0969da", "#cf222e", "#1a7f37", "#8250df", "#bc4c00", "#1b7c83", "#bf3989")
 _INK, _FAINT = "#1f2328", "#656d76"
-_FAN = 12
 
 
 def wiring_rows(description: RobotDescription) -> list[tuple[str, str, str]]:
@@ -23,11 +22,11 @@ def wiring_rows(description: RobotDescription) -> list[tuple[str, str, str]]:
     return [(description.pinout.name(wire.number), wire.owner, wire.role) for wire in wires]
 
 
-def landing_mm(description: RobotDescription, sensor: Sensor, deg: float) -> float:
-    """How far a ray goes from a sensor, with the robot centred in a cell that has four walls."""
-    arena = Arena(Maze.from_walls([[15]]), description.cell_mm, description.wall_mm)
-    x, y = (description.cell_mm / 2 + mm for mm in sensor.at_mm)
-    return arena.cast(x, y, radians(deg), [(1.0, 0.0)], sensor.spec.range_mm)[0][2]
+def _parts_in_a_cell(description: RobotDescription) -> dict[str, Part]:
+    """With the robot facing east, at the very centre of a cell that has four walls."""
+    model, middle_mm = Model(Maze.from_walls([[15]]), description), description.cell_mm / 2
+    model.chassis.place(middle_mm, middle_mm, 0.0)
+    return model.parts
 
 
 def report(description: RobotDescription, title: str) -> str:
@@ -35,18 +34,7 @@ def report(description: RobotDescription, title: str) -> str:
     d, lines = description, [_heading(description, title)]
     lines += [f"  {pin:>5}  {owner}.{role}" for pin, owner, role in wiring_rows(d)]
     lines.append(f"It turns on the spot with {d.half_gap_mm - d.radius_mm:.0f} mm to spare.")
-    for name, sensor in d.sensors.items():
-        if sensor.has_beam:
-            if (out_mm := d.overhang_mm(sensor.at_mm)) > 5:
-                lines.append(
-                    f"{name} is {out_mm:.0f} mm outside the outline, which alone collides."
-                )
-            mm, spec = landing_mm(d, sensor, sensor.deg), sensor.spec
-            if mm >= spec.range_mm:
-                lines.append(f"{name} cannot see the cell's walls: its range is {mm:g} mm.")
-            else:
-                near = f", nearer than it can measure ({spec.min_mm:g} mm)" * (mm < spec.min_mm)
-                lines.append(f"{name} meets the cell's wall at {mm:.0f} mm{near}.")
+    lines += [remark for part in _parts_in_a_cell(d).values() for remark in part.remarks()]
     return "\n".join(lines)
 
 
@@ -115,25 +103,16 @@ def _plan(d: RobotDescription, colours: dict[str, str]) -> Iterator[str]:
     for side in 1, -1:
         yield box(0, side * d.track_mm / 2, d.track_mm / 5, d.track_mm / 20, f'fill="{_INK}"')
     yield box(0, 0, 0.5 / scale, d.track_mm / 2, f'fill="{_FAINT}"')
-    for name, sensor in d.sensors.items():
-        if not (sensor.has_beam or sensor.kind == "mpu6050"):
+    for name, part in _parts_in_a_cell(d).items():
+        if not part.is_plotted:
             continue
-        colour, (x, y) = colours[name], sensor.at_mm
+        colour, (x, y) = colours[name], part.at_mm
         label_at = px(x - 18 / scale, y)
-        if sensor.has_beam:
-            spreads = [sensor.spec.beam_deg * (2 * i / _FAN - 1) for i in range(_FAN + 1)]
-            ends = [
-                _along(sensor, sensor.deg + s, landing_mm(d, sensor, sensor.deg + s))
-                for s in spreads
-            ]
-            yield polygon([(x, y), *ends], f'fill="{colour}" fill-opacity=".25" stroke="{colour}"')
+        for corners in part.drawing():
+            yield polygon(corners, f'fill="{colour}" fill-opacity=".25" stroke="{colour}"')
         yield '<circle cx="{}" cy="{}" r="5" fill="{}"/>'.format(*px(x, y), colour)
         halo = 'stroke="#fff" stroke-width="3" paint-order="stroke"'
         yield _text(*label_at, name, f'text-anchor="middle" font-size="13" fill="{colour}" {halo}')
-
-
-def _along(sensor: Sensor, deg: float, mm: float) -> tuple[float, float]:
-    return sensor.at_mm[0] + mm * cos(radians(deg)), sensor.at_mm[1] + mm * sin(radians(deg))
 
 
 def _table(
@@ -151,7 +130,8 @@ def _table(
         yield _text(52, y, pin, 'text-anchor="end" fill="#fff" font-weight="bold"')
         yield f'<path d="M60 {y - 5}h40" stroke="{colour}" stroke-width="2"/>'
         yield _text(108, y, role, f'fill="{_FAINT}"')
-        yield _text(180, y, f"{name} ({sensor.kind})" if sensor else owner, f'fill="{colour}"')
+        label = f"{name} ({sensor.kind.rpartition(':')[2]})" if sensor else owner
+        yield _text(180, y, label, f'fill="{colour}"')
 
 
 def _text(x: float, y: float, text: str, style: str) -> str:

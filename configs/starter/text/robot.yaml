@@ -1,6 +1,6 @@
 # Your robot. Check it with: tremaux robot draw robot.yaml
 # Lengths are in mm from the middle of the axle: x forward, y to the left.
-version: 2
+version: 3
 base: uno-sonar         # its body, motors and flaws stand wherever this file is silent
 cell_mm: 300
 board: uno

@@ -7,58 +7,51 @@ the processor's clock, and pins are numbered as in a sketch.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from functools import partial
-from math import inf
 from operator import itemgetter
 
-from tremaux.robot.description import Sensor
-from tremaux.sim.physics.circuit.i2c import Bus, Part
-from tremaux.sim.physics.circuit.inputs import EncoderOutput, Sonar
+from tremaux.sim.physics.circuit.encoder import EncoderOutput
+from tremaux.sim.physics.circuit.i2c import Bus
 from tremaux.sim.physics.circuit.mistakes import find_mistakes
-from tremaux.sim.physics.circuit.mpu6050 import Mpu6050
 from tremaux.sim.physics.circuit.outputs import MotorDriver, ServoInput
-from tremaux.sim.physics.circuit.pins import Edge, Mode, Pins
-from tremaux.sim.physics.circuit.time_of_flight import Vl53l0x, Vl6180x
+from tremaux.sim.physics.circuit.pins import Mode, Pins
 from tremaux.sim.physics.model import Model
+from tremaux.sim.physics.parts.i2c import I2cPart
+from tremaux.sim.physics.parts.wiring import Edge, PulseOutput, Wiring
 
-_Follower = Callable[[Mapping[int, float], float], list[Edge] | None]
-_FULL_SCALE = 1023
-_SERVO_0_US, _SERVO_180_US = 544, 2400
+_Follower = Callable[[Mapping[int, float], float], None]
 _REGULATOR_DROPOUT_V, _BROWN_OUT_V = 1.2, 2.7
-_RANGER_ADDRESS = 0x29
 
 
 class Circuit:
     def __init__(self, model: Model) -> None:
         self.model, self.description = model, model.description
+        self._wiring = wiring = Wiring(self.description.pinout, lambda: self.reference_v)
+        for part in model.parts.values():
+            part.wire(wiring)
         self.seconds = 0.0
         """The end of the slice that the processor is to run next."""
         self.pulse_counts = True
         """Clear it if the emulator makes its own encoder edges from `counts`."""
-        self.urgent: set[int] = set()
+        self.urgent = set(wiring.watchers)
         """The pins whose changes must not wait for the end of the slice."""
         self.encoders: list[tuple[int, int | None, bool]] = []
         """Each encoder's A pin, its B pin, and whether the first carries A xor B."""
-        self.analog_pins: list[int] = []
+        self.analog_pins = [p for p in sorted(wiring.shares) if len(wiring.reflections[p]) < 2]
         """Those that `light` can describe. For any other, ask `analog`."""
-        self.i2c = Bus([])
+        self.i2c = Bus([part for part in model.parts.values() if isinstance(part, I2cPart)])
         self.bypassed: set[str] = set()
         """The parts that the program uses without their wires, such as `sensors.front`."""
 
         self._pins = Pins()
         self._followers: defaultdict[int, list[_Follower]] = defaultdict(list)
         self._servos: defaultdict[int, list[ServoInput]] = defaultdict(list)
-        self._timed: dict[int, EncoderOutput | Sonar] = {}
-        self._switches: list[tuple[str, int, bool]] = []
-        self._switch_levels: dict[int, int] = {}
-        self._analog: defaultdict[int, list[tuple[str, Sensor]]] = defaultdict(list)
-        self._infrared: defaultdict[int, list[tuple[str, int | None]]] = defaultdict(list)
+        self._timed: dict[int, EncoderOutput | PulseOutput] = dict(wiring.pulsed)
+        self._polled: dict[int, int] = {}
         self._began_s = 0.0
         self._wire_wheels()
-        for name, sensor in self.description.sensors.items():
-            self._wire_sensor(name, sensor)
-        self.analog_pins += [pin for pin in sorted(self._analog) if len(self._infrared[pin]) < 2]
-        self._poll_switches()
+        for pin, command in wiring.servos:
+            self._wire_servo(pin, command)
+        self._poll()
 
     def step(self, dt_s: float) -> list[Edge]:
         """Run the physics for the next slice, and return that slice's edges in order."""
@@ -72,7 +65,7 @@ class Circuit:
         model.drive(self._left.take(began_s), self._right.take(began_s))
         model.step(dt_s)
         self._began_s, self.seconds = began_s, began_s + dt_s
-        edges = self._poll_switches() if self._switches else []
+        edges = self._poll() if self._wiring.levels else []
         if self._encoders and self.pulse_counts:
             for encoder, count in zip(self._encoders, self.counts(), strict=True):
                 encoder.move(count, began_s, dt_s)
@@ -109,36 +102,37 @@ class Circuit:
     def inputs(self) -> dict[int, int]:
         """The level of each digital input that something drives, as the slice begins."""
         timed = {pin: source.level(pin, self._began_s) for pin, source in self._timed.items()}
-        return timed | self._switch_levels
+        return timed | self._polled
+
+    def drives(self, pin: int) -> bool:
+        """Whether any part puts a level or a voltage on that pin."""
+        return pin in self._timed or pin in self._polled or pin in self._wiring.shares
 
     def read(self, pin: int, at_s: float) -> int:
         self._pins.ever_read.add(pin)
         if pin in self._timed:
             return self._timed[pin].level(pin, at_s)
-        if pin in self._switch_levels:
-            return self._switch_levels[pin]
+        if pin in self._polled:
+            return self._polled[pin]
         return int(self.analog(pin, at_s) > 0.5)
 
     def analog(self, pin: int, at_s: float) -> float:
         """The pin's voltage, as a share of the converter's reference."""
         self._pins.ever_read.add(pin)
-        if pin not in self._analog:
-            driven = pin in self._timed or pin in self._switch_levels
-            return self.read(pin, at_s) if driven else self._pins.levels.get(pin, 0.0)
+        if pin not in self._wiring.shares:
+            return self.read(pin, at_s) if self.drives(pin) else self._pins.levels.get(pin, 0.0)
         share = self._unlit(pin)
-        for name, emitter in self._infrared[pin]:
+        for emitter, reflection in self._wiring.reflections[pin]:
             if lit := 1.0 if emitter is None else self._pins.levels.get(emitter):
-                share += lit * self.model.measure(name) / _FULL_SCALE
+                share += lit * reflection()
         return min(share, 1.0)
 
     def light(self, pin: int) -> tuple[float, float, int | None]:
         """For an analogue pin: its share in the dark, how much more when lit, and its emitter."""
         unlit = self._unlit(pin)
-        for name, emitter in self._infrared[pin]:
-            reflected = min(self.model.measure(name) / _FULL_SCALE, 1 - unlit)
-            return (
-                (unlit + reflected, 0.0, None) if emitter is None else (unlit, reflected, emitter)
-            )
+        for emitter, reflection in self._wiring.reflections[pin]:
+            more = min(reflection(), 1 - unlit)
+            return (unlit + more, 0.0, None) if emitter is None else (unlit, more, emitter)
         return unlit, 0.0, None
 
     @property
@@ -157,8 +151,7 @@ class Circuit:
 
     def warnings(self) -> list[str]:
         """The signs so far that the program and the description disagree about the wiring."""
-        unmeasured = set(self.model.unread())
-        return find_mistakes(self.description, self._pins, self.i2c, unmeasured, self.bypassed)
+        return find_mistakes(self.model, self._pins, self.i2c, self.bypassed)
 
     def reset(self) -> None:
         """The processor reboots, and its pins float. The parts keep their power and state."""
@@ -170,36 +163,29 @@ class Circuit:
                 servo.command(0, self.seconds)
 
     def _changed(self, pin: int, at_s: float) -> list[Edge]:
-        edges: list[Edge] = []
-        if self._pins.refresh(pin):
-            for follow in self._followers.get(pin, ()):
-                edges += follow(self._pins.levels, at_s) or ()
+        if not self._pins.refresh(pin):
+            return []
+        levels, pending = self._pins.levels, self._wiring.edges
+        for follow in self._followers.get(pin, ()):
+            follow(levels, at_s)
+        for watcher in self._wiring.watchers.get(pin, ()):
+            watcher(levels.get(pin), at_s)
+        edges, pending[:] = pending[:], ()
         return edges
 
-    def _poll_switches(self) -> list[Edge]:
+    def _poll(self) -> list[Edge]:
         edges = []
-        for name, pin, active_high in self._switches:
-            level = int(bool(self.model.read(name)) == active_high)
-            if level != self._switch_levels.get(pin):
-                self._switch_levels[pin] = level
+        for pin, is_high in self._wiring.levels:
+            if (level := int(bool(is_high()))) != self._polled.get(pin):
+                self._polled[pin] = level
                 edges.append((self._began_s, pin, level))
         return edges
 
     def _unlit(self, pin: int) -> float:
-        model, share = self.model, 0.0
-        for name, sensor in self._analog[pin]:
-            if sensor.kind == "infrared":
-                share = model.ambient / _FULL_SCALE
-            elif sensor.kind == "sharp":
-                share = model.volts(name) / self.reference_v
-            elif sensor.kind == "battery":
-                divided = model.measure(name) / sensor.full_scale_v * self.description.pinout.adc_v
-                share = divided / self.reference_v
-            elif sensor.kind == "dip":
-                share = sensor.levels[int(model.measure(name))] / _FULL_SCALE
-            elif model.measure(name):  # a button overrides the switches whose pin it shares
-                return float(sensor.active == "high")
-        return min(share, 1.0)
+        for source in self._wiring.shares[pin]:
+            if (share := source()) is not None:
+                return max(0.0, min(share, 1.0))
+        return 0.0
 
     def _wire_wheels(self) -> None:
         d, number = self.description, self.description.pinout.number
@@ -223,52 +209,3 @@ class Circuit:
     def _wire_servo(self, pin: int, command: Callable[[float, float], None]) -> None:
         self._servos[pin].append(servo := ServoInput(pin, command))
         self._followers[pin].append(servo.follow)
-
-    def _wire_sensor(self, name: str, sensor: Sensor) -> None:
-        number, kind = self.description.pinout.number, sensor.kind
-        if sensor.servo:
-            self._wire_servo(number(sensor.servo), partial(self._aim, name))
-        if kind in ("vl53l0x", "vl6180x"):
-            ranger = Vl53l0x if kind == "vl53l0x" else Vl6180x
-            self._wire_part(ranger(name, _RANGER_ADDRESS, partial(self._range, name)), sensor)
-        elif kind == "mpu6050":
-            self._wire_part(Mpu6050(name, sensor.address, partial(self._motion, name)), sensor)
-        elif sensor.trigger and sensor.echo:
-            trigger, echo = number(sensor.trigger), number(sensor.echo)
-            self._timed[echo] = sonar = Sonar(trigger, echo, partial(self.model.measure, name))
-            self._followers[trigger].append(sonar.follow)
-            self.urgent.add(trigger)
-        elif sensor.pin:
-            pin = number(sensor.pin)
-            others = self.description.sensors.values()
-            ladder = any(
-                other.levels and other.pin and number(other.pin) == pin for other in others
-            )
-            if kind in ("switch", "button", "dip") and not ladder:
-                self._switches.append((name, pin, sensor.active == "high"))
-            else:
-                self._analog[pin].append((name, sensor))
-            if kind == "infrared":
-                self._infrared[pin].append(
-                    (name, number(sensor.emitter) if sensor.emitter else None)
-                )
-
-    def _wire_part(self, part: Part, sensor: Sensor) -> None:
-        self.i2c.parts.append(part)
-        if sensor.xshut:  # the breakout boards pull it up
-            pin = self.description.pinout.number(sensor.xshut)
-            self._followers[pin].append(lambda levels, _: part.power(levels.get(pin, 1) > 0.5))
-            self.urgent.add(pin)
-
-    def _aim(self, name: str, pulse_us: float, at_s: float) -> None:
-        if pulse_us:
-            share = (pulse_us - _SERVO_0_US) / (_SERVO_180_US - _SERVO_0_US)
-            self.model.aim(name, 180 * min(max(share, 0.0), 1.0))
-
-    def _range(self, name: str) -> float | None:
-        distance_mm = self.model.measure(name)
-        return None if distance_mm == inf else distance_mm
-
-    def _motion(self, name: str) -> tuple[float, float, float]:
-        forward_g, left_g, _ = self.model.accel_g()
-        return self.model.measure(name), forward_g, left_g

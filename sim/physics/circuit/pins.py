@@ -2,9 +2,6 @@
 
 from enum import IntEnum
 
-Edge = tuple[float, int, int]
-"""When an input changes, which pin, and to what level."""
-
 
 class Mode(IntEnum):
     INPUT = 0

@@ -5,7 +5,6 @@ They see only what a person could, and measure to the nearest mm or degree.
 
 import re
 from contextlib import closing, contextmanager
-from dataclasses import replace
 from math import degrees, hypot
 from unittest.mock import patch
 
@@ -18,8 +17,8 @@ from tremaux.firmware_bridge.calibration.rig import Rig
 from tremaux.firmware_bridge.calibration.steps import STEPS, run_steps
 from tremaux.firmware_bridge.export.configure import wall_sensors
 from tremaux.sim.maze import Maze
-from tremaux.sim.physics import arena
 from tremaux.sim.physics.model import Model
+from tremaux.sim.physics.worlds import walls as world
 
 SIZE = 16
 DEAD_END, WALL_END, FLOOR, BY_A_WALL = (0, 2), (3, 1), (8, 7), (8, 15)
@@ -30,11 +29,11 @@ def workshop(built, seed=0):
     east, north = np.zeros((SIZE, SIZE)), np.zeros((SIZE, SIZE))
     east[0, :3] = north[0, 2] = east[2, :2] = 1
     maze = Maze.from_edges(east, north)
-    tiles = arena.solid_tiles(maze)
+    tiles = world.solid_tiles(maze)
     walls = np.pad(tiles, 1)
     joined = walls[:-2, 1:-1] | walls[2:, 1:-1] | walls[1:-1, :-2] | walls[1:-1, 2:]
-    with patch.object(arena, "solid_tiles", lambda maze: tiles & joined):  # no lone posts
-        return Model(maze, replace(built, start_error_mm=1, start_error_deg=0.5), seed)
+    with patch.object(world, "solid_tiles", lambda maze: tiles & joined):  # no lone posts
+        return Model(maze, built.changed(start_error_mm=1, start_error_deg=0.5), seed)
 
 
 class Owner:

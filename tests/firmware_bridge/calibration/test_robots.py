@@ -35,8 +35,7 @@ def run(path, built, steps, firmware="arduino"):
 
 
 def unlike(told):
-    return replace(
-        told,
+    return told.changed(
         motor_mm_s_v=0.8 * told.motor_mm_s_v,
         spin_mm_s_v=0.75 * told.spin_mm_s_v,
         motor_lag_s=1.4 * told.motor_lag_s,
@@ -93,7 +92,7 @@ def test_the_simulator_becomes_the_robot_that_was_measured(tmp_path, name, firmw
     )
     assert fit.motor_lag_s == pytest.approx(built.motor_lag_s, rel=0.2)
     assert fit.start_v == pytest.approx(built.start_v, abs=0.15)
-    assert fit.motor_mismatch == pytest.approx(-0.12, abs=0.02)
+    assert fit.flaws.motor_mismatch == pytest.approx(-0.12, abs=0.02)
     # Firmware that is flashed from the file needs no second calibration.
     for setting in "left_counts_m", "right_counts_m", "track_um", "mismatch_ppt":
         assert firmware_settings(fit)[setting] == pytest.approx(saved[setting], rel=0.001)
@@ -104,11 +103,11 @@ def test_the_simulator_becomes_the_robot_that_was_measured(tmp_path, name, firmw
 @pytest.mark.parametrize("name", ["ukmarsbot", "uno-sonar", "tof-gyro"])
 def test_reversed_wires_are_found_and_written(tmp_path, name):
     path, told = own_file(tmp_path, name)
-    built = replace(told, motors=flipped(told.motors, "right"))
+    built = told.changed(motors=flipped(told.motors, "right"))
     if told.has_encoders:
-        built = replace(built, encoders=flipped(told.encoders, "left"))
+        built = built.changed(encoders=flipped(told.encoders, "left"))
     if gyro := told.sensors.get("gyro"):
-        built = replace(built, sensors=told.sensors | {"gyro": replace(gyro, reversed=True)})
+        built = built.changed(sensors=told.sensors | {"gyro": replace(gyro, reversed=True)})
     saved = run(path, built, ["wires", "motors"])
     fit = load_description(path, "a test")
     assert (fit.motors, fit.encoders, fit.sensors) == (built.motors, built.encoders, built.sensors)
@@ -132,7 +131,7 @@ def test_swapped_wires_are_found_and_the_description_gets_the_real_pins(tmp_path
         one: replace(told.sensors[one], **told.sensors[other].pins),
         other: replace(told.sensors[other], **told.sensors[one].pins),
     }
-    built = replace(told, sensors=sensors, **{s: swapped(getattr(told, s)) for s in sections})
+    built = told.changed(sensors=sensors, **{s: swapped(getattr(told, s)) for s in sections})
     with pytest.raises(tremaux.RobotFault, match=r"(?s)each other's pins.*flash it"):
         run(path, built, STEPS)
     assert load_description(path, "a test") == built
@@ -148,7 +147,7 @@ def test_a_robot_with_slotted_discs_and_infrared_is_measured_with_a_ruler(tmp_pa
         "  left: {kind: switch, at_mm: [40, 45], deg: 90, pin: A1}\n"
         "  right: {kind: infrared, at_mm: [40, -45], deg: -90, pin: A2, emitter: 4}\n",
     )
-    built = replace(unlike(told), wall_reflectance=0.7, sensor_error=0)
+    built = unlike(told).changed(wall_reflectance=0.7, sensor_error=0)
     run(path, built, STEPS)
     fit = load_description(path, "a test")
     assert fit.counts_per_mm == pytest.approx(0.39 / 1.03, rel=0.02)
@@ -170,7 +169,7 @@ def test_a_fault_of_the_kit_is_named_and_the_file_is_left_alone(tmp_path, step, 
     path, told = own_file(tmp_path, "uno-sonar")
     text = path.read_text()
     with pytest.raises(tremaux.RobotFault, match=message):
-        run(path, replace(told, **flaw), [step])
+        run(path, told.changed(**flaw), [step])
     assert path.read_text() == text
 
 
@@ -200,7 +199,7 @@ def test_the_steps_before_an_interruption_are_in_the_file_with_the_owners_own_ed
             calibrate(rig, owner, ["wheels", "motors"], file)
     fit = load_description(path, "a test")
     assert fit.counts_per_mm == pytest.approx(8.4 / 1.03, rel=0.002)
-    assert (fit.search_mm_s, fit.motor_mm_s_v) == (250, told.motor_mm_s_v)
+    assert (fit.limits.search_mm_s, fit.motor_mm_s_v) == (250, told.motor_mm_s_v)
     assert list(tmp_path.iterdir()) == [path]
 
 
@@ -223,13 +222,13 @@ def test_a_file_that_is_broken_for_a_while_gets_the_results_once_it_is_mended(tm
 
 def test_firmware_without_the_newer_verbs_and_settings_is_calibrated(tmp_path):
     path, told = own_file(tmp_path, "ukmarsbot")
-    built = replace(told, motor_mm_s_v=380, spin_mm_s_v=418, track_error=0.04)
-    with at_the_bench(told, built, firmware="micropython") as (_, owner):
+    built = told.changed(motor_mm_s_v=380, spin_mm_s_v=418, track_error=0.04)
+    with at_the_bench(told, built, firmware="micropython") as (firmware, owner):
 
         def ask(command):
             if OPTIONAL.keys() & command.split():
                 return "ERR args"
-            return "ERR unsupported" if command == "PARTS" else owner.host.ask(command)
+            return "ERR unsupported" if command == "PARTS" else firmware._ask(command)
 
         rig = Rig(ask)
         calibrate(rig, owner, STEPS, DescriptionFile(str(path), owner))
@@ -242,13 +241,13 @@ def test_firmware_without_the_newer_verbs_and_settings_is_calibrated(tmp_path):
 
 def test_a_step_writes_only_what_it_measured(tmp_path):
     path, told = own_file(tmp_path, "uno-sonar")
-    saved = run(path, replace(told, spin_mm_s_v=120), ["turns"])
-    assert load_description(path, "a test") == replace(told, spin_mm_s_v=saved["spin_mm_s_v"])
+    saved = run(path, told.changed(spin_mm_s_v=120), ["turns"])
+    assert load_description(path, "a test") == told.changed(spin_mm_s_v=saved["spin_mm_s_v"])
 
 
 def test_lengths_are_not_written_in_the_mm_of_other_wheels(tmp_path):
     path, told = own_file(tmp_path, "gemini")
-    built = replace(told, counts_per_mm=12)
+    built = told.changed(counts_per_mm=12)
     with at_the_bench(built, built, firmware="micropython") as (rig, owner):
         file = DescriptionFile(str(path), owner)
         calibrate(rig, owner, ["turns"], file)

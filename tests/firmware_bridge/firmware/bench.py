@@ -11,6 +11,7 @@ from tests.firmware_bridge.firmware.micropython.interpreter import (
     SABOTAGE,
     InterpreterBoard,
 )
+from tests.sim.physics.robots import first_ukmarsbot
 from tremaux.backends.firmware import firmware_processor
 from tremaux.config.fill import fill
 from tremaux.config.node import Node, Source
@@ -31,7 +32,7 @@ UKMARSBOT = pytest.param("avr", marks=needs_avr)
 INTERPRETER = pytest.param("interpreter", marks=needs_micropython)
 FIRMWARES = [UKMARSBOT, "micropython", INTERPRETER]
 LINK = 0x9C41
-EXAMPLE_SETTINGS = {name: abs(n) for name, n in firmware_settings(RobotDescription()).items()}
+EXAMPLE_SETTINGS = {name: abs(n) for name, n in firmware_settings(first_ukmarsbot()).items()}
 """Those of a config.py with no description."""
 
 
@@ -68,7 +69,7 @@ class Bench:
 
     @classmethod
     def build(cls, name, maze, folder, seed=0, **profile):
-        model = Model(maze, RobotDescription(**profile), seed)
+        model = Model(maze, first_ukmarsbot(**profile), seed)
         return cls(make_board(name, model, folder), model)
 
     def run(self, seconds, data=b""):

@@ -15,14 +15,15 @@ from tests.firmware_bridge.firmware.bench import (
     flash_image,
     needs_avr,
 )
+from tests.sim.physics.robots import first_ukmarsbot
 from tremaux.backends.firmware import firmware_processor, sketch_processor
 from tremaux.backends.physics import PhysicsRobot, firmware_device
 from tremaux.firmware_bridge.export.configure import firmware_settings
 from tremaux.firmware_bridge.export.settings import LIMITS, OPTIONAL
 from tremaux.firmware_bridge.export.sources import sources, write_firmware
 from tremaux.firmware_bridge.firmware.micropython.mouse.settings import Settings
-from tremaux.robot.description import UKMARSBOT, RobotDescription
 from tremaux.sim.physics.model import Model
+from tremaux.sim.physics.parts.ukmarsbot import UKMARSBOT
 
 MAZE = tremaux.generate_maze("contest", size=5, seed=1)
 
@@ -41,7 +42,7 @@ def on_bench(board, model):
 
 @pytest.fixture
 def model():
-    return Model(corridor(8), RobotDescription())
+    return Model(corridor(8), first_ukmarsbot())
 
 
 @needs_avr
@@ -76,7 +77,7 @@ def test_the_sketch_drives_as_it_ships_with_an_empty_eeprom():
 
 @needs_avr
 def test_the_sketch_drives_with_the_three_sensor_board():
-    model = Model(MAZE, RobotDescription(front_sensor_mm=(56, 0)))
+    model = Model(MAZE, first_ukmarsbot(front_sensor_mm=(56, 0)))
     assert solves(model, firmware_processor("avr", model))
 
 

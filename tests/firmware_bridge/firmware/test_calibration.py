@@ -5,10 +5,10 @@ import pytest
 import tremaux
 from tests.firmware_bridge.calibration.owner import take_up, workshop
 from tests.firmware_bridge.firmware.bench import EXAMPLE_SETTINGS, corridor, make_board
+from tests.sim.physics.robots import first_ukmarsbot
 from tremaux.backends.physics import PhysicsRobot
 from tremaux.firmware_bridge.calibration.steps import STEPS, run_steps
 from tremaux.firmware_bridge.export.configure import ROLES, firmware_settings
-from tremaux.robot.description import RobotDescription
 
 ODD = {
     "counts_per_mm": 2.35,
@@ -31,7 +31,7 @@ ODD = {
 def test_a_miswired_robot_of_another_build_is_calibrated_and_solves_the_maze(
     firmware, bench_in, tmp_path, request
 ):
-    model = workshop(RobotDescription(**ODD))
+    model = workshop(first_ukmarsbot(**ODD))
     board = make_board(firmware, model, tmp_path)
     request.addfinalizer(board.close)
     rig, hands = take_up(board, model)
@@ -43,7 +43,7 @@ def test_a_miswired_robot_of_another_build_is_calibrated_and_solves_the_maze(
     board.reset()
     found = take_up(board, model)[0].settings
 
-    truth = firmware_settings(RobotDescription(**ODD))
+    truth = firmware_settings(first_ukmarsbot(**ODD))
     assert [found[name] for name in ("left_motor", "right_motor")] == [1, signs["right_motor"]]
     assert found["left_counts_m"] == pytest.approx(signs["left_counts_m"] * 2350 / 1.013, rel=0.003)
     assert found["right_counts_m"] == pytest.approx(2350 / 0.993, rel=0.003)
@@ -104,7 +104,7 @@ def test_stop_ends_a_pulse(bench_in):
     ],
 )
 def test_a_hardware_fault_is_named_and_nothing_is_saved(tmp_path, step, damage, message):
-    model = workshop(RobotDescription())
+    model = workshop(first_ukmarsbot())
     board = make_board("micropython", model, tmp_path)
     ((part, spoil),) = damage.items()
     real, measure = getattr(model, part, None), model.measure

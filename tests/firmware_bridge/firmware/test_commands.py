@@ -13,12 +13,12 @@ from tests.firmware_bridge.firmware.bench import (
     make_board,
     needs_avr,
 )
+from tests.sim.physics.robots import first_ukmarsbot
 from tremaux.backends.firmware import sketch_processor
 from tremaux.backends.physics import firmware_device, paced_device
 from tremaux.firmware_bridge.export.sources import sources
 from tremaux.firmware_bridge.link.device import RobotDevice
 from tremaux.firmware_bridge.link.virtual import VirtualPort
-from tremaux.robot.description import RobotDescription
 from tremaux.sim.formats import dump_maze
 from tremaux.sim.physics.model import Model
 
@@ -82,7 +82,7 @@ def test_a_setting_is_written_to_the_owners_description(calibrate, tmp_path):
 def test_for_a_shipped_description_the_results_are_printed(calibrate):
     outcome = calibrate("--set", "search_mm_s=300", "--model", "ukmarsbot")
     assert outcome.code == 0
-    assert outcome.out.endswith("version: 2\nbase: ukmarsbot\nsearch_mm_s: 300\n")
+    assert outcome.out.endswith("version: 3\nbase: ukmarsbot\nlimits:\n  search_mm_s: 300\n")
 
 
 def test_a_step_asks_again_until_it_gets_a_number(calibrate, monkeypatch):
@@ -133,7 +133,7 @@ def test_the_physics_robot_takes_a_profile(cli):
 
 
 def test_the_firmware_passes_the_protocol_check(cli, firmware, tmp_path):
-    model = Model(corridor(3), RobotDescription())
+    model = Model(corridor(3), first_ukmarsbot())
     with VirtualPort(paced_device(model, make_board(firmware, model, tmp_path))) as port:
         assert cli("robot", "check", "--port", port.url).code == 0
         assert model.counts() == (0, 0)
@@ -143,7 +143,7 @@ def test_the_firmware_passes_the_protocol_check(cli, firmware, tmp_path):
 
 @needs_avr
 def test_the_skeleton_passes_the_protocol_check_as_it_ships(cli):
-    model = Model(corridor(3), RobotDescription())
+    model = Model(corridor(3), first_ukmarsbot())
     with VirtualPort(
         paced_device(model, sketch_processor(model, sources("skeleton"), "avr"))
     ) as port:

@@ -17,12 +17,12 @@ from tremaux.firmware_bridge.link.messages import MAX_MOTIONS, Hello, Move, Spee
 from tremaux.firmware_bridge.link.serial_robot import SerialRobot
 from tremaux.firmware_bridge.link.virtual import VirtualPort
 from tremaux.robot.compass import SIDES
-from tremaux.robot.description import UKMARSBOT
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.motion import Motion
 from tremaux.robot.planning.shapes import CURVE_ACCEL, GRID_KINDS, KINDS, shapes_of
 from tremaux.robot.planning.timing import segments, total_seconds
 from tremaux.sim.physics.model import Model
+from tremaux.sim.physics.parts.ukmarsbot import UKMARSBOT
 
 EVERY_TURN = "AAARRLAALAARRLALLARLRRLRRARRARRABA"
 GRID_TURNS = "AAAARAALAARRAALRAABA"
@@ -36,7 +36,7 @@ def sides_of(letters):
 def robot_in(maze, name="racer"):
     """With no gyro, it has to have had its wheels calibrated."""
     robot = shipped(name)
-    model, trim = Model(maze, robot, 1), robot.wheel_mismatch * (name == "gemini")
+    model, trim = Model(maze, robot, 1), robot.flaws.wheel_mismatch * (name == "gemini")
     return model, firmware_processor(firmware_of(robot), model, replace(robot, wheel_trim=trim))
 
 
@@ -75,7 +75,7 @@ def test_a_search_curves_and_takes_the_path_that_it_takes_on_the_grid(name):
 def test_it_hurries_through_known_cells_and_slows_to_read_the_last(name):
     model, board = robot_in(corridor(9), name)
     with closing(board):
-        bench, search_mm_s = Bench(board, model), model.description.search_mm_s
+        bench, search_mm_s = Bench(board, model), model.description.limits.search_mm_s
         bench.greet()
         bench.start("CURVE A 8 0")
         while model.cell != (0, 4):

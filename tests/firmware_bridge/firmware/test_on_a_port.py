@@ -8,12 +8,12 @@ import tremaux
 from tests.contract import RobotContract
 from tests.firmware_bridge.firmware.bench import LINK, UKMARSBOT, corridor, make_board
 from tests.firmware_bridge.firmware.trials import reset_and_resume, walk_through_faults
+from tests.sim.physics.robots import first_ukmarsbot
 from tremaux.backends.firmware import firmware_processor
 from tremaux.backends.physics import paced_device
 from tremaux.emulators.paced import PacedDevice
 from tremaux.firmware_bridge.link.codec import FROM_HOST, Frame
 from tremaux.firmware_bridge.link.virtual import VirtualPort
-from tremaux.robot.description import RobotDescription
 from tremaux.sim.physics.model import Model
 
 both = pytest.mark.parametrize("name", [UKMARSBOT, "micropython"])
@@ -26,7 +26,7 @@ class TestFirmwareKeepsTheContract(RobotContract):
         with ExitStack() as stack:
 
             def open_robot(maze):
-                models.append(model := Model(maze, RobotDescription()))
+                models.append(model := Model(maze, first_ukmarsbot()))
                 device = paced_device(model, make_board(firmware, model, tmp_path))
                 port = stack.enter_context(VirtualPort(device))
                 return tremaux.connect(port.url, reply_timeout_s=30)
@@ -54,7 +54,7 @@ class TestPacing:
     @pytest.fixture(autouse=True)
     def _device(self):
         self.now_s = 0.0
-        self.model = Model(corridor(12), RobotDescription())
+        self.model = Model(corridor(12), first_ukmarsbot())
         board = firmware_processor("micropython", self.model)
         self.device = PacedDevice(board, lambda: None, clock=lambda: self.now_s)
         self.send(0, "HELLO")
@@ -93,7 +93,7 @@ class TestPacing:
 
 
 def test_placing_waits_for_a_rolling_robot():
-    model = Model(corridor(12), RobotDescription())
+    model = Model(corridor(12), first_ukmarsbot())
     device = paced_device(model, firmware_processor("micropython", model))
     for sequence, body in enumerate(["HELLO", "MOVE A 11 0"]):
         device.exchange(Frame(LINK, sequence, body).encode(FROM_HOST), 0)

@@ -23,7 +23,7 @@ each_robot = pytest.mark.parametrize("name", ROBOTS)
 
 
 def shipped(name, **changes):
-    return replace(load(RobotDescription, name, "a test"), **changes)
+    return load(RobotDescription, name, "a test").changed(**changes)
 
 
 def firmware_of(description):
@@ -160,7 +160,7 @@ def test_a_hung_bus_stops_it_until_the_bus_is_free(rolling):
 
 @pytest.mark.parametrize("name", ["uno-sonar"])
 def test_an_unplugged_sonar_stops_it(rolling):
-    rolling.board.circuit._followers[16].clear()
+    rolling.board.circuit._wiring.watchers[16].clear()
     assert rolling.poll(1) == "ERR sensor"
 
 

@@ -7,11 +7,11 @@ from random import Random
 
 import tremaux
 from tests.faulty import FaultyLine
+from tests.sim.physics.robots import first_ukmarsbot
 from tremaux import Motion, Side
 from tremaux.backends.firmware import firmware_processor
 from tremaux.backends.physics import paced_device
 from tremaux.firmware_bridge.link.virtual import VirtualPort
-from tremaux.robot.description import RobotDescription
 from tremaux.sim.formats import dump_maze
 from tremaux.sim.physics.model import Model
 
@@ -32,7 +32,7 @@ class CountingModel(Model):
 def walk_through_faults(firmware, moves, seed=0):
     """Returns the cells asked for, those really entered, the byte faults and the wall touches."""
     maze, random = tremaux.generate_maze("contest", size=8, seed=seed), Random(seed)
-    model = CountingModel(maze, RobotDescription(), seed)
+    model = CountingModel(maze, first_ukmarsbot(), seed)
     line = FaultyLine(paced_device(model, firmware_processor(firmware, model)), 0.02, seed=seed)
     asked, heading = [maze.start], maze.heading
     with VirtualPort(line) as port, tremaux.connect(port.url, reply_timeout_s=30) as robot:
@@ -70,7 +70,7 @@ def reset_and_resume(firmware, folder, seed=0, size=6):
     maze = tremaux.generate_maze("contest", size=size, seed=seed)
     maze_file, log = folder / f"{seed}.txt", folder / f"{seed}.jsonl"
     maze_file.write_bytes(dump_maze(maze, "text"))
-    model = Model(maze, RobotDescription(), seed)
+    model = Model(maze, first_ukmarsbot(), seed)
     after_s = Random(seed).uniform(0.1, 0.4 * maze.shortest_moves)
     device = BrownOut(paced_device(model, firmware_processor(firmware, model)), model, after_s)
     with VirtualPort(device) as port:

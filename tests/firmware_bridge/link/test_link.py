@@ -13,6 +13,7 @@ from tests.faulty import FaultyLine
 from tests.firmware_bridge.firmware.bench import corridor
 from tests.firmware_bridge.link.devices import Rigged
 from tests.firmware_bridge.link.wire import Wire, wander_through_faults
+from tests.sim.physics.robots import first_ukmarsbot
 from tremaux import Motion, RobotFault
 from tremaux.backends.firmware import firmware_processor
 from tremaux.emulators.paced import PacedDevice
@@ -20,7 +21,6 @@ from tremaux.firmware_bridge.link.bootloader import is_harmless, new_link_id
 from tremaux.firmware_bridge.link.codec import Frame
 from tremaux.firmware_bridge.link.device import RobotDevice
 from tremaux.firmware_bridge.link.virtual import VirtualPort
-from tremaux.robot.description import RobotDescription
 from tremaux.sim.physics.model import Model
 
 
@@ -101,7 +101,7 @@ def test_a_wrong_crc_is_blamed_on_the_firmware():
 
 def test_a_slow_link_never_makes_hurried_firmware_seem_faster():
     def seconds(delay_s):
-        wire, model = Wire(delay_s), Model(MAZE, RobotDescription())
+        wire, model = Wire(delay_s), Model(MAZE, first_ukmarsbot())
         device = PacedDevice(firmware_processor("micropython", model), bool, clock=wire.clock)
         with wire.connect(device) as robot:
             began_s = model.seconds

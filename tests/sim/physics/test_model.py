@@ -9,19 +9,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tremaux
-from tests.sim.physics.robots import IDEAL, corridor, field
+from tests.sim.physics.robots import IDEAL, corridor, field, first_ukmarsbot
 from tremaux import Heading
 from tremaux.config.document import read_document
 from tremaux.config.fill import SHIPPED, load
-from tremaux.robot.description import UKMARSBOT, RobotDescription
-from tremaux.sim.physics.arena import Arena
+from tremaux.robot.description import Flaws, Limits, RobotDescription
 from tremaux.sim.physics.model import Model
+from tremaux.sim.physics.parts.ukmarsbot import UKMARSBOT
+from tremaux.sim.physics.worlds.walls import WallWorld
 
 OPEN = replace(field(9, 9), start=(4, 0))
 
 
 def driven(left_v, right_v, seconds, maze=OPEN, **changes):
-    model = Model(maze, replace(IDEAL, **changes))
+    model = Model(maze, IDEAL.changed(**changes))
     model.drive(left_v / 8, right_v / 8)
     for _ in range(round(seconds / 0.005)):
         model.step(0.005)
@@ -84,7 +85,7 @@ def test_open_windings_coast_further_than_shorted_ones():
 
 
 def test_the_battery_falls_only_while_it_drives():
-    model = Model(OPEN, replace(IDEAL, battery_fall=0.1, battery_fall_s=4))
+    model = Model(OPEN, IDEAL.changed(battery_fall=0.1, battery_fall_s=4))
     model.step(5)
     model.drive(-0.1, 0.1)
     model.step(2)
@@ -107,7 +108,7 @@ def test_wheels_spin_when_the_motors_outdo_the_grip():
 
 @pytest.mark.parametrize(("friction", "skids"), [(1.0, False), (0.15, True)])
 def test_a_fast_curve_skids_sideways_and_the_tyres_give_no_more_than_their_grip(friction, skids):
-    hall = replace(IDEAL, cell_mm=1000, tyre_friction=friction)
+    hall = IDEAL.changed(cell_mm=1000, tyre_friction=friction)
     model, slid_mm = Model(replace(OPEN, start=(4, 4)), hall), 0
     model.drive(0.2, 0.2)
     model.step(0.6)
@@ -117,7 +118,7 @@ def test_a_fast_curve_skids_sideways_and_the_tyres_give_no_more_than_their_grip(
         model.step(0.005)
         angle = (angle + model.angle_rad) / 2
         slid_mm += (model.x_mm - x) * sin(angle) - (model.y_mm - y) * cos(angle)
-        assert hypot(*model.accel_g()[:2]) <= friction + 1e-6
+        assert hypot(*model.accel_g()) <= friction + 1e-6
     assert not model.touches
     assert slid_mm > 20 if skids else abs(slid_mm) < 1e-6
 
@@ -131,7 +132,7 @@ def test_backing_into_a_wall_squares_it_up():
 @given(st.integers(0, 9), st.lists(st.tuples(st.floats(-1, 1), st.floats(-1, 1)), max_size=6))
 def test_no_driving_takes_it_through_a_wall(seed, duties):
     maze = tremaux.generate_maze("backtracker", size=3, seed=seed)
-    model = Model(maze, replace(IDEAL, motor_mm_s_v=1500, tyre_friction=3, wall_mm=2), seed)
+    model = Model(maze, IDEAL.changed(motor_mm_s_v=1500, tyre_friction=3, wall_mm=2), seed)
     for left, right in duties:
         model.drive(left, right)
         for _ in range(15):
@@ -176,14 +177,14 @@ def test_readings_match_the_profile_at_the_centre_and_fall_with_the_square_of_di
 
 
 def test_noise_is_the_share_that_the_profile_gives():
-    model = Model(corridor(1), replace(IDEAL, sensor_noise=0.05))
+    model = Model(corridor(1), IDEAL.changed(sensor_noise=0.05))
     readings = [model.measure("left_front") for _ in range(2000)]
     assert stdev(readings) / fmean(readings) == pytest.approx(0.05, rel=0.1)
 
 
 @pytest.mark.parametrize("heading", Heading)
 def test_it_is_put_down_as_far_off_as_the_profile_says(heading):
-    model = Model(OPEN, RobotDescription(), seed=heading)
+    model = Model(OPEN, first_ukmarsbot(), seed=heading)
     model.place((2, 3), heading)
     _, x_mm, y_mm, bearing, *_ = model.trace().samples[-1]
     assert abs(complex(x_mm - 450, y_mm - 630)) == pytest.approx(3, abs=0.1)
@@ -205,16 +206,16 @@ def test_a_ray_ends_where_marching_along_it_first_meets_something(seed, x, y, an
             or (on_y and maze.wall((int(px // 180), j), Heading.SOUTH))
         )
 
-    [(_, _, distance, squareness, _)] = Arena(maze, 180, 12).cast(x, y, angle, [(1, 0)], 400)
+    [(_, _, distance, squareness, _)] = WallWorld(maze, IDEAL).cast(x, y, angle, [(1, 0)], 400)
     assert not any(solid(step / 2, -0.01) for step in range(int(2 * distance)))
     assert solid(distance, 0.01) if squareness else distance == 400
 
 
 def test_the_shipped_description_spells_out_every_default():
-    names = [f.name for f in fields(RobotDescription) if f.name not in ("sensors", "i2c")]
+    names = {f.name for kind in (RobotDescription, Flaws, Limits) for f in fields(kind)}
     assert load(RobotDescription, "ukmarsbot", "test") == UKMARSBOT
-    given = read_document(SHIPPED / "robots" / "ukmarsbot.yaml", names, 2).mapping(names)
-    assert set(given) == set(names)
+    given = read_document(SHIPPED / "robots" / "ukmarsbot.yaml", names).plain()
+    assert {*given, *given["flaws"], *given["limits"]} == names - {"i2c"}
 
 
 @pytest.mark.parametrize(
@@ -227,9 +228,8 @@ def test_the_shipped_description_spells_out_every_default():
         ({"outline": ()}, "convex"),
         ({"outline": ((0, 0), (10, 10), (20, 20))}, "convex"),
         ({"outline": ((50, 30), (-30, -30), (-30, 30), (50, -30))}, "convex"),
-        ({"front_sensor_mm": (90, 0)}, "front_sensor_mm"),
     ],
 )
-def test_an_impossible_profile_is_refused(changes, message):
+def test_an_impossible_description_is_refused(changes, message):
     with pytest.raises(tremaux.InputError, match=message):
-        RobotDescription(**changes)
+        UKMARSBOT.changed(**changes)

@@ -7,11 +7,11 @@ It leaves out the pins, which makes it several times quicker than the same firmw
 from math import inf
 
 from tremaux.emulators.processor import Processor
-from tremaux.firmware_bridge.export.configure import firmware_settings, first_sensor
+from tremaux.firmware_bridge.export.configure import firmware_settings
 from tremaux.firmware_bridge.export.micropython_config import curves, fitted_sensors
 from tremaux.firmware_bridge.firmware.micropython.mouse.firmware import TICK_MS, Firmware
 from tremaux.robot.description import RobotDescription
-from tremaux.sim.physics.model import Model
+from tremaux.sim.physics.model import Model, parts_of
 
 _COMPUTE_S = 0.003
 """A real board takes a while to act on what it has read."""
@@ -50,18 +50,18 @@ class _Parts:
     def __init__(self, model: Model) -> None:
         self._model, d = model, model.description
         names = list(fitted_sensors(d).values())
-        self.kinds: tuple[str, ...] = tuple(d.sensors[name].kind for name in names)
-        self._infrared = [(i, names[i]) for i in range(4) if self.kinds[i] == "infrared"]
+        self.kinds: tuple[str, ...] = tuple(d.sensors[name].chip for name in names)
+        self._infrared = [(i, names[i]) for i in range(4) if d.sensors[names[i]].reads_brightness]
         self._rangers = {
-            name: ([i for i in range(4) if names[i] == name], d.sensors[name].spec.period_s)
+            name: ([i for i in range(4) if names[i] == name], parts_of(d)[name].period_s)
             for name in names
             if d.sensors[name].on_i2c
         }
         self._due_s = dict.fromkeys(self._rangers, 0.0)
-        self._gyro = next((n for n, sensor in d.sensors.items() if sensor.kind == "mpu6050"), "")
+        self._gyro = next(iter(d.sensing("turning")), "")
         self.has_gyro = bool(self._gyro)
         # A description with no wiring at all does not say that it lacks a battery pin.
-        self._reads_battery = bool(first_sensor(d, "battery") or not d.motors.left.pins)
+        self._reads_battery = bool(d.sensing("battery") or not d.motors.left.pins)
         assert d.encoders
         self._count_signs = [-1 if e.reversed else 1 for e in (d.encoders.left, d.encoders.right)]
         self._motor_signs = [-1 if m.reversed else 1 for m in (d.motors.left, d.motors.right)]

@@ -38,7 +38,7 @@ class SketchProcessor(child.ChildProcessor):
     def __init__(self, path: Path, model: Model, libraries: Sequence[Path] = ()) -> None:
         self._build = build = self.build(path, model.description.board, libraries)
         super().__init__(path, model)
-        is_quick = any(sensor.kind == "infrared" for sensor in model.description.sensors.values())
+        is_quick = any(sensor.reads_brightness for sensor in model.description.sensors.values())
         self.step_s = _STEP_S if is_quick else _SLOW_SENSORS_STEP_S
         self.eeprom = bytearray(build.eeprom[:EEPROM_BYTES].ljust(EEPROM_BYTES, b"\xff"))
         """The sketch sees a change that is made here after the next `reset`."""

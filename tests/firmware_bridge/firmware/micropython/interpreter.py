@@ -3,10 +3,14 @@
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 from tremaux.emulators.micropython.processor import MicroPythonProcessor
 from tremaux.firmware_bridge.export.sources import write_firmware
-from tremaux.robot.description import Encoder, Encoders, Motor, Motors, Sensor
+from tremaux.robot.description import Encoder, Encoders, Motor, Motors
+from tremaux.sim.physics.parts.battery import Battery
+from tremaux.sim.physics.parts.controls import Button
+from tremaux.sim.physics.worlds import WORLDS
 
 MICROPYTHON = shutil.which("micropython")
 # The heap is what a Pico has free, and about as much again for the stand-ins.
@@ -45,8 +49,8 @@ def on_a_pico(description):
         for name, sensor in description.sensors.items()
         if name in _PINS
     }
-    sensors["button"] = Sensor(kind="button", pin="15")
-    sensors["battery"] = Sensor(kind="battery", pin="28", full_scale_v=9.9)
+    sensors["button"] = Button(pin="15")
+    sensors["battery"] = Battery(pin="28", full_scale_v=9.9)
     return replace(
         description,
         board="pico",
@@ -61,7 +65,8 @@ class InterpreterBoard(MicroPythonProcessor):
 
     def __init__(self, model, folder, config="", command=COMMAND):
         if model.description.board == "nano":
-            model.description = on_a_pico(model.description)
+            with patch.dict(WORLDS, walls=lambda *_: model.world):  # rewired, in the same world
+                model.__init__(model.maze, on_a_pico(model.description), model.seed)
         write_firmware("micropython", folder, model.description, "micropython")
         with (folder / "config.py").open("a") as file:
             file.write(config)

@@ -19,10 +19,10 @@ from tests.firmware_bridge.firmware.micropython.interpreter import (
     InterpreterBoard,
     on_a_pico,
 )
+from tests.sim.physics.robots import first_ukmarsbot
 from tremaux.backends.physics import PhysicsRobot
 from tremaux.emulators.micropython.processor import MicroPythonProcessor
 from tremaux.firmware_bridge.export.sources import sources, write_firmware
-from tremaux.robot.description import RobotDescription
 from tremaux.robot.errors import ProgramError
 from tremaux.sim.physics.model import Model
 
@@ -99,7 +99,7 @@ def test_a_config_from_before_the_newer_keys_still_drives(tmp_path):
     (tmp_path / "config.py").write_text(re.sub(newer, "", (tmp_path / "config.py").read_text()))
     (tmp_path / "settings.json").write_text('{"version": 1, "settings": {"track_um": 78000}}')
     old = {"side_sensor_mm": (38, 25), "side_sensor_deg": 72, "front_sensor_mm": (56, 24)}
-    model = Model(MAZE, on_a_pico(RobotDescription(**old, front_sensor_deg=0, counts_per_mm=3.845)))
+    model = Model(MAZE, on_a_pico(first_ukmarsbot(**old, front_sensor_deg=0, counts_per_mm=3.845)))
     assert solves(model, MicroPythonProcessor(tmp_path, model))
 
 
@@ -130,7 +130,7 @@ def test_pio_counts_every_edge_both_ways(bench_for):
 @pytest.mark.parametrize(("real", "told"), [("two_inputs", "pwm_dir"), ("pwm_dir", "two_pwm")])
 def test_the_wrong_driver_still_stands_still_and_stops(bench_for, real, told):
     gemini = described(base="gemini")
-    motors = on_a_pico(RobotDescription()).motors if real == "pwm_dir" else gemini.motors
+    motors = on_a_pico(first_ukmarsbot()).motors if real == "pwm_dir" else gemini.motors
     bench = bench_for(replace(gemini, motors=motors), f"MOTOR_DRIVER = {told!r}", command=())
     assert bench.is_at_rest() and bench.model.counts() == (0, 0)
     bench.start("PULSE -3000 -3000 500")

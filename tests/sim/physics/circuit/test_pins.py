@@ -1,20 +1,19 @@
 """The circuit's pins, worked by hand as an emulator would."""
 
-from dataclasses import replace
-
 import pytest
 
 from tests.firmware_bridge.firmware.bench import corridor
 from tremaux.config.fill import load
-from tremaux.robot.description import Encoder, Encoders, Motor, Motors, RobotDescription, Sensor
+from tremaux.robot.description import Encoder, Encoders, Motor, Motors, RobotDescription
 from tremaux.sim.physics.circuit import Circuit, Mode
 from tremaux.sim.physics.model import Model
+from tremaux.sim.physics.parts.sharp import Sharp
 
 EXACT = {"sensor_noise": 0, "sensor_error": 0, "start_error_mm": 0, "start_error_deg": 0}
 
 
 def wired(robot="uno-sonar", cells=8, **changes):
-    description = replace(load(RobotDescription, robot, "test"), **EXACT, lost_echoes=0, **changes)
+    description = load(RobotDescription, robot, "test").changed(**EXACT, lost_echoes=0, **changes)
     circuit = Circuit(Model(corridor(cells), description))
     circuit.duties, drive = [], circuit.model.drive
     circuit.model.drive = lambda *duties: (circuit.duties.append(duties), drive(*duties))
@@ -143,7 +142,7 @@ def test_a_button_gives_an_edge():
 
 
 def test_a_servo_turns_its_sensor_by_pulses_made_by_hand():
-    sharp = Sensor(kind="sharp", pin="A0", servo="3")
+    sharp = Sharp(pin="A0", servo="3")
     circuit = wired(sensors={"eye": sharp})
     far = circuit.analog(14, 0)
     put(circuit, {3: 1}, 0)

@@ -14,10 +14,11 @@ from tremaux.backends.physics import paced_device
 from tremaux.config.fill import load
 from tremaux.firmware_bridge.export.sources import sources
 from tremaux.firmware_bridge.link.virtual import VirtualPort
-from tremaux.robot.description import UKMARSBOT, RobotDescription
+from tremaux.robot.description import RobotDescription
 from tremaux.runtime.on_board import entry_for
 from tremaux.sim.maze import Maze
 from tremaux.sim.physics.model import Model
+from tremaux.sim.physics.parts.ukmarsbot import UKMARSBOT
 
 SAMPLE = Path(__file__).parents[4] / "promises" / "stored" / "0.2.0" / "record.txt"
 MAZE = replace(

@@ -11,9 +11,9 @@ from tests.firmware_bridge.firmware.mazes import blocked_late
 from tests.firmware_bridge.firmware.test_robots import pytestmark  # noqa: F401
 from tremaux.backends.firmware import sketch_processor
 from tremaux.firmware_bridge.export.sources import sources
-from tremaux.robot.description import UKMARSBOT
 from tremaux.runtime.on_board import entry_for
 from tremaux.sim.physics.model import Model
+from tremaux.sim.physics.parts.ukmarsbot import UKMARSBOT
 
 MAZE = tremaux.generate_maze("contest", size=8, seed=3)
 NO_BUTTON = replace(
@@ -182,5 +182,5 @@ def test_in_the_same_maze_it_checks_its_route_and_races(stored, misread):
     assert story(record) == WHOLE_CONTEST
     check, _, run = record.legs[:3]
     assert check.cells == run.cells == route
-    assert check.seconds > (len(route) - 2) * UKMARSBOT.cell_mm / UKMARSBOT.search_mm_s * 0.8
+    assert check.seconds > (len(route) - 2) * UKMARSBOT.cell_mm / UKMARSBOT.limits.search_mm_s * 0.8
     assert record.walls.items() >= before.walls.items() and not model.touches

@@ -123,7 +123,7 @@ def test_a_calibration_saved_by_the_first_release_still_loads(name):
         ({"sensors": {"eye": {"kind": "sharp", "pin": "A0", "servo": 3}}}, "on a servo"),
         ({"sensors": {"eye": {"kind": "sharp"}}}, "sensors.eye to name its pins"),
         ({"sensors": three("vl53l0x", {}, {}, {"xshut": 2})}, "sensors.left needs an xshut"),
-        ({"cell_mm": 600}, "cell_mm 600, and it must be from 80 to 400"),
+        ({"cell_mm": 600}, "cell_mm must be from 80 to 400, and would be 600"),
     ],
 )
 def test_a_robot_that_it_cannot_drive_is_refused_with_the_reason(keys, message):

@@ -8,30 +8,16 @@ from bisect import bisect
 from collections.abc import Sequence
 from math import cos, hypot, inf, sin
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tremaux.robot.description import Point
+from tremaux.robot.description import Point, RobotDescription
 from tremaux.sim.maze import EAST, NORTH, Maze
+from tremaux.sim.physics.worlds.world import Contact, Ray, World
 
 _TYPICAL = 128
 """A solid tile holds its reflectance, from 1 to 255. This is that of a typical wall."""
-
-Ray = tuple[float, float, float, float, float]
-"""Its unit vector; how far it went; the cosine of its angle of incidence, or 0 if nothing is in
-range; and the reflectance there, 1 being typical."""
-
-
-class Contact(NamedTuple):
-    """Where a shape is in a wall, how deep, and the unit vector that leads out."""
-
-    depth_mm: float
-    nx: float
-    ny: float
-    x_mm: float
-    y_mm: float
 
 
 def solid_tiles(maze: Maze) -> NDArray[np.uint8]:
@@ -47,22 +33,19 @@ def strip_edges(strips: int, cell_mm: float, wall_mm: float) -> list[float]:
     return [n // 2 * cell_mm + (wall_mm if n % 2 else -wall_mm) / 2 for n in range(strips + 1)]
 
 
-class Arena:
-    def __init__(
-        self, maze: Maze, cell_mm: float, wall_mm: float, spread: float = 0.0, seed: int = 0
-    ) -> None:
-        """Each wall and post reflects more or less than is typical, by a share up to `spread`."""
+class WallWorld(World):
+    def __init__(self, maze: Maze, description: RobotDescription, seed: int = 0) -> None:
+        spread = description.flaws.reflectance_spread
         tiles = solid_tiles(maze)
         draws = np.frombuffer(Random(f"{seed} walls").randbytes(tiles.size), np.uint8)
         shades = _TYPICAL * (1 + spread * (draws.reshape(tiles.shape) / 127.5 - 1))
         tiles = np.where(tiles, shades.round(), 0).astype(np.uint8)
         self._solid = [column.tobytes() for column in tiles]
-        self._edges = strip_edges(max(tiles.shape), cell_mm, wall_mm)
+        self._edges = strip_edges(max(tiles.shape), description.cell_mm, description.wall_mm)
 
     def cast(
         self, x: float, y: float, angle_rad: float, fan: Sequence[Point], range_mm: float
     ) -> list[Ray]:
-        """Rays from one point. `fan` has the cosine and sine of each one's turn from the angle."""
         edges, solid = self._edges, self._solid
         c, s = cos(angle_rad), sin(angle_rad)
         i0, j0 = bisect(edges, x) - 1, bisect(edges, y) - 1
@@ -94,15 +77,17 @@ class Arena:
         return rays
 
     def contact(self, xs: Sequence[float], ys: Sequence[float]) -> Contact | None:
-        """A convex shape's deepest contact with a wall or post, if it has any."""
         edges, deepest = self._edges, None
-        for i, j in self.solids_in(min(xs), min(ys), max(xs), max(ys)):
+        for i, j in self._solids_in(min(xs), min(ys), max(xs), max(ys)):
             contact = _overlap(xs, ys, edges[i : i + 2], edges[j : j + 2])
             if contact and (deepest is None or contact > deepest):
                 deepest = contact
         return deepest
 
-    def solids_in(
+    def is_clear(self, west: float, south: float, east: float, north: float) -> bool:
+        return not self._solids_in(west, south, east, north)
+
+    def _solids_in(
         self, west: float, south: float, east: float, north: float
     ) -> list[tuple[int, int]]:
         """The solid tiles that reach into a rectangle."""

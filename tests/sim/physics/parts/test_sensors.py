@@ -1,6 +1,5 @@
 """Each kind of sensor, and its faults."""
 
-from dataclasses import replace
 from math import degrees, hypot, inf, pi, radians
 from statistics import fmean, stdev
 
@@ -8,14 +7,15 @@ import pytest
 
 from tests.sim.physics.robots import IDEAL, corridor
 from tremaux import Maze
-from tremaux.robot.description import Sensor
 from tremaux.sim.physics.model import Model
+from tremaux.sim.physics.parts import shipped_parts
+from tremaux.sim.physics.parts.vl53l0x import Vl53l0x
 
 
 def carrying(kind, cells=1, sensor={}, seed=0, **changes):  # noqa: B006
     """In a corridor whose end is 84 mm from the sensor, and 180 more for each further cell."""
-    sensors = {"it": Sensor(kind=kind, **sensor)}
-    return Model(corridor(cells), replace(IDEAL, sensors=sensors, **changes), seed)
+    sensors = {"it": shipped_parts()[kind](**sensor)}
+    return Model(corridor(cells), IDEAL.changed(sensors=sensors, **changes), seed)
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_each_ranger_fails_in_its_own_way_when_too_near():
 def test_a_sharp_follows_its_datasheet(mm, volts):
     model = carrying("sharp")
     model.cover("it", mm)
-    assert model.volts("it") == pytest.approx(volts, rel=0.03)
+    assert model.parts["it"].volts() == pytest.approx(volts, rel=0.03)
 
 
 def test_a_share_of_echoes_is_lost():
@@ -132,8 +132,8 @@ def test_reading_a_sensor_changes_nothing_else():
 
 
 def test_a_sensor_that_juts_past_the_outline_does_not_see_through_a_wall():
-    sensors = {"it": Sensor(kind="vl53l0x", at_mm=(82, 0))}
-    model = Model(Maze.from_walls([[15, 15]]), replace(IDEAL, sensors=sensors))
+    sensors = {"it": Vl53l0x(at_mm=(82, 0))}
+    model = Model(Maze.from_walls([[15, 15]]), IDEAL.changed(sensors=sensors))
     model.drive(0.2, 0.2)
     model.step(1)
     assert model.y_mm + 82 > 186

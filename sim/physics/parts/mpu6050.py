@@ -1,31 +1,19 @@
 """InvenSense's MPU6050, lying flat and facing forward. Its motion processor is not modelled."""
 
 import struct
-from collections.abc import Callable
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from math import exp, inf
 
-from tremaux.sim.physics.circuit.i2c import Part
+from tremaux.sim.physics.parts.gyro import Gyro
+from tremaux.sim.physics.parts.i2c import I2cPart
+from tremaux.sim.physics.parts.wiring import PinHistory
 
-Motion = Callable[[], tuple[float, float, float]]
-"""Takes one measurement now: degrees a second anticlockwise, and g forward and to the left."""
-
-_ACCEL_OFFSETS, _GYRO_OFFSETS, _DIVIDER, _FILTER, _GYRO_RANGE, _ACCEL_RANGE = (
-    6,
-    0x13,
-    25,
-    26,
-    27,
-    28,
-)
+_ACCEL_OFFSETS, _GYRO_OFFSETS = 0x06, 0x13
+_DIVIDER, _FILTER, _GYRO_RANGE, _ACCEL_RANGE = 0x19, 0x1A, 0x1B, 0x1C
 _FIFO_SOURCES, _INTERRUPT_STATUS, _DATA, _YAW_RATE = 0x23, 0x3A, 0x3B, 0x47
-_USER_CONTROL, _POWER, _DMP_MEMORY, _FIFO_COUNT, _FIFO, _WHO_AM_I = (
-    0x6A,
-    0x6B,
-    0x6F,
-    0x72,
-    0x74,
-    0x75,
-)
+_USER_CONTROL, _POWER, _DMP_MEMORY = 0x6A, 0x6B, 0x6F
+_FIFO_COUNT, _FIFO, _WHO_AM_I = 0x72, 0x74, 0x75
 _RESET, _SLEEP, _FIFO_ON, _FIFO_RESET = 0x80, 0x40, 0x40, 0x04
 _FIFO_BYTES = 1024
 # Each bit of _FIFO_SOURCES with its part of the 14 data bytes, in the order that they are queued.
@@ -34,14 +22,23 @@ _FILTER_DELAYS_S = (0.0, 0.0019, 0.0028, 0.0048, 0.0083, 0.0134, 0.0186, 0.0)
 _ROOM_TEMPERATURE = round((25 - 36.53) * 340)
 
 
-class Mpu6050(Part):
+@dataclass(kw_only=True)
+class Mpu6050(Gyro, I2cPart):
     """It boots asleep, and reads zeros until it is woken."""
 
-    def __init__(self, name: str, address: int, measure: Motion) -> None:
-        self._measure = measure
-        self.dmp_loaded = False
-        """Whether the program has tried to use the motion processor."""
-        super().__init__(name, address)
+    MEASUREMENT = "yaw rate"
+    RANGES = {"address": (0x68, 0x69)}
+
+    kind: str = "mpu6050"
+    address: int = 0x68
+
+    _dmp_loaded = False
+
+    def mistakes(self, pins: Mapping[str, PinHistory]) -> Iterator[str]:
+        if self._dmp_loaded:
+            yield f"sensors.{self.name}: the MPU6050's motion processor (DMP) is not simulated."
+        else:
+            yield from super().mistakes(pins)
 
     def reboot(self) -> None:
         super().reboot()
@@ -51,21 +48,21 @@ class Mpu6050(Part):
         self._sampled_s = -inf
         self._filtered = (0.0, 0.0, 0.0)
 
-    def write(self, data: bytes, at_s: float) -> None:
+    def receive(self, data: bytes, at_s: float) -> None:
         """The data registers hold still during a read, which begins by setting the pointer."""
         if len(data) == 1 and not self._registers[_POWER] & _SLEEP:
             if at_s - self._sampled_s >= self._period_s() - 1e-9:
-                self._sample(at_s)
+                self._filter_sample(at_s)
             if _INTERRUPT_STATUS <= data[0] < _DATA + 14:
                 self._latch()
-        super().write(data, at_s)
+        super().receive(data, at_s)
 
     def update(self, at_s: float) -> None:
         """Only the FIFO and the low-pass filter need the samples that nobody reads."""
         period_s = self._period_s()
         samples = int((at_s - self.due_s) / period_s) + 1
         self.due_s += samples * period_s
-        self._sample(at_s)
+        self._filter_sample(at_s)
         registers = self._registers
         if registers[_USER_CONTROL] & _FIFO_ON:
             self._latch()
@@ -80,10 +77,11 @@ class Mpu6050(Part):
         filtered = self._registers[_FILTER] & 7 not in (0, 7)
         return (1 + self._registers[_DIVIDER]) / (1000 if filtered else 8000)
 
-    def _sample(self, at_s: float) -> None:
+    def _filter_sample(self, at_s: float) -> None:
         delay_s = _FILTER_DELAYS_S[self._registers[_FILTER] & 7]
         new = 1 - exp(min(self._sampled_s - at_s, 0) / delay_s) if delay_s else 1.0
-        (yaw, forward, left), (to_yaw, to_forward, to_left) = self._filtered, self._measure()
+        yaw, forward, left = self._filtered
+        to_yaw, (to_forward, to_left) = self.sample(), self.body.accel_g()
         self._filtered = (
             yaw + new * (to_yaw - yaw),
             forward + new * (to_forward - forward),
@@ -112,7 +110,7 @@ class Mpu6050(Part):
             ">7h", registers, _DATA, *(max(-32768, min(round(v), 32767)) for v in values)
         )
 
-    def _store(self, register: int, value: int, at_s: float) -> None:
+    def store(self, register: int, value: int, at_s: float) -> None:
         registers = self._registers
         if register == _POWER and value & _RESET:
             self.reboot()
@@ -121,14 +119,14 @@ class Mpu6050(Part):
             if value & _FIFO_RESET:
                 self._fifo.clear()
         elif register == _DMP_MEMORY:
-            self.dmp_loaded = True
+            self._dmp_loaded = True
         elif register not in (_WHO_AM_I, 0x68) and not _INTERRUPT_STATUS <= register < _DATA + 14:
             registers[register] = value
         registers = self._registers
         busy = registers[_USER_CONTROL] & _FIFO_ON or _FILTER_DELAYS_S[registers[_FILTER] & 7]
         self.due_s = min(self.due_s, at_s) if busy and not registers[_POWER] & _SLEEP else inf
 
-    def _fetch(self, register: int, at_s: float) -> int:
+    def fetch(self, register: int, at_s: float) -> int:
         value = self._registers[register]
         if register in (_YAW_RATE, _FIFO):
             self.was_read = True

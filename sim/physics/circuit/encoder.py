@@ -1,13 +1,6 @@
-"""Inputs that are timed to the microsecond: encoder edges and ultrasonic echoes."""
+"""An encoder's edges, timed to the microsecond."""
 
-from collections.abc import Callable, Mapping
-from math import inf
-
-from tremaux.sim.physics.circuit.pins import Edge
-
-_BURST_S = 460e-6
-_SOUND_MM_S = 343_000
-_NO_ECHO_S = 0.038
+from tremaux.sim.physics.parts.wiring import Edge
 
 
 class EncoderOutput:
@@ -40,23 +33,3 @@ class EncoderOutput:
         share = min(max((at_s - self._began_s) / self._dt_s, 0), 1) if self._dt_s else 1
         phase = (self._was + round((self._count - self._was) * share)) & 3
         return self._a_levels[phase] if pin == self.a else int(phase in (1, 2))
-
-
-class Sonar:
-    """An HC-SR04. It pings as its trigger falls, unless it is still listening for the last echo."""
-
-    def __init__(self, trigger: int, echo: int, measure: Callable[[], float]) -> None:
-        self._trigger, self._echo, self._measure = trigger, echo, measure
-        self._armed = False
-        self._rise_s = self._fall_s = -inf
-
-    def follow(self, levels: Mapping[int, float], at_s: float) -> list[Edge]:
-        armed, self._armed = self._armed, bool(levels.get(self._trigger))
-        if self._armed or not armed or at_s < self._fall_s:
-            return []
-        self._rise_s = at_s + _BURST_S
-        self._fall_s = self._rise_s + min(2 * self._measure() / _SOUND_MM_S, _NO_ECHO_S)
-        return [(self._rise_s, self._echo, 1), (self._fall_s, self._echo, 0)]
-
-    def level(self, pin: int, at_s: float) -> int:
-        return int(self._rise_s <= at_s < self._fall_s)

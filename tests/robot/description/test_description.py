@@ -1,6 +1,5 @@
 """Robot descriptions: what they may leave out, and the mistakes that are refused."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,7 +9,7 @@ from tremaux.config import configure
 from tremaux.config.descriptions import load_description
 from tremaux.config.fill import SHIPPED
 from tremaux.log.plain import to_plain
-from tremaux.robot.description import BOARDS, UKMARSBOT, RobotDescription
+from tremaux.robot.description import BOARDS
 
 SONAR = {"kind": "ultrasonic", "trigger": 2, "echo": 3}
 RIGHT = {"pwm": 6, "dir": 9}
@@ -54,17 +53,6 @@ def test_pins_of_its_own_do_not_meet_a_ukmarsbots():
     assert robot.spin_mm_s_v == 120
 
 
-def test_version_1_keys_describe_a_ukmarsbots_sensors():
-    robot = replace(RobotDescription(motor_mm_s_v=300), side_sensor_deg=50, front_sensor_mm=(56, 0))
-    beams = {name: (*s.at_mm, s.deg, s.pin) for name, s in robot.sensors.items() if s.has_beam}
-    assert beams == {
-        "left_side": (38, 25, 50, "A2"),
-        "front": (56, 0, 0, "A1"),
-        "right_side": (38, -25, -50, "A0"),
-    }
-    assert (robot.spin_mm_s_v, robot.counts_per_mm) == (523, 3.845)
-
-
 @pytest.mark.parametrize(
     ("board", "pin", "number"),
     [
@@ -106,23 +94,20 @@ def test_pins_that_builders_share(sensors):
         ({"sensors": {"f": {"kind": "sharp", "pin": 2}}}, "no analogue input"),
         ({"base": "tof-gyro", "sensors": {"f": SONAR | {"trigger": 37}}}, "an input only"),
         ({"sensors": {"f": {"kind": "ultrasonic", "trigger": 2}}}, "both trigger and echo"),
-        ({"sensors": {"f": {"kind": "sharp", "xshut": 2}}}, "xshut is not a key"),
+        ({"sensors": {"f": {"kind": "sharp", "xshut": 2}}}, "xshut: unknown key"),
         ({"sensors": {"f": {"kind": "ultrasound"}}}, "Did you mean 'ultrasonic'"),
         ({"sensors": {"f": SONAR | {"at_mm": [200, 0]}}}, "in a wall"),
         ({"sensors": {"f": SONAR | {"range_mm": 10}}}, "above min_mm"),
+        ({"sensors": {"f": {"deg": 0}}}, "'kind' is missing"),
+        ({"sensors": {"g": {"kind": "mpu6050", "address": "0x50"}}}, "from 104 to 105, not 80"),
+        ({"world": {"kind": "wals"}}, "Did you mean 'walls'"),
+        ({"limits": {"search_mm_s": 900}}, "must not exceed top_mm_s"),
+        ({"flaws": {"top_mm_s": 900}}, "flaws.top_mm_s: unknown key"),
         ({"board": "unoo"}, "Did you mean 'uno'"),
         ({"lost_echoes": 2}, "0.02 is 2%"),
-        ({"version": 3}, "Upgrade"),
+        ({"version": 4}, "Upgrade"),
     ],
 )
 def test_a_mistake_is_named(keys, message):
     with pytest.raises(InputError, match=message):
         described(**{"base": "uno-sonar"} | keys)
-
-
-def test_a_lone_setting_changes_the_default_robot_and_a_file_with_a_geometry_keeps_the_rest_of_it():
-    model = configure(None, settings=["robot.model.slip=0.1"]).robot.model
-    assert model == replace(UKMARSBOT, slip=0.1)
-    assert configure(None, {"--robot": "physics"}).robot.model == UKMARSBOT
-    assert described(slip=0.1) == model
-    assert described(version=1, side_sensor_deg=70) == RobotDescription(side_sensor_deg=70)

@@ -3,8 +3,9 @@
 import pytest
 
 from tests.sim.physics.circuit.test_pins import put, wired
-from tremaux.robot.description import Sensor
 from tremaux.sim.physics.circuit import BusHung
+from tremaux.sim.physics.parts.vl53l0x import Vl53l0x
+from tremaux.sim.physics.parts.vl6180x import Vl6180x
 
 FRONT, LEFT, RIGHT = 16, 17, 18
 
@@ -65,7 +66,7 @@ def test_three_vl53l0x_are_readdressed_and_read():
 
 @pytest.mark.parametrize("budget_us", [20000, 33000, 100000])
 def test_a_vl53l0x_keeps_its_timing_budget(budget_us):
-    circuit = wired("tof-gyro", cells=16, sensors={"eye": Sensor(kind="vl53l0x", range_mm=100)})
+    circuit = wired("tof-gyro", cells=16, sensors={"eye": Vl53l0x(range_mm=100)})
     sensor = driver("vl53l0x").VL53L0X(Busio(circuit), io_timeout_s=5)
     sensor.measurement_timing_budget = budget_us
     with sensor.continuous_mode():
@@ -82,7 +83,7 @@ def test_sensors_left_at_one_address_are_warned_of():
 
 
 def test_a_vl6180x_ranges_singly_and_continuously():
-    circuit = wired("tof-gyro", cells=1, sensors={"eye": Sensor(kind="vl6180x")})
+    circuit = wired("tof-gyro", cells=1, sensors={"eye": Vl6180x()})
     sensor = driver("vl6180x").VL6180X(Busio(circuit), offset=-4)
     assert (sensor.range, sensor.range_status) == (80, 0)
     assert sensor.read_lux(6) > 0

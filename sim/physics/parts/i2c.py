@@ -1,0 +1,64 @@
+"""What every part on the I2C bus shares: an address, and registers behind a pointer."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping
+from math import inf
+from typing import ClassVar
+
+from tremaux.sim.physics.parts.part import Part
+from tremaux.sim.physics.parts.wiring import PinHistory
+
+
+class I2cPart(Part):
+    """A write sets the register pointer and then stores bytes. Each byte moves the pointer on."""
+
+    POINTER_BYTES: ClassVar[int] = 1
+    MEASUREMENT: ClassVar[str] = ""
+    """What it measures, in a word, if `fetch` sets `was_read` when the program takes that."""
+    RANGES = {"address": (0x08, 0x77)}
+    on_i2c = True
+
+    address: int
+    """The one that it boots at."""
+    powered = True
+    was_read = False
+
+    def reboot(self) -> None:
+        """Put its registers as they are at power-on."""
+        self.bus_address = self.address
+        self.due_s = inf
+        """When `update` next has work to do."""
+        self._pointer = 0
+
+    def update(self, at_s: float) -> None:
+        """Do what has fallen due, and set `due_s` again."""
+
+    def store(self, register: int, value: int, at_s: float) -> None:
+        """The program writes a byte."""
+
+    @abstractmethod
+    def fetch(self, register: int, at_s: float) -> int:
+        """The program reads a byte."""
+
+    def receive(self, data: bytes, at_s: float) -> None:
+        if len(data) >= self.POINTER_BYTES:
+            self._pointer = int.from_bytes(data[: self.POINTER_BYTES], "big")
+            for value in data[self.POINTER_BYTES :]:
+                self.store(self._pointer, value, at_s)
+                self._move_on()
+
+    def send(self, count: int, at_s: float) -> bytes:
+        data = bytearray(count)
+        for index in range(count):
+            data[index] = self.fetch(self._pointer, at_s)
+            self._move_on()
+        return bytes(data)
+
+    def mistakes(self, pins: Mapping[str, PinHistory]) -> Iterator[str]:
+        if self.was_read and self.latest is None:
+            yield f"sensors.{self.name} is read, but has made no measurement. Start it first."
+        elif self.MEASUREMENT and not self.was_read and self.latest is not None:
+            yield f"sensors.{self.name} is started, but its {self.MEASUREMENT} is never read."
+
+    def _move_on(self) -> None:
+        self._pointer = (self._pointer + 1) % 256**self.POINTER_BYTES

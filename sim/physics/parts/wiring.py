@@ -1,0 +1,104 @@
+"""Where parts say what they do on their pins. The circuit then carries it out.
+
+Times are seconds on the processor's clock. A pin that is None is not wired, and is ignored.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from math import inf
+from typing import NamedTuple
+
+from tremaux.robot.description import Pin, Pinout
+
+FULL_SCALE = 1023
+"""Counts are those of a 10-bit converter, whatever the board has."""
+
+Edge = tuple[float, int, int]
+"""When an input changes, which pin, and to what level."""
+Watcher = Callable[[float | None, float], None]
+"""Takes a pin's new level, from 0 to 1 or None if it floats, and the time."""
+Share = Callable[[], float | None]
+"""A voltage as a share of the converter's reference, or None if it leaves the pin alone."""
+
+
+class PinHistory(NamedTuple):
+    """What a program has ever done with a pin."""
+
+    label: str
+    """Such as `pin 12 (sensors.front.echo)`."""
+    read: bool
+    output: bool
+    written: bool
+    """Written high, whether or not it was an output."""
+    high: bool
+
+    @property
+    def never_high(self) -> str:
+        return f"{self.label} {'is only ever low' if self.output else 'is never driven'}"
+
+
+class PulseOutput:
+    """A part's digital output that is timed to the microsecond. It is low between pulses."""
+
+    def __init__(self, pin: int | None, edges: list[Edge]) -> None:
+        self._pin, self._edges = pin, edges
+        self.rise_s = self.fall_s = -inf
+
+    def send(self, rise_s: float, fall_s: float) -> None:
+        """Call it from a watcher."""
+        self.rise_s, self.fall_s = rise_s, fall_s
+        if self._pin is not None:
+            self._edges += (rise_s, self._pin, 1), (fall_s, self._pin, 0)
+
+    def level(self, pin: int, at_s: float) -> int:
+        return int(self.rise_s <= at_s < self.fall_s)
+
+
+class Wiring:
+    def __init__(self, pinout: Pinout, reference_v: Callable[[], float]) -> None:
+        self._number, self._reference_v = pinout.number, reference_v
+        self.watchers: defaultdict[int, list[Watcher]] = defaultdict(list)
+        self.servos: list[tuple[int, Callable[[float, float], None]]] = []
+        self.pulsed: dict[int, PulseOutput] = {}
+        self.edges: list[Edge] = []
+        """Those of pulses that the processor has yet to be told of."""
+        self.levels: list[tuple[int, Callable[[], bool]]] = []
+        self.shares: defaultdict[int, list[Share]] = defaultdict(list)
+        self.reflections: defaultdict[int, list[tuple[int | None, Callable[[], float]]]]
+        self.reflections = defaultdict(list)
+
+    def watch(self, pin: Pin | None, changed: Watcher) -> None:
+        """Call `changed` the moment that the program changes this output."""
+        if pin is not None:
+            self.watchers[self._number(pin)].append(changed)
+
+    def servo(self, pin: Pin | None, command: Callable[[float, float], None]) -> None:
+        """Call `command` with the microseconds of each pulse, or 0 when they end, and the time."""
+        if pin is not None:
+            self.servos.append((self._number(pin), command))
+
+    def pulses(self, pin: Pin | None) -> PulseOutput:
+        if pin is None:
+            return PulseOutput(None, self.edges)
+        output = self.pulsed[self._number(pin)] = PulseOutput(self._number(pin), self.edges)
+        return output
+
+    def digital(self, pin: Pin | None, is_high: Callable[[], bool]) -> None:
+        """A level, which is looked at every few milliseconds."""
+        if pin is not None:
+            self.levels.append((self._number(pin), is_high))
+
+    def voltage(self, pin: Pin | None, volts: Callable[[], float]) -> None:
+        self.ratiometric(pin, lambda: volts() / self._reference_v())
+
+    def ratiometric(self, pin: Pin | None, share: Share, overrides: bool = False) -> None:
+        """A voltage that comes from the converter's own supply, and so sags with it."""
+        if pin is not None:
+            shares = self.shares[self._number(pin)]
+            shares.insert(0 if overrides else len(shares), share)
+
+    def reflection(self, pin: Pin | None, emitter: Pin | None, share: Callable[[], float]) -> None:
+        """What is added to an analogue pin while `emitter` is high, or always if there is none."""
+        if pin is not None:
+            lit_by = None if emitter is None else self._number(emitter)
+            self.reflections[self._number(pin)].append((lit_by, share))
