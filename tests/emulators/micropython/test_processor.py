@@ -281,3 +281,26 @@ def test_a_ping_with_the_default_timeout_takes_only_the_time_of_its_echo(run):
     """
     run(GEMINI + dedent(code), {"base": "gemini", "sensors": {"front": sonar}})
     assert run.model.seconds < 0.5
+
+
+def test_an_esp32_counts_in_hardware_while_a_callback_holds_the_processor(run):
+    robot = described(base="tof-gyro")
+    motor, encoder = robot.motors.left, robot.encoders.left
+    code = f"""
+        import esp32, time
+        from machine import *
+        a, b = Pin({encoder.a}), Pin({encoder.b})
+        counts = [Encoder(0, a, b, phases=4), Encoder(1, a, b), Counter(2, a, edge=3)]
+        unit, laps = esp32.PCNT(3, pin=a, rising=esp32.PCNT.INCREMENT, max=10), []
+        unit.irq(lambda unit: laps.append(unit.irq().flags()), unit.IRQ_MAX)
+        unit.start()
+        Timer(0, period=10, callback=lambda _: time.sleep_ms(5))
+        for pin in {[int(pin) for pin in (robot.motors.standby, motor.forward) if pin]}:
+            Pin(pin, Pin.OUT, value=1)
+        motor = PWM(Pin({motor.pwm}), freq=20000, duty_u16=20000)
+        time.sleep(0.3); motor.duty_u16(0); time.sleep(0.7)
+        print(*[count.value() for count in counts], 10 * len(laps) + unit.value())
+    """
+    four, one, both, rising = map(int, run(code, "tof-gyro", seconds=1.2).serial.split())
+    assert -four == run.model.counts()[0] > 100  # going forward, B leads A
+    assert [4 * one, 2 * both, 4 * rising] == pytest.approx([four, abs(four), abs(four)], abs=4)

@@ -21,6 +21,7 @@ processor, machine, rp2, system, buses = (
     __import__("standin." + name, None, None, ["*"])
     for name in ("cpu", "machine", "rp2", "system", "buses")
 )
+counters = __import__("standin.counters", None, None, ["*"])
 cpu = processor.cpu
 del sys.modules["typing"], sys.modules["collections.abc"]
 sys.modules.pop("collections", None)
@@ -82,6 +83,9 @@ sys.modules.update(
 )
 if cpu.board["name"] == "pico":
     sys.modules["rp2"] = rp2
+else:
+    sys.modules["esp32"] = counters
+    machine.Counter, machine.Encoder = counters.Counter, counters.Encoder
 try:
     __import__("main")
 except BaseException as error:

@@ -13,7 +13,7 @@ from contextlib import suppress
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
-from . import machine, rp2, system, threads, unconnected
+from . import counters, machine, rp2, system, threads, unconnected
 from .buses import Console
 from .cpu import END, NEVER, cpu
 from .files import Os
@@ -26,7 +26,7 @@ _AS_IN_CPYTHON = (
     # These are not built in, but people copy them to their boards.
     " abc bisect copy enum functools itertools operator string typing"
 )
-_NOT_SIMULATED = "aioble ctypes esp esp32 espnow framebuf pyb socket"
+_NOT_SIMULATED = "aioble ctypes esp espnow framebuf pyb socket"
 _MEMORY_BYTES, _FILE_BYTES = 1 << 30, 16 << 20
 _HEAP_BYTES = 200_000
 
@@ -98,6 +98,11 @@ class Interpreter:
             **unconnected.MODULES,
             **({"rp2": rp2} if platform == "rp2" else {}),
         }
+        if platform == "esp32":
+            self._built_in["esp32"] = SimpleNamespace(PCNT=counters.PCNT)
+            vars(self._built_in["machine"]).update(
+                Counter=counters.Counter, Encoder=counters.Encoder
+            )
 
     def boot(self) -> None:
         """After main.py, a board sits at its prompt, where timers and interrupts still run."""

@@ -57,7 +57,7 @@ class Pin:
 
     def __new__(cls, id: Any, *args: Any, **keywords: Any) -> "Pin":
         """Each pin has one object, so that a handler can compare what it is given."""
-        number = _number(id)
+        number = pin_number(id)
         if cls is not Pin or number not in Pin._pins:
             pin = object.__new__(cls)
             pin._open_drain = False
@@ -65,7 +65,7 @@ class Pin:
         return Pin._pins[number]
 
     def __init__(self, id: Any, mode: int | None = None, pull: int | None = None, **more: Any):
-        self.number = _number(id)
+        self.number = pin_number(id)
         self.init(mode, pull, **more)
 
     def init(
@@ -119,7 +119,7 @@ class Pin:
         return f"Pin({self.number})"
 
 
-def _number(pin: Any) -> int:
+def pin_number(pin: Any) -> int:
     if isinstance(pin, Pin):
         return pin.number
     number = pin
@@ -155,7 +155,7 @@ class Signal:
 
 class PWM:
     def __init__(self, pin: Any, freq: int | None = None, duty: int | None = None, **more: Any):
-        self._pin, self._hz, self._duty, self._invert = _number(pin), 5000, 0, False
+        self._pin, self._hz, self._duty, self._invert = pin_number(pin), 5000, 0, False
         self.init(freq, duty, **more)
 
     def init(
@@ -175,14 +175,14 @@ class PWM:
 
     def freq(self, hz: int | None = None) -> int:
         if hz is not None:
-            if _whole(hz) <= 0:
+            if whole(hz) <= 0:
                 raise ValueError("freq too small")
             self._hz = hz
         return self._hz
 
     def duty_u16(self, duty: int | None = None) -> int:
         if duty is not None:
-            if not 0 <= _whole(duty) <= FULL + 1 and cpu.board["name"] == "esp32":
+            if not 0 <= whole(duty) <= FULL + 1 and cpu.board["name"] == "esp32":
                 raise ValueError("duty_u16 must be from 0 to 65536")
             self._duty = duty if 0 <= duty < FULL else FULL  # a Pico takes it as unsigned
             cpu.write(self._pin, FULL - self._duty if self._invert else self._duty)
@@ -191,21 +191,21 @@ class PWM:
     def duty(self, duty: int | None = None) -> int:
         """The ESP32's, out of 1023."""
         if duty is not None:
-            if not 0 <= _whole(duty) <= 1023:
+            if not 0 <= whole(duty) <= 1023:
                 raise ValueError("duty must be from 0 to 1023")
             self.duty_u16(duty * FULL // 1023)
         return (self._duty * 1023 + FULL // 2) // FULL
 
     def duty_ns(self, ns: int | None = None) -> int:
         if ns is not None:
-            self.duty_u16(min(_whole(ns) * self._hz * FULL // 10**9, FULL))
+            self.duty_u16(min(whole(ns) * self._hz * FULL // 10**9, FULL))
         return self._duty * 10**9 // (self._hz * FULL)
 
     def deinit(self) -> None:
         cpu.write(self._pin, 0)
 
 
-def _whole(number: Any) -> int:
+def whole(number: Any) -> int:
     if not isinstance(number, int):
         raise TypeError("can't convert " + type(number).__name__ + " to int")
     return number
@@ -221,7 +221,7 @@ class ADC:
         if cpu.board["name"] == "pico" and isinstance(pin, int) and 0 <= pin <= ADC.CORE_TEMP:
             self._pin = None if pin == ADC.CORE_TEMP else _PICO_ADC_PINS[pin]
             return
-        self._pin = _number(pin)
+        self._pin = pin_number(pin)
         if self._pin not in cpu.board["analog"]:
             raise ValueError(f"pin {self._pin} has no ADC")
 
