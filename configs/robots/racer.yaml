@@ -5,18 +5,18 @@ wall_mm: 12
 
 board: stm32
 motors:
-  left:  {pwm: PA8, dir: PB12}
-  right: {pwm: PA9, dir: PB13}
+  left:  {pwm: PB8, dir: PB12}
+  right: {pwm: PB9, dir: PB13}
 encoders:
   left:  {a: PA15, b: PB3}
   right: {a: PB4, b: PB5}
 sensors:
   left_side:   {kind: infrared, at_mm: [42, 12], deg: 60, pin: PA0, emitter: PB14}
   left_front:  {kind: infrared, at_mm: [36, 28], deg: 5, pin: PA1, emitter: PB15}
-  right_front: {kind: infrared, at_mm: [36, -28], deg: -5, pin: PA2, emitter: PB15}
-  right_side:  {kind: infrared, at_mm: [42, -12], deg: -60, pin: PA3, emitter: PB14}
+  right_front: {kind: infrared, at_mm: [36, -28], deg: -5, pin: PA5, emitter: PB15}
+  right_side:  {kind: infrared, at_mm: [42, -12], deg: -60, pin: PA6, emitter: PB14}
   gyro:        {kind: mpu6050}
-  button:      {kind: button, pin: PB8}
+  button:      {kind: button, pin: PB10}
   battery:     {kind: battery, pin: PA4, full_scale_v: 9.9}
 
 outline: [[52, 14], [34, 35], [-38, 35], [-38, -35], [34, -35], [52, -14]]   # 70 x 90 mm

@@ -34,6 +34,20 @@ class Pinout:
     pwm_max: int = 255
     input_only: tuple[int, ...] = ()
     analog_only: tuple[int, ...] = ()
+    serial: tuple[tuple[int, int] | None, ...] = ()
+    """The TX and RX pins of `Serial`, `Serial1` and so on. None if it is USB, or has no default."""
+    other_serial: tuple[int, ...] = ()
+    """The pins of `Serial` on other boards that go by this name."""
+    buses: tuple[tuple[tuple[int, ...], tuple[int, ...]], ...] = ()
+    """The pins that can be SDA, and SCL, of each I2C controller. Empty if any output can."""
+    pwm_channels: tuple[tuple[int, ...], ...] = ()
+    """The pins of each group have one duty."""
+    uncertain_pwm: tuple[int, ...] = ()
+    """Only some chips that go by this name have a timer on these."""
+    interrupt_lines: tuple[tuple[int, ...], ...] = ()
+    """Only one pin of each group can interrupt."""
+    no_pulls: tuple[int, ...] = ()
+    has_pull_downs: bool = True
     labels: dict[str, int] = field(default_factory=dict)
     """The names that are not numbers. A pin is shown by the first that it has."""
     aliases: dict[str, int] = field(default_factory=dict)
@@ -69,6 +83,10 @@ def _span(first: int, last: int) -> tuple[int, ...]:
     return tuple(range(first, last + 1))
 
 
+def _stm32(names: str) -> tuple[int, ...]:
+    return tuple(16 * "ABC".index(name[1]) + int(name[2:]) for name in names.split())
+
+
 def _analog_names(numbers: tuple[int, ...]) -> dict[str, int]:
     return {f"A{index}": number for index, number in enumerate(numbers)}
 
@@ -86,6 +104,10 @@ def _atmega328(title: str, last: int) -> Pinout:
         adc_v=5.0,
         led=13,
         analog_only=_span(20, last),
+        serial=((1, 0),),
+        buses=(((18,), (19,)),),
+        no_pulls=_span(20, last),
+        has_pull_downs=False,
         labels=_analog_names(_span(14, last)),
     )
 
@@ -95,6 +117,8 @@ _ESP32 = (*_ESP32_OUTPUTS, *_span(34, 39))
 _ESP32_ANALOG = {0: 36, 3: 39, 4: 32, 5: 33, 6: 34, 7: 35, 10: 4, 11: 0, 12: 2, 13: 15}
 _ESP32_ANALOG |= {14: 13, 15: 12, 16: 14, 17: 27, 18: 25, 19: 26}
 _STM32 = _span(0, 47)
+_STM32_CHANNELS = "PA0 PA5 PA15, PA1 PB3, PA2 PB10, PA3 PB11, PA6 PB4, PA7 PA8 PB13, PA9 PB0 PB14, "
+_STM32_CHANNELS += "PA10 PB1 PB15"
 _PICO = _span(0, 29)
 
 BOARDS: dict[str, Pinout] = {
@@ -111,6 +135,9 @@ BOARDS: dict[str, Pinout] = {
         adc_max=1023,
         adc_v=5.0,
         led=13,
+        serial=((1, 0), (18, 19), (16, 17), (14, 15)),
+        buses=(((20,), (21,)),),
+        has_pull_downs=False,
         labels=_analog_names(_span(54, 69)),
     ),
     "esp32": Pinout(
@@ -125,6 +152,8 @@ BOARDS: dict[str, Pinout] = {
         adc_v=3.3,
         led=2,
         input_only=_span(34, 39),
+        serial=((1, 3),),
+        no_pulls=_span(34, 39),
         aliases={f"A{index}": n for index, n in _ESP32_ANALOG.items()} | {"VP": 36, "VN": 39},
     ),
     # The pins with a timer or an ADC channel on the common F1 and F4 parts.
@@ -139,6 +168,16 @@ BOARDS: dict[str, Pinout] = {
         adc_max=1023,
         adc_v=3.3,
         led=45,
+        serial=((9, 10),),  # PA9 and PA10, as on a Blue or Black Pill
+        other_serial=_stm32("PA2 PA3"),
+        buses=(
+            (_stm32("PB7 PB9"), _stm32("PB6 PB8")),
+            (_stm32("PB3 PB9 PB11"), _stm32("PB10")),
+            (_stm32("PB4 PC9"), _stm32("PA8")),
+        ),
+        pwm_channels=tuple(map(_stm32, _STM32_CHANNELS.split(","))),
+        uncertain_pwm=_stm32("PA5"),
+        interrupt_lines=tuple(_STM32[line::16] for line in range(16)),
         labels={f"P{'ABC'[n // 16]}{n % 16}": n for n in _STM32},
         aliases=_analog_names((*_span(0, 7), 16, 17)),
     ),
@@ -153,6 +192,9 @@ BOARDS: dict[str, Pinout] = {
         adc_max=1023,
         adc_v=3.3,
         led=25,
+        serial=(None, (0, 1), (8, 9)),
+        buses=((_PICO[0::4], _PICO[1::4]), (_PICO[2::4], _PICO[3::4])),
+        pwm_channels=tuple(_PICO[channel::16] for channel in range(14)),
         aliases=_analog_names(_span(26, 29)),
     ),
 }

@@ -156,6 +156,9 @@ class ChildProcessor(Processor):
             # A pin that is read with its whole port counts only if something drives it.
             case r.READ if not value or pin in circuit.inputs:
                 circuit.note_read([pin])
+            case r.PIN_FAULT:
+                place, _, fault = data.decode(errors="replace").rpartition("\n")
+                circuit.note_fault(pin, fault, place)
             case r.WARN:
                 self._warnings[data.decode(errors="replace")] = None
             case r.END:

@@ -149,6 +149,10 @@ class Circuit:
         """Record that the program has read these, for an emulator that keeps its own inputs."""
         self._pins.ever_read.update(pins)
 
+    def note_fault(self, pin: int, fault: str, place: str = "") -> None:
+        """Record what the chip did to a pin, such as `has no PWM.`, and at which `file:line`."""
+        self._pins.faults.setdefault((pin, fault), place)
+
     def warnings(self) -> list[str]:
         """The signs so far that the program and the description disagree about the wiring."""
         return find_mistakes(self.model, self._pins, self.i2c, self.bypassed)

@@ -16,7 +16,9 @@ def find_mistakes(model: Model, pins: Pins, bus: Bus, bypassed: set[str]) -> lis
     """
     wires = model.description.wires()
     used = {wire: _history(wire, pins) for wire in wires if wire.owner not in bypassed}
-    found = [*_outputs(used), *_inputs(model, used)]
+    faulty = {pin for pin, _ in pins.faults}
+    sound = {wire: pin for wire, pin in used.items() if wire.number not in faulty}
+    found = [*_faults(used, pins), *_outputs(sound), *_inputs(model, sound)]
     for name, part in model.parts.items():
         if (owner := f"sensors.{name}") not in bypassed:
             found += part.mistakes({w.role: pin for w, pin in used.items() if w.owner == owner})
@@ -27,6 +29,14 @@ def find_mistakes(model: Model, pins: Pins, bus: Bus, bypassed: set[str]) -> lis
 def _history(wire: Wire, pins: Pins) -> PinHistory:
     records = pins.ever_read, pins.ever_output, pins.ever_written, pins.ever_high
     return PinHistory(f"pin {wire.pin} ({wire})", *(wire.number in record for record in records))
+
+
+def _faults(used: dict[Wire, PinHistory], pins: Pins) -> Iterator[str]:
+    """They matter only on a pin that is wired."""
+    labels = {wire.number: pin.label for wire, pin in used.items()}
+    for (number, fault), place in pins.faults.items():
+        if number in labels:
+            yield f"{place}{': ' * bool(place)}{labels[number]} {fault}"
 
 
 def _outputs(used: dict[Wire, PinHistory]) -> Iterator[str]:
@@ -66,10 +76,10 @@ def _unwired(
     description: RobotDescription, wires: list[Wire], pins: Pins, bus: Bus
 ) -> Iterator[str]:
     pinout = description.pinout
-    known = {wire.number for wire in wires}
+    known, faulty = {wire.number for wire in wires}, {pin for pin, _ in pins.faults}
     if bus.parts or bus.unanswered:
         known |= {pinout.sda, pinout.scl}
-    driven = pins.ever_high & pins.ever_output - {pinout.led}
+    driven = pins.ever_high & pins.ever_output - {pinout.led} - faulty
     for verb, used in ("drives", driven), ("reads", pins.ever_read - pins.ever_output):
         if names := [pinout.name(pin) for pin in sorted(used - known)]:
             listed = f"pin{'s' * (len(names) > 1)} {', '.join(names)}"

@@ -20,6 +20,8 @@ class Pins:
         self.ever_high: set[int] = set()
         self.ever_output: set[int] = set()
         self.ever_written: set[int] = set()
+        self.faults: dict[tuple[int, str], str] = {}
+        """By a pin and what the chip did to it, the line of the program that first caused that."""
 
     def refresh(self, pin: int) -> bool:
         """Work out a pin's level from its mode and what was written. True if it has changed."""

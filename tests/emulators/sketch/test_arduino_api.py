@@ -146,7 +146,7 @@ void setup() {
   attachInterrupt(digitalPinToInterrupt(2), count, RISING);
   digitalWrite(7, HIGH); *portOutputRegister(digitalPinToPort(9)) |= digitalPinToBitMask(9);
   analogWrite(5, 150); analogWrite(6, 256 + 150);
-  while (abs(edges) < 100);
+  for (long seen = 0; abs(seen) < 100;) { noInterrupts(); seen = edges; interrupts(); }
   analogWrite(5, 0); analogWrite(6, 0);
   SHOW(edges, edges);
   wdt_enable(WDTO_60MS);

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tremaux.emulators import child
 from tremaux.emulators import records as r
+from tremaux.emulators.sketch.board import pack_board
 from tremaux.emulators.sketch.cache import Build
 from tremaux.emulators.sketch.files import holds_sketch
 from tremaux.process.supervisor import Ending
@@ -91,6 +92,7 @@ class SketchProcessor(child.ChildProcessor):
         self._records, self._sampled = [], []
         self._send(r.RUN, at_s=circuit.seconds)
         self._send(r.EEPROM, data=bytes(self.eeprom))
+        self._send(r.BOARD, data=pack_board(circuit.description))
         for pin in circuit.urgent:
             self._send(r.URGENT, pin)
         self._counts = self._read_counts()

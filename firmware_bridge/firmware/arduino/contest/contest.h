@@ -69,6 +69,7 @@ void commit() {
   follower::cut();
   board::cutPower();
   store::commit();
+  robot::ticked_us = micros();
   robot::tick();
   committed_ms = millis();
 #endif
@@ -282,10 +283,10 @@ void race() {
     going = kind != policy::OVER && driveLeg(kind, percent);
   }
   if (!fault || !nextPercent()) record::markOver();
+  commit();  // first, since the owner may switch off at the word
   console::write(fault ? "fault: " : "finished");
   if (fault) console::write(fault);
   console::write('\n');
-  commit();
   racing = false;
 }
 

@@ -41,7 +41,12 @@ void watch(uint8_t pin, void (*handler)()) {
 }
 
 // Out of 1023, whatever the ADC's resolution.
+#ifdef ARDUINO_ARCH_ESP32
+// Its raw readings are offset and bent. These are corrected by the chip's own calibration.
+int16_t readAnalog(uint8_t pin) { return (analogReadMilliVolts(pin) * 1023 + 1650) / 3300; }
+#else
 int16_t readAnalog(uint8_t pin) { return analogRead(pin) >> (ADC_BITS - 10); }
+#endif
 
 #ifdef __AVR__
 

@@ -62,11 +62,23 @@ void forget() {
 }
 
 // Only an AVR has a true EEPROM. The others keep a copy in RAM, and commit() puts it in flash.
-#if defined(ARDUINO_ARCH_STM32) && !defined(TREMAUX_NATIVE)
+#if defined(ARDUINO_ARCH_STM32)
 void open() { eeprom_buffer_fill(); }
 uint8_t readByte(int16_t address) { return eeprom_buffered_read_byte(address); }
-void writeByte(int16_t address, uint8_t value) { eeprom_buffered_write_byte(address, value); }
-bool commit() { return eeprom_buffer_flush(), true; }
+bool unsaved = false;
+void writeByte(int16_t address, uint8_t value) {
+  eeprom_buffered_write_byte(address, value);
+  unsaved = true;
+}
+// An F411 erases 128 KB for this. That wears it and takes a second, which is no hang.
+bool commit() {
+  if (!unsaved) return true;
+  board::cutPower();
+  board::armed = unsaved = false;
+  eeprom_buffer_flush();
+  board::feedWatchdog();
+  return true;
+}
 #else
 uint8_t readByte(int16_t address) { return EEPROM.read(address); }
 void writeByte(int16_t address, uint8_t value) { EEPROM.write(address, value); }

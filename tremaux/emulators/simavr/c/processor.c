@@ -10,13 +10,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "atmega.h"
-
-enum { EIMSK = 0x3D, WDTCSR = 0x60, WDE = 8, UCSR0B = 0xC1, TXEN = 8, JUMP_TO_ITSELF = 0xCFFF };
-enum { PCICR = 0x68, PCMSK0 = 0x6B };
+enum {
+  EIMSK = 0x3D,
+  WDTCSR = 0x60,
+  WDE = 8,
+  UCSR0B = 0xC1,
+  TXEN = 8,
+  RXEN = 16,
+  JUMP_TO_ITSELF = 0xCFFF
+};
+enum { PCICR = 0x68, PCMSK0 = 0x6B, OCIEA = 2 };
+static const int UART_CONTROLS[] = {UCSR0B, 0xC9, 0xD1, 0x131};
 
 avr_t *avr;
-static const Atmega *chip;
+const Atmega *chip;
 static Nanos start;
 static avr_cycle_count_t due;
 static int uart_count, uart_full, hanging;
@@ -61,11 +68,25 @@ static void on_conversion(avr_irq_t *irq, uint32_t value, void *unused) {
 static const AtmegaTimer *timer_of[PIN_COUNT];
 static int channel_of[PIN_COUNT];
 
+// tone() and Servo each take a timer out of PWM mode, and use its compare interrupt.
+static void check_timer(int pin, int is_connected) {
+  static uint8_t wants_pwm[PIN_COUNT];
+  const AtmegaTimer *timer = timer_of[pin];
+  if (atmega_waveform(avr->data, timer).pwm) {
+    wants_pwm[pin] = is_connected;
+  } else if ((wants_pwm[pin] || is_connected) && avr->data[timer->mask] & OCIEA) {
+    wiring_pin_fault(pin, timer == &chip->timers[2]
+                              ? "has no PWM, since tone() or an interrupt has taken its timer."
+                              : "has no PWM, since Servo or an interrupt has taken its timer.");
+  }
+}
+
 // PWM is read from the registers as a duty, which is quicker and steadier than its edges.
 static void show_pin(int pin) {
   int port = atmega_port(chip->ports[pin]), bit = chip->bits[pin] - '0';
   int output = avr->data[port + 1] >> bit & 1, latch = avr->data[port + 2] >> bit & 1;
   double duty = timer_of[pin] ? atmega_duty(avr->data, timer_of[pin], channel_of[pin]) : -1;
+  if (timer_of[pin]) check_timer(pin, duty >= 0);
   wiring_write(pin, duty < 0 ? latch : duty, now());
   wiring_mode(pin, output ? MODE_OUTPUT : latch ? MODE_PULLUP : MODE_INPUT, now());
 }
@@ -98,6 +119,11 @@ static void watch_register(int address, int pin) {
     avr->io[index].w.c = on_write, avr->io[index].w.param = hook;
   }
   *(int8_t *)memchr(hook->pins, -1, sizeof hook->pins) = pin;
+}
+
+static void on_uart_control(avr_irq_t *irq, uint32_t value, void *number) {
+  wiring_serial_pin(wiring_board.serial[(intptr_t)number].tx, 1, !!(value & TXEN), now());
+  wiring_serial_pin(wiring_board.serial[(intptr_t)number].rx, 0, !!(value & RXEN), now());
 }
 
 static void on_port_read(avr_irq_t *irq, uint32_t value, void *port) {
@@ -139,6 +165,7 @@ static void note_pin_changes(void) {
 void processor_slice_ends(Nanos at) {
   save_eeprom();
   note_pin_changes();
+  check_twi();
   for (int number = 0; number < chip->interrupt_count; number++) {
     if (avr->data[EIMSK] >> number & 1) wiring_note_read(chip->interrupt_pins[number]);
   }
@@ -146,6 +173,7 @@ void processor_slice_ends(Nanos at) {
   if (opcode() == JUMP_TO_ITSELF && !avr->sreg[S_I] && !(avr->data[WDTCSR] & WDE)) wiring_end();
 }
 
+const char *processor_place(void) { return ""; }
 void processor_hang(void) { hanging = 1; }
 
 // Trap the main loop in a jump to itself, as a bug would.
@@ -188,6 +216,7 @@ static void wire_pins(void) {
       timer_of[pin] = timer, channel_of[pin] = channel;
       watch_register(timer->control, pin), watch_register(timer->control + 1, pin);
       watch_register(timer->compare + channel * atmega_width(timer), pin);
+      watch_register(timer->mask, pin);
       if (timer->capture) watch_register(timer->capture, pin);
     }
   }
@@ -203,6 +232,9 @@ static void wire_uarts(void) {
     uint32_t flags = 0;  // neither print what is sent nor sleep while waiting for input
     avr_ioctl(avr, AVR_IOCTL_UART_SET_FLAGS('0' + number), &flags);
     avr_irq_register_notify(uart(number, UART_IRQ_OUTPUT), on_uart_byte, (void *)number);
+    avr->data[UART_CONTROLS[number]] = 0;  // simavr starts with the transmitter on
+    avr_irq_register_notify(avr_iomem_getirq(avr, UART_CONTROLS[number], NULL, AVR_IOMEM_IRQ_ALL),
+                            on_uart_control, (void *)number);
   }
   avr_irq_register_notify(uart(0, UART_IRQ_OUT_XON), on_uart_ready, NULL);
   avr_irq_register_notify(uart(0, UART_IRQ_OUT_XOFF), on_uart_full, NULL);

@@ -2,9 +2,12 @@
 #include <sim_avr.h>
 #include <sim_io.h>
 
+#include "atmega.h"
 #include "wiring.h"
 
 extern avr_t *avr;
+extern const Atmega *chip;
 Nanos now(void);
 avr_io_t *peripheral(const char *kind);
 void wire_twi(void);
+void check_twi(void);  // at the end of each slice

@@ -4,7 +4,15 @@
 #include "processor.h"
 
 enum { TWBR = 0xB8, TWSR, TWDR = 0xBB, TWCR };
-enum { TWEN = 0x04, TWWC = 0x08, TWSTO = 0x10, TWSTA = 0x20, TWEA = 0x40, TWINT = 0x80 };
+enum {
+  TWIE = 0x01,
+  TWEN = 0x04,
+  TWWC = 0x08,
+  TWSTO = 0x10,
+  TWSTA = 0x20,
+  TWEA = 0x40,
+  TWINT = 0x80
+};
 enum {
   STARTED = 0x08,
   RESTARTED = 0x10,
@@ -22,6 +30,23 @@ static avr_int_vector_t *vector;
 static int status = IDLE, address;
 static uint8_t written[256];
 static size_t written_size;
+static Nanos raised_at;
+
+static int is_unserved(void) {
+  return (avr->data[TWCR] & (TWIE | TWINT)) == (TWIE | TWINT) && !avr->sreg[S_I];
+}
+
+static void warn_unserved(void) {
+  static int warned;
+  if (warned++) return;
+  wiring_warn(
+      "Wire is used inside an interrupt or with interrupts off, and hangs, since it needs "
+      "interrupts itself.");
+}
+
+void check_twi(void) {
+  if (is_unserved() && now() - raised_at > 50000000) warn_unserved();
+}
 
 static void end_write(void) {
   if (written_size) wiring_i2c_write(address, written, written_size, now());
@@ -34,8 +59,9 @@ static int step(void) {
   if (avr->data[TWCR] & TWSTA) return status == IDLE ? STARTED : RESTARTED;
   if (status == STARTED || status == RESTARTED) {
     address = *data >> 1;
-    int reply = *data & 1 ? wiring_i2c_read(address, NULL, 0, now())
-                          : wiring_i2c_write(address, NULL, 0, now());
+    int reply = !wiring_i2c_reaches(chip->sda, chip->scl) ? I2C_NACK
+                : *data & 1 ? wiring_i2c_read(address, NULL, 0, now())
+                            : wiring_i2c_write(address, NULL, 0, now());
     if (reply == I2C_HUNG) return 0;
     return *data & 1 ? (reply ? READ_ACK : READ_NACK) : (reply ? WRITE_ACK : WRITE_NACK);
   }
@@ -51,13 +77,14 @@ static int step(void) {
 static avr_cycle_count_t on_done(avr_t *avr, avr_cycle_count_t when, void *unused) {
   int next = step();
   if (!next) return when + avr->frequency / 1000;
-  status = next;
+  status = next, raised_at = now();
   avr->data[TWSR] = (avr->data[TWSR] & 3) | status;
   avr_raise_interrupt(avr, vector);
   return 0;
 }
 
 static void on_control(avr_t *avr, avr_io_addr_t unused_address, uint8_t value, void *unused) {
+  if (!(value & TWEN) && is_unserved()) warn_unserved();  // Wire has timed out
   if (value & TWINT) avr_clear_interrupt(avr, vector);
   uint8_t flags = avr->data[TWCR] & (value & TWINT ? TWWC : TWWC | TWINT);
   avr->data[TWCR] = (value & ~(TWINT | TWWC | TWSTO)) | flags;

@@ -13,6 +13,7 @@ typedef struct {
   AtmegaTimer timers[6];
   int interrupt_count;
   int8_t interrupt_pins[6];  // of INT0 and the rest
+  int sda, scl;
 } Atmega;
 
 static const Atmega ATMEGA328P = {20,
@@ -24,7 +25,9 @@ static const Atmega ATMEGA328P = {20,
                                    {0x80, 0x84, 0x88, 0x86, 0x6F, {9, 10, -1}},
                                    {0xB0, 0xB2, 0xB3, 0, 0x70, {11, 3, -1}}},
                                   2,
-                                  {2, 3}};
+                                  {2, 3},
+                                  18,
+                                  19};
 
 static const Atmega ATMEGA2560 = {
     70,
@@ -39,7 +42,9 @@ static const Atmega ATMEGA2560 = {
      {0xA0, 0xA4, 0xA8, 0xA6, 0x72, {6, 7, 8}},
      {0x120, 0x124, 0x128, 0x126, 0x73, {46, 45, 44}}},
     6,
-    {21, 20, 19, 18, 2, 3}};
+    {21, 20, 19, 18, 2, 3},
+    20,
+    21};
 
 // The address of a port's PIN register. DDR and PORT follow it.
 static inline int atmega_port(char port) {
@@ -90,5 +95,7 @@ static inline double atmega_duty(const uint8_t *io, const AtmegaTimer *timer, in
   Waveform wave = atmega_waveform(io, timer);
   uint32_t compare = atmega_compare(io, timer, channel) & wave.compare_mask;
   double duty = !wave.pwm || !wave.top ? 0 : compare < wave.top ? (double)compare / wave.top : 1;
+  // A stopped timer leaves its output as it was.
+  if (!wave.divider && duty > 0) duty = atmega_value(io, timer, timer->counter) <= compare;
   return output == 2 ? duty : 1 - duty;
 }

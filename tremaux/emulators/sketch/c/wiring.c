@@ -26,10 +26,12 @@ typedef struct {
 // To the circuit: first those that wait in the queue, then those that end a message.
 enum { WRITE, MODE, SERVO, SENT, READ, SAMPLED, STORE, WARN, RAM, DRIVE, I2C_POST };
 enum { SLICE_ENDS = 11, EDGES, ANALOG, I2C_WRITE, I2C_READ, SENSE, WHEEL, RESTART, END, FAIL };
+enum { PIN_FAULT = 40 };
 // From the circuit.
 enum { EDGE, COUNT, LIGHT, RECEIVED, RUN, ANSWER, URGENT, ENCODER, EEPROM, HANG, MEASURE_RAM };
+enum { BOARD = 40 };
 
-enum { QUEUE = 4096, MAX_CHANGES = 32, MAX_TRANSFER = 256, NO_PIN = 255 };
+enum { QUEUE = 4096, MAX_CHANGES = 32, MAX_TRANSFER = 256 };
 
 typedef struct {
   uint8_t *bytes;
@@ -50,6 +52,9 @@ typedef struct {
 typedef struct {
   int mode, urgent, read, port_read;
   double level;
+  // While a serial port has the pin, what the program and the parts do with it is only kept.
+  int is_taken, is_tx, own_mode, input, has_input;
+  double own_level;
   // After MAX_CHANGES in one slice, only the mean level is passed on.
   int changes;
   Nanos busy_since, changed;
@@ -60,6 +65,7 @@ typedef struct {
 } Line;
 
 uint8_t wiring_eeprom[EEPROM_BYTES];
+Board wiring_board;
 
 static FILE *from_circuit, *to_circuit;
 static Buffer records, payload, inbox, sent, edges;
@@ -133,11 +139,17 @@ static void plan_edge(Encoder *encoder) {
       done < all ? slice_start + (slice_end - slice_start) * (2 * done + 1) / (2 * all) : NEVER;
 }
 
+static void show_input(int pin, int level) {
+  Line *line = &lines[pin];
+  line->input = level, line->has_input = 1;
+  processor_input(pin, level || (line->is_taken && line->is_tx));
+}
+
 // A and B follow a Gray code. The first pin changes last, as it is the one that interrupts.
 static void show_encoder(const Encoder *encoder) {
   int phase = encoder->count & 3, a = phase >= 2, b = phase == 1 || phase == 2;
-  if (encoder->b != NO_PIN) processor_input(encoder->b, b);
-  if (encoder->a != NO_PIN) processor_input(encoder->a, encoder->is_xor ? a ^ b : a);
+  if (encoder->b != NO_PIN) show_input(encoder->b, b);
+  if (encoder->a != NO_PIN) show_input(encoder->a, encoder->is_xor ? a ^ b : a);
 }
 
 static void take(const Record *record, const uint8_t *data) {
@@ -169,6 +181,7 @@ static void take(const Record *record, const uint8_t *data) {
       show_encoder(encoder);
       break;
     case EEPROM: memcpy(wiring_eeprom, data, record->size); break;
+    case BOARD: memcpy(&wiring_board, data, sizeof wiring_board); break;
     case HANG: processor_hang(); break;
     case MEASURE_RAM: processor_measure_ram(); break;
   }
@@ -255,7 +268,7 @@ void wiring_play(Nanos now) {
       show_encoder(encoder);
     } else if (edge_due() == due) {
       Edge edge = ((Edge *)edges.bytes)[next_edge++];
-      processor_input(edge.pin, edge.level);
+      show_input(edge.pin, edge.level);
     } else {
       end_slice(now);
     }
@@ -276,14 +289,14 @@ static void after_change(int pin, Nanos now) {
   if (lines[pin].level == 0) ask(EDGES, 0, 0, now, NULL, 0);
 }
 
-void wiring_mode(int pin, int mode, Nanos now) {
+static void set_mode(int pin, int mode, Nanos now) {
   if (lines[pin].mode == mode) return;
   lines[pin].mode = mode;
   post(MODE, pin, mode, now);
   after_change(pin, now);
 }
 
-void wiring_write(int pin, double level, Nanos now) {
+static void set_level(int pin, double level, Nanos now) {
   Line *line = &lines[pin];
   if (line->level == level) return;
   busy_lines = 1;
@@ -295,6 +308,38 @@ void wiring_write(int pin, double level, Nanos now) {
   }
   line->level = level, line->changed = now;
   after_change(pin, now);
+}
+
+void wiring_mode(int pin, int mode, Nanos now) {
+  lines[pin].own_mode = mode;
+  if (!lines[pin].is_taken) set_mode(pin, mode, now);
+}
+
+void wiring_write(int pin, double level, Nanos now) {
+  lines[pin].own_level = level;
+  if (!lines[pin].is_taken) set_level(pin, level, now);
+}
+
+// Both lines of a serial port idle high: the chip drives TX, and the USB adapter RX.
+void wiring_serial_pin(int pin, int is_tx, int is_taken, Nanos now) {
+  if (pin >= PIN_COUNT || lines[pin].is_taken == is_taken) return;
+  Line *line = &lines[pin];
+  line->is_taken = is_taken, line->is_tx = is_tx;
+  if (is_taken) {
+    wiring_pin_fault(pin, is_tx ? "is the serial port's TX, which begin() takes and holds high."
+                                : "is the serial port's RX, which begin() takes as an input.");
+  }
+  set_level(pin, is_taken ? 1 : line->own_level, now);
+  set_mode(pin, is_taken ? MODE_OUTPUT : line->own_mode, now);
+  if (line->has_input) show_input(pin, line->input);
+}
+
+int wiring_i2c_reaches(int sda, int scl) {
+  const Board *board = &wiring_board;
+  if (board->sda == NO_PIN || (board->sda == sda && board->scl == scl)) return 1;
+  wiring_pin_fault(board->sda == sda ? board->scl : board->sda,
+                   "is not the pin that Wire uses, so no part answers.");
+  return 0;
 }
 
 void wiring_servo(int pin, double pulse_us, Nanos now) { post(SERVO, pin, pulse_us, now); }
@@ -386,6 +431,15 @@ int32_t wiring_count(int wheel, Nanos now) { return ask(WHEEL, wheel, 0, now, NU
 void wiring_report_ram(int bytes) { post(RAM, 0, bytes, 0); }
 
 void wiring_warn(const char *text) { post_bytes(WARN, 0, 0, 0, text, strnlen(text, QUEUE)); }
+
+void wiring_pin_fault(int pin, const char *text) {
+  static const char *last[PIN_COUNT];  // a loop would repeat it without end
+  if (last[pin] == text) return;
+  last[pin] = text;
+  char message[QUEUE];
+  snprintf(message, sizeof message, "%s\n%s", processor_place(), text);
+  post_bytes(PIN_FAULT, pin, 0, 0, message, strlen(message));
+}
 
 static __attribute__((noreturn)) void leave(int kind, Nanos now, const char *text) {
   post_sent();

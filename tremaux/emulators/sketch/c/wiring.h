@@ -15,12 +15,24 @@ extern "C" {
 typedef uint64_t Nanos;  // on the circuit's clock
 #define NEVER UINT64_MAX
 
-enum { PIN_COUNT = 70, EEPROM_BYTES = 4096 };
+enum { PIN_COUNT = 70, NO_PIN = 255, EEPROM_BYTES = 4096 };
 enum { SUPPLY_PIN = PIN_COUNT };  // reads the ADC's reference, as a share of 5 V
 enum { MODE_INPUT, MODE_OUTPUT, MODE_PULLUP, MODE_PULLDOWN };
 enum { I2C_HUNG = -1, I2C_NACK, I2C_ACK };
 
 extern uint8_t wiring_eeprom[EEPROM_BYTES];
+
+// What the board's pins share, from the table in robot/description/boards.py.
+typedef struct {
+  struct {
+    uint8_t tx, rx;
+  } serial[4];
+  uint8_t sda, scl;  // NO_PIN unless the description names them
+  // Each counts from 1, and is 0 if the pin has none.
+  uint8_t pwm_channel[PIN_COUNT], interrupt_line[PIN_COUNT];
+  uint8_t sda_of_bus[PIN_COUNT], scl_of_bus[PIN_COUNT];
+} Board;
+extern Board wiring_board;
 
 // Returns the time at which the processor starts.
 Nanos wiring_open(void);
@@ -31,6 +43,10 @@ void wiring_play(Nanos now);
 void wiring_mode(int pin, int mode, Nanos now);
 void wiring_write(int pin, double level, Nanos now);  // 0 to 1: a level or a PWM duty
 void wiring_servo(int pin, double pulse_us, Nanos now);
+// A serial port takes its pins, or gives them back. Meanwhile their mode and level do nothing.
+void wiring_serial_pin(int pin, int is_tx, int is_taken, Nanos now);
+// Whether a master on these pins is wired to the parts. It warns if not.
+int wiring_i2c_reaches(int sda, int scl);
 void wiring_note_read(int pin);
 void wiring_note_port_read(int pin);       // read with the rest of its port, so perhaps not meant
 double wiring_analog(int pin, Nanos now);  // a share of the ADC's reference
@@ -48,6 +64,8 @@ int32_t wiring_count(int wheel, Nanos now);
 
 void wiring_report_ram(int bytes);
 void wiring_warn(const char *text);
+// A warning that starts with the place and the pin's name. It is dropped if the pin is not wired.
+void wiring_pin_fault(int pin, const char *text);
 __attribute__((noreturn)) void wiring_restart(Nanos now);  // as a new process
 __attribute__((noreturn)) void wiring_end(void);
 __attribute__((noreturn)) void wiring_fail(const char *text);
@@ -55,6 +73,7 @@ __attribute__((noreturn)) void wiring_fail(const char *text);
 // The processor supplies these.
 void processor_input(int pin, int level);
 void processor_slice_ends(Nanos now);
+const char *processor_place(void);  // the user's file:line that is being run, or ""
 void processor_hang(void);
 void processor_measure_ram(void);
 

@@ -52,6 +52,7 @@ def test_a_contest_goes_on_after_a_reset_and_falls_back():
         assert (model.cell, model.touches) == (MAZE.start, 0)
 
         handler.press(3.2)
+        handler.wait(2, lambda: b"cleared" in handler.printed)
         assert (handler.record().walls, handler.record().legs) == ({}, [])
 
 

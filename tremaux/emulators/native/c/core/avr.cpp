@@ -199,7 +199,20 @@ bool find_timer(int pin, int &index, int &channel) {
   return false;
 }
 
-bool servos_attached;
+constexpr int TONE_TIMER = 2, TONE_ALARM = INTERRUPT_COUNT - 2;
+int tone_pin = -1;
+const char *timer_taken[6];  // what then becomes of its pins
+
+void take_timer(int index, uint8_t control_a, uint8_t control_b, const char *fault) {
+  const Timer &timer = CHIP.timers[index];
+  for (int pin : timer.pins) {
+    if (pin >= 0 && pins[pin].modulated) wiring_pin_fault(pin, fault);
+  }
+  timer_taken[index] = fault;
+  io[timer.control] = control_a, io[timer.control + 1] = control_b;
+  sync_timer(index);
+}
+
 uint8_t analog_reference = DEFAULT;
 
 }  // namespace
@@ -260,9 +273,24 @@ void chip_show_pin(int pin, bool level_changed) {
 
 // The Servo library takes a timer out of PWM mode.
 void chip_servo_attached(int) {
-  servos_attached = true;
-  io[CHIP.timers[SERVO_TIMER].control] = 0, io[CHIP.timers[SERVO_TIMER].control + 1] = 2;
-  sync_timer(SERVO_TIMER);
+  take_timer(SERVO_TIMER, 0, 2, "has no PWM, since the Servo library has taken its timer.");
+}
+
+// There is one tone at a time. The pin's own square wave is left out.
+void chip_tone(int pin, uint32_t, uint32_t ms) {
+  if (tone_pin >= 0 && tone_pin != pin) return;
+  if (tone_pin < 0) take_timer(TONE_TIMER, 2, 4, "has no PWM, since tone() has taken its timer.");
+  tone_pin = pin;
+  set_alarm(TONE_ALARM, ms ? now + ms * MILLISECOND : NEVER, 0, [] { chip_no_tone(tone_pin); });
+}
+
+// The timer is fit for PWM again, but its pins stay off until the next analogWrite().
+void chip_no_tone(int pin) {
+  if (pin != tone_pin) return;
+  tone_pin = -1, timer_taken[TONE_TIMER] = nullptr;
+  clear_alarm(TONE_ALARM);
+  io[TCCR2A] = 1, io[TCCR2B] = 4, io[OCR2A] = 0;
+  sync_timer(TONE_TIMER);
 }
 
 void chip_yield(Nanos until) { wait_until(until); }
@@ -348,10 +376,7 @@ void analogWrite(uint8_t pin, int value) {
     warn("analogWrite() on pin %d, which has no PWM: it is only ever fully on or off.", pin);
     return digitalWrite(pin, value >= 128);
   }
-  if (servos_attached && index == SERVO_TIMER) {
-    warn("analogWrite() does not work on pin %d, since the Servo library has taken its timer.",
-         pin);
-  }
+  if (timer_taken[index] && !counts[index].pwm) wiring_pin_fault(pin, timer_taken[index]);
   spend();
   const Timer &timer = CHIP.timers[index];
   int compare = timer.compare + channel * atmega_width(&timer);

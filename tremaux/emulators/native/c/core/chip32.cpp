@@ -20,6 +20,17 @@ constexpr int PORT_WIDTH = NUM_DIGITAL_PINS == 48 ? 16 : 32, PORT_COUNT = 3;
 uint32_t inputs[PORT_COUNT], outputs[PORT_COUNT], known_outputs[PORT_COUNT];
 bool ports_watched;
 
+// An ESP32's converter reads 0 up to MIN_MV, is straight up to KNEE_MV, and then climbs faster.
+constexpr double ESP32_SUPPLY_MV = 3300, ESP32_MIN_MV = 142, ESP32_KNEE_MV = 2450;
+constexpr double ESP32_MAX_MV = 3150;
+
+double esp32_reading(double mv) {
+  double straight = (mv - ESP32_MIN_MV) / ESP32_SUPPLY_MV;
+  double shortfall = 1 - (ESP32_MAX_MV - ESP32_MIN_MV) / ESP32_SUPPLY_MV;
+  double past_knee = max(0.0, (mv - ESP32_KNEE_MV) / (ESP32_MAX_MV - ESP32_KNEE_MV));
+  return constrain(straight + shortfall * past_knee * past_knee, 0.0, 1.0);
+}
+
 }  // namespace
 
 volatile uint8_t &status_register = status;
@@ -48,6 +59,8 @@ void chip_show_pin(int pin, bool) {
 }
 
 void chip_servo_attached(int) {}
+void chip_tone(int, uint32_t, uint32_t) {}
+void chip_no_tone(int) {}
 
 #ifndef ARDUINO_ARCH_ESP32
 void chip_yield(Nanos until) { wait_until(until); }
@@ -89,12 +102,24 @@ void watchdog(uint32_t ms) {
 
 double sample(int pin) {
   spend(IS_ESP32 ? 40 * MICROSECOND : 5 * MICROSECOND);
-  return pin < NUM_DIGITAL_PINS ? wiring_analog(pin, now) : 0;
+  if (pin >= NUM_DIGITAL_PINS) return 0;
+  serial_lose_pin(pin);
+  return wiring_analog(pin, now);
 }
 
 void modulate(int pin, double duty) {
   if (pin >= NUM_DIGITAL_PINS) return;
+  serial_lose_pin(pin);
   set_duty(pin, duty);
+  int channel = wiring_board.pwm_channel[pin];
+  for (int other = 0; channel && other < NUM_DIGITAL_PINS; other++) {
+    if (wiring_board.pwm_channel[other] != channel || !pins[other].modulated) continue;
+    if (pins[other].duty == pins[pin].duty) continue;
+    for (int each : (int[]){other, pin}) {
+      wiring_pin_fault(each, "shares its PWM channel with another pin, so both get one duty.");
+    }
+    set_duty(other, duty);
+  }
   if (pins[pin].mode != MODE_OUTPUT) set_pin(pin, MODE_OUTPUT, false);
 }
 
@@ -111,7 +136,8 @@ int analogRead(uint8_t pin) {
 #ifdef ARDUINO_ARCH_RP2040
   if (pin < NUM_ANALOG_INPUTS) pin += A0;
 #endif
-  return sample(pin) * ((1 << read_bits) - 1) + 0.5;
+  double share = sample(pin);
+  return (IS_ESP32 ? esp32_reading(share * ESP32_SUPPLY_MV) : share) * ((1 << read_bits) - 1) + 0.5;
 }
 
 void analogWrite(uint8_t pin, int value) {
@@ -140,6 +166,14 @@ void tremaux_release_pwm(uint8_t pin) { pins[pin].modulated = false; }
 void attachInterruptArg(uint8_t pin, void (*function)(void *), void *argument, int trigger) {
   spend();
   if (pin >= NUM_DIGITAL_PINS) return;
+  int line = wiring_board.interrupt_line[pin];
+  for (int other = 0; line && other < NUM_DIGITAL_PINS; other++) {
+    if (other == pin || wiring_board.interrupt_line[other] != line || !pins[other].trigger)
+      continue;
+    pins[other].trigger = 0;
+    wiring_pin_fault(other,
+                     "has lost its interrupt, which every port's pin of that number shares.");
+  }
   handlers[pin] = {function, argument};
   pins[pin].interrupt = pin, pins[pin].trigger = trigger;
   if (function) wiring_note_read(pin);

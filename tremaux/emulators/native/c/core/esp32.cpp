@@ -83,7 +83,10 @@ bool ledcDetach(uint8_t pin) {
   return true;
 }
 
-uint32_t analogReadMilliVolts(uint8_t pin) { return sample(pin) * 3300 + 0.5; }
+uint32_t analogReadMilliVolts(uint8_t pin) {
+  double mv = sample(pin) * ESP32_SUPPLY_MV;
+  return constrain(mv, ESP32_MIN_MV, ESP32_MAX_MV) + 0.5;
+}
 
 struct hw_timer_t {
   int number;

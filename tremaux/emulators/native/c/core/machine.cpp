@@ -22,6 +22,8 @@ Alarm alarms[INTERRUPT_COUNT];
 uint64_t armed, pending;
 Nanos due, alarm_due = NEVER, last_call;
 bool running, hanging;
+const char *call_file;
+int call_line;
 
 void plan_alarms() {
   alarm_due = NEVER;
@@ -185,6 +187,8 @@ void fail(const char *format, ...) {
 
 void reboot() { wiring_restart(now); }
 
+Here::Here(const char *file, int line) { call_file = file, call_line = line; }
+
 }  // namespace tremaux
 
 using namespace tremaux;
@@ -192,7 +196,7 @@ using namespace tremaux;
 extern "C" {
 
 void __sanitizer_cov_trace_pc() {
-  now += BLOCK_TIME;
+  now += BLOCK_TIME, call_file = nullptr;
   if (now >= due || chip_ports_changed()) service();
 }
 
@@ -208,6 +212,13 @@ void processor_slice_ends(Nanos) {
   warned = true;
   warn("from %.1f s, the sketch spun for %d s or more in a loop that reads and writes nothing.",
        last_call / 1e9, int(STUCK_TIME / SECOND));
+}
+
+const char *processor_place() {
+  static char place[256];
+  if (!call_file) return "";
+  snprintf(place, sizeof place, "%s:%d", call_file + 2 * !strncmp(call_file, "./", 2), call_line);
+  return place;
 }
 
 void tremaux_reboot() { reboot(); }

@@ -84,10 +84,14 @@ void chip_sync();
 bool chip_ports_changed();
 void chip_show_pin(int pin, bool level_changed);
 void chip_servo_attached(int pin);
+void chip_tone(int pin, uint32_t hz, uint32_t ms);
+void chip_no_tone(int pin);
 void chip_yield(Nanos until);  // waits, letting other tasks run
 void chip_preempt();
 
 void serial_catch_up();
 void serial_drain();
+// On a 32-bit chip, a pin belongs to whatever set it up last.
+void serial_lose_pin(int pin);
 
 }  // namespace tremaux

@@ -43,7 +43,7 @@ void pinMode(uint8_t pin, uint8_t mode) {
              : mode == INPUT_PULLUP                ? MODE_PULLUP
              : mode == TREMAUX_PULLDOWN && !IS_AVR ? MODE_PULLDOWN
                                                    : MODE_OUTPUT;
-  if (!IS_AVR) pins[pin].modulated = false;
+  if (!IS_AVR) pins[pin].modulated = false, serial_lose_pin(pin);
   set_pin(pin, kind, IS_AVR && kind != MODE_OUTPUT ? kind == MODE_PULLUP : pins[pin].latch);
 }
 
@@ -159,10 +159,19 @@ int32_t map(int32_t value, int32_t from_low, int32_t from_high, int32_t low, int
   return int64_t(scaled) / (int64_t(from_high) - from_low) + low;
 }
 
-void tone(uint8_t pin, uint32_t, uint32_t) { pinMode(pin, OUTPUT); }
-void noTone(uint8_t pin) { digitalWrite(pin, LOW); }
+void tone(uint8_t pin, uint32_t hz, uint32_t ms, Here) {
+  spend(0);
+  chip_tone(pin, hz, ms);
+  pinMode(pin, OUTPUT);
+}
 
-uint8_t Servo::attach(int pin, int min_us, int max_us) {
+void noTone(uint8_t pin) {
+  spend(0);
+  chip_no_tone(pin);
+  digitalWrite(pin, LOW);
+}
+
+uint8_t Servo::attach(int pin, int min_us, int max_us, Here) {
   pinMode(pin, OUTPUT);
   if (pin < 0 || pin >= NUM_DIGITAL_PINS) return INVALID_SERVO;
   pin_ = pin, min_us_ = min_us, max_us_ = max_us;

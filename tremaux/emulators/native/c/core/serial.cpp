@@ -20,11 +20,31 @@ Nanos received_until;
 }  // namespace
 
 struct tremaux::Uart {
+  static void take_pins(HardwareSerial &port, bool taken) {
+    HardwareSerial *numbered[] = {&Serial, &Serial1, &Serial2, &Serial3};
+    for (int number = 0; number < 4; number++) {
+      if (&port != numbered[number]) continue;
+      if (port.tx_ < 0) port.tx_ = wiring_board.serial[number].tx;
+      if (port.rx_ < 0) port.rx_ = wiring_board.serial[number].rx;
+      port.lost_tx_ = port.lost_rx_ = false;
+      wiring_serial_pin(port.tx_, true, taken, now), wiring_serial_pin(port.rx_, false, taken, now);
+    }
+  }
+
+  static void lose_pin(HardwareSerial &port, int pin) {
+    if (pin != port.tx_ && pin != port.rx_) return;
+    bool is_tx = pin == port.tx_;
+    (is_tx ? port.lost_tx_ : port.lost_rx_) = true;
+    wiring_serial_pin(pin, is_tx, false, now);
+    wiring_pin_fault(pin, is_tx ? "is taken from the serial port, so what is printed is lost."
+                                : "is taken from the serial port, which then hears nothing.");
+  }
+
   static void transmit(HardwareSerial &port, Nanos until) {
     for (; port.sending_.size() && port.next_sent_ <= until; port.next_sent_ += port.byte_time_) {
       uint8_t byte = port.sending_.pop();
       interrupt_time += BYTE_INTERRUPT_TIME;
-      if (&port == &Serial || !Serial.byte_time_) wiring_send(byte);
+      if (!port.lost_tx_ && (&port == &Serial || !Serial.byte_time_)) wiring_send(byte);
     }
   }
 
@@ -38,7 +58,7 @@ struct tremaux::Uart {
         return;
       }
       for (HardwareSerial *port : open_ports) {
-        if (port && port->received_.size() < BUFFER) port->received_.push(byte);
+        if (port && !port->lost_rx_ && port->received_.size() < BUFFER) port->received_.push(byte);
       }
     }
   }
@@ -51,19 +71,28 @@ void tremaux::serial_catch_up() {
   }
 }
 
+void tremaux::serial_lose_pin(int pin) {
+  for (HardwareSerial *port : open_ports) {
+    if (port) Uart::lose_pin(*port, pin);
+  }
+}
+
 void tremaux::serial_drain() {
   for (HardwareSerial *port : open_ports) {
     if (port) Uart::transmit(*port, NEVER - SECOND);
   }
 }
 
-void HardwareSerial::open(uint32_t baud) {
+void HardwareSerial::begin(uint32_t baud, uint32_t, int rx, int tx, bool, uint32_t, uint32_t,
+                           Here) {
   spend();
 #ifdef ARDUINO_ARCH_RP2040
   if (this == &Serial) baud = 2000000;  // USB, whatever the sketch asks for
 #endif
   end();
+  if (rx >= 0 || tx >= 0) setRx(rx), setTx(tx);
   byte_time_ = 10 * SECOND / constrain(baud, 300u, 2000000u);
+  Uart::take_pins(*this, true);
   for (HardwareSerial *&port : open_ports) {
     if (port) continue;
     port = this;
@@ -75,6 +104,7 @@ void HardwareSerial::end() {
   if (!byte_time_) return;
   flush();
   byte_time_ = 0;
+  Uart::take_pins(*this, false);
   for (HardwareSerial *&port : open_ports) {
     if (port == this) port = nullptr;
   }

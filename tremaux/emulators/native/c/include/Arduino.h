@@ -108,6 +108,13 @@ static inline void yield(void) { delay(0); }
 #ifdef __cplusplus
 }
 
+namespace tremaux {
+// As a default argument, it notes the caller's file and line for warnings.
+struct Here {
+  Here(const char *file = __builtin_FILE(), int line = __builtin_LINE());
+};
+}  // namespace tremaux
+
 void setup();
 void loop();
 
@@ -118,7 +125,7 @@ inline uint32_t pulseInLong(uint8_t pin, uint8_t level, uint32_t timeout_us = 10
   return tremaux_pulse_in(pin, level, timeout_us, false);
 }
 
-void tone(uint8_t pin, uint32_t hz, uint32_t ms = 0);
+void tone(uint8_t pin, uint32_t hz, uint32_t ms = 0, tremaux::Here = {});
 void noTone(uint8_t pin);
 int32_t map(int32_t value, int32_t from_low, int32_t from_high, int32_t low, int32_t high);
 void randomSeed(uint32_t seed);

@@ -5,7 +5,7 @@
 class BluetoothSerial : public HardwareSerial {
  public:
   ~BluetoothSerial() { end(); }
-  bool begin(const String & = "", bool = false) { return open(1000000), true; }
+  bool begin(const String & = "", bool = false) { return HardwareSerial::begin(1000000), true; }
   bool hasClient() { return true; }
   bool connected(int = 0) { return true; }
   template <class... Any>

@@ -62,3 +62,10 @@ class EEPROMClass {
 };
 
 extern EEPROMClass EEPROM;
+
+#ifdef ARDUINO_ARCH_STM32
+void eeprom_buffer_fill();
+void eeprom_buffer_flush();
+uint8_t eeprom_buffered_read_byte(uint32_t address);
+void eeprom_buffered_write_byte(uint32_t address, uint8_t value);
+#endif

@@ -30,10 +30,8 @@ class ByteQueue {
 class HardwareSerial : public Stream {
  public:
   constexpr HardwareSerial(int = 0, int = 0) {}
-  template <class... Rest>
-  void begin(uint32_t baud = 115200, Rest...) {
-    open(baud);
-  }
+  void begin(uint32_t baud = 115200, uint32_t = 0, int rx = -1, int tx = -1, bool = false,
+             uint32_t = 0, uint32_t = 0, tremaux::Here = {});
   void end();
   int available() override;
   int peek() override;
@@ -44,21 +42,20 @@ class HardwareSerial : public Stream {
   TREMAUX_WRITE_OVERLOADS
   operator bool() const { return true; }
   bool opened() const { return byte_time_; }
-  void setRx(int) {}
-  void setTx(int) {}
-  void setRX(int) {}
-  void setTX(int) {}
+  void setRx(int pin) { rx_ = uint8_t(pin); }
+  void setTx(int pin) { tx_ = uint8_t(pin); }
+  void setRX(int pin) { setRx(pin); }
+  void setTX(int pin) { setTx(pin); }
   void setRxBufferSize(size_t) {}
   void setTxBufferSize(size_t) {}
   void setDebugOutput(bool) {}
-
- protected:
-  void open(uint32_t baud);
 
  private:
   friend struct tremaux::Uart;
   tremaux::ByteQueue received_, sending_;
   uint64_t byte_time_ = 0, next_sent_ = 0;
+  int16_t tx_ = -1, rx_ = -1;  // the board's own, until they are set
+  bool lost_tx_ = false, lost_rx_ = false;
 };
 
 extern HardwareSerial Serial;

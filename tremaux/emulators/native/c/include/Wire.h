@@ -12,15 +12,15 @@
 #define WIRE_HAS_TIMEOUT 1
 #endif
 
-// Every TwoWire is a master on the robot's one bus.
+// Every TwoWire is a master on the robot's one bus. Only `Wire` is held to that bus's pins.
 class TwoWire : public Stream {
  public:
   constexpr TwoWire(int = 0, int = 0) {}
   bool begin(int sda = -1, int scl = -1, uint32_t hz = 0);
   bool end() { return begun_ = false, true; }
-  bool setPins(int, int) { return true; }
-  bool setSDA(int) { return true; }
-  bool setSCL(int) { return true; }
+  bool setPins(int sda, int scl) { return setSDA(sda) && setSCL(scl); }
+  bool setSDA(int pin, tremaux::Here = {});
+  bool setSCL(int pin, tremaux::Here = {});
   void setClock(uint32_t hz);
   uint32_t getClock();
 
@@ -33,8 +33,8 @@ class TwoWire : public Stream {
 #endif
 
   void beginTransmission(int address);
-  uint8_t endTransmission(bool stop = true);
-  uint8_t requestFrom(int address, int size, int stop = true);
+  uint8_t endTransmission(bool stop = true, tremaux::Here = {});
+  uint8_t requestFrom(int address, int size, int stop = true, tremaux::Here = {});
   uint8_t requestFrom(int address, int size, uint32_t start, uint8_t start_size, int stop) {
     beginTransmission(address);
     while (start_size--) write(uint8_t(start >> 8 * start_size));
@@ -54,6 +54,7 @@ class TwoWire : public Stream {
  private:
   int transfer(bool reading, size_t size);
   uint8_t sending_[BUFFER_LENGTH] = {}, received_[BUFFER_LENGTH] = {};
+  int sda_ = SDA, scl_ = SCL;
   int address_ = 0, sending_size_ = 0, received_size_ = 0, next_ = 0;
   bool begun_ = false, timed_out_ = false;
   uint32_t clock_hz_ = 100000;

@@ -1,0 +1,134 @@
+"""What a chip's peripherals take from each other, and wiring that cannot work on it."""
+
+from pathlib import Path
+
+import pytest
+
+import tremaux
+from tests.emulators.running import SHOW, board_for, both_emulators, needs_zig, run, values
+from tests.firmware_bridge.firmware.bench import corridor
+from tremaux.robot.errors import ProgramError
+
+CASES = Path(__file__).with_name("conflicts")
+
+
+def simulate(case, emulator, seconds, model=None):
+    model = str(model or CASES / case / "robot.yaml")
+    sketch = str(CASES / case / f"{case}.ino")
+    return tremaux.simulate(sketch, corridor(3), model, seconds=seconds, emulator=emulator)
+
+
+def line_of(case, code):
+    lines = (CASES / case / f"{case}.ino").read_text().splitlines()
+    return next(number for number, line in enumerate(lines, 1) if code in line)
+
+
+def wired(board, left, right, **keys):
+    motors = {"left": {"pwm": left[0], "dir": left[1]}, "right": {"pwm": right[0], "dir": right[1]}}
+    return {"board": board, "motors": motors, "sensors": {}, **keys}
+
+
+@both_emulators
+@pytest.mark.parametrize(
+    ("case", "code", "cause"),
+    [
+        ("wire_in_isr", "Wire.endTransmission(false)", "Wire is used inside an interrupt"),
+        ("tone_timer", "tone(4", "pin 11 (motors.right.pwm) has no PWM, since tone()"),
+        ("serial_pins", "Serial.begin(115200)", "pin 1 (motors.left.back) is the serial port's TX"),
+    ],
+)
+def test_the_robot_goes_nowhere_and_the_cause_is_named(emulator, case, code, cause):
+    result = simulate(case, emulator, seconds=2)
+    place = f"{case}.ino:{line_of(case, code)}: " if emulator == "native" else ""
+    assert result.moves == 0
+    assert result.warnings[0].startswith(place + cause)
+
+
+SHARING = r"""
+#include <Servo.h>
+Servo servo;
+void setup() { Serial.begin(115200); pinMode(7, OUTPUT); }
+void loop() {
+  switch (Serial.read()) {
+    case 't': tone(4, 1000, 20); break;
+    case 'l': analogWrite(3, 200); break;
+    case 'r': analogWrite(9, 200); break;
+    case 's': servo.attach(12); break;
+  }
+}
+"""
+
+
+@both_emulators
+def test_pwm_works_again_after_a_tone_but_not_beside_a_servo(emulator):
+    with board_for(SHARING, emulator, **wired("uno", (3, 7), (9, 8))) as board:
+        for letters in b"", b"t", b"lr":
+            run(board, 0.05, letters)
+        levels = board.circuit._pins.levels
+        assert levels[3] == levels[9] == pytest.approx(200 / 255)
+        assert not any("PWM" in warning for warning in board.warnings())
+        run(board, 0.05, b"s")
+        assert (levels[3] > 0, levels[9]) == (True, 0)
+        assert "pin 9 (motors.right.pwm) has no PWM, since" in board.warnings()[0]
+
+
+@both_emulators
+def test_an_avr_has_i2c_on_its_own_pins_only(emulator):
+    sketch = """#include <Wire.h>
+    void setup() { Serial.begin(115200); Wire.begin(); Serial.println(Wire.requestFrom(0x68, 1)); }
+    void loop() {}"""
+    keys = {"sensors": {"gyro": {"kind": "mpu6050"}}, "i2c": {"sda": 2, "scl": 3}}
+    with board_for(sketch, emulator, **keys) as board:
+        assert run(board, 0.05) == ["0"]
+        assert "pin 2 (i2c.sda) is not the pin that Wire uses" in board.warnings()[0]
+
+
+@needs_zig
+def test_an_stm32_shares_channels_interrupt_lines_and_its_serial_pins():
+    sketch = (
+        SHOW
+        + """volatile int left, right;
+    void setup() {
+      Serial.begin(115200);
+      attachInterrupt(PA5, [] { left++; }, CHANGE);
+      attachInterrupt(PB5, [] { right++; }, CHANGE);
+      analogWrite(PA7, 100); analogWrite(PA8, 200);
+      delay(200); SHOW(left, left); SHOW(right, right); Serial.flush();
+      pinMode(PA9, OUTPUT); SHOW(lost, 1);
+    }
+    void loop() {}"""
+    )
+    encoders = {"left": {"a": "PA5"}, "right": {"a": "PB5"}}
+    keys = wired("stm32", ("PA7", "PA9"), ("PA8", "PB13"), encoders=encoders, counts_per_mm=9)
+    with board_for(sketch, **keys) as board:
+        shown = values(board, 0.3)
+        assert shown.keys() == {"left", "right"}
+        assert int(shown["left"]) == 0 < int(shown["right"])
+        assert board.circuit._pins.levels[7] == pytest.approx(200 / 255)
+        warnings = "\n".join(board.warnings())
+    assert "pin PA5 (encoders.left.a) has lost its interrupt" in warnings
+    assert "pin PA7 (motors.left.pwm) shares its PWM channel" in warnings
+    assert "pin PA9 (motors.left.dir) is taken from the serial port" in warnings
+
+
+@needs_zig
+def test_a_pico_panics_at_a_pin_of_the_other_bus():
+    sketch = "#include <Wire.h>\nvoid setup() { Wire1.setSDA(2);\nWire.setSDA(2); } void loop() {}"
+    with (
+        board_for(sketch, base="gemini") as board,
+        pytest.raises(ProgramError, match=r"sketch\.ino:3: pin 2 cannot be the SDA of Wire,"),
+    ):
+        run(board, 0.01)
+
+
+@needs_zig
+def test_an_esp32_reads_low_unless_it_is_asked_for_millivolts():
+    sketch = SHOW + (
+        "void setup() { Serial.begin(115200); SHOW(raw, analogRead(4) * 3300 / 4095);"
+        "SHOW(mv, analogReadMilliVolts(4)); } void loop() {}"
+    )
+    battery = {"kind": "battery", "pin": 4, "full_scale_v": 16.5}
+    with board_for(sketch, base="tof-gyro", battery_v=8, sensors={"battery": battery}) as board:
+        shown = values(board, 0.02)
+    assert int(shown["mv"]) == pytest.approx(1600, abs=15)
+    assert int(shown["raw"]) == pytest.approx(1460, abs=15)
