@@ -27,6 +27,10 @@ class RobotCrashed(RobotFault):
     """A user's Robot class raised, which is then the cause, or gave a report that is no report."""
 
 
+class PartFailed(TremauxError):
+    """A user's part of a simulated robot raised, which is then the cause. The exit code is 2."""
+
+
 class ProgramError(TremauxError):
     """A program that drives the motors did not compile, or crashed or hung."""
 

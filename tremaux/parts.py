@@ -1,10 +1,21 @@
 """What a part of your own is made from. See docs/parts.md."""
 
 from tremaux.robot.description import Pin
+from tremaux.sim.physics.parts import shipped_parts
 from tremaux.sim.physics.parts.beam import Beam, RangeFinder
 from tremaux.sim.physics.parts.gyro import Gyro
 from tremaux.sim.physics.parts.i2c import I2cPart
 from tremaux.sim.physics.parts.part import Part
 from tremaux.sim.physics.parts.wiring import PinHistory, Wiring
 
-__all__ = ["Beam", "Gyro", "I2cPart", "Part", "Pin", "PinHistory", "RangeFinder", "Wiring"]
+__all__ = [
+    "Beam",
+    "Gyro",
+    "I2cPart",
+    "Part",
+    "Pin",
+    "PinHistory",
+    "RangeFinder",
+    "Wiring",
+    "shipped_parts",
+]

@@ -25,27 +25,34 @@ _MAX_MM_S, _MAX_MM_S2 = LIMITS["top_mm_s"][1], LIMITS["accel_mm_s2"][1]
 def wall_sensors(description: RobotDescription) -> dict[str, str]:
     """The name of the sensor that does each job. A single front sensor is the left one."""
     sensors = description.sensing("walls")
+    chosen = _choose({name: sensor for name, sensor in sensors.items() if sensor.chip in _DRIVEN})
+    lacking = [n for role, n in _choose(sensors).items() if role not in (*chosen, "right_front")]
+    for name in (*lacking, *description.sensing("turning")):
+        if description.sensors[name].chip not in _DRIVEN:
+            raise InputError(
+                f"the firmware has no driver for sensors.{name}. It drives {', '.join(_DRIVEN)}. "
+                "Run a program of your own on this robot with `tremaux sim`."
+            )
+    if "left_front" not in chosen:
+        raise InputError(
+            "the firmware needs a wall sensor that looks ahead, with deg from "
+            f"-{_MAX_SPLAY_DEG} to {_MAX_SPLAY_DEG}, and this description has none."
+        )
+    return chosen
+
+
+def _choose(sensors: dict[str, Sensor]) -> dict[str, str]:
     bearings = {name: (sensor.deg + 180) % 360 - 180 for name, sensor in sensors.items()}
     chosen = {}
     for role, sign in ("left_side", 1), ("right_side", -1):
         if names := [name for name in sensors if 35 <= sign * bearings[name] <= 110]:
             chosen[role] = min(names, key=lambda name: abs(sign * bearings[name] - _BEST_SIDE_DEG))
     fronts = [name for name in sensors if abs(bearings[name]) <= _MAX_SPLAY_DEG]
-    if not fronts:
-        raise InputError(
-            "the firmware needs a wall sensor that looks ahead, with deg from "
-            f"-{_MAX_SPLAY_DEG} to {_MAX_SPLAY_DEG}, and this description has none."
-        )
     fronts.sort(key=lambda name: -sensors[name].at_mm[1])
-    chosen["left_front"] = fronts[0]
+    if fronts:
+        chosen["left_front"] = fronts[0]
     if len(fronts) > 1:
         chosen["right_front"] = fronts[-1]
-    for name in (*chosen.values(), *description.sensing("turning")):
-        if description.sensors[name].chip not in _DRIVEN:
-            raise InputError(
-                f"the firmware has no driver for sensors.{name}. It drives {', '.join(_DRIVEN)}. "
-                "Run a program of your own on this robot with `tremaux sim`."
-            )
     return {role: chosen[role] for role in ROLES if role in chosen}
 
 

@@ -87,6 +87,11 @@ def test_a_setting_wins_in_either_spelling(inline, setting):
     assert config.robot.model.flaws.slip == 0.1
 
 
+def test_a_setting_that_would_do_nothing_is_refused():
+    with pytest.raises(InputError, match="this robot lists its sensors"):
+        with_settings("=uno-sonar", ".side_sensor_deg=50")
+
+
 def test_one_key_of_the_default_robots_sensors_can_be_set():
     robot = with_settings(".sensors.left_side.deg=50")
     assert beams(robot) == beams(UKMARSBOT) | {"left_side": (61, 25, 50, "A2")}
@@ -115,4 +120,7 @@ def test_the_description_in_a_stored_log_is_that_of_its_file():
 
 def test_a_config_that_names_the_firmware_ukmarsbot_runs_avr():
     Path("old.yaml").write_text("robot: {kind: physics, firmware: ukmarsbot}\n")
-    assert configure("old.yaml").robot.firmware == "avr"
+    config = configure("old.yaml")
+    assert config.robot.firmware == "avr"
+    # A bench knows its batch by the keys as they were written.
+    assert config.sections["robot"].plain()["firmware"] == "ukmarsbot"

@@ -13,7 +13,7 @@ import typer
 
 from tremaux.cli.errors import report, show_warning
 from tremaux.firmware_bridge.link.signals import endings_interrupt
-from tremaux.robot.errors import InputError, TremauxError
+from tremaux.robot.errors import InputError, PartFailed, TremauxError
 from tremaux.terminal.console import tolerate_closed_streams
 from tremaux.version import __version__
 
@@ -82,8 +82,10 @@ def main(arguments: list[str] | None = None) -> None:
         where = f"{error.filename}: " if error.filename else ""
         sys.exit(report(InputError(f"{where}{error.strerror or error}.")))
     except Exception as error:
-        from tremaux.config.tables import part_failure
+        from tremaux.sim.physics.parts.blame import blame_part
 
-        if not (failure := part_failure(error)):
-            raise
-        sys.exit(report(failure))
+        try:
+            blame_part(error)
+        except PartFailed as failure:
+            sys.exit(report(failure))
+        raise

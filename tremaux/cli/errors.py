@@ -3,7 +3,7 @@
 import warnings
 from typing import Any
 
-from tremaux.robot.errors import InputWarning, RobotCrashed, RobotFault, TremauxError
+from tremaux.robot.errors import InputWarning, PartFailed, RobotCrashed, RobotFault, TremauxError
 from tremaux.robot.events import Outcome
 from tremaux.terminal.console import print_traceback, warn
 
@@ -18,7 +18,7 @@ def report(error: TremauxError) -> int:
     """Print the error, and return its exit code."""
     from tremaux.programs.loading import LoadFailed
 
-    if isinstance(error, LoadFailed | RobotCrashed) and error.__cause__:
+    if isinstance(error, LoadFailed | PartFailed | RobotCrashed) and error.__cause__:
         print_traceback(error.__cause__)
     warn(f"error: {error}")
     return 3 if isinstance(error, RobotFault) else 2

@@ -21,7 +21,6 @@ from tremaux.config.sections import (
     read_mission,
 )
 from tremaux.config.sim import SimKeys
-from tremaux.config.upgrade import upgrade_config
 from tremaux.log.plain import to_plain
 from tremaux.programs.explorers import split_name
 from tremaux.robot.errors import InputError
@@ -124,8 +123,7 @@ def read_sections(path: Path | str) -> Sections:
     for key, node in root.mapping().items():
         if home := _HOMES.get(plain_key(key)):
             raise node.error(f"unknown key here. It belongs, indented, under `{home}:`.")
-    entries = root.mapping(SECTIONS)
-    return upgrade_config({name: spell_out(name, node) for name, node in entries.items()})
+    return {name: spell_out(name, node) for name, node in root.mapping(SECTIONS).items()}
 
 
 def load_config(

@@ -31,12 +31,12 @@ def parse_document(data: bytes, path: Path, keys: Iterable[str]) -> Node:
     try:
         root = parse(lines.yaml(), source)
     except PlacedError as error:
-        raise lines.slip() or error from None
+        raise lines.likely_typo() or error from None
     if root.value is None:
         raise root.error("it holds no settings. `tremaux init` writes an example config.")
     if isinstance(root.value, str):
         why = "this is no YAML config: it has no keys. A maze file goes after --maze."
-        raise lines.slip() or root.error(why)
+        raise lines.likely_typo() or root.error(why)
     lines.report()
     return root
 

@@ -103,7 +103,7 @@ def _build(kind: Any, keys: list[str], node: Node, check: _Reader) -> Any:
     values = _validate(partial(Node.mapping, valid=keys), node, check)
     try:
         return kind(**values)
-    except InputError as error:
+    except ValueError as error:  # InputError is one, and a user's part may raise any
         named = (e for key, e in node.mapping(keys).items() if re.search(rf"\b{key}\b", str(error)))
         raise next(named, node).error(str(error)) from None
 

@@ -64,8 +64,8 @@ class Lines:
             why = f"{line[:60]!r} is no setting, and was passed over. Put # before a note."
             warnings.warn(str(self._error(index, why)), InputWarning, stacklevel=2)
 
-    def slip(self) -> PlacedError | None:
-        """For a file that did not parse: the first slip of the hand that would explain it."""
+    def likely_typo(self) -> PlacedError | None:
+        """For a file that did not parse: the first typo that would explain it."""
         above = ""
         for index in self._filled[:_MAX_LINES]:
             line = re.sub(r"\s+#.*", "", self._lines[index][:200])

@@ -8,6 +8,7 @@ from tremaux.backends.backend import Backend
 from tremaux.backends.kinds import KINDS, backend_of
 from tremaux.config.fill import fill
 from tremaux.config.node import Node, plain_key
+from tremaux.config.upgrade import upgrade_physics
 from tremaux.programs.loading import OptionError, locate_code
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def read_robot(node: Node) -> tuple[str, Backend]:
     entries.pop("kind", None)
     if kind in ON_A_PORT and "port" not in entries:
         raise node.error(f"a {kind} robot needs a port. Add the key `port`, or pass --port.")
-    return kind, fill(backend_of(kind), replace(node, value=entries))
+    return kind, fill(backend_of(kind), replace(node, value=upgrade_physics(entries)))
 
 
 def part_kinds(robot: Mapping[str, Any]) -> list[str]:

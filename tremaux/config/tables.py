@@ -1,14 +1,12 @@
 """Finds the class for a section's `kind`, in the tables of parts and of worlds."""
 
 import copyreg
-import inspect
 from collections.abc import Callable
 from dataclasses import fields
 from typing import Any
 
 from tremaux.config.node import Node, plain_key
-from tremaux.programs.loading import LoadFailed, is_file, load_subclass, locate_code, split_name
-from tremaux.robot.errors import InputError
+from tremaux.programs.loading import is_file, load_subclass, locate_code, split_name
 from tremaux.sim.physics.parts import shipped_parts
 from tremaux.sim.physics.parts.part import Part
 from tremaux.sim.physics.worlds import WORLDS
@@ -40,28 +38,10 @@ TABLES: dict[str, Callable[[Node], tuple[str, type]]] = {"parts": _part, "worlds
 def load_part(code: str) -> type[Part]:
     """A user's part, from `file.py:Class` or `module:Class`."""
     part: type[Part] = load_subclass(code, Part, "part", "tremaux.parts.Part")
-    if inspect.get_annotations(part) and "__dataclass_fields__" not in vars(part):
-        raise InputError(f"put @dataclass(kw_only=True) above the class {part.__name__}.")
+    part.check_class()
     # A bench worker cannot import a class that came from a file, so it loads the file itself.
     copyreg.pickle(part, lambda it: (_rebuilt, (code, _keys(it))))
     return part
-
-
-def part_failure(error: BaseException) -> LoadFailed | None:
-    """The error to show if a user's part raised this one."""
-    trace = error.__traceback__
-    while trace:
-        part, module = (
-            trace.tb_frame.f_locals.get("self"),
-            trace.tb_frame.f_globals.get("__name__", ""),
-        )
-        if isinstance(part, Part) and not module.startswith("tremaux."):
-            owner = f"sensors.{part.name}" if hasattr(part, "name") else type(part).__name__
-            failure = LoadFailed(f"{owner} raised {type(error).__name__}.")
-            failure.__cause__ = error.with_traceback(trace)
-            return failure
-        trace = trace.tb_next
-    return None
 
 
 def _keys(part: Part) -> dict[str, Any]:

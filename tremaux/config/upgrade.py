@@ -72,14 +72,12 @@ _SHARED |= {"reversed": False, "levels": []}
 """Every one of those kinds took every key at its default, and a log gave them so."""
 
 
-def upgrade_config(sections: _Entries) -> _Entries:
-    """The firmware `avr` was also called `ukmarsbot`."""
-    robot = sections["robot"].mapping() if "robot" in sections else {}
-    is_ours = "kind" not in robot or robot["kind"].word() == "physics"
-    if not (is_ours and "firmware" in robot and robot["firmware"].word() == "ukmarsbot"):
-        return sections
-    robot["firmware"] = replace(robot["firmware"], value="avr")
-    return sections | {"robot": replace(sections["robot"], value=robot)}
+def upgrade_physics(robot: _Entries) -> _Entries:
+    """A file may call the firmware `avr` by its earlier name. A flag, with no line, may not."""
+    firmware = robot.get("firmware")
+    if firmware and firmware.line and firmware.word() == "ukmarsbot":
+        return robot | {"firmware": replace(firmware, value="avr")}
+    return robot
 
 
 def upgrade_description(layers: list[Node], whole: tuple[str, ...]) -> Node:
@@ -100,6 +98,9 @@ def upgrade_description(layers: list[Node], whole: tuple[str, ...]) -> Node:
             entries["sensors"] = overlay(entries["sensors"], given[-1])
     elif "sensors" in entries:
         entries["sensors"] = _with_readings(entries["sensors"], entries)
+        for key, node in entries.items():
+            if key in SENSOR_KEYS and "reading" not in key and node.source.name == "--set":
+                raise node.error("this robot lists its sensors. Set a key of one of `sensors`.")
     return replace(merged, value={k: v for k, v in entries.items() if k not in SENSOR_KEYS})
 
 
@@ -139,6 +140,10 @@ def _regrouped(layer: Node) -> Node:
             moved = replace(section, value={key: entries.pop(key)})
             flag_wins = twin and twin.source != layer.source
             entries[name] = section if flag_wins else overlay(section, moved)
+    for name in entries.keys() & MOVED_KEYS.values():
+        for key, node in entries[name].mapping().items():
+            if (home := MOVED_KEYS.get(plain_key(key), name)) != name:
+                raise node.error(f"unknown key here. It belongs under `{home}`.")
     if _is_earlier(layer) and (sensors := entries.get("sensors")):
         own = {name: _own_keys(sensor) for name, sensor in sensors.mapping().items()}
         entries["sensors"] = replace(sensors, value=own)

@@ -17,6 +17,7 @@ from tremaux.process.supervisor import Child, Ending
 from tremaux.robot.errors import InputError, ProgramError, RobotFault
 from tremaux.sim.physics.circuit import Circuit, Edge
 from tremaux.sim.physics.model import Model
+from tremaux.sim.physics.parts.blame import blame_part
 
 HUNG_S = 15.0
 """Of real time, in one call that takes no simulated time."""
@@ -111,7 +112,8 @@ class ChildProcessor(Processor):
                     else:
                         self._act(kind, pin, value, at_s, payload[taken : taken + size])
                         taken += size
-            except (struct.error, IndexError, OverflowError, ValueError):
+            except (struct.error, IndexError, OverflowError, ValueError) as error:
+                blame_part(error)
                 raise ProgramError(self._cause_of(Ending(None))) from None
         return 0.0, 0
 

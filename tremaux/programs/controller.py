@@ -11,6 +11,7 @@ from tremaux.emulators.processor import Processor
 from tremaux.emulators.senses import Senses
 from tremaux.robot.errors import ProgramError
 from tremaux.sim.physics.model import Model
+from tremaux.sim.physics.parts.blame import blame_part
 
 Control = Callable[[Senses], Iterator[tuple[float, float]]]
 
@@ -33,6 +34,7 @@ class Controller(Processor):
         except ProgramError:
             raise
         except (Exception, SystemExit) as error:
+            blame_part(error)
             text = f"{type(error).__name__}: {error}" if str(error) else type(error).__name__
             failure = ProgramError(f"The controller raised {text.rstrip('.')}.")
             failure.printed = self._take_printed()

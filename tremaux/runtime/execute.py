@@ -61,7 +61,13 @@ def execute(job: Job, session: Session) -> Result:
             return _never_started(job, driver, outcome, error)
         except KeyboardInterrupt as interrupt:
             return _never_started(job, driver, "interrupted", interrupt)
-        result = driver.drive(run)
+        try:
+            result = driver.drive(run)
+        except Exception as error:
+            from tremaux.sim.physics.parts.blame import blame_part  # slow to import
+
+            blame_part(error)
+            raise
     session.finish()
     if run.robot.stop_confirmed is False:
         result = replace(result, message=f"{result.message}\n{UNCONFIRMED_STOP}")

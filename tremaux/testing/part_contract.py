@@ -28,6 +28,7 @@ def check_part(part: Part, board: BoardName = "uno") -> None:
     """
     if not isinstance(part, Part):
         raise TypeError(f"check_part needs a part with its keys, such as MyPart(), not {part!r}.")
+    part.check_class()
     description = RobotDescription(board=board, sensors={_NAME: part})
 
     def attempt(scenario: Callable[[_Build], None]) -> None:

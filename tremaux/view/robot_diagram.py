@@ -1,5 +1,6 @@
 """A robot description as a picture: the body in its cell, with its beams, beside its wiring."""
 
+from collections import Counter
 from collections.abc import Iterator
 from html import escape
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from tremaux.robot.description import RobotDescription
 from tremaux.sim.maze import Maze
 from tremaux.sim.physics.model import Model
+from tremaux.sim.physics.parts.i2c import I2cPart
 from tremaux.sim.physics.parts.part import Part
 
 _MARK = "<!-- A robot description, drawn by Tremaux -->"
@@ -33,6 +35,8 @@ def report(description: RobotDescription, title: str) -> str:
     """The same in words, with what each wall sensor sees from the centre of a cell."""
     d, lines = description, [_heading(description, title)]
     lines += [f"  {pin:>5}  {owner}.{role}" for pin, owner, role in wiring_rows(d)]
+    on_the_bus = (part for part in _parts_in_a_cell(d).values() if isinstance(part, I2cPart))
+    lines += [f"  {part.address:>#5x}  sensors.{part.name}, on I2C" for part in on_the_bus]
     lines.append(f"It turns on the spot with {d.half_gap_mm - d.radius_mm:.0f} mm to spare.")
     lines += [remark for part in _parts_in_a_cell(d).values() for remark in part.remarks()]
     return "\n".join(lines)
@@ -103,11 +107,13 @@ def _plan(d: RobotDescription, colours: dict[str, str]) -> Iterator[str]:
     for side in 1, -1:
         yield box(0, side * d.track_mm / 2, d.track_mm / 5, d.track_mm / 20, f'fill="{_INK}"')
     yield box(0, 0, 0.5 / scale, d.track_mm / 2, f'fill="{_FAINT}"')
+    stacked: Counter[tuple[float, float]] = Counter()
     for name, part in _parts_in_a_cell(d).items():
-        if not part.is_plotted:
+        if not (part.is_plotted or any(part.at_mm)):
             continue
         colour, (x, y) = colours[name], part.at_mm
-        label_at = px(x - 18 / scale, y)
+        stacked[part.at_mm] += 1  # parts in one place get a line each
+        label_at = px(x - (2 + 16 * stacked[part.at_mm]) / scale, y)
         for corners in part.drawing():
             yield polygon(corners, f'fill="{colour}" fill-opacity=".25" stroke="{colour}"')
         yield '<circle cx="{}" cy="{}" r="5" fill="{}"/>'.format(*px(x, y), colour)

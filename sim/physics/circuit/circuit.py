@@ -27,7 +27,7 @@ class Circuit:
         self.model, self.description = model, model.description
         self._wiring = wiring = Wiring(self.description.pinout, lambda: self.reference_v)
         for part in model.parts.values():
-            part.wire(wiring)
+            part.plug_in(wiring)
         self.seconds = 0.0
         """The end of the slice that the processor is to run next."""
         self.pulse_counts = True
@@ -66,6 +66,9 @@ class Circuit:
         model.step(dt_s)
         self._began_s, self.seconds = began_s, began_s + dt_s
         edges = self._poll() if self._wiring.levels else []
+        for timer in self._wiring.timers:
+            timer.run_until(self.seconds)
+            edges = sorted(edges + self._wiring.take_edges(), key=itemgetter(0))
         if self._encoders and self.pulse_counts:
             for encoder, count in zip(self._encoders, self.counts(), strict=True):
                 encoder.move(count, began_s, dt_s)
@@ -165,13 +168,12 @@ class Circuit:
     def _changed(self, pin: int, at_s: float) -> list[Edge]:
         if not self._pins.refresh(pin):
             return []
-        levels, pending = self._pins.levels, self._wiring.edges
+        levels = self._pins.levels
         for follow in self._followers.get(pin, ()):
             follow(levels, at_s)
         for watcher in self._wiring.watchers.get(pin, ()):
             watcher(levels.get(pin), at_s)
-        edges, pending[:] = pending[:], ()
-        return edges
+        return self._wiring.take_edges() if self._wiring.edges else []
 
     def _poll(self) -> list[Edge]:
         edges = []

@@ -13,7 +13,7 @@ class Bus:
     def __init__(self, parts: list[I2cPart]) -> None:
         self.parts = parts
         for part in parts:
-            part.reboot()
+            part.reset()
         self.hung = False
         """Set it, and every transaction raises BusHung."""
         self.unanswered: set[int] = set()

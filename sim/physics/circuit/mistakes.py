@@ -19,7 +19,8 @@ def find_mistakes(model: Model, pins: Pins, bus: Bus, bypassed: set[str]) -> lis
     found = [*_outputs(used), *_inputs(model, used)]
     for name, part in model.parts.items():
         if (owner := f"sensors.{name}") not in bypassed:
-            found += part.mistakes({w.role: pin for w, pin in used.items() if w.owner == owner})
+            own = part.mistakes({w.role: pin for w, pin in used.items() if w.owner == owner})
+            found += [own] if isinstance(own, str) else own or ()
     found += [*_unwired(model.description, wires, pins, bus), *_bus(bus)]
     return list(dict.fromkeys(found))
 

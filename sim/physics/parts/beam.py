@@ -1,5 +1,6 @@
 """What the sensors that look at walls share: a fan of rays, and perhaps a servo to aim it."""
 
+from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import atan2, cos, hypot, inf, radians, sin
@@ -34,7 +35,7 @@ class Beam(Part):
     """Half of the beam's width."""
     range_mm: float = 1000.0
 
-    def start(self) -> None:
+    def _prepare(self) -> None:
         description = self.body.description
         self._cast, self._chassis = self.body.world.cast, self.body.chassis
         spreads = [radians(self.beam_deg * share) for share in self.FAN]
@@ -48,9 +49,13 @@ class Beam(Part):
         self.hand_mm: float | None = None
         """A hand is held this far in front of it."""
 
-    def wire(self, wiring: Wiring) -> None:
+    def plug_in(self, wiring: Wiring) -> None:
         if self.turner:
             wiring.servo(self.servo, self.turner.pulse)
+        super().plug_in(wiring)
+
+    @abstractmethod
+    def measure(self, age_s: float) -> float: ...
 
     def aim_deg(self, age_s: float = 0.0) -> float:
         """To the left of straight ahead."""

@@ -20,7 +20,7 @@ class Gyro(Part):
     def bounds(self) -> tuple[float, float]:
         return -2000.0, 2000.0
 
-    def start(self) -> None:
+    def _prepare(self) -> None:
         self._bias_deg_s = self.flaws.gyro_bias_deg_s * self.random.choice((-1, 1))
         self._scale = 1 + self.flaws.gyro_error * self.random.uniform(-1, 1)
         self._scale *= -1 if self.reversed else 1

@@ -23,12 +23,16 @@ class I2cPart(Part):
     powered = True
     was_read = False
 
-    def reboot(self) -> None:
-        """Put its registers as they are at power-on."""
+    def reset(self) -> None:
+        """Return to its state at power-on."""
         self.bus_address = self.address
         self.due_s = inf
         """When `update` next has work to do."""
         self._pointer = 0
+        self.reboot()
+
+    def reboot(self) -> None:
+        """Put its registers as they are at power-on."""
 
     def update(self, at_s: float) -> None:
         """Do what has fallen due, and set `due_s` again."""
@@ -50,7 +54,12 @@ class I2cPart(Part):
     def send(self, count: int, at_s: float) -> bytes:
         data = bytearray(count)
         for index in range(count):
-            data[index] = self.fetch(self._pointer, at_s)
+            value = self.fetch(self._pointer, at_s)
+            try:
+                data[index] = value
+            except (TypeError, ValueError):
+                why = f"fetch gave {value!r} for register {self._pointer:#04x}, which is no byte"
+                raise ValueError(why) from None
             self._move_on()
         return bytes(data)
 

@@ -43,7 +43,6 @@ class Infrared(Beam):
         return super().may_share(key, other, other_key)
 
     def start(self) -> None:
-        super().start()
         axis = self.looks_sideways
         facing = (sin if axis else cos)(radians(self.deg))
         gap_mm = self.body.description.half_gap_mm - self.at_mm[axis] * (1 if facing > 0 else -1)
@@ -64,7 +63,6 @@ class Infrared(Beam):
         return counts if counts > 0 else 0
 
     def wire(self, wiring: Wiring) -> None:
-        super().wire(wiring)
         wiring.ratiometric(self.pin, lambda: self.body.ambient / FULL_SCALE)
         wiring.reflection(self.pin, self.emitter, lambda: self.sample() / FULL_SCALE)
 

@@ -41,7 +41,6 @@ class Mpu6050(Gyro, I2cPart):
             yield from super().mistakes(pins)
 
     def reboot(self) -> None:
-        super().reboot()
         self._registers = bytearray(256)
         self._registers[_POWER], self._registers[_WHO_AM_I] = _SLEEP, 0x68
         self._fifo = bytearray()
@@ -113,7 +112,7 @@ class Mpu6050(Gyro, I2cPart):
     def store(self, register: int, value: int, at_s: float) -> None:
         registers = self._registers
         if register == _POWER and value & _RESET:
-            self.reboot()
+            self.reset()
         elif register == _USER_CONTROL:
             registers[register] = value & 0xF0  # the reset bits clear themselves
             if value & _FIFO_RESET:

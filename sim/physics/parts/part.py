@@ -1,16 +1,22 @@
 """What every part is, ours or a user's. See docs/parts.md."""
 
-from abc import ABC, abstractmethod
+from abc import ABC
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from inspect import get_annotations
 from math import floor, inf
+from numbers import Real
 from random import Random
-from typing import Protocol, Self
+from typing import Protocol, Self, get_type_hints
 
 from tremaux.robot.description import Point, RobotDescription, Sensor
+from tremaux.robot.errors import InputError
 from tremaux.sim.physics.chassis import Chassis
 from tremaux.sim.physics.parts.wiring import PinHistory, Wiring
 from tremaux.sim.physics.worlds.world import World
+
+_FIELDS = "__dataclass_fields__"
+_MOUNTED = ("body", "name", "flaws", "random", "latest", "unit", "senses")
 
 
 class Body(Protocol):
@@ -35,6 +41,27 @@ class Part(Sensor, ABC):
     period_s = 0.0
     """From one reading to the next, when it runs freely. At 0 it measures whenever it is read."""
 
+    def __init_subclass__(cls) -> None:
+        """A key's new default needs no annotation, without which a dataclass would ignore it."""
+        inherited = {name for base in cls.__bases__ for name in getattr(base, _FIELDS, ())}
+        for name in (inherited & vars(cls).keys()) - cls.__annotations__.keys():
+            base = next(base for base in cls.__mro__[1:] if name in get_annotations(base))
+            cls.__annotations__[name] = get_type_hints(base, include_extras=True)[name]
+
+    @classmethod
+    def check_class(cls) -> None:
+        """Raise InputError for a mistake that would make a user's class misbehave in silence."""
+        if get_annotations(cls) and _FIELDS not in vars(cls):
+            raise InputError(f"put @dataclass(kw_only=True) above the class {cls.__name__}.")
+        for key in fields(cls):
+            ours = getattr(Part, key.name, None)
+            if key.name in _MOUNTED or callable(ours) or isinstance(ours, property):
+                raise InputError(f"every part has a `{key.name}` already. Rename that field.")
+        if cls.on_i2c and not (hasattr(cls, "address") or "address" in getattr(cls, _FIELDS)):
+            raise InputError(f"give {cls.__name__} its I2C address, as in `address: int = 0x1E`.")
+        if cls.unit and cls.measure is Part.measure:
+            raise InputError(f"the part {cls.__name__} has a unit, so it must define measure.")
+
     def mounted(self, body: Body, name: str, seed: int) -> Self:
         part = replace(self)
         part._mount(body, name, seed)
@@ -46,16 +73,23 @@ class Part(Sensor, ABC):
         """Its own, so that reading one part changes nothing in another."""
         self.latest: float | None = None
         self.held_period: int | None = None
+        self._prepare()
         self.start()
+
+    def _prepare(self) -> None:
+        """As `start`, for our own base classes, so that a user's need not call `super`."""
+
+    def plug_in(self, wiring: Wiring) -> None:
+        self.wire(wiring)
 
     # What a kind of part defines
 
     def start(self) -> None:
         """Set up its state, and draw the faults of this particular one from `random`."""
 
-    @abstractmethod
     def measure(self, age_s: float) -> float:
         """One measurement in its `unit`, faults included, as of that long ago."""
+        return 0  # a part that only takes output, such as a light
 
     def wire(self, wiring: Wiring) -> None:
         """Say what it does on its pins."""
@@ -87,11 +121,15 @@ class Part(Sensor, ABC):
     @property
     def is_plotted(self) -> bool:
         """Whether it helps to navigate. Then its readings are logged, and should be used."""
-        return self.senses in ("walls", "turning", "other")
+        measures = type(self).measure is not Part.measure
+        return measures and self.senses in ("walls", "turning", "other")
 
     def sample(self, age_s: float = 0.0) -> float:
         """A fresh measurement, which the log then shows."""
-        self.latest = value = self.measure(age_s)
+        value = self.measure(age_s)
+        if self.latest is None and not isinstance(value, Real):
+            raise TypeError(f"measure gave {value!r}, which is no number")
+        self.latest = value
         return value
 
     def read(self) -> float:

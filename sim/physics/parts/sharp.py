@@ -48,7 +48,6 @@ class Sharp(RangeFinder):
         return self.blurred(distance_mm)
 
     def wire(self, wiring: Wiring) -> None:
-        super().wire(wiring)
         wiring.voltage(self.pin, self.volts)
 
     def volts(self) -> float:

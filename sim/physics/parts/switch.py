@@ -35,5 +35,4 @@ class Switch(RangeFinder):
         return float(self.min_mm <= seems_mm <= self.range_mm)
 
     def wire(self, wiring: Wiring) -> None:
-        super().wire(wiring)
         wiring.digital(self.pin, lambda: bool(self.read()) == (self.active == "high"))

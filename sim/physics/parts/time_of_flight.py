@@ -41,17 +41,15 @@ class TimeOfFlight(RangeFinder, I2cPart):
         return distance_mm if distance_mm <= self.range_mm else inf
 
     def wire(self, wiring: Wiring) -> None:
-        super().wire(wiring)
         wiring.watch(self.xshut, self._shutdown_changed)
 
     def _shutdown_changed(self, level: float | None, at_s: float) -> None:
         """The breakout boards pull XSHUT up. A part that is shut down forgets its address."""
         was_powered, self.powered = self.powered, level is None or level > 0.5
         if was_powered and not self.powered:
-            self.reboot()
+            self.reset()
 
     def reboot(self) -> None:
-        super().reboot()
         self._registers: defaultdict[int, int] = defaultdict(int)
         self._ready_s = inf
         self._period_s = 0.0

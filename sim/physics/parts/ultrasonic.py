@@ -55,7 +55,6 @@ class Ultrasonic(RangeFinder):
         return self.blurred(distance_mm)
 
     def wire(self, wiring: Wiring) -> None:
-        super().wire(wiring)
         self._echo, self._armed = wiring.pulses(self.echo), False
         wiring.watch(self.trigger, self._triggered)
 

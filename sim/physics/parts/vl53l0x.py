@@ -63,7 +63,7 @@ class Vl53l0x(TimeOfFlight):
         elif register == self._ADDRESS:
             self.bus_address = value & 0x7F
         elif register == self._SOFT_RESET:
-            self.reboot()
+            self.reset()
             if not value:  # held in reset, where its model number reads 0
                 self._put(0xC0, 1, 0)
         elif register == self._NVM_STROBE and not value:

@@ -6,13 +6,15 @@ Times are seconds on the processor's clock. A pin that is None is not wired, and
 from collections import defaultdict
 from collections.abc import Callable
 from math import inf
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from tremaux.robot.description import Pin, Pinout
 
 FULL_SCALE = 1023
 """Counts are those of a 10-bit converter, whatever the board has."""
+_MIN_PERIOD_S = 0.001
 
+_Function = TypeVar("_Function")
 Edge = tuple[float, int, int]
 """When an input changes, which pin, and to what level."""
 Watcher = Callable[[float | None, float], None]
@@ -45,13 +47,31 @@ class PulseOutput:
         self.rise_s = self.fall_s = -inf
 
     def send(self, rise_s: float, fall_s: float) -> None:
-        """Call it from a watcher."""
+        """Call it from a watcher or a timer."""
         self.rise_s, self.fall_s = rise_s, fall_s
         if self._pin is not None:
             self._edges += (rise_s, self._pin, 1), (fall_s, self._pin, 0)
 
     def level(self, pin: int, at_s: float) -> int:
         return int(self.rise_s <= at_s < self.fall_s)
+
+
+class Timer:
+    def __init__(self, period_s: float, tick: Callable[[float], None]) -> None:
+        if not period_s >= _MIN_PERIOD_S:
+            raise ValueError(f"a timer's period must be {_MIN_PERIOD_S} s or more, not {period_s}")
+        self._period_s, self._tick, self._due_s = period_s, tick, 0.0
+
+    def run_until(self, until_s: float) -> None:
+        while self._due_s < until_s:
+            self._tick(self._due_s)
+            self._due_s += self._period_s
+
+
+def _function(given: _Function) -> _Function:
+    if not callable(given):
+        raise TypeError(f"wiring takes a function, such as `lambda: 2.5`, and not {given!r}")
+    return given
 
 
 class Wiring:
@@ -62,6 +82,7 @@ class Wiring:
         self.pulsed: dict[int, PulseOutput] = {}
         self.edges: list[Edge] = []
         """Those of pulses that the processor has yet to be told of."""
+        self.timers: list[Timer] = []
         self.levels: list[tuple[int, Callable[[], bool]]] = []
         self.shares: defaultdict[int, list[Share]] = defaultdict(list)
         self.reflections: defaultdict[int, list[tuple[int | None, Callable[[], float]]]]
@@ -70,12 +91,16 @@ class Wiring:
     def watch(self, pin: Pin | None, changed: Watcher) -> None:
         """Call `changed` the moment that the program changes this output."""
         if pin is not None:
-            self.watchers[self._number(pin)].append(changed)
+            self.watchers[self._number(pin)].append(_function(changed))
 
     def servo(self, pin: Pin | None, command: Callable[[float, float], None]) -> None:
         """Call `command` with the microseconds of each pulse, or 0 when they end, and the time."""
         if pin is not None:
             self.servos.append((self._number(pin), command))
+
+    def every(self, period_s: float, tick: Callable[[float], None]) -> None:
+        """Call `tick` with each period's starting time, just before the program gets there."""
+        self.timers.append(Timer(period_s, _function(tick)))
 
     def pulses(self, pin: Pin | None) -> PulseOutput:
         if pin is None:
@@ -83,12 +108,17 @@ class Wiring:
         output = self.pulsed[self._number(pin)] = PulseOutput(self._number(pin), self.edges)
         return output
 
+    def take_edges(self) -> list[Edge]:
+        edges, self.edges[:] = self.edges[:], ()
+        return edges
+
     def digital(self, pin: Pin | None, is_high: Callable[[], bool]) -> None:
         """A level, which is looked at every few milliseconds."""
         if pin is not None:
-            self.levels.append((self._number(pin), is_high))
+            self.levels.append((self._number(pin), _function(is_high)))
 
     def voltage(self, pin: Pin | None, volts: Callable[[], float]) -> None:
+        _function(volts)
         self.ratiometric(pin, lambda: volts() / self._reference_v())
 
     def ratiometric(self, pin: Pin | None, share: Share, overrides: bool = False) -> None:

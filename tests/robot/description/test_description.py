@@ -102,7 +102,7 @@ def test_pins_that_builders_share(sensors):
         ({"sensors": {"g": {"kind": "mpu6050", "address": "0x50"}}}, "from 104 to 105, not 80"),
         ({"world": {"kind": "wals"}}, "Did you mean 'walls'"),
         ({"limits": {"search_mm_s": 900}}, "must not exceed top_mm_s"),
-        ({"flaws": {"top_mm_s": 900}}, "flaws.top_mm_s: unknown key"),
+        ({"flaws": {"top_mm_s": 900}}, "flaws.top_mm_s: unknown key here.*under `limits`"),
         ({"board": "unoo"}, "Did you mean 'uno'"),
         ({"lost_echoes": 2}, "0.02 is 2%"),
         ({"version": 4}, "Upgrade"),

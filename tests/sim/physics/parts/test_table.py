@@ -2,6 +2,7 @@
 
 import re
 import sys
+from dataclasses import dataclass
 from importlib import invalidate_caches
 from pathlib import Path
 
@@ -12,11 +13,16 @@ from tests.bench.conftest import read_rows
 from tests.sim.physics.robots import corridor
 from tests.test_docs import ROOT, blocks
 from tremaux import InputError
+from tremaux.config import configure
 from tremaux.config.descriptions import load_description
+from tremaux.firmware_bridge.export.configure import wall_sensors
 from tremaux.log import read_log
+from tremaux.parts import Part, Pin, RangeFinder
+from tremaux.robot.description import RobotDescription
 from tremaux.sim.physics import parts
 from tremaux.sim.physics.circuit import Circuit
 from tremaux.sim.physics.model import Model
+from tremaux.sim.physics.parts.ukmarsbot import UKMARSBOT
 
 MANUAL = [code for code, _ in blocks(ROOT / "docs" / "parts.md", "python")]
 ROBOT = blocks(ROOT / "docs" / "parts.md", "yaml")[0][0]
@@ -106,17 +112,18 @@ def test_no_output_replaces_its_file(cli, robot):
     assert ran.code == 2 and Path("kit/my_parts.py").read_text("utf-8") == MANUAL[0]
 
 
-def test_our_firmware_passes_over_a_part_unless_it_steers_by_it(cli):
+def test_our_firmware_passes_over_a_part_unless_it_must_steer_by_it(cli):
     Path("kit/my_parts.py").write_text("\n".join(MANUAL[::2]).rpartition("check_part")[0], "utf-8")
-    settings = "--model", "ukmarsbot", "--set", "robot.model.sensors.it.kind=kit/my_parts.py:{}"
-    assert cli("run", *(each.format("Compass") for each in settings)).code == 0
-    refused = cli(
-        "run",
-        *(s.format("AnalogRanger") for s in settings),
-        "--set",
-        "robot.model.sensors.it.at_mm=[40,40]",
-    )
-    assert refused.code == 2 and "no driver for sensors.it" in refused.err
+
+    def run(name, sensor):
+        return cli("run", "--model", "ukmarsbot", "--set", f"robot.model.sensors.{name}={sensor}")
+
+    assert run("extra", "{kind: 'kit/my_parts.py:Compass'}").code == 0
+    ranger = "{kind: 'kit/my_parts.py:AnalogRanger', at_mm: [40, 40]}"
+    extra = "robot.model.sensors.extra=" + ranger
+    assert wall_sensors(configure(None, settings=[extra]).robot.model) == wall_sensors(UKMARSBOT)
+    refused = cli("run", "--set", f"robot.model.sensors={{eye: {ranger}}}")
+    assert refused.code == 2 and "no driver for sensors.eye" in refused.err
 
 
 @pytest.mark.parametrize(
@@ -127,6 +134,8 @@ def test_our_firmware_passes_over_a_part_unless_it_steers_by_it(cli):
         ("class Compass", "class Compas", "Did you mean 'Compas'"),
         ("noise_deg: float", "noise: float", "noise_deg: unknown key"),
         ("(0, 45)", "(2, 45)", "robot.yaml, line 5.*noise_deg must be from 2 to 45"),
+        ("    unit =", "    pins: int = 2\n    unit =", "every part has a `pins` already"),
+        ("    address: int = 0x1E", "", "give Compass its I2C address"),
         ("    unit =", "    PINS = {'irq': 'input'}\n    unit =", "PINS names irq"),
     ],
 )
@@ -141,6 +150,54 @@ def test_its_exception_is_shown_at_its_own_line(cli, robot):
     ran = cli("robot", "draw", robot)
     assert ran.code == 2 and "my_parts.py" in ran.err and "sensors.compass raised" in ran.err
     assert "model.py" not in ran.err
+
+
+@pytest.mark.parametrize(
+    ("program", "old", "new", "message"),
+    [
+        ("control.py", "% 360", "% 0", "ZeroDivisionError"),
+        ("control.py", "% 360", "% 360, 1", "which is no number"),
+        ("probe.ino", "int(10 * self.sample())", "int(float('inf'))", "OverflowError"),
+        ("probe.ino", " & 0xFF", " + 256", "for register 0x03, which is no byte"),
+    ],
+)
+def test_its_failure_is_not_blamed_on_the_program(cli, robot, program, old, new, message):
+    if program == "probe.ino":
+        pytest.importorskip("ziglang")
+    Path(program).write_text(SKETCH if program == "probe.ino" else CONTROL)
+    Path("kit/my_parts.py").write_text(MANUAL[0].replace(old, new), "utf-8")
+    ran = cli("sim", program, "--model", robot, "--seconds", 0.2)
+    assert ran.code == 2 and "error: sensors.compass raised" in ran.err and message in ran.err
+
+
+@dataclass(kw_only=True)
+class Pulsing(RangeFinder):
+    """It runs freely, and each pulse lasts 10 microseconds a mm."""
+
+    PINS = {"out": "input"}
+    range_mm = 300
+    out: Pin = "2"
+
+    def wire(self, wiring):
+        out = wiring.pulses(self.out)
+        wiring.every(0.01, lambda at_s: out.send(at_s, at_s + 1e-5 * min(self.read(), 500)))
+
+
+def test_a_part_may_pulse_by_itself_and_a_figure_needs_no_annotation():
+    for cells, width_s in (2, 0.00264), (3, 0.005):
+        circuit = Circuit(Model(corridor(cells), RobotDescription(sensors={"it": Pulsing()})))
+        edges = [edge for _ in range(9) for edge in circuit.step(0.003)]
+        assert [level for _, _, level in edges] == [1, 0] * 3
+        assert edges[-1][0] - edges[-2][0] == pytest.approx(width_s, rel=0.06)
+
+
+def test_a_part_that_only_takes_output_is_not_expected_to_be_read():
+    class Light(Part):
+        def mistakes(self, pins):
+            return "it stayed dark."
+
+    model = Model(corridor(2), RobotDescription(sensors={"light": Light()}))
+    assert (model.unread(), Circuit(model).warnings()) == ([], ["it stayed dark."])
 
 
 def test_one_file_in_the_folder_adds_a_range_finder(cli, monkeypatch):
