@@ -1,6 +1,5 @@
 """A robot description as a picture: the body in its cell, with its beams, beside its wiring."""
 
-from collections import Counter
 from collections.abc import Iterator
 from html import escape
 from pathlib import Path
@@ -14,6 +13,9 @@ from tremaux.sim.physics.parts.part import Part
 _MARK = "<!-- A robot description, drawn by Tremaux -->"
 
 _PLAN_PX, _MARGIN_PX, _ROW_PX, _TABLE_PX = 520, 24, 22, 440
+_LETTER_PX, _LABEL_PX = 7.5, 14
+_Label = tuple[float, float, float]
+"""Its middle, and half its width."""
 _COLOURS = ("#0969da", "#cf222e", "#1a7f37", "#8250df", "#bc4c00", "#1b7c83", "#bf3989")
 _INK, _FAINT = "#1f2328", "#656d76"
 
@@ -107,18 +109,26 @@ def _plan(d: RobotDescription, colours: dict[str, str]) -> Iterator[str]:
     for side in 1, -1:
         yield box(0, side * d.track_mm / 2, d.track_mm / 5, d.track_mm / 20, f'fill="{_INK}"')
     yield box(0, 0, 0.5 / scale, d.track_mm / 2, f'fill="{_FAINT}"')
-    stacked: Counter[tuple[float, float]] = Counter()
+    labels: list[_Label] = []
     for name, part in _parts_in_a_cell(d).items():
         if not (part.is_plotted or any(part.at_mm)):
             continue
         colour, (x, y) = colours[name], part.at_mm
-        stacked[part.at_mm] += 1  # parts in one place get a line each
-        label_at = px(x - (2 + 16 * stacked[part.at_mm]) / scale, y)
+        label_at = _place_label(name, *px(x - 18 / scale, y), labels)
         for corners in part.drawing():
             yield polygon(corners, f'fill="{colour}" fill-opacity=".25" stroke="{colour}"')
         yield '<circle cx="{}" cy="{}" r="5" fill="{}"/>'.format(*px(x, y), colour)
         halo = 'stroke="#fff" stroke-width="3" paint-order="stroke"'
         yield _text(*label_at, name, f'text-anchor="middle" font-size="13" fill="{colour}" {halo}')
+
+
+def _place_label(name: str, x: float, y: float, placed: list[_Label]) -> tuple[float, float]:
+    """There, or as far below as it takes to clear those already placed."""
+    half = len(name) * _LETTER_PX / 2
+    while any(abs(x - a) < half + other and abs(y - b) < _LABEL_PX for a, b, other in placed):
+        y += _LABEL_PX
+    placed.append((x, y, half))
+    return x, y
 
 
 def _table(
