@@ -7,11 +7,15 @@ from pathlib import Path
 from tremaux.robot.description import RobotDescription
 from tremaux.sim.maze import Maze
 from tremaux.sim.physics.model import Model
+from tremaux.sim.physics.parts.i2c import I2cPart
 from tremaux.sim.physics.parts.part import Part
 
 _MARK = "<!-- A robot description, drawn by Tremaux -->"
 
 _PLAN_PX, _MARGIN_PX, _ROW_PX, _TABLE_PX = 520, 24, 22, 440
+_LETTER_PX, _LABEL_PX = 7.5, 14
+_Label = tuple[float, float, float]
+"""Its middle, and half its width."""
 _COLOURS = ("#0969da", "#cf222e", "#1a7f37", "#8250df", "#bc4c00", "#1b7c83", "#bf3989")
 _INK, _FAINT = "#1f2328", "#656d76"
 
@@ -33,6 +37,8 @@ def report(description: RobotDescription, title: str) -> str:
     """The same in words, with what each wall sensor sees from the centre of a cell."""
     d, lines = description, [_heading(description, title)]
     lines += [f"  {pin:>5}  {owner}.{role}" for pin, owner, role in wiring_rows(d)]
+    on_the_bus = (part for part in _parts_in_a_cell(d).values() if isinstance(part, I2cPart))
+    lines += [f"  {part.address:>#5x}  sensors.{part.name}, on I2C" for part in on_the_bus]
     lines.append(f"It turns on the spot with {d.half_gap_mm - d.radius_mm:.0f} mm to spare.")
     lines += [remark for part in _parts_in_a_cell(d).values() for remark in part.remarks()]
     return "\n".join(lines)
@@ -103,16 +109,26 @@ def _plan(d: RobotDescription, colours: dict[str, str]) -> Iterator[str]:
     for side in 1, -1:
         yield box(0, side * d.track_mm / 2, d.track_mm / 5, d.track_mm / 20, f'fill="{_INK}"')
     yield box(0, 0, 0.5 / scale, d.track_mm / 2, f'fill="{_FAINT}"')
+    labels: list[_Label] = []
     for name, part in _parts_in_a_cell(d).items():
-        if not part.is_plotted:
+        if not (part.is_plotted or any(part.at_mm)):
             continue
         colour, (x, y) = colours[name], part.at_mm
-        label_at = px(x - 18 / scale, y)
+        label_at = _place_label(name, *px(x - 18 / scale, y), labels)
         for corners in part.drawing():
             yield polygon(corners, f'fill="{colour}" fill-opacity=".25" stroke="{colour}"')
         yield '<circle cx="{}" cy="{}" r="5" fill="{}"/>'.format(*px(x, y), colour)
         halo = 'stroke="#fff" stroke-width="3" paint-order="stroke"'
         yield _text(*label_at, name, f'text-anchor="middle" font-size="13" fill="{colour}" {halo}')
+
+
+def _place_label(name: str, x: float, y: float, placed: list[_Label]) -> tuple[float, float]:
+    """There, or as far below as it takes to clear those already placed."""
+    half = len(name) * _LETTER_PX / 2
+    while any(abs(x - a) < half + other and abs(y - b) < _LABEL_PX for a, b, other in placed):
+        y += _LABEL_PX
+    placed.append((x, y, half))
+    return x, y
 
 
 def _table(

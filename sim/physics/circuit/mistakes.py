@@ -21,7 +21,8 @@ def find_mistakes(model: Model, pins: Pins, bus: Bus, bypassed: set[str]) -> lis
     found = [*_faults(used, pins), *_outputs(sound), *_inputs(model, sound)]
     for name, part in model.parts.items():
         if (owner := f"sensors.{name}") not in bypassed:
-            found += part.mistakes({w.role: pin for w, pin in used.items() if w.owner == owner})
+            own = part.mistakes({w.role: pin for w, pin in used.items() if w.owner == owner})
+            found += [own] if isinstance(own, str) else own or ()
     found += [*_unwired(model.description, wires, pins, bus), *_bus(bus)]
     return list(dict.fromkeys(found))
 
