@@ -1,5 +1,6 @@
 # The UKMARS Gemini: a Pico, a DRV8833 and three infrared pairs.
-# The pins are those of ukmars/gemini-code. The body and the motors' figures are our estimates.
+# The pins, track, counts, speed, friction and battery are those of ukmars/gemini-code.
+# The rest are our estimates.
 version: 3
 cell_mm: 180
 wall_mm: 12
@@ -17,14 +18,14 @@ sensors:
   right_side: {kind: infrared, at_mm: [46, -20], deg: -65, pin: 26, emitter: 22}
   button:     {kind: button, pin: 15}
 
-track_mm: 78
-counts_per_mm: 8.4
+track_mm: 76
+counts_per_mm: 5.9
 
-motor_mm_s_v: 250
-motor_lag_s: 0.09
-friction_v: 0.35
+motor_mm_s_v: 625
+motor_lag_s: 0.19
+friction_v: 0.27
 driver_drop_v: 0.2
-battery_v: 8.0
+battery_v: 9.0
 
 flaws:
   backlash_mm: 0.3

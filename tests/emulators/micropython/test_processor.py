@@ -60,7 +60,7 @@ COUNT_EDGES = """
 def test_a_busy_loop_ends_when_an_interrupt_has_counted_and_repeats_exactly(run):
     first = run(COUNT_EDGES)
     assert first.outcome == "no_route" and 100 < int(first.serial) < 1000
-    assert run.model.counts()[0] == pytest.approx(800, abs=400)
+    assert 400 < run.model.counts()[0] < 2000
     assert run(COUNT_EDGES).serial == first.serial
 
 
