@@ -155,9 +155,10 @@ class ChildProcessor(Processor):
                 self._send_edges(circuit.mode(pin, int(value), at_s))
             case r.SERVO:
                 circuit.servo(pin, value, at_s)
-            # A pin that is read with its whole port counts only if something drives it.
-            case r.READ if not value or pin in circuit.inputs:
-                circuit.note_read([pin])
+            case r.READ if value:
+                circuit.note_port_read(pin)
+            case r.READ:
+                circuit.note_read(pin, data.decode(errors="replace"))
             case r.PIN_FAULT:
                 place, _, fault = data.decode(errors="replace").rpartition("\n")
                 circuit.note_fault(pin, fault, place)

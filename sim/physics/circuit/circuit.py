@@ -6,9 +6,10 @@ the processor's clock, and pins are numbered as in a sketch.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from operator import itemgetter
 
+from tremaux.sim.physics.circuit.contact import Contact
 from tremaux.sim.physics.circuit.encoder import EncoderOutput
 from tremaux.sim.physics.circuit.i2c import Bus
 from tremaux.sim.physics.circuit.mistakes import find_mistakes
@@ -32,10 +33,8 @@ class Circuit:
         """The end of the slice that the processor is to run next."""
         self.pulse_counts = True
         """Clear it if the emulator makes its own encoder edges from `counts`."""
-        self.urgent = set(wiring.watchers)
-        """The pins whose changes must not wait for the end of the slice."""
-        self.encoders: list[tuple[int, int | None, bool]] = []
-        """Each encoder's A pin, its B pin, and whether the first carries A xor B."""
+        self.encoders: dict[int, tuple[int, int | None, bool]] = {}
+        """By wheel, its encoder's A pin, its B pin, and whether the first carries A xor B."""
         self.analog_pins = [p for p in sorted(wiring.shares) if len(wiring.reflections[p]) < 2]
         """Those that `light` can describe. For any other, ask `analog`."""
         self.i2c = Bus([part for part in model.parts.values() if isinstance(part, I2cPart)])
@@ -48,10 +47,17 @@ class Circuit:
         self._timed: dict[int, EncoderOutput | PulseOutput] = dict(wiring.pulsed)
         self._polled: dict[int, int] = {}
         self._began_s = 0.0
+        self._contacts = {
+            pin: Contact(pin, *contact, self._pins, self.description.pinout, model.seed)
+            for pin, contact in wiring.contacts.items()
+        }
         self._wire_wheels()
+        self._wire_bus()
         for pin, command in wiring.servos:
             self._wire_servo(pin, command)
-        self._poll()
+        self._poll(0.0)
+        self.urgent = {*wiring.watchers, *self._contacts}
+        """The pins whose changes must not wait for the end of the slice."""
 
     def step(self, dt_s: float) -> list[Edge]:
         """Run the physics for the next slice, and return that slice's edges in order."""
@@ -65,13 +71,14 @@ class Circuit:
         model.drive(self._left.take(began_s), self._right.take(began_s))
         model.step(dt_s)
         self._began_s, self.seconds = began_s, began_s + dt_s
-        edges = self._poll() if self._wiring.levels else []
+        edges = self._poll(began_s) if self._polled else []
         for timer in self._wiring.timers:
             timer.run_until(self.seconds)
             edges = sorted(edges + self._wiring.take_edges(), key=itemgetter(0))
         if self._encoders and self.pulse_counts:
-            for encoder, count in zip(self._encoders, self.counts(), strict=True):
-                encoder.move(count, began_s, dt_s)
+            counts = self.counts()
+            for wheel, encoder in self._encoders.items():
+                encoder.move(counts[wheel], began_s, dt_s)
                 edges += encoder.edges()
             edges.sort(key=itemgetter(0))
         return edges
@@ -85,7 +92,10 @@ class Circuit:
         self._pins.modes[pin] = mode
         if mode == Mode.OUTPUT:
             self._pins.ever_output.add(pin)
-        return self._changed(pin, at_s)
+        edges = self._changed(pin, at_s)
+        if pin in self._contacts:
+            self._contacts[pin].note_mode(self.seconds)
+        return edges
 
     def write(self, pin: int, level: float, at_s: float) -> list[Edge]:
         """Set a pin low, high or to a PWM duty between. Returns the edges of any echo."""
@@ -148,9 +158,16 @@ class Circuit:
             _BROWN_OUT_V, min(nominal_v, self.model.battery_mv() / 1000 - _REGULATOR_DROPOUT_V)
         )
 
-    def note_read(self, pins: Iterable[int]) -> None:
-        """Record that the program has read these, for an emulator that keeps its own inputs."""
-        self._pins.ever_read.update(pins)
+    def note_read(self, pin: int, place: str = "") -> None:
+        """Record that the program has read it, for an emulator that keeps its own inputs."""
+        self._pins.ever_read.add(pin)
+        if pin in self._contacts:
+            self._contacts[pin].note_read(self.seconds, place)
+
+    def note_port_read(self, pin: int) -> None:
+        """It was read with its whole port, so it counts only if something drives it."""
+        if pin in self._timed or pin in self._polled:
+            self._pins.ever_read.add(pin)
 
     def note_fault(self, pin: int, fault: str, place: str = "") -> None:
         """Record what the chip did to a pin, such as `has no PWM.`, and at which `file:line`."""
@@ -158,7 +175,10 @@ class Circuit:
 
     def warnings(self) -> list[str]:
         """The signs so far that the program and the description disagree about the wiring."""
-        return find_mistakes(self.model, self._pins, self.i2c, self.bypassed)
+        faults = dict(self._pins.faults)
+        for contact in self._contacts.values():
+            faults |= contact.faults()
+        return find_mistakes(self.model, self._pins, faults, self.i2c, self.bypassed)
 
     def reset(self) -> None:
         """The processor reboots, and its pins float. The parts keep their power and state."""
@@ -177,14 +197,21 @@ class Circuit:
             follow(levels, at_s)
         for watcher in self._wiring.watchers.get(pin, ()):
             watcher(levels.get(pin), at_s)
-        return self._wiring.take_edges() if self._wiring.edges else []
+        edges = self._wiring.take_edges() if self._wiring.edges else []
+        if pin in self._contacts or pin == self._scl:
+            edges += self._poll(at_s)
+        return edges
 
-    def _poll(self) -> list[Edge]:
+    def _poll(self, at_s: float) -> list[Edge]:
         edges = []
         for pin, is_high in self._wiring.levels:
             if (level := int(bool(is_high()))) != self._polled.get(pin):
                 self._polled[pin] = level
-                edges.append((self._began_s, pin, level))
+                edges.append((at_s, pin, level))
+        for pin, contact in self._contacts.items():
+            if (level := int(contact.is_high(at_s))) != self._polled.get(pin):
+                self._polled[pin] = level
+                edges.append((at_s, pin, level))
         return edges
 
     def _unlit(self, pin: int) -> float:
@@ -202,15 +229,24 @@ class Circuit:
             for pin in driver.pins:
                 self._followers[pin].append(driver.follow)
             driver.follow({}, 0.0)
-        self._encoders: list[EncoderOutput] = []
+        self._encoders: dict[int, EncoderOutput] = {}
         self._count_signs = [1, 1]
-        if d.encoders and d.has_encoders:
-            for side, encoder in enumerate((d.encoders.left, d.encoders.right)):
-                a, b = number(encoder.a or ""), number(encoder.b) if encoder.b else None
-                self.encoders.append((a, b, encoder.xor))
+        for side, encoder in enumerate((d.encoders.left, d.encoders.right) if d.encoders else ()):
+            if encoder.a:
+                a, b = number(encoder.a), number(encoder.b) if encoder.b else None
+                self.encoders[side] = a, b, encoder.xor
                 self._count_signs[side] = -1 if encoder.reversed else 1
-                self._encoders.append(output := EncoderOutput(a, b, encoder.xor))
+                self._encoders[side] = output = EncoderOutput(a, b, encoder.xor)
                 self._timed.update({pin: output for pin in (a, b) if pin is not None})
+
+    def _wire_bus(self) -> None:
+        """The parts pull both lines up. A program may work them by hand, to free a stuck SDA."""
+        pins = {wire.role: wire.number for wire in self.description.wires() if wire.owner == "i2c"}
+        self._scl = pins.get("scl")
+        if pins:
+            self._polled[pins["scl"]] = 1
+            self._wiring.levels.append((pins["sda"], lambda: not self.i2c.hung))
+            self._wiring.watchers[pins["scl"]].append(self.i2c.follow_scl)
 
     def _wire_servo(self, pin: int, command: Callable[[float, float], None]) -> None:
         self._servos[pin].append(servo := ServoInput(pin, command))

@@ -15,11 +15,23 @@ class Bus:
         for part in parts:
             part.reset()
         self.hung = False
-        """Set it, and every transaction raises BusHung."""
+        """SDA is held low, and every transaction raises BusHung. Set it for a lasting fault."""
+        self._clocks_owed = 0
+        self._scl_is_low = False
         self.unanswered: set[int] = set()
         """The addresses at which data was sent or asked for, and no part answered."""
         self.clashes: set[tuple[str, ...]] = set()
         """The names of parts that have answered one read together."""
+
+    def stick(self, clocks: int = 9) -> None:
+        """A part is left in the middle of a byte. It holds SDA until SCL has fallen that often."""
+        self.hung, self._clocks_owed = True, clocks
+
+    def follow_scl(self, level: float | None, at_s: float) -> None:
+        was_low, self._scl_is_low = self._scl_is_low, level == 0
+        if self._clocks_owed and self._scl_is_low and not was_low:
+            self._clocks_owed -= 1
+            self.hung = bool(self._clocks_owed)
 
     def present(self, address: int, at_s: float) -> bool:
         return bool(self._listeners(address, at_s))

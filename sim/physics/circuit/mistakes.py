@@ -8,17 +8,21 @@ from tremaux.sim.physics.circuit.pins import Pins
 from tremaux.sim.physics.model import Model
 from tremaux.sim.physics.parts.wiring import PinHistory
 
+_Faults = dict[tuple[int, str], str]
 
-def find_mistakes(model: Model, pins: Pins, bus: Bus, bypassed: set[str]) -> list[str]:
+
+def find_mistakes(
+    model: Model, pins: Pins, faults: _Faults, bus: Bus, bypassed: set[str]
+) -> list[str]:
     """The pins and registers of the parts in `bypassed` do not matter.
 
     A sensor that the program never even tried to read is left for the referee to name.
     """
     wires = model.description.wires()
     used = {wire: _history(wire, pins) for wire in wires if wire.owner not in bypassed}
-    faulty = {pin for pin, _ in pins.faults}
+    faulty = {pin for pin, _ in faults}
     sound = {wire: pin for wire, pin in used.items() if wire.number not in faulty}
-    found = [*_faults(used, pins), *_outputs(sound), *_inputs(model, sound)]
+    found = [*_faults(used, faults), *_outputs(sound), *_inputs(model, sound)]
     for name, part in model.parts.items():
         if (owner := f"sensors.{name}") not in bypassed:
             own = part.mistakes({w.role: pin for w, pin in used.items() if w.owner == owner})
@@ -32,10 +36,10 @@ def _history(wire: Wire, pins: Pins) -> PinHistory:
     return PinHistory(f"pin {wire.pin} ({wire})", *(wire.number in record for record in records))
 
 
-def _faults(used: dict[Wire, PinHistory], pins: Pins) -> Iterator[str]:
+def _faults(used: dict[Wire, PinHistory], faults: _Faults) -> Iterator[str]:
     """They matter only on a pin that is wired."""
     labels = {wire.number: pin.label for wire, pin in used.items()}
-    for (number, fault), place in pins.faults.items():
+    for (number, fault), place in faults.items():
         if number in labels:
             yield f"{place}{': ' * bool(place)}{labels[number]} {fault}"
 

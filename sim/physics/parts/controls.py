@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from tremaux.robot.description import Pin, Sensor
+from tremaux.robot.description import Pin, Pinout, Sensor
 from tremaux.robot.description.boards import PinUse
 from tremaux.robot.errors import InputError
 from tremaux.sim.physics.parts.part import Part
@@ -17,6 +17,15 @@ class _Control(Part):
     pin: Pin | None = None
     active: Literal["low", "high"] = "low"
     """The pin's level when it is pressed or on."""
+    resistor: bool | None = None
+    """Whether one holds the pin while it is open. If not, the program must turn on the chip's."""
+
+    def has_resistor(self, pinout: Pinout) -> bool:
+        """Left out, it has one only where no program could do without."""
+        if self.resistor is not None:
+            return self.resistor
+        is_analog_only = self.pin is not None and pinout.number(self.pin) in pinout.analog_only
+        return is_analog_only or (self.active == "high" and not pinout.has_pull_downs)
 
     @property
     def settings(self) -> int:
@@ -26,7 +35,10 @@ class _Control(Part):
         return self.body.inputs[self.name]
 
     def wire(self, wiring: Wiring) -> None:
-        wiring.digital(self.pin, lambda: bool(self.sample()) == (self.active == "high"))
+        if self.has_resistor(self.body.description.pinout):
+            wiring.digital(self.pin, lambda: bool(self.sample()) == (self.active == "high"))
+        else:
+            wiring.contact(self.pin, self.active == "high", lambda: bool(self.sample()))
 
 
 @dataclass(kw_only=True)

@@ -84,6 +84,7 @@ class Wiring:
         """Those of pulses that the processor has yet to be told of."""
         self.timers: list[Timer] = []
         self.levels: list[tuple[int, Callable[[], bool]]] = []
+        self.contacts: dict[int, tuple[bool, Callable[[], bool]]] = {}
         self.shares: defaultdict[int, list[Share]] = defaultdict(list)
         self.reflections: defaultdict[int, list[tuple[int | None, Callable[[], float]]]]
         self.reflections = defaultdict(list)
@@ -116,6 +117,11 @@ class Wiring:
         """A level, which is looked at every few milliseconds."""
         if pin is not None:
             self.levels.append((self._number(pin), _function(is_high)))
+
+    def contact(self, pin: Pin | None, to_high: bool, is_closed: Callable[[], bool]) -> None:
+        """It joins the pin to the supply or to ground. While open, the pin floats unless pulled."""
+        if pin is not None:
+            self.contacts[self._number(pin)] = to_high, is_closed
 
     def voltage(self, pin: Pin | None, volts: Callable[[], float]) -> None:
         _function(volts)

@@ -3,17 +3,19 @@
 from pathlib import Path
 
 import pytest
+import yaml
 
 import tremaux
 from tests.emulators.running import SHOW, board_for, both_emulators, needs_zig, run, values
 from tests.firmware_bridge.firmware.bench import corridor
+from tremaux.programs.actions import PRESS_AT_S
 from tremaux.robot.errors import ProgramError
 
 CASES = Path(__file__).with_name("conflicts")
 
 
 def simulate(case, emulator, seconds, model=None):
-    model = str(model or CASES / case / "robot.yaml")
+    model = model or str(CASES / case / "robot.yaml")
     sketch = str(CASES / case / f"{case}.ino")
     return tremaux.simulate(sketch, corridor(3), model, seconds=seconds, emulator=emulator)
 
@@ -42,6 +44,46 @@ def test_the_robot_goes_nowhere_and_the_cause_is_named(emulator, case, code, cau
     place = f"{case}.ino:{line_of(case, code)}: " if emulator == "native" else ""
     assert result.moves == 0
     assert result.warnings[0].startswith(place + cause)
+
+
+@both_emulators
+def test_a_button_with_no_pull_up_floats_unless_it_has_a_resistor(emulator):
+    floating = simulate("no_pullup", emulator, seconds=0.5)
+    assert int(floating.serial) < 200
+    assert "pin 12 (sensors.button.pin) floats" in floating.warnings[0]
+    robot = yaml.safe_load((CASES / "no_pullup" / "robot.yaml").read_text())
+    robot["sensors"]["button"]["resistor"] = True
+    held = simulate("no_pullup", emulator, seconds=1.5, model=robot)
+    assert (int(held.serial), held.warnings) == (pytest.approx(1000 * PRESS_AT_S, abs=10), [])
+
+
+@both_emulators
+def test_a_pull_up_works_at_once_and_an_unused_button_is_no_mistake(emulator):
+    sketch = """void setup() {
+      Serial.begin(115200);
+      attachInterrupt(0, [] {}, FALLING);
+      pinMode(2, INPUT_PULLUP);
+      for (int i = 0; i < 40; i++) {
+        pinMode(11, INPUT); delay(3); pinMode(11, INPUT_PULLUP); Serial.print(digitalRead(11));
+      }
+    }
+    void loop() {}"""
+    buttons = {f"b{pin}": {"kind": "button", "pin": pin} for pin in (2, 11, 12)}
+    with board_for(sketch, emulator, sensors=buttons) as board:
+        assert (run(board, 0.2), board.warnings()) == (["1" * 40], [])
+
+
+@both_emulators
+def test_one_encoder_counts(emulator):
+    first, second = map(int, simulate("one_encoder", emulator, seconds=1.1).serial.split())
+    assert 0 < first < second
+
+
+@both_emulators
+def test_an_echo_that_a_pin_change_interrupt_times_counts_as_read(emulator):
+    result = simulate("pcint_echo", emulator, seconds=0.5)
+    assert int(result.serial.split()[-1]) > 1000
+    assert result.warnings == ["the motors were never driven."]
 
 
 SHARING = r"""

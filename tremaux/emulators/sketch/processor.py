@@ -97,7 +97,7 @@ class SketchProcessor(child.ChildProcessor):
             self._send(r.URGENT, pin)
         self._counts = self._read_counts()
         inputs = dict(circuit.inputs)
-        for wheel, (a, b, is_xor) in enumerate(circuit.encoders):
+        for wheel, (a, b, is_xor) in circuit.encoders.items():
             wires = a, r.NO_PIN if b is None else b
             self._send(r.ENCODER, wheel, self._counts[wheel], data=bytes([*wires, is_xor]))
             inputs = {pin: level for pin, level in inputs.items() if pin not in wires}
@@ -108,7 +108,8 @@ class SketchProcessor(child.ChildProcessor):
     def _act(self, kind: int, pin: int, value: float, at_s: float, data: bytes) -> None:
         match kind:
             case r.ANALOG:
-                self.circuit.note_read([] if pin == r.SUPPLY_PIN else [pin])
+                if pin != r.SUPPLY_PIN:
+                    self.circuit.note_read(pin)
                 self._send_analog(pin)
             case r.STORE:
                 self.eeprom[int(value)] = pin

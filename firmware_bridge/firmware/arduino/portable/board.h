@@ -15,6 +15,13 @@
 #ifndef IRAM_ATTR
 #define IRAM_ATTR  // an ESP32 wants interrupt handlers in RAM
 #endif
+// For a method that is defined in its class, where IRAM_ATTR may fail to link. It becomes part of
+// the handler that calls it.
+#ifdef ARDUINO_ARCH_ESP32
+#define IN_HANDLER __attribute__((always_inline))
+#else
+#define IN_HANDLER
+#endif
 
 namespace board {
 
@@ -49,6 +56,8 @@ int16_t readAnalog(uint8_t pin) { return analogRead(pin) >> (ADC_BITS - 10); }
 #endif
 
 #ifdef __AVR__
+
+const uint8_t PULLED_DOWN = INPUT;  // by a resistor, since the chip has no pull-downs
 
 // digitalRead() is too slow for thousands of edges a second.
 class FastPin {
@@ -90,10 +99,12 @@ void begin() {
 
 #else
 
+const auto PULLED_DOWN = INPUT_PULLDOWN;
+
 class FastPin {
  public:
   explicit FastPin(uint8_t pin) : pin_(pin) {}
-  bool IRAM_ATTR high() const { return digitalRead(pin_); }
+  IN_HANDLER bool high() const { return digitalRead(pin_); }
 
  private:
   uint8_t pin_;

@@ -15,7 +15,7 @@ class Encoder {
       : a_(pins.a), b_(ENCODER_CHANNELS == 2 ? pins.b : pins.a), aIsXor_(pins.aIsXor) {}
 
   // Decode the Gray code into a phase of 0 to 3. It is safe to call when no pin has changed.
-  void IRAM_ATTR edge() {
+  IN_HANDLER void edge() {
     const bool b = b_.high();
     const bool odd = ENCODER_CHANNELS == 2 && (aIsXor_ ? a_.high() : a_.high() != b);
     const uint8_t phase = (odd != b) << 1 | odd, step = (phase - phase_) & 3;

@@ -172,7 +172,7 @@ void begin() {
     if (fitted(role) && is(role, Kind::Switch)) pinMode(SENSORS[role].pin, INPUT_PULLUP);
   }
   if (BUTTON_PIN != NO_PIN && !BUTTON_IS_ANALOG)
-    pinMode(BUTTON_PIN, BUTTON_DOWN ? INPUT : INPUT_PULLUP);
+    pinMode(BUTTON_PIN, BUTTON_DOWN ? board::PULLED_DOWN : INPUT_PULLUP);
 #if HAS_SONAR
   sonar::begin();
 #endif

@@ -7,6 +7,7 @@ from tremaux.config.fill import load
 from tremaux.robot.description import Encoder, Encoders, Motor, Motors, RobotDescription
 from tremaux.sim.physics.circuit import Circuit, Mode
 from tremaux.sim.physics.model import Model
+from tremaux.sim.physics.parts.controls import Button
 from tremaux.sim.physics.parts.sharp import Sharp
 
 EXACT = {"sensor_noise": 0, "sensor_error": 0, "start_error_mm": 0, "start_error_deg": 0}
@@ -136,9 +137,47 @@ def test_a_flat_battery_drags_the_reference_down(volts, seems):
 
 def test_a_button_gives_an_edge():
     circuit = wired()
+    circuit.mode(12, Mode.PULLUP, 0)
     assert circuit.inputs[12] == 1
     circuit.model.button = True
     assert circuit.step(0.002) == [(0, 12, 0)]
+
+
+@pytest.mark.parametrize(
+    ("robot", "keys", "mode", "levels"),
+    [
+        ("uno-sonar", {"pin": "12"}, Mode.INPUT, {0, 1}),
+        ("uno-sonar", {"pin": "12"}, Mode.PULLUP, {1}),
+        ("uno-sonar", {"pin": "12", "resistor": True}, Mode.INPUT, {1}),
+        ("uno-sonar", {"pin": "12", "active": "high"}, Mode.INPUT, {0}),
+        ("uno-sonar", {"pin": "12", "active": "high", "resistor": False}, Mode.INPUT, {0, 1}),
+        ("gemini", {"pin": "12", "active": "high"}, Mode.INPUT, {0, 1}),
+        ("gemini", {"pin": "12", "active": "high"}, Mode.PULLDOWN, {0}),
+        ("tof-gyro", {"pin": "37"}, Mode.PULLUP, {0, 1}),
+        ("ukmarsbot", {"pin": "A6"}, Mode.INPUT, {1}),
+    ],
+)
+def test_an_open_button_floats_unless_something_pulls_it(robot, keys, mode, levels):
+    circuit = wired(robot, sensors={"button": Button(**keys)})
+    pin, seen = circuit.description.pinout.number(keys["pin"]), set()
+    circuit.mode(pin, mode, 0)
+    circuit.note_read(pin)
+    for _ in range(50):
+        circuit.step(0.004)
+        seen.add(circuit.inputs[pin])
+    assert seen == levels
+    assert any("(sensors.button.pin) floats" in w for w in circuit.warnings()) == (len(levels) > 1)
+
+
+def test_a_stuck_sda_is_freed_by_clocking_scl():
+    circuit = wired("tof-gyro")
+    circuit.i2c.stick(clocks=3)
+    circuit.step(0.002)
+    for _ in range(3):
+        assert (circuit.inputs[21], circuit.i2c.hung) == (0, True)
+        edges = put(circuit, {22: 0}) + circuit.mode(22, Mode.INPUT, circuit.seconds)
+    assert edges == [(0.002, 21, 1)]
+    assert circuit.i2c.write(0x68, b"\x75", circuit.seconds)
 
 
 def test_a_servo_turns_its_sensor_by_pulses_made_by_hand():
@@ -173,5 +212,5 @@ def test_a_program_that_matches_its_wiring_is_not_warned():
     circuit = wired()
     put(circuit, {5: 0.5, 7: 1, 14: 1})
     put(circuit, {14: 0})
-    circuit.note_read([15])
+    circuit.note_read(15)
     assert circuit.warnings() == []

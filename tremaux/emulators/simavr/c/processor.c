@@ -126,11 +126,58 @@ static void on_uart_control(avr_irq_t *irq, uint32_t value, void *number) {
   wiring_serial_pin(wiring_board.serial[(intptr_t)number].rx, 0, !!(value & RXEN), now());
 }
 
-static void on_port_read(avr_irq_t *irq, uint32_t value, void *port) {
-  avr_irq_unregister_notify(irq, on_port_read, port);
-  for (int pin = 0; pin < chip->pin_count; pin++) {
-    if (chip->ports[pin] == (intptr_t)port) wiring_note_port_read(pin);
+static int opcode_at(avr_flashaddr_t address) {
+  return address < avr->flashend ? avr->flash[address] | avr->flash[address + 1] << 8 : 0;
+}
+
+// Which bits of a port the program is reading, told from how it tests them. 0 if that is not plain.
+static int tested_bits(void) {
+  int load = opcode_at(avr->pc), loaded = load >> 4 & 31;
+  if ((load & 0xFD00) == 0x9900) return 1 << (load & 7);                // SBIC, SBIS
+  int test = opcode_at(avr->pc + ((load & 0xFE0F) == 0x9000 ? 4 : 2));  // LDS has two words
+  int first = test >> 4 & 31, second = (test & 15) | (test >> 5 & 16);
+  if ((test & 0xFC00) == 0x2000 && (first == loaded) != (second == loaded)) {  // AND
+    return avr->data[first == loaded ? second : first];
   }
+  if ((test & 0xF000) == 0x7000 && (first | 16) == loaded) {  // ANDI
+    return (test >> 4 & 0xF0) | (test & 15);
+  }
+  return (test & 0xFC08) == 0xFC00 && first == loaded ? 1 << (test & 7) : 0;  // SBRC, SBRS
+}
+
+// What simavr does on a read of a port, and the pin of each of its bits.
+typedef struct {
+  avr_io_read_t read;
+  void *argument;
+  int8_t pins[8];
+  int was_read;
+} Port;
+static Port ports['L' + 1];
+
+static uint8_t on_port_read(avr_t *avr, avr_io_addr_t address, void *argument) {
+  Port *port = argument;
+  int bits = tested_bits(),
+      pin = bits && !(bits & (bits - 1)) ? port->pins[__builtin_ctz(bits)] : -1;
+  if (pin >= 0) {
+    if (!(avr->data[address + 1] & bits)) wiring_note_read(pin);
+  } else if (!port->was_read) {
+    port->was_read = 1;
+    for (int bit = 0; bit < 8; bit++) {
+      if (port->pins[bit] >= 0) wiring_note_port_read(port->pins[bit]);
+    }
+  }
+  return port->read(avr, address, port->argument);
+}
+
+static void watch_port(int pin) {
+  Port *port = &ports[(int)chip->ports[pin]];
+  int index = AVR_DATA_TO_IO(atmega_port(chip->ports[pin]));
+  if (!port->read) {
+    *port = (Port){avr->io[index].r.c, avr->io[index].r.param};
+    memset(port->pins, -1, sizeof port->pins);
+    avr->io[index].r.c = on_port_read, avr->io[index].r.param = port;
+  }
+  port->pins[chip->bits[pin] - '0'] = pin;
 }
 
 void processor_input(int pin, int level) {
@@ -148,8 +195,6 @@ static void save_eeprom(void) {
   if (!memcmp(eeprom, wiring_eeprom, avr->e2end + 1)) return;
   for (int address = 0; address <= avr->e2end; address++) wiring_store(address, eeprom[address]);
 }
-
-static int opcode(void) { return avr->flash[avr->pc] | avr->flash[avr->pc + 1] << 8; }
 
 // A pin that raises a pin-change interrupt is read, though the program may never fetch its level.
 static void note_pin_changes(void) {
@@ -170,7 +215,8 @@ void processor_slice_ends(Nanos at) {
     if (avr->data[EIMSK] >> number & 1) wiring_note_read(chip->interrupt_pins[number]);
   }
   // This is where exit() leads, and the return from main(). What is still to be sent would be lost.
-  if (opcode() == JUMP_TO_ITSELF && !avr->sreg[S_I] && !(avr->data[WDTCSR] & WDE)) wiring_end();
+  if (opcode_at(avr->pc) == JUMP_TO_ITSELF && !avr->sreg[S_I] && !(avr->data[WDTCSR] & WDE))
+    wiring_end();
 }
 
 const char *processor_place(void) { return ""; }
@@ -206,10 +252,9 @@ static avr_cycle_count_t on_due(avr_t *avr, avr_cycle_count_t when, void *unused
 
 static void wire_pins(void) {
   for (int pin = 0; pin < chip->pin_count; pin++) {
-    intptr_t port = chip->ports[pin];
+    int port = chip->ports[pin];
     for (int offset = 0; offset < 3; offset++) watch_register(atmega_port(port) + offset, pin);
-    avr_irq_t *read = avr_io_getirq(avr, AVR_IOCTL_IOPORT_GETIRQ(port), IOPORT_IRQ_REG_PIN);
-    avr_irq_register_notify(read, on_port_read, (void *)port);
+    watch_port(pin);
   }
   for (const AtmegaTimer *timer = chip->timers; timer < chip->timers + chip->timer_count; timer++) {
     for (int channel = 0, pin; channel < 3 && (pin = timer->pins[channel]) >= 0; channel++) {

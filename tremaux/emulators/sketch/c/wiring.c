@@ -281,19 +281,21 @@ static void release_held_write(Nanos now) {
   bus.held = bus.reads = 0;
 }
 
-// An echo starts when a trigger falls, and an XSHUT pin changes who is on the bus.
-static void after_change(int pin, Nanos now) {
+// An echo starts when a trigger falls, a pull-up ends a pin's floating, and an XSHUT pin changes
+// who is on the bus.
+static void after_change(int pin, int is_new_mode, Nanos now) {
   if (!lines[pin].urgent) return;
   release_held_write(now);
   bus.address = -1;
-  if (lines[pin].level == 0) ask(EDGES, 0, 0, now, NULL, 0);
+  if (is_new_mode || lines[pin].level == 0) ask(EDGES, 0, 0, now, NULL, 0);
 }
 
 static void set_mode(int pin, int mode, Nanos now) {
   if (lines[pin].mode == mode) return;
   lines[pin].mode = mode;
+  if (lines[pin].urgent) lines[pin].read = 0;  // it may float now
   post(MODE, pin, mode, now);
-  after_change(pin, now);
+  after_change(pin, 1, now);
 }
 
 static void set_level(int pin, double level, Nanos now) {
@@ -307,7 +309,7 @@ static void set_level(int pin, double level, Nanos now) {
     line->area += line->level * (now - line->changed);
   }
   line->level = level, line->changed = now;
-  after_change(pin, now);
+  after_change(pin, 0, now);
 }
 
 void wiring_mode(int pin, int mode, Nanos now) {
@@ -345,8 +347,10 @@ int wiring_i2c_reaches(int sda, int scl) {
 void wiring_servo(int pin, double pulse_us, Nanos now) { post(SERVO, pin, pulse_us, now); }
 
 void wiring_note_read(int pin) {
-  if (!lines[pin].read) post(READ, pin, 0, 0);
+  if (lines[pin].read) return;
   lines[pin].read = 1;
+  const char *place = processor_place();
+  post_bytes(READ, pin, 0, 0, place, strlen(place));
 }
 
 void wiring_note_port_read(int pin) {
@@ -369,9 +373,8 @@ double wiring_analog(int pin, Nanos now) {
 }
 
 int wiring_i2c_write(int address, const uint8_t *data, size_t size, Nanos now) {
-  if (bus_hung) return I2C_HUNG;
   release_held_write(now);
-  int just_answered = address == bus.address && bus.reads, status = I2C_ACK;
+  int just_answered = !bus_hung && address == bus.address && bus.reads, status = I2C_ACK;
   if (just_answered && bus.reads == 1 && bus.slice == slice && size && size == bus.size &&
       !memcmp(data, bus.written, size)) {
     bus.held = 1;
@@ -388,8 +391,7 @@ int wiring_i2c_write(int address, const uint8_t *data, size_t size, Nanos now) {
 }
 
 int wiring_i2c_read(int address, uint8_t *data, size_t size, Nanos now) {
-  if (bus_hung) return I2C_HUNG;
-  if (bus.held && address == bus.address && size == 1) {
+  if (!bus_hung && bus.held && address == bus.address && size == 1) {
     bus.held = 0;
     *data = bus.byte;
     return I2C_ACK;
