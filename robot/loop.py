@@ -34,10 +34,12 @@ def explore(
     explorer: Explorer, navigator: Navigator, name: str, recover: Recovery | None = None
 ) -> Result:
     """Run to the end. Ctrl-C brakes the robot and gives the outcome `interrupted`."""
-    return _RunLoop(explorer, navigator, recover).run(name)
+    return RunLoop(explorer, navigator, recover).run(name)
 
 
-class _RunLoop:
+class RunLoop:
+    """A board runs this too, and has stack for few calls between `run` and the robot."""
+
     def __init__(self, explorer: Explorer, navigator: Navigator, recover: Recovery | None) -> None:
         self.explorer, self.navigator, self.recover = explorer, navigator, recover
         self.mouse = navigator.mouse
@@ -83,10 +85,13 @@ class _RunLoop:
                     navigator.put_back(put_back)
                     navigator.resolve()
                     put_back = None
-                elif end := self._attempt():
-                    if self.recover and navigator.monitor:  # while it can still be put back
-                        navigator.monitor.conclude()
-                    return end
+                else:
+                    if self.mouse.exits:
+                        self._follow_explorer()
+                    if end := self._end_of_attempt():
+                        if self.recover and navigator.monitor:  # while it can still be put back
+                            navigator.monitor.conclude()
+                        return end
                 idle_tries = idle_tries + 1 if len(navigator.path) == moves else 0
                 # Against the clock, it is better to fetch a mouse that cannot drive a known way.
                 wedged = self.recover and navigator.is_wedged and idle_tries >= _TRIES_IN_A_RACE
@@ -105,11 +110,9 @@ class _RunLoop:
                 navigator.recorder.clear_notes()
                 navigator.emit(Restarted(navigator.replan_reason))
 
-    def _attempt(self) -> End | None:
+    def _end_of_attempt(self) -> End | None:
         """None if the map was corrected, so that the explorer is to start afresh."""
         navigator = self.navigator
-        if self.mouse.exits:
-            self._follow_explorer()
         if navigator.replan_reason:
             return None
         if self.mouse.reached_goal:

@@ -19,11 +19,11 @@ from tremaux.robot.errors import RobotFault
 from tremaux.robot.explorers.proofs import fastest_through
 from tremaux.robot.interface import Motion
 from tremaux.robot.localisation.monitor import Lost
-from tremaux.robot.loop import explore
+from tremaux.robot.loop import RunLoop
 from tremaux.robot.mission import Brief
 from tremaux.robot.mouse import Choice, Explorer, Mouse, does_run_on, runs_on
 from tremaux.robot.planning import search_seconds
-from tremaux.robot.result import End
+from tremaux.robot.result import End, Result
 
 _MIN_STOP_S, _STOP_MARGIN_S = 2, 0.2
 _NAMES = {"search": "search", "return": "return", "speed": "speed run"}
@@ -81,8 +81,12 @@ class Contest:
 
     def run(self) -> None:
         try:
-            while self._drive_next_leg():
-                pass
+            # Each leg is driven from here, since ticks need the stack that more calls would take.
+            while leg := self._next_leg():
+                if leg.kind != "speed":
+                    self._end_exploring(self._begin_exploring(leg).run(""))
+                elif not self._speed_run(leg):
+                    break
             self._record.is_over = True
             print("contest over")
         except End as end:
@@ -104,24 +108,30 @@ class Contest:
         policy.seconds = self._mouse._seconds or policy.seconds
         return policy
 
-    def _drive_next_leg(self) -> bool:
-        """Returns whether there was one to drive."""
-        mouse = self._mouse
-        is_home = mouse.cell == mouse.start
-        has_route = is_home and bool(mouse.map.route(mouse.start, mouse.goals))
+    def _next_leg(self) -> Leg | None:
         is_verified = self._is_map_verified or not self._navigator.monitor.is_inherited
-        if not (leg := self._policy().next_leg(is_home, has_route and is_verified)):
-            return False
-        if leg.kind == "speed":
-            return self._speed_run(leg)
-        if has_route:
-            self._verify_map(leg)
-        else:
-            self._explore(leg, self._plan.explorer if is_home else _go_home)
-        return True
+        return self._policy().next_leg(self._is_home(), is_verified and self._has_route())
 
-    def _verify_map(self, leg: Leg) -> None:
-        """A search that follows the best route for as long as the inherited map holds."""
+    def _is_home(self) -> bool:
+        return self._mouse.cell == self._mouse.start
+
+    def _has_route(self) -> bool:
+        mouse = self._mouse
+        return self._is_home() and bool(mouse.map.route(mouse.start, mouse.goals))
+
+    def _begin_exploring(self, leg: Leg) -> RunLoop:
+        explorer = self._plan.explorer
+        if leg.kind == "return":
+            explorer = _go_home
+            self._mouse._brief = replace(self._mouse._brief, stop_at_goal=False)
+        elif self._has_route():
+            explorer = self._begin_verifying()
+        self._begin(leg)
+        self._navigator.leg = leg
+        return RunLoop(explorer, self._navigator, None)
+
+    def _begin_verifying(self) -> Explorer:
+        """For a search that follows the best route for as long as the inherited map holds."""
         navigator, explorer = self._navigator, self._plan.explorer
         self._robot.come_to_rest()
         route = self._route()
@@ -140,22 +150,17 @@ class Contest:
         navigator.stand_still(self._stop_s)
         navigator.forget_goal()
         self._mouse._brief = self._plan.brief
-        self._explore(leg, runs_on(check) if does_run_on(explorer) else check)
-        self._is_map_verified = True
+        self._is_map_verified = True  # or the search fails, which ends this Contest
+        return runs_on(check) if does_run_on(explorer) else check
 
-    def _explore(self, leg: Leg, explorer: Explorer) -> None:
-        self._begin(leg)
-        self._navigator.leg = leg
-        if leg.kind == "return":
-            self._mouse._brief = replace(self._mouse._brief, stop_at_goal=False)
-        result = explore(explorer, self._navigator, "")
+    def _end_exploring(self, result: Result) -> None:
         if result.outcome == "robot_fault" and result.error:
             raise result.error
         if isinstance(result.error, MemoryError) and self._mouse.reached_goal:
             print("the explorer ran out of memory, so its search ends here")
         elif result.outcome != "goal":
             raise End(result.outcome, result.message, result.error)
-        if leg.kind == "return" and self._mouse.cell != self._mouse.start:
+        if self._leg.kind == "return" and not self._is_home():
             raise End("no_route", "It could not get home.")
         self._finish()
 
@@ -178,7 +183,6 @@ class Contest:
         sides = tuple(sides_along(route, mouse.heading))
         if navigator.speed_run(Motion(sides, speed_mm_s, profile.style)).blocked:
             raise Lost("a wall stands on its route.")
-        navigator.resolve()
         self._finish()
         return True
 
@@ -199,10 +203,13 @@ class Contest:
         self._save()
 
     def _finish(self) -> None:
-        self._update_leg("done")
-        self._navigator.leg = None
-        if self._mouse.cell == self._mouse.start:
-            self._navigator.arrive_home()
+        navigator, arrived_s = self._navigator, self._mouse._seconds or 0
+        navigator.confirm_arrival(self._leg.kind == "speed")
+        self._leg.outcome, self._leg.seconds = "done", arrived_s - navigator.leg_began_s
+        navigator.leg = None
+        navigator.resolve()
+        if self._is_home():
+            navigator.arrive_home()
         self._save()
         print(f"{_NAMES[self._leg.kind]} done")
 

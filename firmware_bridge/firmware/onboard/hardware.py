@@ -46,27 +46,30 @@ class BoardRobot(Robot):
         )
 
     def sense(self) -> Report:
-        return self._report(self._command("SENSE")[2])
+        """A second look is the deepest wait for a tick, so this does without a call of `_ask`."""
+        self._link.submit("SENSE")
+        while not self._link.reply:
+            self._sleep_ms(_POLL_MS)
+        return self._report(self._reply()[-2])
 
     def turn(self, side: Side) -> Report:
-        return self._report(self._command(f"MOVE {_LETTERS[side]} 0 0")[2])
+        return self._report(self._ask(f"MOVE {_LETTERS[side]} 0 0")[-2])
 
     def move(self, motion: Motion) -> Report:
         sides, speed_mm_s, done = motion.sides, min(round(motion.speed_mm_s or 0), 9999), 0
         curves = "curve" in self.capabilities.styles
         if curves and speed_mm_s and motion.style != "pivot":
             count = self._store(motion)
-            return self._report(self._command(f"RUN {count} {speed_mm_s}")[2], len(sides))
+            return self._report(self._ask(f"RUN {count} {speed_mm_s}")[-2], len(sides))
         verb = "CURVE" if curves and not speed_mm_s else "MOVE"
         while True:
             end = done + 1
             while end < len(sides) and sides[end] is Side.AHEAD:
                 end += 1
-            command = f"{verb} {_LETTERS[sides[done]]} {end - done} {speed_mm_s}"
-            blocked, cells, walls = self._command(command)
-            done += cells
+            words = self._ask(f"{verb} {_LETTERS[sides[done]]} {end - done} {speed_mm_s}")
+            blocked, done = words[0] == "ERR", done + int(words[-3])
             if blocked or done == len(sides):
-                return self._report(walls, done, blocked)
+                return self._report(words[-2], done, blocked)
 
     def stand_still(self, seconds: float) -> Report:
         self.come_to_rest()
@@ -140,17 +143,15 @@ class BoardRobot(Robot):
         while self._firmware.now_ms < until_ms:
             self._sleep_ms(10)
 
-    def _command(self, command: str) -> tuple[bool, int, str]:
-        """Whether it was blocked, the cells that it drove, and the walls."""
-        words = self._ask(command)
-        return words[0] == "ERR", int(words[-3]), words[-2]
-
     def _ask(self, command: str) -> list[str]:
-        link = self._link
-        link.submit(command)
-        while not link.reply:
+        self._link.submit(command)
+        while not self._link.reply:
             self._sleep_ms(_POLL_MS)
-        words: list[str] = link.reply.split()
+        return self._reply()
+
+    def _reply(self) -> list[str]:
+        """A report ends with the cells that it drove, the walls and its time."""
+        words: list[str] = self._link.reply.split()
         if words[0] == "ERR" and words[1] != "blocked":
             fault = ButtonPressed if words[1] == "button" else RobotFault
             raise fault(f"the robot stopped with the fault '{words[1]}'.")

@@ -1,6 +1,6 @@
 """Tells a robot in a new maze from one that is lost."""
 
-from tremaux.robot.compass import SIDES, TURN, Walls
+from tremaux.robot.compass import SIDES, TURN, Heading, Walls
 from tremaux.robot.localisation.by_map import MapMonitor
 from tremaux.robot.localisation.monitor import Pose
 
@@ -15,8 +15,15 @@ class InheritedMapMonitor(MapMonitor):
     """The map holds readings from before this start."""
     is_refuted = False
     """A second look has confirmed a reading that contradicts that map."""
+    disputed: dict[Heading, int]
+    """The sides of this cell that its latest readings deny, with the map's votes as it arrived."""
+
+    def reset(self) -> None:
+        super().reset()
+        self.disputed = {}
 
     def _check(self, pose: Pose, walls: Walls, moved: bool) -> None:
+        self._note_disputes(pose, walls, moved)
         for side in SIDES if self.is_inherited and not self.is_refuted else ():
             seen, votes = walls[side], self._mapper.votes(pose.cell, TURN[pose.heading][side])
             disputed = seen is not None and 0 < abs(votes) < MAX_VOTES and seen != (votes > 0)
@@ -26,3 +33,16 @@ class InheritedMapMonitor(MapMonitor):
                 break
         if not self.is_refuted:
             super()._check(pose, walls, moved)
+
+    def _note_disputes(self, pose: Pose, walls: Walls, moved: bool) -> None:
+        if moved:
+            self.disputed.clear()
+        for side in SIDES:
+            seen, way = walls[side], TURN[pose.heading][side]
+            votes = self._mapper.votes(pose.cell, way) if moved else self.disputed.get(way, 0)
+            if seen is None or not votes:
+                continue
+            if seen != (votes > 0):
+                self.disputed[way] = votes
+            elif not moved:
+                del self.disputed[way]

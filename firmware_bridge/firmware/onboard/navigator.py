@@ -14,6 +14,7 @@ from tremaux.firmware_bridge.firmware.onboard.monitor import MAX_VOTES, Inherite
 from tremaux.firmware_bridge.firmware.onboard.packed import (
     Cells,
     CellTable,
+    Path,
     Trusted,
     Votes,
     shortest_route,
@@ -33,6 +34,7 @@ from tremaux.robot.contest.record import DRIVEN, OPEN, UNKNOWN, WALL, Leg, Recor
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.interface import Motion, Report, Robot
 from tremaux.robot.localisation.monitor import Lost
+from tremaux.robot.mapper import TRUSTED
 from tremaux.robot.navigator import Navigator
 
 _COMMIT_DELAY = 12
@@ -44,6 +46,8 @@ class StoringNavigator(Navigator):
     """`save` brings the robot to rest and saves the record."""
 
     monitor: InheritedMapMonitor
+    path: Any
+    move = Navigator._drive  # a board reports no motion in parts, and its stack needs the call
 
     def __init__(
         self, robot: Robot, proving: bool, record: Record, save: Callable[[], None]
@@ -55,6 +59,8 @@ class StoringNavigator(Navigator):
         """The leg that its moves are added to."""
         width, height = record.size
         self.leg_began_s = 0.0
+        self.path = Path()
+        self.monitor._path = self.path
         mapper: Any = self.mapper
         mapper._cells = mapper.map._cells = CellTable((width, height))
         mapper._votes = Votes((width, height))
@@ -75,9 +81,8 @@ class StoringNavigator(Navigator):
         if self.monitor.is_refuted:
             self._forget_inherited()
             super().resolve(sides)
-        first_new = len(self._bits)
         self._note_moves()
-        self._defragment(first_new)
+        gc.collect()  # so that what the explorer keeps lies together: the heap is never compacted
         if self.is_wedged:
             raise Lost("it was blocked in a passage that it has driven before.")
         self.mapper.gaps.clear()  # they serve only a host's advice on the maze's size
@@ -93,6 +98,23 @@ class StoringNavigator(Navigator):
         clocked, self.robot = self.robot, self.monitor
         try:
             return self.move(motion)
+        finally:
+            self.robot = clocked
+
+    def confirm_arrival(self, knows_cell: bool) -> None:
+        """Look again at rest, and raise Lost if the walls still deny that it is in this cell.
+
+        Unless it `knows_cell` from an earlier visit, a side that was read only once is excused.
+        """
+        disputed, min_votes = self.monitor.disputed, 1 if knows_cell else TRUSTED
+        clocked, self.robot = self.robot, self.monitor
+        try:
+            self.sense()
+            for way in HEADINGS:
+                if abs(disputed.get(way, 0)) >= min_votes:
+                    self.look(self.mouse.heading.side_of(way))
+                    if way in disputed:
+                        raise Lost(f"the walls about it are not those of {self.mouse.cell}.")
         finally:
             self.robot = clocked
 
@@ -156,30 +178,20 @@ class StoringNavigator(Navigator):
         self.sense()
 
     def _restart_path(self) -> None:
-        """Begin the path afresh from this cell, as a long one fills the heap."""
-        self.path[:] = self.path[-1:]
+        """Begin the path afresh from this cell."""
+        self.path.clear()
+        self.path.append(self.mouse.cell)
         self._bits = bytearray(1)  # for each cell of the path, as the map then had it
         self._stored = self._saved = 0
         self._confirmed = bytearray(self._record.sides)
         self.monitor.reset()
-
-    def _defragment(self, first_new: int) -> None:
-        """Collect, and then allocate the path's new cells again, so that they lie together.
-
-        MicroPython never compacts its heap. What the explorer allocates next also benefits.
-        """
-        gc.collect()
-        path = self.path
-        for place in range(first_new, len(path)):
-            path[place] = path[place][0], path[place][1]
-        self.mouse._cell = path[-1]
 
     def _note_moves(self) -> None:
         cells = self.path[len(self._bits) - 1 :]
         self._bits.extend(bytes(len(cells) - 1))
         if self.leg:
             self.leg.extend(cells)
-            self.leg.runs += cells[:-1].count(self.mouse.start)
+            self.leg.runs += sum(cell == self.mouse.start for cell in cells[:-1])
 
     def _store(self, end: int) -> None:
         record, path = self._record, self.path

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Container, Iterator
+from typing import Any
 
 from tremaux.robot.compass import Cell, Passage, Size, inside
 from tremaux.robot.mapper import TRUSTED
@@ -73,6 +74,20 @@ class Cells:
         self._cells.append(cell[0] << _SHIFT | cell[1])
 
 
+class Path(Cells):
+    """The Navigator's path. A slice of it stays packed."""
+
+    def __init__(self, cells: "array[int] | None" = None) -> None:
+        self._cells = cells or array("H")
+
+    def __getitem__(self, part: Any) -> Any:
+        cells = self._cells[part]
+        return Path(cells) if isinstance(part, slice) else divmod(cells, 1 << _SHIFT)
+
+    def __iter__(self) -> Iterator[Cell]:
+        return (divmod(cell, 1 << _SHIFT) for cell in self._cells)
+
+
 class CellTable:
     """A mapping from the maze's cells to numbers from 0 to 32,767. It is its own `keys()`."""
 
@@ -129,7 +144,8 @@ def shortest_route(
             route = [cell]
             while route[-1] != start:
                 route.append(came_from.key_at(came_from[route[-1]] or 0))
-            return route[::-1]
+            route.reverse()
+            return route
         for neighbour in neighbours(cell):
             if neighbour not in came_from:
                 came_from[neighbour] = place

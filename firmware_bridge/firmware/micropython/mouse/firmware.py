@@ -90,7 +90,9 @@ class Firmware:
         dt_ms = min(max(dt_ms, 1), HUNG_MS)  # a longer gap was at rest, as when saving
         dt_s = dt_ms / 1000
         self.link.receive(board.read(), self.now_ms)
-        self._sense(dt_ms, dt_s)
+        speed_mm_s = self._sense(dt_ms, dt_s)
+        if motion.state == DRIVING and speed_mm_s > 0:
+            self._sensors.correct_pose(speed_mm_s, bool(motion.curve))
         self._check_for_hang()
         words = self.link.take()
         if words:
@@ -137,7 +139,8 @@ class Firmware:
     def _sensor_failed(self) -> bool:
         return self._bus_failed or self._sensors.silent()
 
-    def _sense(self, dt_ms: int, dt_s: float) -> None:
+    def _sense(self, dt_ms: int, dt_s: float) -> int:
+        """Returns the speed that the wheels measure."""
         board, motion, settings = self._board, self._motion, self._settings
         left, right = board.count(0) - self._left_count, board.count(1) - self._right_count
         self._left_count += left
@@ -157,8 +160,7 @@ class Firmware:
             right_mm = right * 1000 / settings["right_counts_m"]
             speed_mm_s = round(motion.measure(left_mm, right_mm, gyro_rad, dt_s) / dt_s)
         self._sensors.update(board.readings, board.dark, fresh, speed_mm_s, dt_ms)
-        if motion.state == DRIVING and speed_mm_s > 0:
-            self._sensors.correct_pose(speed_mm_s, bool(motion.curve))
+        return speed_mm_s
 
     def _check_for_hang(self) -> None:
         if self.hung and self.powered():

@@ -7,7 +7,7 @@ where there are no walls.
 
 from math import cos, pi, sin
 
-_STATES = _ALONG, _OFFSET, _HEADING, _DRIFT = 0, 1, 2, 3
+_STATES = ALONG, OFFSET, HEADING, _DRIFT = 0, 1, 2, 3
 # Each state's variance when the robot is put down by hand, and its process noise.
 _INITIAL = 25.0, 25.0, 0.003, 1e-7
 _PER_MM = 0.03, 0.002, 5e-7, 2e-13
@@ -51,45 +51,36 @@ class Pose:
         rows = self._covariances
         for _ in range(quarters % 4):
             self.along_mm, self.offset_mm = self.offset_mm, -self.along_mm
-            rows[_ALONG], rows[_OFFSET] = rows[_OFFSET], [-each for each in rows[_ALONG]]
+            rows[ALONG], rows[OFFSET] = rows[OFFSET], [-each for each in rows[ALONG]]
             for row in rows:
-                row[_ALONG], row[_OFFSET] = row[_OFFSET], -row[_ALONG]
+                row[ALONG], row[OFFSET] = row[OFFSET], -row[ALONG]
         self.heading_rad -= quarters * pi / 2
-        rows[_HEADING][_HEADING] += _HEADING_PER_TURN * quarters * quarters
+        rows[HEADING][HEADING] += _HEADING_PER_TURN * quarters * quarters
 
-    def correct_along(self, innovation_mm: float, variance: float) -> None:
-        self._correct(_ALONG, 0, innovation_mm, variance)
-
-    def correct_offset(self, reach_mm: int, innovation_mm: float, variance: float) -> None:
-        """By a measurement of the offset of a point `reach_mm` ahead of the axle."""
-        self._correct(_OFFSET, reach_mm, innovation_mm, variance)
-
-    def correct_heading(self, innovation_rad: float, variance: float) -> None:
-        self._correct(_HEADING, 0, innovation_rad, variance)
-
-    def _correct(self, state: int, per_rad: int, innovation: float, variance: float) -> None:
+    def correct(self, state: int, innovation: float, variance: float, per_rad: int = 0) -> None:
+        """By a measurement of ALONG, HEADING, or the OFFSET of a point `per_rad` mm ahead."""
         self._predict_variances()
         rows, ph = self._covariances, self._ph
         for i in _STATES:
-            ph[i] = rows[state][i] + per_rad * rows[_HEADING][i]
-        weight = 1 / (ph[state] + per_rad * ph[_HEADING] + variance)
+            ph[i] = rows[state][i] + per_rad * rows[HEADING][i]
+        weight = 1 / (ph[state] + per_rad * ph[HEADING] + variance)
         for i in _STATES:
             gain, row = ph[i] * weight, rows[i]
             for j in range(i + 1):
                 rows[j][i] = row[j] = row[j] - gain * ph[j]
         weight *= innovation
-        self.along_mm += ph[_ALONG] * weight
-        self.offset_mm += ph[_OFFSET] * weight
-        self.heading_rad += ph[_HEADING] * weight
+        self.along_mm += ph[ALONG] * weight
+        self.offset_mm += ph[OFFSET] * weight
+        self.heading_rad += ph[HEADING] * weight
         self.drift_rad_mm += ph[_DRIFT] * weight
 
     def _predict_variances(self) -> None:
         """This is much of the filter's arithmetic, so it is not done at every tick."""
         if not self._pending_mm:
             return
-        self._propagate(_ALONG, _HEADING, -self._aside_mm)
-        self._propagate(_OFFSET, _HEADING, self._ahead_mm)
-        self._propagate(_HEADING, _DRIFT, self._pending_mm)
+        self._propagate(ALONG, HEADING, -self._aside_mm)
+        self._propagate(OFFSET, HEADING, self._ahead_mm)
+        self._propagate(HEADING, _DRIFT, self._pending_mm)
         distance_mm = abs(self._pending_mm)
         for i in _STATES:
             self._covariances[i][i] += _PER_MM[i] * distance_mm

@@ -10,7 +10,7 @@ What runs at every tick is in whole numbers, because MicroPython allocates each 
 from array import array
 from math import sqrt
 
-from .pose import Pose
+from .pose import ALONG, HEADING, OFFSET, Pose
 
 _SMOOTHING_MS = 20
 _FINE = 16  # smoothed readings are kept in sixteenths
@@ -111,7 +111,7 @@ class SideSensor(Sensor):
         if gap_mm > 2 * settings["side_wall_mm"] and self._lit_at_mm is not None:
             innovation_mm = settings["wall_mm"] // 2 - self._lit_at_mm
             if abs(innovation_mm) < _MAX_INNOVATION_MM:
-                pose.correct_along(innovation_mm, _POST_VARIANCE)
+                pose.correct(ALONG, innovation_mm, _POST_VARIANCE)
                 self._correct_offset(self._post_gap_mm, _POST_VARIANCE)
             self.forget()
 
@@ -125,7 +125,7 @@ class SideSensor(Sensor):
         pose, reach_mm = self._pose, self._settings["side_reach_mm"]
         innovation_mm = -self._sign * gap_mm - pose.offset_mm - reach_mm * pose.heading_rad
         if abs(innovation_mm) < _MAX_INNOVATION_MM:
-            pose.correct_offset(reach_mm, innovation_mm, variance)
+            pose.correct(OFFSET, innovation_mm, variance, reach_mm)
 
 
 class WallSensors:
@@ -235,7 +235,7 @@ class WallSensors:
             self.outliers += weight
             return
         self.outliers = max(self.outliers - weight, 0.0)
-        pose.correct_along(innovation_mm, _WALL_VARIANCE / 4 / weight)
+        pose.correct(ALONG, innovation_mm, _WALL_VARIANCE / 4 / weight)
         if settings["front_apart_mm"]:
             heading_rad = (left_mm - right_mm) / settings["front_apart_mm"]
-            pose.correct_heading(heading_rad - pose.heading_rad, _SQUARE_VARIANCE / weight)
+            pose.correct(HEADING, heading_rad - pose.heading_rad, _SQUARE_VARIANCE / weight)
