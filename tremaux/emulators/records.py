@@ -14,10 +14,10 @@ pack = RECORD.pack
 NO_PIN, SUPPLY_PIN = 255, 70
 I2C_HUNG, I2C_NACK, I2C_ACK = -1, 0, 1
 
-# From the processor. Those from SLICE_ENDS to VOLTAGE end a message, and wait for an answer.
+# From the processor. SLICE_ENDS to VOLTAGE, and COMPILE, end a message and wait for an answer.
 WRITE, MODE, SERVO, SENT, READ, SAMPLED, STORE, WARN, RAM, DRIVE, I2C_POST = range(11)
 SLICE_ENDS, EDGES, ANALOG, I2C_WRITE, I2C_READ, SENSE, WHEEL, RESTART, END, FAIL = range(11, 21)
-VOLTAGE, REBOOT_AT = range(21, 23)
+VOLTAGE, REBOOT_AT, COMPILE = range(21, 24)
 PIN_FAULT = 40
 
 # To the processor.

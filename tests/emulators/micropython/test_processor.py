@@ -1,45 +1,16 @@
 """Folders of MicroPython as their owners write them, judged by what the model does."""
 
 import sys
-from contextlib import closing
 from textwrap import dedent
 
 import pytest
 
-from tests.firmware_bridge.firmware.bench import corridor, described
+from tests.emulators.micropython.conftest import GEMINI
+from tests.firmware_bridge.firmware.bench import described
 from tremaux import InputError
 from tremaux.emulators import child
 from tremaux.emulators.micropython import processor as parent
 from tremaux.programs.actions import Action
-from tremaux.programs.kinds import open_program
-from tremaux.runtime.referee import Referee
-from tremaux.sim.physics.model import Model
-
-GEMINI = """
-from machine import *
-import utime as time
-motors = [PWM(Pin(pin), freq=20000, duty_u16=0) for pin in (3, 5)]
-Pin(2, Pin.OUT, value=0), Pin(4, Pin.OUT, value=0)
-def go(duty):
-    for motor in motors:
-        motor.duty_u16(duty)
-"""
-
-
-@pytest.fixture
-def run(tmp_path):
-    def run(code, model="gemini", seconds=3, actions=(), files=None):
-        prelude = GEMINI if model == "gemini" else ""
-        for name, text in {"main.py": prelude + dedent(code), **(files or {})}.items():
-            (tmp_path / name).parent.mkdir(exist_ok=True, parents=True)
-            (tmp_path / name).write_text(dedent(text))
-        changes = {"base": model} if isinstance(model, str) else model
-        run.model = Model(corridor(4), described(**changes), seed=1)
-        with closing(open_program(tmp_path, run.model)) as program:
-            return Referee(run.model, program, seconds=seconds, actions=actions).run()
-
-    return run
-
 
 COUNT_EDGES = """
     count = 0
@@ -219,7 +190,7 @@ def test_modules_and_files_are_the_boards_own(run, tmp_path):
         ("import numpy", "no module named 'numpy'"),
         ("Pin(77)", "no pin 77"),
         ("go(0.5)", "can't convert float to int"),
-        ("def f(): f()\nf()", "RecursionError"),
+        ("def f(): f()\nf()", "maximum recursion depth exceeded"),
         ("Timer(period=5, callback=lambda _: 1 / 0)\ntry: time.sleep(1)\nexcept: 0", "ZeroDiv"),
         (
             "import asyncio\nasync def f(): [][0]\nasyncio.create_task(f())\n"

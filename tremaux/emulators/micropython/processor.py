@@ -4,12 +4,14 @@ import json
 import os
 import sys
 import tempfile
+import zlib
 from collections.abc import Sequence
 from math import inf
 from pathlib import Path
 
 from tremaux.emulators import child
 from tremaux.emulators import records as r
+from tremaux.emulators.micropython.bytecode import measure
 from tremaux.files import encoding_of
 from tremaux.process.supervisor import Ending
 from tremaux.robot.errors import InputError, ProgramError
@@ -98,6 +100,7 @@ class MicroPythonProcessor(child.ChildProcessor):
             "name": description.board,
             "title": pinout.title,
             "pins": pinout.pins,
+            "input_only": pinout.input_only,
             "analog": pinout.analog,
             "labels": pinout.aliases | pinout.labels,
             "i2c": [wire.number for wire in bus],
@@ -113,6 +116,10 @@ class MicroPythonProcessor(child.ChildProcessor):
         match kind:
             case r.VOLTAGE:
                 self._send(r.ANSWER, value=self.circuit.analog(pin, at_s))
+            case r.COMPILE:
+                name = data.decode()
+                answer = json.dumps(measure((self.flash / name).read_bytes(), name)).encode()
+                self._send(r.ANSWER, data=zlib.compress(answer))
             case r.REBOOT_AT:
                 self._reboot_us = value
             case _:

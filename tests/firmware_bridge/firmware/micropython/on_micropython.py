@@ -72,6 +72,7 @@ cpu.spend, cpu.read, cpu.write = (
     unlocked(cpu.write, 2),
 )
 cpu.connect(sys.stdin.buffer.read, sys.stdout.buffer.write)
+sys.modules["standin.ports"].fit(machine)
 cpu.boot_us -= ((1 << 30) - 1500) * 1000  # so that the tick counter wraps during each test
 builtins.print = lambda *values: Sys.stdout.write(" ".join(map(str, values)) + "\n")
 sys.modules.update(
@@ -85,7 +86,6 @@ if cpu.board["name"] == "pico":
     sys.modules["rp2"] = rp2
 else:
     sys.modules["esp32"] = counters
-    machine.Counter, machine.Encoder = counters.Counter, counters.Encoder
 try:
     __import__("main")
 except BaseException as error:

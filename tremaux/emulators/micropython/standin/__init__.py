@@ -1,5 +1,5 @@
 """What runs in the program's own process. It imports nothing of Tremaux.
 
-`cpu`, `machine`, `buses`, `rp2` and `system` keep to the Python that MicroPython has, so
+`machine`, `rp2`, `system` and all that they import keep to the Python that MicroPython has, so
 that the tests can run them under the real interpreter. The rest make CPython pass for it.
 """

@@ -2,33 +2,32 @@
 
 from typing import Any
 
+from .arguments import bus_pin, one_of, only, pin_number, whole
 from .cpu import CALL_US, I2C_POST, I2C_READ, I2C_WRITE, NEVER, as_bytes, cpu
+from .ports import port
 
-_EIO, _ENODEV, _ETIMEDOUT = 5, 19, 110
+_NO_DEVICE, _ETIMEDOUT = (19, "ENODEV"), 110
 _HUNG, _NACK = -1, 0
 _TRANSFER_US = 30  # besides the bits
 _UART_BUFFER = 256
+_UART_PINS = "tx", "rx", "cts", "rts"
+_UART_NUMBERS = "timeout", "timeout_char", "invert", "flow", "txbuf", "rxbuf"
 
 
-class I2C:
-    def __init__(
-        self,
-        id: int = 0,
-        scl: Any = None,
-        sda: Any = None,
-        freq: int = 400_000,
-        timeout: int = 50_000,
-    ) -> None:
-        self._bit_us, self._timeout_us = 10**6 / freq, timeout
-        self._wired = True
-        if scl is not None and sda is not None and cpu.board["i2c"]:
-            given = [getattr(pin, "number", pin) for pin in (sda, scl)]
-            self._wired = given == cpu.board["i2c"]
-            if not self._wired:
-                cpu.warn(
-                    "the program has I2C on SDA {} and SCL {}, but the parts are on {} and {}. "
-                    "Set `i2c` in the description.".format(*(given + cpu.board["i2c"]))
-                )
+class SoftI2C:
+    _no_answer = _NO_DEVICE
+
+    def __init__(self, scl: Any, sda: Any, *, freq: int = 400_000, timeout: int = 50_000) -> None:
+        self._open([pin_number(sda), pin_number(scl)], freq, timeout)
+
+    def _open(self, pins: list[int] | None, freq: int, timeout: int) -> None:
+        self._bit_us, self._timeout_us = 10**6 / whole(freq), whole(timeout)
+        self._wired = not (pins and cpu.board["i2c"]) or pins == cpu.board["i2c"]
+        if pins and not self._wired:
+            cpu.warn(
+                "the program has I2C on SDA {} and SCL {}, but the parts are on {} and {}. "
+                "Set `i2c` in the description.".format(*(pins + cpu.board["i2c"]))
+            )
 
     def scan(self) -> list[int]:
         return [at for at in range(8, 120) if self._transfer(I2C_WRITE, at, 0) is not None]
@@ -47,37 +46,65 @@ class I2C:
     def readfrom_into(self, address: int, buffer: Any, stop: bool = True) -> None:
         buffer[:] = self.readfrom(address, len(buffer))
 
-    def writeto_mem(self, address: int, register: int, data: Any, addrsize: int = 8) -> None:
-        self.writeto(address, register.to_bytes(addrsize // 8, "big") + as_bytes(data))
+    def writeto_mem(self, address: int, register: int, data: Any, *, addrsize: int = 8) -> None:
+        self.writeto(address, _pointer(register, addrsize) + as_bytes(data))
 
-    def readfrom_mem(self, address: int, register: int, count: int, addrsize: int = 8) -> bytes:
-        pointer = register.to_bytes(addrsize // 8, "big")
+    def readfrom_mem(self, address: int, register: int, count: int, *, addrsize: int = 8) -> bytes:
+        pointer = _pointer(register, addrsize)
         if self._wired:
-            cpu.post(I2C_POST, address & 0xFF, data=pointer)
+            cpu.post(I2C_POST, whole(address) & 0xFF, data=pointer)
         return self._checked(self._transfer(I2C_READ, address, len(pointer) + 1 + count, count))
 
     def readfrom_mem_into(
-        self, address: int, register: int, buffer: Any, addrsize: int = 8
+        self, address: int, register: int, buffer: Any, *, addrsize: int = 8
     ) -> None:
-        buffer[:] = self.readfrom_mem(address, register, len(buffer), addrsize)
+        buffer[:] = self.readfrom_mem(address, register, len(buffer), addrsize=addrsize)
 
     def _transfer(
         self, kind: int, address: int, bytes_on_wire: int, count: int = 0, data: bytes = b""
     ) -> bytes | None:
         """The bytes read, or None if no part answered."""
-        status, reply = cpu.ask(kind, address & 0xFF, count, data) if self._wired else (_NACK, b"")
+        address, count = whole(address) & 0xFF, whole(count)
+        status, reply = cpu.ask(kind, address, count, data) if self._wired else (_NACK, b"")
         if status == _HUNG:
-            cpu.sleep(self._timeout_us)
+            cpu.hold(self._timeout_us, "an I2C transfer")
             raise OSError(_ETIMEDOUT, "ETIMEDOUT")
-        cpu.idle_until(cpu.now_us + _TRANSFER_US + int(9 * (bytes_on_wire + 1) * self._bit_us))
+        cpu.hold(_TRANSFER_US + int(9 * (bytes_on_wire + 1) * self._bit_us), "an I2C transfer")
         return None if status == _NACK else reply
 
     def _checked(self, reply: bytes | None) -> bytes:
-        if reply is not None:
-            return reply
-        if cpu.board["name"] == "pico":
-            raise OSError(_EIO, "EIO")
-        raise OSError(_ENODEV, "ENODEV")
+        if reply is None:
+            raise OSError(*self._no_answer)
+        return reply
+
+
+class I2C(SoftI2C):
+    _pins: dict[int, list[int] | None] = {}  # noqa: RUF012
+    """A bus keeps its pins until it is given others."""
+
+    def __init__(
+        self,
+        id: int = 0,
+        freq: int = 400_000,
+        *,
+        scl: Any = None,
+        sda: Any = None,
+        timeout: int = 50_000,
+    ) -> None:
+        one_of(id, sorted(port().i2c_pins), f"I2C({id}) doesn't exist")
+        pins = I2C._pins.get(id, port().i2c_pins[id])
+        for index, role, pin in (1, "SCL", scl), (0, "SDA", sda):
+            if pin is not None:
+                pins = list(pins or cpu.board["i2c"] or (0, 0))
+                pins[index] = bus_pin(pin, "I2C", id, role)
+        I2C._pins[id], self._no_answer = pins, port().no_answer
+        self._open(pins, freq, timeout)
+
+
+def _pointer(register: int, bits: int) -> bytes:
+    if whole(bits) not in (8, 16, 24, 32):
+        raise ValueError("invalid addrsize")
+    return (whole(register) & (1 << bits) - 1).to_bytes(bits // 8, "big")
 
 
 class Serial:
@@ -91,7 +118,7 @@ class Serial:
 
     def read(self, count: int = -1) -> Any:
         cpu.spend(CALL_US)
-        cpu.wait(self._timeout_us, lambda: len(cpu.unread) >= max(count, 1))
+        cpu.wait(self._timeout_us, lambda: len(cpu.unread) >= max(whole(count), 1))
         return self._take(len(cpu.unread) if count < 0 else count)
 
     def readline(self) -> Any:
@@ -127,12 +154,26 @@ class Console(Serial):
 
 
 class UART(Serial):
-    def __init__(self, id: int, baudrate: int = 115200, *args: Any, **settings: Any) -> None:
-        self._free_us = 0.0
-        self.init(baudrate, **settings)
+    INV_TX, INV_RX, CTS, RTS = 1, 2, 1, 2
 
-    def init(self, baudrate: int = 115200, *args: Any, timeout: int = 0, **settings: Any) -> None:
-        self._byte_us, self._timeout_us = 10**7 / baudrate, 1000 * timeout
+    def __init__(self, id: int, *args: Any, **settings: Any) -> None:
+        self._id = one_of(id, port().uarts, f"UART({id}) doesn't exist")
+        self._free_us, self._byte_us, self._timeout_us = 0.0, 10**7 / 115200, 0
+        self.init(*args, **settings)
+
+    def init(
+        self, baudrate: int = 0, bits: int = 8, parity: Any = None, stop: int = 1, **settings: Any
+    ) -> None:
+        only(settings, _UART_PINS + _UART_NUMBERS)
+        for name, value in settings.items():
+            if name in _UART_NUMBERS:
+                whole(value)
+            elif value is not None and value != -1:
+                bus_pin(value, "UART", self._id, name.upper())
+        if whole(baudrate) > 0:
+            self._byte_us = 10**7 / baudrate
+        if "timeout" in settings:
+            self._timeout_us = 1000 * settings["timeout"]
 
     def write(self, data: Any) -> int:
         """It waits while its buffer is full."""

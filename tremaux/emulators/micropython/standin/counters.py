@@ -5,8 +5,8 @@ They count in hardware, so they miss no edge however long a callback takes.
 
 from typing import Any
 
+from .arguments import only, pin_number, whole
 from .cpu import CALL_US, PULLUP, Interrupt, cpu
-from .machine import pin_number, whole
 
 _UNITS = 8
 _RANGES = {
@@ -85,12 +85,10 @@ class PCNT:
         self.init(**settings)
 
     def init(self, **settings: Any) -> None:
-        for name, value in settings.items():
-            if name in _RANGES:
-                if not _RANGES[name][0] <= whole(value) <= _RANGES[name][1]:
-                    raise ValueError(name)
-            elif name not in ("pin", "mode_pin"):
-                raise TypeError("extra keyword arguments given")
+        only(settings, list(_RANGES) + ["pin", "mode_pin"])  # noqa: RUF005
+        for name, (low, high) in _RANGES.items():
+            if not low <= whole(settings.get(name, 0)) <= high:
+                raise ValueError(name)
         if "mode_pin" in settings and "pin" not in settings:
             raise ValueError("pin")
         channel = self._channels[settings.get("channel", 0)]

@@ -22,10 +22,11 @@ CALL_US = 5
 
 _RECORD, _RECORD_BYTES = "<BBHidd", 24
 WRITE, MODE, SENT, READ, WARN, I2C_POST, SLICE_ENDS, EDGES = 0, 1, 3, 4, 7, 10, 11, 12
-I2C_WRITE, I2C_READ, END, FAIL, VOLTAGE, REBOOT_AT = 14, 15, 19, 20, 21, 22
+I2C_WRITE, I2C_READ, END, FAIL, VOLTAGE, REBOOT_AT, COMPILE = 14, 15, 19, 20, 21, 22, 23
 _EDGE, _RECEIVED = 0, 3
 
 _MAX_QUEUED = 500
+_MAX_SOFT = 8
 _MAX_UNREAD = 4096
 _PRINT_US_A_BYTE, _PRINT_BYTES = 2, 256
 _TIME_SLICE_US = 500
@@ -33,9 +34,11 @@ _TIME_SLICE_US = 500
 
 class Interrupt:
     def __init__(self, handler: Callable[[Any], object], argument: object, hard: bool) -> None:
-        self.handler, self.argument, self.priority = handler, argument, HARD if hard else SOFT
-        self.pending = False  # as in hardware, a second request before it has run is lost
+        self.attach(handler, argument, hard)
         self.due_us, self.period_us, self.trigger = NEVER, 0, 0
+
+    def attach(self, handler: Callable[[Any], object], argument: object, hard: bool) -> None:
+        self.handler, self.argument, self.priority = handler, argument, HARD if hard else SOFT
 
 
 class Cpu:
@@ -62,7 +65,19 @@ class Cpu:
         self._written: dict[int, int] = {}
         self._analog: dict[int, float] = {}
         self._was_read: set[int] = set()
-        self._pending: list[Interrupt] = []
+        self.port: Any = None
+        self.pwm_pins: dict[int, list[int]] = {}
+        """For each pin that PWM has, the list of its channel's pins."""
+        self.explained: tuple[object, str] = None, ""
+        self._latched: list[Interrupt] = []
+        """As in hardware, a second request before the first is served is lost."""
+        self._soft: list[tuple[Interrupt, int, str]] = []
+        """Each with when it was asked for, and what held it up then."""
+        self._held_by = ""
+        self._late: tuple[int, int, str] | None = None
+        """If the pin's handler that is running was held up: from when, until when, and by what."""
+        self._changed_us: dict[int, int] = {}
+        self._warned: set[str] = set()
         self._records: list[bytes] = []
         self._payload = b""
         self._wake_us = self._switch_us = 0
@@ -130,6 +145,16 @@ class Cpu:
             self._catch_up()
         self._wake_us = 0
 
+    def hold(self, us: int, cause: str, done: Callable[[], object] = bool) -> None:
+        """Time passes in the port's own code, where no soft interrupt runs."""
+        was, self._held_by = self._held_by, cause
+        try:
+            self.idle_until(self.now_us + us, done)
+        finally:
+            self._held_by = was
+            if self._soft:
+                self.reschedule()
+
     def wait(self, us: float, done: Callable[[], object]) -> None:
         until_us = self.now_us + int(min(us, NEVER))
         if not self.switch_thread or self.priority:
@@ -141,16 +166,39 @@ class Cpu:
         """Call this when an interrupt has been set up or enabled."""
         self._due_us = self.now_us
 
+    def start_timer(self, timer: Interrupt, first_us: int, period_us: int) -> None:
+        timer.due_us, timer.period_us = self.now_us + first_us, period_us
+        if timer not in self.timers:
+            self.timers = [other for other in self.timers if other.due_us < NEVER] + [timer]
+        self.reschedule()
+
     def request(self, interrupt: Interrupt) -> None:
-        if not interrupt.pending:
-            interrupt.pending = True
-            self._pending.append(interrupt)
+        if self.masked or HARD in (interrupt.priority, self.priority):
+            if interrupt not in self._latched:
+                self._latched.append(interrupt)
+        elif not self.enqueue(interrupt) and "lost" not in self._warned:
+            self.warn_once(
+                "lost",
+                f"soft interrupts were lost, because their queue of {_MAX_SOFT} filled "
+                f"{self._holder() or 'faster than their handlers ran'}.",
+            )
+
+    def enqueue(self, interrupt: Interrupt) -> bool:
+        if len(self._soft) == _MAX_SOFT:
+            return False
+        watched = interrupt.trigger and "late" not in self._warned
+        self._soft.append((interrupt, self.now_us, self._holder() if watched else ""))
+        return True
+
+    def _holder(self) -> str:
+        cause = self._held_by or (self.priority and "a callback")
+        return f"during {cause} at {self.place()}" if cause else ""
 
     def serve(self, interrupt: Interrupt) -> None:
         interrupt.handler(interrupt.argument)
 
     def _catch_up(self) -> None:
-        edges = self._edges
+        edges, may_call = self._edges, not (self.priority or self._held_by)
         while True:
             timer_us = NEVER
             for timer in self.timers:
@@ -167,11 +215,18 @@ class Cpu:
             elif self.now_us >= self._horizon_us:
                 # An echo's edges are known in advance, and the circuit must not run past them.
                 self._run_circuit(min(self._wake_us, timer_us, edges[-1][0] if edges else NEVER))
-            elif not (self._pending and self._serve_pending()):
+            elif timer_us > self.now_us and (self.masked or not self._can_serve(may_call)):
                 break
-            if self._pending:
-                self._serve_pending()
+            if self.masked:
+                continue
+            if self._latched and self.priority < HARD:
+                self._serve_latched()
+            elif self._soft and may_call:
+                may_call = False  # the program runs on a little between two callbacks
+                self._serve_soft()
         self._due_us = min(timer_us, self._horizon_us, edges[-1][0] if edges else NEVER)
+        if self._soft and not (self.priority or self._held_by or self.masked):
+            self._due_us = self.now_us
         if self.ctrl_c and not self.priority:
             self.ctrl_c = False
             raise KeyboardInterrupt
@@ -187,23 +242,31 @@ class Cpu:
         else:
             self.unread = (self.unread + data)[:_MAX_UNREAD]
 
-    def _serve_pending(self) -> bool:
-        if self.masked:
-            return False
-        for priority in HARD, SOFT:
-            for interrupt in self._pending:
-                if interrupt.priority == priority > self.priority:
-                    self._pending.remove(interrupt)
-                    interrupt.pending, was = False, self.priority
-                    self.priority, self._wake_us, self._due_us = priority, 0, self.now_us
-                    try:
-                        self.serve(interrupt)
-                    except Exception as error:
-                        self.fail(error)
-                    finally:
-                        self.priority = was
-                    return True
-        return False
+    def _can_serve(self, may_call: bool) -> bool:
+        return bool((self._latched and self.priority < HARD) or (self._soft and may_call))
+
+    def _serve_latched(self) -> None:
+        interrupt = self._latched.pop(0)
+        if interrupt.priority == HARD:
+            self._run_handler(interrupt)
+        else:
+            self.request(interrupt)
+
+    def _serve_soft(self) -> None:
+        interrupt, asked_us, holder = self._soft.pop(0)
+        self._late = (asked_us, self.now_us, holder) if holder else None
+        self._run_handler(interrupt)
+        self._late = None
+
+    def _run_handler(self, interrupt: Interrupt) -> None:
+        was = self.priority
+        self.priority, self._wake_us, self._due_us = interrupt.priority, 0, self.now_us
+        try:
+            self.serve(interrupt)
+        except Exception as error:
+            self.fail(error)
+        finally:
+            self.priority = was
 
     def fail(self, error: BaseException) -> None:
         """End the run. No `except` in the program catches what an interrupt or thread raises."""
@@ -211,6 +274,15 @@ class Cpu:
 
     def describe(self, error: BaseException) -> str:
         return repr(error)
+
+    def place(self) -> str:
+        """The program's file and line."""
+        return "a line of the program"
+
+    def explain(self, error: Exception, why: str) -> Exception:
+        """The program sees the port's own error. If that ends the run, the user also sees why."""
+        self.explained = error, why
+        return error
 
     # Pins
 
@@ -251,13 +323,23 @@ class Cpu:
     def note_read(self, pin: int) -> None:
         if pin not in self._was_read:
             self._was_read.add(pin)
-            self.post(READ, pin)
+            self.post(READ, pin, data=as_bytes(self.place()))
 
     def reboot_at(self, at_us: int) -> None:
         self.post(REBOOT_AT, value=at_us)
 
     def warn(self, text: str) -> None:
-        self.post(WARN, data=as_bytes(text))
+        self.warn_once(text, text)
+
+    def warn_here(self, text: str) -> None:
+        """The program's line fills the braces."""
+        if text not in self._warned:
+            self.warn_once(text, text.format(self.place()))
+
+    def warn_once(self, kind: str, text: str) -> None:
+        if kind not in self._warned:
+            self._warned.add(kind)
+            self.post(WARN, data=as_bytes(text))
 
     def print(self, data: bytes) -> None:
         """Serial output takes time, which bounds a flood."""
@@ -275,7 +357,7 @@ class Cpu:
     def _change_input(self, pin: int, level: int) -> None:
         if self._inputs.get(pin) == level:
             return
-        self._inputs[pin] = level
+        self._inputs[pin], self._changed_us[pin] = level, self.now_us
         interrupt = self.pin_interrupts.get(pin)
         if interrupt and interrupt.trigger & (RISING if level else FALLING):
             self.request(interrupt)
@@ -285,7 +367,12 @@ class Cpu:
 
 def as_bytes(data: Any) -> bytes:
     """MicroPython takes a string wherever it takes a buffer."""
-    return data.encode("utf-8", "replace") if isinstance(data, str) else bytes(data)
+    if isinstance(data, str):
+        return data.encode("utf-8", "replace")
+    try:
+        return bytes(memoryview(data))
+    except TypeError:
+        raise TypeError("object with buffer protocol required") from None
 
 
 cpu = Cpu()

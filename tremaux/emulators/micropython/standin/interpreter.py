@@ -1,46 +1,56 @@
 """CPython made to pass for MicroPython: its imports, built-ins and boot sequence."""
 
-import builtins
+import ast
 import importlib
+import json
 import os
 import random
 import struct
 import sys
 import time
-import traceback
 import warnings
+import zlib
 from contextlib import suppress
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
-from . import counters, machine, rp2, system, threads, unconnected
-from .buses import Console
-from .cpu import END, NEVER, cpu
+from . import allocations, buses, counters, language, machine, rp2, system, threads, unconnected
+from .cpu import COMPILE, END, NEVER, cpu
 from .files import Os
-from .metering import SPEND, compile_metered
+from .heap import Heap
+from .metering import ENTER, SPEND, compile_metered
+from .ports import fit, port
+from .sources import Sources
+from .stack import Stack
 
-_VERSION = 1, 26, 0
-_PLATFORMS = {"pico": "rp2", "esp32": "esp32", "stm32": "pyboard"}
-_AS_IN_CPYTHON = (
-    "__future__ array binascii cmath collections errno hashlib heapq io json math random re"
-    # These are not built in, but people copy them to their boards.
-    " abc bisect copy enum functools itertools operator string typing"
-)
-_NOT_SIMULATED = "aioble ctypes esp espnow framebuf pyb socket"
+_VERSION = 1, 28, 0
+_NOT_SIMULATED = "aioble ctypes deflate dht ds18x20 esp espnow framebuf onewire platform pyb socket"
 _MEMORY_BYTES, _FILE_BYTES = 1 << 30, 16 << 20
-_HEAP_BYTES = 200_000
+_GC = "collect", "disable", "enable", "isenabled", "mem_alloc", "mem_free", "threshold"
 
 
 class Interpreter:
     def __init__(self) -> None:
-        platform = _PLATFORMS.get(cpu.board["name"], "rp2")
-        self._os, self._console = Os(platform, ".".join(map(str, _VERSION))), Console()
+        platform = port().platform
+        fit(machine)
+        numbered = machine.Pin, machine.PWM, machine.ADC, machine.Timer, machine.UART
+        language.take_no_keywords(machine, *numbered)
+        for owner in system.Time, system.MicroPython, buses.SoftI2C, buses.Serial:
+            language.take_no_keywords(owner)
+        self._os, self._console = Os(platform, ".".join(map(str, _VERSION))), buses.Console()
         self._modules: dict[str, Any] = {}
-        self._sources: set[str] = set()
-        micropython = system.MicroPython()
+        self._sources = sources = Sources()
+        self._stack, self._heap = Stack(sources), Heap(self._modules, sources)
+        vars(cpu).update(describe=sources.describe, place=sources.place, serve=self._heap.serve)
+        micropython: Any = system.MicroPython()
+        micropython.heap_lock, micropython.heap_unlock = (
+            self._heap.heap_lock,
+            self._heap.heap_unlock,
+        )
+        micropython.stack_use = lambda: self._stack.used(sys._getframe())
         self._builtins = ModuleType("builtins")
         vars(self._builtins).update(
-            vars(builtins),
+            language.built_ins(),
             __import__=self._import,
             print=self._print,
             input=self._input,
@@ -49,7 +59,11 @@ class Interpreter:
             micropython=micropython,  # its decorators need no import
             uint=int,
             **dict.fromkeys(("ptr", "ptr8", "ptr16", "ptr32"), micropython.const),
-            **{SPEND: cpu.spend},
+            **{SPEND: cpu.spend, ENTER: self._stack.enter},
+            **{
+                hidden: getattr(self._heap, name)
+                for name, hidden in zip(allocations.REPORTS, allocations.HIDDEN, strict=True)
+            },
         )
         self._sys = SimpleNamespace(
             **dict.fromkeys(("stdin", "stdout", "stderr"), self._console),
@@ -63,7 +77,7 @@ class Interpreter:
             modules=self._modules,
             path=["", "/lib"],
             platform=platform,
-            print_exception=lambda error, file=None: self._print(self.describe(error), file=file),
+            print_exception=lambda error, file=None: self._print(cpu.describe(error), file=file),
             version=f"3.4.0; MicroPython v{'.'.join(map(str, _VERSION))}",
             version_info=(3, 4, 0),
         )
@@ -71,17 +85,18 @@ class Interpreter:
         clock.localtime = clock.gmtime = lambda s=None: time.gmtime(
             clock.time() if s is None else s
         )[:8]
+        esp32: Any = SimpleNamespace(PCNT=counters.PCNT)
         self._built_in: dict[str, object] = {
             "builtins": self._builtins,
-            "gc": SimpleNamespace(
-                **dict.fromkeys(("collect", "enable", "disable", "threshold"), lambda *_: None),
-                isenabled=lambda: True,
-                mem_free=lambda: _HEAP_BYTES,
-                mem_alloc=lambda: _HEAP_BYTES // 10,
-            ),
+            "gc": SimpleNamespace(**{name: getattr(self._heap, name) for name in _GC}),
             "machine": SimpleNamespace(
-                **{name: getattr(machine, name) for name in machine.__all__},
-                **dict.fromkeys(("SPI", "SoftSPI"), unconnected.SPI),
+                **{
+                    name: getattr(machine, name)
+                    for name in machine.__all__
+                    if name in vars(machine)
+                },
+                SPI=unconnected.SPI,
+                SoftSPI=unconnected.SoftSPI,
                 RTC=unconnected.RTC,
             ),
             "micropython": micropython,
@@ -96,13 +111,8 @@ class Interpreter:
             ),
             "_thread": threads,
             **unconnected.MODULES,
-            **({"rp2": rp2} if platform == "rp2" else {}),
+            **{"rp2": {"rp2": rp2}, "esp32": {"esp32": esp32}}.get(platform, {}),
         }
-        if platform == "esp32":
-            self._built_in["esp32"] = SimpleNamespace(PCNT=counters.PCNT)
-            vars(self._built_in["machine"]).update(
-                Counter=counters.Counter, Encoder=counters.Encoder
-            )
 
     def boot(self) -> None:
         """After main.py, a board sits at its prompt, where timers and interrupts still run."""
@@ -113,20 +123,6 @@ class Interpreter:
                     self._execute(f"/{name}", main)
         while cpu.pin_interrupts or threads.running() or any(t.due_us < NEVER for t in cpu.timers):
             cpu.sleep(100_000)
-
-    def describe(self, error: BaseException) -> str:
-        """The error, then a traceback of the program's own lines, innermost last."""
-        places = [
-            f'  File "{frame.f_code.co_filename}", line {line}, in {frame.f_code.co_name}'
-            for frame, line in traceback.walk_tb(error.__traceback__)
-            if frame.f_code.co_filename in self._sources
-        ]
-        text = str(error)
-        if isinstance(error, SyntaxError):
-            places.append(f'  File "{error.filename}", line {error.lineno}')
-            text = error.msg
-        summary = f"{type(error).__name__}: {text[:500]}" if text else type(error).__name__
-        return "\n".join([summary, *places[-8:]])
 
     def _print(self, *values: object, sep: str = " ", end: str = "\n", file: Any = None) -> None:
         (file or self._console).write(sep.join(map(str, values)) + end)
@@ -150,16 +146,13 @@ class Interpreter:
     def _load(self, name: str) -> Any:
         if name not in self._modules:
             parent, _, last = name.rpartition(".")
-            if parent and self._is_cpythons(self._load(parent)):
-                return importlib.import_module(name)
+            if parent:
+                self._load(parent)
             if name in ("machine", "micropython", "sys", "time") or not self._load_file(name):
                 self._modules[name] = self._load_built_in(name)
             if parent:
                 setattr(self._modules[parent], last, self._modules[name])
         return self._modules[name]
-
-    def _is_cpythons(self, module: Any) -> bool:
-        return getattr(module, "__spec__", None) is not None
 
     def _load_file(self, name: str) -> bool:
         parent, _, last = name.rpartition(".")
@@ -186,13 +179,22 @@ class Interpreter:
     def _load_built_in(self, name: str) -> Any:
         plain = name.removeprefix("u")  # as in utime
         if plain == "asyncio" and plain not in self._built_in:
-            self._built_in[plain] = importlib.import_module(".tasks", __package__).module()
+            tasks = importlib.import_module(".tasks", __package__)
+            self._built_in[plain] = tasks.module()
+            self._stack.add_scheduler(tasks.SCHEDULER)
         if plain in self._built_in:
             return _as_module(plain, self._built_in[plain])
-        if plain in _AS_IN_CPYTHON.split():
-            return importlib.import_module(plain)
-        hint = ": it is not simulated" if plain in _NOT_SIMULATED.split() else ""
-        raise ImportError(f"no module named {name!r}{hint}")
+        if plain in language.MODULES:
+            return _as_module(plain, language.module(plain))
+        error = ImportError(f"no module named {name!r}")
+        if plain in _NOT_SIMULATED.split():
+            raise cpu.explain(error, "It is not simulated.")
+        if name.partition(".")[0] in sys.stdlib_module_names:
+            why = (
+                "MicroPython lacks it. If you installed it on the board, copy it to lib/ here too."
+            )
+            raise cpu.explain(error, why)
+        raise error
 
     def _new_module(self, name: str) -> ModuleType:
         module = ModuleType(name)
@@ -201,8 +203,18 @@ class Interpreter:
 
     def _execute(self, file: str, module: ModuleType) -> None:
         module.__file__ = name = file.lstrip("/")
-        self._sources.add(name)
-        exec(compile_metered(self._os.locate(file).read_bytes(), name), vars(module))
+        path = self._os.locate(file)
+        tree = ast.parse(path.read_bytes(), name)
+        self._sources.add(name, tree)
+        stored = path.relative_to(self._os.locate("/")).as_posix()
+        compiled = json.loads(zlib.decompress(cpu.ask(COMPILE, data=stored.encode())[1]))
+        if "error" in compiled:
+            error = SyntaxError(compiled["error"][0], (name, compiled["error"][1], None, None))
+            raise cpu.explain(error, "CPython accepts it, and MicroPython's compiler does not.")
+        code = compile_metered(tree, name)
+        self._stack.add_module(code, tree, compiled["scope"], module.__name__ == "__main__")
+        self._heap.load(code, compiled["bytes"], compiled["names"])
+        exec(code, vars(module))
 
 
 def _as_module(name: str, source: object) -> object:
@@ -233,10 +245,8 @@ def main() -> None:
 
     cpu.connect(lambda size: sys.stdin.buffer.read(size) or os._exit(0), send)
     random.seed(cpu.board["seed"])
-    interpreter = Interpreter()
-    cpu.describe = interpreter.describe  # type: ignore[method-assign]
     try:
-        interpreter.boot()
+        Interpreter().boot()
     except BaseException as error:
         cpu.fail(error)
     cpu.ask(END)

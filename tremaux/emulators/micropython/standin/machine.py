@@ -3,7 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from .buses import I2C, UART
+from . import slices  # noqa: F401 (`fit` takes the Pico's PWM from it)
+from .arguments import one_of, only, pin_number, whole
+from .buses import I2C, UART, SoftI2C
+from .counters import Counter, Encoder
 from .cpu import (
     CALL_US,
     FALLING,
@@ -17,6 +20,8 @@ from .cpu import (
     Interrupt,
     cpu,
 )
+from .ports import Rp2, port
+from .pwm import PWM
 
 __all__ = [
     "ADC",
@@ -26,6 +31,8 @@ __all__ = [
     "UART",
     "WDT",
     "WDT_RESET",
+    "Counter",
+    "Encoder",
     "Pin",
     "Signal",
     "SoftI2C",
@@ -42,10 +49,10 @@ __all__ = [
     "unique_id",
 ]
 
-SoftI2C = I2C
 PWRON_RESET, WDT_RESET = 1, 3
 _ADC_US = 15
-_PICO_LED, _PICO_ADC_PINS = 25, (26, 27, 28, 29)
+_PICO_ADC_PINS = 26, 27, 28, 29
+_ESP32_RANGES_V = 1.1, 1.5, 2.2, 3.3  # at each attenuation
 _ROOM_TEMPERATURE = 0.706 / 3.3  # what the Pico's fifth channel reads at 27 degrees
 
 
@@ -53,6 +60,7 @@ class Pin:
     IN, OUT, OPEN_DRAIN = 0, 1, 2
     PULL_UP, PULL_DOWN = 1, 2
     IRQ_FALLING, IRQ_RISING = FALLING, RISING
+    DRIVE_0, DRIVE_1, DRIVE_2, DRIVE_3 = range(4)
     _pins: dict[int, "Pin"] = {}  # noqa: RUF012
 
     def __new__(cls, id: Any, *args: Any, **keywords: Any) -> "Pin":
@@ -64,29 +72,45 @@ class Pin:
             return Pin._pins.setdefault(number, pin) if cls is Pin else pin
         return Pin._pins[number]
 
-    def __init__(self, id: Any, mode: int | None = None, pull: int | None = None, **more: Any):
-        self.number = pin_number(id)
-        self.init(mode, pull, **more)
+    def __init__(self, id: Any, *args: Any, **keywords: Any) -> None:
+        self._number = pin_number(id)
+        if args or keywords:
+            self.init(*args, **keywords)
 
     def init(
-        self, mode: int | None = None, pull: int | None = None, value: object = None, **more: Any
+        self, mode: int | None = None, pull: int | None = -1, *, value: object = None, **more: Any
     ) -> None:
-        if mode is not None and mode != -1:
+        only(more, port().pin_keywords)
+        number = self._number
+        if mode is not None and whole(mode) != -1:
+            if mode != Pin.IN and number in cpu.board["input_only"]:
+                raise ValueError("pin can only be input")
             self._open_drain: bool = mode == Pin.OPEN_DRAIN
+            if number in cpu.pwm_pins:
+                cpu.pwm_pins.pop(number).remove(number)
+                value = value or 0
         if value is not None or self._open_drain:
             self.value(value is None or value)
+        if pull is not None and whole(pull) == -1:
+            pull = None
+            if not isinstance(port(), Rp2) and cpu.modes.get(number) in (PULLUP, PULLDOWN):
+                pull = Pin.PULL_UP if cpu.modes[number] == PULLUP else Pin.PULL_DOWN
         if mode == Pin.OUT:
-            cpu.set_mode(self.number, OUTPUT)
-        elif mode == Pin.IN or (pull and cpu.modes.get(self.number) != OUTPUT):
+            cpu.set_mode(number, OUTPUT)
+        elif mode == Pin.IN or (pull and cpu.modes.get(number) != OUTPUT):
             pulls: dict[int | None, int] = {Pin.PULL_UP: PULLUP, Pin.PULL_DOWN: PULLDOWN}
-            cpu.set_mode(self.number, pulls.get(pull, INPUT))
+            cpu.set_mode(number, pulls.get(pull, INPUT))
 
     def value(self, level: object = None) -> int | None:
         if level is None:
-            return cpu.read(self.number)
-        cpu.write(self.number, FULL if level else 0)
+            return cpu.read(self._number)
+        if self._number in cpu.pwm_pins:
+            cpu.spend(CALL_US)
+            cpu.warn_here("setting a pin at {} does nothing, because PWM has that pin.")
+            return None
+        cpu.write(self._number, FULL if level else 0)
         if self._open_drain:
-            cpu.set_mode(self.number, INPUT if level else OUTPUT)
+            cpu.set_mode(self._number, INPUT if level else OUTPUT)
         return None
 
     def on(self) -> None:
@@ -96,43 +120,39 @@ class Pin:
         self.value(0)
 
     def toggle(self) -> None:
-        self.value(not cpu.written(self.number))
+        self.value(not cpu.written(self._number))
 
     __call__, high, low = value, on, off
 
-    def irq(
-        self,
-        handler: Callable[["Pin"], object] | None = None,
-        trigger: int = FALLING | RISING,
-        hard: bool = False,
-        **more: Any,
-    ) -> None:
-        if hard and cpu.board["name"] == "esp32":
-            raise TypeError("extra keyword arguments given")
-        cpu.pin_interrupts.pop(self.number, None)
-        if handler:
-            cpu.note_read(self.number)
-            cpu.pin_interrupts[self.number] = interrupt = Interrupt(handler, self, hard)
-            interrupt.trigger = trigger
+    def irq(self, *args: Any, **keywords: Any) -> "_PinIrq":
+        if not port().has_hard_interrupts:
+            only(keywords, ("handler", "trigger", "wake"))
+            keywords.pop("wake", None)
+        if args or keywords:
+            self._set_handler(*args, **keywords)
+        return _PinIrq(self._number)
+
+    def _set_handler(self, handler: Any = None, trigger: Any = None, hard: bool = False) -> None:
+        edges = Pin.IRQ_RISING | Pin.IRQ_FALLING if trigger is None else whole(trigger)
+        cpu.pin_interrupts.pop(self._number, None)
+        if handler is not None:
+            cpu.note_read(self._number)
+            cpu.pin_interrupts[self._number] = interrupt = Interrupt(handler, self, hard)
+            interrupt.trigger = (RISING if edges & Pin.IRQ_RISING else 0) | (
+                FALLING if edges & Pin.IRQ_FALLING else 0
+            )
 
     def __repr__(self) -> str:
-        return f"Pin({self.number})"
+        return f"Pin({self._number})"
 
 
-def pin_number(pin: Any) -> int:
-    if isinstance(pin, Pin):
-        return pin.number
-    number = pin
-    if isinstance(pin, str):
-        digits = pin.lstrip("GPIO")
-        names = cpu.board["labels"]
-        number = int(digits) if digits.isdigit() else names.get("P" + pin, names.get(pin))
-        if pin == "LED" and cpu.board["name"] == "pico":
-            return _PICO_LED
-    if number not in cpu.board["pins"]:
-        title = cpu.board["title"]
-        raise ValueError(f"invalid pin: the description's board, the {title}, has no pin {pin}")
-    return int(number)
+class _PinIrq:
+    def __init__(self, number: int) -> None:
+        self._number = number
+
+    def flags(self) -> int:
+        """The last edge."""
+        return Pin.IRQ_RISING if cpu.level(self._number) else Pin.IRQ_FALLING
 
 
 class Signal:
@@ -153,81 +173,30 @@ class Signal:
     __call__ = value
 
 
-class PWM:
-    def __init__(self, pin: Any, freq: int | None = None, duty: int | None = None, **more: Any):
-        self._pin, self._hz, self._duty, self._invert = pin_number(pin), 5000, 0, False
-        self.init(freq, duty, **more)
-
-    def init(
-        self,
-        freq: int | None = None,
-        duty: int | None = None,
-        duty_u16: int | None = None,
-        duty_ns: int | None = None,
-        invert: bool | None = None,
-    ) -> None:
-        self._invert = self._invert if invert is None else invert
-        self.freq(freq)
-        self.duty(duty)
-        self.duty_ns(duty_ns)
-        self.duty_u16(self._duty if duty_u16 is None else duty_u16)
-        cpu.set_mode(self._pin, OUTPUT)
-
-    def freq(self, hz: int | None = None) -> int:
-        if hz is not None:
-            if whole(hz) <= 0:
-                raise ValueError("freq too small")
-            self._hz = hz
-        return self._hz
-
-    def duty_u16(self, duty: int | None = None) -> int:
-        if duty is not None:
-            if not 0 <= whole(duty) <= FULL + 1 and cpu.board["name"] == "esp32":
-                raise ValueError("duty_u16 must be from 0 to 65536")
-            self._duty = duty if 0 <= duty < FULL else FULL  # a Pico takes it as unsigned
-            cpu.write(self._pin, FULL - self._duty if self._invert else self._duty)
-        return self._duty
-
-    def duty(self, duty: int | None = None) -> int:
-        """The ESP32's, out of 1023."""
-        if duty is not None:
-            if not 0 <= whole(duty) <= 1023:
-                raise ValueError("duty must be from 0 to 1023")
-            self.duty_u16(duty * FULL // 1023)
-        return (self._duty * 1023 + FULL // 2) // FULL
-
-    def duty_ns(self, ns: int | None = None) -> int:
-        if ns is not None:
-            self.duty_u16(min(whole(ns) * self._hz * FULL // 10**9, FULL))
-        return self._duty * 10**9 // (self._hz * FULL)
-
-    def deinit(self) -> None:
-        cpu.write(self._pin, 0)
-
-
-def whole(number: Any) -> int:
-    if not isinstance(number, int):
-        raise TypeError("can't convert " + type(number).__name__ + " to int")
-    return number
-
-
 class ADC:
     CORE_TEMP = 4
     ATTN_0DB, ATTN_2_5DB, ATTN_6DB, ATTN_11DB = range(4)
     WIDTH_9BIT, WIDTH_10BIT, WIDTH_11BIT, WIDTH_12BIT = range(9, 13)
 
     def __init__(self, pin: Any, **more: Any) -> None:
-        self._bits = 12
-        if cpu.board["name"] == "pico" and isinstance(pin, int) and 0 <= pin <= ADC.CORE_TEMP:
+        self._bits, self._range_v, is_pico = 12, 3.3, isinstance(port(), Rp2)
+        only(more, () if is_pico else ("atten",))
+        if is_pico and isinstance(pin, int) and 0 <= pin <= ADC.CORE_TEMP:
             self._pin = None if pin == ADC.CORE_TEMP else _PICO_ADC_PINS[pin]
             return
         self._pin = pin_number(pin)
         if self._pin not in cpu.board["analog"]:
-            raise ValueError(f"pin {self._pin} has no ADC")
+            error = ValueError("Pin doesn't have ADC capabilities" if is_pico else "invalid pin")
+            able = ", ".join(str(number) for number in sorted(cpu.board["analog"]))
+            raise cpu.explain(error, f"Pin {self._pin} has no ADC. These have: {able}.")
+        if more:
+            self.atten(more["atten"])
 
     def _share(self) -> float:
         cpu.spend(_ADC_US)
-        return _ROOM_TEMPERATURE if self._pin is None else cpu.analog(self._pin)
+        if self._pin is None:
+            return _ROOM_TEMPERATURE
+        return min(cpu.analog(self._pin) * (3.3 / self._range_v), 1)
 
     def read_u16(self) -> int:
         counts = round(self._share() * 4095)
@@ -237,52 +206,67 @@ class ADC:
         return self.read_u16() >> 16 - self._bits
 
     def read_uv(self) -> int:
-        return round(self._share() * 3300) * 1000
+        return round(self._share() * self._range_v * 1000) * 1000
 
     def width(self, bits: int) -> None:
+        if not 9 <= whole(bits) <= 12:
+            raise ValueError("invalid bit-width")
         self._bits = bits
 
     def atten(self, attenuation: int) -> None:
-        """The full scale is always the board's 3.3 V."""
+        if not 0 <= whole(attenuation) < len(_ESP32_RANGES_V):
+            raise ValueError("invalid attenuation")
+        self._range_v = _ESP32_RANGES_V[attenuation]
 
 
 class Timer:
     ONE_SHOT, PERIODIC = 0, 1
+    _numbered: dict[int, Interrupt] = {}  # noqa: RUF012
 
-    def __init__(self, id: int = -1, **settings: Any) -> None:
-        self._interrupt: Interrupt | None = None
+    def __init__(self, id: int | None = None, **settings: Any) -> None:
+        """Two objects with one number are the same timer."""
+        if id is None and -1 not in port().timers:
+            raise TypeError("function missing 1 required positional arguments")
+        id = -1 if id is None else id
+        message = "Timer doesn't exist" if -1 in port().timers else "invalid Timer number"
+        self._interrupt = Interrupt(bool, self, False)
+        if one_of(id, port().timers, message) >= 0:
+            self._interrupt = Timer._numbered.setdefault(id, self._interrupt)
         if settings:
             self.init(**settings)
 
     def init(
         self,
+        *,
         mode: int = PERIODIC,
-        period: int = NEVER,
+        period: int = 0xFFFFFFFF,
         freq: float | None = None,
         tick_hz: int = 1000,
         callback: Callable[["Timer"], object] | None = None,
         hard: bool = False,
     ) -> None:
-        if hard and cpu.board["name"] == "esp32":
+        if hard and not port().has_hard_interrupts:
             raise ValueError("hard Timers are not implemented")
+        period_us = int(10**6 / freq if freq else whole(period) * 10**6 / whole(tick_hz))
+        period_us, interrupt = max(period_us, 10 * CALL_US), self._interrupt
         self.deinit()
-        if callback:
-            period_us = max(int(10**6 / freq if freq else period * 10**6 / tick_hz), 10 * CALL_US)
-            self._interrupt = interrupt = Interrupt(callback, self, hard)
-            interrupt.due_us = cpu.now_us + period_us
-            interrupt.period_us = period_us if mode == Timer.PERIODIC else 0
-            cpu.timers = [timer for timer in cpu.timers if timer.due_us < NEVER] + [interrupt]
-            cpu.reschedule()
+        if callback is not None:
+            interrupt.attach(callback, self, hard)
+            cpu.start_timer(interrupt, period_us, period_us if whole(mode) else 0)
 
     def deinit(self) -> None:
-        if self._interrupt:
-            self._interrupt.due_us = NEVER
+        self._interrupt.due_us = NEVER
 
 
 class WDT:
     """The parent keeps the time, so that nothing in the program can hold the reboot off."""
 
     def __init__(self, id: int = 0, timeout: int = 5000) -> None:
+        one_of(id, (0,), f"WDT({id}) doesn't exist")
+        if whole(timeout) > port().max_watchdog_ms:
+            raise ValueError(f"timeout exceeds {port().max_watchdog_ms}")
+        if timeout <= 0:
+            raise ValueError("WDT timeout too short")
         self._timeout_us = 1000 * timeout
         self.feed()
 
@@ -293,13 +277,13 @@ class WDT:
 
 def time_pulse_us(pin: Pin, level: int, timeout_us: int = 1000000) -> int:
     """-2 if the pulse does not begin in time, and -1 if it does not end."""
-    number, level = pin.number, int(bool(level))
+    number, level = pin_number(pin), int(whole(level) != 0)
     cpu.spend(CALL_US)
-    cpu.idle_until(cpu.now_us + timeout_us, lambda: cpu.level(number) == level)
+    cpu.hold(whole(timeout_us), "time_pulse_us", lambda: cpu.level(number) == level)
     if cpu.level(number) != level:
         return -2
     began_us = cpu.now_us
-    cpu.idle_until(began_us + timeout_us, lambda: cpu.level(number) != level)
+    cpu.hold(timeout_us, "time_pulse_us", lambda: cpu.level(number) != level)
     return -1 if cpu.level(number) == level else cpu.now_us - began_us
 
 
@@ -308,8 +292,8 @@ def disable_irq() -> int:
     return int(was)
 
 
-def enable_irq(state: int = 0) -> None:
-    cpu.masked = bool(state)
+def enable_irq(state: int) -> None:
+    cpu.masked = bool(whole(state))
     cpu.reschedule()
 
 
@@ -317,8 +301,8 @@ def idle() -> None:
     cpu.sleep(100)
 
 
-def lightsleep(milliseconds: int = NEVER) -> None:
-    cpu.sleep(1000 * milliseconds)
+def lightsleep(milliseconds: int | None = None) -> None:
+    cpu.sleep(NEVER if milliseconds is None else 1000 * whole(milliseconds))
 
 
 def reset() -> None:
@@ -334,8 +318,14 @@ def reset_cause() -> int:
     return WDT_RESET if cpu.board["rebooted"] else PWRON_RESET
 
 
-def freq(hz: int | None = None) -> int:
-    return 125_000_000
+def freq(hz: int | None = None) -> int | None:
+    """Code takes the same time at any frequency."""
+    if hz is None:
+        return port().clock_hz
+    if whole(hz) not in port().clocks_hz:
+        raise ValueError("cannot change frequency")
+    port().clock_hz = hz
+    return None
 
 
 def unique_id() -> bytes:

@@ -1,6 +1,7 @@
 """Makes Python code take simulated time, so that even `while count < 200: pass` lets it pass.
 
-Each block of statements begins with a call that charges for the block by its size.
+Each block of statements begins with a call that charges for the block by its size. A
+function's first call also checks the stack.
 """
 
 import __future__
@@ -9,18 +10,24 @@ import ast
 from types import CodeType
 from typing import Any
 
-SPEND = "_tremaux_spend_"
-_US_A_NODE = 0.8  # so a simple statement takes some 4 us: our estimate of a Pico at 125 MHz
-_MIN_US = 4
+from .allocations import Allocations
+from .language import Refusals
+from .ports import port
+
+SPEND, ENTER = "_tremaux_spend_", "_tremaux_enter_"
+_MIN_NODES = 5
 _BLOCKS = ("body", "orelse", "finalbody")
+_FUNCTIONS = ast.FunctionDef, ast.AsyncFunctionDef
 
 
-def compile_metered(source: bytes, name: str) -> CodeType:
-    tree = ast.parse(source, name)
+def compile_metered(tree: ast.Module, name: str) -> CodeType:
     for node in list(ast.walk(tree)):
         if isinstance(node, ast.comprehension):
-            charge = _charge(_size(node) + _MIN_US, node.target)
+            charge = _charge(_size(node) + 4, node.target)
             node.ifs.insert(0, ast.copy_location(ast.UnaryOp(ast.Not(), charge), node.target))
+        elif isinstance(node, ast.Lambda):
+            charge = _charge(_size(node.body), node.body, ENTER)
+            node.body = ast.copy_location(ast.BoolOp(ast.Or(), [charge, node.body]), node.body)
         elif isinstance(node, ast.ClassDef):
             for statement in node.body:
                 _share_constant(statement)
@@ -28,8 +35,10 @@ def compile_metered(source: bytes, name: str) -> CodeType:
             for field in _BLOCKS:
                 if isinstance(block := getattr(node, field, None), list) and block:
                     test = _size(node.test) if isinstance(node, ast.While) else 0
-                    charge = _charge(test + sum(map(_size, block)), block[0])
+                    hook = ENTER if isinstance(node, _FUNCTIONS) else SPEND
+                    charge = _charge(test + sum(map(_size, block)), block[0], hook)
                     block.insert(0, ast.copy_location(ast.Expr(charge), block[0]))
+    Refusals().visit(Allocations().visit(tree))
     # MicroPython never evaluates an annotation.
     flags = __future__.annotations.compiler_flag
     code: CodeType = compile(ast.fix_missing_locations(tree), name, "exec", flags, True)
@@ -58,6 +67,6 @@ def _size(node: Any) -> int:
     return isinstance(node, ast.expr) + sum(map(_size, parts))
 
 
-def _charge(nodes: int, place: ast.AST) -> ast.Call:
-    us = max(round(nodes * _US_A_NODE), _MIN_US)
-    return ast.copy_location(ast.Call(ast.Name(SPEND, ast.Load()), [ast.Constant(us)], []), place)
+def _charge(nodes: int, place: ast.AST, hook: str = SPEND) -> ast.Call:
+    us = round(max(nodes, _MIN_NODES) * port().us_a_node)
+    return ast.copy_location(ast.Call(ast.Name(hook, ast.Load()), [ast.Constant(us)], []), place)

@@ -8,6 +8,7 @@ So it cannot time a pulse, and it drives no pin.
 from collections.abc import Callable
 from typing import Any
 
+from .arguments import one_of, pin_number
 from .cpu import CALL_US, NEVER, Interrupt, cpu
 
 __all__ = ["PIO", "StateMachine", "asm_pio", "asm_pio_encode", "bootsel_button"]
@@ -154,6 +155,7 @@ def bootsel_button() -> int:
 
 class StateMachine:
     def __init__(self, id: int, program: _Program | None = None, *args: Any, **settings: Any):
+        one_of(id, range(8), "invalid StateMachine")
         self._id, self._active, self._warned = id, False, False
         self._interrupt: Interrupt | None = None
         self._watched: set[int] = set()
@@ -164,7 +166,8 @@ class StateMachine:
         self._program, self._settings = program, dict(program.settings)
         self._settings.update(settings)
         self._in_base, self._jmp_pin = (
-            getattr(pin, "number", pin) or 0 for pin in map(settings.get, ("in_base", "jmp_pin"))
+            0 if pin is None else pin_number(pin)
+            for pin in map(settings.get, ("in_base", "jmp_pin"))
         )
         join = self._settings.get("fifo_join")
         self._rx_depth = 8 if join == PIO.JOIN_RX else 4

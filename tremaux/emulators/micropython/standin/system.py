@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
+from .arguments import whole
 from .buses import Serial
 from .cpu import CALL_US, NEVER, Interrupt, cpu
+from .ports import Rp2, port
 
 _TICKS = 1 << 30
 _EPOCH_S = 1_609_459_200  # a Pico's clock starts at 2021
@@ -12,13 +14,18 @@ _EPOCH_S = 1_609_459_200  # a Pico's clock starts at 2021
 
 class Time:
     def sleep(self, seconds: float) -> None:
-        cpu.sleep(seconds * 10**6)
+        if not isinstance(seconds, (int, float)):
+            raise TypeError(f"can't convert {type(seconds).__name__} to float")
+        cpu.sleep(1000 * int(1000 * seconds + 1e-6))  # the port drops any part of a millisecond
 
     def sleep_ms(self, milliseconds: int) -> None:
-        cpu.sleep(milliseconds * 1000)
+        cpu.sleep(whole(milliseconds) * 1000)
 
     def sleep_us(self, microseconds: int) -> None:
-        cpu.sleep(microseconds)
+        if whole(microseconds) <= 1000 and isinstance(port(), Rp2):
+            cpu.hold(max(microseconds, CALL_US), "sleep_us")
+        else:
+            cpu.sleep(microseconds)
 
     def ticks_us(self) -> int:
         return self._us() % _TICKS
@@ -29,9 +36,16 @@ class Time:
     ticks_cpu = ticks_us
 
     def ticks_add(self, ticks: int, delta: int) -> int:
+        if not -_TICKS // 2 < whole(delta) < _TICKS // 2:
+            raise OverflowError("ticks interval overflow")
         return (ticks + delta) % _TICKS
 
     def ticks_diff(self, later: int, earlier: int) -> int:
+        if not (isinstance(later, int) and isinstance(earlier, int)):
+            cpu.warn_here(
+                "ticks_diff at {} is given what is no whole number, and returns nonsense."
+            )
+            return _TICKS // 4  # the port subtracts addresses
         return (later - earlier + _TICKS // 2) % _TICKS - _TICKS // 2
 
     def time(self) -> int:
@@ -57,9 +71,10 @@ class Poll:
     def unregister(self, stream: Serial) -> None:
         self._streams.pop(stream, None)
 
-    def poll(self, timeout_ms: float | None = -1, flags: int = 0) -> list[tuple[Serial, int]]:
+    def poll(self, timeout_ms: int | None = -1, flags: int = 0) -> list[tuple[Serial, int]]:
         cpu.spend(CALL_US)
-        cpu.wait(NEVER if timeout_ms is None or timeout_ms < 0 else 1000 * timeout_ms, self._ready)
+        forever = timeout_ms is None or whole(timeout_ms) < 0
+        cpu.wait(NEVER if forever else 1000 * (timeout_ms or 0), self._ready)
         return self._ready()
 
     ipoll = poll
@@ -88,7 +103,8 @@ class MicroPython:
     native = viper = const
 
     def schedule(self, function: Callable[[Any], object], argument: object) -> None:
-        cpu.request(Interrupt(function, argument, False))
+        if not cpu.enqueue(Interrupt(function, argument, False)):
+            raise cpu.explain(RuntimeError("schedule queue full"), "The queue holds 8 calls.")
         cpu.reschedule()
 
     def kbd_intr(self, byte: int) -> None:

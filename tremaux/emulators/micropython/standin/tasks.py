@@ -26,6 +26,8 @@ class _Loop(asyncio.SelectorEventLoop):
 
 
 _loop = _Loop(_Selector())
+SCHEDULER = _Loop.run_forever.__code__
+"""Every task runs on top of this."""
 _failing: set["asyncio.Task[Any]"] = set()
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .cpu import CALL_US, NEVER, cpu
+from .ports import port
 
 __all__ = ["allocate_lock", "exit", "get_ident", "stack_size", "start_new_thread"]
 
@@ -26,8 +27,8 @@ def start_new_thread(function: Callable[..., object], args: Any, keywords: Any =
     if not _threads:
         _threads.append(_Thread())
         cpu.switch_thread = _switch
-    if len(_threads) > (1 if cpu.board["name"] == "pico" else 8):
-        raise OSError("core1 in use" if cpu.board["name"] == "pico" else "can't create thread")
+    if len(_threads) > port().max_threads:
+        raise OSError(port().no_thread)
     thread = _Thread()
 
     def run() -> None:
