@@ -4,14 +4,14 @@ import json
 from contextlib import ExitStack, closing
 from pathlib import Path
 from time import monotonic
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
-from typer import Argument, Option
 
 from tremaux.bench import TIMEOUT_S
 from tremaux.cli import options
 from tremaux.cli.maze_options import with_read_options
+from tremaux.cli.options import argument, option, switch
 from tremaux.files import head_of_output, write_atomically
 from tremaux.log import check_writable
 from tremaux.programs.explorers import THINK_LIMIT_S
@@ -30,67 +30,41 @@ _NOT_KEPT = "With --csv FILE, a batch can be resumed."
 
 @with_read_options
 def bench(
-    mazes: Annotated[
-        list[str],
-        Argument(
-            metavar="MAZES...",
-            help="Files, folders, globs, or generated families such as contest:16:100 "
-            "(KIND:SIZE:COUNT).",
-        ),
-    ],
-    explorers: Annotated[
-        list[str] | None,
-        Option(
-            "--explorer",
-            metavar="NAME",
-            help="A built-in one, file.py:function, or a pattern of files. Repeat it to rank them.",
-        ),
-    ] = None,
-    programs: Annotated[
-        list[str] | None,
-        Option(
-            "--program",
-            metavar="PROGRAM",
-            help="A controller, sketch or MicroPython folder, as for `sim`. It can be repeated.",
-        ),
-    ] = None,
+    mazes: list[str] = argument(
+        "MAZES...",
+        "Files, folders, globs, or generated families such as contest:16:100 (KIND:SIZE:COUNT).",
+    ),
+    explorers: list[str] | None = option(
+        "NAME",
+        "A built-in one, file.py:function, or a pattern of files. Repeat it to rank them.",
+        "--explorer",
+    ),
+    programs: list[str] | None = option(
+        "PROGRAM",
+        "A controller, sketch or MicroPython folder, as for `sim`. It can be repeated.",
+        "--program",
+    ),
     robot: options.RobotKind = None,
-    model: Annotated[
-        str | None, Option(metavar="M", help="Run on the physics, with this robot description.")
-    ] = None,
-    rules: Annotated[
-        str | None,
-        Option(metavar="NAME", help="Make each run a whole contest, as `race` does, and score it."),
-    ] = None,
-    config: Annotated[
-        str | None, Option(metavar="FILE", help="Take the robot and the mission from a config.")
-    ] = None,
+    model: str | None = option("M", "Run on the physics, with this robot description."),
+    rules: str | None = option(
+        "NAME", "Make each run a whole contest, as `race` does, and score it."
+    ),
+    config: options.BatchConfig = None,
     settings: options.Settings = None,
-    seeds: Annotated[
-        int, Option(min=1, max=10**6, metavar="N", help="Run each with this many noise seeds.")
-    ] = 1,
-    think_limit: Annotated[
-        float, Option(min=0, metavar="S", help="Seconds your explorer has per move; 0 is any.")
-    ] = THINK_LIMIT_S,
-    timeout: Annotated[
-        float, Option(min=0, metavar="S", help="Seconds that a whole run may take; 0 is any.")
-    ] = TIMEOUT_S,
-    jobs: Annotated[
-        int | None,
-        Option("--jobs", "-j", min=1, metavar="N", help="Worker processes. One a core by default."),
-    ] = None,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
-    ] = None,
-    csv: Annotated[
-        Path | None, Option(metavar="FILE", help="Write a row for each run, as it ends.")
-    ] = None,
-    html: Annotated[
-        Path | None, Option(metavar="FILE", help="Write a report with plots and comparisons.")
-    ] = None,
-    resume: Annotated[
-        bool, Option("--resume", help="Keep the rows that --csv already has, and run the rest.")
-    ] = False,
+    seeds: int = option("N", "Run each with this many noise seeds.", default=1, min=1, max=10**6),
+    think_limit: float = option(
+        "S", "Seconds your explorer has per move; 0 is any.", default=THINK_LIMIT_S, min=0
+    ),
+    timeout: float = option(
+        "S", "Seconds that a whole run may take; 0 is any.", default=TIMEOUT_S, min=0
+    ),
+    jobs: int | None = option(
+        "N", "Worker processes. One a core by default.", "--jobs", "-j", min=1
+    ),
+    scheduler: str | None = option("ADDRESS", "Run on the Dask cluster at this address."),
+    csv: Path | None = option("FILE", "Write a row for each run, as it ends."),
+    html: Path | None = option("FILE", "Write a report with plots and comparisons."),
+    resume: bool = switch("--resume", "Keep the rows that --csv already has, and run the rest."),
     overwrite: options.Overwrite = False,
     *,
     reading: ReadKeywords,

@@ -3,11 +3,9 @@
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
-from typing import Annotated
-
-from typer import Option
 
 from tremaux.cli import options
+from tremaux.cli.options import option, switch
 from tremaux.firmware_bridge.link.defaults import DEFAULT_BAUD, MOVE_S
 from tremaux.robot.errors import InputError, RobotFault, suggest
 from tremaux.runtime.operator import drop_type_ahead
@@ -17,25 +15,15 @@ from tremaux.terminal.console import say
 def calibrate(
     port: options.RequiredPort,
     baud: options.Baud = DEFAULT_BAUD,
-    only: Annotated[
-        list[str] | None,
-        Option(
-            metavar="STEP",
-            help="Just this step: wires, wheels, motors, straight, turns, sensors or beams.",
-        ),
-    ] = None,
-    changes: Annotated[
-        list[str] | None,
-        Option("--set", metavar="NAME=VALUE", help="Save one setting: search_mm_s=300."),
-    ] = None,
-    show: Annotated[bool, Option("--show", help="Print the robot's settings.")] = False,
-    forget: Annotated[
-        bool, Option("--forget", help="Go back to the settings in its config file.")
-    ] = False,
-    model: Annotated[
-        str | None,
-        Option(metavar="FILE", help="The description that it was flashed from: gets the results."),
-    ] = None,
+    only: list[str] | None = option(
+        "STEP", "Just this step: wires, wheels, motors, straight, turns, sensors or beams."
+    ),
+    changes: list[str] | None = option("NAME=VALUE", "Save one setting: search_mm_s=300.", "--set"),
+    show: bool = switch("--show", "Print the robot's settings."),
+    forget: bool = switch("--forget", "Go back to the settings in its config file."),
+    model: str | None = option(
+        "FILE", "The description that it was flashed from: gets the results."
+    ),
 ) -> None:
     """Measure a robot step by step, and save the results on it and in its description."""
     from tremaux.firmware_bridge.calibration.rig import Rig, check_settings

@@ -3,13 +3,12 @@
 import json
 from collections.abc import Iterator
 from dataclasses import asdict
-from typing import Annotated
 
 import typer
-from typer import Option
 
 from tremaux.backends.backend import Backend
 from tremaux.cli import options
+from tremaux.cli.options import switch
 from tremaux.cli.real_robot import with_real_robot
 from tremaux.firmware_bridge.link.conformance import Finding, check_firmware
 from tremaux.firmware_bridge.link.serial_robot import SerialRobot
@@ -24,9 +23,7 @@ from tremaux.terminal.console import say
 @with_real_robot
 def check(
     backend: Backend,
-    move: Annotated[
-        bool, Option("--move", help="Also turn and drive. Stand it in a maze first.")
-    ] = False,
+    move: bool = switch("--move", "Also turn and drive. Stand it in a maze first."),
     as_json: options.AsJson = False,
 ) -> None:
     """Test firmware against the protocol, or a text robot against its config.

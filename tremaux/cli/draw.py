@@ -1,23 +1,18 @@
 """`tremaux robot draw`."""
 
 from pathlib import Path
-from typing import Annotated
-
-from typer import Argument, Option
 
 from tremaux.cli import options
+from tremaux.cli.options import argument, option
 from tremaux.robot.errors import InputError
 from tremaux.terminal.console import say
 
 
 def draw(
-    model: Annotated[
-        str, Argument(metavar="MODEL", help="A robot's description: a file, or one that ships.")
-    ] = "ukmarsbot",
-    output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="FILE", help="The picture. By default, MODEL.svg."),
-    ] = None,
+    model: str = argument(
+        "MODEL", "A robot's description: a file, or one that ships.", default="ukmarsbot"
+    ),
+    output: Path | None = option("FILE", "The picture. By default, MODEL.svg.", "--output", "-o"),
     overwrite: options.Overwrite = False,
 ) -> None:
     """Check a robot's description, and draw its beams and wiring."""

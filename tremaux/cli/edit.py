@@ -5,12 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from typing import Annotated
-
-from typer import Argument
 
 from tremaux.cli.maze_options import with_read_options
-from tremaux.cli.options import ExplorerName, NoOpen
+from tremaux.cli.options import ExplorerName, NoOpen, argument
 from tremaux.log import check_writable
 from tremaux.programs.explorers import load_explorer
 from tremaux.sim.formats import load_maze
@@ -23,9 +20,9 @@ _NEW_SIDE = 16
 
 @with_read_options
 def edit(
-    file: Annotated[
-        Path | None, Argument(metavar="FILE", help="A maze to change, or the name of a new one.")
-    ] = None,
+    file: Path | None = argument(
+        "FILE", "A maze to change, or the name of a new one.", default=None
+    ),
     explorer: ExplorerName = None,
     no_open: NoOpen = False,
     *,

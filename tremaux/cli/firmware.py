@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from math import prod
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
-from typer import Argument, Option
+from typing import TYPE_CHECKING
 
 from tremaux.cli import options
+from tremaux.cli.options import argument, option
 from tremaux.robot.errors import InputError
 from tremaux.terminal.console import say, warn
 
@@ -46,32 +45,18 @@ _CONTEST = (
 
 
 def firmware(
-    kind: Annotated[
-        str,
-        Argument(
-            metavar="KIND",
-            help="arduino (a sketch for any described robot), micropython (for a Pico), skeleton "
-            "(a sketch to fill in for any other robot), or libraries (the solver and the link, "
-            "for firmware of your own).",
-        ),
-    ],
-    folder: Annotated[
-        Path | None, Argument(metavar="[FOLDER]", help="Where to write it. Default: ./KIND.")
-    ] = None,
-    model: Annotated[
-        str | None,
-        Option(
-            metavar="NAME|FILE", help="The robot's description. Default for a sketch: ukmarsbot."
-        ),
-    ] = None,
-    explorer: Annotated[
-        str | None,
-        Option(metavar="NAME", help="Run a whole contest with no host, searching with this."),
-    ] = None,
-    rules: Annotated[
-        str | None,
-        Option(metavar="NAME|FILE", help="That contest's time and runs. Default: ukmars."),
-    ] = None,
+    kind: str = argument(
+        "KIND",
+        "arduino (a sketch for any described robot), micropython (for a Pico), skeleton "
+        "(a sketch to fill in for any other robot), or libraries (the solver and the link, "
+        "for firmware of your own).",
+    ),
+    folder: Path | None = argument("[FOLDER]", "Where to write it. Default: ./KIND.", default=None),
+    model: str | None = option(
+        "NAME|FILE", "The robot's description. Default for a sketch: ukmarsbot."
+    ),
+    explorer: str | None = option("NAME", "Run a whole contest with no host, searching with this."),
+    rules: str | None = option("NAME|FILE", "That contest's time and runs. Default: ukmars."),
     settings: options.Settings = None,
 ) -> None:
     """Write out firmware, ready for the Arduino IDE or a MicroPython board."""

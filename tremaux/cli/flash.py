@@ -2,10 +2,8 @@
 
 import shutil
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
-
+from tremaux.cli.options import argument, option, switch
 from tremaux.robot.errors import InputError
 from tremaux.runtime.operator import TerminalOperator
 from tremaux.terminal.console import say
@@ -19,28 +17,18 @@ _HOW_TO_GET = {
 
 
 def flash(
-    folder: Annotated[
-        Path,
-        Argument(
-            metavar="FOLDER",
-            help="An export of `robot firmware`, any sketch, or MicroPython with a main.py.",
-        ),
-    ],
-    port: Annotated[
-        str, Option("--port", metavar="PORT", help="The board's device, such as COM3.")
-    ],
-    board: Annotated[
-        str | None,
-        Option(
-            metavar="NAME|FQBN",
-            help="For a sketch: uno, nano, nano-old (its old bootloader), mega, esp32, pico, or "
-            "any FQBN. Default: the export's.",
-        ),
-    ] = None,
-    wheels_up: Annotated[
-        bool,
-        Option("--wheels-up", help="The robot cannot drive off, so do not ask before an upload."),
-    ] = False,
+    folder: Path = argument(
+        "FOLDER", "An export of `robot firmware`, any sketch, or MicroPython with a main.py."
+    ),
+    port: str = option("PORT", "The board's device, such as COM3.", "--port", default=...),
+    board: str | None = option(
+        "NAME|FQBN",
+        "For a sketch: uno, nano, nano-old (its old bootloader), mega, esp32, pico, or "
+        "any FQBN. Default: the export's.",
+    ),
+    wheels_up: bool = switch(
+        "--wheels-up", "The robot cannot drive off, so do not ask before an upload."
+    ),
 ) -> None:
     """Upload firmware through arduino-cli or mpremote. A saved calibration is kept."""
     if folder.is_file() and (folder.suffix == ".ino" or folder.name == "main.py"):

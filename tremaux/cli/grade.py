@@ -3,11 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 from time import monotonic
-from typing import TYPE_CHECKING, Annotated
-
-from typer import Argument, Option
+from typing import TYPE_CHECKING
 
 from tremaux.cli import options
+from tremaux.cli.options import argument, option, switch
 from tremaux.robot.errors import InputError, RobotFault, TremauxError
 from tremaux.runtime.operator import TerminalOperator
 from tremaux.terminal.console import say, warn
@@ -22,58 +21,33 @@ _DEFAULT_MAZES = "contest:16:100"
 
 
 def grade(
-    submissions: Annotated[
-        Path,
-        Argument(
-            metavar="SUBMISSIONS",
-            help="A Canvas, Blackboard or Moodle export, or a file or folder for each student.",
-        ),
-    ],
-    mazes: Annotated[
-        list[str] | None,
-        Argument(
-            metavar="[MAZES]...",
-            help=f"As for bench. By default, {_DEFAULT_MAZES} from a secret seed.",
-        ),
-    ] = None,
-    scheme: Annotated[
-        str | None, Option(metavar="FILE", help="The marking scheme: a YAML file, or efficiency.")
-    ] = None,
-    build: Annotated[
-        str | None, Option(metavar="COMMAND", help="Builds an mms program, in a shell.")
-    ] = None,
-    run: Annotated[str | None, Option(metavar="COMMAND", help="Starts an mms program.")] = None,
-    think_limit: Annotated[
-        float | None, Option(metavar="S", help="Seconds for one move. By default, 2.")
-    ] = None,
-    config: Annotated[
-        str | None, Option(metavar="FILE", help="Take the robot and the mission from a config.")
-    ] = None,
+    submissions: Path = argument(
+        "SUBMISSIONS",
+        "A Canvas, Blackboard or Moodle export, or a file or folder for each student.",
+    ),
+    mazes: list[str] | None = argument(
+        "[MAZES]...",
+        f"As for bench. By default, {_DEFAULT_MAZES} from a secret seed.",
+        default=None,
+    ),
+    scheme: str | None = option("FILE", "The marking scheme: a YAML file, or efficiency."),
+    build: str | None = option("COMMAND", "Builds an mms program, in a shell."),
+    run: str | None = option("COMMAND", "Starts an mms program."),
+    think_limit: float | None = option("S", "Seconds for one move. By default, 2."),
+    config: options.BatchConfig = None,
     settings: options.Settings = None,
-    jobs: Annotated[
-        int | None,
-        Option("--jobs", "-j", min=1, metavar="N", help="Students at once. One a core by default."),
-    ] = None,
-    csv: Annotated[
-        Path | None, Option(metavar="FILE", help="Write a row for each student, best first.")
-    ] = None,
-    html: Annotated[
-        Path | None, Option(metavar="FILE", help="Write a leaderboard to show to the class.")
-    ] = None,
-    feedback: Annotated[
-        Path | None, Option(metavar="DIR", help="Write a page for each student, and an index.")
-    ] = None,
-    gradescope: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="Take SUBMISSIONS as one student's, and write results.json."),
-    ] = None,
-    resume: Annotated[
-        bool, Option("--resume", help="Keep the students already graded, and grade the rest.")
-    ] = False,
+    jobs: int | None = option(
+        "N", "Students at once. One a core by default.", "--jobs", "-j", min=1
+    ),
+    csv: Path | None = option("FILE", "Write a row for each student, best first."),
+    html: Path | None = option("FILE", "Write a leaderboard to show to the class."),
+    feedback: Path | None = option("DIR", "Write a page for each student, and an index."),
+    gradescope: Path | None = option(
+        "FILE", "Take SUBMISSIONS as one student's, and write results.json."
+    ),
+    resume: bool = switch("--resume", "Keep the students already graded, and grade the rest."),
     overwrite: options.Overwrite = False,
-    unconfined: Annotated[
-        bool, Option("--unconfined", help="Run their code with your rights, and do not ask.")
-    ] = False,
+    unconfined: bool = switch("--unconfined", "Run their code with your rights, and do not ask."),
 ) -> None:
     """Mark a class's explorers. On Linux, their code is confined to their own folders.
 

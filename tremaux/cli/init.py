@@ -6,10 +6,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
-
+from tremaux.cli.options import argument, switch
 from tremaux.config.fill import SHIPPED
 from tremaux.files import write_atomically
 from tremaux.robot.errors import InputError
@@ -32,14 +30,9 @@ _NEXT = {
 
 
 def init(
-    folder: Annotated[Path, Argument(metavar="DIR", help="Where to put them.")] = Path(),
-    sketch: Annotated[
-        bool, Option("--sketch", help="An Arduino sketch and its wiring, for `tremaux sim`.")
-    ] = False,
-    text: Annotated[
-        bool,
-        Option("--text", help="A config for a robot that takes F, L, R and S; and a sketch."),
-    ] = False,
+    folder: Path = argument("DIR", "Where to put them.", default=Path()),
+    sketch: bool = switch("--sketch", "An Arduino sketch and its wiring, for `tremaux sim`."),
+    text: bool = switch("--text", "A config for a robot that takes F, L, R and S; and a sketch."),
 ) -> None:
     """Write a starter config, explorer, maze, tests and recorded run."""
     where = "" if folder == Path() else f", in {folder}"

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
 from tremaux.cli.edit import edit
 from tremaux.cli.maze_options import with_read_options
-from tremaux.cli.options import AsJson, NewFile, Overwrite, SourceMaze
+from tremaux.cli.options import AsJson, NewFile, Overwrite, SourceMaze, argument, option, switch
 from tremaux.cli.route import ProfileName, print_routes, route_facts, timed_routes
 from tremaux.cli.route import route as route_command
 from tremaux.robot.compass import Size
@@ -88,7 +88,7 @@ def _shortest(maze: Maze) -> str:
 @with_read_options
 def show(
     file: SourceMaze,
-    route: Annotated[bool, Option("--route", help="Draw a shortest route too.")] = False,
+    route: bool = switch("--route", "Draw a shortest route too."),
     *,
     reading: ReadKeywords,
 ) -> None:
@@ -109,12 +109,10 @@ def show(
 @with_read_options
 def convert(
     file: SourceMaze,
-    output: Annotated[str, Argument(metavar="OUTPUT", help="The new file, or - to print it.")],
+    output: str = argument("OUTPUT", "The new file, or - to print it."),
     to: Target = None,
     overwrite: Overwrite = False,
-    cell_mm: Annotated[
-        float | None, Option(metavar="MM", help="The cell size in mjcf or sdf, if not 180.")
-    ] = None,
+    cell_mm: float | None = option("MM", "The cell size in mjcf or sdf, if not 180."),
     *,
     reading: ReadKeywords,
 ) -> None:
@@ -126,11 +124,11 @@ def convert(
 
 @app.command()
 def generate(
-    kind: Annotated[
-        str, Argument(metavar="KIND", help="contest, backtracker, wilson, kruskal or braided.")
-    ] = "contest",
-    size: Annotated[str, Option("--size", metavar="N|WxH", help="In cells.")] = "16",
-    seed: Annotated[int, Option("--seed", metavar="N", help="Each gives its own maze.")] = 0,
+    kind: str = argument(
+        "KIND", "contest, backtracker, wilson, kruskal or braided.", default="contest"
+    ),
+    size: str = option("N|WxH", "In cells.", default="16"),
+    seed: int = option("N", "Each gives its own maze.", default=0),
     output: NewFile = "-",
     to: Target = None,
     overwrite: Overwrite = False,
@@ -170,10 +168,7 @@ def _write(
 @with_read_options
 def check(
     file: SourceMaze,
-    contest: Annotated[
-        str | None,
-        Option("--contest", metavar="NAME", help="classic or halfsize. Checks the size as well."),
-    ] = None,
+    contest: str | None = option("NAME", "classic or halfsize. Checks the size as well."),
     as_json: AsJson = False,
     *,
     reading: ReadKeywords,

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
 from tremaux.cli import options
 from tremaux.cli.errors import exit_code
 from tremaux.cli.maze_options import with_read_options
+from tremaux.cli.options import argument, option, switch
 from tremaux.cli.outputs import OutputFlags, run_and_exit, with_output
 from tremaux.config import load_config
 from tremaux.config.honoured import HONOURED, honoured_for_mms
@@ -37,29 +38,23 @@ _MMS_ARDUINO_BAUD = 19200
 
 
 def _limits(
-    scoring: Annotated[
-        str, Option(metavar="VERSION", help="Score as mms 1.2.0, or in whole cells as 1.1.0.")
-    ] = Limits.scoring,
-    reset_on_crash: Annotated[
-        bool, Option("--reset-on-crash", help="Press Reset after each crash.")
-    ] = False,
-    reset_at: Annotated[
-        list[int] | None,
-        Option(min=0, metavar="N", help="Press Reset once the mouse has entered N cells."),
-    ] = None,
-    forbid_stats: Annotated[
-        bool, Option("--forbid-stats", help="End the program if it sends getStat.")
-    ] = False,
-    max_motions: Annotated[
-        int | None,
-        Option(min=0, metavar="N", help="Moves, turns and resets; 0 is any. Default: 80 a cell."),
-    ] = None,
-    timeout: Annotated[
-        float, Option(min=0, metavar="S", help="Seconds that the program has in all; 0 is any.")
-    ] = Limits.time_limit_s,
-    idle_timeout: Annotated[
-        float, Option(min=0, metavar="S", help="Seconds that it may send nothing; 0 is any.")
-    ] = Limits.idle_limit_s,
+    scoring: str = option(
+        "VERSION", "Score as mms 1.2.0, or in whole cells as 1.1.0.", default=Limits.scoring
+    ),
+    reset_on_crash: bool = switch("--reset-on-crash", "Press Reset after each crash."),
+    reset_at: list[int] | None = option(
+        "N", "Press Reset once the mouse has entered N cells.", min=0
+    ),
+    forbid_stats: bool = switch("--forbid-stats", "End the program if it sends getStat."),
+    max_motions: int | None = option(
+        "N", "Moves, turns and resets; 0 is any. Default: 80 a cell.", min=0
+    ),
+    timeout: float = option(
+        "S", "Seconds that the program has in all; 0 is any.", default=Limits.time_limit_s, min=0
+    ),
+    idle_timeout: float = option(
+        "S", "Seconds that it may send nothing; 0 is any.", default=Limits.idle_limit_s, min=0
+    ),
 ) -> Limits:
     if (version := _SCORINGS.get(scoring.lower().removeprefix("v"))) is None:
         raise InputError(f"--scoring is 1.2.0 or 1.1.0, not {scoring!r}.")
@@ -81,28 +76,18 @@ def _limits(
 @with_output
 @options.with_flags("limits", _limits)
 def host(
-    program: Annotated[
-        list[str] | None,
-        Argument(metavar="PROGRAM", help="After --, the Run Command, such as: python Main.py"),
-    ] = None,
+    program: list[str] | None = argument(
+        "PROGRAM", "After --, the Run Command, such as: python Main.py", default=None
+    ),
     maze: options.MazeFile = None,
     robot: options.RobotKind = None,
     port: options.PortUrl = None,
     baud: options.PortBaud = None,
     settings: options.Settings = None,
-    folder: Annotated[
-        Path | None, Option("--dir", metavar="DIR", help="The folder to run the program in.")
-    ] = None,
-    stderr: Annotated[
-        Path | None, Option(metavar="FILE", help="Write its standard error here, not to ours.")
-    ] = None,
-    board: Annotated[
-        str | None,
-        Option(metavar="PORT", help="In place of a program: a board that is itself the solver."),
-    ] = None,
-    board_baud: Annotated[
-        int, Option(min=1, metavar="RATE", help="That board's baud rate.")
-    ] = _MMS_ARDUINO_BAUD,
+    folder: Path | None = option("DIR", "The folder to run the program in.", "--dir"),
+    stderr: Path | None = option("FILE", "Write its standard error here, not to ours."),
+    board: str | None = option("PORT", "In place of a program: a board that is itself the solver."),
+    board_baud: int = option("RATE", "That board's baud rate.", default=_MMS_ARDUINO_BAUD, min=1),
     force_centre: Annotated[
         bool, Option("--centre", "--center", help="The goal is the centre, whatever is marked.")
     ] = False,
@@ -146,10 +131,7 @@ def host(
 @app.command()
 def client(
     explorer: options.ExplorerName = None,
-    maze: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="Take the goal from this file's marks, not the centre."),
-    ] = None,
+    maze: Path | None = option("FILE", "Take the goal from this file's marks, not the centre."),
     settings: options.Settings = None,
 ) -> None:
     """Run an explorer inside mms: make this its Run Command."""

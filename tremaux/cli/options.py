@@ -1,4 +1,4 @@
-"""The arguments that several commands share."""
+"""How a command declares its arguments, and those that several commands share."""
 
 import inspect
 from collections.abc import Callable
@@ -65,7 +65,25 @@ HtmlFile = Annotated[
 Live = Annotated[bool, Option("--live", help="Follow the run in a browser, and pause or stop it.")]
 NoOpen = Annotated[bool, Option("--no-open", help="Print the address, and open no browser.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace output files that exist.")]
+BatchConfig = Annotated[
+    str | None, Option(metavar="FILE", help="Take the robot and the mission from a config.")
+]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
+
+
+def argument(metavar: str, help: str, default: object = ...) -> Any:
+    """A positional argument, as a parameter's default. With no `default`, it is required."""
+    return Argument(default, metavar=metavar, help=help)
+
+
+def option(metavar: str, help: str, *names: str, default: object = None, **limits: Any) -> Any:
+    """A flag with a value, named after its parameter unless `names` are given."""
+    return Option(default, *names, metavar=metavar, help=help, **limits)
+
+
+def switch(name: str, help: str) -> Any:
+    """A flag that is off unless it is given."""
+    return Option(False, name, help=help)
 
 
 def sort_program(given: str | None, config: str | None) -> tuple[str | None, str | None]:

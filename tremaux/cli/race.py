@@ -1,12 +1,10 @@
 """`tremaux race`."""
 
 from dataclasses import replace
-from typing import Annotated
-
-from typer import Option
 
 from tremaux.cli import options
 from tremaux.cli.maze_options import with_read_options
+from tremaux.cli.options import option, switch
 from tremaux.cli.outputs import OutputFlags, run_and_exit, with_output
 from tremaux.config import configure
 from tremaux.config.honoured import HONOURED
@@ -21,27 +19,19 @@ from tremaux.terminal.scores import print_card
 @with_output
 def race(
     config_file: options.ConfigFile = None,
-    rules: Annotated[
-        str,
-        Option(metavar="NAME", help="all-japan, ukmars, apec, apec-2009, ieee, or a YAML file."),
-    ] = "all-japan",
-    profile: Annotated[
-        str | None,
-        Option(metavar="NAME", help="The time model: champion, ukmarsbot, or a YAML file."),
-    ] = None,
-    time_limit: Annotated[
-        float | None, Option(metavar="S", help="Seconds in the maze, in place of the rules'.")
-    ] = None,
+    rules: str = option(
+        "NAME", "all-japan, ukmars, apec, apec-2009, ieee, or a YAML file.", default="all-japan"
+    ),
+    profile: str | None = option("NAME", "The time model: champion, ukmarsbot, or a YAML file."),
+    time_limit: float | None = option("S", "Seconds in the maze, in place of the rules'."),
     maze: options.MazeFile = None,
-    explorer: Annotated[
-        str | None, Option(metavar="NAME", help="The one that searches. By default, fastest.")
-    ] = None,
+    explorer: str | None = option("NAME", "The one that searches. By default, fastest."),
     robot: options.RobotKind = None,
     model: options.Model = None,
     port: options.PortUrl = None,
     baud: options.PortBaud = None,
     settings: options.Settings = None,
-    watch: Annotated[bool, Option("--watch", help="Animate the race in the terminal.")] = False,
+    watch: bool = switch("--watch", "Animate the race in the terminal."),
     *,
     output: OutputFlags,
     reading: ReadKeywords,

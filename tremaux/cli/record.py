@@ -2,11 +2,9 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
-
-from typer import Argument
 
 from tremaux.cli import options
+from tremaux.cli.options import argument
 from tremaux.cli.outputs import OutputFlags
 from tremaux.files import read_bytes
 from tremaux.firmware_bridge.link.defaults import DEFAULT_BAUD
@@ -25,10 +23,9 @@ _OUTCOMES = {
 
 
 def record(
-    file: Annotated[
-        Path | None,
-        Argument(metavar="[FILE]", help="What the robot printed, in place of --port."),
-    ] = None,
+    file: Path | None = argument(
+        "[FILE]", "What the robot printed, in place of --port.", default=None
+    ),
     port: options.PortUrl = None,
     baud: options.Baud = DEFAULT_BAUD,
     log: options.LogFile = None,

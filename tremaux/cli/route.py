@@ -7,7 +7,7 @@ import typer
 from typer import Option
 
 from tremaux.cli.maze_options import with_read_options
-from tremaux.cli.options import NewFile, Overwrite, SourceMaze
+from tremaux.cli.options import NewFile, Overwrite, SourceMaze, option, switch
 from tremaux.files import write_atomically
 from tremaux.robot.errors import InputError, suggest
 from tremaux.robot.planning import Profile
@@ -27,15 +27,10 @@ _FORMATS = {"json": "json", "c": "c", "h": "c", "cpp": "c", "hpp": "c", "ino": "
 @with_read_options
 def route(
     file: SourceMaze,
-    profile: Annotated[str, Option("--profile", metavar="NAME", help=_HELP)] = "champion",
-    shortest: Annotated[
-        bool, Option("--shortest", help="The quickest of the routes with fewest moves.")
-    ] = False,
+    profile: str = option("NAME", _HELP, default="champion"),
+    shortest: bool = switch("--shortest", "The quickest of the routes with fewest moves."),
     output: NewFile = "-",
-    to: Annotated[
-        str | None,
-        Option("--to", metavar="FORMAT", help="json or c. By default the file's suffix decides."),
-    ] = None,
+    to: str | None = option("FORMAT", "json or c. By default the file's suffix decides."),
     overwrite: Overwrite = False,
     *,
     reading: ReadKeywords,

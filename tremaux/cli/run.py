@@ -2,12 +2,10 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
-
-from typer import Option
 
 from tremaux.cli import options
 from tremaux.cli.maze_options import with_read_options
+from tremaux.cli.options import option, switch
 from tremaux.cli.outputs import OutputFlags, run_and_exit, with_output
 from tremaux.config import configure
 from tremaux.config.honoured import HONOURED, honoured_for_mms
@@ -33,23 +31,14 @@ def run(
     port: options.PortUrl = None,
     baud: options.PortBaud = None,
     settings: options.Settings = None,
-    watch: Annotated[bool, Option("--watch", help="Animate the run in the terminal.")] = False,
-    pace: Annotated[
-        float, Option(min=0.01, metavar="N", help="Moves a second for a watched simulation.")
-    ] = 20,
-    replay: Annotated[
-        Path | None,
-        Option(metavar="LOG", help="Use a log as the robot, and find where it differs."),
-    ] = None,
-    resume: Annotated[
-        Path | None, Option(metavar="LOG", help="Carry on from the start, with a log's map.")
-    ] = None,
-    placed: Annotated[
-        bool, Option("--placed", help="With --resume: the robot is back at the start.")
-    ] = False,
-    think_limit: Annotated[
-        float, Option(min=0, metavar="S", help="CPU seconds your explorer has per move; 0 is any.")
-    ] = THINK_LIMIT_S,
+    watch: bool = switch("--watch", "Animate the run in the terminal."),
+    pace: float = option("N", "Moves a second for a watched simulation.", default=20, min=0.01),
+    replay: Path | None = option("LOG", "Use a log as the robot, and find where it differs."),
+    resume: Path | None = option("LOG", "Carry on from the start, with a log's map."),
+    placed: bool = switch("--placed", "With --resume: the robot is back at the start."),
+    think_limit: float = option(
+        "S", "CPU seconds your explorer has per move; 0 is any.", default=THINK_LIMIT_S, min=0
+    ),
     *,
     output: OutputFlags,
     reading: ReadKeywords,

@@ -1,12 +1,10 @@
 """`tremaux sim`."""
 
 from pathlib import Path
-from typing import Annotated
-
-from typer import Argument, Option
 
 from tremaux.cli import options
 from tremaux.cli.maze_options import with_read_options
+from tremaux.cli.options import argument, option
 from tremaux.cli.outputs import OutputFlags, run_and_exit, with_output
 from tremaux.config.honoured import HONOURED
 from tremaux.config.overrides import refuse_unused
@@ -18,31 +16,22 @@ from tremaux.terminal.simulation import SimSummary
 @with_read_options
 @with_output
 def sim(
-    program: Annotated[
-        str | None,
-        Argument(
-            metavar="PROGRAM",
-            help="file.py:function, an Arduino sketch or its folder, an AVR .elf or .hex, a "
-            "MicroPython folder, or a YAML config that names one.",
-        ),
-    ] = None,
-    config: Annotated[
-        str | None, Option(metavar="FILE", help="A YAML config, for the maze, robot and actions.")
-    ] = None,
-    model: Annotated[
-        str | None, Option(metavar="M", help="The robot's description: a file, or one that ships.")
-    ] = None,
-    maze: Annotated[Path | None, Option(metavar="FILE", help="By default, the demo's.")] = None,
-    seconds: Annotated[
-        float | None, Option(metavar="S", help="The simulated time allowed.")
-    ] = None,
-    rules: Annotated[
-        str | None,
-        Option(metavar="NAME", help="Hold a whole contest: all-japan, ukmars, apec... or a file."),
-    ] = None,
+    program: str | None = argument(
+        "PROGRAM",
+        "file.py:function, an Arduino sketch or its folder, an AVR .elf or .hex, a "
+        "MicroPython folder, or a YAML config that names one.",
+        default=None,
+    ),
+    config: str | None = option("FILE", "A YAML config, for the maze, robot and actions."),
+    model: str | None = option("M", "The robot's description: a file, or one that ships."),
+    maze: Path | None = option("FILE", "By default, the demo's."),
+    seconds: float | None = option("S", "The simulated time allowed."),
+    rules: str | None = option(
+        "NAME", "Hold a whole contest: all-japan, ukmars, apec... or a file."
+    ),
     emulator: options.Emulator = None,
     libraries: options.Libraries = None,
-    seed: Annotated[int | None, Option(metavar="N", help="Each gives its own noise.")] = None,
+    seed: int | None = option("N", "Each gives its own noise."),
     settings: options.Settings = None,
     *,
     output: OutputFlags,

@@ -4,32 +4,22 @@ import gc
 import os
 import tempfile
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
-
-from tremaux.cli.options import NoOpen, Overwrite
+from tremaux.cli.options import NoOpen, Overwrite, argument, option, switch
 from tremaux.log import check_writable, read_log
 from tremaux.robot.errors import InputError
 from tremaux.terminal.console import say
 
 
 def view(
-    log: Annotated[Path, Argument(metavar="LOG", help="As `tremaux run --log` writes.")],
-    other: Annotated[
-        Path | None, Argument(metavar="[LOG2]", help="A second run, to go beside the first.")
-    ] = None,
-    output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="FILE", help="Write a .html, .svg, .png or .gif instead."),
-    ] = None,
-    move: Annotated[
-        int | None, Option("--move", min=0, metavar="N", help="Show this move, not the last.")
-    ] = None,
-    run: Annotated[
-        int | None, Option("--run", min=1, metavar="N", help="Show this run of a race.")
-    ] = None,
-    dark: Annotated[bool, Option("--dark", help="Use the dark colours.")] = False,
+    log: Path = argument("LOG", "As `tremaux run --log` writes."),
+    other: Path | None = argument("[LOG2]", "A second run, to go beside the first.", default=None),
+    output: Path | None = option(
+        "FILE", "Write a .html, .svg, .png or .gif instead.", "--output", "-o"
+    ),
+    move: int | None = option("N", "Show this move, not the last.", min=0),
+    run: int | None = option("N", "Show this run of a race.", min=1),
+    dark: bool = switch("--dark", "Use the dark colours."),
     overwrite: Overwrite = False,
     no_open: NoOpen = False,
 ) -> None:

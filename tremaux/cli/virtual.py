@@ -5,12 +5,10 @@ import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
-
-from typer import Argument, Option
 
 from tremaux.cli import options
 from tremaux.cli.maze_options import with_read_options
+from tremaux.cli.options import argument, option, switch
 from tremaux.config import Config, load_config, read_sections
 from tremaux.config.honoured import HONOURED
 from tremaux.config.node import Node, Source
@@ -32,42 +30,30 @@ _PROGRAM_FLAGS = {
 
 @with_read_options
 def virtual(
-    program: Annotated[
-        str | None,
-        Argument(
-            metavar="[CONFIG|PROGRAM]",
-            help="A YAML config, whose robot it stands in for; or your own sketch or MicroPython "
-            "folder, to run on the physics.",
-        ),
-    ] = None,
-    config_file: Annotated[
-        str | None, Option("--config", metavar="FILE", help="The YAML config, beside a program.")
-    ] = None,
-    maze: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="The maze that it is in. Default: the config's or the demo's."),
-    ] = None,
-    firmware: Annotated[
-        str | None,
-        Option(metavar="NAME", help="Emulate firmware: arduino, avr (in simavr) or micropython."),
-    ] = None,
+    program: str | None = argument(
+        "[CONFIG|PROGRAM]",
+        "A YAML config, whose robot it stands in for; or your own sketch or MicroPython "
+        "folder, to run on the physics.",
+        default=None,
+    ),
+    config_file: str | None = option("FILE", "The YAML config, beside a program.", "--config"),
+    maze: Path | None = option(
+        "FILE", "The maze that it is in. Default: the config's or the demo's."
+    ),
+    firmware: str | None = option(
+        "NAME", "Emulate firmware: arduino, avr (in simavr) or micropython."
+    ),
     robot: options.RobotKind = None,
     model: options.Model = None,
     emulator: options.Emulator = None,
     libraries: options.Libraries = None,
     settings: options.Settings = None,
-    cell_time: Annotated[
-        float, Option(min=0, max=10, metavar="S", help="Seconds that each cell takes to drive.")
-    ] = 0,
-    pace: Annotated[
-        float, Option(min=0.01, max=1000, metavar="N", help="A program's multiple of real time.")
-    ] = 1,
-    use_socket: Annotated[
-        bool, Option("--socket", help="Serve a loopback socket, as on Windows, not a pty.")
-    ] = False,
-    stay: Annotated[
-        bool, Option("--stay", help="Do not put the robot back at the start for each new host.")
-    ] = False,
+    cell_time: float = option(
+        "S", "Seconds that each cell takes to drive.", default=0, min=0, max=10
+    ),
+    pace: float = option("N", "A program's multiple of real time.", default=1, min=0.01, max=1000),
+    use_socket: bool = switch("--socket", "Serve a loopback socket, as on Windows, not a pty."),
+    stay: bool = switch("--stay", "Do not put the robot back at the start for each new host."),
     *,
     reading: ReadKeywords,
 ) -> None:
