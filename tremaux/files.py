@@ -1,4 +1,4 @@
-"""Users' files as bytes and as text, however they were saved.
+"""Reads users' files however they were saved, and writes outputs without losing anything.
 
 text = decode(read_bytes(path, limit))        # tidied, for a parser
 
@@ -11,11 +11,14 @@ with open_json(path) as text:                 # a JSON file that is too large to
 
 from __future__ import annotations
 
+import errno
 import io
 import json
 import os
 import stat
-from collections.abc import Iterator
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -142,6 +145,52 @@ def writing(path: StrPath) -> Iterator[None]:
         raise InputError(f"{path}: cannot write it: its folder does not exist.") from None
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: cannot write it: {_reason(path, error)}.") from None
+
+
+def check_writable(
+    path: Path, overwrite: bool | None, inputs: Iterable[Path | str | None] = ()
+) -> None:
+    """Fail now, before the robot is opened, if a result could not be written to `path`.
+
+    `overwrite` is None if the caller has no `--overwrite` flag for an error to suggest.
+    """
+    try:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Give a file name.")
+        if path.is_file() and not overwrite:
+            other_way = "delete it first" if overwrite is None else "pass --overwrite"
+            raise InputError(f"{path} already exists. Choose another name, or {other_way}.")
+        if any(Path(other).resolve() == path.resolve() for other in inputs if other):
+            raise InputError(f"{path} is also an input of this run. Choose another name.")
+        if not path.parent.is_dir():
+            raise InputError(f"cannot write {path}: there is no folder {path.parent}.")
+        # Only opening it proves that it can be written. A pipe or device must be opened only once.
+        if path.is_file():
+            path.open("r+b").close()
+        elif not path.exists():
+            folder = path.resolve().parent
+            with tempfile.TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as trial:
+                Path(trial, path.name).touch()  # Windows forbids some names
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}.") from None
+
+
+def lock(descriptor: int) -> None:
+    """Raises BlockingIOError if another run is writing this file. Closing it unlocks it."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            # A locked byte cannot be read on Windows, so lock one far past the end.
+            os.lseek(descriptor, 2**31 - 2, os.SEEK_SET)
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:  # any other error means that this file system has no locks
+        if error.errno in (errno.EACCES, errno.EAGAIN):
+            raise BlockingIOError(error.errno, "another run is writing it") from None
 
 
 def head_of_output(path: Path) -> str:

@@ -9,12 +9,12 @@ from tests.view.samples import MAZE, Misreading, record, scribbler
 from tremaux import Heading, Motion, Side
 from tremaux.backends.physics import physics_robot
 from tremaux.log import Log
-from tremaux.log.scene import Scene
+from tremaux.log.scene import Scene, spot_of
 from tremaux.robot.compass import UNSEEN
 from tremaux.robot.events import Cleared, LinkHealth, Moved, Noted, Placed, Posed
 from tremaux.view.frame import Frame, at_move
 from tremaux.view.layers import MAP, TRAIL
-from tremaux.view.shapes import racing_line, spot_of
+from tremaux.view.shapes import racing_line
 from tremaux.view.timeline import Timeline, title_suffixes
 
 

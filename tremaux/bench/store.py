@@ -8,14 +8,13 @@ import csv
 import io
 import math
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, get_args
 
 from tremaux.bench.rows import Row
 from tremaux.bench.wording import one_line
-from tremaux.files import decode, writing
+from tremaux.files import decode, lock, writing
 from tremaux.robot.errors import InputError
 from tremaux.robot.events import Outcome
 from tremaux.terminal.console import safe
@@ -53,19 +52,12 @@ class ResultFile:
             self._file = path.open("a+b" if self._regular else "wb", buffering=0)
         self._kept_bytes = 0
         self._begun = False
-        self._lock()
-
-    def _lock(self) -> None:
-        if sys.platform != "win32" and self._regular:
-            import fcntl
-
-            try:
-                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                self._file.close()
-                raise InputError(f"another batch is writing {self.path}. Wait for it.") from None
-            except OSError:
-                pass  # some network drives have no locks
+        try:
+            if self._regular:
+                lock(self._file.fileno())
+        except BlockingIOError:
+            self._file.close()
+            raise InputError(f"another batch is writing {path}. Wait for it.") from None
 
     def earlier_rows(self, size: int) -> Iterator[Row]:
         """The rows to resume from. Nothing in the file changes until the first `write`."""
@@ -170,10 +162,7 @@ class ResultFile:
             while data:
                 data = data[self._file.write(data) :]
 
-    def __enter__(self) -> "ResultFile":
-        return self
-
-    def __exit__(self, *details: object) -> None:
+    def close(self) -> None:
         self._file.close()
 
 

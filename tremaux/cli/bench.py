@@ -12,8 +12,7 @@ from tremaux.bench import TIMEOUT_S
 from tremaux.cli import options
 from tremaux.cli.maze_options import with_read_options
 from tremaux.cli.options import argument, option, switch
-from tremaux.files import head_of_output, write_atomically
-from tremaux.log import check_writable
+from tremaux.files import check_writable, head_of_output, write_atomically
 from tremaux.programs.explorers import THINK_LIMIT_S
 from tremaux.robot.errors import InputError, RobotFault
 from tremaux.sim.formats.options import ReadKeywords
@@ -107,7 +106,11 @@ def bench(
     with ExitStack() as stack:
         pool = stack.enter_context(closing(_open_pool(batch, jobs, scheduler)))
         refereed = batch.plan.is_refereed
-        file = stack.enter_context(ResultFile(csv, fingerprint, resume, refereed)) if csv else None
+        file = (
+            stack.enter_context(closing(ResultFile(csv, fingerprint, resume, refereed)))
+            if csv
+            else None
+        )
         coordinator = Coordinator(batch, file, warn)
         pace = _run(coordinator, pool, csv)
         if coordinator.tally.runs:

@@ -94,8 +94,7 @@ def _parse_change(text: str) -> tuple[str, int]:
 
 class _Keyboard:
     def tell(self, text: str) -> None:
-        for line in text.split("\n"):
-            say(line)
+        say(text)
 
     def wait_for(self, request: str) -> None:
         self._read(f"{request} [Enter] ")

@@ -17,14 +17,14 @@ def draw(
 ) -> None:
     """Check a robot's description, and draw its beams and wiring."""
     from tremaux.config.descriptions import load_description
-    from tremaux.files import write_atomically
-    from tremaux.view.robot_diagram import is_diagram, report, robot_svg
+    from tremaux.files import head_of_output, write_atomically
+    from tremaux.view.robot_diagram import SIGNATURE, report, robot_svg
 
     description, name = load_description(model, "MODEL"), Path(model).stem
     output = output or Path(f"{name}.svg")
     if output.suffix.lower() != ".svg":
         raise InputError(f"the picture is SVG, so {output} should end with .svg.")
-    if output.exists() and not (overwrite or is_diagram(output)):
+    if output.exists() and not (overwrite or SIGNATURE in head_of_output(output)):
         raise InputError(f"{output} exists. Choose another name, or pass --overwrite.")
     write_atomically(output, robot_svg(description, name))
     say(report(description, name))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tremaux.cli.maze_options import with_read_options
 from tremaux.cli.options import ExplorerName, NoOpen, argument
-from tremaux.log import check_writable
+from tremaux.files import check_writable
 from tremaux.programs.explorers import load_explorer
 from tremaux.sim.formats import load_maze
 from tremaux.sim.formats.options import ReadKeywords

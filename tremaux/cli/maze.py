@@ -12,8 +12,16 @@ from typer import Option
 
 from tremaux.cli.edit import edit
 from tremaux.cli.maze_options import with_read_options
-from tremaux.cli.options import AsJson, NewFile, Overwrite, SourceMaze, argument, option, switch
-from tremaux.cli.route import ProfileName, print_routes, route_facts, timed_routes
+from tremaux.cli.options import (
+    PROFILE_HELP,
+    AsJson,
+    NewFile,
+    Overwrite,
+    SourceMaze,
+    argument,
+    option,
+    switch,
+)
 from tremaux.cli.route import route as route_command
 from tremaux.robot.compass import Size
 from tremaux.robot.errors import InputError
@@ -37,7 +45,11 @@ Target = Annotated[
 @app.command()
 @with_read_options
 def info(
-    file: SourceMaze, profile: ProfileName = None, as_json: AsJson = False, *, reading: ReadKeywords
+    file: SourceMaze,
+    profile: str | None = option("NAME", PROFILE_HELP),
+    as_json: AsJson = False,
+    *,
+    reading: ReadKeywords,
 ) -> None:
     """Say what a file holds, and every assumption made in reading it.
 
@@ -46,9 +58,16 @@ def info(
     sides, and pictures. Blocks: CSV, spaced digits, array literals, character art and pictures.
     """
     maze = load_maze(file, **reading)
-    routes = timed_routes(maze, profile)
+    routes = {}
+    if profile is not None:
+        from tremaux.config.fill import load
+        from tremaux.robot.planning import Profile
+        from tremaux.sim.routes import fastest, shortest
+
+        timing = load(Profile, profile, "--profile")
+        routes = {"shortest": shortest(maze, timing), "fastest": fastest(maze, timing)}
     if as_json:
-        print(json.dumps(_facts(maze) | route_facts(routes)))
+        print(json.dumps(_facts(maze) | {name: r and r.facts() for name, r in routes.items()}))
         return
     goals = " ".join(map(str, maze.goals[:9]))
     more = f" and {len(maze.goals) - 9} more" if len(maze.goals) > 9 else ""
@@ -63,7 +82,12 @@ def info(
     say(file)
     for label, value in rows:
         say(f"  {label:<10}{value}")
-    print_routes(routes)
+    for name, timed in routes.items():
+        if timed:
+            from tremaux.terminal.show import print_maze
+
+            say(f"\nThe {name} route: {timed}")
+            print_maze(maze, timed.cells)
 
 
 def _facts(maze: Maze) -> dict[str, object]:
@@ -93,14 +117,10 @@ def show(
     reading: ReadKeywords,
 ) -> None:
     """Draw a maze."""
-    from tremaux.log.scene import Scene
-    from tremaux.terminal.show import print_scene
+    from tremaux.terminal.show import print_maze
 
     maze = load_maze(file, **reading)
-    scene = Scene(maze)
-    if route:
-        scene.route = tuple(maze.shortest_route() or ())
-    print_scene(scene)
+    print_maze(maze, (route and maze.shortest_route()) or ())
     if route:
         say(f"Shortest: {_shortest(maze)}.")
 
@@ -174,10 +194,10 @@ def check(
     reading: ReadKeywords,
 ) -> None:
     """Test a maze against contest rules and point at each breach. Exits with 1 if there is any."""
-    from tremaux.log.scene import Scene
+    from tremaux.log.scene import Spot, spot_of
     from tremaux.sim.rules import check_maze, contest_of
-    from tremaux.terminal.drawing import Mark, Point, point_of
-    from tremaux.terminal.show import print_scene
+    from tremaux.terminal.drawing import Mark
+    from tremaux.terminal.show import print_maze
 
     maze = load_maze(file, **reading)
     breaches, rules = check_maze(maze, contest), contest or contest_of(maze)
@@ -185,12 +205,12 @@ def check(
         listed = [asdict(breach) for breach in breaches]
         print(json.dumps({"contest": rules, "legal": not breaches, "breaches": listed}))
     elif breaches:
-        marks: dict[Point, Mark] = {}
+        marks: dict[Spot, Mark] = {}
         for number, breach in reversed(list(enumerate(breaches, 1))):
             mark = str(number) if number < 10 else "!", "bold white on red"
-            marks |= {point_of(cell): mark for cell in breach.cells}
+            marks |= {spot_of(cell): mark for cell in breach.cells}
             marks |= {(2 * x, 2 * y): mark for x, y in breach.posts}
-        print_scene(Scene(maze), marks)
+        print_maze(maze, extra=marks)
         say(f"{file} breaks the {rules} rules:")
         for number, breach in enumerate(breaches, 1):
             say(f"  {number}. {breach.rule}: {breach.message}.")

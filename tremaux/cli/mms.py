@@ -18,7 +18,7 @@ from tremaux.cli.outputs import OutputFlags, run_and_exit, with_output
 from tremaux.config import load_config
 from tremaux.config.honoured import HONOURED, honoured_for_mms
 from tremaux.config.overrides import refuse_unused
-from tremaux.log import check_writable
+from tremaux.files import check_writable
 from tremaux.programs.mms.host import Limits
 from tremaux.programs.mms.stats import Scoring
 from tremaux.programs.mms.stderr_copy import StderrCopy

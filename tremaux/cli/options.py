@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 from tremaux.robot.errors import InputError
 
+PROFILE_HELP = "The time model: champion, ukmarsbot, or a YAML file."
 _Command = Callable[..., None]
 
 ConfigFile = Annotated[

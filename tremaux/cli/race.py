@@ -22,7 +22,7 @@ def race(
     rules: str = option(
         "NAME", "all-japan, ukmars, apec, apec-2009, ieee, or a YAML file.", default="all-japan"
     ),
-    profile: str | None = option("NAME", "The time model: champion, ukmarsbot, or a YAML file."),
+    profile: str | None = option("NAME", options.PROFILE_HELP),
     time_limit: float | None = option("S", "Seconds in the maze, in place of the rules'."),
     maze: options.MazeFile = None,
     explorer: str | None = option("NAME", "The one that searches. By default, fastest."),

@@ -3,10 +3,12 @@
 import gc
 import os
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from tremaux.cli.options import NoOpen, Overwrite, argument, option, switch
-from tremaux.log import check_writable, read_log
+from tremaux.files import check_writable, head_of_output
+from tremaux.log import read_log
 from tremaux.robot.errors import InputError
 from tremaux.terminal.console import say
 
@@ -60,15 +62,8 @@ def _page_for(logs: list[Path]) -> Path:
     from tremaux.view.page import SIGNATURE
 
     path = logs[0].with_name("+".join(log.name for log in logs) + ".html")
-    try:
-        is_free = not path.exists() or (path.is_file() and SIGNATURE in _head(path))
-    except OSError:
-        is_free = False
-    if is_free and logs[0].is_file() and os.access(path.parent, os.W_OK):
-        return path
+    with suppress(OSError, InputError):
+        is_free = not path.exists() or SIGNATURE in head_of_output(path)
+        if is_free and logs[0].is_file() and os.access(path.parent, os.W_OK):
+            return path
     return Path(tempfile.mkdtemp(prefix="tremaux-"), "replay.html")
-
-
-def _head(path: Path) -> str:
-    with path.open(errors="replace") as file:
-        return file.read(300)

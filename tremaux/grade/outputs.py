@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tremaux.files import digest_of, head_of_output, write_atomically, writing
+from tremaux.files import check_writable, digest_of, head_of_output, write_atomically, writing
 from tremaux.grade import pages
 from tremaux.grade.journal import Earlier
 from tremaux.grade.marks import LEADERBOARD, Assignment, Mark, as_csv, page_names
 from tremaux.grade.submissions import Submission
-from tremaux.log import check_writable
 from tremaux.robot.errors import InputError
 
 

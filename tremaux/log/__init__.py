@@ -5,11 +5,9 @@ import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, BinaryIO, Self
 
-from tremaux.files import within_memory
-from tremaux.log.files import check_writable as check_writable
-from tremaux.log.files import open_exclusive
+from tremaux.files import check_writable, lock, within_memory
 from tremaux.log.lines import LogLines
 from tremaux.log.maze import StoredMaze
 from tremaux.log.plain import from_plain, to_plain
@@ -65,7 +63,7 @@ class LogWriter:
         self._failure: OSError | None = None
         check_writable(path, overwrite)
         try:
-            self._file = open_exclusive(path, bool(overwrite))
+            self._file = _open_exclusive(path, bool(overwrite))
         except OSError as error:
             raise InputError(f"cannot write the log {path}: {error.strerror}.") from None
         self._write(encode_header(config, maze))
@@ -94,6 +92,20 @@ class LogWriter:
 
     def __exit__(self, *details: object) -> None:
         self._file.close()
+
+
+def _open_exclusive(path: Path, overwrite: bool) -> BinaryIO:
+    """Open a file to write from its start, unless another run is writing it."""
+    file = path.open("ab" if overwrite or path.exists() else "xb", buffering=0)
+    try:
+        if path.is_file():
+            lock(file.fileno())
+            file.truncate(0)
+            file.seek(0)  # locking moves it, on Windows
+    except OSError:
+        file.close()
+        raise
+    return file
 
 
 def read_log(path: str | os.PathLike[str]) -> Log:

@@ -22,6 +22,17 @@ from tremaux.robot.events import (
 from tremaux.robot.mission import Brief
 from tremaux.sim.maze import Maze
 
+Spot = tuple[int, int]
+"""A place in half cells: odd and odd is a cell's centre, odd and even the middle of a wall."""
+
+
+def spot_of(place: Place) -> Spot:
+    a, b = place
+    if isinstance(a, tuple) and isinstance(b, tuple):
+        return a[0] + b[0] + 1, a[1] + b[1] + 1
+    assert isinstance(a, int) and isinstance(b, int)
+    return 2 * a + 1, 2 * b + 1
+
 
 class Scene:
     """A watcher. `maze` is the true maze, where that is known."""

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from tremaux.files import StrPath
 from tremaux.firmware_bridge.link.defaults import CONNECT_S, DEFAULT_BAUD, MOVE_S, SILENCE_S
 from tremaux.log import read_log
 from tremaux.log.plain import to_plain
@@ -25,8 +26,6 @@ from tremaux.runtime.jobs import RulesName, job_for, load_rules, racing
 from tremaux.runtime.session import LogFile, Output, Session
 from tremaux.sim.grid import GridRobot
 from tremaux.sim.maze import Maze
-
-StrPath = str | os.PathLike[str]
 
 
 def run(

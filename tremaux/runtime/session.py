@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from tremaux.log import LogWriter, check_writable
+from tremaux.files import check_writable
+from tremaux.log import LogWriter
 from tremaux.robot.errors import InputError
 from tremaux.robot.events import Watcher
 from tremaux.robot.interface import Robot

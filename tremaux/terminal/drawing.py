@@ -1,8 +1,4 @@
-"""A scene as rows of characters.
-
-Drawing is on a half-cell grid: cell (x, y) is at (2x + 1, 2y + 1), posts are where both
-numbers are even, and walls lie between them.
-"""
+"""A scene as rows of characters, drawn on the half-cell grid of `Spot`."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,12 +7,11 @@ from itertools import pairwise
 from rich.cells import cell_len
 from rich.text import Text
 
-from tremaux.log.scene import Scene
+from tremaux.log.scene import Scene, Spot, spot_of
 from tremaux.robot.compass import BIT, HEADINGS, Cell, Heading, heading_between, inside
-from tremaux.robot.events import Note, Place
+from tremaux.robot.events import Note
 from tremaux.terminal.console import safe
 
-Point = tuple[int, int]
 Mark = tuple[str, str]
 """Up to three characters, and their Rich style."""
 
@@ -41,13 +36,6 @@ _ROUTE, _NOTE, _UNSEEN = "bold cyan", "yellow", "bright_black"
 _HIDDEN_LAYERS = ("color", "wall")  # an mms program's; only the viewer can show them
 
 
-def point_of(place: Place) -> Point:
-    a, b = place
-    if isinstance(a, tuple) and isinstance(b, tuple):
-        return a[0] + b[0] + 1, a[1] + b[1] + 1
-    return 2 * a + 1, 2 * b + 1  # type: ignore[operator]
-
-
 def extent(scene: Scene) -> tuple[range, range]:
     """The columns and rows of cells that there are to draw."""
     size = scene.maze.size if scene.maze else scene.brief.size
@@ -62,7 +50,7 @@ def draw(
     glyphs: Glyphs,
     columns: int,
     rows: int,
-    extra: Mapping[Point, Mark] = {},
+    extra: Mapping[Spot, Mark] = {},
 ) -> tuple[Text, bool]:
     """The drawing, and whether it had to be cut to the part round the robot to fit."""
     all_xs, all_ys = extent(scene)
@@ -99,8 +87,8 @@ def _fit(mark: str, room: int, glyphs: Glyphs) -> str:
     return fitted.encode("ascii", "replace").decode() if glyphs is ASCII else fitted
 
 
-def _background(scene: Scene, glyphs: Glyphs, point: Point) -> Mark:
-    x, y = point
+def _background(scene: Scene, glyphs: Glyphs, spot: Spot) -> Mark:
+    x, y = spot
     maze = scene.maze
     if maze and maze.solid is not None:
         touching = [(cx, cy) for cx in ((x - 1) // 2, x // 2) for cy in ((y - 1) // 2, y // 2)]
@@ -110,20 +98,20 @@ def _background(scene: Scene, glyphs: Glyphs, point: Point) -> Mark:
     if x % 2 and y % 2:
         return " ", ""
     if x % 2 or y % 2:
-        wall, seen = _wall(scene, point)
+        wall, seen = _wall(scene, spot)
         return (
             glyphs.horizontal if x % 2 else glyphs.vertical
         ) if wall else " ", "" if seen else _UNSEEN
-    arms = {heading: _wall(scene, heading.step(point)) for heading in HEADINGS}
+    arms = {heading: _wall(scene, heading.step(spot)) for heading in HEADINGS}
     mask = sum(BIT[heading] for heading, (wall, _) in arms.items() if wall)
     if not maze and not any(seen for _, seen in arms.values()):
         return " ", ""
     return glyphs.posts[mask], "" if (True, True) in arms.values() else _UNSEEN
 
 
-def _wall(scene: Scene, point: Point) -> tuple[bool, bool]:
+def _wall(scene: Scene, spot: Spot) -> tuple[bool, bool]:
     """Whether to draw a wall there, and whether the robot has seen that place."""
-    x, y = point
+    x, y = spot
     here, beyond = ((x - 1) // 2, (y - 1) // 2), (x // 2, y // 2)
     known = scene.walls.get((here, beyond))
     seen = known is not None or scene.cell is None
@@ -135,29 +123,29 @@ def _wall(scene: Scene, point: Point) -> tuple[bool, bool]:
     return bool(known), seen
 
 
-def _marks(scene: Scene, glyphs: Glyphs, width: int) -> dict[Point, Mark]:
+def _marks(scene: Scene, glyphs: Glyphs, width: int) -> dict[Spot, Mark]:
     """The walk, notes, route, start, goals and robot, each drawn over those before it."""
-    marks = {point_of(cell): (glyphs.walked, _NOTE) for cell in _dotted(scene)}
+    marks = {spot_of(cell): (glyphs.walked, _NOTE) for cell in _dotted(scene)}
     noted = set()
     for layer, notes in scene.notes.items():
         for place, value in notes.items() if layer not in _HIDDEN_LAYERS else ():
             label = _label(layer, value, glyphs)
             # A number cut short would be a wrong number.
-            if isinstance(value, str) or len(label) <= (width if point_of(place)[0] % 2 else 1):
-                marks[point_of(place)] = label, _NOTE
-                noted.add(point_of(place))
+            if isinstance(value, str) or len(label) <= (width if spot_of(place)[0] % 2 else 1):
+                marks[spot_of(place)] = label, _NOTE
+                noted.add(spot_of(place))
     for here, onward in pairwise(scene.route or ()):
         arrow = glyphs.arrows[heading_between(here, onward) - 1]
-        point = point_of(here)
-        if point in noted:
-            marks[point] = marks[point][0], _ROUTE
-            point = point_of((here, onward))
-        marks[point] = arrow, _ROUTE
+        spot = spot_of(here)
+        if spot in noted:
+            marks[spot] = marks[spot][0], _ROUTE
+            spot = spot_of((here, onward))
+        marks[spot] = arrow, _ROUTE
     letters: dict[Cell, str] = dict.fromkeys(scene.goals, "G") | {scene.brief.start: "S"}
-    marks |= {point_of(cell): (letter, "bold green") for cell, letter in letters.items()}
+    marks |= {spot_of(cell): (letter, "bold green") for cell, letter in letters.items()}
     if scene.cell is not None:
         robot = glyphs.robot[scene.heading - 1] + letters.get(scene.cell, "")
-        marks[point_of(scene.cell)] = robot, "bold magenta"
+        marks[spot_of(scene.cell)] = robot, "bold magenta"
     return marks
 
 

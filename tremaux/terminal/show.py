@@ -1,17 +1,18 @@
 """Prints scenes and results."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 
 from rich.console import Console
 from rich.text import Text
 
-from tremaux.log.scene import Scene
-from tremaux.robot.compass import heading_between
+from tremaux.log.scene import Scene, Spot
+from tremaux.robot.compass import Cell, heading_between
 from tremaux.robot.events import FAULTS
 from tremaux.robot.result import Result
+from tremaux.sim.maze import Maze
 from tremaux.terminal.console import console, has_unicode, safe
-from tremaux.terminal.drawing import ASCII, UNICODE, Mark, Point, draw, legend
+from tremaux.terminal.drawing import ASCII, UNICODE, Mark, draw, legend
 
 MAX_CELLS_A_SIDE = 128
 """A larger maze is drawn in part."""
@@ -19,7 +20,7 @@ _MAX_LISTED = 5
 
 
 def picture(
-    scene: Scene, out: Console, rows: int | None = None, extra: Mapping[Point, Mark] = {}
+    scene: Scene, out: Console, rows: int | None = None, extra: Mapping[Spot, Mark] = {}
 ) -> Text:
     """The drawing and its legend, as wide as `out` allows."""
     glyphs = UNICODE if has_unicode() else ASCII
@@ -31,10 +32,16 @@ def picture(
     return text
 
 
-def print_scene(scene: Scene, extra: Mapping[Point, Mark] = {}) -> None:
-    """`Scene(maze)` is a maze with no run in it. `extra` marks points of the half-cell grid."""
+def print_scene(scene: Scene, extra: Mapping[Spot, Mark] = {}) -> None:
     out = console()
     out.print(picture(scene, out, extra=extra))
+
+
+def print_maze(maze: Maze, route: Iterable[Cell] = (), extra: Mapping[Spot, Mark] = {}) -> None:
+    """A maze with no run in it. `extra` is drawn over all else."""
+    scene = Scene(maze)
+    scene.route = tuple(route)
+    print_scene(scene, extra)
 
 
 def print_summary(result: Result, scene: Scene, details: Mapping[str, object] = {}) -> None:

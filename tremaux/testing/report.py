@@ -3,11 +3,11 @@
 from dataclasses import fields, replace
 from textwrap import indent
 
-from tremaux.log.scene import Scene
+from tremaux.log.scene import Scene, Spot, spot_of
 from tremaux.robot.compass import Cell, Heading
 from tremaux.robot.mission import Mission
 from tremaux.sim.maze import Maze
-from tremaux.terminal.drawing import ASCII, Mark, Point, draw, point_of
+from tremaux.terminal.drawing import ASCII, Mark, draw
 
 _MOVES_LISTED = 10
 MAX_PASTED_SIZE = 64
@@ -18,10 +18,10 @@ def walk_drawing(scene: Scene, path: list[Cell]) -> str:
     scene.notes, scene.route, scene.path = {}, None, path
     first = {cell: move for move, cell in reversed(list(enumerate(path)))}
     letters = dict.fromkeys(scene.goals, "G") | {path[0]: "S"}
-    marks: dict[Point, Mark] = {}
+    marks: dict[Spot, Mark] = {}
     for cell, move in first.items():
         label = letters.get(cell) or (str(move) if move < 100 else ".")
-        marks[point_of(cell)] = label + "@" * (cell == path[-1]), ""
+        marks[spot_of(cell)] = label + "@" * (cell == path[-1]), ""
     scene.cell = path[-1]
     drawing, cut = draw(scene, ASCII, 132, 65, marks)
     cells = " ".join(f"({x},{y})" for x, y in path[: _MOVES_LISTED + 1])

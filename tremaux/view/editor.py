@@ -57,23 +57,21 @@ class Editor:
         }
         return page("editor", path.name, data)
 
-    def status(self, request: dict[str, Any]) -> Content:
+    def status(self, request: dict[str, Any]) -> Any:
         """The page asks this all the time, and so also learns when the command has ended."""
-        return Content.json({"changed": self._file.has_changed(request["version"])})
+        return {"changed": self._file.has_changed(request["version"])}
 
-    def judge(self, request: dict[str, Any]) -> Content:
+    def judge(self, request: dict[str, Any]) -> Any:
         maze, contest = _maze_in(request), request["contest"] or None
-        return Content.json(
-            {
-                "route": racing_line(maze.shortest_route() or ()),
-                "contest": contest or contest_of(maze),
-                "breaches": [asdict(breach) for breach in check_maze(maze, contest)],
-            }
-        )
+        return {
+            "route": racing_line(maze.shortest_route() or ()),
+            "contest": contest or contest_of(maze),
+            "breaches": [asdict(breach) for breach in check_maze(maze, contest)],
+        }
 
-    def generate(self, request: dict[str, Any]) -> Content:
+    def generate(self, request: dict[str, Any]) -> Any:
         maze = generate_maze(request["kind"], _maze_in(request).size, request["seed"])
-        return Content.json(to_plain(StoredMaze.of(maze)))
+        return to_plain(StoredMaze.of(maze))
 
     def explore(self, request: dict[str, Any]) -> Content:
         """There is one run at a time, since runs share the random generators and users' modules."""
@@ -85,27 +83,27 @@ class Editor:
             trial = self._trial = EditorRun(request.get("id"))
         return Content.text(trial.run(name, maze, request["dark"]), "html")
 
-    def progress(self, request: dict[str, Any]) -> Content:
+    def progress(self, request: dict[str, Any]) -> Any:
         trial = self._trial
-        return Content.json(trial.progress() if trial.id == request["id"] else {})
+        return trial.progress() if trial.id == request["id"] else {}
 
-    def cancel(self, request: dict[str, Any]) -> Content:
+    def cancel(self, request: dict[str, Any]) -> Any:
         with self._trial_lock:
             if self._trial.id == request["id"]:
                 self._trial.cancel()
-        return Content.json({})
+        return {}
 
-    def preview(self, request: dict[str, Any]) -> Content:
+    def preview(self, request: dict[str, Any]) -> Any:
         """The `name` that a download gets, and a `question` if its format would lose something."""
         format = choose_format("", request["format"])
         name = self._file.path_for(request["name"], format).name
-        return Content.json({"name": name, "question": _question(_maze_in(request), format)})
+        return {"name": name, "question": _question(_maze_in(request), format)}
 
     def download(self, request: dict[str, Any]) -> Content:
         format = choose_format("", request["format"])
         return Content(WRITERS[format].media_type, dump_maze(_maze_in(request), format))
 
-    def save(self, request: dict[str, Any]) -> Content:
+    def save(self, request: dict[str, Any]) -> Any:
         """Answers with a `question` and its `token` instead, if saving would lose something.
 
         A yes is that token, sent as `sure`. It lapses if the question or the file has changed.
@@ -118,10 +116,10 @@ class Editor:
             question = _question(maze, format, replaced, request.get("cutOff"))
             token = hashlib.sha256(f"{found}\n{question}".encode(errors="replace")).hexdigest()
             if question and request.get("sure") != token:
-                return Content.json({"question": question, "token": token})
+                return {"question": question, "token": token}
             saved = self._file.save(maze, path, format)
         say(f"Wrote {path}: {maze.width} x {maze.height}.")
-        return Content.json({"name": path.name, **saved._asdict()})
+        return {"name": path.name, **saved._asdict()}
 
 
 def _question(maze: Maze, format: str, *others: str | None) -> str:

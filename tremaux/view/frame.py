@@ -2,9 +2,9 @@
 
 from bisect import bisect_right
 
+from tremaux.log.scene import Spot
 from tremaux.robot.events import Note
 from tremaux.view.attempts import Attempt, Instant
-from tremaux.view.shapes import Spot
 from tremaux.view.timeline import Step, Timeline
 
 

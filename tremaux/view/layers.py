@@ -1,7 +1,7 @@
 """Everything drawn on the maze, as a journal of changes that can be played either way."""
 
+from tremaux.log.scene import Spot
 from tremaux.robot.events import Note
-from tremaux.view.shapes import Spot
 
 MAP, VISITS, TRAIL = range(3)
 """The layers that every run has. Those of an explorer's notes come after."""

@@ -14,11 +14,10 @@ from tremaux.robot.events import Event, Finished, Moved, Posed, Sensed, Started,
 from tremaux.robot.interface import Robot
 from tremaux.sim.maze import Maze
 from tremaux.terminal.console import warn
-from tremaux.view.browser import open_browser
 from tremaux.view.control import RunControl
 from tremaux.view.followed import FollowedRobot
 from tremaux.view.link_monitor import Linked, LinkMonitor
-from tremaux.view.page import page
+from tremaux.view.page import page, to_json
 from tremaux.view.payload import payload
 from tremaux.view.server import Content, Server
 from tremaux.view.timeline import Timeline
@@ -66,12 +65,6 @@ class LiveView:
     def __enter__(self) -> Self:
         self._server.__enter__()
         return self
-
-    def announce(self, browser: bool = True) -> None:
-        """Print the address on standard error, and open it."""
-        warn(f"Live view: {self.url}")
-        if browser:
-            open_browser(self.url)
 
     def follow(self, robot: Robot) -> Robot:
         """A real robot as the run is to drive it. A pause then holds it before each motion."""
@@ -155,7 +148,8 @@ class LiveView:
             part = (
                 payload(self._timeline, dict(request["cursor"])) if self._timeline.steps else None
             )
-            content = Content.json({"status": status, "payload": part})
+            # Encoded under the lock, since the payload shares lists with the timeline.
+            content = Content("application/json", to_json({"status": status, "payload": part}))
         control.polled_at = time.monotonic()
         if status["state"] == "ended":
             self._end_sent.set()
@@ -185,7 +179,7 @@ class LiveView:
             "pace": control.pace,
         }
 
-    def _command(self, request: dict[str, Any]) -> Content:
+    def _command(self, request: dict[str, Any]) -> Any:
         control = self._control
         control.polled_at = time.monotonic()
         if request["name"] != "pace":
@@ -196,4 +190,4 @@ class LiveView:
             control.pace = float(request["pace"])
         if request["name"] == "stop" and self._link and not control.ended:
             self._link.robot.halt()  # the explorer may be busy, or may swallow the interrupt
-        return Content.json({})
+        return {}

@@ -11,6 +11,8 @@ from tremaux.robot.errors import InputError
 from tremaux.robot.events import Watcher
 from tremaux.runtime.operator import TerminalOperator
 from tremaux.runtime.session import Header, Output
+from tremaux.terminal.console import warn
+from tremaux.view.browser import open_browser
 from tremaux.view.live import LiveView
 from tremaux.view.page import replay_page
 from tremaux.view.timeline import Timeline
@@ -65,6 +67,8 @@ class LivePage(Output):
             question=lambda: self.operator.question,
         )
         with live:
-            live.announce(self.opens_browser)
+            warn(f"Live view: {live.url}")
+            if self.opens_browser:
+                open_browser(live.url)
             yield live
             live.linger()

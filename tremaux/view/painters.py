@@ -1,10 +1,14 @@
-"""Drawing as SVG and as a raster image. Both take pixels, from the top left."""
+"""Drawing as SVG and as a raster image. Both take pixels, from the top left.
+
+A box is its top left and bottom right corners. Lines have round ends and joins, so a line from a
+point to itself is a dot.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from html import escape
-from typing import Literal, Protocol
+from typing import Literal
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -13,20 +17,6 @@ from tremaux.view.shapes import Point
 Anchor = Literal["start", "middle", "end"]
 Lines = Iterable[Sequence[Point]]
 _FONTS = ("Inter-Medium.otf", "segoeui.ttf", "Helvetica.ttc", "DejaVuSans.ttf", "Arial.ttf")
-
-
-class Painter(Protocol):
-    def boxes(self, corners: Iterable[tuple[Point, Point]], colour: str) -> None:
-        """Each box is its top left and bottom right."""
-
-    def lines(self, lines: Lines, width: float, colour: str, alpha: float = 1) -> None:
-        """Ends and joins are round, so a line from a point to itself is a dot."""
-
-    def polygon(self, points: Sequence[Point], colour: str, alpha: float = 1) -> None: ...
-
-    def text(
-        self, words: str, at: Point, size: float, colour: str, anchor: Anchor = "middle"
-    ) -> None: ...
 
 
 class SvgPainter:
@@ -117,6 +107,9 @@ class RasterPainter:
 
     def finish(self, shrink: int) -> Image.Image:
         return self._image.reduce(shrink)
+
+
+Painter = SvgPainter | RasterPainter
 
 
 def printable(words: str) -> str:

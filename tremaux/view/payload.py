@@ -6,7 +6,8 @@ from typing import Any
 
 from tremaux.log.maze import StoredMaze
 from tremaux.log.plain import to_plain
-from tremaux.view.shapes import racing_line, spot_of
+from tremaux.log.scene import spot_of
+from tremaux.view.shapes import racing_line
 from tremaux.view.style import tile_colours
 from tremaux.view.timeline import Timeline
 

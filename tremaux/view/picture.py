@@ -7,6 +7,7 @@ from math import cos, radians, sin
 
 import numpy as np
 
+from tremaux.log.scene import Spot, spot_of
 from tremaux.robot.compass import Heading
 from tremaux.robot.events import Note
 from tremaux.sim.maze import EAST, NORTH, Maze
@@ -15,7 +16,7 @@ from tremaux.view.frame import Frame
 from tremaux.view.labels import fit_label
 from tremaux.view.layers import MAP, TRAIL, VISITS
 from tremaux.view.painters import Painter
-from tremaux.view.shapes import Point, Spot, arc, first_wall, racing_line, spot_of, to_world
+from tremaux.view.shapes import Point, arc, first_wall, racing_line, to_world
 from tremaux.view.style import STYLE, mix, palette, tile_colours
 from tremaux.view.timeline import Timeline
 from tremaux.view.trajectory import Beam

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from html import escape
-from pathlib import Path
 
 from tremaux.robot.description import RobotDescription
 from tremaux.sim.maze import Maze
@@ -10,8 +9,8 @@ from tremaux.sim.physics.model import Model
 from tremaux.sim.physics.parts.i2c import I2cPart
 from tremaux.sim.physics.parts.part import Part
 
-_MARK = "<!-- A robot description, drawn by Tremaux -->"
-
+SIGNATURE = "<!-- A robot description, drawn by Tremaux -->"
+"""Marks a picture as ours, which may be drawn again without --overwrite."""
 _PLAN_PX, _MARGIN_PX, _ROW_PX, _TABLE_PX = 520, 24, 22, 440
 _LETTER_PX, _LABEL_PX = 7.5, 14
 _Label = tuple[float, float, float]
@@ -44,14 +43,6 @@ def report(description: RobotDescription, title: str) -> str:
     return "\n".join(lines)
 
 
-def is_diagram(path: Path) -> bool:
-    """Whether we drew it, and so may draw it again."""
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return _MARK.encode() in file.read(400)
-
-
 def robot_svg(description: RobotDescription, title: str) -> str:
     d, rows = description, wiring_rows(description)
     colours = {name: _COLOURS[i % len(_COLOURS)] for i, name in enumerate(d.sensors)}
@@ -62,7 +53,7 @@ def robot_svg(description: RobotDescription, title: str) -> str:
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
             f'width="{width}" font-family="sans-serif" font-size="14" fill="{_INK}">',
-            _MARK,
+            SIGNATURE,
             f'<rect width="{width}" height="{height}" fill="#fff"/>',
             _text(
                 _MARGIN_PX,

@@ -32,19 +32,15 @@ class Content(NamedTuple):
     body: bytes
 
     @staticmethod
-    def json(data: Any) -> "Content":
-        return Content("application/json", to_json(data))
-
-    @staticmethod
     def text(text: str, kind: str = "plain") -> "Content":
         return Content(f"text/{kind}; charset=utf-8", text.encode(errors="replace"))
 
 
-Route = Callable[[dict[str, Any]], Content]
+Route = Callable[[dict[str, Any]], Any]
 
 
 class Server(ThreadingTCPServer):
-    """Each route answers a JSON object that is POSTed to it. Use it in a `with` block."""
+    """Use it in a `with` block. A route takes a POSTed JSON object, and gives JSON or Content."""
 
     daemon_threads = True
     request_queue_size = 64
@@ -101,7 +97,8 @@ class _Handler(BaseHTTPRequestHandler):
             status, content = HTTPStatus.BAD_REQUEST, Content.text("The request is malformed.")
         except OSError as error:  # with no answer, the page would think that we had ended
             status, content = HTTPStatus.BAD_REQUEST, Content.text(str(error.strerror or error))
-        self._send(status, content)
+        is_data = not isinstance(content, Content)
+        self._send(status, Content("application/json", to_json(content)) if is_data else content)
 
     def _route(self) -> str | None:
         """What the path asks for, or None if the request is not our page's."""

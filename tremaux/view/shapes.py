@@ -5,20 +5,9 @@ from itertools import pairwise
 from math import cos, floor, radians, sin
 
 from tremaux.robot.compass import Cell, Heading
-from tremaux.robot.events import Place
 from tremaux.sim.maze import Maze
 
 Point = tuple[float, float]
-Spot = tuple[int, int]
-"""A place in half cells: odd and odd is a cell's centre, odd and even the middle of a wall."""
-
-
-def spot_of(place: Place) -> Spot:
-    a, b = place
-    if isinstance(a, tuple) and isinstance(b, tuple):
-        return a[0] + b[0] + 1, a[1] + b[1] + 1
-    assert isinstance(a, int) and isinstance(b, int)
-    return 2 * a + 1, 2 * b + 1
 
 
 def racing_line(route: Sequence[Cell]) -> list[Point]:

@@ -10,7 +10,7 @@ from math import atan2, degrees
 from typing import Any, NamedTuple
 
 from tremaux.log import Log
-from tremaux.log.scene import Scene
+from tremaux.log.scene import Scene, Spot, spot_of
 from tremaux.robot import events as e
 from tremaux.robot.compass import HEADINGS, Cell, Heading, Walls
 from tremaux.robot.errors import InputError
@@ -18,7 +18,7 @@ from tremaux.robot.events import RACE_SUFFIX
 from tremaux.sim.maze import Maze
 from tremaux.view.attempts import Attempts, Instant
 from tremaux.view.layers import MAP, TRAIL, VISITS, Layers
-from tremaux.view.shapes import Point, Spot, racing_line, spot_of, to_world
+from tremaux.view.shapes import Point, racing_line, to_world
 from tremaux.view.trajectory import Trajectory, cell_of
 
 _MAX_EXACT_INT = 2**53  # a page would change the last digits of a larger number
@@ -171,7 +171,7 @@ class Timeline:
         self._mark_contacts()
         for cell, heading, wall in self.scene.misreads[misreads:]:
             text = f"{'False' if wall else 'Missed'} wall {heading} of {cell}"
-            self._mark("misread", text, _point(spot_of((cell, heading.step(cell)))))
+            self._mark("misread", text, _centre((cell, heading.step(cell))))
 
     def _start(self, event: e.Started) -> None:
         self.explorer = re.split(r"[/\\](?=[^/\\ ]+\.py\b)", event.explorer)[-1]
@@ -187,7 +187,7 @@ class Timeline:
         self._take_report(event.seconds)
         if event.turn is not None or self.steps[-1].reading:
             kind = "look" if event.turn is None else "turn"
-            self._step(*_point(spot_of(event.cell)), _bearing(event.heading), kind)
+            self._step(*_centre(event.cell), _bearing(event.heading), kind)
         self._amend(reading=_reading(event.heading, event.walls))
 
     def _move(self, event: e.Moved) -> None:
@@ -209,8 +209,8 @@ class Timeline:
             if number < len(event.cells) and event.motion.style != "pivot":
                 self._cut_corner(*line[number : number + 2])
         if event.blocked:
-            self._step(*_point(spot_of(self._cell)), _bearing(event.heading), "blocked")
-            ahead = _point(spot_of((self._cell, event.heading.step(self._cell))))
+            self._step(*_centre(self._cell), _bearing(event.heading), "blocked")
+            ahead = _centre((self._cell, event.heading.step(self._cell)))
             self._mark("crash", f"Blocked going {event.heading} from {self._cell}", ahead)
             self.attempts.block(self.now)
         self._amend(reading=_reading(event.heading, event.walls))
@@ -228,7 +228,7 @@ class Timeline:
 
     def _place(self, event: e.Placed) -> None:
         self.crash()
-        self.trajectory.carry_to(*_point(spot_of(event.cell)), _bearing(event.heading))
+        self.trajectory.carry_to(*_centre(event.cell), _bearing(event.heading))
         self._samples_used = len(self.trajectory.samples)
         self._enter(event.cell, _bearing(event.heading), "placed")
         self._mark("placed", f"Put down at {event.cell}")
@@ -284,7 +284,7 @@ class Timeline:
         for seconds, before, cell in self.trajectory.crossings(self._samples_used):
             bearing = _bearing_between(before, cell)
             if self._reports_moves:  # the explorer never learns of these cells
-                self._step(*_point(spot_of(cell)), bearing, "drive", seconds)
+                self._step(*_centre(cell), bearing, "drive", seconds)
             else:
                 self._moves += 1
                 self._enter(cell, bearing, "drive", seconds)
@@ -294,7 +294,7 @@ class Timeline:
         if self.trajectory.seconds > (self.steps[-1].seconds or 0):
             self._follow_trajectory()
             last = self.trajectory.samples[-1]
-            self._step(*_point(spot_of(cell_of(last))), last[3], "halt")
+            self._step(*_centre(cell_of(last)), last[3], "halt")
         self._mark_contacts()
 
     def _mark_contacts(self) -> None:
@@ -313,7 +313,7 @@ class Timeline:
             self._mark("link", f"Link trouble: {repeats} repeated, {bad} garbled")
 
     def _enter(self, cell: Cell, bearing: float, kind: str, seconds: float | None = None) -> None:
-        self._step(*_point(spot_of(cell)), bearing, kind, seconds)
+        self._step(*_centre(cell), bearing, kind, seconds)
         self.layers.count(VISITS, spot_of(cell))
         if kind == "move" and abs(cell[0] - self._cell[0]) + abs(cell[1] - self._cell[1]) == 1:
             self.layers.count(TRAIL, spot_of((self._cell, cell)))
@@ -382,8 +382,9 @@ def _entry_time(entries: Sequence[tuple[float, Cell]], cell: Cell, since_s: floa
     return next((s for s, entered in entries if entered == cell and s > since_s), since_s)
 
 
-def _point(spot: Spot) -> Point:
-    return spot[0] / 2, spot[1] / 2
+def _centre(place: e.Place) -> Point:
+    i, j = spot_of(place)
+    return i / 2, j / 2
 
 
 def _bearing(heading: Heading) -> int:

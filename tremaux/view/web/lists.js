@@ -34,20 +34,17 @@ class IncidentList {
 
   constructor(card, run, player) {
     Object.assign(this, { card, run, player, list: $("ol", card) });
-    for (const [name, by] of [
-      ["earlier", -1],
-      ["later", 1],
-    ]) {
-      $(`.${name}`, card).onclick = () => {
-        this.page += by;
-        this.draw();
-        this.list.scrollTop = 0;
-      };
-    }
+    $(".earlier", card).onclick = () => this.turnPage(-1);
+    $(".later", card).onclick = () => this.turnPage(1);
     // The list's height is known only once the cards round it are filled.
     new ResizeObserver(() => scrollToRow(this.list, $(".current", this.list))).observe(this.list);
   }
 
+  turnPage(by) {
+    this.page += by;
+    this.draw();
+    this.list.scrollTop = 0;
+  }
   draw() {
     const { card, list, run, player } = this;
     const total = run.incidents.length;

@@ -248,16 +248,7 @@ function paintReading(painter, step, maze, alpha, width = WALL) {
     const wall = mark === "1";
     const facing = { x, y, degrees: 90 * side };
     const colour = maze && wall !== hasWall(maze, x + dx / 2, y + dy / 2) ? theme.wrong : theme.mouse;
-    const shape = wall
-      ? [
-          [0.5, -0.5],
-          [0.5, 0.5],
-        ]
-      : [
-          [0.5, -0.12],
-          [0.6, 0],
-          [0.5, 0.12],
-        ];
+    const shape = wall ? STYLE.reading.wall : STYLE.reading.opening;
     if (wall) painter.line(toWorld(shape, facing), 2.6 * width, colour, { alpha: 0.22 * alpha });
     painter.line(toWorld(shape, facing), (wall ? 1.15 : 0.6) * width, colour, { alpha });
   });

@@ -127,12 +127,8 @@ class Scrubber {
     context.fillStyle.addColorStop(1, theme.unplayed);
     for (const graph of this.graphs) context.fill(graph);
     context.fillStyle = theme.soft;
-    for (const {
-      left,
-      right,
-      top,
-      attempt: { number },
-    } of this.bands) {
+    for (const { left, right, top, attempt } of this.bands) {
+      const { number } = attempt;
       if (right - left > 14) context.fillText(right - left > 44 ? `Run ${number}` : number, left + 4, top + 22);
     }
     context.fillStyle = theme.mouse;
