@@ -15,11 +15,7 @@ def wheels(rig: Rig, operator: Operator) -> Measured:
     operator.wait_for("Put the robot on the floor, at the start of a ruler.")
     before = rig.raw()
     operator.wait_for("Roll it straight forward by hand for 500 mm or more, without skidding.")
-    after = rig.raw()
-    counts = {
-        "left": after.left_count - before.left_count,
-        "right": after.right_count - before.right_count,
-    }
+    counts = rig.raw().counts_since(before)
     for side, count in counts.items():
         if abs(count) < 50:
             raise RobotFault(

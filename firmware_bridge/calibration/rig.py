@@ -74,6 +74,10 @@ class Raw:
     battery_mv: float
     gyro_mdeg: float | None = None
 
+    def counts_since(self, before: "Raw") -> dict[str, float]:
+        left, right = self.left_count - before.left_count, self.right_count - before.right_count
+        return {"left": left, "right": right}
+
 
 @dataclass(frozen=True, slots=True)
 class Pulse:
@@ -116,11 +120,9 @@ class Rig:
         readings = [middle(column) for middle, column in zip(middles, columns, strict=False)]
         return Raw(*readings, *map(fmean, columns[len(ROLES) :]))
 
-    def wheels_mm(self, before: Raw, after: Raw) -> tuple[float, float]:
-        return (
-            1000 * (after.left_count - before.left_count) / self.settings["left_counts_m"],
-            1000 * (after.right_count - before.right_count) / self.settings["right_counts_m"],
-        )
+    def wheels_mm(self, before: Raw, after: Raw) -> list[float]:
+        counts = after.counts_since(before).items()
+        return [1000 * count / self.settings[f"{side}_counts_m"] for side, count in counts]
 
     def rolled_mm(self, before: Raw, after: Raw) -> float:
         return fmean(self.wheels_mm(before, after))

@@ -77,11 +77,7 @@ def _turn(rig: Rig, operator: Operator, pins: str) -> tuple[str, int, dict[str, 
                 "Check that each motor has its own side of the driver, and its own inputs."
             )
         if seen != _NEITHER:
-            counts = {
-                "left": after.left_count - before.left_count,
-                "right": after.right_count - before.right_count,
-            }
-            return _SIDES[seen // 2], -1 if seen % 2 else 1, counts
+            return _SIDES[seen // 2], -1 if seen % 2 else 1, after.counts_since(before)
     raise RobotFault(
         f"the {pins} motor's pins turn no wheel, even at {_VOLTS[-1]} V.\n"
         "Check the motor battery and its switch, the ground that the driver shares with the "

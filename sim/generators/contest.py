@@ -7,7 +7,7 @@ from tremaux.robot.compass import Size, centre
 from tremaux.robot.errors import InputError
 from tremaux.sim.generators.lattice import OPEN, OUTSIDE, SOLID, Dice, Lattice
 from tremaux.sim.maze import Maze
-from tremaux.sim.topology import has_several_routes
+from tremaux.sim.rules import has_several_routes
 
 MIN_SIDE = 5  # any smaller, and the start's wall would tie the centre to the outer wall
 CELLS_PER_LOOP = 24

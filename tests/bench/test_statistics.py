@@ -15,7 +15,7 @@ from tremaux.bench.rows import Row
 from tremaux.bench.settings import make_batch
 from tremaux.bench.stats import Mean, difference_of_shares, t_quantile, wilson
 from tremaux.bench.tally import Tally
-from tremaux.bench.wording import columns, differences, percent, winner
+from tremaux.bench.wording import columns, differences, percent, verdict
 
 
 def mean_of(values):
@@ -92,7 +92,7 @@ def test_the_winner_is_tested_against_the_runner_up_whoever_was_named_first():
     moves = [300, 50, 40, 100, 62, 50, 900, 71, 60]
     tally = tally_of(moves, mazes=3, explorers=("stack", "flood", "prove"))
     assert tally.ranking() == [(1, 2), (2, 1), (3, 0)]
-    assert winner(tally) == (
+    assert verdict(tally).text == (
         "Winner: prove. It beats the runner-up, flood, with 11.0 fewer moves to the goal "
         "(95% interval 8.5 to 13.5)."
     )
@@ -111,7 +111,7 @@ def test_the_winner_is_tested_against_the_runner_up_whoever_was_named_first():
     ],
 )
 def test_the_verdict_claims_no_more_than_the_runs_show(moves, said):
-    assert said in winner(tally_of(moves, mazes=len(moves) // 2))
+    assert said in verdict(tally_of(moves, mazes=len(moves) // 2)).text
 
 
 def test_turns_stand_beside_the_moves_of_the_same_stretch(bench):

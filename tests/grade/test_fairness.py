@@ -75,12 +75,10 @@ def test_where_nothing_confines_the_lecturer_is_asked(cli, monkeypatch, answer, 
 
 def examine(code, **scheme):
     """In this process, where the test can make things fail."""
-    assignment = set_assignment(
-        make_batch(["wilson:3:2"], ["flood"]), Scheme(**scheme), False, print
-    )
+    assignment = set_assignment(make_batch(["wilson:3:2"], ["flood"]), Scheme(**scheme), False)
     (submission,) = find_submissions(write_all("class", {"a.py": code}), print)
     with open_sandbox(assignment.scheme) as sandbox:
-        return judge.Judge(assignment, sandbox.unenforced()).examine(submission)
+        return judge.Judge(assignment, sandbox.unenforced())(submission)
 
 
 @pytest.mark.parametrize("name", ["a.py", "maze.txt", "given.py"])

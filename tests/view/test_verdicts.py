@@ -11,7 +11,7 @@ from tests.view.pages import figure
 from tests.view.samples import HTML
 from tremaux.bench.report import report
 from tremaux.bench.settings import make_batch
-from tremaux.bench.wording import Difference, winner
+from tremaux.bench.wording import Difference, verdict
 from tremaux.bench.wording import figure as figure_text
 from tremaux.log import Log
 from tremaux.robot.events import Finished, Scored, Unscored
@@ -81,7 +81,7 @@ def test_only_a_clear_winner_wears_green(visit):
 
 
 def test_a_bench_never_rounds_a_difference_away():
-    assert "with 0.03 fewer moves" in winner(tally_of([20, 20] * 29 + [20, 19], mazes=30))
+    assert "with 0.03 fewer moves" in verdict(tally_of([20, 20] * 29 + [20, 19], mazes=30)).text
     assert Difference(-0.004, None, 9, 1, " s").text == "-0.004 s"
     assert [figure_text(value, 2, 1) for value in (1, 1.004, 1.3)] == ["1.00", "1.004", "1.30"]
     assert figure_text(-1e-15, 1) == "0.0"

@@ -7,9 +7,8 @@ from tremaux.backends.backend import Backend, Simulator
 from tremaux.log import read_log
 from tremaux.robot.interface import Robot
 from tremaux.robot.replay import ReplayRobot
-from tremaux.sim.grid import GridRobot
+from tremaux.sim.grid import GridRobot, check_rates
 from tremaux.sim.maze import Maze
-from tremaux.sim.noise import check_rates
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,8 @@ import math
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from concurrent.futures import Future
 from contextlib import ExitStack
 from typing import Any, Protocol
 
@@ -19,9 +20,8 @@ _MAZES_PER_RESTART = 100
 _MAX_BUFFERED_RUNS = 10_000
 
 
-class Task(Protocol):
-    def done(self) -> bool: ...
-    def add_done_callback(self, fn: Callable[[Any], object], /) -> None: ...
+Task = Future[Any]
+"""A chunk that has been submitted. Dask's futures have the same methods."""
 
 
 class Pool(Protocol):
@@ -47,9 +47,8 @@ class LocalPool:
     def submit(self, chunk: Chunk) -> Task:
         return self._threads.submit(self._processes.run, chunk)
 
-    def result(self, task: Any) -> Rows:
-        rows: Rows = task.result()
-        return rows
+    def result(self, task: Future[Rows]) -> Rows:
+        return task.result()
 
     def close(self) -> None:
         self._open.close()

@@ -3,6 +3,8 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import NamedTuple
 
 _Z = 1.959964
@@ -17,14 +19,13 @@ class Interval(NamedTuple):
     high: float
 
 
+@dataclass(slots=True)
 class Mean:
     """A running mean and variance, by Welford's method."""
 
-    __slots__ = "_squares", "count", "value"
-
-    def __init__(self) -> None:
-        self.count = 0
-        self.value = self._squares = 0.0
+    count: int = 0
+    value: float = 0.0
+    _squares: float = 0.0
 
     def add(self, sample: float) -> None:
         self.count += 1
@@ -33,9 +34,7 @@ class Mean:
         self._squares += before * (sample - self.value)
 
     def __neg__(self) -> "Mean":
-        negated = Mean()
-        negated.count, negated.value, negated._squares = self.count, -self.value, self._squares
-        return negated
+        return replace(self, value=-self.value)
 
     def interval(self) -> Interval | None:
         if self.count < 2:
@@ -74,9 +73,7 @@ def difference_of_shares(differences: Mean) -> Interval:
     """For paired differences between -1 and 1. Agreement on a few mazes proves little, so one
     win and one loss are added first, after Bonett and Price.
     """
-    padded = Mean()
-    padded.count, padded.value = differences.count, differences.value
-    padded._squares = differences._squares
+    padded = replace(differences)
     padded.add(1)
     padded.add(-1)
     half = _Z * math.sqrt(padded._squares) / padded.count
@@ -95,8 +92,6 @@ class Spread:
 
     def cumulative(self) -> list[tuple[float, int]]:
         """Rising ratios, each with the number of values that do not exceed it."""
-        steps, total = [], 0
-        for index, count in sorted(self._bins.items()):
-            total += count
-            steps.append((2 ** (index / _BINS_PER_DOUBLING), total))
-        return steps
+        bins = sorted(self._bins)
+        totals = accumulate(self._bins[index] for index in bins)
+        return [(2 ** (i / _BINS_PER_DOUBLING), n) for i, n in zip(bins, totals, strict=True)]

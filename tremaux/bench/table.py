@@ -27,7 +27,7 @@ def print_tally(batch: Batch, tally: Tally) -> None:
         rows = [row[:-1] for row in rows]
     print_aligned(rows, "<".ljust(len(rows[0]), ">"))
     say(" ".join(wording.notes(tally)))
-    if winner := wording.winner(tally):
+    if winner := wording.verdict(tally).text:
         say(f"\n{winner}")
     _print_pairs(tally)
     _print_worst(batch, tally)

@@ -100,10 +100,6 @@ class Verdict(NamedTuple):
     tone: Literal["good", "neutral", "bad"] = "neutral"
 
 
-def winner(tally: Tally) -> str:
-    return verdict(tally).text
-
-
 def verdict(tally: Tally) -> Verdict:
     """Who won, and how sure that is against the runner-up. Nothing, for a single explorer."""
     if len(tally.records) < 2:

@@ -1,10 +1,8 @@
 """`tremaux bench`."""
 
 import json
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
-from time import monotonic
-from typing import TYPE_CHECKING
 
 import typer
 
@@ -14,17 +12,11 @@ from tremaux.cli.maze_options import with_read_options
 from tremaux.cli.options import argument, option, switch
 from tremaux.files import check_writable, head_of_output, write_atomically
 from tremaux.programs.explorers import THINK_LIMIT_S
-from tremaux.robot.errors import InputError, RobotFault
+from tremaux.robot.errors import InputError
 from tremaux.sim.formats.options import ReadKeywords
 from tremaux.terminal.console import say, warn
 
-if TYPE_CHECKING:
-    from tremaux.bench.batch import Batch
-    from tremaux.bench.coordinator import Coordinator
-    from tremaux.bench.pool import Pool
-
 _MAX_JOBS = 1024
-_NOT_KEPT = "With --csv FILE, a batch can be resumed."
 
 
 @with_read_options
@@ -72,7 +64,10 @@ def bench(
 
     For example: tremaux bench contest:16:200 --explorer tremaux --explorer flood --html report.html
     """
+    from tremaux.bench.cluster import DaskPool
     from tremaux.bench.coordinator import Coordinator
+    from tremaux.bench.pool import LocalPool, usable_cores
+    from tremaux.bench.report import mazes_to_draw, report
     from tremaux.bench.settings import make_batch
     from tremaux.bench.store import ResultFile
     from tremaux.bench.table import print_tally
@@ -104,22 +99,23 @@ def bench(
     fingerprint = batch.fingerprint() if csv or html else ""
     _check_outputs(csv, html, fingerprint, resume, overwrite)
     with ExitStack() as stack:
-        pool = stack.enter_context(closing(_open_pool(batch, jobs, scheduler)))
-        refereed = batch.plan.is_refereed
-        file = (
-            stack.enter_context(closing(ResultFile(csv, fingerprint, resume, refereed)))
-            if csv
-            else None
-        )
-        coordinator = Coordinator(batch, file, warn)
-        pace = _run(coordinator, pool, csv)
-        if coordinator.tally.runs:
+        workers = min(jobs or usable_cores(), batch.size, _MAX_JOBS)
+        pool = DaskPool(batch.plan, scheduler) if scheduler else LocalPool(batch.plan, workers)
+        stack.callback(pool.close)
+        file = ResultFile(csv, fingerprint, resume, batch.plan.is_refereed) if csv else None
+        if file:
+            stack.callback(file.close)
+        coordinator = Coordinator(batch, pool, file)
+        pace, tally = coordinator.run(), coordinator.tally
+        if tally.runs:
             if html:
-                _write_report(html, coordinator, pool, fingerprint)
-            print_tally(batch, coordinator.tally)
+                drawn = mazes_to_draw(batch, tally)
+                walks = coordinator.walks(drawn)
+                write_atomically(html, report(batch, tally, fingerprint, drawn, walks))
+            print_tally(batch, tally)
             written = " and ".join(str(path) for path in (csv, html) if path)
             say(f"\n{pace}{f' Wrote {written}.' if written else ''}")
-    if unusable := coordinator.tally.unusable_count:
+    if unusable := tally.unusable_count:
         warn(f"error: {unusable:,} of {len(batch.mazes):,} mazes could not be used; see above.")
         raise typer.Exit(2)
 
@@ -140,40 +136,3 @@ def _check_outputs(
     if html:
         head = head_of_output(html)
         check_writable(html, overwrite or not head or (resume and mark(fingerprint) in head))
-
-
-def _open_pool(batch: "Batch", jobs: int | None, scheduler: str | None) -> "Pool":
-    if scheduler:
-        from tremaux.bench.cluster import DaskPool
-
-        return DaskPool(batch.plan, scheduler)
-    from tremaux.bench.pool import LocalPool, usable_cores
-
-    return LocalPool(batch.plan, min(jobs or usable_cores(), batch.size, _MAX_JOBS))
-
-
-def _run(coordinator: "Coordinator", pool: "Pool", csv: Path | None) -> str:
-    """Finish the batch, and say how fast that went."""
-    from tremaux.bench.progress import progress
-    from tremaux.bench.wording import count
-
-    tally, size = coordinator.tally, coordinator.batch.size
-    coordinator.resume(pool)
-    kept, began = tally.runs, monotonic()
-    try:
-        with progress(coordinator.next_run, size) as update:
-            coordinator.finish(pool, update)
-    except (KeyboardInterrupt, RobotFault):
-        advice = f"They are in {csv}: add --resume to carry on." if csv else _NOT_KEPT
-        warn(f"Stopped after {coordinator.next_run:,} of {count(size, 'run')}. {advice}")
-        raise
-    earlier = f", after {kept:,} kept from before" if kept else ""
-    return f"{count(tally.runs - kept, 'run')} in {monotonic() - began:.1f} s{earlier}."
-
-
-def _write_report(path: Path, coordinator: "Coordinator", pool: "Pool", fingerprint: str) -> None:
-    from tremaux.bench.report import mazes_to_draw, report
-
-    batch, tally = coordinator.batch, coordinator.tally
-    mazes = mazes_to_draw(batch, tally)
-    write_atomically(path, report(batch, tally, fingerprint, mazes, coordinator.walks(mazes, pool)))

@@ -8,22 +8,25 @@ from random import Random
 
 from tremaux.bench.batch import Batch
 from tremaux.bench.entrant import Supply
+from tremaux.bench.pool import usable_cores
+from tremaux.bench.progress import progress
 from tremaux.bench.runner import Runner
-from tremaux.grade.judge import start_judge
+from tremaux.bench.wording import count
+from tremaux.grade.gradebook import Gradebook
+from tremaux.grade.judge import Judge
 from tremaux.grade.marks import Assignment, Findings
 from tremaux.grade.sandbox import Sandbox
 from tremaux.grade.scheme import Scheme
 from tremaux.grade.submissions import Submission
 from tremaux.process.service import Service, Services
 from tremaux.process.supervisor import ChildEnded
-from tremaux.robot.errors import InputError, RobotFault
+from tremaux.robot.errors import InputError, RobotFault, TremauxError
+from tremaux.terminal.console import warn
 
 _MAX_RUNS = 100_000
 
 
-def set_assignment(
-    batch: Batch, scheme: Scheme, with_examples: bool, warn: Callable[[str], None]
-) -> Assignment:
+def set_assignment(batch: Batch, scheme: Scheme, with_examples: bool) -> Assignment:
     """Runs the batch's one entrant, the reference, which also finds any maze that is unusable."""
     if batch.size > _MAX_RUNS:
         raise InputError(f"{batch.size:,} runs a student are too many. The most is {_MAX_RUNS:,}.")
@@ -53,17 +56,28 @@ def examine_all(
     assignment: Assignment,
     sandbox: Sandbox,
     submissions: Sequence[Submission],
-    jobs: int,
-    keep: Callable[[Findings], None],
+    jobs: int | None,
+    gradebook: Gradebook,
+    can_resume: bool,
 ) -> None:
-    """Gives each student's findings to `keep` as they arrive."""
-    judges, make = Services(), partial(start_judge, assignment, sandbox)
-    with judges.threads(jobs) as threads:
-        waiting = {threads.submit(_examine, judges, make, each) for each in submissions}
-        while waiting:  # with no timeout, Windows would not notice Ctrl-C
-            done, waiting = wait(waiting, 0.25, FIRST_COMPLETED)
-            for task in done:
-                keep(task.result())
+    """Adds each student's findings to the gradebook as they arrive."""
+    judges, make = Services(), partial(Judge, assignment, sandbox)
+    total = len(gradebook.findings) + len(submissions)
+    try:
+        with (
+            progress(len(gradebook.findings), total, "students") as update,
+            judges.threads(jobs or usable_cores()) as threads,
+        ):
+            waiting = {threads.submit(_examine, judges, make, each) for each in submissions}
+            while waiting:  # with no timeout, Windows would not notice Ctrl-C
+                done, waiting = wait(waiting, 0.25, FIRST_COMPLETED)
+                for task in done:
+                    gradebook.add(task.result())
+                    update(len(gradebook.findings))
+    except (KeyboardInterrupt, TremauxError):
+        advice = "Add --resume to carry on." if can_resume else "With --csv FILE, it can resume."
+        warn(f"Stopped after {len(gradebook.graded):,} of {count(total, 'student')}. {advice}")
+        raise
 
 
 def _examine(judges: Services, make: Callable[[], object], submission: Submission) -> Findings:

@@ -3,7 +3,6 @@
 import errno
 import os
 import shutil
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 from tempfile import TemporaryFile
@@ -30,17 +29,13 @@ _DISK_FULL, _OVER_QUOTA, _FILE_TOO_LARGE = map(
 )
 
 
-def start_judge(assignment: Assignment, sandbox: Sandbox) -> Callable[[Submission], Findings]:
-    return Judge(assignment, sandbox).examine
-
-
 class Judge:
     def __init__(self, assignment: Assignment, sandbox: Sandbox) -> None:
         self._assignment, self._scheme, self._sandbox = assignment, assignment.scheme, sandbox
         self._load_maze = assignment.batch.plan.maze_loader(keep=_MAZES_KEPT)
         self._files = cache(Files)
 
-    def examine(self, submission: Submission) -> Findings:
+    def __call__(self, submission: Submission) -> Findings:
         try:
             findings, was_killed = self._examine(submission)
             if was_killed:  # by the system, when short of memory; or else it will happen again

@@ -1,13 +1,15 @@
-"""The leaderboard, a student's feedback page, and the same feedback as Gradescope reads it."""
+"""The marks as people see them: in the terminal, on pages, and in Gradescope."""
 
 import json
 from collections.abc import Sequence
+from textwrap import shorten
 from urllib.parse import quote
 
+from tremaux.bench.table import print_aligned
 from tremaux.bench.wording import NOTHING, Column, count, mean_text, percent
 from tremaux.grade.marks import Assignment, Mark, unpack
 from tremaux.reports import render
-from tremaux.terminal.console import safe
+from tremaux.terminal.console import safe, say
 
 COLUMNS = (
     Column("search", "moves", 1),
@@ -20,6 +22,17 @@ MARK = '<meta name="generator" content="Tremaux grade">'
 def headline(assignment: Assignment, marks: Sequence[Mark]) -> str:
     runs = count(len(assignment.references), assignment.unit)
     return f"{count(len(marks), 'student')} on {runs}"
+
+
+def print_marks(assignment: Assignment, marks: Sequence[Mark]) -> None:
+    say(f"{headline(assignment, marks)}\n")
+    rows = [["rank", "student", "mark", "solved", "moves", "problem"]]
+    for mark in marks:
+        figures = f"{mark.points:g}", percent(mark.solved), mean_text(mark.record, COLUMNS[0])
+        figures = figures if mark.rank else ("-", "-", "-")
+        problem = shorten(" ".join(mark.problems), 80, placeholder=" ...")
+        rows.append([str(mark.rank or "-"), mark.findings.student, *figures, problem])
+    print_aligned(rows, "><>>><")
 
 
 def leaderboard(assignment: Assignment, marks: Sequence[Mark], linked: bool) -> str:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from tremaux.robot.compass import STEP, TURN, Cell, Heading, Side, Walls
 from tremaux.sim.batch import MAX_COUNT
-from tremaux.sim.noise import check_rates
+from tremaux.sim.grid import check_rates
 
 Observation = NDArray[np.uint8]
 

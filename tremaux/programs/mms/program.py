@@ -10,8 +10,8 @@ from typing import Any
 
 from tremaux.process.hash_seed import HASH_SEED
 from tremaux.process.limits import TICK_S
-from tremaux.process.supervisor import Child
-from tremaux.programs.mms.solver import ErrorSink, Solver
+from tremaux.process.supervisor import Child, Sink
+from tremaux.programs.mms.solver import Solver
 from tremaux.robot.errors import InputError
 
 _INTERPRETERS = {".py": "python", ".js": "node", ".java": "java", ".jar": "java -jar", ".sh": "sh"}
@@ -41,7 +41,7 @@ class Program(Solver):
         self,
         arguments: Sequence[str],
         folder: Path | None = None,
-        on_stderr: ErrorSink | None = None,
+        on_stderr: Sink | None = None,
         **options: Any,
     ) -> None:
         """`options` are for its Child."""

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from tremaux.firmware_bridge.link.port import Port
+from tremaux.process.supervisor import Sink
 from tremaux.programs.mms.host import Ended
-from tremaux.programs.mms.solver import ErrorSink, Solver
+from tremaux.programs.mms.solver import Solver
 from tremaux.robot.errors import RobotFault
 
 _LOG = b"log "
@@ -18,7 +19,7 @@ class SerialSolver(Solver):
     noun = "board"
     advice_if_silent = "Check the baud rate, and press its reset button once the host has started."
 
-    def __init__(self, port: str, baud: int, on_stderr: ErrorSink | None = None) -> None:
+    def __init__(self, port: str, baud: int, on_stderr: Sink | None = None) -> None:
         super().__init__(port, on_stderr)
         self._port = Port(port, baud)
         self._unfinished = b""

@@ -1,20 +1,18 @@
 """Whatever sends mms commands: a program, or a board on a serial port."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 
 from tremaux.process.pipes import Tail
+from tremaux.process.supervisor import Sink
 
 _KEPT_ERROR_BYTES = 2**16
-
-ErrorSink = Callable[[bytes], None]
 
 
 class Solver(ABC):
     noun = "program"
     advice_if_silent = "If it waits for a reply, it must first flush its standard output."
 
-    def __init__(self, name: str, on_stderr: ErrorSink | None) -> None:
+    def __init__(self, name: str, on_stderr: Sink | None) -> None:
         self.name = name
         self.exit_code: int | None = None
         """Known after `close`, if it ended by itself. A signal's number is negative."""
