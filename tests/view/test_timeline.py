@@ -12,7 +12,7 @@ from tremaux.log import Log
 from tremaux.log.scene import Scene, spot_of
 from tremaux.robot.compass import UNSEEN
 from tremaux.robot.events import Cleared, LinkHealth, Moved, Noted, Placed, Posed
-from tremaux.view.frame import Frame, at_move
+from tremaux.view.frame import Frame
 from tremaux.view.layers import MAP, TRAIL
 from tremaux.view.shapes import racing_line
 from tremaux.view.timeline import Timeline, title_suffixes
@@ -37,7 +37,7 @@ def test_any_moment_shows_what_the_mouse_knew_then(explorer, seed, share):
     move = round(share * timeline.steps[-1].moves)
     frame = Frame(timeline)
     frame.seek(timeline.now)
-    frame.seek(at_move(timeline, move))
+    frame.seek(timeline.at_move(move))
     for event in log.events:
         if isinstance(event, Moved) and len(scene.path) - 1 + len(event.cells) > move:
             break
@@ -53,7 +53,7 @@ def test_tremauxs_marks_count_the_walks_so_far():
         timeline := Timeline.of(record("tremaux", tremaux.generate_maze("braided", 5, 1)))
     )
     for move in range(timeline.steps[-1].moves + 1):
-        frame.seek(at_move(timeline, move))
+        frame.seek(timeline.at_move(move))
         assert frame.layers[timeline.layers.names.index("marks")] == frame.layers[TRAIL]
 
 

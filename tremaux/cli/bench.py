@@ -8,8 +8,7 @@ import typer
 
 from tremaux.bench import TIMEOUT_S
 from tremaux.cli import options
-from tremaux.cli.maze_options import with_read_options
-from tremaux.cli.options import argument, option, switch
+from tremaux.cli.options import argument, option, switch, with_read_options
 from tremaux.files import check_writable, head_of_output, write_atomically
 from tremaux.programs.explorers import THINK_LIMIT_S
 from tremaux.robot.errors import InputError

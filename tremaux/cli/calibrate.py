@@ -13,7 +13,7 @@ from tremaux.terminal.console import say
 
 
 def calibrate(
-    port: options.RequiredPort,
+    port: str = option("PORT", "The robot's device or pyserial URL.", "--port", default=...),
     baud: options.Baud = DEFAULT_BAUD,
     only: list[str] | None = option(
         "STEP", "Just this step: wires, wheels, motors, straight, turns, sensors or beams."

@@ -6,8 +6,7 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from tremaux.cli.maze_options import with_read_options
-from tremaux.cli.options import ExplorerName, NoOpen, argument
+from tremaux.cli.options import ExplorerName, NoOpen, argument, with_read_options
 from tremaux.files import check_writable
 from tremaux.programs.explorers import load_explorer
 from tremaux.sim.formats import load_maze

@@ -11,7 +11,6 @@ import typer
 from typer import Option
 
 from tremaux.cli.edit import edit
-from tremaux.cli.maze_options import with_read_options
 from tremaux.cli.options import (
     PROFILE_HELP,
     AsJson,
@@ -21,6 +20,7 @@ from tremaux.cli.options import (
     argument,
     option,
     switch,
+    with_read_options,
 )
 from tremaux.cli.route import route as route_command
 from tremaux.robot.compass import Size

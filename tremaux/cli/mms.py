@@ -12,8 +12,7 @@ from typer import Option
 
 from tremaux.cli import options
 from tremaux.cli.errors import exit_code
-from tremaux.cli.maze_options import with_read_options
-from tremaux.cli.options import argument, option, switch
+from tremaux.cli.options import argument, option, switch, with_read_options
 from tremaux.cli.outputs import OutputFlags, run_and_exit, with_output
 from tremaux.config import load_config
 from tremaux.config.honoured import HONOURED, honoured_for_mms

@@ -46,9 +46,6 @@ Libraries = Annotated[
 PortUrl = Annotated[
     str | None, Option("--port", metavar="PORT", help="A real robot's device or pyserial URL.")
 ]
-RequiredPort = Annotated[
-    str, Option("--port", metavar="PORT", help="The robot's device or pyserial URL.")
-]
 Baud = Annotated[int, Option("--baud", min=1, metavar="RATE", help="The port's baud rate.")]
 PortBaud = Annotated[
     int | None, Option("--baud", min=1, metavar="RATE", help="That port's baud rate.")
@@ -116,3 +113,23 @@ def with_flags(name: str, gather: Callable[..., object]) -> Callable[[_Command],
         return collect
 
     return decorate
+
+
+def _reading(
+    format: str | None = option(
+        "FAMILY", "Read as posts, blocks, masks or num, even if it looks cut off."
+    ),
+    wall: str | None = option("SYMBOLS", "What stands for a wall, such as 0, '#' or white."),
+    start: str | None = option("X,Y", "The start, counted from 0,0 in the south-west."),
+    goal: str | None = option("X,Y", "The goal, counted likewise."),
+    start_mark: str | None = option("SYMBOL", "What marks the start."),
+    goal_mark: str | None = option("SYMBOL", "What marks each goal."),
+    collapse: bool = switch("--collapse", "Turn a block drawing of thin walls into its cells."),
+    unknown: str | None = option("wall|open", "What a wall drawn as unknown counts as."),
+    bits: str | None = option("ORDER", "The sides of a mask's bits, lowest first, such as NESW."),
+) -> dict[str, object]:
+    """The flags that were given, as keywords for `load_maze`."""
+    return {name: value for name, value in locals().items() if value not in (None, False)}
+
+
+with_read_options = with_flags("reading", _reading)

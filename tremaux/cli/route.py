@@ -4,8 +4,15 @@ from pathlib import Path
 
 import typer
 
-from tremaux.cli.maze_options import with_read_options
-from tremaux.cli.options import PROFILE_HELP, NewFile, Overwrite, SourceMaze, option, switch
+from tremaux.cli.options import (
+    PROFILE_HELP,
+    NewFile,
+    Overwrite,
+    SourceMaze,
+    option,
+    switch,
+    with_read_options,
+)
 from tremaux.files import write_atomically
 from tremaux.robot.errors import InputError, suggest
 from tremaux.robot.planning import Profile

@@ -4,8 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tremaux.cli import options
-from tremaux.cli.maze_options import with_read_options
-from tremaux.cli.options import option, switch
+from tremaux.cli.options import option, switch, with_read_options
 from tremaux.cli.outputs import OutputFlags, run_and_exit, with_output
 from tremaux.config import configure
 from tremaux.config.honoured import HONOURED, honoured_for_mms

@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from tremaux.cli import options
-from tremaux.cli.maze_options import with_read_options
-from tremaux.cli.options import argument, option
+from tremaux.cli.options import argument, option, with_read_options
 from tremaux.cli.outputs import OutputFlags, run_and_exit, with_output
 from tremaux.config.honoured import HONOURED
 from tremaux.config.overrides import refuse_unused

@@ -7,8 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tremaux.cli import options
-from tremaux.cli.maze_options import with_read_options
-from tremaux.cli.options import argument, option, switch
+from tremaux.cli.options import argument, option, switch, with_read_options
 from tremaux.config import Config, load_config, read_sections
 from tremaux.config.honoured import HONOURED
 from tremaux.config.node import Node, Source

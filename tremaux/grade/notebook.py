@@ -25,10 +25,6 @@ MAX_PARSED = 500_000
 """Of one file's source. Parsing takes up to 500 times its size in memory."""
 
 
-class _TooLarge(Exception):
-    pass
-
-
 class Notebook(NamedTuple):
     cells: list[tuple[str, str]]
     """A name for tracebacks, and the Python, of each code cell."""
@@ -59,23 +55,19 @@ def _code_cells(path: Path) -> list[str]:
     with open_json(path) as text:
         file = SimpleNamespace(read=lambda size: text.read(size).encode())  # ijson takes UTF-8
         try:
-            return list(_sources(ijson.basic_parse(file, buf_size=_READ_BYTES)))
-        except _TooLarge as limit:
-            raise NothingToGrade(
-                f"{path.name} is too large to read: it has over {limit}."
-            ) from None
+            return list(_sources(ijson.basic_parse(file, buf_size=_READ_BYTES), path.name))
         except (ijson.JSONError, ValueError, ArithmeticError):
             raise NothingToGrade(f"{path.name} is damaged, or is no Jupyter notebook.") from None
 
 
-def _sources(events: Iterable[tuple[str, Any]]) -> Iterator[str]:
+def _sources(events: Iterable[tuple[str, Any]], name: str) -> Iterator[str]:
     """Picks `cells[].source` out of the parser's events, where `cell_type` is `code`."""
     depth = cells = size = 0
     section = key = kind = ""
-    source = io.StringIO()
+    source, over = io.StringIO(), f"{name} is too large to read: it has over"
     for number, (event, value) in enumerate(events):
         if number > _MAX_VALUES:
-            raise _TooLarge(f"{_MAX_VALUES:,} lines and values. Clear its outputs")
+            raise NothingToGrade(f"{over} {_MAX_VALUES:,} lines and values. Clear its outputs.")
         if event in ("start_map", "start_array"):
             depth += 1
         elif event in ("end_map", "end_array"):
@@ -85,7 +77,9 @@ def _sources(events: Iterable[tuple[str, Any]]) -> Iterator[str]:
                 if kind == "code":
                     size += source.tell()
                     if size > _MAX_CODE or cells > _MAX_CELLS:
-                        raise _TooLarge(f"{_MAX_CODE // 10**6} MB of code or {_MAX_CELLS:,} cells")
+                        raise NothingToGrade(
+                            f"{over} {_MAX_CODE // 10**6} MB of code or {_MAX_CELLS:,} cells."
+                        )
                     yield source.getvalue()
                 source, key, kind = io.StringIO(), "", ""
         elif event == "map_key":

@@ -6,7 +6,6 @@ from pathlib import Path
 from tremaux.files import write_atomically
 from tremaux.robot.errors import InputError
 from tremaux.view.attempts import Instant
-from tremaux.view.frame import at_move
 from tremaux.view.page import replay_page
 from tremaux.view.timeline import Timeline, refusing_overflow
 
@@ -50,7 +49,7 @@ def export(
 
 def _span(timeline: Timeline, move: int, run: int | None) -> tuple[Instant, Instant]:
     if run is None:
-        return Instant(0, 0), at_move(timeline, move)
+        return Instant(0, 0), timeline.at_move(move)
     for attempt in timeline.attempts.all:
         if attempt.number == run:
             return attempt.began, attempt.ended or timeline.now

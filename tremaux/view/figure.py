@@ -7,7 +7,6 @@ from math import ceil
 from PIL import Image
 
 from tremaux.view.attempts import Instant
-from tremaux.view.frame import at_move, at_time
 from tremaux.view.painters import Painter, RasterPainter, SvgPainter
 from tremaux.view.picture import Picture
 from tremaux.view.style import palette
@@ -75,7 +74,7 @@ class Figure:
         runs = [(t, t.steps[a.step].moves, t.steps[b.step].moves, b) for t, (a, b) in self._runs]
         moves = max(last - first for _, first, last, _ in runs)
         return [
-            [at_move(t, first + n) if first + n < last else end for t, first, last, end in runs]
+            [t.at_move(first + n) if first + n < last else end for t, first, last, end in runs]
             for n in range(0, moves, ceil(moves / max_frames) or 1)
         ]
 
@@ -86,7 +85,7 @@ class Figure:
         speed = ceil(frames / max_frames) or 1
         self._remark = "real time" if speed == 1 else f"{speed}× speed"
         return [
-            [at_time(t, first + s) if first + s < last else end for t, first, last, end in runs]
+            [t.at_time(first + s) if first + s < last else end for t, first, last, end in runs]
             for s in (n * _TIMED_FRAME_MS / 1000 for n in range(0, frames, speed))
         ]
 

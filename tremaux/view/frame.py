@@ -1,7 +1,5 @@
 """The state of a timeline at one instant, for drawing as a picture."""
 
-from bisect import bisect_right
-
 from tremaux.log.scene import Spot
 from tremaux.robot.events import Note
 from tremaux.view.attempts import Attempt, Instant
@@ -45,15 +43,3 @@ class Frame:
             else:
                 self.layers[layer][i, j] = value
         self._applied = end
-
-
-def at_move(timeline: Timeline, move: int) -> Instant:
-    """The last step of that move."""
-    steps = timeline.steps
-    index = max(0, bisect_right(steps, move, key=lambda step: step.moves) - 1)
-    return timeline.now if index == len(steps) - 1 else Instant(index, steps[index].seconds)
-
-
-def at_time(timeline: Timeline, seconds: float) -> Instant:
-    index = bisect_right(timeline.steps, seconds, lo=1, key=lambda step: step.seconds or 0) - 1
-    return Instant(index, seconds)

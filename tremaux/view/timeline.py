@@ -105,6 +105,16 @@ class Timeline:
         seconds = self.trajectory.seconds if self.trajectory.samples else self._reported_s
         return Instant(max(0, len(self.steps) - 1), seconds)
 
+    def at_move(self, move: int) -> Instant:
+        """The last step of that move."""
+        steps = self.steps
+        index = max(0, bisect_right(steps, move, key=lambda step: step.moves) - 1)
+        return self.now if index == len(steps) - 1 else Instant(index, steps[index].seconds)
+
+    def at_time(self, seconds: float) -> Instant:
+        index = bisect_right(self.steps, seconds, lo=1, key=lambda step: step.seconds or 0) - 1
+        return Instant(index, seconds)
+
     def __call__(self, event: e.Event) -> None:
         self._frozen = len(self.incidents)
         match event:
@@ -300,8 +310,10 @@ class Timeline:
     def _mark_contacts(self) -> None:
         """Insert the wall contacts in time order, but after the incidents that are frozen."""
         for seconds, at in self._contacts:
-            step = bisect_right(self.steps, seconds, lo=1, key=lambda step: step.seconds or 0) - 1
-            step = max(step, self.incidents[self._frozen - 1].step if self._frozen else 0)
+            step = max(
+                self.at_time(seconds).step,
+                self.incidents[self._frozen - 1].step if self._frozen else 0,
+            )
             contact = Incident(step, seconds, "crash", "Touched a wall", at)
             insort(self.incidents, contact, lo=self._frozen, key=_in_time_order)
         self._contacts.clear()
