@@ -134,7 +134,7 @@ def _wheels(rig: Rig) -> Keys:
 
 
 def _described_mm(d: RobotDescription, rig: Rig) -> float:
-    """One of the firmware's mm in the description's, which differ until `wheels` is written."""
+    """The description's mm for one of the firmware's. It is 1 once `wheels` has been written."""
     counts = harmonic_mean(_counts_per_mm(rig)) if rig.has_fine_encoders else d.counts_per_mm
     if abs(counts / d.counts_per_mm - 1) > _MAX_COUNTS_APART:
         raise InputError(
@@ -150,7 +150,7 @@ def _track(d: RobotDescription, rig: Rig) -> Keys:
 
 
 def _motor_v(d: RobotDescription, rig: Rig, asked_v: float) -> float:
-    """What the described motors get when the firmware asks for that.
+    """The volts that the described motors get when the firmware asks for `asked_v`.
 
     Firmware that cannot read its battery knows nothing of sag, which the simulator adds itself.
     """
@@ -161,7 +161,7 @@ def _motor_v(d: RobotDescription, rig: Rig, asked_v: float) -> float:
 
 
 def _dead_band(d: RobotDescription, rig: Rig) -> Keys:
-    """And by how much the volts that the motors get rise with those that the firmware asks for."""
+    """The dead band, and `speed_trim`: the error in the volts that the firmware applies."""
     settings = rig.settings
     friction_v, start_v = settings["friction_mv"] / 1000, settings.get("start_mv", 0) / 1000
     slow_v, fast_v = pulse_volts(start_v or friction_v)
@@ -191,7 +191,7 @@ def _response(d: RobotDescription, rig: Rig, saved: Mapping[str, int]) -> Keys:
 
 
 def _mismatch(d: RobotDescription, rig: Rig) -> Keys:
-    """It was measured on the floor, where a larger wheel passes for a stronger motor."""
+    """On the floor a larger wheel looks like a stronger motor, so its share is taken out."""
     trim = rig.settings["mismatch_ppt"] / 1000
     if not d.has_encoders:
         return {"motor_trim": trim, "motor_mismatch": trim, "wheel_mismatch": 0}
@@ -201,7 +201,7 @@ def _mismatch(d: RobotDescription, rig: Rig) -> Keys:
 
 
 def _readings(d: RobotDescription, saved: Mapping[str, int]) -> Keys:
-    """They were taken of the owner's own walls."""
+    """The infrared readings. They are of the owner's own walls, so reflectance becomes 1."""
     readings = {
         name: {"reading": min(max(saved[role], 10), 1000)}
         for role, name in wall_sensors(d).items()

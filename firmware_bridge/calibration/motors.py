@@ -86,7 +86,7 @@ def _spinning(rig: Rig, operator: Operator, left: int, right: int) -> Gauge:
 
 
 def _shuttling(rig: Rig, operator: Operator) -> Gauge:
-    """Back and forth again, measured by the front sensor or, out of its range, by the owner."""
+    """Backs off and returns. The front sensor measures that or, out of its range, the owner."""
 
     def wall_mm() -> float | None:
         if rig.parts.sensors["left_front"] != "distance":
@@ -142,7 +142,7 @@ def _dead_band(gauge: Gauge) -> tuple[float, float]:
 
 
 def _scaled(rig: Rig, fit: Response, spun: bool) -> Measured:
-    """It was measured spinning or going straight. The other way keeps its proportion to that."""
+    """The fit as settings. Only spinning or driving was measured; the other is scaled alike."""
     settings = rig.settings
     forward, spin = ("motor_mm_s_v", "motor_lag_ms"), ("spin_mm_s_v", "spin_lag_ms")
     values = fit.mm_s_v, 1000 * fit.lag_s

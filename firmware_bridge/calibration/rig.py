@@ -107,7 +107,7 @@ class Rig:
         return Raw(*self._numbers("RAW", 7)[:8])
 
     def average(self, pause: Callable[[float], None]) -> Raw:
-        """Of the wall sensors, at rest. A range finder is slow, and loses some echoes."""
+        """The mean readings at rest. A range finder is read slowly, and its outliers dropped."""
         kinds = self.parts.sensors
         slow = "distance" in kinds.values()
         samples = []
@@ -177,7 +177,7 @@ class Rig:
         ]
 
     def _parts(self) -> Parts:
-        """Firmware that cannot say is the first kind: quadrature encoders and infrared."""
+        """Firmware too old to answer PARTS has quadrature encoders and four infrared sensors."""
         reply = self._ask("PARTS")
         if reply == "ERR unsupported":
             reply = "OK 2 1 IIII"
@@ -190,7 +190,7 @@ class Rig:
         return Parts(int(match[1]), match[2] == "1", sensors)
 
     def _numbers(self, command: str, count: int) -> list[int]:
-        """At least that many."""
+        """The numbers in the reply, of which there must be at least `count`."""
         words = [word for word in self.command(command) if "=" not in word]
         if len(words) < count or not all(word.removeprefix("-").isdecimal() for word in words):
             raise RobotFault(f"the robot answered {command} with {words}, not {count} numbers.")

@@ -16,7 +16,7 @@ from tremaux.bench.worker import MAX_PROCESSES, Workers
 _CHUNK_S = 0.2
 _MAX_CHUNK_RUNS = 2000
 _MAZES_PER_RESTART = 100
-# Rows are buffered until they can be written in order. This many a worker pauses the hand-out.
+# Rows wait to be written in order. Past this many for each worker, no more chunks are handed out.
 _MAX_BUFFERED_RUNS = 10_000
 
 

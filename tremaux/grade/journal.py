@@ -36,7 +36,7 @@ class Header:
 class Graded:
     findings: Findings
     digest: str
-    """Of the submission."""
+    """The submission's digest, which shows whether it has changed since."""
     with_example: bool
 
 

@@ -123,7 +123,7 @@ class Outputs:
             raise InputError("\n".join(failures))
 
     def remove_stale_seed(self, mazes: Sequence[str]) -> None:
-        """The marks beside it have been replaced by marks on other mazes."""
+        """Delete a seed file that names other mazes than those of the new marks."""
         if stale := self._stale_seed(mazes):
             stale.unlink()
 

@@ -65,7 +65,7 @@ def feedback(assignment: Assignment, mark: Mark) -> str:
 
 
 def _problems(mark: Mark) -> list[str]:
-    """With an example, only counts of the other failures: their details would seem to be its."""
+    """Beside an example, failures are only counted: their messages would seem to be about it."""
     if not mark.findings.example:
         return mark.problems
     return [*(how_often for how_often, _ in mark.failures.values()), *mark.findings.problems]

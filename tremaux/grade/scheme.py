@@ -84,7 +84,7 @@ class Scheme:
         return self.total_limit_s or max(_MIN_TOTAL_S, _TOTAL_S_PER_RUN * runs)
 
     def parts(self, rows: Sequence[Row], references: Sequence[Row]) -> list[Credit]:
-        """Each is a mean over all of the reference's runs. One not solved or not made earns 0."""
+        """Each criterion's mean over all the runs. A run that was not solved or made earns 0."""
         par = {row.run: row.search_moves for row in references}
         solved = [row for row in rows if row.solved]
         credit = {

@@ -62,7 +62,7 @@ class Services:
             if (service := own.get(key)) and not service.ending:
                 return service
             if not service and len(own) == self._max_per_thread:
-                own.popitem()[1].close()  # keys come round in turn, so the newest is needed last
+                own.popitem()[1].close()  # keys are used in a cycle: the newest waits longest
             service = own[key] = start()
         if problem := service.ask(service.make):
             service.close()

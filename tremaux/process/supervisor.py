@@ -34,7 +34,7 @@ _EXITING_S = 1
 _LAST_WORDS_S = 2
 _MAX_LINE_BYTES = 2**26
 _MAX_LAST_READS = 64
-"""More than empties a pipe. Anything later is from a descendant that the system let escape."""
+"""Enough reads to empty a pipe. Any later data is from a descendant that escaped the kill."""
 _WINDOWS_CRASHES = {
     0xC0000005: "an access violation",
     0xC0000094: "a division by zero",

@@ -30,7 +30,7 @@ class Attempt:
 
 
 class Attempts:
-    """A log of release 0.1 does not say when a run begins, so that is inferred."""
+    """A race's runs. Logs of release 0.1 lack `Attempted` events, so theirs are inferred."""
 
     def __init__(self) -> None:
         self.all: list[Attempt] = []

@@ -16,7 +16,7 @@ _MAX_MOVE_FRAMES, _MAX_TIMED_FRAMES, _MAX_CELLS_ANIMATED = 200, 500, 400_000
 _MOVE_FRAME_MS, _TIMED_FRAME_MS, _LAST_FRAME_MS = 80, 40, 3000
 
 _Instants = Sequence[Instant]
-"""One for each run."""
+"""One frame of a figure: the instant to draw for each of its runs."""
 
 
 class Figure:

@@ -47,7 +47,7 @@ class LinkMonitor:
 
     @property
     def awaits_stop(self) -> bool:
-        """A run that ends well stops the robot only afterwards, and that stop can fail too."""
+        """Whether the final stop is still to be confirmed. It comes after the run has ended."""
         return self.robot.stop_confirmed is None and not self._closed.is_set()
 
     def close(self) -> None:

@@ -254,7 +254,7 @@ class Timeline:
             self._mark("fault", f"Ended: {event.outcome.replace('_', ' ')}")
 
     def _cut_corner(self, entry: Point, leaving: Point) -> None:
-        """A speed run keeps to the racing line."""
+        """Move the last step from its cell's centre onto the racing line, as in a speed run."""
         dx, dy = leaving[0] - entry[0], leaving[1] - entry[1]
         if dx or dy:
             x, y, bearing = entry[0] + dx / 2, entry[1] + dy / 2, _bearing_of(dx, dy)

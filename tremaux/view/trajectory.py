@@ -105,7 +105,10 @@ class Trajectory:
 
     def carry_to(self, x: float, y: float, bearing: float) -> None:
         if self.samples:
-            self.jumps += [len(self.samples), len(self.samples) + 1]  # and on to the true place
+            self.jumps += [
+                len(self.samples),
+                len(self.samples) + 1,
+            ]  # to the cell, then the next sample
             self._logged_s += 0.002  # so that nothing from after the jump shares a time before it
             self.samples.append((round(self.seconds + 0.001, 4), x, y, bearing))
 

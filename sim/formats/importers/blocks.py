@@ -71,7 +71,7 @@ def read_blocks(table: Table, format: str, reading: Reading) -> Maze:
 
 
 def _check_strokes(table: Table, reading: Reading) -> None:
-    """Upright strokes down the side of a text, but not along its top, draw thin walls."""
+    """Refuse or warn of thin walls, told by strokes like | down the side but not along the top."""
     upright, options = table.where(set("|!:i│┃║")), reading.options
     if options.format == "blocks" or upright[:, 0].mean() < 0.3 or upright[0].mean() > 0.5:
         return

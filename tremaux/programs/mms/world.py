@@ -78,7 +78,7 @@ class MmsWorld(ABC):
         """Called after a fault or an interrupt."""
 
     def conclude(self, claims_goal: bool) -> str:
-        """Raises RobotFault if the robot is lost. Returns what must be said with the claim."""
+        """Raises RobotFault if the robot is lost. Returns any caveat on reaching the goal."""
         return ""
 
     @property
