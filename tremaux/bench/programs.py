@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from tremaux.bench.entrant import Entrant, enter
-from tremaux.bench.probe import Loaders
 from tremaux.config import Config
 from tremaux.config.sim import SimKeys
 from tremaux.programs import kinds
@@ -17,7 +16,6 @@ from tremaux.robot.errors import InputError, ProgramError
 from tremaux.runtime.execute import Job
 from tremaux.runtime.simulation import configure_sim, sim_job
 from tremaux.sim.maze import Maze
-from tremaux.terminal.shell import command
 
 
 def program_config(
@@ -31,15 +29,7 @@ def program_config(
     return program
 
 
-def loaders_of(simulations: dict[str, Config], config: str | None) -> Loaders:
-    loaders: Loaders = {}
-    for label, program in simulations.items():
-        flags = command(label, *["--config"] * bool(config))  # the plan's flags begin with it
-        loaders[label] = is_controller(program), partial(_enter, label, flags, program)
-    return loaders
-
-
-def _enter(label: str, flags: str, program: Config) -> Entrant:
+def enter_program(label: str, flags: str, program: Config) -> Entrant:
     """A controller is loaded, and a sketch is built. Raises InputError if that fails."""
     job = sim_job(program)
     if kinds.is_controller(job.name):

@@ -104,10 +104,8 @@ def make_batch(
     if explorers or not programs:
         loaders = _explorers(base, explorers, settings)
         verbs.append("race" if contest else "run")
+    loaders |= _programs(simulations, config)
     if programs:
-        from tremaux.bench.programs import loaders_of
-
-        loaders |= loaders_of(simulations, config)
         verbs.append("sim")
     refuse_unused(for_runs, dict.fromkeys(key for verb in verbs for key in HONOURED[verb]), "bench")
     flags = {
@@ -210,6 +208,16 @@ def _simulations(
     from tremaux.bench.programs import program_config
 
     return {name: program_config(name, config, rules, settings) for name in programs}
+
+
+def _programs(simulations: dict[str, Config], config: str | None) -> Loaders:
+    loaders: Loaders = {}
+    for label, program in simulations.items():
+        from tremaux.bench.programs import enter_program, is_controller
+
+        flags = command(label, *["--config"] * bool(config))  # the plan's flags begin with it
+        loaders[label] = is_controller(program), partial(enter_program, label, flags, program)
+    return loaders
 
 
 def _explorers(base: Sections, explorers: Sequence[str], settings: Sequence[str]) -> Loaders:

@@ -10,18 +10,9 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from tremaux.cli import options
 from tremaux.cli.edit import edit
-from tremaux.cli.options import (
-    PROFILE_HELP,
-    AsJson,
-    NewFile,
-    Overwrite,
-    SourceMaze,
-    argument,
-    option,
-    switch,
-    with_read_options,
-)
+from tremaux.cli.options import argument, option, switch, with_read_options
 from tremaux.cli.route import route as route_command
 from tremaux.robot.compass import Size
 from tremaux.robot.errors import InputError
@@ -45,9 +36,9 @@ Target = Annotated[
 @app.command()
 @with_read_options
 def info(
-    file: SourceMaze,
-    profile: str | None = option("NAME", PROFILE_HELP),
-    as_json: AsJson = False,
+    file: options.SourceMaze,
+    profile: str | None = option("NAME", options.PROFILE_HELP),
+    as_json: options.AsJson = False,
     *,
     reading: ReadKeywords,
 ) -> None:
@@ -111,7 +102,7 @@ def _shortest(maze: Maze) -> str:
 @app.command()
 @with_read_options
 def show(
-    file: SourceMaze,
+    file: options.SourceMaze,
     route: bool = switch("--route", "Draw a shortest route too."),
     *,
     reading: ReadKeywords,
@@ -128,10 +119,10 @@ def show(
 @app.command()
 @with_read_options
 def convert(
-    file: SourceMaze,
+    file: options.SourceMaze,
     output: str = argument("OUTPUT", "The new file, or - to print it."),
     to: Target = None,
-    overwrite: Overwrite = False,
+    overwrite: options.Overwrite = False,
     cell_mm: float | None = option("MM", "The cell size in mjcf or sdf, if not 180."),
     *,
     reading: ReadKeywords,
@@ -149,9 +140,9 @@ def generate(
     ),
     size: str = option("N|WxH", "In cells.", default="16"),
     seed: int = option("N", "Each gives its own maze.", default=0),
-    output: NewFile = "-",
+    output: options.NewFile = "-",
     to: Target = None,
-    overwrite: Overwrite = False,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Make a maze. A kind, size and seed give the same one in every release."""
     from tremaux.sim.generators import generate_maze
@@ -187,9 +178,9 @@ def _write(
 @app.command()
 @with_read_options
 def check(
-    file: SourceMaze,
+    file: options.SourceMaze,
     contest: str | None = option("NAME", "classic or halfsize. Checks the size as well."),
-    as_json: AsJson = False,
+    as_json: options.AsJson = False,
     *,
     reading: ReadKeywords,
 ) -> None:

@@ -4,15 +4,8 @@ from pathlib import Path
 
 import typer
 
-from tremaux.cli.options import (
-    PROFILE_HELP,
-    NewFile,
-    Overwrite,
-    SourceMaze,
-    option,
-    switch,
-    with_read_options,
-)
+from tremaux.cli import options
+from tremaux.cli.options import option, switch, with_read_options
 from tremaux.files import write_atomically
 from tremaux.robot.errors import InputError, suggest
 from tremaux.robot.planning import Profile
@@ -25,12 +18,12 @@ _FORMATS = {"json": "json", "c": "c", "h": "c", "cpp": "c", "hpp": "c", "ino": "
 
 @with_read_options
 def route(
-    file: SourceMaze,
-    profile: str = option("NAME", PROFILE_HELP, default="champion"),
+    file: options.SourceMaze,
+    profile: str = option("NAME", options.PROFILE_HELP, default="champion"),
     shortest: bool = switch("--shortest", "The quickest of the routes with fewest moves."),
-    output: NewFile = "-",
+    output: options.NewFile = "-",
     to: str | None = option("FORMAT", "json or c. By default the file's suffix decides."),
-    overwrite: Overwrite = False,
+    overwrite: options.Overwrite = False,
     *,
     reading: ReadKeywords,
 ) -> None:
