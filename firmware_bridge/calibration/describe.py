@@ -37,7 +37,7 @@ _IN_VOLTS = {
     "friction_mv": "friction_v",
     "start_mv": "start_v",
 }
-_READINGS = {"counts": "infrared", "": "switch"}
+_READINGS = {"counts": "brightness", "": "switch"}
 """What the firmware calls a wall sensor, by its unit."""
 
 

@@ -20,7 +20,7 @@ NO_TARGET_MM = 2000
 
 _SAMPLES, _RANGE_SAMPLES, _RANGE_PERIOD_S = 32, 7, 0.06
 _FINE_COUNTS_M = 1000
-_KINDS = {"I": "infrared", "D": "distance", "S": "switch"}
+_KINDS = {"I": "brightness", "D": "distance", "S": "switch"}
 _ADVICE = {
     Fault.STALL: "Calibrate `wires` and `motors` first.",
     Fault.SENSOR: "Check its power, and that trigger and echo, or SDA and SCL, are not crossed.",
@@ -55,7 +55,7 @@ class Parts:
     encoder_channels: int
     reads_battery: bool
     sensors: dict[str, str]
-    """For each role that has one: infrared, distance or switch."""
+    """For each role that has one, what it reads: brightness, distance or switch."""
 
     def name(self, role: str) -> str:
         """What an owner calls that sensor."""
@@ -116,7 +116,9 @@ class Rig:
                 pause(_RANGE_PERIOD_S)
             samples.append(self._numbers("RAW", 7)[:7])
         columns = list(zip(*samples, strict=True))
-        middles = [fmean if kinds.get(role) == "infrared" else _mean_near_median for role in ROLES]
+        middles = [
+            fmean if kinds.get(role) == "brightness" else _mean_near_median for role in ROLES
+        ]
         readings = [middle(column) for middle, column in zip(middles, columns, strict=False)]
         return Raw(*readings, *map(fmean, columns[len(ROLES) :]))
 

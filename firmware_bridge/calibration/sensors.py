@@ -16,7 +16,7 @@ def sensors(rig: Rig, operator: Operator) -> Measured:
     cell_mm, kinds = rig.settings["cell_mm"], rig.parts.sensors
     gap_mm = cell_mm - rig.settings["wall_mm"]
     lit_sides, lit_fronts = (
-        [role for role in roles if kinds.get(role) == "infrared"] for roles in (_SIDES, _FRONTS)
+        [role for role in roles if kinds.get(role) == "brightness"] for roles in (_SIDES, _FRONTS)
     )
     if lit_sides:
         width_mm = operator.number("How many mm wide is the robot?", gap_mm // 2, 10, gap_mm - 20)
@@ -41,7 +41,7 @@ def sensors(rig: Rig, operator: Operator) -> Measured:
     operator.wait_for("Put it on open floor, with nothing within half a metre.")
     clear = rig.average(operator.pause)
     for role, kind in kinds.items():
-        if kind != "infrared":
+        if kind != "brightness":
             _check_clear(rig, role, getattr(clear, role))
 
     # A threshold must lie well short of the wall that stray light would pass for.
@@ -113,7 +113,7 @@ def _roll_back(rig: Rig, operator: Operator, centred: Raw) -> tuple[Raw, float]:
 
 def _check_wall(rig: Rig, role: str, reading: float) -> None:
     sensor, kind = rig.parts.name(role), rig.parts.sensors[role]
-    if kind == "infrared":
+    if kind == "brightness":
         _check_brightness(sensor, reading)
     elif reading >= NO_TARGET_MM:
         advice = "its range screw, and `active`" if kind == "switch" else "its aim, and its pins"

@@ -17,7 +17,7 @@ def why_not(rig: Rig, step: str) -> str | None:
         return "it has no encoders"
     if step == "straight" and "mismatch_ppt" not in rig.settings:
         return "its firmware is too old to make up for unequal motors"
-    if step == "beams" and rig.parts.sensors.get("left_side") != "infrared":
+    if step == "beams" and rig.parts.sensors.get("left_side") != "brightness":
         return "it has no infrared sensor on its left side"
     if step == "beams" and not rig.has_fine_encoders:
         return "it has no encoders that are fine enough"

@@ -125,7 +125,7 @@ def _nearness(rig: Rig, raw: Raw) -> dict[str, float]:
         if kind == "switch":
             nearness[role] = float(reading < NO_TARGET_MM)
         else:
-            nearness[role] = reading / 100 if kind == "infrared" else 30 / max(reading, 50)
+            nearness[role] = reading / 100 if kind == "brightness" else 30 / max(reading, 50)
     return nearness
 
 
