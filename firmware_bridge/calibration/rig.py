@@ -20,7 +20,7 @@ NO_TARGET_MM = 2000
 
 _SAMPLES, _RANGE_SAMPLES, _RANGE_PERIOD_S = 32, 7, 0.06
 _FINE_COUNTS_M = 1000
-_KINDS = {"I": "infrared", "D": "distance", "S": "switch"}
+_KINDS = {"I": "brightness", "D": "distance", "S": "switch"}
 _ADVICE = {
     Fault.STALL: "Calibrate `wires` and `motors` first.",
     Fault.SENSOR: "Check its power, and that trigger and echo, or SDA and SCL, are not crossed.",
@@ -55,7 +55,7 @@ class Parts:
     encoder_channels: int
     reads_battery: bool
     sensors: dict[str, str]
-    """For each role that has one: infrared, distance or switch."""
+    """For each role that has one, what it reads: brightness, distance or switch."""
 
     def name(self, role: str) -> str:
         """What an owner calls that sensor."""
@@ -73,6 +73,10 @@ class Raw:
     right_count: float
     battery_mv: float
     gyro_mdeg: float | None = None
+
+    def counts_since(self, before: "Raw") -> dict[str, float]:
+        left, right = self.left_count - before.left_count, self.right_count - before.right_count
+        return {"left": left, "right": right}
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +107,7 @@ class Rig:
         return Raw(*self._numbers("RAW", 7)[:8])
 
     def average(self, pause: Callable[[float], None]) -> Raw:
-        """Of the wall sensors, at rest. A range finder is slow, and loses some echoes."""
+        """The mean readings at rest. A range finder is read slowly, and its outliers dropped."""
         kinds = self.parts.sensors
         slow = "distance" in kinds.values()
         samples = []
@@ -112,15 +116,15 @@ class Rig:
                 pause(_RANGE_PERIOD_S)
             samples.append(self._numbers("RAW", 7)[:7])
         columns = list(zip(*samples, strict=True))
-        middles = [fmean if kinds.get(role) == "infrared" else _mean_near_median for role in ROLES]
+        middles = [
+            fmean if kinds.get(role) == "brightness" else _mean_near_median for role in ROLES
+        ]
         readings = [middle(column) for middle, column in zip(middles, columns, strict=False)]
         return Raw(*readings, *map(fmean, columns[len(ROLES) :]))
 
-    def wheels_mm(self, before: Raw, after: Raw) -> tuple[float, float]:
-        return (
-            1000 * (after.left_count - before.left_count) / self.settings["left_counts_m"],
-            1000 * (after.right_count - before.right_count) / self.settings["right_counts_m"],
-        )
+    def wheels_mm(self, before: Raw, after: Raw) -> list[float]:
+        counts = after.counts_since(before).items()
+        return [1000 * count / self.settings[f"{side}_counts_m"] for side, count in counts]
 
     def rolled_mm(self, before: Raw, after: Raw) -> float:
         return fmean(self.wheels_mm(before, after))
@@ -175,7 +179,7 @@ class Rig:
         ]
 
     def _parts(self) -> Parts:
-        """Firmware that cannot say is the first kind: quadrature encoders and infrared."""
+        """Firmware too old to answer PARTS has quadrature encoders and four infrared sensors."""
         reply = self._ask("PARTS")
         if reply == "ERR unsupported":
             reply = "OK 2 1 IIII"
@@ -188,7 +192,7 @@ class Rig:
         return Parts(int(match[1]), match[2] == "1", sensors)
 
     def _numbers(self, command: str, count: int) -> list[int]:
-        """At least that many."""
+        """The numbers in the reply, of which there must be at least `count`."""
         words = [word for word in self.command(command) if "=" not in word]
         if len(words) < count or not all(word.removeprefix("-").isdecimal() for word in words):
             raise RobotFault(f"the robot answered {command} with {words}, not {count} numbers.")

@@ -77,11 +77,7 @@ def _turn(rig: Rig, operator: Operator, pins: str) -> tuple[str, int, dict[str, 
                 "Check that each motor has its own side of the driver, and its own inputs."
             )
         if seen != _NEITHER:
-            counts = {
-                "left": after.left_count - before.left_count,
-                "right": after.right_count - before.right_count,
-            }
-            return _SIDES[seen // 2], -1 if seen % 2 else 1, counts
+            return _SIDES[seen // 2], -1 if seen % 2 else 1, after.counts_since(before)
     raise RobotFault(
         f"the {pins} motor's pins turn no wheel, even at {_VOLTS[-1]} V.\n"
         "Check the motor battery and its switch, the ground that the driver shares with the "
@@ -129,7 +125,7 @@ def _nearness(rig: Rig, raw: Raw) -> dict[str, float]:
         if kind == "switch":
             nearness[role] = float(reading < NO_TARGET_MM)
         else:
-            nearness[role] = reading / 100 if kind == "infrared" else 30 / max(reading, 50)
+            nearness[role] = reading / 100 if kind == "brightness" else 30 / max(reading, 50)
     return nearness
 
 

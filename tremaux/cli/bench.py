@@ -1,96 +1,60 @@
 """`tremaux bench`."""
 
 import json
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
-from time import monotonic
-from typing import TYPE_CHECKING, Annotated
 
 import typer
-from typer import Argument, Option
 
 from tremaux.bench import TIMEOUT_S
 from tremaux.cli import options
-from tremaux.cli.maze_options import with_read_options
-from tremaux.files import head_of_output, write_atomically
-from tremaux.log import check_writable
+from tremaux.cli.options import argument, option, switch, with_read_options
+from tremaux.files import check_writable, head_of_output, write_atomically
 from tremaux.programs.explorers import THINK_LIMIT_S
-from tremaux.robot.errors import InputError, RobotFault
+from tremaux.robot.errors import InputError
 from tremaux.sim.formats.options import ReadKeywords
 from tremaux.terminal.console import say, warn
 
-if TYPE_CHECKING:
-    from tremaux.bench.batch import Batch
-    from tremaux.bench.coordinator import Coordinator
-    from tremaux.bench.pool import Pool
-
 _MAX_JOBS = 1024
-_NOT_KEPT = "With --csv FILE, a batch can be resumed."
 
 
 @with_read_options
 def bench(
-    mazes: Annotated[
-        list[str],
-        Argument(
-            metavar="MAZES...",
-            help="Files, folders, globs, or generated families such as contest:16:100 "
-            "(KIND:SIZE:COUNT).",
-        ),
-    ],
-    explorers: Annotated[
-        list[str] | None,
-        Option(
-            "--explorer",
-            metavar="NAME",
-            help="A built-in one, file.py:function, or a pattern of files. Repeat it to rank them.",
-        ),
-    ] = None,
-    programs: Annotated[
-        list[str] | None,
-        Option(
-            "--program",
-            metavar="PROGRAM",
-            help="A controller, sketch or MicroPython folder, as for `sim`. It can be repeated.",
-        ),
-    ] = None,
+    mazes: list[str] = argument(
+        "MAZES...",
+        "Files, folders, globs, or generated families such as contest:16:100 (KIND:SIZE:COUNT).",
+    ),
+    explorers: list[str] | None = option(
+        "NAME",
+        "A built-in one, file.py:function, or a pattern of files. Repeat it to rank them.",
+        "--explorer",
+    ),
+    programs: list[str] | None = option(
+        "PROGRAM",
+        "A controller, sketch or MicroPython folder, as for `sim`. It can be repeated.",
+        "--program",
+    ),
     robot: options.RobotKind = None,
-    model: Annotated[
-        str | None, Option(metavar="M", help="Run on the physics, with this robot description.")
-    ] = None,
-    rules: Annotated[
-        str | None,
-        Option(metavar="NAME", help="Make each run a whole contest, as `race` does, and score it."),
-    ] = None,
-    config: Annotated[
-        str | None, Option(metavar="FILE", help="Take the robot and the mission from a config.")
-    ] = None,
+    model: str | None = option("M", "Run on the physics, with this robot description."),
+    rules: str | None = option(
+        "NAME", "Make each run a whole contest, as `race` does, and score it."
+    ),
+    config: options.BatchConfig = None,
     settings: options.Settings = None,
-    seeds: Annotated[
-        int, Option(min=1, max=10**6, metavar="N", help="Run each with this many noise seeds.")
-    ] = 1,
-    think_limit: Annotated[
-        float, Option(min=0, metavar="S", help="Seconds your explorer has per move; 0 is any.")
-    ] = THINK_LIMIT_S,
-    timeout: Annotated[
-        float, Option(min=0, metavar="S", help="Seconds that a whole run may take; 0 is any.")
-    ] = TIMEOUT_S,
-    jobs: Annotated[
-        int | None,
-        Option("--jobs", "-j", min=1, metavar="N", help="Worker processes. One a core by default."),
-    ] = None,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
-    ] = None,
-    csv: Annotated[
-        Path | None, Option(metavar="FILE", help="Write a row for each run, as it ends.")
-    ] = None,
-    html: Annotated[
-        Path | None, Option(metavar="FILE", help="Write a report with plots and comparisons.")
-    ] = None,
-    resume: Annotated[
-        bool, Option("--resume", help="Keep the rows that --csv already has, and run the rest.")
-    ] = False,
+    seeds: int = option("N", "Run each with this many noise seeds.", default=1, min=1, max=10**6),
+    think_limit: float = option(
+        "S", "Seconds your explorer has per move; 0 is any.", default=THINK_LIMIT_S, min=0
+    ),
+    timeout: float = option(
+        "S", "Seconds that a whole run may take; 0 is any.", default=TIMEOUT_S, min=0
+    ),
+    jobs: int | None = option(
+        "N", "Worker processes. One a core by default.", "--jobs", "-j", min=1
+    ),
+    scheduler: str | None = option("ADDRESS", "Run on the Dask cluster at this address."),
+    csv: Path | None = option("FILE", "Write a row for each run, as it ends."),
+    html: Path | None = option("FILE", "Write a report with plots and comparisons."),
+    resume: bool = switch("--resume", "Keep the rows that --csv already has, and run the rest."),
     overwrite: options.Overwrite = False,
     *,
     reading: ReadKeywords,
@@ -99,7 +63,10 @@ def bench(
 
     For example: tremaux bench contest:16:200 --explorer tremaux --explorer flood --html report.html
     """
+    from tremaux.bench.cluster import DaskPool
     from tremaux.bench.coordinator import Coordinator
+    from tremaux.bench.pool import LocalPool, usable_cores
+    from tremaux.bench.report import mazes_to_draw, report
     from tremaux.bench.settings import make_batch
     from tremaux.bench.store import ResultFile
     from tremaux.bench.table import print_tally
@@ -131,18 +98,23 @@ def bench(
     fingerprint = batch.fingerprint() if csv or html else ""
     _check_outputs(csv, html, fingerprint, resume, overwrite)
     with ExitStack() as stack:
-        pool = stack.enter_context(closing(_open_pool(batch, jobs, scheduler)))
-        refereed = batch.plan.is_refereed
-        file = stack.enter_context(ResultFile(csv, fingerprint, resume, refereed)) if csv else None
-        coordinator = Coordinator(batch, file, warn)
-        pace = _run(coordinator, pool, csv)
-        if coordinator.tally.runs:
+        workers = min(jobs or usable_cores(), batch.size, _MAX_JOBS)
+        pool = DaskPool(batch.plan, scheduler) if scheduler else LocalPool(batch.plan, workers)
+        stack.callback(pool.close)
+        file = ResultFile(csv, fingerprint, resume, batch.plan.is_refereed) if csv else None
+        if file:
+            stack.callback(file.close)
+        coordinator = Coordinator(batch, pool, file)
+        pace, tally = coordinator.run(), coordinator.tally
+        if tally.runs:
             if html:
-                _write_report(html, coordinator, pool, fingerprint)
-            print_tally(batch, coordinator.tally)
+                drawn = mazes_to_draw(batch, tally)
+                walks = coordinator.walks(drawn)
+                write_atomically(html, report(batch, tally, fingerprint, drawn, walks))
+            print_tally(batch, tally)
             written = " and ".join(str(path) for path in (csv, html) if path)
             say(f"\n{pace}{f' Wrote {written}.' if written else ''}")
-    if unusable := coordinator.tally.unusable_count:
+    if unusable := tally.unusable_count:
         warn(f"error: {unusable:,} of {len(batch.mazes):,} mazes could not be used; see above.")
         raise typer.Exit(2)
 
@@ -163,40 +135,3 @@ def _check_outputs(
     if html:
         head = head_of_output(html)
         check_writable(html, overwrite or not head or (resume and mark(fingerprint) in head))
-
-
-def _open_pool(batch: "Batch", jobs: int | None, scheduler: str | None) -> "Pool":
-    if scheduler:
-        from tremaux.bench.cluster import DaskPool
-
-        return DaskPool(batch.plan, scheduler)
-    from tremaux.bench.pool import LocalPool, usable_cores
-
-    return LocalPool(batch.plan, min(jobs or usable_cores(), batch.size, _MAX_JOBS))
-
-
-def _run(coordinator: "Coordinator", pool: "Pool", csv: Path | None) -> str:
-    """Finish the batch, and say how fast that went."""
-    from tremaux.bench.progress import progress
-    from tremaux.bench.wording import count
-
-    tally, size = coordinator.tally, coordinator.batch.size
-    coordinator.resume(pool)
-    kept, began = tally.runs, monotonic()
-    try:
-        with progress(coordinator.next_run, size) as update:
-            coordinator.finish(pool, update)
-    except (KeyboardInterrupt, RobotFault):
-        advice = f"They are in {csv}: add --resume to carry on." if csv else _NOT_KEPT
-        warn(f"Stopped after {coordinator.next_run:,} of {count(size, 'run')}. {advice}")
-        raise
-    earlier = f", after {kept:,} kept from before" if kept else ""
-    return f"{count(tally.runs - kept, 'run')} in {monotonic() - began:.1f} s{earlier}."
-
-
-def _write_report(path: Path, coordinator: "Coordinator", pool: "Pool", fingerprint: str) -> None:
-    from tremaux.bench.report import mazes_to_draw, report
-
-    batch, tally = coordinator.batch, coordinator.tally
-    mazes = mazes_to_draw(batch, tally)
-    write_atomically(path, report(batch, tally, fingerprint, mazes, coordinator.walks(mazes, pool)))

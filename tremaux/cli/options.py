@@ -1,4 +1,4 @@
-"""The arguments that several commands share."""
+"""How a command declares its arguments, and those that several commands share."""
 
 import inspect
 from collections.abc import Callable
@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 from tremaux.robot.errors import InputError
 
+PROFILE_HELP = "The time model: champion, ukmarsbot, or a YAML file."
 _Command = Callable[..., None]
 
 ConfigFile = Annotated[
@@ -45,9 +46,6 @@ Libraries = Annotated[
 PortUrl = Annotated[
     str | None, Option("--port", metavar="PORT", help="A real robot's device or pyserial URL.")
 ]
-RequiredPort = Annotated[
-    str, Option("--port", metavar="PORT", help="The robot's device or pyserial URL.")
-]
 Baud = Annotated[int, Option("--baud", min=1, metavar="RATE", help="The port's baud rate.")]
 PortBaud = Annotated[
     int | None, Option("--baud", min=1, metavar="RATE", help="That port's baud rate.")
@@ -65,7 +63,25 @@ HtmlFile = Annotated[
 Live = Annotated[bool, Option("--live", help="Follow the run in a browser, and pause or stop it.")]
 NoOpen = Annotated[bool, Option("--no-open", help="Print the address, and open no browser.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace output files that exist.")]
+BatchConfig = Annotated[
+    str | None, Option(metavar="FILE", help="Take the robot and the mission from a config.")
+]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
+
+
+def argument(metavar: str, help: str, default: object = ...) -> Any:
+    """A positional argument, as a parameter's default. With no `default`, it is required."""
+    return Argument(default, metavar=metavar, help=help)
+
+
+def option(metavar: str, help: str, *names: str, default: object = None, **limits: Any) -> Any:
+    """A flag with a value, named after its parameter unless `names` are given."""
+    return Option(default, *names, metavar=metavar, help=help, **limits)
+
+
+def switch(name: str, help: str) -> Any:
+    """A flag that is off unless it is given."""
+    return Option(False, name, help=help)
 
 
 def sort_program(given: str | None, config: str | None) -> tuple[str | None, str | None]:
@@ -97,3 +113,23 @@ def with_flags(name: str, gather: Callable[..., object]) -> Callable[[_Command],
         return collect
 
     return decorate
+
+
+def _reading(
+    format: str | None = option(
+        "FAMILY", "Read as posts, blocks, masks or num, even if it looks cut off."
+    ),
+    wall: str | None = option("SYMBOLS", "What stands for a wall, such as 0, '#' or white."),
+    start: str | None = option("X,Y", "The start, counted from 0,0 in the south-west."),
+    goal: str | None = option("X,Y", "The goal, counted likewise."),
+    start_mark: str | None = option("SYMBOL", "What marks the start."),
+    goal_mark: str | None = option("SYMBOL", "What marks each goal."),
+    collapse: bool = switch("--collapse", "Turn a block drawing of thin walls into its cells."),
+    unknown: str | None = option("wall|open", "What a wall drawn as unknown counts as."),
+    bits: str | None = option("ORDER", "The sides of a mask's bits, lowest first, such as NESW."),
+) -> dict[str, object]:
+    """The flags that were given, as keywords for `load_maze`."""
+    return {name: value for name, value in locals().items() if value not in (None, False)}
+
+
+with_read_options = with_flags("reading", _reading)

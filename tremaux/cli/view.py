@@ -3,33 +3,25 @@
 import gc
 import os
 import tempfile
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
-
-from tremaux.cli.options import NoOpen, Overwrite
-from tremaux.log import check_writable, read_log
+from tremaux.cli.options import NoOpen, Overwrite, argument, option, switch
+from tremaux.files import check_writable, head_of_output
+from tremaux.log import read_log
 from tremaux.robot.errors import InputError
 from tremaux.terminal.console import say
 
 
 def view(
-    log: Annotated[Path, Argument(metavar="LOG", help="As `tremaux run --log` writes.")],
-    other: Annotated[
-        Path | None, Argument(metavar="[LOG2]", help="A second run, to go beside the first.")
-    ] = None,
-    output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="FILE", help="Write a .html, .svg, .png or .gif instead."),
-    ] = None,
-    move: Annotated[
-        int | None, Option("--move", min=0, metavar="N", help="Show this move, not the last.")
-    ] = None,
-    run: Annotated[
-        int | None, Option("--run", min=1, metavar="N", help="Show this run of a race.")
-    ] = None,
-    dark: Annotated[bool, Option("--dark", help="Use the dark colours.")] = False,
+    log: Path = argument("LOG", "As `tremaux run --log` writes."),
+    other: Path | None = argument("[LOG2]", "A second run, to go beside the first.", default=None),
+    output: Path | None = option(
+        "FILE", "Write a .html, .svg, .png or .gif instead.", "--output", "-o"
+    ),
+    move: int | None = option("N", "Show this move, not the last.", min=0),
+    run: int | None = option("N", "Show this run of a race.", min=1),
+    dark: bool = switch("--dark", "Use the dark colours."),
     overwrite: Overwrite = False,
     no_open: NoOpen = False,
 ) -> None:
@@ -70,15 +62,8 @@ def _page_for(logs: list[Path]) -> Path:
     from tremaux.view.page import SIGNATURE
 
     path = logs[0].with_name("+".join(log.name for log in logs) + ".html")
-    try:
-        is_free = not path.exists() or (path.is_file() and SIGNATURE in _head(path))
-    except OSError:
-        is_free = False
-    if is_free and logs[0].is_file() and os.access(path.parent, os.W_OK):
-        return path
+    with suppress(OSError, InputError):
+        is_free = not path.exists() or SIGNATURE in head_of_output(path)
+        if is_free and logs[0].is_file() and os.access(path.parent, os.W_OK):
+            return path
     return Path(tempfile.mkdtemp(prefix="tremaux-"), "replay.html")
-
-
-def _head(path: Path) -> str:
-    with path.open(errors="replace") as file:
-        return file.read(300)

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tremaux.files import digest_of, head_of_output, write_atomically, writing
+from tremaux.files import check_writable, digest_of, head_of_output, write_atomically, writing
 from tremaux.grade import pages
 from tremaux.grade.journal import Earlier
 from tremaux.grade.marks import LEADERBOARD, Assignment, Mark, as_csv, page_names
 from tremaux.grade.submissions import Submission
-from tremaux.log import check_writable
 from tremaux.robot.errors import InputError
 
 
@@ -124,7 +123,7 @@ class Outputs:
             raise InputError("\n".join(failures))
 
     def remove_stale_seed(self, mazes: Sequence[str]) -> None:
-        """The marks beside it have been replaced by marks on other mazes."""
+        """Delete a seed file that names other mazes than those of the new marks."""
         if stale := self._stale_seed(mazes):
             stale.unlink()
 

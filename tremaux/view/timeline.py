@@ -10,7 +10,7 @@ from math import atan2, degrees
 from typing import Any, NamedTuple
 
 from tremaux.log import Log
-from tremaux.log.scene import Scene
+from tremaux.log.scene import Scene, Spot, spot_of
 from tremaux.robot import events as e
 from tremaux.robot.compass import HEADINGS, Cell, Heading, Walls
 from tremaux.robot.errors import InputError
@@ -18,7 +18,7 @@ from tremaux.robot.events import RACE_SUFFIX
 from tremaux.sim.maze import Maze
 from tremaux.view.attempts import Attempts, Instant
 from tremaux.view.layers import MAP, TRAIL, VISITS, Layers
-from tremaux.view.shapes import Point, Spot, racing_line, spot_of, to_world
+from tremaux.view.shapes import Point, racing_line, to_world
 from tremaux.view.trajectory import Trajectory, cell_of
 
 _MAX_EXACT_INT = 2**53  # a page would change the last digits of a larger number
@@ -105,6 +105,16 @@ class Timeline:
         seconds = self.trajectory.seconds if self.trajectory.samples else self._reported_s
         return Instant(max(0, len(self.steps) - 1), seconds)
 
+    def at_move(self, move: int) -> Instant:
+        """The last step of that move."""
+        steps = self.steps
+        index = max(0, bisect_right(steps, move, key=lambda step: step.moves) - 1)
+        return self.now if index == len(steps) - 1 else Instant(index, steps[index].seconds)
+
+    def at_time(self, seconds: float) -> Instant:
+        index = bisect_right(self.steps, seconds, lo=1, key=lambda step: step.seconds or 0) - 1
+        return Instant(index, seconds)
+
     def __call__(self, event: e.Event) -> None:
         self._frozen = len(self.incidents)
         match event:
@@ -171,7 +181,7 @@ class Timeline:
         self._mark_contacts()
         for cell, heading, wall in self.scene.misreads[misreads:]:
             text = f"{'False' if wall else 'Missed'} wall {heading} of {cell}"
-            self._mark("misread", text, _point(spot_of((cell, heading.step(cell)))))
+            self._mark("misread", text, _centre((cell, heading.step(cell))))
 
     def _start(self, event: e.Started) -> None:
         self.explorer = re.split(r"[/\\](?=[^/\\ ]+\.py\b)", event.explorer)[-1]
@@ -187,7 +197,7 @@ class Timeline:
         self._take_report(event.seconds)
         if event.turn is not None or self.steps[-1].reading:
             kind = "look" if event.turn is None else "turn"
-            self._step(*_point(spot_of(event.cell)), _bearing(event.heading), kind)
+            self._step(*_centre(event.cell), _bearing(event.heading), kind)
         self._amend(reading=_reading(event.heading, event.walls))
 
     def _move(self, event: e.Moved) -> None:
@@ -209,8 +219,8 @@ class Timeline:
             if number < len(event.cells) and event.motion.style != "pivot":
                 self._cut_corner(*line[number : number + 2])
         if event.blocked:
-            self._step(*_point(spot_of(self._cell)), _bearing(event.heading), "blocked")
-            ahead = _point(spot_of((self._cell, event.heading.step(self._cell))))
+            self._step(*_centre(self._cell), _bearing(event.heading), "blocked")
+            ahead = _centre((self._cell, event.heading.step(self._cell)))
             self._mark("crash", f"Blocked going {event.heading} from {self._cell}", ahead)
             self.attempts.block(self.now)
         self._amend(reading=_reading(event.heading, event.walls))
@@ -228,7 +238,7 @@ class Timeline:
 
     def _place(self, event: e.Placed) -> None:
         self.crash()
-        self.trajectory.carry_to(*_point(spot_of(event.cell)), _bearing(event.heading))
+        self.trajectory.carry_to(*_centre(event.cell), _bearing(event.heading))
         self._samples_used = len(self.trajectory.samples)
         self._enter(event.cell, _bearing(event.heading), "placed")
         self._mark("placed", f"Put down at {event.cell}")
@@ -244,7 +254,7 @@ class Timeline:
             self._mark("fault", f"Ended: {event.outcome.replace('_', ' ')}")
 
     def _cut_corner(self, entry: Point, leaving: Point) -> None:
-        """A speed run keeps to the racing line."""
+        """Move the last step from its cell's centre onto the racing line, as in a speed run."""
         dx, dy = leaving[0] - entry[0], leaving[1] - entry[1]
         if dx or dy:
             x, y, bearing = entry[0] + dx / 2, entry[1] + dy / 2, _bearing_of(dx, dy)
@@ -284,7 +294,7 @@ class Timeline:
         for seconds, before, cell in self.trajectory.crossings(self._samples_used):
             bearing = _bearing_between(before, cell)
             if self._reports_moves:  # the explorer never learns of these cells
-                self._step(*_point(spot_of(cell)), bearing, "drive", seconds)
+                self._step(*_centre(cell), bearing, "drive", seconds)
             else:
                 self._moves += 1
                 self._enter(cell, bearing, "drive", seconds)
@@ -294,14 +304,16 @@ class Timeline:
         if self.trajectory.seconds > (self.steps[-1].seconds or 0):
             self._follow_trajectory()
             last = self.trajectory.samples[-1]
-            self._step(*_point(spot_of(cell_of(last))), last[3], "halt")
+            self._step(*_centre(cell_of(last)), last[3], "halt")
         self._mark_contacts()
 
     def _mark_contacts(self) -> None:
         """Insert the wall contacts in time order, but after the incidents that are frozen."""
         for seconds, at in self._contacts:
-            step = bisect_right(self.steps, seconds, lo=1, key=lambda step: step.seconds or 0) - 1
-            step = max(step, self.incidents[self._frozen - 1].step if self._frozen else 0)
+            step = max(
+                self.at_time(seconds).step,
+                self.incidents[self._frozen - 1].step if self._frozen else 0,
+            )
             contact = Incident(step, seconds, "crash", "Touched a wall", at)
             insort(self.incidents, contact, lo=self._frozen, key=_in_time_order)
         self._contacts.clear()
@@ -313,7 +325,7 @@ class Timeline:
             self._mark("link", f"Link trouble: {repeats} repeated, {bad} garbled")
 
     def _enter(self, cell: Cell, bearing: float, kind: str, seconds: float | None = None) -> None:
-        self._step(*_point(spot_of(cell)), bearing, kind, seconds)
+        self._step(*_centre(cell), bearing, kind, seconds)
         self.layers.count(VISITS, spot_of(cell))
         if kind == "move" and abs(cell[0] - self._cell[0]) + abs(cell[1] - self._cell[1]) == 1:
             self.layers.count(TRAIL, spot_of((self._cell, cell)))
@@ -382,8 +394,9 @@ def _entry_time(entries: Sequence[tuple[float, Cell]], cell: Cell, since_s: floa
     return next((s for s, entered in entries if entered == cell and s > since_s), since_s)
 
 
-def _point(spot: Spot) -> Point:
-    return spot[0] / 2, spot[1] / 2
+def _centre(place: e.Place) -> Point:
+    i, j = spot_of(place)
+    return i / 2, j / 2
 
 
 def _bearing(heading: Heading) -> int:
