@@ -93,7 +93,7 @@ FAULTS = r"""
 int cells[4], zero, *nowhere;
 void (*resetBoard)() = 0;
 extern "C" int pause();
-int deeper(int n) { return deeper(n + 1) + 1; }
+int deeper(int n) { return deeper(n + 1) / millis(); }
 void setup() { Serial.begin(115200); Serial.println("up"); }
 void loop() {
   switch (Serial.read()) {
@@ -117,7 +117,7 @@ void loop() {
     [
         (b"n", "sketch.ino:11 uses a null pointer"),
         (b"d", "sketch.ino:12 divides a whole number by zero.*--emulator avr"),
-        (b"r", "endless recursion|stack overflowed"),
+        (b"r", "sketch.ino:7: the stack overflowed in deeper"),
         (b"a", "sketch.ino:14: assert failed"),
         (b"s", "Did you mean 'front'"),
         (b"p", "waits in a call"),
@@ -151,10 +151,10 @@ def test_a_sketch_may_overrun_an_array_restart_and_exit():
 
 def test_writing_beside_the_arrays_does_not_reach_the_emulator():
     sketch = """
-    byte zeroed[4], initialised[4] = {1};
+    byte last[4];
     void setup() {
       Serial.begin(115200);
-      for (int i = -2000; i < 2000; i++) zeroed[i] = initialised[i] = 0x55;
+      for (int i = 4; i < 1500; i++) ((volatile byte *)last)[i] = 0x55;
       Serial.print(42);
     }
     void loop() {}"""
@@ -169,7 +169,7 @@ def test_a_second_build_runs_no_compiler(monkeypatch):
         assert run(board, 0.01) == ["up"]
 
 
-def test_code_that_needs_a_wider_int_gets_it_with_a_warning():
+def test_a_literal_picks_the_overload_for_int():
     sketch = """
     int half(int x) { return x / 2; }
     float half(float x) { return x / 2; }
@@ -177,4 +177,3 @@ def test_code_that_needs_a_wider_int_gets_it_with_a_warning():
     void loop() {}"""
     with board_for(sketch) as board:
         assert run(board, 0.01) == ["2"]
-        assert board.warnings()[0].startswith("int has 32 bits here")

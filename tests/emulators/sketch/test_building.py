@@ -7,7 +7,6 @@ import pytest
 from tests.emulators.running import board_for, both_emulators, needs_zig, run
 from tests.firmware_bridge.firmware.bench import corridor, described
 from tremaux.emulators.native.prototypes import add_prototypes
-from tremaux.emulators.native.rewrite import Dialect, rewrite
 from tremaux.emulators.native.unit import Region
 from tremaux.emulators.sketch.files import as_folder, find_sketch
 from tremaux.programs.kinds import open_program
@@ -69,16 +68,6 @@ def test_a_sketch_that_cannot_be_built_is_told_why(sketch, message):
 def test_a_function_is_declared_before_its_first_use(code, declared):
     (region,) = add_prototypes([Region("", "a.ino", 1, code, is_users=True)], {"a.ino"})
     assert region.text == (declared or code)
-
-
-def test_only_ints_and_longs_are_narrowed():
-    kept = 'long long a = 1LL; long double b = 1.0L; unsigned char c; "long"; T operator++(int);'
-    avr = Dialect(int_bits=16, narrow_long=True, is_avr=True)
-    assert rewrite(kept, avr, is_c=False, is_arduino=True) == kept
-    narrowed = rewrite(
-        "unsigned long\nint a = 0xFFUL; unsigned b;", avr, is_c=False, is_arduino=True
-    )
-    assert narrowed == "uint32_t\n a = 0xFFU; uint16_t b;"
 
 
 @pytest.mark.parametrize(

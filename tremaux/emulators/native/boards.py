@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from tremaux.emulators.sketch.compile_errors import Complaint
+from tremaux.emulators.sketch.files import write_file
 from tremaux.robot.description.boards import AVR_BOARDS
 
 C_FOLDER = Path(__file__).resolve().with_name("c")
+PRELUDE = C_FOLDER / "include" / "tremaux_prelude.h"
 
-_AVR = "__AVR__ __AVR AVR ARDUINO_ARCH_AVR F_CPU=16000000"
+_AVR = "__AVR__ __AVR AVR ARDUINO_ARCH_AVR F_CPU=16000000L"
 _MACROS = {
     "uno": f"{_AVR} __AVR_ATmega328P__ ARDUINO_AVR_UNO",
     "nano": f"{_AVR} __AVR_ATmega328P__ ARDUINO_AVR_NANO",
@@ -19,9 +21,12 @@ _MACROS = {
     "pico": "ARDUINO_ARCH_RP2040 ARDUINO_RASPBERRY_PI_PICO F_CPU=133000000",
 }
 
+_NOT_THE_BOARDS = "linux unix __arm__"
+"""They would choose code for Linux, or for an ARM's registers."""
+
 _LIBC = "ctype.h math.h stdio.h stdlib.h string.h new new.h"
 _ALIASES = {
-    "Arduino.h": "WProgram.h WConstants.h WCharacter.h binary.h Print.h Printable.h",
+    "Arduino.h": "WProgram.h WConstants.h WCharacter.h Print.h Printable.h",
     "avr/pgmspace.h": "pgmspace.h",
 }
 _AVR_ALIASES = {
@@ -53,6 +58,24 @@ def macros(board: str) -> list[str]:
 
 def include_folders(board: str) -> list[str]:
     return ["include", "avr_include"] if board in AVR_BOARDS else ["include"]
+
+
+def preprocessor_flags(board: str) -> list[str]:
+    flags = [*(f"-U{name}" for name in _NOT_THE_BOARDS.split()), *macros(board)]
+    flags += [
+        '-D_LIBCPP_VERBOSE_ABORT(...)=tremaux_fail("the C++ library stopped it")',
+        "-include",
+        str(PRELUDE),
+    ]
+    return [*flags, *(f"-I{C_FOLDER / folder}" for folder in include_folders(board))]
+
+
+def write_aliases(folder: Path, targets: dict[str, str]) -> None:
+    for name, target in targets.items():
+        # Where case does not matter, a miscased header is found as it is.
+        is_miscased = name.lower() == target.lower() and (C_FOLDER.parent / "C").exists()
+        if not is_miscased and ".." not in name and not Path(name).is_absolute():
+            write_file(folder / name, f"#include <{target}>\n")
 
 
 def aliases(board: str) -> dict[str, str]:

@@ -14,7 +14,7 @@ FLAGS = (
 """They have clang give places in the preprocessed text, in the form that `diagnostics` reads."""
 
 _LINE = re.compile(
-    r"^.+?:(\d+):(\d+):((?:\{[\d:-]+\})*):? (?:fatal )?(error|note): (.*?)\r?$", re.M
+    r"^.+?:(\d+):(\d+):((?:\{[\d:-]+\})*):? (?:fatal )?(error|warning|note): (.*?)\r?$", re.M
 )
 _CONVERSION = re.compile(
     r"cannot initialize (?:an? [\w ]+|return object) of type"
@@ -37,18 +37,20 @@ class Diagnostic:
     notes: list["Diagnostic"] = field(default_factory=list)
 
 
-def diagnostics(output: str, code: str) -> list[Diagnostic]:
-    """The errors, with their places as offsets into `code`."""
+def diagnostics(output: str, code: str, wanted: str = "error") -> list[Diagnostic]:
+    """The errors or the warnings, with their places as offsets into `code`."""
     starts = [0, 0, *accumulate(len(line) + 1 for line in code.split("\n"))]
-    errors: list[Diagnostic] = []
+    by_kind: dict[str, list[Diagnostic]] = {"error": [], "warning": []}
+    notes: list[Diagnostic] = []
     for line, column, spans, kind, text in _LINE.findall(output):
         numbers = [int(number) for number in (line, column, *re.findall(r"\d+", spans))]
         if max(numbers[::2]) >= len(starts):
             continue
         at, *ends = (starts[n] + c - 1 for n, c in zip(numbers[::2], numbers[1::2], strict=True))
         found = Diagnostic(int(line), at, list(zip(ends[::2], ends[1::2], strict=True)), text)
-        (errors[-1].notes if kind == "note" and errors else errors).append(found)
-    return errors
+        by_kind.get(kind, notes).append(found)
+        notes = notes if kind == "note" else found.notes
+    return by_kind[wanted]
 
 
 def repair(code: str, errors: list[Diagnostic]) -> tuple[str, list[Diagnostic]]:
@@ -70,10 +72,15 @@ def _edits(code: str, error: Diagnostic) -> Iterator[Edit]:
     if _CONVERSION.match(text) and error.ranges and _is_loose(text):
         yield from _wrap(code, start, end, "tremaux::loose")
     elif re.match("no matching (member function|function|constructor) for", text):
-        matches = [_ARGUMENT.search(note.text) for note in error.notes if _is_loose(note.text)]
-        positions = [int(match[1] or match[2]) for match in matches if match]
+        notes = [note.text for note in error.notes if "(the implicit" not in note.text]
+        only_const = [note for note in notes if "would lose const" in note and "*" in note]
+        matches = [_ARGUMENT.search(note) for note in only_const or notes if _is_loose(note)]
+        positions = sorted({int(match[1] or match[2]) for match in matches if match})
         if len(positions) == 1 and len(arguments := _arguments(code, at)) >= positions[0]:
-            yield from _wrap(code, *arguments[positions[0] - 1], "tremaux::loose")
+            function = "tremaux::unconst" if only_const else "tremaux::loose"
+            yield from _wrap(code, *arguments[positions[0] - 1], function)
+    elif text.startswith("'this' argument") and "not marked const" in text and error.ranges:
+        yield from _wrap(code, start, end, "tremaux::unconst")
     elif text.startswith("comparison between pointer and integer"):
         for start, end in error.ranges:
             yield from _wrap(code, start, end, "intptr_t")
@@ -102,7 +109,8 @@ def _edits(code: str, error: Diagnostic) -> Iterator[Edit]:
 def _is_loose(message: str) -> bool:
     """-fpermissive converts between pointers, whole numbers and enums, and never to a class."""
     types = re.findall(r"'([^']*)'", re.sub(r" \(aka '[^']*'\)", "", message))
-    if any(re.search(r"\b(float|double|String|size_t)\b|&|^void$", name) for name in types):
+    values = (name for name in types if "*" not in name and "[" not in name)
+    if any(re.search(r"\b(float|double|String|size_t)\b|&|^void$", name) for name in values):
         return False
     return any("*" in name or "[" in name or _SCALAR.fullmatch(name) for name in types)
 
@@ -118,11 +126,11 @@ def _arguments(code: str, at: int) -> list[tuple[int, int]]:
     spans, depth, start = [], 0, at
     for token in TOKEN.finditer(code, at):
         depth += (token[0] in "([{") - (token[0] in ")]}")
-        if depth == 1 and token[0] == "(":
+        if depth == 1 and token[0] in "({":
             start = token.end()
-        elif (depth, token[0]) in ((1, ","), (0, ")")):
+        elif (depth, token[0]) in ((1, ","), (0, ")"), (0, "}")):
             spans.append((start, token.start()))
             start = token.end()
-        if not depth and token[0] in ");":
+        if not depth and token[0] in ")};":
             break
     return spans

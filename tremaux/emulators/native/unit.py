@@ -2,8 +2,10 @@
 
 import codecs
 import re
+from bisect import bisect
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import accumulate
 
 _MARKER = re.compile(r'# (\d+) "(.*)"[ \d]*\r?$')
 
@@ -40,7 +42,23 @@ def join_regions(regions: list[Region]) -> str:
     return "".join(region.marker + region.text for region in regions)
 
 
-def origin(text: str, line: int) -> tuple[str, int]:
-    """The file and line from which this line of a preprocessed text came."""
-    *_, last = split_regions("\n".join(text.split("\n")[:line]), bool)
-    return last.file, last.line + last.text.count("\n")
+def hide_std_byte(region: Region) -> Region:
+    """After `using namespace std`, it would clash with Arduino's `byte`."""
+    if "libcxx" not in region.file:
+        return region
+    return replace(region, text=re.sub(r"\bbyte\b", "std_byte", region.text))
+
+
+class Origins:
+    """The file and line from which each line of a preprocessed text came."""
+
+    def __init__(self, text: str) -> None:
+        self._regions = list(split_regions(text, bool))
+        lengths = (region.text.count("\n") + 1 for region in self._regions)
+        self._starts = list(accumulate(lengths, initial=2))[:-1]
+        self.files = {region.file.removeprefix("./") for region in self._regions}
+
+    def of(self, line: int) -> tuple[str, int]:
+        index = max(0, bisect(self._starts, line) - 1)
+        region = self._regions[index]
+        return region.file.removeprefix("./"), region.line + line - self._starts[index]

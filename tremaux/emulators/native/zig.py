@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from importlib import metadata, util
 from pathlib import Path
 
-from tremaux.emulators.sketch.cache import run_tool
+from tremaux.emulators.native.chips import Chip
+from tremaux.emulators.sketch.cache import run_own_build, run_tool
 from tremaux.robot.errors import InputError
 
 _MACHINES = {"amd64": "x86_64", "arm64": "aarch64", "i686": "x86", "armv7l": "arm"}
@@ -32,25 +33,51 @@ class Zig:
     def executable_name(self) -> str:
         return "sketch.exe" if "windows" in self.target else "sketch"
 
-    def driver(self, is_c: bool) -> list[str]:
+    @property
+    def library(self) -> Path:
+        return self.program.parent / "lib"
+
+    def driver(self, is_c: bool, target: str = "") -> list[str]:
         """The start of a command that finds the target's own headers."""
         language = ["cc", "-std=gnu11"] if is_c else ["c++", *_CPP]
-        return [str(self.program), *language, "-target", self.target, "-w"]
+        return [str(self.program), *language, "-target", target or self.target, "-w"]
 
-    def clang(self, is_c: bool) -> list[str]:
+    def preprocessor(self, chip: Chip, is_c: bool) -> list[str]:
+        """An AVR's C library is declared in our own headers. The other chips borrow musl's."""
+        if not chip.is_avr:
+            return [*self.driver(is_c, "arm-linux-musleabi"), "-E", "-funsigned-char"]
+        own = "-ffreestanding", "-nostdinc", "-isystem", str(self.library / "include")
+        return [*self._clang(is_c), "-target", "avr", f"-mmcu={chip.mcu}", "-E", "-w", *own]
+
+    def clang(self, chip: Chip, is_c: bool) -> list[str]:
         """The start of a command for a file that is already preprocessed."""
-        language = ["-std=gnu11", "-fcommon"] if is_c else _CPP
-        triple = self.target.replace("macos", "apple-macos11")
-        return [str(self.program), "clang", *language, "-target", triple]
+        return [*self._clang(is_c), *chip.flags]
 
-    def link(self, objects: Sequence[Path], product: Path, flags: Sequence[str] = ()) -> str | None:
+    def _clang(self, is_c: bool) -> list[str]:
+        return [str(self.program), "clang", *(["-std=gnu11", "-fcommon"] if is_c else _CPP)]
+
+    def optimise(self, chip: Chip, ir: str, folder: Path) -> str:
+        source, product = folder / "whole.ll", folder / "optimised.ll"
+        source.write_text(ir, "latin-1")
+        flags = "-S", "-emit-llvm", "-O1", "-fno-discard-value-names", "-fno-pic", "-w"
+        run_own_build(self.program, "clang", *chip.flags, *flags, source, "-o", product)
+        return product.read_text("latin-1")
+
+    def compile(self, ir: str, folder: Path) -> Path:
+        """For this computer. The chip's optimiser has done what is worth the time."""
+        source, product = folder / "sketch.ll", folder / "sketch.o"
+        source.write_text(ir, "latin-1")
+        flags = "-c", "-O0", "-fPIC", "-w", "-target", self.target.replace("macos", "apple-macos11")
+        run_own_build(self.program, "clang", *flags, source, "-o", product)
+        return product
+
+    def link(self, objects: Sequence[Path], product: Path) -> str | None:
         """Returns the linker's complaints. Zig first builds each library, so few are asked for."""
         command = [str(self.program), "build-exe", *map(str, objects), "-target", self.target]
         command += ["-OReleaseSmall", "-fstrip", "-fno-ubsan-rt", f"-femit-bin={product}", "-lc"]
-        command.append("--gc-sections")  # as in the IDE, unused code may call what is not there
-        if self.target == "x86_64-linux-gnu" and not flags:
+        if self.target == "x86_64-linux-gnu":
             command.append("-fno-compiler-rt")
-        return run_tool([*command, *flags], product.parent)[1]
+        return run_tool(command, product.parent)[1]
 
 
 def _target() -> str:

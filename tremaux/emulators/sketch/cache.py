@@ -58,9 +58,16 @@ def cached(recipe: object, build: Callable[[Path], None]) -> Path:
 
 def run_tool(command: Sequence[str | Path], folder: Path | None = None) -> tuple[bytes, str | None]:
     """Its output, and its complaints if it failed."""
+    done = run_process(command, folder)
+    return done.stdout, done.stderr.decode(errors="replace") if done.returncode else None
+
+
+def run_process(
+    command: Sequence[str | Path], folder: Path | None = None
+) -> subprocess.CompletedProcess[bytes]:
     name = Path(command[0]).name
     try:
-        done = subprocess.run(
+        return subprocess.run(
             command,
             cwd=folder,
             stdin=subprocess.DEVNULL,
@@ -73,7 +80,6 @@ def run_tool(command: Sequence[str | Path], folder: Path | None = None) -> tuple
         raise ProgramError(f"{name} did not finish in {_TOOL_LIMIT_S} s.") from None
     except OSError as error:
         raise InputError(f"{name} could not be started: {error.strerror}.") from None
-    return done.stdout, done.stderr.decode(errors="replace") if done.returncode else None
 
 
 def run_own_build(*command: str | Path) -> None:

@@ -1,5 +1,4 @@
-// The C library as an AVR sketch knows it. The host's headers would claim names that sketches use
-// for their own variables, such as `index`, `time` and `y1`.
+// The C library as an AVR sketch knows it. What library/libc.c does not define is this computer's.
 #pragma once
 #include <stddef.h>
 #include <stdint.h>
@@ -8,8 +7,18 @@
 extern "C" {
 #endif
 
-typedef tremaux_file FILE;
-#define stdout tremaux_stdout
+typedef struct tremaux_file {
+  int (*put)(char, struct tremaux_file *);
+} FILE;
+extern FILE *stdout;
+#define stderr stdout
+int printf(const char *, ...), vprintf(const char *, va_list);
+int fprintf(FILE *, const char *, ...), vfprintf(FILE *, const char *, va_list);
+int sprintf(char *, const char *, ...), vsprintf(char *, const char *, va_list);
+int snprintf(char *, size_t, const char *, ...), vsnprintf(char *, size_t, const char *, va_list);
+int sscanf(const char *, const char *, ...);
+int puts(const char *), fputs(const char *, FILE *), putchar(int), fputc(int, FILE *);
+int fflush(FILE *);
 #define EOF (-1)
 #define _FDEV_SETUP_WRITE 2
 #define _FDEV_SETUP_RW 3
@@ -24,6 +33,9 @@ typedef tremaux_file FILE;
 #define EXIT_FAILURE 1
 void *malloc(size_t), *calloc(size_t, size_t), *realloc(void *, size_t);
 void free(void *);
+__attribute__((noreturn)) void exit(int), abort(void);
+int rand(void);
+void srand(unsigned);
 int(abs)(int), atoi(const char *);
 long atol(const char *), labs(long), strtol(const char *, char **, int);
 unsigned long strtoul(const char *, char **, int);
@@ -35,6 +47,8 @@ div_t div(int, int);
 void *bsearch(const void *, const void *, size_t, size_t, int (*)(const void *, const void *));
 void qsort(void *, size_t, size_t, int (*)(const void *, const void *));
 char *dtostrf(double value, signed char width, unsigned char places, char *text);
+char *itoa(int, char *, int), *utoa(unsigned, char *, int);
+char *ltoa(long, char *, int), *ultoa(unsigned long, char *, int);
 
 void *memcpy(void *, const void *, size_t), *memmove(void *, const void *, size_t);
 void *memset(void *, int, size_t), *memchr(const void *, int, size_t);
@@ -67,16 +81,40 @@ int isalnum(int), isalpha(int), isblank(int), iscntrl(int), isdigit(int), isgrap
 #define isinf(x) __builtin_isinf((double)(x))
 #define isfinite(x) __builtin_isfinite((double)(x))
 #define signbit(x) __builtin_signbit((double)(x))
-#define TREMAUX_MATH(T, f)                                                                       \
-  T sin##f(T), cos##f(T), tan##f(T), asin##f(T), acos##f(T), atan##f(T), sinh##f(T), cosh##f(T), \
-      tanh##f(T), exp##f(T), log##f(T), log10##f(T), sqrt##f(T), cbrt##f(T), fabs##f(T),         \
-      floor##f(T), ceil##f(T), trunc##f(T), round##f(T), atan2##f(T, T), pow##f(T, T),           \
-      fmod##f(T, T), hypot##f(T, T), fmin##f(T, T), fmax##f(T, T), fdim##f(T, T),                \
-      copysign##f(T, T)
-TREMAUX_MATH(double, );
-TREMAUX_MATH(float, f);
-long lround(double), lroundf(float), lrint(double), lrintf(float);
-double modf(double, double *), ldexp(double, int);
+// A double is a float here.
+#define TREMAUX_MATH(Result, name, ...) \
+  Result(name)(__VA_ARGS__) __asm__(#name "f"), name##f(__VA_ARGS__)
+TREMAUX_MATH(double, sin, double);
+TREMAUX_MATH(double, cos, double);
+TREMAUX_MATH(double, tan, double);
+TREMAUX_MATH(double, asin, double);
+TREMAUX_MATH(double, acos, double);
+TREMAUX_MATH(double, atan, double);
+TREMAUX_MATH(double, sinh, double);
+TREMAUX_MATH(double, cosh, double);
+TREMAUX_MATH(double, tanh, double);
+TREMAUX_MATH(double, exp, double);
+TREMAUX_MATH(double, log, double);
+TREMAUX_MATH(double, log10, double);
+TREMAUX_MATH(double, sqrt, double);
+TREMAUX_MATH(double, cbrt, double);
+TREMAUX_MATH(double, fabs, double);
+TREMAUX_MATH(double, floor, double);
+TREMAUX_MATH(double, ceil, double);
+TREMAUX_MATH(double, trunc, double);
+TREMAUX_MATH(double, round, double);
+TREMAUX_MATH(double, atan2, double, double);
+TREMAUX_MATH(double, pow, double, double);
+TREMAUX_MATH(double, fmod, double, double);
+TREMAUX_MATH(double, hypot, double, double);
+TREMAUX_MATH(double, fmin, double, double);
+TREMAUX_MATH(double, fmax, double, double);
+TREMAUX_MATH(double, fdim, double, double);
+TREMAUX_MATH(double, copysign, double, double);
+TREMAUX_MATH(double, modf, double, double *);
+TREMAUX_MATH(double, ldexp, double, int);
+TREMAUX_MATH(long, lround, double);
+TREMAUX_MATH(long, lrint, double);
 static inline double square(double x) { return x * x; }
 
 #ifdef __cplusplus

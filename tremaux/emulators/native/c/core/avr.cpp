@@ -11,7 +11,9 @@ namespace tremaux {
 namespace {
 
 constexpr int REGISTER_COUNT = 0x130;
-alignas(8) uint8_t io[REGISTER_COUNT], known[REGISTER_COUNT];
+constexpr int REGISTERS_END = NUM_DIGITAL_PINS > 20 ? REGISTER_COUNT : 0x100;  // then comes the RAM
+constexpr uint8_t *io = tremaux_memory;
+alignas(8) uint8_t known[REGISTER_COUNT];
 bool registers_used, ports_watched;
 
 // A register's name gives its address in this file.
@@ -240,7 +242,7 @@ void chip_sync() {
   if (chip_ports_changed()) sync_ports();
   known[SREG] = io[SREG];
   uint64_t differences = 0;
-  for (int address = 0x30; address < REGISTER_COUNT; address += 8) {
+  for (int address = 0x30; address < REGISTERS_END; address += 8) {
     uint64_t is, was;
     __builtin_memcpy(&is, io + address, 8), __builtin_memcpy(&was, known + address, 8);
     differences |= is ^ was;

@@ -17,7 +17,10 @@ Nanos watchdog_time;
 uint8_t status;
 
 constexpr int PORT_WIDTH = NUM_DIGITAL_PINS == 48 ? 16 : 32, PORT_COUNT = 3;
-uint32_t inputs[PORT_COUNT], outputs[PORT_COUNT], known_outputs[PORT_COUNT];
+// The sketch keeps pointers to the ports, so they lie in its memory.
+uint32_t *const inputs = reinterpret_cast<uint32_t *>(tremaux_memory + 0x800);
+uint32_t *const outputs = inputs + PORT_COUNT;
+uint32_t known_outputs[PORT_COUNT];
 bool ports_watched;
 
 // An ESP32's converter reads 0 up to MIN_MV, is straight up to KNEE_MV, and then climbs faster.
@@ -38,7 +41,7 @@ volatile uint8_t &status_register = status;
 void chip_boot() {}
 
 bool chip_ports_changed() {
-  return ports_watched && memcmp(outputs, known_outputs, sizeof outputs);
+  return ports_watched && memcmp(outputs, known_outputs, sizeof known_outputs);
 }
 
 void chip_sync() {
@@ -46,7 +49,7 @@ void chip_sync() {
     bool latch = outputs[digitalPinToPort(pin)] & digitalPinToBitMask(pin);
     if (latch != pins[pin].latch) set_pin(pin, pins[pin].mode, latch);
   }
-  if (ports_watched) memcpy(known_outputs, outputs, sizeof outputs);
+  if (ports_watched) memcpy(known_outputs, outputs, sizeof known_outputs);
 }
 
 void chip_show_pin(int pin, bool) {
@@ -67,27 +70,25 @@ void chip_yield(Nanos until) { wait_until(until); }
 void chip_preempt() {}
 #endif
 
-uint64_t uptime_us() {
+extern "C" uint64_t tremaux_uptime_us() {
   spend();
   return (now - booted) / MICROSECOND;
 }
 
-void restart() { reboot(); }
-
-int claim_timer() {
+extern "C" int tremaux_claim_timer() {
   static int next = FIRST_TIMER;
   if (next > LAST_TIMER) fail("it starts more than %d timers", LAST_TIMER - FIRST_TIMER + 1);
   return next++;
 }
 
-void run_timer(int timer, uint64_t after_us, uint64_t period_us, void (*function)(void *),
-               void *argument) {
+extern "C" void tremaux_run_timer(int timer, uint64_t after_us, uint64_t period_us,
+                                  void (*function)(void *), void *argument) {
   spend();
   handlers[timer] = {function, argument};
   set_alarm(timer, function ? now + after_us * MICROSECOND : NEVER, period_us * MICROSECOND);
 }
 
-void feed_watchdog() {
+extern "C" void tremaux_feed_watchdog() {
   spend();
   set_alarm(WATCHDOG_ALARM, watchdog_time ? now + watchdog_time : NEVER, 0, [] {
     warn("the watchdog reset the board.");
@@ -95,9 +96,9 @@ void feed_watchdog() {
   });
 }
 
-void watchdog(uint32_t ms) {
+extern "C" void tremaux_watchdog(uint32_t ms) {
   watchdog_time = ms * MILLISECOND;
-  feed_watchdog();
+  tremaux_feed_watchdog();
 }
 
 double sample(int pin) {

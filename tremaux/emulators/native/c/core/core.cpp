@@ -1,11 +1,13 @@
-// The whole core as one unit, which compiles once for each board.
+// The part of the core that runs on this computer, as one unit, which compiles once for each board.
 #include "machine.cpp"
 
+#include "clock.cpp"
 #include "direct.cpp"
-#include "faults.cpp"
+#include "format.cpp"
+#include "memory.cpp"
 #include "pins.cpp"
+#include "runtime.cpp"
 #include "serial.cpp"
-#include "text.cpp"
 #include "wire.cpp"
 #ifdef ARDUINO_ARCH_ESP32
 #include "chip32.cpp"

@@ -97,11 +97,14 @@ struct hw_timer_t {
 
   void update() {
     Handler handler = plain_handler(enabled ? function : nullptr);
-    run_timer(number, period_us, repeats ? period_us : 0, handler.function, handler.argument);
+    tremaux_run_timer(number, period_us, repeats ? period_us : 0, handler.function,
+                      handler.argument);
   }
 };
 
-hw_timer_t *timerBegin(uint32_t hz) { return new hw_timer_t{claim_timer(), max(hz, 1u)}; }
+hw_timer_t *timerBegin(uint32_t hz) {
+  return new (system_memory(sizeof(hw_timer_t))) hw_timer_t{tremaux_claim_timer(), max(hz, 1u)};
+}
 
 void timerAttachInterrupt(hw_timer_t *timer, void (*function)(), bool) {
   timer->function = function;

@@ -22,8 +22,6 @@ Alarm alarms[INTERRUPT_COUNT];
 uint64_t armed, pending;
 Nanos due, alarm_due = NEVER, last_call;
 bool running, hanging;
-const char *call_file;
-int call_line;
 
 void plan_alarms() {
   alarm_due = NEVER;
@@ -56,6 +54,7 @@ void catch_up() {
     chip_boot();
   }
   chip_sync();
+  note_interrupt_mask();
   wiring_play(now);
   if (alarm_due <= now) fire_alarms();
   due = wiring_due() < alarm_due ? wiring_due() : alarm_due;
@@ -70,10 +69,13 @@ void serve_interrupt() {
     fail("its interrupts come faster than they end, and the stack overflowed");
   }
   if (!handler.nests) status_register = status_register & 0x7F;
+  note_interrupt_mask();
   Nanos began = now;
-  now += CALL_TIME, interrupts_served++;
-  handler.function(handler.argument);
+  // It waits for the instruction in hand, so no loop stays in step with its interrupts.
+  now += CALL_TIME + (++interrupts_served * 2654435761u >> 24) * BLOCK_TIME / 256;
+  call_interrupt(handler.function, handler.argument);
   status_register = status_register | 0x80;
+  note_interrupt_mask();
   if (!--interrupt_depth) interrupt_time += now - began;
   catch_up();
 }
@@ -130,6 +132,7 @@ void wait_until(Nanos time) {
   while (now < time) wait_for_event(time);
 }
 
+bool is_due(Nanos time) { return now + time >= due; }
 void request_service() { due = 0; }
 
 void raise_interrupt(int number) {
@@ -187,16 +190,14 @@ void fail(const char *format, ...) {
 
 void reboot() { wiring_restart(now); }
 
-Here::Here(const char *file, int line) { call_file = file, call_line = line; }
-
 }  // namespace tremaux
 
 using namespace tremaux;
 
 extern "C" {
 
-void __sanitizer_cov_trace_pc() {
-  now += BLOCK_TIME, call_file = nullptr;
+void tremaux_tick(uint32_t nanos) {
+  now += nanos;
   if (now >= due || chip_ports_changed()) service();
 }
 
@@ -214,36 +215,28 @@ void processor_slice_ends(Nanos) {
        last_call / 1e9, int(STUCK_TIME / SECOND));
 }
 
-const char *processor_place() {
-  static char place[256];
-  if (!call_file) return "";
-  snprintf(place, sizeof place, "%s:%d", call_file + 2 * !strncmp(call_file, "./", 2), call_line);
-  return place;
-}
-
 void tremaux_reboot() { reboot(); }
 void processor_hang() { hanging = true; }
-void processor_measure_ram() {}
 
-void tremaux_interrupts(int enabled) {
+void tremaux_interrupts(uint8_t enabled) {
   spend(BLOCK_TIME);
   status_register = enabled ? status_register | 0x80 : status_register & 0x7F;
+  note_interrupt_mask();
   if (enabled && pending) service();
 }
 
-int tremaux_interrupts_enabled() { return status_register >> 7; }
+uint8_t tremaux_interrupts_enabled() { return status_register >> 7; }
 
-void tremaux_exit(int) {
+void tremaux_exit() {
   serial_drain();
   wiring_end();
 }
 
-void tremaux_entry();  // written for each sketch: it calls setup and loop, or main
-
 }  // extern "C"
 
 int main() {
+  load_image();
   spend(0);
-  tremaux_entry();
-  tremaux_exit(0);
+  tremaux_image.functions[0](0);
+  tremaux_exit();
 }

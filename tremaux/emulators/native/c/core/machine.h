@@ -1,11 +1,15 @@
 // The native processor: a simulated clock, interrupts and pins, under the Arduino API.
 //
-// The compiler makes each basic block of the sketch call __sanitizer_cov_trace_pc, which moves the
+// Each basic block of the sketch calls tremaux_tick, which moves the
 // clock on. So time passes, and interrupts come, even in a loop that calls nothing.
 #pragma once
 #include <Arduino.h>
 
+#include "memory.h"
 #include "wiring.h"
+
+extern "C" void tremaux_tick(uint32_t nanos);
+inline void *operator new(size_t, void *place) noexcept { return place; }
 
 namespace tremaux {
 
@@ -33,16 +37,20 @@ void spend(Nanos time = CALL_TIME);
 void wait_until(Nanos time);
 // Waits for the next edge, alarm or slice, but not past `limit`.
 void wait_for_event(Nanos limit = NEVER);
+// Whether anything may happen within that time.
+bool is_due(Nanos time);
+void note_interrupt_mask();
 // Has the next basic block look at registers, alarms and pending interrupts.
 void request_service();
 
 __attribute__((format(printf, 1, 2))) void warn(const char *format, ...);
 [[noreturn]] __attribute__((format(printf, 1, 2))) void fail(const char *format, ...);
 [[noreturn]] void reboot();
+const char *here();  // "sketch.ino:12: ", for the start of a message, or ""
 
 // The lowest number is served first.
 constexpr int INTERRUPT_COUNT = 64;
-struct Handler {
+struct Handler {  // for call_sketch
   void (*function)(void *);
   void *argument;
   bool nests;
@@ -55,15 +63,19 @@ extern Nanos interrupt_time;  // spent in handlers so far, those of the serial p
 void raise_interrupt(int number);
 void cancel_interrupt(int number);
 inline Handler plain_handler(void (*function)(), bool nests = false) {
-  if (!function) return {};
-  return {[](void *plain) { reinterpret_cast<void (*)()>(plain)(); },
-          reinterpret_cast<void *>(function), nests};
+  return {reinterpret_cast<void (*)(void *)>(function), nullptr, nests};
 }
 
 // An alarm shares its number with the interrupt that it raises, unless it has a `callback` of its
 // own.
 void set_alarm(int number, Nanos at, Nanos period = 0, void (*callback)() = nullptr);
 inline void clear_alarm(int number) { set_alarm(number, NEVER); }
+
+struct Counter {
+  void update();
+  int a, b, phase;
+  int64_t edges;
+};
 
 struct Pin {
   uint8_t mode;

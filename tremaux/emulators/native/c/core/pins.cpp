@@ -1,6 +1,4 @@
-// Digital pins, time and arithmetic: the part of the Arduino API that is the same on every chip.
-#include <Servo.h>
-
+// Digital pins: the part of the Arduino API that is the same on every chip.
 #include "machine.h"
 
 using namespace tremaux;
@@ -22,13 +20,7 @@ bool wait_for_level(int pin, bool level, Nanos limit) {
   return true;
 }
 
-uint32_t random_state = 1;
-
-// Park and Miller's generator, which is also avr-libc's.
-int32_t next_random() {
-  random_state = uint64_t(random_state ? random_state : 123459876) * 16807 % 2147483647;
-  return random_state;
-}
+Counter counters[PIN_COUNT];
 
 }  // namespace
 
@@ -97,128 +89,62 @@ uint8_t shiftIn(uint8_t data, uint8_t clock, uint8_t order) {
   return value;
 }
 
-uint32_t millis() {
-  spend(IS_AVR ? CALL_TIME / 2 : CALL_TIME);
-  return (now - booted) / MILLISECOND;
-}
-
-uint32_t micros() {
-  spend();
-  return (now - booted) / MICROSECOND & (IS_AVR ? ~3u : ~0u);
-}
-
-void delay(uint32_t ms) {
-  spend();
-  chip_yield(now + ms * MILLISECOND);
-}
-
-void delayMicroseconds(uint32_t us) {
-  spend(0);
-  wait_until(now + (IS_AVR ? uint16_t(us) : us) * MICROSECOND);
-}
-
-void tremaux_wait_us(double us) {
-  spend(0);
-  if (us > 0) wait_until(now + Nanos(us * MICROSECOND));
-}
-
-// The core's own timer wakes an AVR about every millisecond.
-void tremaux_sleep() {
-  spend(0);
-  constexpr Nanos TICK = 1024 * MICROSECOND;
-  Nanos limit = now + TICK - (now - booted) % TICK;
-  for (uint32_t served = interrupts_served; now < limit && served == interrupts_served;) {
-    wait_for_event(limit);
-  }
-}
-
 void tremaux_between_loops() {
   now += CALL_TIME / 2;
   spend(0);
 }
 
-int tremaux_rand() { return next_random() & (IS_AVR ? 0x7FFF : 0x7FFFFFFF); }
-void tremaux_srand(uint32_t seed) { random_state = seed; }
-
-}  // extern "C"
-
-int32_t tremaux_random() { return next_random(); }
-int32_t tremaux_random(int32_t limit) { return limit ? next_random() % limit : 0; }
-
-int32_t tremaux_random(int32_t low, int32_t limit) {
-  return low < limit ? low + tremaux_random(limit - low) : low;
+void tremaux_yield() {
+  spend();
+  chip_yield(now);
 }
 
-void randomSeed(uint32_t seed) {
-  if (seed) random_state = seed;
-}
-
-int32_t map(int32_t value, int32_t from_low, int32_t from_high, int32_t low, int32_t high) {
-  if (from_low == from_high) return -1;
-  int32_t scaled = (int64_t(value) - from_low) * (int64_t(high) - low);
-  return int64_t(scaled) / (int64_t(from_high) - from_low) + low;
-}
-
-void tone(uint8_t pin, uint32_t hz, uint32_t ms, Here) {
+void tremaux_tone(uint8_t pin, uint32_t hz, uint32_t ms) {
   spend(0);
   chip_tone(pin, hz, ms);
   pinMode(pin, OUTPUT);
 }
 
-void noTone(uint8_t pin) {
+void tremaux_no_tone(uint8_t pin) {
   spend(0);
   chip_no_tone(pin);
   digitalWrite(pin, LOW);
 }
 
-uint8_t Servo::attach(int pin, int min_us, int max_us, Here) {
+bool tremaux_servo_attach(uint8_t pin) {
   pinMode(pin, OUTPUT);
-  if (pin < 0 || pin >= NUM_DIGITAL_PINS) return INVALID_SERVO;
-  pin_ = pin, min_us_ = min_us, max_us_ = max_us;
-  chip_servo_attached(pin);
-  wiring_servo(pin, pulse_us_, now);
-  return IS_AVR ? 0 : 1;
+  if (pin < NUM_DIGITAL_PINS) chip_servo_attached(pin);
+  return pin < NUM_DIGITAL_PINS;
 }
 
-void Servo::detach() {
+void tremaux_servo_pulse(uint8_t pin, int32_t pulse_us) {
   spend();
-  if (attached()) wiring_servo(pin_, 0, now);
-  pin_ = -1;
+  wiring_servo(pin, pulse_us, now);
 }
 
-void Servo::writeMicroseconds(int pulse_us) {
+void tremaux_counter_start(uint8_t a, uint8_t b) {
   spend();
-  pulse_us = constrain(pulse_us, min_us_, max_us_);
-  if (attached() && pulse_us != pulse_us_) wiring_servo(pin_, pulse_us, now);
-  pulse_us_ = pulse_us;
-}
-
-void Counter::watch(int a, int b) {
-  spend();
-  a_ = a, b_ = b;
+  if (!exists(a)) return;
+  Counter &counter = counters[a] = {a, b};
   for (int pin : (int[]){a, b}) {
-    if (pin < 0 || !exists(pin)) return;
-    pins[pin].counter = this;
+    if (!exists(pin)) continue;
+    pins[pin].counter = &counter;
     wiring_note_read(pin);
   }
-  update();
-  edges_ = 0;
+  counter.update();
+  counter.edges = 0;
 }
+
+int64_t tremaux_counter_edges(uint8_t a) {
+  spend();
+  return a < PIN_COUNT ? counters[a].edges : 0;
+}
+
+}  // extern "C"
 
 void Counter::update() {
-  bool a = pins[a_].level, b = b_ >= 0 && b_ < PIN_COUNT && pins[b_].level;
-  int phase = 2 * a + (a != b), turn = (phase - phase_) & 3;
-  edges_ += (turn == 1) - (turn == 3);
-  phase_ = phase;
-}
-
-int64_t Counter::edges() {
-  spend();
-  return edges_;
-}
-
-Counter::~Counter() {
-  for (Pin &pin : pins) {
-    if (pin.counter == this) pin.counter = nullptr;
-  }
+  bool high_a = pins[a].level, high_b = b < PIN_COUNT && pins[b].level;
+  int next = 2 * high_a + (high_a != high_b), turn = (next - phase) & 3;
+  edges += (turn == 1) - (turn == 3);
+  phase = next;
 }

@@ -17,6 +17,7 @@ using namespace tremaux;
 struct tremaux_task {
   TaskFunction_t function;
   void *argument;
+  Stack stack;
   Nanos wakes;
   bool suspended;
   tremaux_queue *waits_on;
@@ -37,7 +38,9 @@ namespace {
 constexpr int MAX_TASKS = 24, TURN_ALARM = INTERRUPT_COUNT - 2;
 constexpr size_t STACK_BYTES = 1 << 20;
 
-tremaux_task tasks[MAX_TASKS], *current = tasks;
+// The sketch holds pointers to tasks and queues, so they lie in its memory.
+auto *const tasks = static_cast<tremaux_task *>(system_memory(MAX_TASKS * sizeof(tremaux_task)));
+tremaux_task *current = tasks;
 int task_count = 1;
 bool turn_over, choosing;
 
@@ -80,7 +83,7 @@ void switch_to(tremaux_task *task) {
 #endif
 
 void run_task(void *) {
-  current->function(current->argument);
+  call_sketch(current->function, current->argument);
   fail("a task returned, which FreeRTOS does not allow. End it with vTaskDelete(NULL)");
 }
 
@@ -94,7 +97,7 @@ void schedule() {
       if (task->suspended) continue;
       if (task->wakes <= now) {
         choosing = turn_over = false;
-        if (task != current) switch_to(task);
+        if (task != current) current->stack = swap_stack(task->stack), switch_to(task);
         return;
       }
       earliest = min(earliest, task->wakes);
@@ -116,8 +119,8 @@ bool await(tremaux_queue *queue, TickType_t ticks, Condition ready) {
 }
 
 void wake_waiters(tremaux_queue *queue) {
-  for (tremaux_task &task : tasks) {
-    if (task.waits_on == queue) task.wakes = 0;
+  for (tremaux_task *task = tasks; task < tasks + task_count; task++) {
+    if (task->waits_on == queue) task->wakes = 0;
   }
 }
 
@@ -139,14 +142,15 @@ void tremaux_critical(int step) {
   if (!(depth += step)) tremaux_interrupts(was_enabled);
 }
 
-BaseType_t xTaskCreatePinnedToCore(TaskFunction_t function, const char *, uint32_t, void *argument,
-                                   UBaseType_t, TaskHandle_t *handle, BaseType_t) {
+BaseType_t xTaskCreatePinnedToCore(TaskFunction_t function, const char *, uint32_t stack_bytes,
+                                   void *argument, UBaseType_t, TaskHandle_t *handle, BaseType_t) {
   spend();
-  if (task_count == MAX_TASKS) return pdFAIL;
+  Stack stack = task_count < MAX_TASKS ? new_stack(stack_bytes) : Stack{};
+  if (!stack.top) return pdFAIL;
   tremaux_task *task = tasks + task_count++;
-  task->function = function, task->argument = argument;
+  task->function = function, task->argument = argument, task->stack = stack;
   start_thread(task);
-  if (handle) *handle = task;
+  if (uint32_t address = tremaux_address(task); handle) memcpy(handle, &address, sizeof address);
   set_alarm(TURN_ALARM, now + MILLISECOND, MILLISECOND, [] { turn_over = true; });
   return pdPASS;
 }
@@ -165,7 +169,8 @@ void vTaskDelayUntil(TickType_t *last_wake, TickType_t period) {
 }
 
 QueueHandle_t xQueueCreate(UBaseType_t length, UBaseType_t item_size) {
-  return new tremaux_queue{length, item_size, 0, new uint8_t[length * item_size]};
+  auto *items = static_cast<uint8_t *>(calloc(length, item_size));
+  return new (system_memory(sizeof(tremaux_queue))) tremaux_queue{length, item_size, 0, items};
 }
 
 BaseType_t xQueueSend(QueueHandle_t queue, const void *item, TickType_t wait) {

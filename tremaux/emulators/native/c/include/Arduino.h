@@ -1,6 +1,7 @@
 // The Arduino API, in simulated time.
 //
-// The sizes are spelt out here, since rewrite.py narrows `int` and `long` only in the user's files.
+// The core, which runs on this computer, includes this too. So what it defines takes no `long` or
+// `double`, whose sizes differ between the two.
 #pragma once
 #include <ctype.h>
 #include <math.h>
@@ -16,6 +17,7 @@
 #endif
 
 #include "avr/pgmspace.h"
+#include "binary.h"
 #include "pins_arduino.h"
 
 #define Arduino_h
@@ -53,7 +55,7 @@
 #define sq(x) ((x) * (x))
 #define constrain(x, low, high) ((x) < (low) ? (low) : (x) > (high) ? (high) : (x))
 
-#define bit(n) (1U << (n))
+#define bit(n) (1UL << (n))
 #define _BV(n) (1 << (n))
 #define bitRead(value, n) (((value) >> (n)) & 1)
 #define bitSet(value, n) ((value) |= bit(n))
@@ -65,7 +67,7 @@
 
 #define interrupts() tremaux_interrupts(1)
 #define noInterrupts() tremaux_interrupts(0)
-#define clockCyclesPerMicrosecond() (F_CPU / 1000000)
+#define clockCyclesPerMicrosecond() (F_CPU / 1000000L)
 #define clockCyclesToMicroseconds(cycles) ((cycles) / clockCyclesPerMicrosecond())
 #define microsecondsToClockCycles(us) ((us) * clockCyclesPerMicrosecond())
 #define NOT_AN_INTERRUPT -1
@@ -73,7 +75,7 @@
 
 typedef uint8_t byte;
 typedef bool boolean;
-typedef uint16_t word;
+typedef unsigned word;
 
 #ifdef __cplusplus
 extern "C" {
@@ -93,27 +95,19 @@ void detachInterrupt(uint8_t interrupt);
 uint32_t millis(void);
 uint32_t micros(void);
 void delay(uint32_t ms);
-void delayMicroseconds(uint32_t us);
+void delayMicroseconds(unsigned us);
 char *dtostrf(double value, signed char width, unsigned char places, char *text);
 
-uint32_t tremaux_pulse_in(uint8_t pin, uint8_t level, uint32_t timeout_us, bool counts_loops);
 void tremaux_release_pwm(uint8_t pin);
-void tremaux_interrupts(int enabled);
-int tremaux_interrupts_enabled(void);
-void tremaux_wait_us(double us);
-void tremaux_sleep(void);
+#ifndef __AVR__
+char *itoa(int, char *, int), *utoa(unsigned, char *, int);
+char *ltoa(long, char *, int), *ultoa(unsigned long, char *, int);
+#endif
 
-static inline void yield(void) { delay(0); }
+static inline void yield(void) { tremaux_yield(); }
 
 #ifdef __cplusplus
 }
-
-namespace tremaux {
-// As a default argument, it notes the caller's file and line for warnings.
-struct Here {
-  Here(const char *file = __builtin_FILE(), int line = __builtin_LINE());
-};
-}  // namespace tremaux
 
 void setup();
 void loop();
@@ -125,13 +119,13 @@ inline uint32_t pulseInLong(uint8_t pin, uint8_t level, uint32_t timeout_us = 10
   return tremaux_pulse_in(pin, level, timeout_us, false);
 }
 
-void tone(uint8_t pin, uint32_t hz, uint32_t ms = 0, tremaux::Here = {});
-void noTone(uint8_t pin);
-int32_t map(int32_t value, int32_t from_low, int32_t from_high, int32_t low, int32_t high);
-void randomSeed(uint32_t seed);
-int32_t tremaux_random();
-int32_t tremaux_random(int32_t limit);
-int32_t tremaux_random(int32_t low, int32_t limit);
+inline void tone(uint8_t pin, unsigned hz, uint32_t ms = 0) { tremaux_tone(pin, hz, ms); }
+inline void noTone(uint8_t pin) { tremaux_no_tone(pin); }
+long map(long value, long from_low, long from_high, long low, long high);
+void randomSeed(unsigned long seed);
+long tremaux_random();
+long tremaux_random(long limit);
+long tremaux_random(long low, long limit);
 #define random(...) tremaux_random(__VA_ARGS__)
 
 inline uint16_t makeWord(uint16_t value) { return value; }
@@ -153,23 +147,6 @@ inline bool isUpperCase(int c) { return isupper(c); }
 inline bool isWhitespace(int c) { return c == ' ' || c == '\t'; }
 inline int toLowerCase(int c) { return tolower(c); }
 inline int toUpperCase(int c) { return toupper(c); }
-
-namespace tremaux {
-
-// Counts the edges of a quadrature encoder, as a chip's pulse counter does.
-class Counter {
- public:
-  ~Counter();
-  void watch(int a, int b);
-  void update();
-  int64_t edges();
-
- private:
-  int a_ = 0, b_ = 0, phase_ = 0;
-  int64_t edges_ = 0;
-};
-
-}  // namespace tremaux
 #endif
 
 #ifdef __AVR__
@@ -178,13 +155,13 @@ class Counter {
 #define min(a, b) ((a) < (b) ? (a) : (b))
 #define max(a, b) ((a) > (b) ? (a) : (b))
 #define abs(x) ((x) > 0 ? (x) : -(x))
-#define round(x) ((int32_t)((x) >= 0 ? (x) + 0.5 : (x) - 0.5))
+#define round(x) ((long)((x) >= 0 ? (x) + 0.5 : (x) - 0.5))
 #define DEFAULT 1
 #define EXTERNAL 0
 #else
 #include "tremaux_chip32.h"
 #endif
 
-#ifdef __cplusplus
+#if defined(__cplusplus) && !defined(TREMAUX_CORE)
 #include "HardwareSerial.h"
 #endif

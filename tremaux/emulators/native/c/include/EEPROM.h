@@ -20,12 +20,12 @@ class EEPROMClass {
     void update(uint8_t value) { eeprom.update(address, value); }
   };
 
-  bool begin(size_t size = 0);
-  bool commit();
+  bool begin(size_t size = 0) { return tremaux_eeprom_begin(size); }
+  bool commit() { return tremaux_eeprom_commit(); }
   void end() { commit(); }
-  uint16_t length();
-  uint8_t read(int address);
-  void write(int address, uint8_t value);
+  uint16_t length() { return tremaux_eeprom_length(); }
+  uint8_t read(int address) { return tremaux_eeprom_read(address); }
+  void write(int address, uint8_t value) { tremaux_eeprom_write(address, value); }
   void update(int address, uint8_t value) {
     if (read(address) != value) write(address, value);
   }
@@ -64,8 +64,10 @@ class EEPROMClass {
 extern EEPROMClass EEPROM;
 
 #ifdef ARDUINO_ARCH_STM32
+extern "C" {
 void eeprom_buffer_fill();
 void eeprom_buffer_flush();
 uint8_t eeprom_buffered_read_byte(uint32_t address);
 void eeprom_buffered_write_byte(uint32_t address, uint8_t value);
+}
 #endif

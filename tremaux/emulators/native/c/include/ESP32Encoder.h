@@ -18,15 +18,15 @@ class ESP32Encoder {
   void setFilter(uint16_t) {}
 
  private:
-  void attach(int a, int b, int shift) { counter_.watch(a, b), shift_ = shift; }
-  int64_t counted() { return counter_.edges() >> shift_; }
+  void attach(int a, int b, int shift) { tremaux_counter_start(a_ = a, b), shift_ = shift; }
+  int64_t counted() { return tremaux_counter_edges(a_) >> shift_; }
   void pause(bool paused) {
     int64_t count = getCount();
     paused_ = paused;
     setCount(count);
   }
 
-  tremaux::Counter counter_;
+  uint8_t a_ = 255;
   int64_t offset_ = 0;
   int shift_ = 0;
   bool paused_ = false;

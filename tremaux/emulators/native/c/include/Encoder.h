@@ -4,18 +4,18 @@
 
 class Encoder {
  public:
-  Encoder(uint8_t a, uint8_t b) {
+  Encoder(uint8_t a, uint8_t b) : a_(a) {
     pinMode(a, INPUT_PULLUP), pinMode(b, INPUT_PULLUP);
-    counter_.watch(a, b);
+    tremaux_counter_start(a, b);
   }
-  int32_t read() { return counter_.edges() + offset_; }
-  void write(int32_t count) { offset_ = count - counter_.edges(); }
+  int32_t read() { return tremaux_counter_edges(a_) + offset_; }
+  void write(int32_t count) { offset_ = count - tremaux_counter_edges(a_); }
   int32_t readAndReset() {
     int32_t count = read();
     return offset_ -= count, count;
   }
 
  private:
-  tremaux::Counter counter_;
+  uint8_t a_;
   int32_t offset_ = 0;
 };

@@ -1,49 +1,37 @@
 #pragma once
 #include "Stream.h"
 
-#ifdef __AVR__
-#define SERIAL_RX_BUFFER_SIZE 64
-#else
-#define SERIAL_RX_BUFFER_SIZE 256
-#endif
-#define SERIAL_TX_BUFFER_SIZE SERIAL_RX_BUFFER_SIZE
+#define SERIAL_RX_BUFFER_SIZE TREMAUX_SERIAL_BUFFER
+#define SERIAL_TX_BUFFER_SIZE TREMAUX_SERIAL_BUFFER
 #define SERIAL_8N1 6
 
 namespace tremaux {
-
-struct Uart;
-void console_write(uint8_t byte);
-
-class ByteQueue {
- public:
-  int size() const { return uint8_t(head_ - tail_); }
-  uint8_t front() const { return bytes_[tail_]; }
-  uint8_t pop() { return bytes_[tail_++]; }
-  void push(uint8_t byte) { bytes_[head_++] = byte; }
-
- private:
-  uint8_t bytes_[256] = {}, head_ = 0, tail_ = 0;
+// Marks one of the board's own ports or buses.
+struct Numbered {
+  uint8_t number;
 };
-
 }  // namespace tremaux
 
 class HardwareSerial : public Stream {
  public:
   constexpr HardwareSerial(int = 0, int = 0) {}
+  constexpr explicit HardwareSerial(tremaux::Numbered port) : port_(port.number) {}
   void begin(uint32_t baud = 115200, uint32_t = 0, int rx = -1, int tx = -1, bool = false,
-             uint32_t = 0, uint32_t = 0, tremaux::Here = {});
-  void end();
-  int available() override;
-  int peek() override;
-  int read() override;
-  int availableForWrite() override;
-  void flush() override;
-  size_t write(uint8_t byte) override;
+             uint32_t = 0, uint32_t = 0) {
+    if (rx >= 0 || tx >= 0) setRx(rx), setTx(tx);
+    tremaux_serial_open(port(), baud);
+  }
+  void end() { tremaux_serial_close(port()); }
+  int available() override { return tremaux_serial_available(port()); }
+  int peek() override { return tremaux_serial_read(port(), true); }
+  int read() override { return tremaux_serial_read(port(), false); }
+  int availableForWrite() override { return tremaux_serial_room(port()); }
+  void flush() override { tremaux_serial_flush(port()); }
+  size_t write(uint8_t byte) override { return tremaux_serial_write(port(), byte), 1; }
   TREMAUX_WRITE_OVERLOADS
   operator bool() const { return true; }
-  bool opened() const { return byte_time_; }
-  void setRx(int pin) { rx_ = uint8_t(pin); }
-  void setTx(int pin) { tx_ = uint8_t(pin); }
+  void setRx(int pin) { tremaux_serial_set_pin(port(), false, pin); }
+  void setTx(int pin) { tremaux_serial_set_pin(port(), true, pin); }
   void setRX(int pin) { setRx(pin); }
   void setTX(int pin) { setTx(pin); }
   void setRxBufferSize(size_t) {}
@@ -51,11 +39,12 @@ class HardwareSerial : public Stream {
   void setDebugOutput(bool) {}
 
  private:
-  friend struct tremaux::Uart;
-  tremaux::ByteQueue received_, sending_;
-  uint64_t byte_time_ = 0, next_sent_ = 0;
-  int16_t tx_ = -1, rx_ = -1;  // the board's own, until they are set
-  bool lost_tx_ = false, lost_rx_ = false;
+  static constexpr uint8_t UNCLAIMED = 255;
+  uint8_t port() { return port_ == UNCLAIMED ? port_ = tremaux_serial_claim() : port_; }
+  uint8_t port_ = UNCLAIMED;
+#ifdef __AVR__
+  uint8_t drivers_ram_[2 * SERIAL_RX_BUFFER_SIZE + 20] = {};  // unused here
+#endif
 };
 
 extern HardwareSerial Serial;

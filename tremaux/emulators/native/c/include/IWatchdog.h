@@ -3,6 +3,6 @@
 #include <Arduino.h>
 
 inline struct IWatchdogClass {
-  void begin(uint32_t us) { tremaux::watchdog((us + 999) / 1000); }
-  void reload() { tremaux::feed_watchdog(); }
+  void begin(uint32_t us) { tremaux_watchdog((us + 999) / 1000); }
+  void reload() { tremaux_feed_watchdog(); }
 } IWatchdog;

@@ -8,12 +8,7 @@
 
 class Servo {
  public:
-  uint8_t attach(int pin, int min_us = MIN_PULSE_WIDTH, int max_us = MAX_PULSE_WIDTH
-#ifdef TREMAUX_NATIVE
-                 ,
-                 tremaux::Here = {}
-#endif
-  );
+  uint8_t attach(int pin, int min_us = MIN_PULSE_WIDTH, int max_us = MAX_PULSE_WIDTH);
   void detach();
   bool attached() { return pin_ >= 0; }
   void write(int value) {  // degrees, or microseconds

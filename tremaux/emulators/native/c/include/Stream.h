@@ -31,13 +31,11 @@ class Print {
   size_t print(const String &text) { return write(text.c_str(), text.length()); }
   size_t print(const Printable &thing) { return thing.printTo(*this); }
   size_t print(char letter) { return write(uint8_t(letter)); }
-  size_t print(int value, int base = DEC) { return print((long long)value, base); }
-  size_t print(long value, int base = DEC) { return print((long long)value, base); }
+  size_t print(int value, int base = DEC) { return print(long(value), base); }
+  size_t print(long value, int base = DEC);
   size_t print(long long value, int base = DEC);
-  size_t print(unsigned value, int base = DEC) { return print((unsigned long long)value, base); }
-  size_t print(unsigned long value, int base = DEC) {
-    return print((unsigned long long)value, base);
-  }
+  size_t print(unsigned value, int base = DEC) { return print((unsigned long)value, base); }
+  size_t print(unsigned long value, int base = DEC);
   size_t print(unsigned long long value, int base = DEC);
   size_t print(double value, int places = 2);
 
@@ -55,7 +53,7 @@ class Print {
   size_t println(unsigned long long value, int base = DEC) { return end_line(print(value, base)); }
   size_t println(double value, int places = 2) { return end_line(print(value, places)); }
 
-  size_t tremaux_printf(const char *format, ...);  // as rewrite.py renames printf
+  size_t printf(const char *format, ...);
 
  protected:
   void setWriteError(int error = 1) { write_error_ = error; }

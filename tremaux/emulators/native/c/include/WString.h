@@ -2,9 +2,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "avr/pgmspace.h"
+
 class __FlashStringHelper;
 #define FPSTR(text) (reinterpret_cast<const __FlashStringHelper *>(text))
-#define F(text) FPSTR(text)
+#define F(text) FPSTR(PSTR(text))
 
 class String {
  public:
@@ -12,12 +14,16 @@ class String {
   String(const char *text, unsigned size) { concat(text, size); }
   String(const __FlashStringHelper *text) : String(reinterpret_cast<const char *>(text)) {}
   String(const String &other) { concat(other); }
+  String(String &&other) : text_(other.text_), size_(other.size_), room_(other.room_) {
+    other.text_ = nullptr, other.size_ = other.room_ = 0;
+  }
   explicit String(char letter) { concat(&letter, letter != 0); }
-  explicit String(int value, int base = 10) : String((long long)value, base) {}
-  explicit String(long value, int base = 10) : String((long long)value, base) {}
+  explicit String(int value, int base = 10)
+      : String(base == 10 ? long(value) : long(unsigned(value)), base) {}
+  explicit String(long value, int base = 10);
   explicit String(long long value, int base = 10);
-  explicit String(unsigned value, int base = 10) : String((unsigned long long)value, base) {}
-  explicit String(unsigned long value, int base = 10) : String((unsigned long long)value, base) {}
+  explicit String(unsigned value, int base = 10) : String((unsigned long)value, base) {}
+  explicit String(unsigned long value, int base = 10);
   explicit String(unsigned long long value, int base = 10);
   explicit String(double value, int places = 2);
   ~String();
@@ -33,7 +39,7 @@ class String {
   }
 
   bool reserve(unsigned size);
-  tremaux::Unsigned length() const { return size_; }
+  unsigned length() const { return size_; }
   bool isEmpty() const { return !size_; }
   void clear() { *this = ""; }
   const char *c_str() const { return text_ ? text_ : ""; }
@@ -45,6 +51,8 @@ class String {
 
   bool concat(const char *text, unsigned size);
   bool concat(const String &other) { return concat(other.c_str(), other.size_); }
+  bool concat(const char *text) { return text && concat(text, strlen(text)); }
+  bool concat(char letter) { return concat(&letter, 1); }
   template <class T>
   bool concat(const T &value) {
     return concat(static_cast<const String &>(String(value)));
@@ -63,8 +71,8 @@ class String {
   }
   friend bool operator==(const String &a, const String &b) { return a.compareTo(b) == 0; }
   friend bool operator!=(const String &a, const String &b) { return a.compareTo(b) != 0; }
-  friend bool operator==(const String &a, const char *b) { return a.equals(b); }
-  friend bool operator!=(const String &a, const char *b) { return !a.equals(b); }
+  friend bool operator==(const String &a, const char *b) { return !strcmp(a.c_str(), b ? b : ""); }
+  friend bool operator!=(const String &a, const char *b) { return !(a == b); }
   friend bool operator<(const String &a, const String &b) { return a.compareTo(b) < 0; }
   friend bool operator>(const String &a, const String &b) { return a.compareTo(b) > 0; }
   friend bool operator<=(const String &a, const String &b) { return a.compareTo(b) <= 0; }
@@ -105,14 +113,16 @@ class String {
 
 typedef String StringSumHelper;
 
-inline String operator+(String left, const String &right) { return left += right; }
+inline String operator+(String left, const String &right) {
+  return left += right, static_cast<String &&>(left);
+}
 
 template <class T, class = decltype(String(*(T *)nullptr))>
-String operator+(const String &left, const T &right) {
-  return String(left) += right;
+String operator+(String left, const T &right) {
+  return left += right, static_cast<String &&>(left);
 }
 
 template <class T, class = typename tremaux::If<__is_arithmetic(T), T>::Type>
 String operator+(T left, const String &right) {
-  return String(left) += right;
+  return String(left) + right;
 }

@@ -15,8 +15,8 @@ inline esp_err_t esp_task_wdt_init(const esp_task_wdt_config_t *config) {
 }
 #define esp_task_wdt_reconfigure esp_task_wdt_init
 inline esp_err_t esp_task_wdt_add(TaskHandle_t) {
-  return tremaux::watchdog(tremaux_task_wdt_ms), ESP_OK;
+  return tremaux_watchdog(tremaux_task_wdt_ms), ESP_OK;
 }
-inline esp_err_t esp_task_wdt_reset() { return tremaux::feed_watchdog(), ESP_OK; }
-inline esp_err_t esp_task_wdt_deinit() { return tremaux::watchdog(0), ESP_OK; }
+inline esp_err_t esp_task_wdt_reset() { return tremaux_feed_watchdog(), ESP_OK; }
+inline esp_err_t esp_task_wdt_deinit() { return tremaux_watchdog(0), ESP_OK; }
 inline esp_err_t esp_task_wdt_delete(TaskHandle_t) { return esp_task_wdt_deinit(); }

@@ -46,9 +46,9 @@ constexpr auto abs(T x) {
 }
 #endif
 
+extern "C" {
 void analogReadResolution(int bits);
 void analogWriteResolution(int bits);
-inline void analogWriteResolution(uint8_t, int bits) { analogWriteResolution(bits); }
 void analogWriteRange(uint32_t range);
 inline void analogWriteFreq(uint32_t) {}
 inline void analogWriteFrequency(uint32_t, uint32_t = 0) {}
@@ -60,22 +60,21 @@ void attachInterruptArg(uint8_t pin, void (*function)(void *), void *argument, i
 #define attachInterruptParam(pin, function, trigger, argument) \
   attachInterruptArg(pin, (void (*)(void *))(function), argument, trigger)
 
-namespace tremaux {
-uint64_t uptime_us();
-void restart();
+uint64_t tremaux_uptime_us();
 // Timers that interrupt. A period of 0 runs `function` once; a null `function` stops it.
-int claim_timer();
-void run_timer(int timer, uint64_t after_us, uint64_t period_us, void (*function)(void *),
-               void *argument);
-inline void call_plain(void *function) { reinterpret_cast<void (*)()>(function)(); }
-void watchdog(uint32_t ms);  // 0 turns it off
-void feed_watchdog();
-}  // namespace tremaux
+int tremaux_claim_timer();
+void tremaux_run_timer(int timer, uint64_t after_us, uint64_t period_us, void (*function)(void *),
+                       void *argument);
+inline void tremaux_call_plain(void *function) { reinterpret_cast<void (*)()>(function)(); }
+void tremaux_watchdog(uint32_t ms);  // 0 turns it off
+void tremaux_feed_watchdog();
+}
+inline void analogWriteResolution(uint8_t, int bits) { analogWriteResolution(bits); }
 
 #if defined(ARDUINO_ARCH_ESP32)
 #include "tremaux_esp32.h"
 #elif defined(ARDUINO_ARCH_RP2040)
-inline uint64_t time_us_64() { return tremaux::uptime_us(); }
+inline uint64_t time_us_64() { return tremaux_uptime_us(); }
 inline uint32_t time_us_32() { return micros(); }
 inline void sleep_ms(uint32_t ms) { delay(ms); }
 inline void sleep_us(uint32_t us) { delayMicroseconds(us); }
@@ -86,30 +85,30 @@ typedef struct repeating_timer {
   int number;
 } repeating_timer_t;
 inline bool cancel_repeating_timer(repeating_timer *timer) {
-  return tremaux::run_timer(timer->number, 0, 0, nullptr, nullptr), true;
+  return tremaux_run_timer(timer->number, 0, 0, nullptr, nullptr), true;
 }
 inline bool add_repeating_timer_us(int64_t us, bool (*callback)(repeating_timer *), void *data,
                                    repeating_timer *timer) {
-  *timer = {callback, data, tremaux::claim_timer()};
+  *timer = {callback, data, tremaux_claim_timer()};
   auto call = [](void *argument) {
     auto *timer = static_cast<repeating_timer *>(argument);
     if (!timer->callback(timer)) cancel_repeating_timer(timer);
   };
-  return tremaux::run_timer(timer->number, max(us, -us), max(us, -us), call, timer), true;
+  return tremaux_run_timer(timer->number, max(us, -us), max(us, -us), call, timer), true;
 }
 #define add_repeating_timer_ms(ms, ...) add_repeating_timer_us(1000 * (ms), __VA_ARGS__)
 
 inline struct Rp2040Class {
-  void wdt_begin(uint32_t ms) { tremaux::watchdog(ms); }
-  void wdt_reset() { tremaux::feed_watchdog(); }
-  void reboot() { tremaux::restart(); }
-  void restart() { tremaux::restart(); }
+  void wdt_begin(uint32_t ms) { tremaux_watchdog(ms); }
+  void wdt_reset() { tremaux_feed_watchdog(); }
+  void reboot() { tremaux_reboot(); }
+  void restart() { tremaux_reboot(); }
 } rp2040;
 #else
 inline void tremaux_every_ms(void (*function)()) {
-  tremaux::run_timer(tremaux::claim_timer(), 1000, 1000, tremaux::call_plain, (void *)function);
+  tremaux_run_timer(tremaux_claim_timer(), 1000, 1000, tremaux_call_plain, (void *)function);
 }
-inline void NVIC_SystemReset() { tremaux::restart(); }
+inline void NVIC_SystemReset() { tremaux_reboot(); }
 inline uint32_t HAL_GetTick() { return millis(); }
 #endif
 #endif

@@ -22,6 +22,7 @@
 #define log_d(...) ((void)0)
 typedef int esp_err_t;
 
+extern "C" {
 uint32_t ledcSetup(uint8_t channel, uint32_t hz, uint8_t bits);
 void ledcAttachPin(uint8_t pin, uint8_t channel);
 bool ledcAttach(uint8_t pin, uint32_t hz, uint8_t bits);
@@ -39,7 +40,7 @@ inline void analogSetPinAttenuation(uint8_t, adc_attenuation_t) {}
 inline void analogSetWidth(uint8_t bits) { analogReadResolution(bits); }
 uint32_t analogReadMilliVolts(uint8_t pin);
 
-inline int64_t esp_timer_get_time() { return tremaux::uptime_us(); }
+inline int64_t esp_timer_get_time() { return tremaux_uptime_us(); }
 typedef struct esp_timer {
   void (*callback)(void *);
   void *arg;
@@ -54,35 +55,32 @@ struct esp_timer_create_args_t {
   bool skip_unhandled_events;
 };
 inline esp_err_t esp_timer_create(const esp_timer_create_args_t *how, esp_timer_handle_t *timer) {
-  return *timer = new esp_timer{how->callback, how->arg, tremaux::claim_timer()}, ESP_OK;
+  return *timer = new esp_timer{how->callback, how->arg, tremaux_claim_timer()}, ESP_OK;
 }
 inline esp_err_t esp_timer_start_periodic(esp_timer_handle_t timer, uint64_t us) {
-  return tremaux::run_timer(timer->number, us, us, timer->callback, timer->arg), ESP_OK;
+  return tremaux_run_timer(timer->number, us, us, timer->callback, timer->arg), ESP_OK;
 }
 inline esp_err_t esp_timer_start_once(esp_timer_handle_t timer, uint64_t us) {
-  return tremaux::run_timer(timer->number, us, 0, timer->callback, timer->arg), ESP_OK;
+  return tremaux_run_timer(timer->number, us, 0, timer->callback, timer->arg), ESP_OK;
 }
 inline esp_err_t esp_timer_stop(esp_timer_handle_t timer) {
-  return tremaux::run_timer(timer->number, 0, 0, nullptr, nullptr), ESP_OK;
+  return tremaux_run_timer(timer->number, 0, 0, nullptr, nullptr), ESP_OK;
 }
 
 inline uint32_t esp_random() { return uint32_t(tremaux_random()) << 16 ^ tremaux_random(); }
-inline void esp_restart() { tremaux::restart(); }
+inline void esp_restart() { tremaux_reboot(); }
 inline void ets_delay_us(uint32_t us) { delayMicroseconds(us); }
 inline bool setCpuFrequencyMhz(uint32_t) { return true; }
 inline void disableCore0WDT() {}
 inline void disableCore1WDT() {}
 inline struct EspClass {
-  void restart() { tremaux::restart(); }
-  uint32_t getFreeHeap() { return 300000; }
+  void restart() { tremaux_reboot(); }
+  uint32_t getFreeHeap() { return tremaux_free_heap(); }
   uint32_t getCpuFreqMHz() { return 240; }
 } ESP;
 
 struct hw_timer_t;
 hw_timer_t *timerBegin(uint32_t hz);
-inline hw_timer_t *timerBegin(uint8_t, uint16_t divider, bool) {
-  return timerBegin(80000000 / max(divider, 1));
-}
 void timerAttachInterrupt(hw_timer_t *timer, void (*function)(), bool edge = true);
 void timerAlarmWrite(hw_timer_t *timer, uint64_t ticks, bool repeats);
 void timerAlarmEnable(hw_timer_t *timer);
@@ -154,4 +152,9 @@ UBaseType_t uxQueueMessagesWaiting(QueueHandle_t queue);
 inline SemaphoreHandle_t xSemaphoreCreateMutex() {
   SemaphoreHandle_t mutex = xSemaphoreCreateBinary();
   return xSemaphoreGive(mutex), mutex;
+}
+}  // extern "C"
+
+inline hw_timer_t *timerBegin(uint8_t, uint16_t divider, bool) {
+  return timerBegin(80000000 / max(divider, 1));
 }

@@ -1,56 +1,20 @@
-// Comes before every file of a native build. It declares what rewrite.py puts into the user's code.
+// Comes before every file of a native build. It declares what permissive.py puts into the code.
 #pragma once
+#if !defined(__AVR__) && !defined(TREMAUX_CORE)
+// As the 32-bit boards' compilers have them, and musl's headers do not.
+typedef long int32_t;
+typedef unsigned long uint32_t;
+#define __DEFINED_int32_t
+#define __DEFINED_uint32_t
+#endif
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
 
-#undef INT64_C
-#undef UINT64_C
-#define INT64_C(value) value##LL
-#define UINT64_C(value) value##ULL
+#include "tremaux_core.h"
 
 #ifdef __cplusplus
-extern "C" {
-#endif
-
-// An AVR's FILE.
-typedef struct tremaux_file {
-  int (*put)(char, struct tremaux_file *);
-} tremaux_file;
-extern tremaux_file *tremaux_stdout;
-extern const int tremaux_int_bits;
-
-int tremaux_printf(const char *format, ...);
-int tremaux_vprintf(const char *format, va_list arguments);
-int tremaux_sprintf(char *text, const char *format, ...);
-int tremaux_vsprintf(char *text, const char *format, va_list arguments);
-int tremaux_snprintf(char *text, size_t size, const char *format, ...);
-int tremaux_vsnprintf(char *text, size_t size, const char *format, va_list arguments);
-int tremaux_sscanf(const char *text, const char *format, ...);
-int tremaux_puts(const char *text);
-int tremaux_putchar(int byte);
-char *tremaux_ltoa(int32_t value, char *text, int base);
-char *tremaux_ultoa(uint32_t value, char *text, int base);
-int tremaux_rand(void);
-void tremaux_srand(uint32_t seed);
-__attribute__((noreturn)) void tremaux_exit(int status);
-__attribute__((noreturn)) void tremaux_abort(void);
-__attribute__((noreturn)) void tremaux_assert_failed(const char *file, int line);
-void tremaux_reboot(void);
-void tremaux_between_loops(void);
-
-#ifdef __cplusplus
-}
-
 namespace tremaux {
-
-#ifdef __AVR__
-typedef uint16_t Unsigned;
-typedef float Double;
-#else
-typedef uint32_t Unsigned;
-typedef double Double;
-#endif
 
 template <bool, class>
 struct If {};
@@ -59,26 +23,10 @@ struct If<true, T> {
   typedef T Type;
 };
 
-// Stands for the 8 in `high << 8`. On an AVR that has 16 bits, so a high byte's top bit is a sign.
-enum Eight { EIGHT = 8 };
-enum EightAfterRead { EIGHT_AFTER_READ = 8 };
-
-template <class T>
-constexpr typename If<__is_integral(T) && sizeof(T) <= 2 && !__is_same(T, uint16_t), int16_t>::Type
-operator<<(T value, Eight) {
-  return int16_t(unsigned(value) << 8);
-}
-
-template <class T>
-constexpr typename If<__is_integral(T) && sizeof(T) <= 4, int16_t>::Type operator<<(
-    T value, EightAfterRead) {
-  return int16_t(unsigned(value) << 8);
-}
-
 // Converts to anything, as the Arduino IDE's -fpermissive lets a value do.
 struct Loose {
   intptr_t bits;
-  template <class T>
+  template <class T, class = typename If<!__is_class(T), T>::Type>
   operator T() const {
     return (T)bits;
   }
@@ -87,6 +35,16 @@ struct Loose {
 template <class T>
 Loose loose(T value) {
   return {(intptr_t)value};
+}
+
+template <class T>
+constexpr T *unconst(const T *pointer) {
+  return const_cast<T *>(pointer);
+}
+
+template <class T, class = typename If<__is_class(T), T>::Type>
+constexpr T &unconst(const T &object) {
+  return const_cast<T &>(object);
 }
 
 }  // namespace tremaux

@@ -4,8 +4,6 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
-void tremaux_interrupts(int enabled);
-int tremaux_interrupts_enabled(void);
 int tremaux_attach_vector(int vector, void (*function)(void), int nests);
 #ifdef __cplusplus
 }

@@ -1,9 +1,4 @@
 #pragma once
 
-#ifdef __cplusplus
-extern "C"
-#endif
-    void tremaux_wait_us(double us);
-
 #define _delay_us(us) tremaux_wait_us(us)
 #define _delay_ms(ms) tremaux_wait_us(1000.0 * (ms))

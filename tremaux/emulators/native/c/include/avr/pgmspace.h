@@ -1,30 +1,27 @@
-// Flash is ordinary memory here.
+// Flash takes no RAM, but any pointer can read it.
 #pragma once
 #include <stdint.h>
 #include <string.h>
 
+#ifdef __AVR__
+#define PROGMEM __attribute__((section(".progmem")))
+#define PSTR(text)                                     \
+  (__extension__({                                     \
+    static const char tremaux_text[] PROGMEM = (text); \
+    &tremaux_text[0];                                  \
+  }))
+#else
 #define PROGMEM
+#define PSTR(text) (text)
+#endif
 #define PGM_P const char *
 #define PGM_VOID_P const void *
-#define PSTR(text) (text)
 
 #define pgm_read_byte(address) (*(const uint8_t *)(address))
 #define pgm_read_dword(address) (*(const uint32_t *)(address))
 #define pgm_read_float(address) (*(const float *)(address))
 #define pgm_read_ptr(address) (*(void *const *)(address))
-#ifdef __cplusplus
-// On an AVR a pointer is a word, and tables of strings are read so.
-extern "C++" {
-inline uint16_t tremaux_read_word(const void *address) { return *(const uint16_t *)address; }
-template <class T>
-uintptr_t tremaux_read_word(T *const *address) {
-  return (uintptr_t)*address;
-}
-}
-#define pgm_read_word(address) tremaux_read_word(address)
-#else
 #define pgm_read_word(address) (*(const uint16_t *)(address))
-#endif
 #define pgm_read_byte_near pgm_read_byte
 #define pgm_read_word_near pgm_read_word
 #define pgm_read_dword_near pgm_read_dword

@@ -1,0 +1,186 @@
+"""What fails on the chip fails in a native build, which names the cause and the line."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import tremaux
+from tests.emulators.native import generated
+from tests.emulators.running import SHOW, board_for, both_emulators, needs_zig, run, values
+from tests.firmware_bridge.firmware.bench import needs_avr
+from tremaux.emulators.native.quoting import quote_operation
+from tremaux.robot.errors import ProgramError
+
+CASES = Path(__file__).with_name("cases")
+pytestmark = needs_zig
+
+
+def simulate(name, seconds):
+    folder = CASES / name
+    maze, robot = tremaux.load_maze(folder / "maze.txt"), str(folder / "robot.yaml")
+    return tremaux.simulate(folder / f"{name}.ino", maze, robot, seconds=seconds)
+
+
+def sketch(body, before=""):
+    return f"{before}\nvoid setup() {{ Serial.begin(1000000);\n{body}\n}}\nvoid loop() {{}}"
+
+
+def causes(board):
+    return [warning for warning in board.warnings() if warning.startswith("sketch.ino")]
+
+
+@pytest.mark.parametrize(
+    ("name", "seconds", "cause", "cells"),
+    [
+        ("int_product", 3, "int_product.ino:17: `us * 343` overflowed 16 bits.", 1),
+        ("not_volatile", 8, "not_volatile.ino:26: `slots` is not volatile", 3),
+        ("unset_local", 8, "unset_local.ino:22: `sum` is read before it is set", 3),
+    ],
+)
+def test_a_mistake_keeps_the_robot_from_the_goal(name, seconds, cause, cells):
+    result = simulate(name, seconds)
+    assert (result.outcome, len(result.path)) == ("timeout", cells)
+    assert result.warnings[0].startswith(cause)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("ram_globals", r"2,\d+ bytes of RAM, and the uno has 2,048.*`cost` \(512 bytes\)"),
+        ("ram_recursion", r"ram_recursion.ino:28: the stack overflowed in flood\(\)"),
+        ("no_return_esp32", "no_return_esp32.ino:20: this function ends with no return"),
+    ],
+)
+def test_a_mistake_ends_the_run(name, cause):
+    result = simulate(name, 1)
+    assert result.outcome == "explorer_error"
+    assert re.search(cause, result.message)
+
+
+def test_an_interrupt_tears_a_read():
+    result = simulate("torn_read", 12)
+    assert {"256", "380"} <= set(result.serial.split())
+    assert result.warnings[0].startswith("torn_read.ino:32: an interrupt changed `ticks`")
+
+
+def test_a_constructor_may_drop_a_const():
+    with board_for((CASES / "const_ctor" / "const_ctor.ino").read_text()) as board:
+        assert run(board, 0.05) == ["30.00"]
+
+
+def test_each_kind_of_overflow_and_unset_local_is_named():
+    body = """volatile int n = 300; volatile unsigned u = 50000; volatile long big = 1L << 30;
+    SHOW(constant, 60 * 1000);
+    SHOW(macro, SQUARE(n));
+    SHOW(generic, twice(n * 100));
+    SHOW(unsigned_product, u * 17 / 100);
+    SHOW(shift, 1 << n / 15);
+    SHOW(wide, big + big);
+    int best; if (n < 0) best = 1; SHOW(unset, best != 0);
+    bool seen[4]; SHOW(array, seen[n & 3]);"""
+    before = SHOW + "#define SQUARE(x) x * x\ntemplate <class T> T twice(T x) { return x + x; }"
+    with board_for(sketch(body, before)) as board:
+        assert " ".join(values(board, 0.05).values()) == "-5536 24464 -5536 635 0 -2147483648 1 1"
+        assert [warning.removeprefix("sketch.ino:") for warning in causes(board)] == [
+            "6: `60 * 1000` overflowed 16 bits.",
+            "7: `n * n` overflowed 16 bits.",
+            "3: `x + x` overflowed 16 bits.",
+            "9: `u * 17` overflowed 16 bits.",
+            "10: `1 << n / 15` overflowed 16 bits.",
+            "11: `big + big` overflowed 32 bits.",
+            "12: `best` is read before it is set, so it is not 0.",
+            "13: `seen` is read before it is set, so it is not 0.",
+        ]
+
+
+CORRECT = """
+volatile int ticks;
+int slow;
+ISR(TIMER2_COMPA_vect) { ticks += 255; slow++; ticks &= 0x3FFF; }
+int ignored() {}
+void add(String text) { text += " and more, which moves it"; }
+void get(int &to) { to = 5; }
+"""
+
+
+def test_deliberate_wrapping_and_careful_reads_get_no_warning():
+    body = """volatile byte high = 0xFF; volatile int early = 32000, late = -32000;
+    TCCR2A = _BV(WGM21); TCCR2B = 2; OCR2A = 99; TIMSK2 = _BV(OCIE2A);
+    unsigned long start = -5; unsigned hash = 7; int a, b, got; String text = "a";
+    for (int i = 0; i < 3000; i++) {
+      hash = hash * 31 + i;
+      do { a = ticks; b = ticks; } while (a != b);
+    }
+    while (slow < 3000) delay(1);
+    ignored(); add(text); get(got);
+    SHOW(elapsed, millis() - start < 1000);
+    SHOW(counts, late - early);
+    SHOW(word, (high << 8 | 1) + (high * 256 + 1));
+    SHOW(checksum, byte(early * 31));
+    SHOW(rest, text + got + hash);"""
+    with board_for(sketch(body, SHOW + CORRECT)) as board:
+        assert list(values(board, 0.3).values())[:4] == ["1", "1536", "-510", "0"]
+        assert causes(board) == []
+
+
+def test_text_counts_against_the_ram_unless_it_is_in_flash():
+    lines = [f'"{letter * 300}"' for letter in "abcdefg"]
+    with board_for(sketch("".join(f"Serial.println(F({line}));" for line in lines))) as board:
+        assert len(run(board, 0.1)) == 7
+    refusal = pytest.raises(ProgramError, match=r"largest: text in quotes \(2,1.*F\(")
+    with refusal, board_for(sketch("".join(f"Serial.println({line});" for line in lines))):
+        pass
+
+
+@both_emulators
+def test_the_heap_runs_out_and_millis_stalls(emulator):
+    body = """int blocks = 0; while (void *volatile block = malloc(100)) blocks++;
+    unsigned long start = millis();
+    noInterrupts(); for (int i = 0; i < 5; i++) delayMicroseconds(10000); interrupts();
+    unsigned long counted = millis() - start;
+    SHOW(blocks, blocks); SHOW(counted, counted);"""
+    with board_for(sketch(body, SHOW), emulator) as board:
+        seen = values(board, 0.1)
+        assert int(seen["blocks"]) == pytest.approx(17, abs=1)
+        assert int(seen["counted"]) <= 2
+        if emulator == "native":
+            heap, clock = causes(board)
+            assert heap.startswith("sketch.ino:4: the heap is full")
+            assert clock.startswith("sketch.ino:6: interrupts are off for so long")
+
+
+def test_a_32_bit_board_has_its_own_sizes_and_stack():
+    before = SHOW + "struct Cell { char c; long n; void *p; };\n"
+    before += "void plan() { volatile byte cost[9000]; cost[millis()] = 1; SHOW(cost, cost[0]); }"
+    body = """SHOW(sizes, String(sizeof(long)) + sizeof(Cell) + sizeof(double));
+    SHOW(wraps, 4294967295UL + (millis() < 99)); SHOW(most, std::max(fabs(-2.0), 1.0)); delay(20);
+    void (*volatile later)() = plan; later();"""
+    with board_for(sketch(body, before), base="tof-gyro") as board:
+        assert values(board, 0.01) == {"sizes": "4128", "wraps": "0", "most": "2.00"}
+        with pytest.raises(ProgramError, match=r"overflowed in plan\(\). This task's has 8192"):
+            run(board, 0.1)
+
+
+@needs_avr
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_generated_sketch_prints_what_it_does_in_simavr(seed):
+    printed = []
+    for emulator in "native", "avr":
+        with board_for(generated.sketch(seed), emulator) as board:
+            printed.append(run(board, 0.2))
+    assert printed[0] == printed[1]
+    assert printed[0][-1] == "end"
+
+
+@pytest.mark.parametrize(
+    ("line", "quoted"),
+    [
+        ("return us ? us ^* 343 / 2000 : 1;", "us * 343"),
+        ("x = f(a, b[i].c * 2 ^+ g(1, 2) * 3 - 4);", "b[i].c * 2 + g(1, 2) * 3"),
+        ("if (a) sum ^+= a - b;", "sum += a - b"),
+        ("for (;; p->n^++) {}", "p->n++"),
+    ],
+)
+def test_an_operation_is_quoted_whole(line, quoted):
+    assert quote_operation(line.replace("^", ""), line.index("^")) == f"`{quoted}`"

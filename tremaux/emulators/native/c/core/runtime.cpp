@@ -1,0 +1,88 @@
+// What the translated sketch calls (see ir/translation.py): its checks, and its reach into memory.
+#include "machine.h"
+
+using namespace tremaux;
+
+namespace {
+
+constexpr Nanos BYTE_TIME = IS_AVR ? 125 : 2;  // to load or to store one
+constexpr int MAX_STALE_READS = 100;
+
+uint64_t peek(uint32_t address, uint32_t size) {
+  uint64_t value = 0;
+  memcpy(&value, tremaux_memory + address, size);
+  return value;
+}
+
+uint8_t *span(uint32_t address, uint32_t size) {
+  if (uint64_t(address) + size > MEMORY_BYTES) fail("%sit uses memory that is not its own", here());
+  return tremaux_memory + address;
+}
+
+}  // namespace
+
+extern "C" {
+
+void tremaux_check(bool failed, Site *site) {
+  if (!failed || site->count) return;
+  site->count = 1;
+  site->is_fatal ? fail("%s%s", site->place, site->text) : warn("%s%s", site->place, site->text);
+}
+
+// The optimiser has put an earlier reading in the place of a load.
+void tremaux_watch(uint64_t value, uint32_t address, uint32_t size, Site *site) {
+  bool is_stale = value == site->last_value && value != peek(address, size);
+  site->last_value = value, site->count = is_stale ? site->count + 1 : 0;
+  if (site->count != MAX_STALE_READS) return;
+  warn("%s: %s is not volatile, so this loop never sees an interrupt or a task change it.",
+       site->place, site->text);
+}
+
+// An AVR loads a byte at a time, and an interrupt may come between two.
+uint64_t tremaux_load(uint32_t address, uint32_t size, Site *site) {
+  uint64_t before = peek(address, size), value = 0;
+  if (address < tremaux_image.ram_start || !is_due(size * BYTE_TIME)) return before;
+  for (uint32_t i = 0; i < size; i++) {
+    if (i) tremaux_tick(BYTE_TIME);
+    value |= uint64_t(tremaux_memory[address + i]) << 8 * i;
+  }
+  if (value != before && value != peek(address, size)) {
+    warn(
+        "%s: an interrupt changed %s between the reading of its bytes, which gave a wrong value. "
+        "Copy it with interrupts off.",
+        site->place, site->text);
+  }
+  return value;
+}
+
+void tremaux_copy(uint32_t to, uint32_t from, uint32_t size) {
+  memmove(span(to, size), span(from, size), size);
+}
+
+void tremaux_fill(uint32_t to, uint32_t byte, uint32_t size) { memset(span(to, size), byte, size); }
+
+void tremaux_undefined() { fail("%sit does what C++ leaves undefined, and crashes", here()); }
+void tremaux_fail(const char *cause) { fail("%s%s", here(), cause); }
+
+// A function's address is twice its number. A call of address 0 is how an AVR is restarted.
+void (*tremaux_function(uint32_t address))(uint32_t) {
+  if (IS_AVR && !address) reboot();
+  if (!address || address % 2 || address / 2 >= tremaux_image.function_count) {
+    fail("%sit calls a pointer that leads to no function", here());
+  }
+  return tremaux_image.functions[address / 2];
+}
+
+const char *processor_place() { return tremaux_site ? tremaux_site->place : ""; }
+
+}  // extern "C"
+
+const char *tremaux::here() {
+  static char text[256];
+  snprintf(text, sizeof text, "%s%s", processor_place(), tremaux_site ? ": " : "");
+  return text;
+}
+
+void tremaux::call_sketch(void (*function)(void *), void *argument) {
+  tremaux_function(tremaux_address(reinterpret_cast<void *>(function)))(tremaux_address(argument));
+}

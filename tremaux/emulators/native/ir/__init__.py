@@ -1,0 +1,1 @@
+"""Turns LLVM IR that was compiled for the board's chip into IR for this computer."""

@@ -1,0 +1,338 @@
+"""Adds checks to unoptimised IR, and gives what C++ leaves undefined the chip's own result.
+
+A check is a call that the optimiser knows to touch none of the sketch's memory. So the sketch is
+optimised much as it would be without it.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from zlib import crc32
+
+from tremaux.emulators.native.chips import Chip
+from tremaux.emulators.native.ir.layout import Layout, is_aggregate
+from tremaux.emulators.native.ir.names import source_name
+from tremaux.emulators.native.ir.syntax import LOCAL, SYMBOL, Module, split, typed
+from tremaux.emulators.native.quoting import quote_operation
+
+UNSET_BYTE = 0x4B
+"""What a local holds until it is set. It is odd, so that an unset bool is true."""
+
+_LOCATION = re.compile(r"^(!\d+) = (?:distinct )?!DILocation\(line: (\d+), column: (\d+)", re.M)
+_SCALAR = re.compile(r"i(?:8|16|32|64)|float|double|ptr")
+_LOW_BITS = "add", "sub", "mul", "shl", "xor", "or"
+"""The low bits of what these give depend only on the low bits of their operands."""
+_WIDENING = "zext", "sext", "uitofp", "sitofp", "udiv", "sdiv"
+_FAULTS = {
+    "out_of_bounds": ": an index is outside its array.",
+    "divrem_overflow": " divides a whole number by zero",
+    "type_mismatch": " uses a null pointer",
+    "missing_return": ": this function ends with no return, which crashes the board",
+}
+_AVR_DIVISION = ". An AVR carries on with a wrong result: --emulator avr shows what follows"
+
+
+@dataclass(frozen=True)
+class Site:
+    """A place in the user's code, and what to say after it if its check fails."""
+
+    place: str
+    text: str = ""
+    is_fatal: bool = False
+
+    @property
+    def number(self) -> int:
+        return crc32(repr(self).encode()) >> 1
+
+
+@dataclass(frozen=True)
+class _Instruction:
+    result: str
+    opcode: str
+    operands: str
+    text: str
+    place: str
+    source: str
+    column: int
+
+
+def add_checks(
+    module: Module, ir: str, chip: Chip, user_line: Callable[[int], tuple[str, str]]
+) -> dict[int, Site]:
+    """`user_line` gives a line's file:line and its text, or nothing if the line is ours."""
+    places = {
+        name: (*user_line(int(line)), int(column) - 1)
+        for name, line, column in _LOCATION.findall(ir)
+    }
+
+    def read(line: str) -> _Instruction:
+        text, _, location = line.partition(", !dbg ")
+        result, _, rest = text.partition(" = ") if text[0] == "%" else ("", "", text)
+        opcode, _, operands = rest.partition(" ")
+        return _Instruction(result, opcode, operands, text, *places.get(location, ("", "", 0)))
+
+    sites: dict[int, Site] = {}
+    layout = Layout(chip, module.types)
+    for symbol in module.symbols.values():
+        if symbol.body:
+            function = _Function([*map(read, symbol.body)], chip, layout, sites)
+            code = "\n".join(function.checked()).replace(" nsw ", " ")
+            symbol.body = re.sub(r" poison\b(?![-.:])", " zeroinitializer", code).split("\n")
+    return sites
+
+
+class _Function:
+    def __init__(
+        self, code: list[_Instruction], chip: Chip, layout: Layout, sites: dict[int, Site]
+    ) -> None:
+        self._code, self._chip, self._layout, self._sites = code, chip, layout, sites
+        self._made_by = {each.result: each for each in code if each.result}
+        self._uses: dict[str, list[_Instruction]] = defaultdict(list)
+        for each in code:
+            for name in LOCAL.findall(each.operands):
+                self._uses[name].append(each)
+        self._names = (f"%_.{number}" for number in count())
+        allocas = (each for each in code if each.opcode == "alloca")
+        self._unset = {each.result: split(each.operands)[0] for each in allocas}
+        self._unset = {name: kind for name, kind in self._unset.items() if self._starts_unset(name)}
+        self._flagged = {name for name in self._unset if self._is_plain(name)}
+
+    def checked(self) -> Iterator[str]:
+        for each in self._code:
+            is_call = each.opcode == "call" and not re.search("@llvm|@__ubsan", each.text)
+            # What goes wrong inside an installed library is put at the line that called it.
+            if is_call and each.place and not Path(each.place).is_absolute():
+                yield f"call void @tremaux.at(i32 {self._site(each)})"
+            yield from getattr(self, f"_{each.opcode}", self._keep)(each)
+
+    def _keep(self, each: _Instruction) -> Iterator[str]:
+        yield each.text
+
+    def _site(self, each: _Instruction, text: str = "", is_fatal: bool = False) -> int:
+        site = Site(each.place or "a library", text, is_fatal)
+        self._sites[site.number] = site
+        return site.number
+
+    def _check(self, failed: str, each: _Instruction, text: str, is_fatal: bool = False) -> str:
+        return f"call void @tremaux.check(i1 {failed}, i32 {self._site(each, text, is_fatal)})"
+
+    def _call(self, each: _Instruction) -> Iterator[str]:
+        if "@__ubsan_handle_" in each.text:
+            fault = next(name for name in _FAULTS if name in each.text)
+            text = _FAULTS[fault] + _AVR_DIVISION * (self._chip.is_avr and "div" in fault)
+            if each.place or fault != "out_of_bounds":
+                yield self._check("true", each, text, is_fatal=fault != "out_of_bounds")
+        elif not each.result and (assembly := re.search(r' asm [\w ]*"([^"]*)"', each.text)):
+            yield from self._assembly(each, re.sub(r"\\0[9AD]|[;\s]", " ", assembly[1]).split())
+        else:
+            yield each.text
+            if "@llvm.lifetime.start" in each.text:
+                yield from self._spoil(LOCAL.findall(each.operands)[-1])
+
+    def _assembly(self, each: _Instruction, words: list[str]) -> Iterator[str]:
+        if words in (["cli"], ["sei"]):
+            yield f"call void @tremaux_interrupts(i8 zeroext {int(words == ['sei'])})"
+        elif words in (["jmp", "0"], ["jmp", "0x0000"]):
+            yield "call void @tremaux_reboot()"
+        elif set(words) - {"nop"}:
+            yield self._check("true", each, " is assembly, which only --emulator avr runs", True)
+        elif "~{memory}" in each.text:
+            yield "call void @tremaux.barrier()"
+
+    # Locals that are never set
+
+    def _starts_unset(self, name: str) -> bool:
+        uses = [each for each in self._uses[name] if "@llvm.lifetime" not in each.text]
+        if name == "%retval":
+            return bool(uses) and all(each.opcode == "load" for each in uses)
+        starts = [each for each in self._uses[name] if "@llvm.lifetime.start" in each.text]
+        if not (uses and starts and starts[0].place) or re.match(r"%(ref|agg)\.tmp", name):
+            return False
+        # An initialiser is stored at the place of the variable's name, which no `=` is.
+        first = uses[0]
+        is_initialised = first.opcode == "store" and first.source[first.column :][:1] != "="
+        is_filled = "@llvm.mem" in first.text and name == LOCAL.findall(first.operands)[0]
+        return not (is_filled or (is_initialised and self._address(first) == name))
+
+    def _is_plain(self, name: str) -> bool:
+        """Whether nothing but a load or a store of the whole variable can reach it."""
+        return not is_aggregate(self._unset[name]) and all(
+            "@llvm.lifetime" in each.text
+            or (each.opcode in ("load", "store") and self._address(each) == name)
+            for each in self._uses[name]
+        )
+
+    def _alloca(self, each: _Instruction) -> Iterator[str]:
+        yield each.text
+        if each.result in self._flagged:
+            yield f"{each.result}.unset = alloca i1"
+        if each.result == "%retval":
+            yield from self._spoil(each.result)
+
+    def _spoil(self, name: str) -> Iterator[str]:
+        if name in self._unset:
+            size = self._layout.size(self._unset[name])
+            operands = f"ptr {name}, i8 {UNSET_BYTE}, i32 {size}, i1 false"
+            yield f"call void @llvm.memset.p0.i32({operands})"
+        if name in self._flagged:
+            yield f"store i1 {str(name != '%retval').lower()}, ptr {name}.unset"
+
+    def _store(self, each: _Instruction) -> Iterator[str]:
+        yield each.text
+        if self._flagged and (address := self._address(each)) in self._flagged:
+            yield f"store i1 false, ptr {address}.unset"
+
+    def _load(self, each: _Instruction) -> Iterator[str]:
+        yield each.text
+        kind, address = split(each.operands)[0].removeprefix("volatile "), self._address(each)
+        if not (each.place and _SCALAR.fullmatch(kind)):
+            return
+        root = self._root(address)
+        if root in self._unset:
+            yield from self._check_set(each, kind, root)
+        elif (is_volatile := "volatile " in each.operands) or root[0] == "@":
+            is_torn = self._chip.is_avr and kind != "i8" and not self._is_read_twice(address)
+            if is_torn or not is_volatile:
+                name = f"`{source_name(root)}`" if root[0] == "@" else "a variable"
+                site = self._site(each, name)
+                watch = f"@tremaux.{'volatile' if is_volatile else 'shared'}.{kind}"
+                yield f"call void {watch}({kind} {each.result}, ptr {address}, i32 {site})"
+
+    def _check_set(self, each: _Instruction, kind: str, root: str) -> Iterator[str]:
+        failed, value, size = next(self._names), each.result, self._layout.size(kind)
+        is_bool = any(use.result.startswith("%loadedv") for use in self._uses[value])
+        if root in self._flagged:
+            yield f"{failed} = load i1, ptr {root}.unset"
+        elif kind != "ptr" and (size > 1 or is_bool):
+            if any(use.result.startswith("%bf.clear") for use in self._uses[value]):
+                return  # setting one bit field reads its neighbours
+            pattern = int.from_bytes(bytes([UNSET_BYTE] * size), "little")
+            yield f"{failed}.bits = bitcast {kind} {value} to i{8 * size}"
+            yield f"{failed} = icmp eq i{8 * size} {failed}.bits, {pattern}"
+        else:
+            return
+        name = root[1:] if root[1:] in each.source else root[1:].rstrip("0123456789")
+        yield self._check(failed, each, f": `{name}` is read before it is set, so it is not 0.")
+
+    def _address(self, each: _Instruction) -> str:
+        return typed(split(each.operands)[1])[1]
+
+    def _root(self, address: str) -> str:
+        """The variable that an address points into."""
+        while (made := self._made_by.get(address)) and made.opcode == "getelementptr":
+            address = self._address(made)
+        return symbol[0] if (symbol := SYMBOL.search(address)) else address
+
+    def _is_read_twice(self, address: str) -> bool:
+        """Reading until two readings agree is a correct way to do without noInterrupts()."""
+
+        def comes_from(value: str, hops: int) -> bool:
+            made = self._made_by.get(value)
+            if not made or made.opcode != "load":
+                return False
+            source = self._address(made)
+            stores = (use for use in self._uses.get(source, ()) if use.opcode == "store")
+            stored = (typed(split(store.operands)[0])[1] for store in stores)
+            return source == address or (hops > 0 and any(comes_from(v, hops - 1) for v in stored))
+
+        tests = (each for each in self._code if each.operands.startswith(("eq ", "ne ")))
+        return any(
+            all(comes_from(value.strip(","), 2) for value in each.operands.split()[-2:])
+            for each in tests
+        )
+
+    # Arithmetic
+
+    def _add(self, each: _Instruction) -> Iterator[str]:
+        yield each.text
+        match = re.fullmatch(r"(nsw )?i(16|32|64) (\S+), (\S+)", each.operands)
+        if not (match and each.place and self._overflow_is_a_mistake(each, *match.groups())):
+            return
+        is_signed, bits, a, b = match.groups()
+        name, pair = next(self._names), f"{{ i{bits}, i1 }}"
+        intrinsic = f"@llvm.{'s' if is_signed else 'u'}{each.opcode}.with.overflow.i{bits}"
+        yield f"{name}.pair = call {pair} {intrinsic}(i{bits} {a}, i{bits} {b})"
+        yield f"{name} = extractvalue {pair} {name}.pair, 1"
+        yield self._overflow(name, each, bits)
+
+    _sub = _mul = _add
+
+    def _overflow(self, failed: str, each: _Instruction, bits: str) -> str:
+        operation = quote_operation(each.source, each.column)
+        return self._check(failed, each, f": {operation} overflowed {bits} bits.")
+
+    def _overflow_is_a_mistake(
+        self, each: _Instruction, is_signed: str | None, bits: str, a: str, b: str
+    ) -> bool:
+        if not is_signed:  # it wraps by definition, so the loss must show in a wider result
+            is_scaled = each.opcode == "mul" or (each.opcode == "add" and bits == "16")
+            return is_scaled and self._is_widened(each.result, each.source)
+        if each.opcode == "sub" and a[0] == b[0] == "%":  # the distance between two counts
+            return False
+        if each.opcode == "mul" and "256" in (a, b) and bits == "16":  # a signed high byte
+            other = self._made_by.get(a if b == "256" else b)
+            is_byte = other and (other.opcode == "call" or other.operands.startswith("i8 "))
+            if is_byte and not self._is_widened(each.result, each.source):
+                return False
+        return not self._keeps_low_bits(each.result)
+
+    def _is_widened(self, value: str, source: str) -> bool:
+        uses = self._uses[value]
+        is_cast = re.search(r"\(\s*(u?int\d+_t|word|unsigned( int)?|int|short)\s*\)\s*\(", source)
+        if is_cast or any(use.opcode == "store" for use in uses):
+            return False
+        return any(
+            use.opcode in _WIDENING
+            or (use.opcode in ("add", "mul") and self._is_widened(use.result, source))
+            for use in uses
+        )
+
+    def _keeps_low_bits(self, value: str) -> bool:
+        return all(
+            use.opcode in ("trunc", "and", "xor")
+            or (use.opcode in _LOW_BITS and self._keeps_low_bits(use.result))
+            for use in self._uses[value]
+        )
+
+    def _shl(self, each: _Instruction) -> Iterator[str]:
+        kind, value, by = each.operands.removeprefix("nsw ").replace(",", "").split()[:3]
+        bits, name, opcode = int(kind[1:]), next(self._names), each.opcode
+        is_checked = each.place and opcode == "shl"
+        if "(" in each.operands or (by.isdigit() and int(by) < bits):
+            yield each.text
+        elif self._chip.wraps_shift_count and by[0] == "%":
+            yield f"{name}.by = and {kind} {by}, {bits - 1}"
+            yield f"{each.result} = {opcode} {kind} {value}, {name}.by"
+        else:
+            yield f"{name}.far = icmp uge {kind} {by}, {bits}"
+            yield f"{name}.near = {opcode} {kind} {value}, {by}"
+            yield f"{name}.out = ashr {kind} {value if opcode == 'ashr' else 0}, {bits - 1}"
+            yield f"{each.result} = select i1 {name}.far, {kind} {name}.out, {kind} {name}.near"
+            if is_checked:
+                yield self._overflow(f"{name}.far", each, kind[1:])
+        is_wide = is_checked and bits == 16 and by != "8" and "(" not in each.operands
+        if is_wide and self._is_widened(each.result, each.source):
+            yield f"{name}.by16 = and i16 {by}, 15"
+            yield f"{name}.signed = ashr i16 {each.result}, {name}.by16"
+            yield f"{name}.unsigned = lshr i16 {each.result}, {name}.by16"
+            yield f"{name}.a = icmp ne i16 {name}.signed, {value}"
+            yield f"{name}.b = icmp ne i16 {name}.unsigned, {value}"
+            yield f"{name} = and i1 {name}.a, {name}.b"
+            yield self._overflow(name, each, "16")
+
+    _lshr = _ashr = _shl
+
+    def _fptosi(self, each: _Instruction) -> Iterator[str]:
+        """An AVR keeps the low bits of a number that does not fit. The others stop at 32 bits."""
+        kind, value, _, narrow = each.operands.split()
+        wide = "i64" if self._chip.is_avr or narrow == "i64" else "i32"
+        opcode = "fptosi" if self._chip.is_avr and narrow != "i64" else each.opcode
+        name, suffix = next(self._names), "f32" if kind == "float" else "f64"
+        yield f"{name} = call {wide} @llvm.{opcode}.sat.{wide}.{suffix}({kind} {value})"
+        cast = "bitcast" if wide == narrow else "trunc"
+        yield f"{each.result} = {cast} {wide} {name} to {narrow}"
+
+    _fptoui = _fptosi
