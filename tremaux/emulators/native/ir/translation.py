@@ -336,11 +336,12 @@ class _Function:
         self._write(f"{self._pointer} {after}", cursor.split()[1], 0)
 
     def _call(self, line: str) -> None:
+        if _IGNORED.search(line):
+            return
         call = matched(CALL, line)
         callee, arguments = call["callee"], split(call["arguments"])
         if callee.startswith(("@llvm.", "@tremaux.")):
-            if not _IGNORED.match(callee):
-                self._built_in(line, callee.split(".")[1], call["result"], arguments)
+            self._built_in(line, callee.split(".")[1], call["result"], arguments)
             return
         returned, signature = typed(call["type"])
         if signature.endswith("...)"):

@@ -7,6 +7,9 @@ typedef unsigned long uint32_t;
 #define __DEFINED_int32_t
 #define __DEFINED_uint32_t
 #endif
+#if defined(__AVR__) && !defined(TREMAUX_CORE)
+#define _GCC_WRAP_STDINT_H  // by which libraries know that they have <stdint.h>
+#endif
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
