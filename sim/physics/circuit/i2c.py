@@ -20,6 +20,8 @@ class Bus:
         self._scl_is_low = False
         self.unanswered: set[int] = set()
         """The addresses at which data was sent or asked for, and no part answered."""
+        self.probed: set[int] = set()
+        """Those that were only called, with no data, and at which no part answered."""
         self.clashes: set[tuple[str, ...]] = set()
         """The names of parts that have answered one read together."""
 
@@ -41,8 +43,8 @@ class Bus:
         parts = self._listeners(address, at_s)
         for part in parts:
             part.receive(data, at_s)
-        if data and not parts:
-            self.unanswered.add(address)
+        if not parts:
+            (self.unanswered if data else self.probed).add(address)
         return bool(parts)
 
     def read(self, address: int, count: int, at_s: float) -> bytes | None:

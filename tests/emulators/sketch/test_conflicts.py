@@ -7,7 +7,7 @@ import yaml
 
 import tremaux
 from tests.emulators.running import SHOW, board_for, both_emulators, needs_zig, run, values
-from tests.firmware_bridge.firmware.bench import corridor
+from tests.firmware_bridge.firmware.bench import corridor, needs_avr
 from tremaux.programs.actions import PRESS_AT_S
 from tremaux.robot.errors import ProgramError
 
@@ -84,6 +84,61 @@ def test_an_echo_that_a_pin_change_interrupt_times_counts_as_read(emulator):
     result = simulate("pcint_echo", emulator, seconds=0.5)
     assert int(result.serial.split()[-1]) > 1000
     assert result.warnings == ["the motors were never driven."]
+
+
+@both_emulators
+def test_a_stopped_timer_keeps_its_count(emulator):
+    result = simulate("timer_stopped", emulator, seconds=0.05, model="uno-sonar")
+    running, stopped = map(int, result.serial.split())
+    assert running == stopped == pytest.approx(500, abs=3)
+
+
+@both_emulators
+def test_a_stopped_timer_holds_its_pin_and_goes_on_from_its_count(emulator):
+    sketch = """void setup() {
+      Serial.begin(115200);
+      analogWrite(9, 100);
+      TCCR1B = 0; TCNT1 = 50; delay(20);
+      TCCR1A = 0; TCNT1 = 1000; TCCR1B = 3; delayMicroseconds(400); Serial.println(TCNT1);
+    }
+    void loop() {}"""
+    with board_for(sketch, emulator) as board:
+        run(board, 0.01)
+        assert board.circuit._pins.levels[9] == 1
+        assert int(run(board, 0.03)[0]) == pytest.approx(1100, abs=4)
+
+
+@both_emulators
+def test_a_write_to_an_absent_address_is_warned_of_but_a_scan_is_not(emulator):
+    sketch = """#include <Wire.h>
+    void setup() { Serial.begin(115200); Wire.begin(); }
+    void loop() {
+      int letter = Serial.read();
+      if (letter == 'w') { Wire.beginTransmission(0x3C); Wire.write(1); Wire.endTransmission(); }
+      for (int at = 8; letter == 's' && at < 120; at++) {
+        Wire.beginTransmission(at); Wire.endTransmission();
+      }
+    }"""
+    absent = "the program uses I2C address 0x3c, and no described part answered."
+    for letter, warnings in (b"w", [absent]), (b"s", []):
+        with board_for(sketch, emulator, sensors={}) as board:
+            run(board, 0.01)
+            run(board, 0.05, letter)
+            assert board.warnings() == warnings
+
+
+@needs_avr
+@pytest.mark.parametrize(
+    ("declaration", "message"),
+    [
+        ("volatile char big[2500]", r"bytes of RAM, and the uno has 2,048 .* `big` \(2,500 bytes"),
+        ("const char big[32700] PROGMEM = {1}", r"of flash, and the uno has 32,256 .*: `big` "),
+    ],
+)
+def test_simavr_names_what_fills_the_chip(declaration, message):
+    sketch = declaration + "; void setup() { PORTB = big[millis()]; } void loop() {}"
+    with pytest.raises(ProgramError, match=message), board_for(sketch, "avr"):
+        pass
 
 
 SHARING = r"""

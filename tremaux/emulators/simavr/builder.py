@@ -1,5 +1,6 @@
 """Builds a sketch as the Arduino IDE does, for simavr to run."""
 
+import re
 import shutil
 import tempfile
 from collections.abc import Mapping, Sequence
@@ -8,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from tremaux.emulators.simavr.flash_files import ChipImage, read_chip_image
+from tremaux.emulators.simavr.sizes import check_fit
 from tremaux.emulators.sketch.cache import WIRING, Build, cached, run_own_build, run_tool
 from tremaux.emulators.sketch.compile_errors import compile_error, complaints_in
 from tremaux.emulators.sketch.files import (
@@ -17,7 +19,7 @@ from tremaux.emulators.sketch.files import (
     read_source,
     write_file,
 )
-from tremaux.robot.errors import InputError, ProgramError
+from tremaux.robot.errors import InputError
 
 _C_FOLDER = Path(__file__).resolve().with_name("c")
 _SERVO = _C_FOLDER / "Servo.cpp", _C_FOLDER.parents[1] / "native" / "c" / "include" / "Servo.h"
@@ -25,6 +27,8 @@ _PREFIXES = ("/usr", "/usr/local", "/opt/homebrew")
 _ARDUINO = Path("/usr/share/arduino/hardware")
 _CORE_HEADERS = ("Arduino.h", "EEPROM.h", "SoftwareSerial.h", "SPI.h", "Wire.h")
 _EMULATOR_PACKAGES = ("gcc", "libsimavr-dev", "libelf-dev")
+_TOO_LARGE = re.compile(r"(not within|will not fit in) region|region `\w+' overflowed")
+_LINK_ANYWAY = "compiler.c.elf.extra_flags=-Wl,--noinhibit-exec"
 _LIBRARY_PROPERTIES = "name=1\nversion=1\nauthor=1\nmaintainer=1\nsentence=1\nparagraph=1\nurl=1\n"
 
 
@@ -35,13 +39,18 @@ class _Chip:
     flash_bytes: int
     room_bytes: int
     """What the bootloader leaves."""
+    ram_bytes: int
     vectors: range
 
 
 _CHIPS = {
-    "uno": _Chip("atmega328p", "arduino:avr:uno", 32768, 32256, range(26, 27)),
-    "nano": _Chip("atmega328p", "arduino:avr:nano:cpu=atmega328", 32768, 30720, range(26, 27)),
-    "mega": _Chip("atmega2560", "arduino:avr:mega:cpu=atmega2560", 262144, 253952, range(57, 9999)),
+    "uno": _Chip("atmega328p", "arduino:avr:uno", 32768, 32256, 2048, range(26, 27)),
+    "nano": _Chip(
+        "atmega328p", "arduino:avr:nano:cpu=atmega328", 32768, 30720, 2048, range(26, 27)
+    ),
+    "mega": _Chip(
+        "atmega2560", "arduino:avr:mega:cpu=atmega2560", 262144, 253952, 8192, range(57, 9999)
+    ),
 }
 
 
@@ -89,13 +98,8 @@ def chip_image(path: Path, board: str, libraries: Sequence[Path] = ()) -> ChipIm
         return image
     _require(missing_packages())
     sketch = find_sketch(path, libraries, [name.lower() for name in _CORE_HEADERS])
-    product = cached((chip, sketch.fingerprint()), partial(_compile, sketch, chip))
-    image = ChipImage((product / "flash.bin").read_bytes(), (product / "eeprom.bin").read_bytes())
-    if len(image.flash) > chip.room_bytes:
-        raise ProgramError(
-            f"The sketch takes {len(image.flash)} bytes, and the {board} has {chip.room_bytes}."
-        )
-    return image
+    product = cached((chip, sketch.fingerprint()), partial(_compile, sketch, board))
+    return ChipImage((product / "flash.bin").read_bytes(), (product / "eeprom.bin").read_bytes())
 
 
 def _simavr() -> Path:
@@ -113,20 +117,28 @@ def _simavr() -> Path:
     return cached((headers / "sim_avr.h").read_bytes(), build) / "processor"
 
 
-def _compile(sketch: SketchFiles, chip: _Chip, product: Path) -> None:
+def _compile(sketch: SketchFiles, board: str, product: Path) -> None:
+    chip = _CHIPS[board]
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name).resolve()
         main, origins = _stage(sketch, scratch)
         # A copy, since arduino-builder's own cache is not safe for two builds at once.
         shutil.copytree(cached(chip, partial(_compile_core, chip)), scratch / "cache")
-        output, failure = run_tool(_builder_command(chip, main, scratch, scratch / "cache"))
+        *command, _ = _builder_command(chip, main, scratch, scratch / "cache")
+        output, failure = run_tool([*command, main])
+        elf = scratch / "build" / f"{main.name}.elf"
         if failure is not None:
             failure += output.decode(errors="replace")
+            if _TOO_LARGE.search(failure) and not elf.exists():
+                run_tool([*command, "-prefs", _LINK_ANYWAY, main])
+        if elf.exists():
+            check_fit(elf, board, chip.ram_bytes, chip.room_bytes)
+        if failure is not None:
             origins = {**origins, str(scratch / "build" / "sketch"): ".", str(main.parent): "."}
             for staged, origin in origins.items():
                 failure = failure.replace(staged, origin)
             raise compile_error(complaints_in(failure), failure, sketch.folder)
-        image = read_chip_image(scratch / "build" / f"{main.name}.elf")
+        image = read_chip_image(elf)
     (product / "flash.bin").write_bytes(image.flash)
     (product / "eeprom.bin").write_bytes(image.eeprom)
 

@@ -5,6 +5,9 @@ from pathlib import Path
 from tremaux.emulators.simavr.builder import build_avr, is_machine_code
 from tremaux.emulators.sketch.processor import SketchProcessor
 
+_MIN_SCAN = 8
+"""A program that calls this many absent addresses is scanning the bus."""
+
 
 class SimavrProcessor(SketchProcessor):
     build = staticmethod(build_avr)
@@ -12,3 +15,10 @@ class SimavrProcessor(SketchProcessor):
     @classmethod
     def can_run(cls, path: Path) -> bool:
         return is_machine_code(path) or super().can_run(path)
+
+    def warnings(self) -> list[str]:
+        """The chip gives up at an address with no answer, so every such write looks empty."""
+        bus = self.circuit.i2c
+        if len(bus.probed) < _MIN_SCAN:
+            bus.unanswered |= bus.probed
+        return super().warnings()

@@ -1,6 +1,7 @@
 """Shows a compiler's complaints at the user's own lines."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,7 +10,8 @@ from pathlib import Path
 from tremaux.emulators.sketch.files import read_source
 from tremaux.robot.errors import InputError, ProgramError
 
-_MAX_SHOWN, _MAX_WIDTH = 5, 200
+TEXT = "text in quotes"
+_MAX_SHOWN, _MAX_WIDTH, _MAX_NAMED = 5, 200, 4
 _ERROR = re.compile(r"^(.+?):(\d+):(?:\d+:)? (?:fatal )?error: (.*)$", re.M)
 _MISSING = re.compile(r"'?([\w./+-]+?)'?(?: file not found|: No such file)")
 _UNDEFINED = re.compile(r"undefined (?:symbol: |reference to [`'])([^\n']+)")
@@ -46,6 +48,19 @@ def compile_error(
     if missing and not hints:
         hints = [f"If {missing[1]} is a library's, give the folder that holds it with --libraries."]
     return ProgramError("\n".join([*lines, *hints]))
+
+
+def does_not_fit(
+    what: str, size: int, memory: str, board: str, room: int, sizes: Counter[str]
+) -> ProgramError:
+    """`what` takes the memory, such as `variables`. `sizes` are by quoted name, or TEXT."""
+    largest = dict(sizes.most_common(_MAX_NAMED))
+    listed = ", ".join(f"{name} ({size:,} bytes)" for name, size in largest.items())
+    hint = ' F("...") keeps text in flash.' * (TEXT in largest and memory == "RAM")
+    return ProgramError(
+        f"The sketch does not fit: its {what} take {size:,} bytes of {memory}, and the "
+        f"{board} has {room:,} for them. The largest: {listed}.{hint}"
+    )
 
 
 def _link_errors(output: str) -> list[str]:
