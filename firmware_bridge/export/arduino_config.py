@@ -14,8 +14,9 @@ from tremaux.firmware_bridge.export.configure import (
 )
 from tremaux.firmware_bridge.export.render import render
 from tremaux.firmware_bridge.export.settings import SETTINGS, why_out_of_range
-from tremaux.robot.description import I2c, Pin, RobotDescription, Wire
+from tremaux.robot.description import I2c, Pin, RobotDescription
 from tremaux.robot.description.boards import AVR_BOARDS, SMALL_BOARDS
+from tremaux.robot.description.conflicts import check_conflicts, interrupting_wires
 from tremaux.robot.errors import InputError
 from tremaux.robot.motion import Style
 from tremaux.robot.planning import shapes
@@ -50,6 +51,7 @@ def config_header(description: RobotDescription, name: str, style: Style | None 
     d = description
     sensors = fitted_beams(d)
     _check_wiring(d)
+    check_conflicts(d, first_bus_only=d.board == "pico")  # there, Wire is the first bus
     if problem := why_out_of_range(settings := firmware_settings(d)):
         raise InputError(f"the firmware cannot drive this robot: {problem}.")
     return render(
@@ -100,7 +102,7 @@ def _check_wiring(d: RobotDescription) -> None:
                 f"or both of its inputs, to pins that have it: {d.pinout.listed(d.pinout.pwm)}."
             )
     if d.board == "mega" and d.has_encoders:
-        for wire in _watched(d):
+        for wire in interrupting_wires(d):
             if wire.owner.startswith("encoders") and wire.number not in _MEGA_INTERRUPTS:
                 raise InputError(
                     f"{wire}: the firmware needs an interrupt on pin {wire.pin}. These have one: "
@@ -126,13 +128,6 @@ def _check_wiring(d: RobotDescription) -> None:
         )
 
 
-def _watched(d: RobotDescription) -> list[Wire]:
-    """The wires whose every edge matters. An encoder's xor pin shows both channels' edges."""
-    encoders = vars(d.encoders) if d.encoders else {}
-    covered = {f"encoders.{side}.b" for side, encoder in encoders.items() if encoder.xor}
-    return [w for w in d.wires() if w.role in ("a", "b", "echo") and str(w) not in covered]
-
-
 def _board(d: RobotDescription, name: str, style: Style) -> _Values:
     pwm = {d.pinout.number(motor.pwm) for motor in (d.motors.left, d.motors.right) if motor.pwm}
     is_small = d.board in SMALL_BOARDS
@@ -146,7 +141,9 @@ def _board(d: RobotDescription, name: str, style: Style) -> _Values:
         "tick_us": tick_us(d),
         "adc_bits": d.pinout.adc_max.bit_length(),
         "adc_mv": round(1000 * d.pinout.adc_v),
-        "pin_change_interrupts": any(w.number not in d.pinout.interrupts for w in _watched(d)),
+        "pin_change_interrupts": any(
+            w.number not in d.pinout.interrupts for w in interrupting_wires(d)
+        ),
         # Pins 9 and 10 share a timer that can run above hearing. An L298N is too slow for that.
         "fast_pwm": is_small and pwm == {9, 10} and d.driver_drop_v < 1,
     }

@@ -13,6 +13,7 @@ from tremaux.firmware_bridge.export.micropython_contest import contest_files
 from tremaux.firmware_bridge.export.render import render
 from tremaux.firmware_bridge.export.settings import LIMITS, NEVER_ZERO, OPTIONAL
 from tremaux.robot.description import RobotDescription
+from tremaux.robot.description.conflicts import check_conflicts
 from tremaux.robot.errors import InputError, suggest
 from tremaux.sim.physics.parts.ukmarsbot import UKMARSBOT
 
@@ -46,6 +47,8 @@ def sources(
     if kind == "micropython":
         files = _read(_FIRMWARE / kind) | {"mouse/tables.py": _table("tables.py")}
         files["config.py"] = config_py(description, name).encode()
+        if description:
+            check_conflicts(description)
         return contest_files(files, entry) if entry else files
     if kind == "libraries":
         return _libraries()

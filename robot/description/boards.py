@@ -47,6 +47,8 @@ class Pinout:
     interrupt_lines: tuple[tuple[int, ...], ...] = ()
     """Only one pin of each group can interrupt."""
     no_pulls: tuple[int, ...] = ()
+    awkward: tuple[int, ...] = ()
+    """Never suggested: they choose how it boots, serve USB or a debugger, or may be absent."""
     has_pull_downs: bool = True
     labels: dict[str, int] = field(default_factory=dict)
     """The names that are not numbers. A pin is shown by the first that it has."""
@@ -154,6 +156,7 @@ BOARDS: dict[str, Pinout] = {
         input_only=_span(34, 39),
         serial=((1, 3),),
         no_pulls=_span(34, 39),
+        awkward=(0, 5, 12, 15, 37, 38),
         aliases={f"A{index}": n for index, n in _ESP32_ANALOG.items()} | {"VP": 36, "VN": 39},
     ),
     # The pins with a timer or an ADC channel on the common F1 and F4 parts.
@@ -176,6 +179,7 @@ BOARDS: dict[str, Pinout] = {
             (_stm32("PB4 PC9"), _stm32("PA8")),
         ),
         pwm_channels=tuple(map(_stm32, _STM32_CHANNELS.split(","))),
+        awkward=(*_stm32("PA11 PA12 PA13 PA14 PB2 PB11"), *_span(32, 47)),
         uncertain_pwm=_stm32("PA5"),
         interrupt_lines=tuple(_STM32[line::16] for line in range(16)),
         labels={f"P{'ABC'[n // 16]}{n % 16}": n for n in _STM32},
@@ -192,6 +196,7 @@ BOARDS: dict[str, Pinout] = {
         adc_max=1023,
         adc_v=3.3,
         led=25,
+        awkward=(23, 24, 29),
         serial=(None, (0, 1), (8, 9)),
         buses=((_PICO[0::4], _PICO[1::4]), (_PICO[2::4], _PICO[3::4])),
         pwm_channels=tuple(_PICO[channel::16] for channel in range(14)),

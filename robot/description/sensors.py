@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import radians, sin
 from typing import Any, ClassVar, Literal, get_args
 
-from tremaux.robot.description.boards import Pin, PinUse
+from tremaux.robot.description.boards import Pin, Pinout, PinUse
 from tremaux.robot.description.motors import named_pins
 from tremaux.robot.description.ranges import Ranges, check_ranges
 from tremaux.robot.errors import InputError, suggest
@@ -62,6 +62,10 @@ class Sensor:
     def looks_sideways(self) -> bool:
         """Whether it is meant for the side walls, and not for the one ahead or behind."""
         return abs(sin(radians(self.deg))) > 0.499
+
+    def needs_pull(self, pinout: Pinout) -> bool:
+        """Whether its pin floats without the chip's own pull-up or pull-down."""
+        return False
 
     def may_share(self, key: str, other: "Sensor", other_key: str) -> bool:
         """Whether one pin may serve both keys. By default, an output may work several parts."""

@@ -68,21 +68,22 @@ def check_wires(pinout: Pinout, wires: list[Wire], sensors: Mapping[str, Sensor]
         if first.number == second.number and not _may_share(first, second, owners):
             raise InputError(f"pin {first.pin} is used twice: by {first} and by {second}.")
     for wire in wires:
-        _check_ability(pinout, wire)
+        if reason := why_unable(pinout, wire):
+            raise InputError(f"{wire}: pin {wire.pin} of the {pinout.title} {reason}")
 
 
-def _check_ability(pinout: Pinout, wire: Wire) -> None:
-    where, number = f"{wire}: pin {wire.pin} of the {pinout.title}", wire.number
+def why_unable(pinout: Pinout, wire: Wire) -> str | None:
+    """What its pin lacks, as the end of a sentence."""
+    number = wire.number
     if wire.use == "pwm" and number not in pinout.pwm:
-        raise InputError(f"{where} has no PWM. These have: {pinout.listed(pinout.pwm)}.")
+        return f"has no PWM. These have: {pinout.listed(pinout.pwm)}."
     if wire.use == "analog" and number not in pinout.analog:
-        raise InputError(
-            f"{where} is no analogue input. These are: {pinout.listed(pinout.analog)}."
-        )
+        return f"is no analogue input. These are: {pinout.listed(pinout.analog)}."
     if wire.use not in ("analog", "switch") and number in pinout.analog_only:
-        raise InputError(f"{where} is an analogue input only.")
+        return "is an analogue input only."
     if wire.use in ("output", "pwm", "open_drain") and number in pinout.input_only:
-        raise InputError(f"{where} is an input only.")
+        return "is an input only."
+    return None
 
 
 def _may_share(first: Wire, second: Wire, sensors: Mapping[str, Sensor]) -> bool:

@@ -20,12 +20,12 @@ class _Control(Part):
     resistor: bool | None = None
     """Whether one holds the pin while it is open. If not, the program must turn on the chip's."""
 
-    def has_resistor(self, pinout: Pinout) -> bool:
-        """Left out, it has one only where no program could do without."""
+    def needs_pull(self, pinout: Pinout) -> bool:
+        """With `resistor` left out, it has one only where no program could do without."""
         if self.resistor is not None:
-            return self.resistor
+            return not self.resistor
         is_analog_only = self.pin is not None and pinout.number(self.pin) in pinout.analog_only
-        return is_analog_only or (self.active == "high" and not pinout.has_pull_downs)
+        return not is_analog_only and (self.active == "low" or pinout.has_pull_downs)
 
     @property
     def settings(self) -> int:
@@ -35,10 +35,10 @@ class _Control(Part):
         return self.body.inputs[self.name]
 
     def wire(self, wiring: Wiring) -> None:
-        if self.has_resistor(self.body.description.pinout):
-            wiring.digital(self.pin, lambda: bool(self.sample()) == (self.active == "high"))
-        else:
+        if self.needs_pull(self.body.description.pinout):
             wiring.contact(self.pin, self.active == "high", lambda: bool(self.sample()))
+        else:
+            wiring.digital(self.pin, lambda: bool(self.sample()) == (self.active == "high"))
 
 
 @dataclass(kw_only=True)
