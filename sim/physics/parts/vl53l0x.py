@@ -26,7 +26,9 @@ class Vl53l0x(TimeOfFlight):
     _OFFSET, _ADDRESS, _REFERENCE_SPADS, _SOFT_RESET, _PAGE = 0x28, 0x8A, 0xB0, 0xBF, 0xFF
     _REFERENCE_RATE, _NVM_STROBE, _NVM_DATA, _NVM_ADDRESS = 0x1B6, 0x783, 0x790, 0x794
     _SINGLE, _BACK_TO_BACK, _TIMED = 1, 2, 4
-    _VALID, _WEAK_SIGNAL = 11, 4
+    _VALID, _WEAK_SIGNAL, _WRONG_PHASE = 11, 4, 6
+    _WRONG_PHASE_SHARE = 0.05
+    """Of the readings with no target. These are a few mm, and only their status gives them away."""
     _TICKS_PER_MS = 1000
     # Factory data: the module and its revision, the good reference SPADs, and how many to use.
     _NVM = (
@@ -36,9 +38,10 @@ class Vl53l0x(TimeOfFlight):
         (0x25, 0xFFF << 20),
         (0x6B, 0x500),
     )
+    # Of the timing at boot, the data sheet gives only 0x51. The rest are as ST's tuning sets them.
     _AT_BOOT = (
         *((0x01, 1, 0xFF), (0x44, 2, 0x20), (0x46, 1, 0x25), (0x84, 1, 0x11)),
-        *((0x50, 3, 0x060096), (0x70, 3, 0x0401FE), (0xB0, 6, 0xFFFFFFFFFF0F)),
+        *((0x50, 3, 0x060099), (0x70, 3, 0x0401FE), (0xB0, 6, 0xFFFFFFFFFF0F)),
         *((0xBF, 1, 1), (0xC0, 3, 0xEEAA10), (0xF8, 2, _TICKS_PER_MS)),
         *((0x184, 2, 0x970A), (0x191, 1, 0x3C)),
     )
@@ -111,6 +114,8 @@ class Vl53l0x(TimeOfFlight):
     def _publish(self, distance_mm: float) -> None:
         if distance_mm == inf:
             status, rate_mcps, reading = self._WEAK_SIGNAL, 0.1, self.NO_TARGET_MM
+            if self.random.random() < self._WRONG_PHASE_SHARE:
+                status, reading = self._WRONG_PHASE, self.random.choice((2, 4))
         else:
             quarters = self._get(self._OFFSET, 2) & 0xFFF
             distance_mm = max(distance_mm + (quarters - (quarters & 0x800) * 2) / 4, 0)

@@ -158,6 +158,23 @@ def test_a_hung_bus_stops_it_until_the_bus_is_free(rolling):
     assert rolling.ask("SENSE").startswith("OK 0")
 
 
+@pytest.mark.parametrize("name", ["tof-gyro", "racer"])
+def test_it_frees_a_stuck_sda_by_itself(rolling):
+    rolling.board.circuit.i2c.stick()
+    assert rolling.poll(0.2) in ("ERR sensor", "ERR hung")
+    assert stops_within_mm(rolling, 150)
+    assert rolling.ask("SENSE").startswith("OK 0")
+
+
+def test_a_vl53l0x_is_tuned_and_its_false_readings_are_ignored(bench_for):
+    bench = bench_for("tof-gyro", corridor(12))
+    front = bench.model.parts["front"]
+    front._WRONG_PHASE_SHARE = 1
+    bench.run(0.2)
+    assert (front._get(0x51, 2), front._get(0x1E, 2) <= 4) == (0x96, True)
+    assert bench.ask("SENSE").startswith("OK 0")
+
+
 @pytest.mark.parametrize("name", ["uno-sonar"])
 def test_an_unplugged_sonar_stops_it(rolling):
     rolling.board.circuit._wiring.watchers[16].clear()

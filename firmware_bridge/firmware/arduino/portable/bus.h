@@ -18,6 +18,18 @@ const uint32_t CLOCK_HZ = 400000;
 
 bool failed = false;
 
+// A part that was cut off in the middle of a byte holds SDA low until it has clocked out the rest.
+void freeSda() {
+  pinMode(SDA_PIN, INPUT);
+  for (uint8_t clocks = 0; clocks < 9 && !digitalRead(SDA_PIN); clocks++) {
+    digitalWrite(SCL_PIN, LOW);
+    pinMode(SCL_PIN, OUTPUT);
+    delayMicroseconds(5);
+    pinMode(SCL_PIN, INPUT);
+    delayMicroseconds(5);
+  }
+}
+
 #ifdef OWN_TWI
 
 // Have the hardware take one step, which must end with the `expected` status.
@@ -57,6 +69,7 @@ NOINLINE uint16_t transfer(uint8_t address, const uint8_t *bytes, uint8_t count,
 void begin() {
   failed = false;
   TWCR = 0;
+  freeSda();
   TWSR = 0;
   TWBR = (F_CPU / CLOCK_HZ - 16) / 2;
 }
@@ -75,7 +88,11 @@ uint16_t transfer(uint8_t address, const uint8_t *bytes, uint8_t count, uint8_t 
 }
 
 void begin() {
+  static bool begun = false;
+  if (begun) Wire.end();  // to have its pins. A Pico also panics if they are set while it runs.
+  begun = true;
   failed = false;
+  freeSda();
 #if defined(ARDUINO_ARCH_ESP32)
   Wire.begin(int(SDA_PIN), int(SCL_PIN));
   Wire.setTimeOut(TIMEOUT_MS);
@@ -83,12 +100,8 @@ void begin() {
   Wire.begin();
   Wire.setWireTimeout(TIMEOUT_MS * 1000, true);
 #else
-  static bool begun = false;  // a Pico panics if its pins are set while the bus runs
-  if (!begun) {
-    Wire.setSDA(uint32_t(SDA_PIN));
-    Wire.setSCL(uint32_t(SCL_PIN));
-  }
-  begun = true;
+  Wire.setSDA(uint32_t(SDA_PIN));
+  Wire.setSCL(uint32_t(SCL_PIN));
   Wire.begin();
 #ifdef ARDUINO_ARCH_RP2040
   Wire.setTimeout(TIMEOUT_MS);  // an STM32's is fixed at 100 ms

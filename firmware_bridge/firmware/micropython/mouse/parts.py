@@ -98,7 +98,8 @@ class Vl53l0x(Ranger):
     def read(self) -> int:
         if not self._get(0x13) & 7:
             return NOT_READY
-        distance_mm = self._get_word(0x1E)
+        # With any status but 11, it may give a few mm for no wall.
+        distance_mm = self._get_word(0x1E) if self._get(0x14) >> 3 & 15 == 11 else NO_TARGET_MM
         self._put(0x0B, 1)
         return min(distance_mm, NO_TARGET_MM)
 

@@ -90,6 +90,16 @@ def test_the_largest_build_fits_a_nano_and_drives_in_simavr():
     assert solves(nano, "avr")
 
 
+@needs_avr
+def test_an_avr_frees_a_stuck_sda_as_it_boots():
+    model = Model(corridor(2), described(**NANO_WITH_EVERYTHING))
+    with closing(firmware_processor("avr", model)) as board:
+        board.circuit.i2c.stick()
+        board.reset()
+        board.run_for(0.1)
+        assert not board.circuit.i2c.hung
+
+
 @pytest.mark.parametrize("name", ["ukmarsbot", "tof-gyro"])
 def test_a_calibration_saved_by_the_first_release_still_loads(name):
     model = Model(corridor(2), shipped(name))
