@@ -7,6 +7,7 @@ a collection adds up what the program can still reach. The heap never fragments 
 import gc
 import sys
 from array import array
+from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable, Iterable
 from types import (
@@ -43,7 +44,11 @@ def _blocks(size: int) -> int:
 
 
 def _table(count: int, slot: int = 8) -> int:
-    slots = next((size for size in _TABLE_SIZES if size >= count), count * 6 // 5)
+    slots = (
+        _TABLE_SIZES[bisect_left(_TABLE_SIZES, count)]
+        if count <= _TABLE_SIZES[-1]
+        else count * 6 // 5
+    )
     return _BLOCK + _blocks(slot * slots)
 
 
@@ -278,6 +283,11 @@ class Heap:
             if (kind is int and -_SMALL <= item < _SMALL) or item is None or id(item) in seen:
                 continue
             seen.add(id(item))
+            if kind is float or (
+                kind is FunctionType and not (item.__closure__ or item.__defaults__)
+            ):  # most objects are these
+                size, count = size + _BLOCK, count + 1
+                continue
             own, inside = self._inspect(item, kind)
             size, count = size + own, count + (own > 0) + (own > 0 and kind in (list, dict))
             waiting += inside

@@ -22,6 +22,7 @@ from .metering import ENTER, SPEND, compile_metered
 from .ports import fit, port
 from .sources import Sources
 from .stack import Stack
+from .trees import branches
 
 _VERSION = 1, 28, 0
 _NOT_SIMULATED = "aioble ctypes deflate dht ds18x20 esp espnow framebuf onewire platform pyb socket"
@@ -204,15 +205,15 @@ class Interpreter:
     def _execute(self, file: str, module: ModuleType) -> None:
         module.__file__ = name = file.lstrip("/")
         path = self._os.locate(file)
-        tree = ast.parse(path.read_bytes(), name)
-        self._sources.add(name, tree)
+        nodes = branches(ast.parse(path.read_bytes(), name))
+        self._sources.add(name, nodes)
         stored = path.relative_to(self._os.locate("/")).as_posix()
         compiled = json.loads(zlib.decompress(cpu.ask(COMPILE, data=stored.encode())[1]))
         if "error" in compiled:
             error = SyntaxError(compiled["error"][0], (name, compiled["error"][1], None, None))
             raise cpu.explain(error, "CPython accepts it, and MicroPython's compiler does not.")
-        code = compile_metered(tree, name)
-        self._stack.add_module(code, tree, compiled["scope"], module.__name__ == "__main__")
+        code = compile_metered(nodes, name)
+        self._stack.add_module(code, nodes, compiled["scope"], module.__name__ == "__main__")
         self._heap.load(code, compiled["bytes"], compiled["names"])
         exec(code, vars(module))
 

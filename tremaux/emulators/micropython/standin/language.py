@@ -8,8 +8,8 @@ import importlib
 from types import BuiltinFunctionType, FunctionType, SimpleNamespace
 from typing import Any, TypeVar
 
-from .allocations import call
 from .cpu import cpu
+from .trees import Rule, call, name_of
 
 T = TypeVar("T")
 
@@ -106,28 +106,28 @@ def _make_positional(function: FunctionType, count: int) -> None:
     function.__code__ = function.__code__.replace(co_posonlyargcount=count)
 
 
-class Refusals(ast.NodeTransformer):
-    """Adds a check wherever a line may use what a built-in type lacks."""
+def _check_attribute(node: ast.Attribute) -> None:
+    if node.attr in _LACKED and isinstance(node.ctx, ast.Load):
+        node.value = call(node, _HAVING, node.value, node.attr)
 
-    def visit_Attribute(self, node: ast.Attribute) -> Any:
-        self.generic_visit(node)
-        if node.attr in _LACKED and isinstance(node.ctx, ast.Load):
-            node.value = call(_HAVING, node.value, ast.Constant(node.attr))
-        return node
 
-    def visit_Subscript(self, node: ast.Subscript) -> Any:
-        self.generic_visit(node)
-        match node.slice:
-            case ast.Slice(step=ast.expr() as step) if getattr(step, "value", 0) not in (None, 1):
-                node.value = call(_STEPPING, node.value)
-        return node
+def _check_step(node: ast.Subscript) -> None:
+    match node.slice:
+        case ast.Slice(step=ast.expr() as step) if getattr(step, "value", 0) not in (None, 1):
+            node.value = call(node, _STEPPING, node.value)
 
-    def visit_Call(self, node: ast.Call) -> Any:
-        name = getattr(node.func, "id", None) or getattr(node.func, "attr", None)
-        self.generic_visit(node)
-        if name in _TAKE_NO_KEYWORDS.split() and any(keyword.arg for keyword in node.keywords):
-            node.func = call(_PLAIN, node.func)
-        return node
+
+def _check_keywords(node: ast.Call) -> None:
+    if any(k.arg for k in node.keywords) and name_of(node.func) in _TAKE_NO_KEYWORDS.split():
+        node.func = call(node, _PLAIN, node.func)
+
+
+RULES: dict[type, Rule] = {
+    ast.Attribute: _check_attribute,
+    ast.Subscript: _check_step,
+    ast.Call: _check_keywords,
+}
+"""They add a check wherever a line may use what a built-in type lacks."""
 
 
 def _having(value: T, name: str) -> T:

@@ -17,9 +17,9 @@ class Sources:
         self._handled: dict[tuple[str, str], set[int]] = {}
         """For a file and an exception, the lines in a `try` that names it."""
 
-    def add(self, name: str, tree: ast.Module) -> None:
+    def add(self, name: str, nodes: list[ast.AST]) -> None:
         self.files.add(name)
-        for node in ast.walk(tree):
+        for node in nodes:
             if isinstance(node, ast.Try):
                 lines = range(node.lineno, (node.body[-1].end_lineno or 0) + 1)
                 for kinds in (handler.type for handler in node.handlers if handler.type):

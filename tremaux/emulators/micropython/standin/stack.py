@@ -11,6 +11,7 @@ from typing import Any
 from .cpu import Cpu, cpu
 from .ports import port
 from .sources import Sources
+from .trees import name_of
 
 _CALL, _RESUME, _IMPORT, _MAIN = 200, 192, 608, 476
 _STATE_HEAD, _MAX_STATE, _USUAL_STATE = 20, 44, 12
@@ -20,6 +21,7 @@ _METHOD, _CLOSURE, _CONSTRUCTOR, _OPERATOR, _BUILT_IN, _STARRED = 16, 96, 128, 1
 _SOFT, _HARD, _SCHEDULER = 160, 256, 496
 _UNCHECKED = 224
 """The port checks on its way into a call, before it has taken the frame."""
+_MAX_STEP = 800  # from one function to the next, as through a comprehension
 _GENERATOR = CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR
 
 
@@ -29,10 +31,12 @@ class Stack:
         self._codes: list[CodeType] = []  # kept, so that their ids stay theirs
         self._bytes = {id(Cpu._serve_soft.__code__): _SOFT, id(Cpu._serve_latched.__code__): _HARD}
         self._limit = port().stack_bytes + _UNCHECKED
+        self._safe_calls = 0
+        """How many more certainly fit, so that the frames are not added up at every call."""
 
-    def add_module(self, code: CodeType, tree: ast.Module, scope: list[Any], is_main: bool) -> None:
+    def add_module(self, code: CodeType, nodes: list[Any], scope: list[Any], is_main: bool) -> None:
         """`scope` is the compiler's account of the same code."""
-        self._add(code, scope, _ways_in(tree))
+        self._add(code, scope, _ways_in(nodes))
         self._bytes[id(code)] = _MAIN if is_main else _IMPORT
 
     def add_scheduler(self, code: CodeType) -> None:
@@ -47,8 +51,11 @@ class Stack:
 
     def enter(self, us: int) -> None:
         """Each function begins with this. A callback's frames lie on those that it interrupted."""
-        if self.used(sys._getframe(1)) > self._limit:
-            raise self._overflow()
+        self._safe_calls -= 1
+        if self._safe_calls < 0:
+            self._safe_calls = (self._limit - self.used(sys._getframe(1))) // _MAX_STEP
+            if self._safe_calls < 0:
+                raise self._overflow()
         cpu.spend(us)
 
     def _overflow(self) -> Exception:
@@ -77,15 +84,15 @@ class Stack:
                 self._add(inner, found[0] if found else ["", _USUAL_STATE, []], ways)
 
 
-def _ways_in(tree: ast.Module) -> dict[tuple[str, int], int]:
+def _ways_in(nodes: list[Any]) -> dict[tuple[str, int], int]:
     """For the name and first line of each property and key function, what calling it adds."""
     ways, keys = {}, set()
-    for node in ast.walk(tree):
+    for node in nodes:
         match node:
             case ast.keyword("key", key) | ast.Call(ast.Name("map" | "filter"), [key, *_]):
-                keys.add(getattr(key, "id", None) or getattr(key, "attr", None))
+                keys.add(name_of(key))
                 ways["<lambda>", key.lineno] = _BUILT_IN
-    for node in ast.walk(tree):
+    for node in nodes:
         match node:
             case ast.FunctionDef(
                 name, decorator_list=[ast.Name("property") | ast.Attribute(attr="setter") as first]
