@@ -36,6 +36,9 @@ RECURSIONS = """
     def any_of(k):
         global n; n += 1
         return any(any_of(j) for j in (k,))
+    def each(k):
+        global n; n += 1
+        return [each(j) for j in (k,)]
     def key(k):
         global n; n += 1
         return min((k,), key=key)
@@ -45,7 +48,7 @@ RECURSIONS = """
         except RuntimeError: return n
     print(depth(plain, 0), depth(many, 1, 1, 1, 1, 1, 1), depth(Maze().visit, 0, 0))
     print(depth(lambda: Maze().deep), depth(Node), depth(list, walk()), depth(outer))
-    print(depth(any_of, 0), depth(key, 0))
+    print(depth(any_of, 0), depth(each, 0), depth(key, 0))
     def below(k):
         if k: return below(k - 1)
         Timer(mode=0, period=1, callback=lambda t: print(depth(plain, 0)))
@@ -57,7 +60,7 @@ RECURSIONS = """
 def test_the_stack_holds_as_many_calls_as_the_ports(run):
     result = run(RECURSIONS)
     depths = list(map(int, result.serial.split()))
-    assert depths == pytest.approx([30, 36, 33, 19, 20, 37, 21, 13, 19, 11], abs=1)
+    assert depths == pytest.approx([30, 36, 33, 19, 20, 37, 21, 13, 15, 19, 11], abs=1)
     assert not warned(result, "stack")
 
 
@@ -70,6 +73,17 @@ def test_an_esp32_has_twice_the_stack(run):
     code = "def fill(n): return n and fill(n - 1)\nprint(fill(55))\nfill(80)"
     result = run(code, "tof-gyro")
     assert result.serial == "0\n" and "maximum recursion depth" in result.message
+
+
+@pytest.mark.parametrize(("size", "outcome"), [(0, "explorer_error"), (8000, "no_route")])
+def test_a_thread_has_a_smaller_stack_unless_it_asks(run, size, outcome):
+    result = run(f"""
+        import _thread
+        def fill(n): return n and fill(n - 1)
+        _thread.stack_size({size})
+        _thread.start_new_thread(fill, (22,))
+    """)
+    assert result.outcome == outcome
 
 
 def test_objects_take_the_ports_bytes_and_a_collection_its_time(run):

@@ -10,6 +10,7 @@ class Port:
 
     platform = "rp2"
     stack_bytes = 7936
+    thread_stack_bytes, thread_stack_margin = 4096, 768
     heap_bytes = 245_888
     us_a_node = 1.3
     """How long code takes, for each node of its expressions. Fitted to the rp2 port."""
@@ -79,6 +80,7 @@ class Rp2(Port):
 class Esp32(Port):
     platform = "esp32"
     stack_bytes = 15_360
+    thread_stack_bytes, thread_stack_margin = 5120, 1024
     heap_bytes = 200_000  # with no PSRAM, and the radio off
     us_a_node = 0.8  # an estimate
     has_hard_interrupts = False

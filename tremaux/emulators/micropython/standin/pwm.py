@@ -82,7 +82,9 @@ class PWM:
     def deinit(self) -> None:
         PWM._active[:] = [other for other in PWM._active if other is not self]
         self._on = False
-        for pin in self._pins:
+        while self._pins:
+            pin = self._pins.pop()
+            del cpu.pwm_pins[pin]
             cpu.write(pin, 0)
 
     def _check_active(self) -> None:

@@ -11,9 +11,10 @@ from typing import Any
 from .cpu import Cpu, cpu
 from .ports import port
 from .sources import Sources
+from .threads import stack_limit
 from .trees import name_of
 
-_CALL, _RESUME, _IMPORT, _MAIN = 200, 192, 608, 476
+_CALL, _RESUME, _COMPREHENSION, _IMPORT, _MAIN = 200, 192, 256, 608, 476
 _STATE_HEAD, _MAX_STATE, _USUAL_STATE = 20, 44, 12
 """Locals and operands are on the stack if they are few, and otherwise on the heap."""
 # What the way to a function adds.
@@ -22,6 +23,7 @@ _SOFT, _HARD, _SCHEDULER = 160, 256, 496
 _UNCHECKED = 224
 """The port checks on its way into a call, before it has taken the frame."""
 _MAX_STEP = 800  # from one function to the next, as through a comprehension
+_INLINES = sys.version_info >= (3, 12)
 _GENERATOR = CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR
 
 
@@ -30,13 +32,25 @@ class Stack:
         self._sources = sources
         self._codes: list[CodeType] = []  # kept, so that their ids stay theirs
         self._bytes = {id(Cpu._serve_soft.__code__): _SOFT, id(Cpu._serve_latched.__code__): _HARD}
-        self._limit = port().stack_bytes + _UNCHECKED
+        self._inlined: dict[int, set[int]] = {}
+        """The lines of a function's comprehensions, to which CPython 3.12 on gives no frame."""
         self._safe_calls = 0
         """How many more certainly fit, so that the frames are not added up at every call."""
 
     def add_module(self, code: CodeType, nodes: list[Any], scope: list[Any], is_main: bool) -> None:
         """`scope` is the compiler's account of the same code."""
+        known = len(self._codes)
         self._add(code, scope, _ways_in(nodes))
+        if _INLINES:
+            lines = {
+                line
+                for node in nodes
+                if isinstance(node, ast.ListComp | ast.SetComp | ast.DictComp)
+                for line in range(node.lineno, (node.end_lineno or 0) + 1)
+            }
+            for inner in self._codes[known:]:
+                if inner.co_name not in ("<lambda>", "<genexpr>"):
+                    self._inlined[id(inner)] = lines
         self._bytes[id(code)] = _MAIN if is_main else _IMPORT
 
     def add_scheduler(self, code: CodeType) -> None:
@@ -45,7 +59,9 @@ class Stack:
     def used(self, frame: FrameType | None) -> int:
         total, sizes = 0, self._bytes
         while frame:
-            total += sizes.get(id(frame.f_code), 0)
+            total += sizes.get(key := id(frame.f_code), 0)
+            if (lines := self._inlined.get(key)) and frame.f_lineno in lines:
+                total += _COMPREHENSION
             frame = frame.f_back
         return total
 
@@ -53,15 +69,16 @@ class Stack:
         """Each function begins with this. A callback's frames lie on those that it interrupted."""
         self._safe_calls -= 1
         if self._safe_calls < 0:
-            self._safe_calls = (self._limit - self.used(sys._getframe(1))) // _MAX_STEP
+            limit = port().stack_bytes if cpu.priority else stack_limit()
+            self._safe_calls = (limit + _UNCHECKED - self.used(sys._getframe(1))) // _MAX_STEP
             if self._safe_calls < 0:
-                raise self._overflow()
+                raise self._overflow(limit)
         cpu.spend(us)
 
-    def _overflow(self) -> Exception:
+    def _overflow(self, limit: int) -> Exception:
         names = [frame.f_code.co_name for frame in self._sources.frames()]
         name, repeats = Counter(names).most_common(1)[0]
-        why = f"{len(names)} calls fill the {cpu.board['title']}'s {port().stack_bytes} bytes."
+        why = f"{len(names)} calls fill the {limit} bytes of stack that it has."
         if 2 * repeats > len(names):
             why += f" {repeats} are of `{name}`: use a loop and a list in its place."
         for frame, _ in traceback.walk_stack(None):

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
+from .arguments import whole
 from .cpu import CALL_US, NEVER, cpu
 from .ports import port
 
@@ -11,12 +12,14 @@ __all__ = ["allocate_lock", "exit", "get_ident", "stack_size", "start_new_thread
 
 
 class _Thread:
-    def __init__(self) -> None:
+    def __init__(self, stack_limit: int) -> None:
+        self.stack_limit = stack_limit
         self.wake_us, self.turn = cpu.now_us, threading.Semaphore(0)
 
 
 _threads: list[_Thread] = []
 """The one that is running comes first."""
+_stack_bytes = 0
 
 
 def running() -> bool:
@@ -25,11 +28,11 @@ def running() -> bool:
 
 def start_new_thread(function: Callable[..., object], args: Any, keywords: Any = None) -> int:
     if not _threads:
-        _threads.append(_Thread())
+        _threads.append(_Thread(port().stack_bytes))
         cpu.switch_thread = _switch
     if len(_threads) > port().max_threads:
         raise OSError(port().no_thread)
-    thread = _Thread()
+    thread = _Thread((_stack_bytes or port().thread_stack_bytes) - port().thread_stack_margin)
 
     def run() -> None:
         thread.turn.acquire()
@@ -93,7 +96,15 @@ def get_ident() -> int:
 
 
 def stack_size(size: int = 0) -> int:
-    return 4096
+    """For the threads that start after it. 0 is the port's own size."""
+    global _stack_bytes
+    was, _stack_bytes = _stack_bytes, whole(size)
+    return was
+
+
+def stack_limit() -> int:
+    """Of the thread that is running."""
+    return _threads[0].stack_limit if _threads else port().stack_bytes
 
 
 def exit() -> None:
