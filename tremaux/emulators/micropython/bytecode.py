@@ -7,6 +7,7 @@ from typing import Any
 from tremaux.firmware_bridge.export.mpy import compile_mpy
 
 _BLOCK = 16
+_MAX_DETAILED = 80_000  # so that the answer, compressed, fits in one record
 _LOAD_NAME = 0x11  # the first instruction of a class's body, and of no function
 _STR, _BYTES, _TUPLE = 5, 6, 10  # kinds of constant; those below these have no data
 
@@ -22,8 +23,9 @@ def measure(source: bytes, name: str) -> dict[str, Any]:
         compiled = compile_mpy(source, name)
     except SyntaxError as error:
         return {"error": [error.msg, error.lineno]}
-    if compiled is None:
-        return {"bytes": len(source) // 3, "names": [], "scope": ["", 0, []]}
+    if compiled is None or len(compiled) > _MAX_DETAILED:
+        size = len(compiled) if compiled else len(source) // 3
+        return {"bytes": size, "names": [], "scope": ["", 0, []]}
     mpy = _Mpy(compiled[4:])
     name_count, constant_count = mpy.number(), mpy.number()
     names = [mpy.qstr() for _ in range(name_count)]

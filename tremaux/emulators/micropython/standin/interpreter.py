@@ -191,9 +191,7 @@ class Interpreter:
         if plain in _NOT_SIMULATED.split():
             raise cpu.explain(error, "It is not simulated.")
         if name.partition(".")[0] in sys.stdlib_module_names:
-            why = (
-                "MicroPython lacks it. If you installed it on the board, copy it to lib/ here too."
-            )
+            why = "MicroPython lacks it. If you installed it on the board, copy it to lib/ too."
             raise cpu.explain(error, why)
         raise error
 
