@@ -103,6 +103,8 @@ def _why_not_wired(d: RobotDescription) -> str | None:
         return "each motor needs a pwm pin of its own"
     if not (d.encoders and d.has_encoders and d.encoders.left.xor == d.encoders.right.xor):
         return "both encoders need their pins, a and b, and the same xor"
+    if d.board == "esp32" and d.encoders.left.xor:
+        return "an ESP32's counters need each encoder's A and B themselves, with no xor"
     names = set(fitted_sensors(d).values())
     for name, sensor in d.sensors.items():
         if name in names and sensor.chip == "infrared" and len(sensor.pins) < 2:

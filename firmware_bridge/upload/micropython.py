@@ -34,8 +34,11 @@ def remove(path):
         os.rmdir(path)
     else:
         os.remove(path)
+is_refused = {needs_counters} and sys.platform == 'esp32'
+is_refused = is_refused and not hasattr(__import__('esp32'), 'PCNT')
+print('refused', is_refused)
 for name in {names!r}:
-    if name in os.listdir():
+    if name in os.listdir() and not is_refused:
         remove(name)
 for path in {folders!r}:
     try:
@@ -81,7 +84,14 @@ def upload_folder(tool: str, program: BoardFolder, port: str) -> None:
     folders = {folder.as_posix() for file in program.files for folder in file.parents[:-1]}
     stale = _STALE if program.is_ours else ("main.py",)
     compiled = _compile(program) if program.is_ours else {}
-    said = _run_at_prompt(connect, port, _PREPARE.format(names=stale, folders=sorted(folders)))
+    needs_counters = Path("mouse", "loop.py") in program.files  # earlier releases did without
+    code = _PREPARE.format(names=stale, folders=sorted(folders), needs_counters=needs_counters)
+    said = _run_at_prompt(connect, port, code)
+    if "refused True" in said.splitlines():
+        raise RobotFault(
+            f"the ESP32 on {port} has no pulse counters, so it would lose its encoders' edges. "
+            "Nothing was uploaded.\nInstall MicroPython 1.26 or later. An ESP32-C3 has none at all."
+        )
     with tempfile.TemporaryDirectory() as scratch:
         sources = {file.as_posix(): f"./{file.as_posix()}" for file in program.files}
         for number, (file, data) in enumerate(compiled.items()):

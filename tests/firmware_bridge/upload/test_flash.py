@@ -213,6 +213,17 @@ def test_code_for_one_processor_goes_as_source(tools, flash, monkeypatch):
     assert [path.name for path in tools.board.glob("mouse/*.py")] == ["fast.py"]
 
 
+def test_an_esp32_with_no_counters_keeps_its_program(tools, flash, monkeypatch):
+    flash("micropython --model tof-gyro")
+    monkeypatch.setitem(sys.modules, "esp32", io)
+    monkeypatch.setattr(sys, "platform", "esp32")
+    outcome = flash()
+    assert (outcome.code, "MicroPython 1.26" in outcome.err) == (3, True)
+    assert (tools.board / "main.py").exists()
+    monkeypatch.setattr(io, "PCNT", object, raising=False)
+    assert flash().code == 0
+
+
 def test_a_typo_in_the_config_leaves_the_board_alone(cli, tools, flash):
     cli("robot", "firmware", "micropython", "robot")
     Path("robot/config.py").write_text("NAME = 'mine'\nBUTTON = = 15\n")

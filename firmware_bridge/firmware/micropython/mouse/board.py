@@ -1,7 +1,7 @@
 # ruff: noqa: PTH104, PTH107, PTH123  (MicroPython has no pathlib)
 """The pins of a MicroPython board, as config.py has them.
 
-Only this file, motors.py, encoders.py and parts.py touch hardware.
+Only this file, loop.py, motors.py, encoders.py and parts.py touch hardware.
 """
 
 import os
@@ -10,7 +10,7 @@ import sys
 
 from .encoders import open_encoders
 from .motors import Motor
-from .parts import NOT_READY, Mpu6050, Ranger, Vl53l0x, Vl6180x
+from .parts import NOT_READY, Mpu6050, Ranger, Vl53l0x, Vl6180x, open_bus
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:  # MicroPython's own modules have no types to check against
@@ -33,7 +33,7 @@ _PROMPT_REQUEST = b"\r\x03\r\x01"
 _MAX_READ = 64  # in one tick, so that a flood of bytes cannot starve the control loop
 _RANGERS = {"vl53l0x": Vl53l0x, "vl6180x": Vl6180x}
 _FIRST_ADDRESS = 0x30
-_BUS_TIMEOUT_US = 5000  # a hung bus must not hold up the braking
+_SUPPLY_MV = 3300
 
 
 class Board:
@@ -79,26 +79,25 @@ class Board:
         gyro = getattr(config, "GYRO", None)
         self.has_gyro = gyro is not None
         self._rangers: list[tuple[Ranger, list[int]]] = []
-        if len(lit) < 4 or self.has_gyro:
-            number, sda, scl = config.I2C
-            bus = machine.I2C(number, sda=pin(sda), scl=pin(scl), timeout=_BUS_TIMEOUT_US)
-            self._gyro = Mpu6050(bus, gyro or 0)
-            for i in range(4):
-                if i not in lit and sensors.index(sensors[i]) == i:
-                    ranger = _RANGERS[sensors[i][0]](bus, _FIRST_ADDRESS + i, sensors[i][1])
-                    self._rangers.append(
-                        (ranger, [j for j in range(4) if sensors[j] == sensors[i]])
-                    )
+        self._i2c = config.I2C if len(lit) < 4 or self.has_gyro else None
+        self._gyro = Mpu6050(gyro or 0)
+        for i in range(4):
+            if i not in lit and sensors.index(sensors[i]) == i:
+                ranger = _RANGERS[sensors[i][0]](_FIRST_ADDRESS + i, sensors[i][1])
+                self._rangers.append((ranger, [j for j in range(4) if sensors[j] == sensors[i]]))
 
     def start_bus(self) -> None:
+        if not self._i2c:
+            return
+        bus = open_bus(*self._i2c)
         for ranger, _ in self._rangers:
             ranger.shut_down()
         for switched in False, True:  # one with no XSHUT must leave the boot address first
             for ranger, _ in self._rangers:
                 if bool(ranger.xshut) == switched:
-                    ranger.wake()
+                    ranger.wake(bus)
         if self.has_gyro:
-            self._gyro.wake()
+            self._gyro.wake(bus)
 
     def read(self) -> bytes:
         if self._uart:
@@ -209,6 +208,16 @@ def _replace(name: str, data: bytes) -> None:
 
 def _analog(pin: int) -> "Any":
     converter = machine.ADC(machine.Pin(pin))
-    if hasattr(converter, "atten"):  # an ESP32, whose full scale is otherwise about 1 V
-        converter.atten(machine.ADC.ATTN_11DB)
-    return converter
+    return _Esp32Converter(converter) if hasattr(converter, "atten") else converter
+
+
+class _Esp32Converter:
+    """Its raw counts are neither linear nor alike from chip to chip. Its microvolts are."""
+
+    def __init__(self, converter: "Any") -> None:
+        converter.atten(machine.ADC.ATTN_11DB)  # or its full scale is about 1 V
+        self._converter = converter
+
+    def read_u16(self) -> int:
+        """As a share of the supply, like a Pico's."""
+        return int(min(self._converter.read_uv() // 1000 * _FULL // _SUPPLY_MV, _FULL))

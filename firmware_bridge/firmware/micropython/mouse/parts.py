@@ -17,13 +17,41 @@ else:
 NOT_READY, NO_TARGET_MM = -1, 8190
 _BOOT_ADDRESS, _BOOT_MS = 0x29, 2
 _ENODEV, _ETIMEDOUT = 19, 110
+_BUS_TIMEOUT_US = 5000  # a hung bus must not hold up the braking
+_HALF_CLOCK_US = 5
+_RANGE_VALID = 11
+# ST's tuning for a VL53L0X, which sets its 33 ms for a reading: registers and their values.
+_TUNING = (
+    "FF01 0000 FF00 0900 1000 1100 2401 25FF 7500 FF01 4E2C 4800 3020 FF00 3009 5400 3104 3203 "
+    "4083 4625 6000 2700 5006 5100 5296 5608 5730 6100 6200 6400 6500 66A0 FF01 2232 4714 49FF "
+    "4A00 FF00 7A0A 7B00 7821 FF01 2334 4200 44FF 4526 4605 4040 0E06 201A 4340 FF00 3403 3544 "
+    "FF01 3104 4B09 4C05 4D04 FF00 4400 4520 4708 4828 6700 7004 7101 72FE 7600 7700 FF01 0D01 "
+    "FF00 8001 01F8 FF01 8E01 0001 FF00 8000"
+)
+
+
+def open_bus(number: int, sda_pin: int, scl_pin: int) -> "Any":
+    """A part that was cut off in the middle of a byte holds SDA low, until it is clocked on."""
+    pin = machine.Pin
+    sda, scl = pin(sda_pin, pin.IN, pin.PULL_UP), pin(scl_pin, pin.IN, pin.PULL_UP)
+    for _ in range(9):
+        time.sleep_us(_HALF_CLOCK_US)
+        if sda.value():
+            break
+        scl.init(pin.OUT, value=0)
+        time.sleep_us(_HALF_CLOCK_US)
+        scl.init(pin.IN, pin.PULL_UP)
+    return machine.I2C(number, sda=sda, scl=scl, timeout=_BUS_TIMEOUT_US)
 
 
 class Part:
     ADDRESS_BITS = 8
 
-    def __init__(self, bus: "Any", address: int) -> None:
-        self._bus, self._address = bus, address
+    _bus: "Any"
+    """Given to `wake`."""
+
+    def __init__(self, address: int) -> None:
+        self._address = address
         self._byte, self._word = bytearray(1), bytearray(2)
 
     def _get(self, register: int) -> int:
@@ -44,15 +72,16 @@ class Ranger(Part):
 
     _SET_ADDRESS = 0x8A
 
-    def __init__(self, bus: "Any", address: int, xshut: "int | None") -> None:
-        super().__init__(bus, address)
+    def __init__(self, address: int, xshut: "int | None") -> None:
+        super().__init__(address)
         self.xshut = None if xshut is None else machine.Pin(xshut)
 
     def shut_down(self) -> None:
         if self.xshut:
             self.xshut.init(machine.Pin.OUT, value=0)
 
-    def wake(self) -> None:
+    def wake(self, bus: "Any") -> None:
+        self._bus = bus
         if self.xshut:
             self.xshut.init(machine.Pin.IN)  # release XSHUT, to its 2.8 V pull-up
         time.sleep_ms(_BOOT_MS)
@@ -80,6 +109,8 @@ class Vl53l0x(Ranger):
             raise OSError(_ENODEV)
         self._put(0x89, self._get(0x89) | 1)  # 2.8 V on its pins
         self._put(0x88, 0)
+        for at in range(0, len(_TUNING), 5):
+            self._put(*divmod(int(_TUNING[at : at + 4], 16), 256))
         self._put(0x0A, 4)  # flag each new reading
         self._put(0x0B, 1)
         for step, start in (1, 0x41), (2, 0x01):  # calibrate its detectors' voltage, then phase
@@ -98,8 +129,9 @@ class Vl53l0x(Ranger):
     def read(self) -> int:
         if not self._get(0x13) & 7:
             return NOT_READY
-        # With any status but 11, it may give a few mm for no wall.
-        distance_mm = self._get_word(0x1E) if self._get(0x14) >> 3 & 15 == 11 else NO_TARGET_MM
+        # With no wall in range it can give a few mm, and only its status says so.
+        is_valid = self._get(0x14) >> 3 & 15 == _RANGE_VALID
+        distance_mm = self._get_word(0x1E) if is_valid else NO_TARGET_MM
         self._put(0x0B, 1)
         return min(distance_mm, NO_TARGET_MM)
 
@@ -127,7 +159,8 @@ class Vl6180x(Ranger):
 
 
 class Mpu6050(Part):
-    def wake(self) -> None:
+    def wake(self, bus: "Any") -> None:
+        self._bus = bus
         self._put(0x6B, 1)
         self._put(0x1A, 2)  # filter at 98 Hz
         self._put(0x1B, 0x18)  # 2,000 degrees a second

@@ -44,6 +44,7 @@ XOR = {
     "left": {"a": 6, "b": 7, "xor": True, "reversed": True},
     "right": {"a": 8, "b": 9, "xor": True},
 }
+ESP32_XOR = {"left": {"a": 34, "b": 35, "xor": True}, "right": {"a": 36, "b": 39, "xor": True}}
 
 
 def solves(model, board):
@@ -110,6 +111,7 @@ def test_a_config_from_before_the_newer_keys_still_drives(tmp_path):
         ({"base": "uno-sonar"}, "needs encoders"),
         ({"base": "gemini", "sensors": {"front": {"kind": "infrared"}}}, "left, ahead and right"),
         ({"base": "gemini", "sensors": VL6180X, "i2c": {"sda": 11, "scl": 12}}, "no I2C bus"),
+        ({"base": "tof-gyro", "encoders": ESP32_XOR}, "with no xor"),
         ({"base": "gemini", "cell_mm": 900}, "cell_mm must be from 80 to 400"),
     ],
 )
@@ -118,8 +120,9 @@ def test_a_robot_that_it_cannot_drive_is_refused(keys, problem):
         sources("micropython", described(**keys))
 
 
-def test_pio_counts_every_edge_both_ways(bench_for):
-    bench = bench_for(described(base="gemini"), command=())
+@pytest.mark.parametrize("base", ["gemini", "tof-gyro"])
+def test_it_counts_every_edge_both_ways(bench_for, base):
+    bench = bench_for(described(base=base), command=())
     for distance_mm in 300, -350:
         for _ in range(25):
             bench.model.push(distance_mm / 25)
@@ -176,6 +179,45 @@ def test_a_hung_bus_stops_it_until_the_bus_is_back(bench_for):
     assert bench.ask("MOVE A 1 0") == "ERR sensor"
     bench.board.circuit.i2c.hung = False
     assert bench.ask("SENSE") == "OK 0 101?"
+
+
+def test_a_part_that_holds_sda_is_clocked_free(bench_for):
+    bench = bench_for(described(base="tof-gyro"), command=())
+    bench.board.circuit.i2c.stick()
+    bench.run(0.1)
+    assert bench.ask("SENSE") == "OK 0 101?"
+
+
+def test_an_esp32_with_no_counters_says_so(bench_for):
+    older = "import sys\nclass Older: pass\nsys.modules['mouse.encoders'].esp32 = Older"
+    with pytest.raises(ProgramError, match=r"needs MicroPython 1\.26"):
+        bench_for(described(base="tof-gyro"), f"import mouse.encoders\n{older}", command=())
+
+
+def test_a_range_with_a_bad_status_is_no_wall(tmp_path):
+    model = Model(corridor(16), described(base="tof-gyro"))
+    with closing(InterpreterBoard(model, tmp_path, command=())) as board:
+        bench = Bench(board, model)
+        bench.run(0.8)
+        bench.greet()
+        fronts = {bench.run(0.03) or bench.ask("RAW").split()[2] for _ in range(80)}
+    assert fronts == {"8190"}
+
+
+def test_both_firmwares_load_the_same_tuning():
+    python = sources("micropython")["mouse/parts.py"].decode().split("_TUNING = (")[1].split(")")[0]
+    cpp = sources("arduino")["time_of_flight.h"].decode().split("TUNING[]")[1].split("}")[0]
+    assert re.findall("[0-9A-F]{4}", python) == re.findall("0x(....)", cpp) != []
+
+
+def test_an_esp32_reads_its_battery_in_calibrated_volts(bench_for):
+    battery = {"battery": {"kind": "battery", "pin": 4, "full_scale_v": 14}}
+    robot = described(base="tof-gyro")
+    robot = replace(
+        robot, sensors=robot.sensors | described(sensors=battery, board="esp32").sensors
+    )
+    bench = bench_for(robot, command=())
+    assert int(bench.ask("RAW").split()[7]) == pytest.approx(bench.model.battery_mv(), rel=0.01)
 
 
 def test_the_button_held_at_power_on_leaves_the_prompt_free(tmp_path):
