@@ -20,4 +20,5 @@ if not (board.rebooted_for_prompt() or board.button()):
         from contest import PLAN, compete
 
         loop.run_from_timer()
-        compete(PLAN, loop.firmware, board, config.BUTTON is not None, time.sleep_ms)
+        has_button = config.BUTTON is not None
+        compete(PLAN, loop.firmware, board, has_button, time.sleep_ms, loop.collect_garbage)

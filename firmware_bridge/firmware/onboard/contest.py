@@ -9,7 +9,12 @@ from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from tremaux.firmware_bridge.firmware.onboard.hardware import CLEAR, BoardRobot, ButtonPressed
+from tremaux.firmware_bridge.firmware.onboard.hardware import (
+    CLEAR,
+    BoardRobot,
+    ButtonPressed,
+    stretches,
+)
 from tremaux.firmware_bridge.firmware.onboard.navigator import StoringNavigator
 from tremaux.firmware_bridge.firmware.onboard.packed import shortest_route
 from tremaux.robot.compass import HEADINGS, Cell, Heading, Side, heading_between, sides_along
@@ -45,9 +50,10 @@ def compete(
     board: Any,
     has_button: bool,
     sleep_ms: Callable[[int], None],
+    collect_garbage: Callable[[], object] = gc.collect,
 ) -> None:
     """Wait for the start and race, for ever. An explorer's error ends it."""
-    robot = BoardRobot(firmware, board.button if has_button else None, sleep_ms)
+    robot = BoardRobot(firmware, board.button if has_button else None, sleep_ms, collect_garbage)
     robot.time_model = plan.brief.profile
     record = resume_record(plan.brief, board.load_record())
     unattended = not record.is_over
@@ -238,9 +244,9 @@ class Contest:
 
 @runs_on
 def _go_home(mouse: Mouse) -> Iterator[list[Side]]:
-    """By a way that it knows. A flood of a long way would not fit in the heap."""
-    if sides := sides_along(mouse.map.route(mouse.cell, [mouse.start]) or [], mouse.heading):
-        yield sides
+    """By a way that it knows, in parts. The heap has no room to flood or check a long one."""
+    sides = sides_along(mouse.map.route(mouse.cell, [mouse.start]) or [], mouse.heading)
+    yield from (sides[first:end] for first, end in stretches(sides))
 
 
 def _best_route(mouse: Mouse, is_open: Callable[[Cell, Heading], bool]) -> list[Cell] | None:

@@ -1,7 +1,6 @@
 """The firmware as a Robot, and the signal to start."""
 
-import gc
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from tremaux.robot.compass import SIDES, Side, Walls
@@ -24,6 +23,18 @@ class ButtonPressed(RobotFault):
     pass
 
 
+def stretches(sides: Sequence[Side]) -> Iterator[tuple[int, int]]:
+    """Where each part of a long motion begins and ends.
+
+    A part can end in any cell that the robot drives straight through, as it then passes the centre.
+    """
+    first = 0
+    for end in range(1, len(sides) + 1):
+        if end == len(sides) or (end - first >= _STRETCH and sides[end] is Side.AHEAD):
+            yield first, end
+            first = end
+
+
 class BoardRobot(Robot):
     """`firmware` is mouse.firmware.Firmware on a LocalLink, ticked by an interrupt.
 
@@ -31,10 +42,15 @@ class BoardRobot(Robot):
     """
 
     def __init__(
-        self, firmware: Any, button: Callable[[], bool] | None, sleep_ms: Callable[[int], None]
+        self,
+        firmware: Any,
+        button: Callable[[], bool] | None,
+        sleep_ms: Callable[[int], None],
+        collect_garbage: Callable[[], object],
     ) -> None:
         self._firmware, self._link = firmware, firmware.link
         self._button, self._sleep_ms = button, sleep_ms
+        self.collect_garbage = collect_garbage
         self._reported_ms = 0
         words = self._link.describe()
         keys = dict(word.split("=") for word in words if "=" in word)
@@ -117,20 +133,14 @@ class BoardRobot(Robot):
                 return START
 
     def _store(self, motion: Motion) -> int:
-        """Give the firmware its motions, and return how many there are.
-
-        The heap has room to plan only one stretch at a time. A stretch can end in any cell that
-        the robot drives straight through, as it then passes the centre.
-        """
-        sides, first, count = motion.sides, 0, 0
+        """Give the firmware its motions, and return how many there are."""
         profile = profile_for(self.capabilities, self.time_model)
-        profile = profile.limited(motion.speed_mm_s, "curve")
-        for end in range(1, len(sides) + 1):
-            if end == len(sides) or (end - first >= _STRETCH and sides[end] is Side.AHEAD):
-                gc.collect()
-                codes = motion_codes(segments(sides[first:end], profile))
-                self._ask(f"PATH {count} {' '.join(map(str, codes))}")
-                first, count = end, count + len(codes)
+        profile, count = profile.limited(motion.speed_mm_s, "curve"), 0
+        for first, end in stretches(motion.sides):  # the heap has room to plan only one at a time
+            self.collect_garbage()
+            codes = motion_codes(segments(motion.sides[first:end], profile))
+            self._ask(f"PATH {count} {' '.join(map(str, codes))}")
+            count += len(codes)
         return count
 
     def _signal(self) -> str:

@@ -5,18 +5,19 @@ stored once it has driven `_COMMIT_DELAY` cells further, or is home. The stored 
 another maze, so it is forgotten at the first wall that proves to differ.
 """
 
-import gc
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from tremaux.firmware_bridge.firmware.onboard.hardware import BoardRobot
 from tremaux.firmware_bridge.firmware.onboard.monitor import MAX_VOTES, InheritedMapMonitor
 from tremaux.firmware_bridge.firmware.onboard.packed import (
     Cells,
     CellTable,
-    Path,
     Trusted,
     Votes,
+    share_cells,
+    shared,
     shortest_route,
 )
 from tremaux.robot.compass import (
@@ -32,7 +33,7 @@ from tremaux.robot.compass import (
 )
 from tremaux.robot.contest.record import DRIVEN, OPEN, UNKNOWN, WALL, Leg, Record
 from tremaux.robot.errors import RobotFault
-from tremaux.robot.interface import Motion, Report, Robot
+from tremaux.robot.interface import Motion, Report
 from tremaux.robot.localisation.monitor import Lost
 from tremaux.robot.mapper import TRUSTED
 from tremaux.robot.navigator import Navigator
@@ -50,7 +51,7 @@ class StoringNavigator(Navigator):
     move = Navigator._drive  # a board reports no motion in parts, and its stack needs the call
 
     def __init__(
-        self, robot: Robot, proving: bool, record: Record, save: Callable[[], None]
+        self, robot: BoardRobot, proving: bool, record: Record, save: Callable[[], None]
     ) -> None:
         super().__init__(robot, record.brief, (), proving, by_map=InheritedMapMonitor)
         self._record, self._save, self._proving = record, save, proving
@@ -58,14 +59,18 @@ class StoringNavigator(Navigator):
         self.leg: Leg | None = None
         """The leg that its moves are added to."""
         width, height = record.size
-        self.leg_began_s = 0.0
-        self.path = Path()
+        self.leg_began_s, self._collect_garbage = 0.0, robot.collect_garbage
+        share_cells(record.size)
+        neighbour = self.mouse.neighbour
+        self.mouse.neighbour = lambda side: shared(neighbour(side))  # type: ignore[method-assign]
+        self.path = Cells()
         self.monitor._path = self.path
         mapper: Any = self.mapper
         mapper._cells = mapper.map._cells = CellTable((width, height))
         mapper._votes = Votes((width, height))
         mapper._trusted = mapper.map._trusted = Trusted(mapper._votes)
         mapper._journal = mapper.map._journal = Cells()
+        mapper.map.changes = lambda since=0: list(mapper._journal[since:])
         mapper.map.route = partial(shortest_route, (width, height), mapper.map.neighbours)
         for index in range(width * height):
             cell = index % width, index // width
@@ -82,7 +87,8 @@ class StoringNavigator(Navigator):
             self._forget_inherited()
             super().resolve(sides)
         self._note_moves()
-        gc.collect()  # so that what the explorer keeps lies together: the heap is never compacted
+        self._collect_garbage()  # so that what the explorer keeps lies together in the heap
+        self.mouse._cell = shared(self.mouse._cell)
         if self.is_wedged:
             raise Lost("it was blocked in a passage that it has driven before.")
         self.mapper.gaps.clear()  # they serve only a host's advice on the maze's size

@@ -8,7 +8,8 @@ from tremaux.robot.compass import Cell, Passage, Size, inside
 from tremaux.robot.mapper import TRUSTED
 
 _NONE = -(1 << 30) + 1
-_SHIFT = 8
+_SHIFT, _BLOCK = 8, 64
+_columns: list[list[Cell | None]] = []
 
 
 class Votes:
@@ -56,36 +57,38 @@ class Trusted:
 
 
 class Cells:
-    """A list of cells that is appended to, and read in slices."""
+    """A list of cells that is only appended to. A slice of it is a view.
+
+    It is kept in blocks, since a heap that has been long in use has no large gaps.
+    """
 
     def __init__(self) -> None:
-        self._cells = array("H")
+        self.clear()
 
     def __len__(self) -> int:
-        return len(self._cells)
-
-    def __getitem__(self, part: slice) -> list[Cell]:
-        return [divmod(cell, 1 << _SHIFT) for cell in self._cells[part]]
-
-    def clear(self) -> None:
-        self._cells = array("H")
-
-    def append(self, cell: Cell) -> None:
-        self._cells.append(cell[0] << _SHIFT | cell[1])
-
-
-class Path(Cells):
-    """The Navigator's path. A slice of it stays packed."""
-
-    def __init__(self, cells: "array[int] | None" = None) -> None:
-        self._cells = cells or array("H")
+        return len(self._places)
 
     def __getitem__(self, part: Any) -> Any:
-        cells = self._cells[part]
-        return Path(cells) if isinstance(part, slice) else divmod(cells, 1 << _SHIFT)
+        if isinstance(part, slice):
+            view = Cells()
+            view._blocks, view._places = self._blocks, self._places[part]
+            return view
+        place = self._places[part]
+        return divmod(self._blocks[place // _BLOCK][place % _BLOCK], 1 << _SHIFT)
 
     def __iter__(self) -> Iterator[Cell]:
-        return (divmod(cell, 1 << _SHIFT) for cell in self._cells)
+        return (self[place] for place in range(len(self)))
+
+    def clear(self) -> None:
+        self._blocks: list[array[int]] = []
+        self._places = range(0)
+
+    def append(self, cell: Cell) -> None:
+        place = len(self._places)
+        if not place % _BLOCK:
+            self._blocks.append(array("H", bytes(2 * _BLOCK)))
+        self._blocks[-1][place % _BLOCK] = cell[0] << _SHIFT | cell[1]
+        self._places = range(place + 1)
 
 
 class CellTable:
@@ -110,7 +113,7 @@ class CellTable:
         return self.get(cell) is not None
 
     def __iter__(self) -> Iterator[Cell]:
-        return iter(self._order[:])
+        return iter(self._order)
 
     def __len__(self) -> int:
         return len(self._order)
@@ -120,10 +123,27 @@ class CellTable:
         _fill(self._bits, -1)
 
     def key_at(self, place: int) -> Cell:
-        return self._order[place : place + 1][0]
+        cell: Cell = self._order[place]
+        return cell
 
     def keys(self) -> "CellTable":
         return self
+
+
+def share_cells(size: Size) -> None:
+    _columns[:] = [[None] * size[1] for _ in range(size[0])]
+
+
+def shared(cell: Cell) -> Cell:
+    """The one tuple for that cell, however often an explorer keeps it.
+
+    The collector finds these a column at a time, and so is not slowed by a large set of them.
+    """
+    x, y = cell
+    if not (0 <= x < len(_columns) and 0 <= y < len(_columns[x])):
+        return cell
+    kept = _columns[x][y] = _columns[x][y] or (x, y)
+    return kept
 
 
 def _fill(numbers: "array[int]", value: int) -> None:
@@ -141,13 +161,21 @@ def shortest_route(
     while place < len(came_from):
         cell = came_from.key_at(place)
         if cell in targets:
-            route = [cell]
-            while route[-1] != start:
-                route.append(came_from.key_at(came_from[route[-1]] or 0))
-            route.reverse()
-            return route
+            return _trace_back(came_from, cell)
         for neighbour in neighbours(cell):
             if neighbour not in came_from:
                 came_from[neighbour] = place
         place += 1
     return None
+
+
+def _trace_back(came_from: CellTable, cell: Cell) -> list[Cell]:
+    """The list is made whole before its cells, which would leave it no gap to grow into."""
+    backward, start = Cells(), came_from.key_at(0)
+    while cell != start:
+        backward.append(cell)
+        cell = came_from.key_at(came_from[cell] or 0)
+    route = [start] * (len(backward) + 1)
+    for place, cell in enumerate(backward):
+        route[-1 - place] = shared(cell)
+    return route

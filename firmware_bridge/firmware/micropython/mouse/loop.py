@@ -1,17 +1,20 @@
 # mypy: ignore-errors
 """Ticks the firmware on time, and stops the motors if it cannot."""
 
+import gc
 import time
 
 import machine
 import micropython
 
+from . import garbage
 from .firmware import HUNG_MS, TICK_MS, Firmware
 from .link import Link
 from .local import LocalLink
 
 _REBOOT_MS = 2000  # long enough to write a file to flash
 _THINKING_MS = 2  # the least time between ticks, which is when the explorer runs
+_TICK_BYTES = 4000  # the garbage of a tick that drives, with room for the explorer's own data
 _TICK_CALLS = 12  # the stack that a tick and the guard need below `_interrupt`, in plain calls
 
 
@@ -25,6 +28,8 @@ class Loop:
         self.firmware = Firmware(board, config.NAME, config.SETTINGS, link, curves)
         self._board, self._watchdog, self._timers = board, None, []
         self._max_stack = _max_stack_for(_TICK_CALLS) if is_contest else 0
+        self._was_too_deep = False
+        self._driven_ticks = self._max_driven_ticks = 0  # since garbage was collected
         self._ticked_ms = self._done_ms = time.ticks_ms()
 
     def __enter__(self):
@@ -56,8 +61,14 @@ class Loop:
 
     def run_from_timer(self):
         """So that the robot is steered however long its explorer thinks."""
+        self.collect_garbage()
+        self._max_driven_ticks = gc.mem_free() // _TICK_BYTES
         self._guard()
         self._start_timer(TICK_MS, self._interrupt, hard=False)
+
+    def collect_garbage(self):
+        self._driven_ticks = 0
+        garbage.collect()
 
     def _guard(self):
         """A timer stops the motors if the loop hangs. The watchdog reboots if the timer does too.
@@ -110,7 +121,11 @@ class Loop:
             return
         if micropython.stack_use() > self._max_stack:
             self._watchdog.feed()
+            self._was_too_deep = True
             return
+        if self._was_too_deep and self.firmware.hung and self.firmware.powered():
+            print("the explorer's calls nest too deep for the robot to be steered meanwhile")
+        self._was_too_deep = False
         try:
             self.firmware.tick(self._begin_tick())  # `_tick` would be one call deeper
             self._end_tick()
@@ -120,6 +135,10 @@ class Loop:
             if not isinstance(error, MemoryError):  # the planner will give up, and free the heap
                 raise
         self._done_ms = time.ticks_ms()
+        # Now, since a full heap would start a slower collection, and in the middle of a tick.
+        self._driven_ticks += self.firmware.powered()
+        if self._driven_ticks > self._max_driven_ticks:
+            self.collect_garbage()
 
 
 def _max_stack_for(calls):

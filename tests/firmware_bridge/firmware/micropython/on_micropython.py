@@ -62,6 +62,7 @@ def unlocked(method, count):
 
 class Sys:
     stdin = stdout = buses.Console()
+    modules = sys.modules
 
 
 guard = Locking()

@@ -3,12 +3,15 @@
 The real firmware is loaded, to take its share of the heap. It reads the maze's wall
 masks, as a hex digit for each cell, and on a second line any stored record in hex. The arguments
 are the commands that go wrong, such as `20:stall`, `20:reset`, `20:slip`, `20:misread`, `20:hold`
-(the button) or `680mm/s:stall`. It prints each record that is saved.
+(the button) or `680mm/s:stall`. With `680mm/s:spin` that run ends facing aside. It prints each
+record that is saved. With the argument `0:calls` it prints how deep it waits for a tick.
 """
 
 import binascii
 import gc
 import sys
+
+import micropython
 
 sys.path[:] = ["", "lib"]
 sys.modules["machine"] = sys
@@ -23,6 +26,8 @@ TURNS = {6: (1, 1), 8: (2, 2), 10: (2, 2, 2)}
 MASKS, WIDTH = sys.stdin.readline(), contest.PLAN.brief.size[0]
 STORED = binascii.unhexlify(sys.stdin.readline())
 MISHAPS = dict(argument.split(":") for argument in sys.argv[1:])
+TOP = micropython.stack_use()
+CALL = (lambda: micropython.stack_use())() - TOP
 
 
 class Reset(BaseException):
@@ -50,6 +55,8 @@ class Grid:
         return int(MASKS[self.y * WIDTH + self.x], 16) >> (self.heading + turn) % 4 & 1
 
     def submit(self, command):
+        if "0" in MISHAPS:
+            print("calls", round((micropython.stack_use() - TOP) / CALL))
         self.commands += 1
         mishap, words, done = MISHAPS.get(str(self.commands)), command.split(), 0
         mishap = mishap or MISHAPS.get(words[-1] + "mm/s")
@@ -62,6 +69,8 @@ class Grid:
             self.codes = self.codes[: int(words[1])] + bytes(map(int, words[2:]))
         elif words[0] == "RUN":
             mishap = self.run() or mishap
+            if mishap == "spin":
+                self.heading += 1
         elif words[0] in ("MOVE", "CURVE"):
             self.heading = (self.heading + "LARB".index(words[1]) - 1) % 4
             if mishap == "slip":

@@ -19,6 +19,7 @@ from tremaux.programs.actions import Action
 from tremaux.robot.compass import Heading
 from tremaux.robot.contest.record import record_in
 from tremaux.robot.contest.rules import Rules
+from tremaux.robot.errors import ProgramError
 from tremaux.robot.mission import Brief
 from tremaux.robot.planning.profile import UKMARSBOT
 from tremaux.runtime.on_board import entry_for
@@ -72,11 +73,11 @@ if __name__ == "__main__":
 HELPER = "from typing import NamedTuple\nclass Trail(NamedTuple):\n    cell: tuple\n    way: str\n"
 
 
-def export(folder, explorer, maze=MAZE, runs=5, seconds=600, **options):
+def export(folder, explorer, maze=MAZE, runs=5, seconds=600, model="gemini", **options):
     brief = Brief(size=(maze.width, maze.height), start=maze.start, goals=maze.goals)
     rules = Rules(time_limit_s=seconds, max_runs=runs, start_stop_s=2)
     entry = Entry(str(explorer), options, brief, rules, UKMARSBOT)
-    write_firmware("micropython", folder, described(base="gemini"), "gemini", entry)
+    write_firmware("micropython", folder, described(base=model), model, entry)
     return folder
 
 
@@ -101,6 +102,12 @@ def grid_lines(folder, mishaps=(), maze=MAZE, heap_kb=800, stored=b""):
         timeout=300,
     )
     return (done.stdout + done.stderr).splitlines()
+
+
+def pico_heap_kb():
+    """A 64-bit interpreter needs about half as much again for the same objects."""
+    word = subprocess.check_output([MICROPYTHON, "-c", "import sys; print(sys.maxsize >> 32)"])
+    return PICO_HEAP_KB * 3 // 2 if int(word) else PICO_HEAP_KB
 
 
 def story(record):
@@ -149,10 +156,7 @@ def test_an_explorer_reaches_the_goal_as_on_the_grid(name, options, tmp_path):
 
 @needs_micropython
 def test_a_classic_maze_fits_in_a_picos_heap(tmp_path):
-    """A 64-bit interpreter needs about half as much again for the same objects."""
-    word = subprocess.check_output([MICROPYTHON, "-c", "import sys; print(sys.maxsize >> 32)"])
-    maze = tremaux.generate_maze("contest", size=16, seed=5)
-    heap_kb = PICO_HEAP_KB * 3 // 2 if int(word) else PICO_HEAP_KB
+    maze, heap_kb = tremaux.generate_maze("contest", size=16, seed=5), pico_heap_kb()
     *_, said, stored = grid_lines(export(tmp_path, STARTER, maze), maze=maze, heap_kb=heap_kb)
     rebuilt = blocked_late(maze, record_in(stored).legs[-2].cells)
     assert said == b"contest over"
@@ -226,6 +230,85 @@ def test_in_the_same_maze_it_checks_its_route_and_races(starter, stored, mishaps
     assert records[-1].walls.items() >= before.walls.items()
 
 
+@needs_micropython
+def test_a_speed_run_that_ends_among_other_walls_is_not_done(starter, stored):
+    for record in b"", stored["over"]:
+        said, records = on_a_grid(starter, "680mm/s:spin", stored=record)
+        assert story(records[-1])[1:3] == [("speed", 70, "done"), ("speed", 85, "mismatch")], said
+
+
+@needs_micropython
+def test_every_wait_leaves_a_pico_stack_for_a_tick(starter, stored):
+    """Second looks are the deepest. A tick and the guard take 14 of the 33 calls that fit."""
+    maze = tremaux.generate_maze("contest", size=8, seed=4)
+    mishaps = ["0:calls", "45:slip", *(f"{command}:misread" for command in range(4, 200, 7))]
+    lines = grid_lines(starter, mishaps, maze, stored=stored["over"])
+    lines += grid_lines(starter, mishaps, stored=stored["over"])
+    assert 14 <= max(int(line[6:]) for line in lines if line.startswith(b"calls ")) <= 18
+
+
+WANDERER = """
+from tremaux import Side
+
+def explore(mouse):
+    seen = set()
+    for _ in range(1500):
+        seen.add(mouse.cell)
+        ways = [side for side in mouse.exits if mouse.neighbour(side) not in mouse.goals]
+        yield ways[0] if ways else Side.BACK
+    yield from flood(mouse)
+"""
+
+
+@needs_micropython
+def test_a_search_of_1500_moves_fits_in_a_picos_heap(tmp_path):
+    maze = tremaux.generate_maze("contest", size=16, seed=5)
+    (tmp_path / "long.py").write_text("from tremaux.robot.explorers.flood import flood" + WANDERER)
+    folder = export(tmp_path / "board", tmp_path / "long.py", maze, runs=255, seconds=3000)
+    *_, said, stored = grid_lines(folder, maze=maze, heap_kb=pico_heap_kb())
+    assert said == b"contest over" and record_in(stored).legs[0].moves > 1500
+
+
+THINKER = """
+import time
+from tremaux import Side
+
+def think(depth, ms):
+    return think(depth - 1, ms) if depth > 1 else time.sleep_ms(ms)
+
+def explore(mouse):
+    for depth, ms in (8, 300), (20, 30), (20, 300), (1, 0):
+        yield Side.AHEAD
+        think(depth, ms)
+        print("thought", depth, ms)
+"""
+
+
+def test_an_explorer_may_think_long_or_deep_but_both_stop_the_robot(tmp_path):
+    maze = replace(corridor(6), goals=((0, 5),))
+    (tmp_path / "thinker.py").write_text(THINKER)
+    folder = export(tmp_path / "board", tmp_path / "thinker.py", maze)
+    result = tremaux.simulate(str(folder), maze, model="gemini", seconds=9)
+    assert result.serial.splitlines() == [
+        "thought 8 300",
+        "thought 20 30",
+        "thought 20 300",
+        "the explorer's calls nest too deep for the robot to be steered meanwhile",
+        "search ended: the robot stopped with the fault 'hung'.",
+    ]
+
+
+def test_a_host_is_answered_while_the_contest_loads(tmp_path):
+    folder = export(tmp_path, STARTER)
+    (folder / "my_mouse.py").write_text("raise ValueError('the explorer was loaded')")
+    model = Model(MAZE, described(base="gemini"), 0)
+    with closing(MicroPythonProcessor(folder, model)) as program:
+        bench = Bench(program, model)
+        assert bench.greet().startswith("OK v1") and bench.ask("MOVE L 0 0").startswith("OK")
+        with pytest.raises(ProgramError, match="the explorer was loaded"):
+            bench.run(10, b"?")  # for the record, which needs the contest
+
+
 def test_with_no_button_it_starts_by_itself(tmp_path):
     gemini, maze = described(base="gemini"), replace(corridor(3), goals=((0, 2),))
     gemini = replace(gemini, sensors={n: s for n, s in gemini.sensors.items() if n != "button"})
@@ -279,11 +362,12 @@ def test_holding_the_button_clears_the_map(starter):
     assert "map cleared" in said and records[cleared - 1].walls and not records[cleared].walls
 
 
-def test_gemini_searches_and_makes_a_speed_run_under_sim(tmp_path):
+@pytest.mark.parametrize("model", ["gemini", "tof-gyro"])
+def test_it_searches_and_makes_a_speed_run_under_sim(tmp_path, model):
     maze = tremaux.generate_maze("backtracker", size=3, seed=1)
-    folder = export(tmp_path, STARTER, maze)
+    folder = export(tmp_path, STARTER, maze, model=model)
     rules = Rules(time_limit_s=90, max_runs=2, start_stop_s=2)
-    result = tremaux.simulate(str(folder), maze, model="gemini", rules=rules)
+    result = tremaux.simulate(str(folder), maze, model=model, rules=rules)
     walk = tremaux.run(tremaux.load_explorer(str(STARTER)), maze).path
     assert result.path[: len(walk)] == walk
     assert [(run["kind"], bool(run["score"])) for run in result.runs] == [
