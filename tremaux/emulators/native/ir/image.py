@@ -9,10 +9,9 @@ from tremaux.emulators.native.chips import Chip
 from tremaux.emulators.native.ir.layout import Layout, is_aggregate, round_up, signed
 from tremaux.emulators.native.ir.names import source_name
 from tremaux.emulators.native.ir.syntax import Module, matched, split, string_bytes, typed
+from tremaux.emulators.sketch.compile_errors import TEXT, does_not_fit
 from tremaux.robot.errors import ProgramError
 
-_MAX_NAMED = 4
-_TEXT = "text in quotes"
 _ADDRESS = re.compile(r"@[-\w.]+(?![-\w.(])")
 _EXPRESSION = re.compile(
     r"\b(getelementptr|ptrtoint|ptrtoaddr|inttoptr|bitcast|trunc|add|sub|xor)"
@@ -88,15 +87,9 @@ class Image:
             return
         sizes: Counter[str] = Counter()
         for each in held:
-            name = _TEXT if each.name.startswith("@.str") else f"`{source_name(each.name)}`"
+            name = TEXT if each.name.startswith("@.str") else f"`{source_name(each.name)}`"
             sizes[name] += self.layout.size(each.kind)
-        largest = dict(sizes.most_common(_MAX_NAMED))
-        listed = ", ".join(f"{name} ({size:,} bytes)" for name, size in largest.items())
-        hint = ' F("...") keeps text in flash.' * (_TEXT in largest and memory == "RAM")
-        raise ProgramError(
-            f"The sketch does not fit: its variables take {size:,} bytes of {memory}, and the "
-            f"{board} has {room:,} for them. The largest: {listed}.{hint}"
-        )
+        raise does_not_fit("variables", size, memory, board, room, sizes)
 
     def _address(self, name: str) -> int:
         if name not in self._addresses:
