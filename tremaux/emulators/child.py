@@ -78,6 +78,9 @@ class ChildProcessor(Processor):
     def warnings(self) -> list[str]:
         return [*self._warnings, *self.circuit.warnings()]
 
+    def causes(self) -> list[str]:
+        return [*self._warnings, *self.circuit.causes()]
+
     def close(self) -> None:
         self._closed = True
         self._stop(self.ended)

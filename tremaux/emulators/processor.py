@@ -29,5 +29,9 @@ class Processor(ABC):
         """What looked like a mistake in the program's use of the hardware."""
         return []
 
+    def causes(self) -> list[str]:
+        """Those of the warnings that tell of what it did, and not of what it has left undone."""
+        return []
+
     def close(self) -> None:  # noqa: B027  (some have nothing to free)
         """Safe to call twice."""

@@ -258,7 +258,9 @@ class Referee:
     def _warnings(self, complete: bool) -> list[str]:
         """A program that failed gets none for what it left undone, such as an unread sensor."""
         warnings = (
-            [*self._sensor_and_wiring_warnings(), *self._motor_warnings()] if complete else []
+            [*self._sensor_and_wiring_warnings(), *self._motor_warnings()]
+            if complete
+            else self._program.causes()
         )
         if self._printed > MAX_SERIAL:
             warnings.append(

@@ -12,7 +12,7 @@ from operator import itemgetter
 from tremaux.sim.physics.circuit.contact import Contact
 from tremaux.sim.physics.circuit.encoder import EncoderOutput
 from tremaux.sim.physics.circuit.i2c import Bus
-from tremaux.sim.physics.circuit.mistakes import find_mistakes
+from tremaux.sim.physics.circuit.mistakes import describe_faults, find_mistakes
 from tremaux.sim.physics.circuit.outputs import MotorDriver, ServoInput
 from tremaux.sim.physics.circuit.pins import Mode, Pins
 from tremaux.sim.physics.model import Model
@@ -175,10 +175,11 @@ class Circuit:
 
     def warnings(self) -> list[str]:
         """The signs so far that the program and the description disagree about the wiring."""
-        faults = dict(self._pins.faults)
-        for contact in self._contacts.values():
-            faults |= contact.faults()
-        return find_mistakes(self.model, self._pins, faults, self.i2c, self.bypassed)
+        return find_mistakes(self.model, self._pins, self._faults(), self.i2c, self.bypassed)
+
+    def causes(self) -> list[str]:
+        """Only those that tell what the chip did to a pin."""
+        return describe_faults(self.description.wires(), self._faults())
 
     def reset(self) -> None:
         """The processor reboots, and its pins float. The parts keep their power and state."""
@@ -188,6 +189,12 @@ class Circuit:
         for servos in self._servos.values():
             for servo in servos:
                 servo.command(0, self.seconds)
+
+    def _faults(self) -> dict[tuple[int, str], str]:
+        faults = dict(self._pins.faults)
+        for contact in self._contacts.values():
+            faults |= contact.faults()
+        return faults
 
     def _changed(self, pin: int, at_s: float) -> list[Edge]:
         if not self._pins.refresh(pin):

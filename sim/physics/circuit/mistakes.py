@@ -1,6 +1,6 @@
 """What beginners get wrong between a sketch and its wiring, told from what its pins did."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from tremaux.robot.description import RobotDescription, Wire
 from tremaux.sim.physics.circuit.i2c import Bus
@@ -22,7 +22,7 @@ def find_mistakes(
     used = {wire: _history(wire, pins) for wire in wires if wire.owner not in bypassed}
     faulty = {pin for pin, _ in faults}
     sound = {wire: pin for wire, pin in used.items() if wire.number not in faulty}
-    found = [*_faults(used, faults), *_outputs(sound), *_inputs(model, sound)]
+    found = [*describe_faults(used, faults), *_outputs(sound), *_inputs(model, sound)]
     for name, part in model.parts.items():
         if (owner := f"sensors.{name}") not in bypassed:
             own = part.mistakes({w.role: pin for w, pin in used.items() if w.owner == owner})
@@ -33,15 +33,21 @@ def find_mistakes(
 
 def _history(wire: Wire, pins: Pins) -> PinHistory:
     records = pins.ever_read, pins.ever_output, pins.ever_written, pins.ever_high
-    return PinHistory(f"pin {wire.pin} ({wire})", *(wire.number in record for record in records))
+    return PinHistory(_label(wire), *(wire.number in record for record in records))
 
 
-def _faults(used: dict[Wire, PinHistory], faults: _Faults) -> Iterator[str]:
+def describe_faults(wires: Iterable[Wire], faults: _Faults) -> list[str]:
     """They matter only on a pin that is wired."""
-    labels = {wire.number: pin.label for wire, pin in used.items()}
-    for (number, fault), place in faults.items():
-        if number in labels:
-            yield f"{place}{': ' * bool(place)}{labels[number]} {fault}"
+    labels = {wire.number: _label(wire) for wire in wires}
+    return [
+        f"{place}{': ' * bool(place)}{labels[number]} {fault}"
+        for (number, fault), place in faults.items()
+        if number in labels
+    ]
+
+
+def _label(wire: Wire) -> str:
+    return f"pin {wire.pin} ({wire})"
 
 
 def _outputs(used: dict[Wire, PinHistory]) -> Iterator[str]:

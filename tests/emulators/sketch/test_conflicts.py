@@ -73,6 +73,15 @@ def test_a_pull_up_works_at_once_and_an_unused_button_is_no_mistake(emulator):
         assert (run(board, 0.2), board.warnings()) == (["1" * 40], [])
 
 
+@needs_zig
+def test_a_sketch_that_then_crashes_is_still_told_of_its_floating_pin(tmp_path):
+    sketch = tmp_path / "crash.ino"
+    sketch.write_text("void setup() {\ndigitalRead(12); delay(50); abort(); } void loop() {}")
+    result = tremaux.simulate(str(sketch), corridor(2), "uno-sonar", seconds=1)
+    assert (result.outcome, len(result.warnings)) == ("explorer_error", 1)
+    assert result.warnings[0].startswith("crash.ino:2: pin 12 (sensors.button.pin) floats")
+
+
 @both_emulators
 def test_one_encoder_counts(emulator):
     first, second = map(int, simulate("one_encoder", emulator, seconds=1.1).serial.split())

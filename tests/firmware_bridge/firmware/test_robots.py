@@ -166,6 +166,23 @@ def test_it_frees_a_stuck_sda_by_itself(rolling):
     assert rolling.ask("SENSE").startswith("OK 0")
 
 
+def test_an_stm32_erases_its_flash_only_for_a_change_and_then_drives_on(bench_for):
+    bench = bench_for("racer", corridor(4))
+    assert bench.ask("MOVE A 1 0").startswith("OK")
+    bench.run(1)
+    assert bench.ask("SET search_mm_s 500").startswith("OK")
+    seconds = []
+    for _ in range(2):
+        bench.run(0.5)
+        began_s = bench.model.seconds
+        assert bench.ask("SAVE").startswith("OK")
+        seconds.append(round(bench.model.seconds - began_s))
+    assert seconds == [1, 0]
+    assert bench.ask("MOVE A 1 0").startswith("OK")
+    bench.run(1)
+    assert (bench.model.cell, bench.model.touches) == ((0, 2), 0)
+
+
 def test_a_vl53l0x_is_tuned_and_its_false_readings_are_ignored(bench_for):
     bench = bench_for("tof-gyro", corridor(12))
     front = bench.model.parts["front"]
