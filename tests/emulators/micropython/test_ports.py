@@ -150,3 +150,15 @@ def test_eight_soft_interrupts_wait_for_a_callback_and_the_rest_are_lost(run):
 def test_the_ninth_scheduled_call_is_refused(run):
     code = "micropython.schedule(lambda _: [micropython.schedule(id, n) for n in range(9)], 0)"
     assert "schedule queue full" in run(f"{code}\ntime.sleep(0.1)").message
+
+
+@pytest.mark.parametrize("hard", [False, True])
+def test_a_soft_handler_reads_its_pin_too_late_during_a_callback(run, hard):
+    code = f"""
+        a = Pin(8, Pin.IN, Pin.PULL_UP)
+        a.irq(lambda pin: pin.value(), hard={hard})
+        Timer(period=20, callback=lambda _: time.sleep_ms(8))
+        go(30000)
+    """
+    late = warned(run(code, seconds=0.3), "main.py:11 read pin 8 too late", "main.py:12")
+    assert late != hard

@@ -300,6 +300,13 @@ class Cpu:
 
     def read(self, pin: int) -> int:
         self.spend(CALL_US)
+        if self._late and self._late[0] < self._changed_us.get(pin, 0) <= self._late[1]:
+            self.warn_once(
+                "late",
+                f"the handler at {self.place()} read pin {pin} too late, after it had changed "
+                f"again: no soft interrupt runs {self._late[2]}. Count edges in hardware, with "
+                "machine.Encoder or PIO.",
+            )
         return self.level(pin)
 
     def written(self, pin: int) -> int:
