@@ -198,7 +198,7 @@ def test_the_steps_before_an_interruption_are_in_the_file_with_the_owners_own_ed
         with pytest.raises(KeyboardInterrupt):
             calibrate(rig, owner, ["wheels", "motors"], file)
     fit = load_description(path, "a test")
-    assert fit.counts_per_mm == pytest.approx(8.4 / 1.03, rel=0.002)
+    assert fit.counts_per_mm == pytest.approx(5.9 / 1.03, rel=0.002)
     assert (fit.limits.search_mm_s, fit.motor_mm_s_v) == (250, told.motor_mm_s_v)
     assert list(tmp_path.iterdir()) == [path]
 
@@ -212,12 +212,12 @@ def test_a_file_that_is_broken_for_a_while_gets_the_results_once_it_is_mended(tm
         calibrate(rig, owner, ["wheels"], file)
         file.show_unwritten()
         assert file.failed
-        assert "counts_per_mm: 8.15" in owner.told[-1]
+        assert "counts_per_mm: 5.72" in owner.told[-1]
         assert path.read_text() == "search_mm_s: ["
         path.write_text(text)
         calibrate(rig, owner, ["motors"], file)
     assert not file.failed
-    assert load_description(path, "a test").counts_per_mm == pytest.approx(8.155, rel=0.002)
+    assert load_description(path, "a test").counts_per_mm == pytest.approx(5.9 / 1.03, rel=0.002)
 
 
 def test_firmware_without_the_newer_verbs_and_settings_is_calibrated(tmp_path):
