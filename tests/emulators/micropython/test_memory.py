@@ -100,14 +100,15 @@ def test_objects_take_the_ports_bytes_and_a_collection_its_time(run):
         measure(lambda: {i: i for i in range(256)})
         measure(lambda: [Cell() for i in range(256)])
         measure(lambda: [[0] * 16 for i in range(16)])
+        measure(lambda: [[[i + 0.5 for i in range(15)] for j in range(15)] for k in range(15)])
         measure(lambda: [i + 0.5 for i in range(5000)])
         measure(lambda: bytearray(100000))
     """)
     sizes, pauses_us = zip(
         *(map(int, row.split()) for row in result.serial.splitlines()), strict=True
     )
-    assert sizes == pytest.approx([5136, 2368, 13328, 1360, 112800, 100032], rel=0.02)
-    assert pauses_us[-2:] == pytest.approx([18680, 7940], rel=0.1)
+    assert sizes == pytest.approx([5136, 2368, 13328, 1360, 73280, 112800, 100032], rel=0.02)
+    assert pauses_us[-3:] == pytest.approx([8270, 18680, 7940], rel=0.1)
 
 
 def test_floats_fill_the_heap_and_a_collection_stops_the_loop(run):

@@ -10,6 +10,7 @@ from array import array
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable, Iterable
+from itertools import islice
 from types import (
     CellType,
     CodeType,
@@ -32,8 +33,9 @@ _SMALL = 1 << 30
 _AT_BOOT = 4300
 _NAME_BYTES = 9  # besides its letters
 # Measured on the rp2 port.
-_US_A_LIVE_BYTE, _US_AN_OBJECT, _US_A_DEAD_BYTE = 0.068, 2.0, 0.018
-_CODE_AN_OBJECT = 30  # bytes
+_US_A_LIVE_BYTE, _US_AN_OBJECT, _US_A_DEAD_BYTE = 0.068, 0.6, 0.018
+_MAX_WAITING, _RESCAN = 64, 1.75
+"""With more objects found than it can hold, the collector reads the whole heap a second time."""
 _LONG_PAUSE_US = 30_000
 _TABLE_SIZES = 0, 2, 4, 6, 8, 10, 12, 17, 23, 29, 37, 47, 59, 73, 97, 127, 167, 223, 293, 389, 521
 _EMPTY_LIST = [].__sizeof__()
@@ -85,7 +87,7 @@ _SIZES: dict[type, Callable[[Any], int]] = {
     **dict.fromkeys((enumerate, zip, map, filter, reversed), lambda _: _BLOCK),
 }
 _HOLDERS = {
-    tuple, list, dict, set, frozenset, deque, GeneratorType, CoroutineType, MethodType, CellType,
+    dict, set, frozenset, deque, GeneratorType, CoroutineType, MethodType, CellType,
     property, staticmethod, classmethod,
 }  # fmt: skip
 
@@ -256,17 +258,18 @@ class Heap:
     def _sweep(self, value: object) -> int:
         """Returns how many microseconds it takes."""
         used = min(self.mem_alloc(), port().heap_bytes)
-        size, count = self._reach([value, *self._roots()])
+        size, count, rescans = self._reach([*self._roots(), value])
         self._live, self._allocated = self._code_bytes + size, 0
         self._sweeps += 1
         self._plan()
         live = min(self._live, used)
-        objects = min(count + self._code_bytes // _CODE_AN_OBJECT, live // _BLOCK)
-        return int(
-            live * _US_A_LIVE_BYTE + objects * _US_AN_OBJECT + (used - live) * _US_A_DEAD_BYTE
-        )
+        marking_us = live * _US_A_LIVE_BYTE + min(count, live // _BLOCK) * _US_AN_OBJECT
+        return int(marking_us * (_RESCAN if rescans else 1) + (used - live) * _US_A_DEAD_BYTE)
 
     def _roots(self) -> Iterable[object]:
+        """Like the port, it begins with the globals of the code that is running."""
+        for frame in islice(self._sources.frames(), 1):
+            yield self._modules.get(frame.f_globals["__name__"])
         yield from self._modules.values()
         for interrupt in *cpu.timers, *cpu.pin_interrupts.values():
             yield interrupt.handler
@@ -274,31 +277,38 @@ class Heap:
             for frame in self._sources.frames(top):
                 yield from _values(frame.f_locals)
 
-    def _reach(self, waiting: list[Any]) -> tuple[int, int]:
-        """The bytes and the number of the objects that these lead to."""
-        seen, size, count = set(self._constants), 0, 0
-        while waiting:
-            item = waiting.pop()
-            kind = type(item)
-            if (kind is int and -_SMALL <= item < _SMALL) or item is None or id(item) in seen:
-                continue
-            seen.add(id(item))
-            if kind is float or (
-                kind is FunctionType and not (item.__closure__ or item.__defaults__)
-            ):  # most objects are these
-                size, count = size + _BLOCK, count + 1
-                continue
-            own, inside = self._inspect(item, kind)
-            size, count = size + own, count + (own > 0) + (own > 0 and kind in (list, dict))
-            waiting += inside
-        return size, count
+    def _reach(self, roots: list[object]) -> tuple[int, int, bool]:
+        """The bytes and the number of the objects that they lead to, and whether it rescans."""
+        seen, size, count, rescans = {id(None), id(True), id(False), *self._constants}, 0, 0, False
+        for root in roots:
+            waiting: list[Any] = []
+            inside: Iterable[Any] = (root,)
+            while True:
+                for item in inside:
+                    if not (id(item) in seen or (type(item) is int and -_SMALL <= item < _SMALL)):
+                        seen.add(id(item))
+                        waiting.append(item)
+                if not waiting:
+                    break
+                if len(waiting) > _MAX_WAITING:
+                    rescans = True
+                own, inside = self._inspect(waiting.pop())
+                if own:
+                    size, count = size + own, count + 1
+        return size, count, rescans
 
-    def _inspect(self, item: Any, kind: type) -> tuple[int, Iterable[Any]]:
+    def _inspect(self, item: Any) -> tuple[int, Iterable[Any]]:
         """Its own size, and what it holds. The stand-in's own objects take nothing."""
+        kind = type(item)
+        if kind is float:
+            return _BLOCK, ()
         if kind is FunctionType:
             if item.__code__.co_filename not in self._files:
                 return 0, ()
-            return _SIZES[kind](item), (*(item.__closure__ or ()), *(item.__defaults__ or ()))
+            module, cells = self._modules.get(item.__module__), item.__closure__ or ()
+            return _BLOCK * (1 + bool(cells)), (module, *cells, *(item.__defaults__ or ()))
+        if kind is tuple or kind is list:
+            return _SIZES[kind](item), item
         if kind in _HOLDERS:
             return _SIZES.get(kind, _SIZES[property])(item), gc.get_referents(item)
         if kind in _SIZES:
