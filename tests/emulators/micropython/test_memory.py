@@ -95,7 +95,7 @@ def test_objects_take_the_ports_bytes_and_a_collection_its_time(run):
             gc.collect(); before = gc.mem_alloc()
             kept = make()
             gc.collect(); began = time.ticks_us(); gc.collect()
-            print(gc.mem_alloc() - before, time.ticks_diff(time.ticks_us(), began))
+            print(time.ticks_diff(time.ticks_us(), began), gc.mem_alloc() - before)
         measure(lambda: [(i, i) for i in range(256)])
         measure(lambda: {i: i for i in range(256)})
         measure(lambda: [Cell() for i in range(256)])
@@ -104,7 +104,7 @@ def test_objects_take_the_ports_bytes_and_a_collection_its_time(run):
         measure(lambda: [i + 0.5 for i in range(5000)])
         measure(lambda: bytearray(100000))
     """)
-    sizes, pauses_us = zip(
+    pauses_us, sizes = zip(
         *(map(int, row.split()) for row in result.serial.splitlines()), strict=True
     )
     assert sizes == pytest.approx([5136, 2368, 13328, 1360, 73280, 112800, 100032], rel=0.02)

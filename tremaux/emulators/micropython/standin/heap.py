@@ -23,7 +23,7 @@ from types import (
 from typing import Any, TypeVar
 
 from .cpu import HARD, NEVER, Interrupt, cpu
-from .ports import port
+from .ports import Port, port
 from .sources import Sources
 
 T = TypeVar("T")
@@ -34,11 +34,17 @@ _AT_BOOT = 4300
 _NAME_BYTES = 9  # besides its letters
 # Measured on the rp2 port.
 _US_A_LIVE_BYTE, _US_AN_OBJECT, _US_A_DEAD_BYTE = 0.068, 0.6, 0.018
+_COUNTING_US = 9000
 _MAX_WAITING, _RESCAN = 64, 1.75
 """With more objects found than it can hold, the collector reads the whole heap a second time."""
 _LONG_PAUSE_US = 30_000
 _TABLE_SIZES = 0, 2, 4, 6, 8, 10, 12, 17, 23, 29, 37, 47, 59, 73, 97, 127, 167, 223, 293, 389, 521
 _EMPTY_LIST = [].__sizeof__()
+
+
+def _scaled(us: float) -> int:
+    """A Pico's time, on this board."""
+    return int(us * port().us_a_node / Port.us_a_node)
 
 
 def _blocks(size: int) -> int:
@@ -197,7 +203,8 @@ class Heap:
         return None
 
     def mem_alloc(self) -> int:
-        return self._live + self._allocated
+        cpu.hold(_scaled(_COUNTING_US), "a count of the heap")
+        return self._used()
 
     def mem_free(self) -> int:
         return max(port().heap_bytes - self.mem_alloc(), 0)
@@ -212,6 +219,9 @@ class Heap:
         return self._locks
 
     # Collecting
+
+    def _used(self) -> int:
+        return self._live + self._allocated
 
     def _plan(self) -> None:
         self._due = -NEVER if self._locks else min(port().heap_bytes - self._live, self._threshold)
@@ -238,12 +248,12 @@ class Heap:
                     f"keeps, which is {self._live // 1000} KB.",
                 )
             self._allocated = size if value is None else 0  # or the collection has counted it
-            fits = self.mem_alloc() <= port().heap_bytes
+            fits = self._used() <= port().heap_bytes
             self._pause(pause_us)
             if fits:
                 return
             why = "The program's code and data do not fit"
-        elif self.mem_alloc() <= port().heap_bytes:
+        elif self._used() <= port().heap_bytes:
             return
         else:
             why = "The collector is off, and there is no more room"
@@ -257,14 +267,14 @@ class Heap:
 
     def _sweep(self, value: object) -> int:
         """Returns how many microseconds it takes."""
-        used = min(self.mem_alloc(), port().heap_bytes)
+        used = min(self._used(), port().heap_bytes)
         size, count, rescans = self._reach([*self._roots(), value])
         self._live, self._allocated = self._code_bytes + size, 0
         self._sweeps += 1
         self._plan()
         live = min(self._live, used)
         marking_us = live * _US_A_LIVE_BYTE + min(count, live // _BLOCK) * _US_AN_OBJECT
-        return int(marking_us * (_RESCAN if rescans else 1) + (used - live) * _US_A_DEAD_BYTE)
+        return _scaled(marking_us * (_RESCAN if rescans else 1) + (used - live) * _US_A_DEAD_BYTE)
 
     def _roots(self) -> Iterable[object]:
         """Like the port, it begins with the globals of the code that is running."""
