@@ -57,7 +57,7 @@ def macros(board: str) -> list[str]:
 
 
 def include_folders(board: str) -> list[str]:
-    return ["include", "avr_include"] if board in AVR_BOARDS else ["include"]
+    return ["include", "avr_include" if board in AVR_BOARDS else "chip32_include"]
 
 
 def preprocessor_flags(board: str) -> list[str]:
@@ -83,6 +83,8 @@ def aliases(board: str) -> dict[str, str]:
     groups = list(_ALIASES.items())
     if board in AVR_BOARDS:
         groups += [*_AVR_ALIASES.items(), ("tremaux_libc.h", _LIBC)]
+    else:
+        groups.append(("tremaux_streams.h", "iostream sstream iomanip"))
     if board == "esp32":
         groups += _ESP32_ALIASES.items()
     if board == "pico":

@@ -4,13 +4,14 @@ import pickle
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
 from tremaux.emulators.native import permissive
 from tremaux.emulators.native.boards import C_FOLDER
 from tremaux.emulators.native.chips import Chip
-from tremaux.emulators.native.ir.checks import Site, add_checks
+from tremaux.emulators.native.ir.checks import Site, add_checks, is_installed
 from tremaux.emulators.native.ir.linking import make_names_unique
 from tremaux.emulators.native.ir.syntax import Module, parse
 from tremaux.emulators.native.quoting import quote_operation
@@ -84,16 +85,21 @@ def compile_for_chip(
         code = repaired_code
     lines = code.split("\n")
 
+    @cache
     def user_line(number: int) -> tuple[str, str]:
         file, line = origins.of(number)
         return (f"{file}:{line}", lines[number - 1]) if number and is_users(file) else ("", "")
 
-    for overflow in permissive.diagnostics(output, code, "warning"):
-        if place := user_line(overflow.line)[0]:
-            warnings.append(f"{place}: {_constant_overflow(overflow, code, chip)}")
     ir = (product / "unit.ll").read_text("latin-1")
     module = parse(ir)
     sites = add_checks(module, ir, chip, user_line)
+    # The compiler works out constants itself, so no check sees them overflow.
+    checked = {site.place for site in sites.values() if "overflowed" in site.text}
+    for overflow in permissive.diagnostics(output, code, "warning"):
+        place = user_line(overflow.line)[0]
+        is_checked = place in checked and "shift count" in overflow.text
+        if place and not is_checked and not is_installed(place):
+            warnings.append(f"{place}: {_constant_overflow(overflow, code, chip)}")
     make_names_unique(module, sha256(code.encode()).hexdigest()[:8])
     (product / "unit.pickle").write_bytes(pickle.dumps(Compiled(module, sites, warnings)))
     source.unlink()

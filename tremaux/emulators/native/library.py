@@ -60,7 +60,7 @@ def _compiled(zig: Zig, board: str, source: Path, *flags: str) -> Compiled:
 
 def _compile(zig: Zig, board: str, source: Path, flags: tuple[str, ...], product: Path) -> None:
     is_c, preprocessed = source.suffix == ".c", product / "preprocessed"
-    boards.write_aliases(product / "aliases", boards.aliases(board))
+    boards.write_aliases(product / "aliases", boards.aliases(board) if CHIPS[board].is_avr else {})
     command = [*zig.preprocessor(CHIPS[board], is_c), *boards.preprocessor_flags(board), *flags]
     run_own_build(*command, f"-I{product / 'aliases'}", source, "-o", preprocessed)
     code = preprocessed.read_text("latin-1")

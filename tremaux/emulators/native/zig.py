@@ -60,7 +60,8 @@ class Zig:
         source, product = folder / "whole.ll", folder / "optimised.ll"
         source.write_text(ir, "latin-1")
         flags = "-S", "-emit-llvm", "-O1", "-fno-discard-value-names", "-fno-pic", "-w"
-        run_own_build(self.program, "clang", *chip.flags, *flags, source, "-o", product)
+        quicker = "-Xclang", "-disable-llvm-verifier", "-mllvm", "-enable-module-inliner"
+        run_own_build(self.program, "clang", *chip.flags, *flags, *quicker, source, "-o", product)
         return product.read_text("latin-1")
 
     def compile(self, ir: str, folder: Path) -> Path:

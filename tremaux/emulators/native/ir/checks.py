@@ -8,8 +8,10 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 from zlib import crc32
 
 from tremaux.emulators.native.chips import Chip
@@ -45,11 +47,10 @@ class Site:
 
     @property
     def number(self) -> int:
-        return crc32(repr(self).encode()) >> 1
+        return crc32(f"{self.place}{self.text}".encode()) >> 1
 
 
-@dataclass(frozen=True)
-class _Instruction:
+class _Instruction(NamedTuple):
     result: str
     opcode: str
     operands: str
@@ -84,6 +85,12 @@ def add_checks(
     return sites
 
 
+@cache
+def is_installed(place: str) -> bool:
+    """Whether it is in a library, and not in the sketch's folder."""
+    return Path(place).is_absolute()
+
+
 class _Function:
     def __init__(
         self, code: list[_Instruction], chip: Chip, layout: Layout, sites: dict[int, Site]
@@ -98,13 +105,19 @@ class _Function:
         allocas = (each for each in code if each.opcode == "alloca")
         self._unset = {each.result: split(each.operands)[0] for each in allocas}
         self._unset = {name: kind for name, kind in self._unset.items() if self._starts_unset(name)}
+        self._written: set[str] = set()  # the locals that the code so far may have set
+        self._is_waiting = False  # whether this is the condition of a `while`
         self._flagged = {name for name in self._unset if self._is_plain(name)}
 
     def checked(self) -> Iterator[str]:
         for each in self._code:
+            if each.opcode.endswith(":"):
+                self._is_waiting = each.opcode.startswith(("while.cond", "do.cond"))
+            elif self._unset and each.opcode in ("store", "call") and "@llvm.life" not in each.text:
+                self._written.update(map(self._root, LOCAL.findall(each.operands)))
             is_call = each.opcode == "call" and not re.search("@llvm|@__ubsan", each.text)
             # What goes wrong inside an installed library is put at the line that called it.
-            if is_call and each.place and not Path(each.place).is_absolute():
+            if is_call and each.place and not is_installed(each.place):
                 yield f"call void @tremaux.at(i32 {self._site(each)})"
             yield from getattr(self, f"_{each.opcode}", self._keep)(each)
 
@@ -113,8 +126,8 @@ class _Function:
 
     def _site(self, each: _Instruction, text: str = "", is_fatal: bool = False) -> int:
         site = Site(each.place or "a library", text, is_fatal)
-        self._sites[site.number] = site
-        return site.number
+        self._sites[number := site.number] = site
+        return number
 
     def _check(self, failed: str, each: _Instruction, text: str, is_fatal: bool = False) -> str:
         return f"call void @tremaux.check(i1 {failed}, i32 {self._site(each, text, is_fatal)})"
@@ -187,26 +200,34 @@ class _Function:
 
     def _load(self, each: _Instruction) -> Iterator[str]:
         yield each.text
+        if not each.place:
+            return
         kind, address = split(each.operands)[0].removeprefix("volatile "), self._address(each)
-        if not (each.place and _SCALAR.fullmatch(kind)):
+        if not _SCALAR.fullmatch(kind):
             return
         root = self._root(address)
         if root in self._unset:
             yield from self._check_set(each, kind, root)
-        elif (is_volatile := "volatile " in each.operands) or root[0] == "@":
-            is_torn = self._chip.is_avr and kind != "i8" and not self._is_read_twice(address)
-            if is_torn or not is_volatile:
-                name = f"`{source_name(root)}`" if root[0] == "@" else "a variable"
-                site = self._site(each, name)
-                watch = f"@tremaux.{'volatile' if is_volatile else 'shared'}.{kind}"
-                yield f"call void {watch}({kind} {each.result}, ptr {address}, i32 {site})"
+        elif "volatile " in each.operands:
+            if self._chip.is_avr and not self._is_read_twice(address):
+                yield self._watch("volatile", each, kind, root)
+        elif root[0] == "@" or (self._is_waiting and root.startswith("%this")):
+            yield self._watch("shared", each, kind, root)
+
+    def _watch(self, how: str, each: _Instruction, kind: str, root: str) -> str:
+        address = self._address(each)
+        # clang names the address of a member after it.
+        member = address[1:].rstrip("0123456789")
+        name = source_name(root) if root[0] == "@" else member * (member in each.source)
+        site = self._site(each, f"`{name}`" if name else "a variable")
+        return f"call void @tremaux.{how}.{kind}({kind} {each.result}, ptr {address}, i32 {site})"
 
     def _check_set(self, each: _Instruction, kind: str, root: str) -> Iterator[str]:
         failed, value, size = next(self._names), each.result, self._layout.size(kind)
         is_bool = any(use.result.startswith("%loadedv") for use in self._uses[value])
         if root in self._flagged:
             yield f"{failed} = load i1, ptr {root}.unset"
-        elif kind != "ptr" and (size > 1 or is_bool):
+        elif kind != "ptr" and (size > 1 or is_bool or root not in self._written):
             if any(use.result.startswith("%bf.clear") for use in self._uses[value]):
                 return  # setting one bit field reads its neighbours
             pattern = int.from_bytes(bytes([UNSET_BYTE] * size), "little")
@@ -218,7 +239,7 @@ class _Function:
         yield self._check(failed, each, f": `{name}` is read before it is set, so it is not 0.")
 
     def _address(self, each: _Instruction) -> str:
-        return typed(split(each.operands)[1])[1]
+        return split(each.operands)[1].removeprefix("ptr ")
 
     def _root(self, address: str) -> str:
         """The variable that an address points into."""

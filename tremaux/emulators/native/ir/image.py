@@ -17,8 +17,8 @@ _EXPRESSION = re.compile(
     r"\b(getelementptr|ptrtoint|ptrtoaddr|inttoptr|bitcast|trunc|add|sub|xor)"
     r" \(([^()]*)\)"
 )
-_POINTER = re.compile(r"(?<![-\w.%@])ptr(?![-\w.:])")
-_ZERO = re.compile(r"(?<![-\w.%@])(null|undef|poison)(?![-\w.:])")
+_POINTER = re.compile(r"ptr(?<![-\w.%@]ptr)(?![-\w.:])")
+_ZERO = re.compile(r" (?:null|undef|poison)(?![-\w.:])")
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,8 @@ class Image:
         """With whole numbers for pointers, and each constant address worked out."""
         text = _POINTER.sub(self.pointer, text)
         text = _ADDRESS.sub(lambda name: str(self._address(name[0])), text)
-        text = _ZERO.sub("zeroinitializer", text)
-        found = 1
+        text = _ZERO.sub(" zeroinitializer", f" {text}")[1:]
+        found = int(" (" in text)
         while found:
             text, found = _EXPRESSION.subn(self._evaluate, text)
         return text

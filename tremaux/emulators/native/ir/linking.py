@@ -17,9 +17,7 @@ attributes #0 = { optsize nounwind null_pointer_is_valid "no-builtins" }
 attributes #1 = { nounwind nocallback nomerge memory(inaccessiblemem: readwrite) }
 attributes #2 = { nounwind nomerge }
 """
-_NO_BARRIER = re.compile(
-    r"@(digitalRead|analogRead|delayMicroseconds|tremaux_(wait_us|pulse_in|\w*register))$"
-)
+_NO_BARRIER = re.compile(r"@(delayMicroseconds|tremaux_wait_us|tremaux_\w*register)$")
 """avr-gcc sees inside these, and so keeps variables in registers across them."""
 
 
@@ -94,8 +92,10 @@ class Program:
                 lines.append(f"declare {symbol.text}{' #1' * (chip.is_avr and _sees_inside(name))}")
         text = "\n".join([*lines, *_declare_checks(), _ATTRIBUTES])
         if chip.is_avr:
-            text = re.sub(r"\balign \d+", "align 1", text)
-        return SYMBOL.sub(lambda name: "null" if name[0] in absent else name[0], text)
+            text = re.sub(r" align \d+", " align 1", text)
+        for name in absent:
+            text = re.sub(rf"{re.escape(name)}(?![-\w.])", "null", text)
+        return text
 
     def _offer(self, name: str, symbol: Symbol, is_own: bool) -> None:
         known = self._all.get(name)
@@ -137,7 +137,8 @@ def _sees_inside(name: str) -> bool:
 
 def _is_needed(line: str, shared: set[str]) -> bool:
     """A variable that no interrupt changes need not be watched."""
-    return "@tremaux.shared." not in line or not shared.isdisjoint(SYMBOL.findall(line)[1:])
+    variables = SYMBOL.findall(line)[1:] if "@tremaux.shared." in line else []
+    return not variables or not shared.isdisjoint(variables)
 
 
 def _declare_checks() -> Iterator[str]:

@@ -13,7 +13,7 @@ CALL = re.compile(
 )
 HEADER = re.compile(r"(?P<type>.+?) (?P<name>@[-\w.]+)\((?P<parameters>.*)\)")
 
-_QUOTED = re.compile(r'(c|[@%$]|^)"([^"\n]*)"', re.M)
+_QUOTED = re.compile(r'([c@%$])"([^"\n]*)"')
 _TYPE_NAME = re.compile(r"%(?:struct|class|union)\.[-\w.]+")
 _DEFINED_TYPE = re.compile(r"^(%\S+) = type (.*)\n", re.M)
 _HINTS = re.compile(
@@ -23,11 +23,14 @@ _HINTS = re.compile(
     r"|(?:dereferenceable\w*|captures|range|nofpclass)\([^()]*\)|dead_on_return(?:\(\d+\))?"
     r"|(?:initializes|inrange)\((?:[^()]|\([^()]*\))*\))(?=[ ,)\n])"
 )
-_METADATA = re.compile(r",? !(?!dbg)[\w.]+ !\d+| +; preds = .*|,? comdat(?:\([^)]*\))?")
+_METADATA = re.compile(r", (?:!(?!dbg)[\w.]+ !\d+|comdat(?:\([^)]*\))?)")
+_QUOTED_LABEL = re.compile(r'\n"([^"\n]*)"')
+_COMMENT = re.compile(r"; preds = .*")
 _LINKAGE = re.compile(
     r"(private|internal|external|extern_weak|common|appending|available_externally"
     r"|linkonce\w*|weak\w*) "
 )
+_BRACKET = re.compile(r"[\[({]")
 _PUNCTUATION = re.compile(r"[][(){},]")
 
 
@@ -53,9 +56,10 @@ class Module:
 
 def parse(text: str) -> Module:
     """Leaves out the optimiser's hints. No name or string is left with punctuation in it."""
-    target = "".join(re.findall(r"^target .*\n", text, re.M))
-    text = re.split(r"^(?:attributes #|!)", text, maxsplit=1, flags=re.M)[0]
-    text = _METADATA.sub("", _HINTS.sub("", _QUOTED.sub(_unquote, text)))
+    target = "".join(re.findall(r"^target .*\n", text[:1000], re.M))
+    text = re.split(r"\n(?:attributes #|!)", text, maxsplit=1)[0] + "\n"
+    text = _QUOTED_LABEL.sub(lambda label: f"\n{_plain(label[1])}", _QUOTED.sub(_unquote, text))
+    text = _COMMENT.sub("", _METADATA.sub("", _HINTS.sub("", text)))
     text, types = _name_types_by_content(text)
     symbols: dict[str, Symbol] = {}
     lines = iter(text.split("\n"))
@@ -65,7 +69,7 @@ def parse(text: str) -> Module:
             symbols[name] = Symbol(*_split_linkage(rest))
         elif line.startswith(("define ", "declare ")):
             linkage, rest = _split_linkage(re.sub(r"^\w+ (!dbg !\d+ )?", "", line))
-            header = matched(HEADER, rest)
+            header = matched(HEADER, rest.split(" comdat")[0])
             body = [each.strip() for each in iter(lines.__next__, "}")] if line[-1] == "{" else []
             symbols[header["name"]] = Symbol(linkage, header[0], [*filter(None, body)], True)
     return Module(target, types, symbols)
@@ -79,6 +83,8 @@ def matched(pattern: str | re.Pattern[str], text: str) -> re.Match[str]:
 
 def split(text: str) -> list[str]:
     """At the commas that are outside all brackets."""
+    if not _BRACKET.search(text):
+        return text.strip().split(", ") if text.strip() else []
     parts, depth, start = [], 0, 0
     for mark in _PUNCTUATION.finditer(text):
         if mark[0] != ",":
@@ -116,7 +122,12 @@ def _unquote(match: re.Match[str]) -> str:
     if match[1] == "c":
         text = match[2].replace("\\\\", "\\5C")
         return 'c"' + re.sub(r"[^\w\\]", lambda mark: f"\\{ord(mark[0]):02X}", text) + '"'
-    return match[1] + re.sub(r"[^\w.]", lambda mark: f"-{ord(mark[0]):x}", match[2])
+    return match[1] + _plain(match[2])
+
+
+@lru_cache(maxsize=4096)
+def _plain(name: str) -> str:
+    return re.sub(r"[^\w.]", lambda mark: f"-{ord(mark[0]):x}", name)
 
 
 def _split_linkage(text: str) -> tuple[str, str]:

@@ -78,8 +78,8 @@ class _Translation:
         for number, site in self._used_sites.items():
             place, text = self.constant(site.place), self.constant(site.text)
             lines.append(
-                f"@site.{number} = internal global {{ ptr, ptr, i32, i32, i64 }} "
-                f"{{ ptr {place}, ptr {text}, i32 {int(site.is_fatal)}, i32 0, i64 0 }}"
+                f"@site.{number} = internal global {{ ptr, ptr, i32, i32, i32, i32 }} "
+                f"{{ ptr {place}, ptr {text}, i32 {int(site.is_fatal)}, i32 0, i32 0, i32 0 }}"
             )
         functions = ", ".join(f"ptr {_own(name)}" for name in (ENTRY, *image.functions))
         size = len(image.functions) + 1

@@ -58,8 +58,8 @@ struct Handler {  // for call_sketch
 extern Handler handlers[INTERRUPT_COUNT];
 extern volatile uint8_t &status_register;  // bit 7 lets interrupts in
 extern int interrupt_depth;
-extern uint32_t interrupts_served;
-extern Nanos interrupt_time;  // spent in handlers so far, those of the serial ports included
+extern uint32_t interrupts_served;  // a change of task counts too
+extern Nanos interrupt_time;        // spent in handlers so far, those of the serial ports included
 void raise_interrupt(int number);
 void cancel_interrupt(int number);
 inline Handler plain_handler(void (*function)(), bool nests = false) {

@@ -8,7 +8,7 @@ namespace tremaux {
 struct Site {
   const char *place, *text;
   int32_t is_fatal, count;
-  uint64_t last_value;
+  uint32_t last_value, last_served;
 };
 
 // The program, as ir/translation.py writes it.

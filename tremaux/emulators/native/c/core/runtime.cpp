@@ -31,8 +31,11 @@ void tremaux_check(bool failed, Site *site) {
 
 // The optimiser has put an earlier reading in the place of a load.
 void tremaux_watch(uint64_t value, uint32_t address, uint32_t size, Site *site) {
-  bool is_stale = value == site->last_value && value != peek(address, size);
-  site->last_value = value, site->count = is_stale ? site->count + 1 : 0;
+  // A store that is put off also leaves the memory different, but no interrupt starts that.
+  bool goes_on =
+      site->count ? uint32_t(value) == site->last_value : interrupts_served != site->last_served;
+  site->count = goes_on && value != peek(address, size) ? site->count + 1 : 0;
+  site->last_value = value, site->last_served = interrupts_served;
   if (site->count != MAX_STALE_READS) return;
   warn("%s: %s is not volatile, so this loop never sees an interrupt or a task change it.",
        site->place, site->text);

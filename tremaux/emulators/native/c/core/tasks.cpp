@@ -97,8 +97,9 @@ void schedule() {
       if (task->suspended) continue;
       if (task->wakes <= now) {
         choosing = turn_over = false;
-        if (task != current) current->stack = swap_stack(task->stack), switch_to(task);
-        return;
+        if (task == current) return;
+        current->stack = swap_stack(task->stack), interrupts_served++;
+        return switch_to(task);
       }
       earliest = min(earliest, task->wakes);
     }
