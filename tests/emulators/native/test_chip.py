@@ -179,6 +179,7 @@ def test_a_generated_sketch_prints_what_it_does_in_simavr(seed):
         ("return us ? us ^* 343 / 2000 : 1;", "us * 343"),
         ("x = f(a, b[i].c * 2 ^+ g(1, 2) * 3 - 4);", "b[i].c * 2 + g(1, 2) * 3"),
         ("if (a) sum ^+= a - b;", "sum += a - b"),
+        ("x = (a & 3) ^<<", "(a & 3) <<"),
         ("for (;; p->n^++) {}", "p->n++"),
     ],
 )

@@ -140,14 +140,23 @@ class _Builder:
         code = join_regions([*map(hide_std_byte, unit.regions)])
         code = code.replace(self._scratch.as_posix(), "")
         users = {region.file.removeprefix("./") for region in unit.regions if region.is_users}
-        recipe = self._zig, self._chip, unit.is_c, hashlib.sha256(code.encode()).hexdigest()
-        build = partial(
-            compile_for_chip, self._zig, self._chip, code, unit.is_c, users.__contains__
-        )
+        files = {file: self._is_published(file) for file in sorted(users)}
+        recipe = self._zig, self._chip, unit.is_c, files, hashlib.sha256(code.encode()).hexdigest()
+        build = partial(compile_for_chip, self._zig, self._chip, code, unit.is_c, files)
         try:
             return Compiled.load(cached(recipe, build))
         except CompileError as error:
             raise self._error(error.complaints, error.output) from None
+
+    def _is_published(self, file: str) -> bool:
+        """Whether it is in a library that has a manifest, and is not one of its examples."""
+        path, folder = self._sketch.folder / file, self._sketch.folder
+        roots = (lib.root for lib in self._sketch.libraries if path.is_relative_to(lib.root))
+        return any(
+            any(root.glob("library.*"))
+            and not (folder.is_relative_to(root) and path.is_relative_to(folder))
+            for root in roots
+        )
 
     def _error(self, complaints: list[Complaint], output: str) -> ProgramError:
         hints = list(boards.hints(self._board, complaints, output))

@@ -23,6 +23,8 @@ class Chip:
     """The least that a call takes of the stack."""
     max_saved_bytes: int = 28
     """The most that a call adds to that, for the registers that it saves."""
+    instruction_ns: int = 20
+    """On a 32-bit chip, which waits for its flash."""
     wraps_shift_count: bool = False
 
     @property
@@ -71,6 +73,7 @@ CHIPS = {
         stack_bytes=8192,
         call_bytes=32,
         max_saved_bytes=0,
+        instruction_ns=10,
         wraps_shift_count=True,
     ),
     "stm32": Chip((*_ARM, "-fshort-enums"), 131072, 131072, core_bytes=1000),  # an F411

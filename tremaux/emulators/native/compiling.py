@@ -2,7 +2,7 @@
 
 import pickle
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
@@ -11,7 +11,7 @@ from pathlib import Path
 from tremaux.emulators.native import permissive
 from tremaux.emulators.native.boards import C_FOLDER
 from tremaux.emulators.native.chips import Chip
-from tremaux.emulators.native.ir.checks import Site, add_checks, is_installed
+from tremaux.emulators.native.ir.checks import Line, Site, add_checks
 from tremaux.emulators.native.ir.linking import make_names_unique
 from tremaux.emulators.native.ir.syntax import Module, parse
 from tremaux.emulators.native.quoting import quote_operation
@@ -21,7 +21,7 @@ from tremaux.emulators.sketch.cache import run_process
 from tremaux.emulators.sketch.compile_errors import Complaint
 
 _MAX_REPAIR_ROUNDS = 8
-_CHECKS = "array-bounds,integer-divide-by-zero,null"
+_CHECKS = "array-bounds,null"
 # With -O1, clang marks each local's lifetime. The optimiser runs later, on the whole program.
 _FLAGS = (
     *("-S", "-emit-llvm", "-O1", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names"),
@@ -55,16 +55,19 @@ def compile_for_chip(
     chip: Chip,
     code: str,
     is_c: bool,
-    is_users: Callable[[str], bool],
+    files: Mapping[str, bool],
     product: Path,
     flags: Sequence[str] = (),
 ) -> None:
-    """Leaves in `product` what `Compiled.load` reads."""
+    """Leaves in `product` what `Compiled.load` reads.
+
+    `files` are those to check, each with whether it is a published library's.
+    """
     origins, source = Origins(code), product / ("unit.i" if is_c else "unit.ii")
     # Without its line markers, each line of the code has a number of its own.
     code = re.sub(r'^# \d+ ".*', "", code, flags=re.M)
     command = [*zig.clang(chip, is_c), *_FLAGS, *permissive.FLAGS, *flags]
-    if any(map(is_users, origins.files)):
+    if files:
         # avr-gcc 7 lets a function end with no return. The 32-bit boards' compilers do not.
         command += *_CHECK_FLAGS, "-Xclang", f"-fsanitize={_CHECKS}{',return' * (not chip.is_avr)}"
     command += ["-fno-strict-return", source.name, "-o", "unit.ll"]
@@ -86,19 +89,20 @@ def compile_for_chip(
     lines = code.split("\n")
 
     @cache
-    def user_line(number: int) -> tuple[str, str]:
+    def line_at(number: int) -> Line:
         file, line = origins.of(number)
-        return (f"{file}:{line}", lines[number - 1]) if number and is_users(file) else ("", "")
+        is_checked = number and file in files
+        return Line(f"{file}:{line}", lines[number - 1], files[file]) if is_checked else Line()
 
     ir = (product / "unit.ll").read_text("latin-1")
     module = parse(ir)
-    sites = add_checks(module, ir, chip, user_line)
+    sites = add_checks(module, ir, chip, line_at)
     # The compiler works out constants itself, so no check sees them overflow.
     checked = {site.place for site in sites.values() if "overflowed" in site.text}
     for overflow in permissive.diagnostics(output, code, "warning"):
-        place = user_line(overflow.line)[0]
+        place, _, is_published = line_at(overflow.line)
         is_checked = place in checked and "shift count" in overflow.text
-        if place and not is_checked and not is_installed(place):
+        if place and not is_checked and not is_published:
             warnings.append(f"{place}: {_constant_overflow(overflow, code, chip)}")
     make_names_unique(module, sha256(code.encode()).hexdigest()[:8])
     (product / "unit.pickle").write_bytes(pickle.dumps(Compiled(module, sites, warnings)))

@@ -65,4 +65,4 @@ def _compile(zig: Zig, board: str, source: Path, flags: tuple[str, ...], product
     run_own_build(*command, f"-I{product / 'aliases'}", source, "-o", preprocessed)
     code = preprocessed.read_text("latin-1")
     standard = [flag for flag in flags if flag.startswith("-std=")]
-    compile_for_chip(zig, CHIPS[board], code, is_c, lambda _: False, product, standard)
+    compile_for_chip(zig, CHIPS[board], code, is_c, {}, product, standard)

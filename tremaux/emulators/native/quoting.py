@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from tremaux.emulators.native.unit import TOKEN
 
 _MAX_LENGTH = 60
+_LONG_OPERATORS = "<<=", "<<", "++", "--", "+=", "-=", "*="
+_CONDITIONS = ["if"], ["while"], ["for"]
 _TIGHTER = {"*": "*/%", "+": "*/%+-", "-": "*/%+-", "<": "*/%+-"}
 """The operators that may be inside an operator's left operand."""
 
@@ -15,7 +17,7 @@ def quote_operation(line: str, column: int) -> str:
     operator = line[column : column + 1]
     if operator not in _TIGHTER:
         return "arithmetic"
-    length = next((n for n in (3, 2) if line[column : column + n] in _LONG_OPERATORS), 1)
+    length = next((len(each) for each in _LONG_OPERATORS if line.startswith(each, column)), 1)
     after, inside = after[length:], _TIGHTER[operator]
     is_step = line[column : column + 2] in ("++", "--")
     is_assignment = line[column + length - 1] == "="
@@ -26,9 +28,6 @@ def quote_operation(line: str, column: int) -> str:
     end = after[right - 1].end() if right and not (is_step and left) else column + length
     text = " ".join(line[start:end].encode("latin-1").decode(errors="replace").split())
     return f"`{text if len(text) <= _MAX_LENGTH else text[: _MAX_LENGTH - 3] + '...'}`"
-
-
-_LONG_OPERATORS = {"<<=", "<<", "++", "--", "+=", "-=", "*="}
 
 
 def _operand(tokens: Sequence[str], operators: str, opening: str, closing: str) -> int:
@@ -44,9 +43,6 @@ def _operand(tokens: Sequence[str], operators: str, opening: str, closing: str) 
         if not depth and token in closing and tokens[count + 1 :][:1] in _CONDITIONS:
             return _last_outside(tokens[: count + 1], opening, closing)
     return len(tokens)
-
-
-_CONDITIONS = ["if"], ["while"], ["for"]
 
 
 def _last_outside(tokens: Sequence[str], opening: str, closing: str) -> int:

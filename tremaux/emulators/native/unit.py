@@ -56,7 +56,6 @@ class Origins:
         self._regions = list(split_regions(text, bool))
         lengths = (region.text.count("\n") + 1 for region in self._regions)
         self._starts = list(accumulate(lengths, initial=2))[:-1]
-        self.files = {region.file.removeprefix("./") for region in self._regions}
 
     def of(self, line: int) -> tuple[str, int]:
         index = max(0, bisect(self._starts, line) - 1)

@@ -8,9 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
 from itertools import count
-from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
@@ -30,7 +28,6 @@ _LOW_BITS = "add", "sub", "mul", "shl", "xor", "or"
 _WIDENING = "zext", "sext", "uitofp", "sitofp", "udiv", "sdiv"
 _FAULTS = {
     "out_of_bounds": ": an index is outside its array.",
-    "divrem_overflow": " divides a whole number by zero",
     "type_mismatch": " uses a null pointer",
     "missing_return": ": this function ends with no return, which crashes the board",
 }
@@ -50,30 +47,40 @@ class Site:
         return crc32(f"{self.place}{self.text}".encode()) >> 1
 
 
+class Line(NamedTuple):
+    """Of the user's code or a library's. Our own has no place."""
+
+    place: str = ""
+    source: str = ""
+    is_published: bool = False
+    """Its authors have run it on the board, so only what ends the run is reported."""
+
+
 class _Instruction(NamedTuple):
     result: str
     opcode: str
     operands: str
     text: str
-    place: str
-    source: str
+    line: Line
     column: int
+
+    @property
+    def is_users(self) -> bool:
+        return bool(self.line.place) and not self.line.is_published
 
 
 def add_checks(
-    module: Module, ir: str, chip: Chip, user_line: Callable[[int], tuple[str, str]]
+    module: Module, ir: str, chip: Chip, line_at: Callable[[int], Line]
 ) -> dict[int, Site]:
-    """`user_line` gives a line's file:line and its text, or nothing if the line is ours."""
     places = {
-        name: (*user_line(int(line)), int(column) - 1)
-        for name, line, column in _LOCATION.findall(ir)
+        name: (line_at(int(line)), int(column) - 1) for name, line, column in _LOCATION.findall(ir)
     }
 
     def read(line: str) -> _Instruction:
         text, _, location = line.partition(", !dbg ")
         result, _, rest = text.partition(" = ") if text[0] == "%" else ("", "", text)
         opcode, _, operands = rest.partition(" ")
-        return _Instruction(result, opcode, operands, text, *places.get(location, ("", "", 0)))
+        return _Instruction(result, opcode, operands, text, *places.get(location, (Line(), 0)))
 
     sites: dict[int, Site] = {}
     layout = Layout(chip, module.types)
@@ -83,12 +90,6 @@ def add_checks(
             code = "\n".join(function.checked()).replace(" nsw ", " ")
             symbol.body = re.sub(r" poison\b(?![-.:])", " zeroinitializer", code).split("\n")
     return sites
-
-
-@cache
-def is_installed(place: str) -> bool:
-    """Whether it is in a library, and not in the sketch's folder."""
-    return Path(place).is_absolute()
 
 
 class _Function:
@@ -116,8 +117,8 @@ class _Function:
             elif self._unset and each.opcode in ("store", "call") and "@llvm.life" not in each.text:
                 self._written.update(map(self._root, LOCAL.findall(each.operands)))
             is_call = each.opcode == "call" and not re.search("@llvm|@__ubsan", each.text)
-            # What goes wrong inside an installed library is put at the line that called it.
-            if is_call and each.place and not is_installed(each.place):
+            # What goes wrong inside a published library is put at the line that called it.
+            if is_call and each.is_users:
                 yield f"call void @tremaux.at(i32 {self._site(each)})"
             yield from getattr(self, f"_{each.opcode}", self._keep)(each)
 
@@ -125,7 +126,7 @@ class _Function:
         yield each.text
 
     def _site(self, each: _Instruction, text: str = "", is_fatal: bool = False) -> int:
-        site = Site(each.place or "a library", text, is_fatal)
+        site = Site(each.line.place or "a library", text, is_fatal)
         self._sites[number := site.number] = site
         return number
 
@@ -135,9 +136,8 @@ class _Function:
     def _call(self, each: _Instruction) -> Iterator[str]:
         if "@__ubsan_handle_" in each.text:
             fault = next(name for name in _FAULTS if name in each.text)
-            text = _FAULTS[fault] + _AVR_DIVISION * (self._chip.is_avr and "div" in fault)
-            if each.place or fault != "out_of_bounds":
-                yield self._check("true", each, text, is_fatal=fault != "out_of_bounds")
+            if each.is_users or fault != "out_of_bounds":
+                yield self._check("true", each, _FAULTS[fault], is_fatal=fault != "out_of_bounds")
         elif not each.result and (assembly := re.search(r' asm [\w ]*"([^"]*)"', each.text)):
             yield from self._assembly(each, re.sub(r"\\0[9AD]|[;\s]", " ", assembly[1]).split())
         else:
@@ -162,11 +162,11 @@ class _Function:
         if name == "%retval":
             return bool(uses) and all(each.opcode == "load" for each in uses)
         starts = [each for each in self._uses[name] if "@llvm.lifetime.start" in each.text]
-        if not (uses and starts and starts[0].place) or re.match(r"%(ref|agg)\.tmp", name):
+        if not (uses and starts and starts[0].is_users) or re.match(r"%(ref|agg)\.tmp", name):
             return False
         # An initialiser is stored at the place of the variable's name, which no `=` is.
         first = uses[0]
-        is_initialised = first.opcode == "store" and first.source[first.column :][:1] != "="
+        is_initialised = first.opcode == "store" and first.line.source[first.column :][:1] != "="
         is_filled = "@llvm.mem" in first.text and name == LOCAL.findall(first.operands)[0]
         return not (is_filled or (is_initialised and self._address(first) == name))
 
@@ -200,7 +200,7 @@ class _Function:
 
     def _load(self, each: _Instruction) -> Iterator[str]:
         yield each.text
-        if not each.place:
+        if not each.is_users:
             return
         kind, address = split(each.operands)[0].removeprefix("volatile "), self._address(each)
         if not _SCALAR.fullmatch(kind):
@@ -218,7 +218,7 @@ class _Function:
         address = self._address(each)
         # clang names the address of a member after it.
         member = address[1:].rstrip("0123456789")
-        name = source_name(root) if root[0] == "@" else member * (member in each.source)
+        name = source_name(root) if root[0] == "@" else member * (member in each.line.source)
         site = self._site(each, f"`{name}`" if name else "a variable")
         return f"call void @tremaux.{how}.{kind}({kind} {each.result}, ptr {address}, i32 {site})"
 
@@ -235,7 +235,7 @@ class _Function:
             yield f"{failed} = icmp eq i{8 * size} {failed}.bits, {pattern}"
         else:
             return
-        name = root[1:] if root[1:] in each.source else root[1:].rstrip("0123456789")
+        name = root[1:] if root[1:] in each.line.source else root[1:].rstrip("0123456789")
         yield self._check(failed, each, f": `{name}` is read before it is set, so it is not 0.")
 
     def _address(self, each: _Instruction) -> str:
@@ -270,7 +270,7 @@ class _Function:
     def _add(self, each: _Instruction) -> Iterator[str]:
         yield each.text
         match = re.fullmatch(r"(nsw )?i(16|32|64) (\S+), (\S+)", each.operands)
-        if not (match and each.place and self._overflow_is_a_mistake(each, *match.groups())):
+        if not (match and each.is_users and self._overflow_is_a_mistake(each, *match.groups())):
             return
         is_signed, bits, a, b = match.groups()
         name, pair = next(self._names), f"{{ i{bits}, i1 }}"
@@ -282,7 +282,7 @@ class _Function:
     _sub = _mul = _add
 
     def _overflow(self, failed: str, each: _Instruction, bits: str) -> str:
-        operation = quote_operation(each.source, each.column)
+        operation = quote_operation(each.line.source, each.column)
         return self._check(failed, each, f": {operation} overflowed {bits} bits.")
 
     def _overflow_is_a_mistake(
@@ -290,13 +290,13 @@ class _Function:
     ) -> bool:
         if not is_signed:  # it wraps by definition, so the loss must show in a wider result
             is_scaled = each.opcode == "mul" or (each.opcode == "add" and bits == "16")
-            return is_scaled and self._is_widened(each.result, each.source)
+            return is_scaled and self._is_widened(each.result, each.line.source)
         if each.opcode == "sub" and a[0] == b[0] == "%":  # the distance between two counts
             return False
         if each.opcode == "mul" and "256" in (a, b) and bits == "16":  # a signed high byte
             other = self._made_by.get(a if b == "256" else b)
             is_byte = other and (other.opcode == "call" or other.operands.startswith("i8 "))
-            if is_byte and not self._is_widened(each.result, each.source):
+            if is_byte and not self._is_widened(each.result, each.line.source):
                 return False
         return not self._keeps_low_bits(each.result)
 
@@ -321,7 +321,7 @@ class _Function:
     def _shl(self, each: _Instruction) -> Iterator[str]:
         kind, value, by = each.operands.removeprefix("nsw ").replace(",", "").split()[:3]
         bits, name, opcode = int(kind[1:]), next(self._names), each.opcode
-        is_checked = each.place and opcode == "shl"
+        is_checked = each.is_users and opcode == "shl"
         if "(" in each.operands or (by.isdigit() and int(by) < bits):
             yield each.text
         elif self._chip.wraps_shift_count and by[0] == "%":
@@ -335,7 +335,7 @@ class _Function:
             if is_checked:
                 yield self._overflow(f"{name}.far", each, kind[1:])
         is_wide = is_checked and bits == 16 and by != "8" and "(" not in each.operands
-        if is_wide and self._is_widened(each.result, each.source):
+        if is_wide and self._is_widened(each.result, each.line.source):
             yield f"{name}.by16 = and i16 {by}, 15"
             yield f"{name}.signed = ashr i16 {each.result}, {name}.by16"
             yield f"{name}.unsigned = lshr i16 {each.result}, {name}.by16"
@@ -345,6 +345,23 @@ class _Function:
             yield self._overflow(name, each, "16")
 
     _lshr = _ashr = _shl
+
+    def _udiv(self, each: _Instruction) -> Iterator[str]:
+        kind, value, by = each.operands.replace(",", "").split()[:3]
+        if (by[0] != "%" and by != "0") or "(" in each.operands:
+            yield each.text
+            return
+        name, is_avr = next(self._names), self._chip.is_avr
+        yield f"{name} = icmp eq {kind} {by}, 0"
+        if each.is_users or not is_avr:
+            text = " divides a whole number by zero" + _AVR_DIVISION * is_avr
+            yield self._check(name, each, text, is_fatal=True)
+        yield f"{name}.by = select i1 {name}, {kind} 1, {kind} {by}"
+        yield f"{name}.usual = {each.opcode} {kind} {value}, {name}.by"
+        on_an_avr = value if "rem" in each.opcode else -1
+        yield f"{each.result} = select i1 {name}, {kind} {on_an_avr}, {kind} {name}.usual"
+
+    _sdiv = _urem = _srem = _udiv
 
     def _fptosi(self, each: _Instruction) -> Iterator[str]:
         """An AVR keeps the low bits of a number that does not fit. The others stop at 32 bits."""

@@ -13,11 +13,12 @@ Blocks = dict[str, list[str]]
 
 _OPERATION = re.compile(r"(?:%\S+ = )?(\w+) (?:.*?\bi(\d+)\b)?")
 _AVR_CYCLE_NS, _AVR_MIN_BLOCK_NS = 62.5, 350
-_INSTRUCTION_NS, _MIN_BLOCK_NS = 8, 50
+_MIN_BLOCK_NS = 50
 _AVR_FLOAT_CYCLES = {"fadd": 110, "fsub": 110, "fmul": 140, "fdiv": 470, "fcmp": 45}
 _AVR_FLOAT_CYCLES |= {"sitofp": 70, "uitofp": 70}
 _AVR_MATH_CYCLES, _MATH = 2000, re.compile(r"@(a?sin|a?cos|a?tan2?|exp|log|log10|pow)f\(")
 _FREE = "phi", "trunc", "bitcast", "extractvalue", "insertvalue", "freeze", "alloca", "zext"
+_TARGET = re.compile(r"label %([-\w.]+)")
 _NOT_A_CALL = re.compile(r"@tremaux\.|@llvm\.")
 
 
@@ -25,7 +26,7 @@ def block_ns(lines: list[str], chip: Chip) -> int:
     code = (_OPERATION.match(line) for line in lines if not _NOT_A_CALL.search(line))
     operations = [(each[1], int(each[2] or 8)) for each in code if each and each[1] not in _FREE]
     if not chip.is_avr:
-        return max(_MIN_BLOCK_NS, _INSTRUCTION_NS * len(operations))
+        return max(_MIN_BLOCK_NS, chip.instruction_ns * len(operations))
     cycles = sum(_avr_cycles(opcode, max(1, bits // 8)) for opcode, bits in operations)
     cycles += sum(_AVR_MATH_CYCLES for line in lines if _MATH.search(line))
     return max(_AVR_MIN_BLOCK_NS, round(cycles * _AVR_CYCLE_NS))
@@ -39,6 +40,19 @@ def _avr_cycles(opcode: str, size: int) -> int:
     if opcode in ("load", "store"):
         return 2 * size
     return _AVR_FLOAT_CYCLES.get(opcode) or {"call": 8, "br": 1, "ret": 1}.get(opcode, size)
+
+
+def loop_starts(blocks: Blocks) -> set[str]:
+    """The blocks that a branch leads back to, and the first if the function calls another."""
+    seen: set[str] = set()
+    starts: set[str] = set()
+    for label, lines in blocks.items():
+        seen.add(label)
+        code = "\n".join(lines)
+        starts |= seen.intersection(_TARGET.findall(code))
+        if code.count("call ") > len(_NOT_A_CALL.findall(code)):
+            starts.add(next(iter(blocks)))
+    return starts
 
 
 def saved_bytes(parameters: list[str], blocks: Blocks, chip: Chip, layout: Layout) -> int:
@@ -105,7 +119,7 @@ def _alive_together(blocks: Blocks) -> dict[str, set[str]]:
                 alive.update(LOCAL.findall(line))
                 for name in alive:
                     clashes[name] |= alive
-            for after in re.findall(r"label %([-\w.]+)", line):
+            for after in _TARGET.findall(line):
                 if after not in at_start or not alive <= at_start[after]:
                     at_start[after] = at_start.get(after, set()) | alive
                     waiting.append(after)

@@ -11,7 +11,13 @@ from itertools import count
 
 from tremaux.emulators.native.chips import Chip
 from tremaux.emulators.native.ir.checks import Site
-from tremaux.emulators.native.ir.costs import Blocks, block_ns, place_locals, saved_bytes
+from tremaux.emulators.native.ir.costs import (
+    Blocks,
+    block_ns,
+    loop_starts,
+    place_locals,
+    saved_bytes,
+)
 from tremaux.emulators.native.ir.image import Image
 from tremaux.emulators.native.ir.layout import is_aggregate, round_up, signed
 from tremaux.emulators.native.ir.linking import ENTRY
@@ -35,6 +41,7 @@ _IGNORED = re.compile(
 )
 _RUNTIME = """
 @tremaux_memory = external dso_local global i8
+@tremaux_now = external dso_local global i64
 @tremaux_stack = external dso_local global i32
 @tremaux_site = external dso_local global ptr
 declare void @tremaux_tick(i32)
@@ -151,6 +158,7 @@ class _Function:
                 block.append(line)
         self._out: list[str] = []
         self._numbers = count()
+        self._repeated = loop_starts(self._blocks)
         self._offsets, self._frame_bytes = place_locals(self._blocks, self._layout)
         self._watched: dict[str, str] = {}
 
@@ -192,7 +200,13 @@ class _Function:
     def _block(self, label: str, lines: list[str]) -> None:
         self._out += [f"{label}:"] * bool(label)
         phis = sum(" = phi " in line for line in lines)
-        self._out += *lines[:phis], f"call void @tremaux_tick(i32 {block_ns(lines, self._chip)})"
+        self._out += lines[:phis]
+        nanos = block_ns(lines, self._chip)
+        if label in self._repeated:
+            self._out.append(f"call void @tremaux_tick(i32 {nanos})")
+        else:  # what falls due waits for the next loop or call
+            later = self._emit(f"add i64 {self._emit('load i64, ptr @tremaux_now')}, {nanos}")
+            self._out.append(f"store i64 {later}, ptr @tremaux_now")
         watches = (re.search(r"@tremaux\.(?:shared|volatile)\.\w+\((.*)\)", each) for each in lines)
         self._watched = {typed(split(w[1])[0])[1]: split(w[1])[2] for w in watches if w}
         self._loaded: set[str] = set()

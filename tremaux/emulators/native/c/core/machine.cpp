@@ -1,8 +1,10 @@
 #include "machine.h"
 
+Nanos tremaux_now;
+
 namespace tremaux {
 
-Nanos now, booted, interrupt_time;
+Nanos booted, interrupt_time;
 Handler handlers[INTERRUPT_COUNT];
 Pin pins[PIN_COUNT];
 int interrupt_depth;

@@ -1,13 +1,14 @@
 // The native processor: a simulated clock, interrupts and pins, under the Arduino API.
 //
-// Each basic block of the sketch calls tremaux_tick, which moves the
-// clock on. So time passes, and interrupts come, even in a loop that calls nothing.
+// Each basic block of the sketch moves the clock on, and each turn of a loop calls tremaux_tick. So
+// interrupts come even in a loop that calls nothing.
 #pragma once
 #include <Arduino.h>
 
 #include "memory.h"
 #include "wiring.h"
 
+extern "C" Nanos tremaux_now;
 extern "C" void tremaux_tick(uint32_t nanos);
 inline void *operator new(size_t, void *place) noexcept { return place; }
 
@@ -30,7 +31,8 @@ constexpr bool IS_ESP32 = false;
 constexpr Nanos BLOCK_TIME = IS_AVR ? 350 : 50;
 constexpr Nanos CALL_TIME = IS_AVR ? 3000 : 800;
 
-extern Nanos now, booted;
+constexpr Nanos &now = tremaux_now;
+extern Nanos booted;
 
 // Lets an API call take its time. Call it before touching any state: it also boots the machine.
 void spend(Nanos time = CALL_TIME);

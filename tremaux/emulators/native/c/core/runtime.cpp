@@ -9,9 +9,9 @@ constexpr Nanos BYTE_TIME = IS_AVR ? 125 : 2;  // to load or to store one
 constexpr int MAX_STALE_READS = 100;
 
 uint64_t peek(uint32_t address, uint32_t size) {
-  uint64_t value = 0;
-  memcpy(&value, tremaux_memory + address, size);
-  return value;
+  uint64_t value;
+  __builtin_memcpy(&value, tremaux_memory + address, sizeof value);
+  return value & ~0ULL >> (64 - 8 * size);
 }
 
 uint8_t *span(uint32_t address, uint32_t size) {
