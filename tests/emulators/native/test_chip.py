@@ -162,6 +162,34 @@ def test_a_32_bit_board_has_its_own_sizes_and_stack():
             run(board, 0.1)
 
 
+def test_a_32_bit_board_has_the_common_streams():
+    body = """std::stringstream text("12 left"); int n; std::string way; text >> n >> way;
+    std::cout << std::setw(4) << n << way << std::fixed << std::setprecision(1) << 2.0 << std::endl;
+    """
+    before = "#include <iomanip>\n#include <iostream>\n#include <sstream>"
+    with board_for(sketch(body, before), base="tof-gyro") as board:
+        assert run(board, 0.01) == ["  12left2.0"]
+
+
+def test_a_member_that_is_not_volatile_is_named():
+    before = "struct Wheel { int slots; void wait() { while (slots < 5); } } wheel;\n"
+    before += "ISR(TIMER2_OVF_vect) { wheel.slots++; }"
+    with board_for(sketch("TIMSK2 = 1; wheel.wait(); Serial.print(1);", before)) as board:
+        assert run(board, 0.05) == []
+        assert causes(board)[0].startswith("sketch.ino:1: `slots` is not volatile")
+
+
+def test_a_published_library_carries_on_as_on_the_chip():
+    files = {
+        "sketch.ino": sketch("Serial.print(scale(millis() + 300));", "#include <Scale.h>"),
+        "libraries/Scale/library.properties": "name=Scale",
+        "libraries/Scale/Scale.h": "inline unsigned scale(int x) { return x * x / (x / 400U); }",
+    }
+    with board_for(files) as board:
+        assert run(board, 0.01) == ["65535"]
+        assert not [warning for warning in board.warnings() if "Scale" in warning]
+
+
 @needs_avr
 @pytest.mark.parametrize("seed", [1, 2])
 def test_a_generated_sketch_prints_what_it_does_in_simavr(seed):

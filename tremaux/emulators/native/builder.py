@@ -36,7 +36,12 @@ def build_native(path: Path, board: str, libraries: Sequence[Path] = ()) -> Buil
 
     def build(product: Path) -> None:
         with tempfile.TemporaryDirectory() as scratch:
-            warnings = _Builder(zig, sketch, board, Path(scratch).resolve()).build(product)
+            try:
+                warnings = _Builder(zig, sketch, board, Path(scratch).resolve()).build(product)
+            except NotImplementedError as error:
+                raise ProgramError(
+                    f"The sketch compiles to something that the native emulator cannot run: {error}"
+                ) from None
         (product / "warnings.json").write_text(json.dumps(warnings), encoding="utf-8")
 
     product = cached((zig, board, sketch.fingerprint()), build)

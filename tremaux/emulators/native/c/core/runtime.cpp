@@ -5,7 +5,7 @@ using namespace tremaux;
 
 namespace {
 
-constexpr Nanos BYTE_TIME = IS_AVR ? 125 : 2;  // to load or to store one
+constexpr Nanos BYTE_TIME = 125;  // for an AVR to load one
 constexpr int MAX_STALE_READS = 100;
 
 uint64_t peek(uint32_t address, uint32_t size) {
@@ -44,7 +44,8 @@ void tremaux_watch(uint64_t value, uint32_t address, uint32_t size, Site *site) 
 // An AVR loads a byte at a time, and an interrupt may come between two.
 uint64_t tremaux_load(uint32_t address, uint32_t size, Site *site) {
   uint64_t before = peek(address, size), value = 0;
-  if (address < tremaux_image.ram_start || !is_due(size * BYTE_TIME)) return before;
+  Nanos time = (size - 1) * BYTE_TIME;
+  if (!is_due(time) || address < tremaux_image.ram_start) return now += time, before;
   for (uint32_t i = 0; i < size; i++) {
     if (i) tremaux_tick(BYTE_TIME);
     value |= uint64_t(tremaux_memory[address + i]) << 8 * i;
