@@ -14,9 +14,11 @@ Blocks = dict[str, list[str]]
 _OPERATION = re.compile(r"(?:%\S+ = )?(\w+) (?:.*?\bi(\d+)\b)?")
 _AVR_CYCLE_NS, _AVR_MIN_BLOCK_NS = 62.5, 350
 _MIN_BLOCK_NS = 50
-_AVR_FLOAT_CYCLES = {"fadd": 110, "fsub": 110, "fmul": 140, "fdiv": 470, "fcmp": 45}
-_AVR_FLOAT_CYCLES |= {"sitofp": 70, "uitofp": 70}
-_AVR_MATH_CYCLES, _MATH = 2000, re.compile(r"@(a?sin|a?cos|a?tan2?|exp|log|log10|pow)f\(")
+# About half of what they take at most, since many operands are quicker and clang works out both
+# sides of a choice. An estimate that is too high would fail a sketch that works on the board.
+_AVR_FLOAT_CYCLES = {"fadd": 50, "fsub": 50, "fmul": 65, "fdiv": 240, "fcmp": 20}
+_AVR_FLOAT_CYCLES |= {"sitofp": 35, "uitofp": 35}
+_AVR_MATH_CYCLES, _MATH = 1000, re.compile(r"@(a?sin|a?cos|a?tan2?|exp|log|log10|pow)f\(")
 _FREE = "phi", "trunc", "bitcast", "extractvalue", "insertvalue", "freeze", "alloca", "zext"
 _TARGET = re.compile(r"label %([-\w.]+)")
 _NOT_A_CALL = re.compile(r"@tremaux\.|@llvm\.")
