@@ -72,6 +72,20 @@ def test_a_setting_does_not_unwire_a_robot_of_version_3():
     assert with_settings("=mine.yaml", ".slip=0").sensors == UKMARSBOT.sensors
 
 
+def test_a_file_keeps_the_figures_that_its_base_had():
+    assert described(version=2, base="gemini", track_mm=80).motor_mm_s_v == 250
+    assert described(version=3, base="gemini").motor_mm_s_v == 625
+    assert with_settings("=gemini", ".slip=0").motor_mm_s_v == 625
+
+
+def test_wiring_that_fitted_the_first_racers_still_loads():
+    sensors = {"go": {"kind": "button", "pin": "PB8"}}
+    assert described(version=2, base="racer", sensors=sensors).motors.left.pwm == "PA8"
+    motors = {"left": {"pwm": "PA6", "dir": "PB10"}, "right": {"pwm": "PA7", "dir": "PB13"}}
+    assert described(base="racer", motors=motors).sensors["right_side"].pin == "PA3"
+    assert described(version=2, base="racer", slip=0).motors.left.pwm == "PB8"
+
+
 def test_the_readings_were_also_those_of_listed_sensors():
     robot = described(version=2, base="gemini", front_reading=600)
     assert [s.centred_reading for s in robot.sensing("walls").values()] == [180, 600, 180]

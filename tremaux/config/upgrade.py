@@ -46,6 +46,17 @@ _STOCK_FILES = {
 }
 """Those that ship with a UKMARSBOT's sensors, and the keys by which they gave them."""
 
+_FIRST_GEMINI = {"track_mm": 78, "counts_per_mm": 8.4, "motor_mm_s_v": 250, "motor_lag_s": 0.09}
+_FIRST_GEMINI |= {"friction_v": 0.35, "battery_v": 8}
+_FIRST_RACER = {
+    "motors": {"left": {"pwm": "PA8"}, "right": {"pwm": "PA9"}},
+    "sensors": {
+        "right_front": {"pin": "PA2"},
+        "right_side": {"pin": "PA3"},
+        "button": {"pin": "PB8"},
+    },
+}
+
 _STOCK = Source("a UKMARSBOT's parts")
 _MOTORS = [{"pwm": "9", "dir": "7"}, {"pwm": "10", "dir": "8"}]
 _WIRING = {
@@ -86,11 +97,12 @@ def upgrade_description(layers: list[Node], whole: tuple[str, ...]) -> Node:
     earlier = {k: v for layer in layers if _is_earlier(layer) for k, v in layer.mapping().items()}
     if _is_earlier(root) and not root.partial and _VERSION_1.keys() & root.mapping():
         layers.insert(0, Node.of(_VERSION_1, root.source))
+    layers[1:1] = _base_as_it_was(root, layers[1:])
     merged = reduce(lambda under, over: overlay(under, over, whole), layers)
     entries = merged.mapping()
     given = [s for layer in layers if (s := layer.mapping().get("sensors"))]
     listed = next((sensors for sensors in reversed(given) if not sensors.partial), None)
-    stock = _stock_keys(listed) if listed else {} if _is_earlier(root) else None
+    stock = _STOCK_FILES.get(_shipped_name(listed)) if listed else {} if _is_earlier(root) else None
     if stock is not None and (earlier or entries.keys() & SENSOR_KEYS or not listed):
         defaults = Node.of(SENSOR_KEYS | stock, _STOCK).mapping()
         entries |= _stock_parts(defaults | entries, earlier)
@@ -158,9 +170,27 @@ def _own_keys(sensor: Node) -> Node:
     return replace(sensor, value=kept)
 
 
-def _stock_keys(sensors: Node) -> dict[str, Any] | None:
-    file, folder = Path(sensors.source.name), Path(configs.__file__).with_name("robots")
-    return _STOCK_FILES.get(file.name) if file.parent.resolve() == folder.resolve() else None
+def _shipped_name(node: Node) -> str:
+    """That of its file, if that is a description that ships."""
+    file, folder = Path(node.source.name), Path(configs.__file__).with_name("robots")
+    return file.name if file.parent.resolve() == folder.resolve() else ""
+
+
+def _base_as_it_was(base: Node, layers: list[Node]) -> list[Node]:
+    """Two that ship have since been corrected. A file that builds on them keeps what it had."""
+    name = _shipped_name(base)
+    keys = {
+        key
+        for layer in layers
+        if _is_earlier(layer) and not layer.partial
+        for key in layer.mapping()
+    }
+    if name == "gemini.yaml" and "version" in keys:
+        return [Node.of(_FIRST_GEMINI, base.source)]
+    if name == "racer.yaml" and keys & {"motors", "encoders", "sensors"}:
+        pins = Node.of(_FIRST_RACER, base.source).mapping()
+        return [Node({key: replace(node, partial=True) for key, node in pins.items()}, base.source)]
+    return []
 
 
 def _stock_parts(entries: _Entries, earlier: _Entries) -> _Entries:
