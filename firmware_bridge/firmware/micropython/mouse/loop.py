@@ -136,7 +136,8 @@ class Loop:
                 raise
         self._done_ms = time.ticks_ms()
         # Now, since a full heap would start a slower collection, and in the middle of a tick.
-        self._driven_ticks += self.firmware.powered()
+        if self.firmware.powered():  # between commands the main program makes as much again
+            self._driven_ticks += 1 if self.firmware.link.busy else 2
         if self._driven_ticks > self._max_driven_ticks:
             self.collect_garbage()
 

@@ -1,5 +1,6 @@
 """An exported contest under the real MicroPython, and under `tremaux sim`."""
 
+import re
 import shutil
 import subprocess
 from contextlib import closing
@@ -267,6 +268,26 @@ def test_a_search_of_1500_moves_fits_in_a_picos_heap(tmp_path):
     folder = export(tmp_path / "board", tmp_path / "long.py", maze, runs=255, seconds=3000)
     *_, said, stored = grid_lines(folder, maze=maze, heap_kb=pico_heap_kb())
     assert said == b"contest over" and record_in(stored).legs[0].moves > 1500
+
+
+def test_no_tick_has_to_collect_garbage(tmp_path):
+    maze = replace(corridor(6), goals=((0, 5),))
+    export(tmp_path, STARTER, maze)
+    (tmp_path / "boot.py").write_text("import gc\ngc.disable()\n")
+    assert tremaux.simulate(str(tmp_path), maze, model="gemini", seconds=9).outcome == "goal"
+
+
+@needs_micropython
+def test_the_collector_meets_each_module_after_those_that_it_imports(starter):
+    code = (
+        "import sys; sys.path[:] = '', 'lib'; import contest; from mouse.garbage import _chain\n"
+        "while _chain: _chain, module = _chain; print(module.__name__)"
+    )
+    names = subprocess.check_output([MICROPYTHON, "-c", code], cwd=starter, text=True).split()
+    assert "tremaux.robot.loop" in names and "tremaux.robot" not in names
+    for place, name in enumerate(names):
+        source = (starter / f"{name.replace('.', '/')}.py").read_text()
+        assert not set(re.findall(r"from (\S+) import", source)) & set(names[place:])
 
 
 THINKER = """
