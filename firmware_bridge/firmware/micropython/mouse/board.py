@@ -47,6 +47,8 @@ class Board:
             pin(standby, pin.OUT, value=1)
         a_is_xor = getattr(config, "ENCODER_A_IS_XOR", False)
         self._encoders: Any = open_encoders(config.LEFT_ENCODER, config.RIGHT_ENCODER, a_is_xor)
+        self._counts = [0, 0]
+        self.read_encoders()
         self._button_down = getattr(config, "BUTTON_DOWN", 0)
         pull = pin.PULL_DOWN if self._button_down else pin.PULL_UP
         self._button = None if config.BUTTON is None else pin(config.BUTTON, pin.IN, pull)
@@ -131,8 +133,12 @@ class Board:
     def write(self, data: bytes) -> None:
         (self._uart or sys.stdout.buffer).write(data)
 
+    def read_encoders(self) -> None:
+        self._counts[0], self._counts[1] = self._encoders[0].count(), self._encoders[1].count()
+
     def count(self, wheel: int) -> int:
-        return int(self._encoders[wheel].count())
+        """As last read."""
+        return self._counts[wheel]
 
     def read_infrared(self) -> None:
         """Subtract a reading with the emitter off, so that ambient light cancels."""

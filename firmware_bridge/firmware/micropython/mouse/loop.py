@@ -14,7 +14,8 @@ from .local import LocalLink
 
 _REBOOT_MS = 2000  # long enough to write a file to flash
 _THINKING_MS = 2  # the least time between ticks, which is when the explorer runs
-_TICK_BYTES = 4000  # the garbage of a tick that drives, with room for the explorer's own data
+# The garbage of one tick, with a margin: in a command, and while the main program thinks as well.
+_TICK_BYTES, _THINKING_BYTES = 5000, 12000
 _TICK_CALLS = 12  # the stack that a tick and the guard need below `_interrupt`, in plain calls
 
 
@@ -29,7 +30,7 @@ class Loop:
         self._board, self._watchdog, self._timers = board, None, []
         self._max_stack = _max_stack_for(_TICK_CALLS) if is_contest else 0
         self._was_too_deep = False
-        self._driven_ticks = self._max_driven_ticks = 0  # since garbage was collected
+        self._free_bytes = self._spare_bytes = 0  # estimates, as `gc.mem_free` takes 8 ms
         self._ticked_ms = self._done_ms = time.ticks_ms()
 
     def __enter__(self):
@@ -61,13 +62,18 @@ class Loop:
 
     def run_from_timer(self):
         """So that the robot is steered however long its explorer thinks."""
-        self.collect_garbage()
-        self._max_driven_ticks = gc.mem_free() // _TICK_BYTES
+        garbage.collect()
+        self._free_bytes = gc.mem_free()
         self._guard()
         self._start_timer(TICK_MS, self._interrupt, hard=False)
 
     def collect_garbage(self):
-        self._driven_ticks = 0
+        """While the robot moves this waits for the end of a tick, so as to delay the next least."""
+        self._spare_bytes = 0
+        while self.firmware.powered():
+            if self._spare_bytes:
+                return
+            time.sleep_ms(1)
         garbage.collect()
 
     def _guard(self):
@@ -105,8 +111,16 @@ class Loop:
         self._end_tick()
 
     def _begin_tick(self):
-        """Returns the time since the last."""
+        """Returns the time since the last.
+
+        The clock and the encoders are read together. A collection between them would look like a
+        leap of the wheels.
+        """
         was_ms, self._ticked_ms = self._ticked_ms, time.ticks_ms()
+        self._board.read_encoders()
+        if time.ticks_diff(time.ticks_ms(), self._ticked_ms) > 1:
+            self._ticked_ms = time.ticks_ms()
+            self._board.read_encoders()
         return time.ticks_diff(self._ticked_ms, was_ms)
 
     def _end_tick(self):
@@ -136,10 +150,13 @@ class Loop:
                 raise
         self._done_ms = time.ticks_ms()
         # Now, since a full heap would start a slower collection, and in the middle of a tick.
-        if self.firmware.powered():  # between commands the main program makes as much again
-            self._driven_ticks += 1 if self.firmware.link.busy else 2
-        if self._driven_ticks > self._max_driven_ticks:
-            self.collect_garbage()
+        if not self.firmware.powered():
+            self._spare_bytes = 0  # planning may fill the heap, so collect as it sets off
+            return
+        self._spare_bytes -= _TICK_BYTES if self.firmware.link.busy else _THINKING_BYTES
+        if self._spare_bytes <= 0:
+            self._spare_bytes = self._free_bytes
+            garbage.collect()
 
 
 def _max_stack_for(calls):

@@ -181,6 +181,23 @@ def test_a_hung_bus_stops_it_until_the_bus_is_back(bench_for):
     assert bench.ask("SENSE") == "OK 0 101?"
 
 
+# Added to config.py: a pause within every twentieth tick, as a collection of garbage makes.
+PAUSES = """
+import time
+from mouse.firmware import Firmware
+def tick(firmware, dt_ms, tick=Firmware.tick, count=[0]):
+    count[0] += 1
+    time.sleep_ms(0 if count[0] % 20 else 35)
+    tick(firmware, dt_ms)
+Firmware.tick = tick
+"""
+
+
+def test_a_pause_in_a_tick_is_not_taken_for_a_stall(bench_for):
+    bench = bench_for(described(base="gemini"), PAUSES, command=())
+    assert bench.ask("MOVE A 7 800").startswith("OK 7") and bench.rests_in((0, 7))
+
+
 def test_a_part_that_holds_sda_is_clocked_free(bench_for):
     bench = bench_for(described(base="tof-gyro"), command=())
     bench.board.circuit.i2c.stick()
