@@ -251,13 +251,15 @@ def _go_home(mouse: Mouse) -> Iterator[list[Side]]:
 
 def _best_route(mouse: Mouse, is_open: Callable[[Cell, Heading], bool]) -> list[Cell] | None:
     """The fastest or, if the planner does not fit in the heap, the shortest."""
+
+    def neighbours(cell: Cell) -> list[Cell]:
+        return [heading.step(cell) for heading in HEADINGS if is_open(cell, heading)]
+
+    # This comes first, since a planner that fails may leave the heap no gap for it.
+    route = shortest_route(mouse.size or (0, 0), neighbours, mouse.start, mouse.goals)
     try:
         return fastest_through(mouse, is_open, mouse.profile)
     except MemoryError:
         pass
     gc.collect()  # or the planner's garbage would fragment the heap
-
-    def neighbours(cell: Cell) -> list[Cell]:
-        return [heading.step(cell) for heading in HEADINGS if is_open(cell, heading)]
-
-    return shortest_route(mouse.size or (0, 0), neighbours, mouse.start, mouse.goals)
+    return route
