@@ -61,7 +61,7 @@ class SketchProcessor(child.ChildProcessor):
         self._send(r.HANG)
 
     def ram_used(self) -> int:
-        """The most bytes that variables and the stack have taken so far. Only simavr knows."""
+        """The most bytes that variables and the stack have taken so far."""
         self._send(r.MEASURE_RAM)
         self.step()
         return self._ram_used
