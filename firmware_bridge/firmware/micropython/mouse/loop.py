@@ -62,8 +62,7 @@ class Loop:
 
     def run_from_timer(self):
         """So that the robot is steered however long its explorer thinks."""
-        garbage.collect()
-        self._free_bytes = gc.mem_free()
+        self._measure_heap()
         self._guard()
         self._start_timer(TICK_MS, self._interrupt, hard=False)
 
@@ -75,6 +74,11 @@ class Loop:
                 return
             time.sleep_ms(1)
         garbage.collect()
+
+    def _measure_heap(self):
+        """Collecting more often than the floor here allows would leave no time to think."""
+        garbage.collect()
+        self._free_bytes = max(gc.mem_free(), 3 * _THINKING_BYTES)
 
     def _guard(self):
         """A timer stops the motors if the loop hangs. The watchdog reboots if the timer does too.
@@ -151,6 +155,8 @@ class Loop:
         self._done_ms = time.ticks_ms()
         # Now, since a full heap would start a slower collection, and in the middle of a tick.
         if not self.firmware.powered():
+            if self._spare_bytes:  # it has just stopped, and the explorer may keep more by now
+                self._measure_heap()
             self._spare_bytes = 0  # planning may fill the heap, so collect as it sets off
             return
         self._spare_bytes -= _TICK_BYTES if self.firmware.link.busy else _THINKING_BYTES
