@@ -124,6 +124,54 @@ def test_deliberate_wrapping_and_careful_reads_get_no_warning():
         assert causes(board) == []
 
 
+def test_hashes_and_steps_back_get_no_warning():
+    before = "struct Dice { long s = 1; long roll() { return s = s * 214013 + 2531011; } } dice;"
+    body = """int a = 0, b = 5381, digits = 0, back = -1; unsigned x = 5; volatile long key = 77;
+    for (char c : "hello world") { a = a * 31 + c; b = (b << 5) + b + c; dice.roll(); }
+    SHOW(spread, key * 2654435761UL / 65536); SHOW(step, long(x + back));
+    for (int i = 0; i < 5; i++) digits = digits * 10 + 9;
+    unsigned far = 40000; SHOW(sum, long(far + far));"""
+    with board_for(sketch(body, SHOW + before)) as board:
+        assert values(board, 0.05) == {"spread": "38575", "step": "4", "sum": "14464"}
+        assert [each.split("`")[1] for each in causes(board)] == ["digits * 10", "far + far"]
+
+
+def test_an_unset_member_and_a_large_local_are_named():
+    before = "struct Pid { float sum; Pid() {} float run() { return sum += 1; } };\n"
+    before += "void plan() { volatile int cost[32][32]; cost[1][millis()] = 1; }"
+    with board_for(sketch("Pid pid; Serial.print(pid.run()); delay(20); plan();", before)) as board:
+        run(board, 0.01)
+        assert causes(board)[0].startswith("sketch.ino:1: `sum` is read before it is set")
+        with pytest.raises(ProgramError, match=r"sketch.ino:2: the stack overflowed in plan\(\)"):
+            run(board, 0.1)
+
+
+def test_an_esp32_has_its_log_macros_and_a_new_that_may_fail():
+    body = 'ESP_LOGI("tag", "text"); Serial.println(!new (std::nothrow) char[9000000]);'
+    with board_for(sketch(body, "#include <esp_log.h>\n#include <new>"), base="tof-gyro") as board:
+        assert run(board, 0.01) == ["1"]
+
+
+def test_an_interrupt_notifies_a_task():
+    before = "TaskHandle_t task; void tick() { vTaskNotifyGiveFromISR(task, nullptr); }"
+    body = """task = xTaskGetCurrentTaskHandle(); hw_timer_t *timer = timerBegin(1000000);
+    timerAttachInterrupt(timer, tick); timerAlarm(timer, 10000, true, 0);
+    for (int wait : {2, 99}) Serial.println(ulTaskNotifyTake(pdTRUE, wait));
+    delay(35);
+    for (int clears : {0, 1, 1}) Serial.println(ulTaskNotifyTake(clears, 0));"""
+    with board_for(sketch(body, before), base="tof-gyro") as board:
+        assert run(board, 0.06) == ["0", "1", "3", "2", "0"]
+
+
+@both_emulators
+def test_the_bsd_string_functions(emulator):
+    body = """char text[6], *rest = text;
+    Serial.print(strlcpy(text, "a,B", 6)); Serial.print(strlcat(text, ",cde", 6));
+    Serial.print(strupr(strsep(&rest, ","))); Serial.println(strlwr(rest));"""
+    with board_for(sketch(body), emulator) as board:
+        assert run(board, 0.02) == ["37Ab,c"]
+
+
 def test_text_counts_against_the_ram_unless_it_is_in_flash():
     lines = [f'"{letter * 300}"' for letter in "abcdefg"]
     with board_for(sketch("".join(f"Serial.println(F({line}));" for line in lines))) as board:
@@ -158,7 +206,7 @@ def test_a_32_bit_board_has_its_own_sizes_and_stack():
     void (*volatile later)() = plan; later();"""
     with board_for(sketch(body, before), base="tof-gyro") as board:
         assert values(board, 0.01) == {"sizes": "4128", "wraps": "0", "most": "2.00"}
-        with pytest.raises(ProgramError, match=r"overflowed in plan\(\). This task's has 8192"):
+        with pytest.raises(ProgramError, match=r"overflowed in plan\(\). This task has 8192"):
             run(board, 0.1)
 
 

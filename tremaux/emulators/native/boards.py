@@ -37,7 +37,7 @@ _AVR_ALIASES = {
 _ESP32_ALIASES = {
     "Arduino.h": "analogWrite.h esp32-hal.h esp32-hal-ledc.h esp32-hal-gpio.h esp_system.h "
     "esp_timer.h esp_attr.h esp_arduino_version.h sdkconfig.h freertos/FreeRTOS.h freertos/task.h "
-    "freertos/queue.h freertos/semphr.h",
+    "esp_log.h freertos/queue.h freertos/semphr.h",
     "Servo.h": "ESP32Servo.h ESP32_Servo.h",
 }
 _CHIP_ONLY = re.compile(

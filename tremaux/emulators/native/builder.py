@@ -26,7 +26,8 @@ from tremaux.emulators.sketch.compile_errors import Complaint, compile_error, co
 from tremaux.emulators.sketch.files import SketchFiles, find_sketch, read_source, write_file
 from tremaux.robot.errors import ProgramError
 
-_USES_STL = re.compile(r"\bstd\s*::|\bnamespace\s+std\b")
+# `for (int pin : {2, 3})` uses it without naming it.
+_USES_STL = re.compile(r"\bstd\s*::|\bnamespace\s+std\b|\bfor\s*\([^;()]*:\s*\{")
 
 
 def build_native(path: Path, board: str, libraries: Sequence[Path] = ()) -> Build:

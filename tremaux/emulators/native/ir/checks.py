@@ -21,6 +21,10 @@ from tremaux.emulators.native.quoting import quote_operation
 UNSET_BYTE = 0x4B
 """What a local holds until it is set. It is odd, so that an unset bool is true."""
 
+_MIN_LARGE_LOCAL_BYTES = 256
+_MIN_HASH_FACTOR = 31
+_MIN_SCRAMBLING_FACTOR = 1 << 20
+_MAX_STEP_BACK = 1024
 _LOCATION = re.compile(r"^(!\d+) = (?:distinct )?!DILocation\(line: (\d+), column: (\d+)", re.M)
 _SCALAR = re.compile(r"i(?:8|16|32|64)|float|double|ptr")
 _LOW_BITS = "add", "sub", "mul", "shl", "xor", "or"
@@ -143,7 +147,13 @@ class _Function:
         else:
             yield each.text
             if "@llvm.lifetime.start" in each.text:
-                yield from self._spoil(LOCAL.findall(each.operands)[-1])
+                local = LOCAL.findall(each.operands)[-1]
+                if each.is_users and self._is_large(local):
+                    yield f"call void @tremaux.large_local(i32 {self._site(each)})"
+                yield from self._spoil(local)
+
+    def _is_large(self, local: str) -> bool:
+        return self._layout.size(split(self._made_by[local].operands)[0]) >= _MIN_LARGE_LOCAL_BYTES
 
     def _assembly(self, each: _Instruction, words: list[str]) -> Iterator[str]:
         if words in (["cli"], ["sei"]):
@@ -213,6 +223,9 @@ class _Function:
                 yield self._watch("volatile", each, kind, root)
         elif root[0] == "@" or (self._is_waiting and root.startswith("%this")):
             yield self._watch("shared", each, kind, root)
+        elif root.startswith("%this") and self._layout.size(kind) >= 4:
+            # The object may be a local. A narrower member could hold the pattern by chance.
+            yield from self._check_set(each, kind, address)
 
     def _watch(self, how: str, each: _Instruction, kind: str, root: str) -> str:
         address = self._address(each)
@@ -236,7 +249,8 @@ class _Function:
         else:
             return
         name = root[1:] if root[1:] in each.line.source else root[1:].rstrip("0123456789")
-        yield self._check(failed, each, f": `{name}` is read before it is set, so it is not 0.")
+        what = f"`{name}`" if name in each.line.source else "a variable"
+        yield self._check(failed, each, f": {what} is read before it is set, so it is not 0.")
 
     def _address(self, each: _Instruction) -> str:
         return split(each.operands)[1].removeprefix("ptr ")
@@ -277,6 +291,12 @@ class _Function:
         intrinsic = f"@llvm.{'s' if is_signed else 'u'}{each.opcode}.with.overflow.i{bits}"
         yield f"{name}.pair = call {pair} {intrinsic}(i{bits} {a}, i{bits} {b})"
         yield f"{name} = extractvalue {pair} {name}.pair, 1"
+        if each.opcode == "add" and not is_signed:  # adding a small negative int is no mistake
+            for side, value in ("a", a), ("b", b):
+                yield f"{name}.{side} = icmp ult i{bits} {value}, -{_MAX_STEP_BACK}"
+            yield f"{name}.both = and i1 {name}.a, {name}.b"
+            yield f"{name}.lost = and i1 {name}, {name}.both"
+            name += ".lost"
         yield self._overflow(name, each, bits)
 
     _sub = _mul = _add
@@ -288,6 +308,8 @@ class _Function:
     def _overflow_is_a_mistake(
         self, each: _Instruction, is_signed: str | None, bits: str, a: str, b: str
     ) -> bool:
+        if self._is_hashing(each):
+            return False
         if not is_signed:  # it wraps by definition, so the loss must show in a wider result
             is_scaled = each.opcode == "mul" or (each.opcode == "add" and bits == "16")
             return is_scaled and self._is_widened(each.result, each.line.source)
@@ -299,6 +321,38 @@ class _Function:
             if is_byte and not self._is_widened(each.result, each.line.source):
                 return False
         return not self._keeps_low_bits(each.result)
+
+    def _is_hashing(self, each: _Instruction) -> bool:
+        """Whether it is part of `k * 2654435761`, `h = h * 31 + c` or `h += (h << 5) + c`."""
+        while (uses := self._uses[each.result]) and uses[0].opcode in _LOW_BITS:
+            each = uses[0]
+        is_stored = uses and uses[0].opcode == "store" and each.opcode in ("add", "xor", "sub")
+        state = is_stored and self._variable(self._address(uses[0]))
+
+        def is_state(value: str) -> bool:
+            made = self._made_by.get(value)
+            return bool(
+                made and made.opcode == "load" and self._variable(self._address(made)) == state
+            )
+
+        terms = [each]
+        for term in terms:
+            values = term.operands.replace(",", "").split()[-2:]
+            terms += (m for v in values if (m := self._made_by.get(v)) and m.opcode in _LOW_BITS)
+            numbers = (abs(int(value)) for value in values if value.lstrip("-").isdigit())
+            factor = next((n for n in numbers if n % 2 and term.opcode == "mul"), 0)
+            if factor >= _MIN_SCRAMBLING_FACTOR:
+                return True
+            if factor >= _MIN_HASH_FACTOR and any(map(is_state, values)):
+                return True
+            if term.opcode == "shl" and values[1] == "5" and is_state(values[0]):
+                return True
+        return False
+
+    def _variable(self, address: str) -> str:
+        """The same for each mention of a member, whose address is worked out afresh."""
+        made = self._made_by.get(address)
+        return made.operands if made and made.opcode == "getelementptr" else address
 
     def _is_widened(self, value: str, source: str) -> bool:
         uses = self._uses[value]

@@ -85,6 +85,8 @@ class Program:
             elif symbol.body:
                 # Inlining the libraries would only make the build slower.
                 is_apart = name in self._from_libraries and not symbol.linkage and name != "@main"
+                # As in GCC, a large local takes its room only while its function runs.
+                is_apart |= any("@tremaux.large_local" in line for line in symbol.body)
                 lines.append(f"define {linkage}{symbol.text} {'noinline ' * is_apart}#0 {{")
                 lines += (line for line in symbol.body if _is_needed(line, shared))
                 lines.append("}")
@@ -143,6 +145,7 @@ def _is_needed(line: str, shared: set[str]) -> bool:
 
 def _declare_checks() -> Iterator[str]:
     yield "declare void @tremaux.at(i32) #1"
+    yield "declare void @tremaux.large_local(i32) #1"
     yield "declare void @tremaux.check(i1, i32) #1"
     yield "declare void @tremaux.barrier() #2"
     for kind in "i8", "i16", "i32", "i64", "float", "double", "ptr":

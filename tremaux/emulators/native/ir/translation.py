@@ -161,6 +161,7 @@ class _Function:
         self._repeated = loop_starts(self._blocks)
         self._offsets, self._frame_bytes = place_locals(self._blocks, self._layout)
         self._watched: dict[str, str] = {}
+        self._large_local = ""  # the site to blame if the frame does not fit
 
     def translated(self) -> list[str]:
         parameters, copies = [], []
@@ -180,6 +181,8 @@ class _Function:
         saved = saved_bytes(parameters, self._blocks, self._chip, self._layout)
         size = self._frame_bytes + self._chip.call_bytes + saved
         name = self._program.constant(source_name(self._header["name"]))
+        if self._large_local:
+            self._out.append(f"store ptr {self._large_local}, ptr @tremaux_site")
         self._out += (
             "%h..caller = load i32, ptr @tremaux_stack",
             self._push("%h..frame", size, name),
@@ -387,6 +390,8 @@ class _Function:
         match name:
             case "at":
                 out.append(f"store ptr {site(arguments[0])}, ptr @tremaux_site")
+            case "large_local":
+                self._large_local = self._large_local or site(arguments[0])
             case "check":
                 if values[0] != "false":
                     out.append(

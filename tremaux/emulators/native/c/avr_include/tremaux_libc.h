@@ -60,6 +60,8 @@ char *strcat(char *, const char *), *strncat(char *, const char *, size_t);
 char *strchr(const char *, int), *strrchr(const char *, int), *strstr(const char *, const char *);
 char *strdup(const char *), *strpbrk(const char *, const char *);
 char *strtok(char *, const char *), *strtok_r(char *, const char *, char **);
+char *strsep(char **, const char *), *strupr(char *), *strlwr(char *);
+size_t strlcpy(char *, const char *, size_t), strlcat(char *, const char *, size_t);
 int strcmp(const char *, const char *), strncmp(const char *, const char *, size_t);
 int strcasecmp(const char *, const char *), strncasecmp(const char *, const char *, size_t);
 

@@ -109,7 +109,7 @@ void protect_flash() {
 
 [[noreturn]] void overflow_stack(const char *function) {
   if (stack_size) {
-    fail("%sthe stack overflowed in %s(). This task's has %u bytes", here(), function, stack_size);
+    fail("%sthe stack overflowed in %s(). This task has %u bytes", here(), function, stack_size);
   }
   uint32_t heap = heap_end - aligned(image.heap_start);
   fail("%sthe stack overflowed in %s(). Of %u bytes of RAM, the variables take %u and the heap %u",

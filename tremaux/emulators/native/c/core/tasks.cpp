@@ -14,6 +14,11 @@ __declspec(dllimport) void __stdcall SwitchToFiber(void *);
 
 using namespace tremaux;
 
+struct tremaux_queue {
+  unsigned length, item_size, count;
+  uint8_t *items;
+};
+
 struct tremaux_task {
   TaskFunction_t function;
   void *argument;
@@ -21,16 +26,12 @@ struct tremaux_task {
   Nanos wakes;
   bool suspended;
   tremaux_queue *waits_on;
+  tremaux_queue notifications;  // only its count is used
 #ifdef _WIN32
   void *fiber;
 #else
   pthread_cond_t turn;
 #endif
-};
-
-struct tremaux_queue {
-  unsigned length, item_size, count;
-  uint8_t *items;
 };
 
 namespace {
@@ -167,6 +168,23 @@ void vTaskDelete(TaskHandle_t task) { vTaskSuspend(task); }
 void vTaskDelayUntil(TickType_t *last_wake, TickType_t period) {
   int32_t ahead = (*last_wake += period) - millis();
   chip_yield(now - (now - booted) % MILLISECOND + max(ahead, 0) * MILLISECOND);
+}
+
+TaskHandle_t xTaskGetCurrentTaskHandle() { return current; }
+
+BaseType_t xTaskNotifyGive(TaskHandle_t task) {
+  if (!task) fail("%sit notified a task whose handle is still null", here());
+  task->notifications.count++;
+  wake_waiters(&task->notifications);
+  return pdPASS;
+}
+
+uint32_t ulTaskNotifyTake(BaseType_t clears, TickType_t wait) {
+  tremaux_queue *given = &current->notifications;
+  if (!await(given, wait, [=] { return given->count > 0; })) return 0;
+  uint32_t count = given->count;
+  given->count = clears ? 0 : count - 1;
+  return count;
 }
 
 QueueHandle_t xQueueCreate(UBaseType_t length, UBaseType_t item_size) {

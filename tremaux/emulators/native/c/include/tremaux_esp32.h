@@ -20,6 +20,12 @@
 #define log_w(...) ((void)0)
 #define log_i(...) ((void)0)
 #define log_d(...) ((void)0)
+#define log_v(...) ((void)0)
+#define ESP_LOGE(...) ((void)0)
+#define ESP_LOGW(...) ((void)0)
+#define ESP_LOGI(...) ((void)0)
+#define ESP_LOGD(...) ((void)0)
+#define ESP_LOGV(...) ((void)0)
 typedef int esp_err_t;
 
 extern "C" {
@@ -133,6 +139,10 @@ void vTaskSuspend(TaskHandle_t task);
 void vTaskResume(TaskHandle_t task);
 void vTaskDelayUntil(TickType_t *last_wake, TickType_t period);
 #define xTaskDelayUntil vTaskDelayUntil
+TaskHandle_t xTaskGetCurrentTaskHandle();
+BaseType_t xTaskNotifyGive(TaskHandle_t task);
+inline void vTaskNotifyGiveFromISR(TaskHandle_t task, BaseType_t *) { xTaskNotifyGive(task); }
+uint32_t ulTaskNotifyTake(BaseType_t clears, TickType_t wait);
 inline void vTaskDelay(TickType_t ticks) { delay(ticks); }
 inline TickType_t xTaskGetTickCount() { return millis(); }
 inline BaseType_t xPortGetCoreID() { return 1; }

@@ -41,6 +41,17 @@ void operator delete(void *block) noexcept { free(block); }
 void operator delete[](void *block) noexcept { free(block); }
 void operator delete(void *block, size_t) noexcept { free(block); }
 void operator delete[](void *block, size_t) noexcept { free(block); }
+
+#ifndef __AVR__
+namespace std {
+struct nothrow_t {};
+extern const nothrow_t nothrow{};
+}  // namespace std
+
+void *operator new(size_t size, const std::nothrow_t &) noexcept { return malloc(size); }
+void *operator new[](size_t size, const std::nothrow_t &) noexcept { return malloc(size); }
+#endif
+
 extern "C" void __cxa_pure_virtual() { tremaux_fail("it called a pure virtual function"); }
 
 static uint32_t random_state = 1;

@@ -33,6 +33,32 @@ char *strtok_r(char *text, const char *separators, char **rest) {
   return *text ? text : NULL;
 }
 
+char *strsep(char **rest, const char *separators) {
+  char *text = *rest;
+  if (text && (*rest = strpbrk(text, separators))) *(*rest)++ = 0;
+  return text;
+}
+
+size_t strlcpy(char *to, const char *from, size_t size) {
+  if (size) *to = 0, strncat(to, from, size - 1);
+  return strlen(from);
+}
+
+size_t strlcat(char *to, const char *from, size_t size) {
+  size_t used = strnlen(to, size);
+  return used + strlcpy(to + used, from, size - used);
+}
+
+char *strupr(char *text) {
+  for (char *at = text; *at; at++) *at = toupper(*at);
+  return text;
+}
+
+char *strlwr(char *text) {
+  for (char *at = text; *at; at++) *at = tolower(*at);
+  return text;
+}
+
 void exit(int status) { tremaux_exit(); }
 void abort(void) { tremaux_fail("it called abort()"); }
 
