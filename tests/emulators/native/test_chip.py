@@ -9,6 +9,7 @@ import tremaux
 from tests.emulators.native import generated
 from tests.emulators.running import SHOW, board_for, both_emulators, needs_zig, run, values
 from tests.firmware_bridge.firmware.bench import needs_avr
+from tremaux.emulators.native.ir.names import source_name
 from tremaux.emulators.native.quoting import quote_operation
 from tremaux.robot.errors import ProgramError
 
@@ -225,6 +226,11 @@ def test_a_member_that_is_not_volatile_is_named():
     with board_for(sketch("TIMSK2 = 1; wheel.wait(); Serial.print(1);", before)) as board:
         assert run(board, 0.05) == []
         assert causes(board)[0].startswith("sketch.ino:1: `slots` is not volatile")
+
+
+@pytest.mark.parametrize("symbol", ["@_ZN3encL5stateE", "@_ZN3enc5stateE", "@_Z5state4Cell"])
+def test_a_name_is_given_without_its_namespace(symbol):
+    assert source_name(symbol) == "state"
 
 
 def test_a_published_library_carries_on_as_on_the_chip():

@@ -16,7 +16,8 @@ def source_name(symbol: str) -> str:
     words: list[str] = []
     at = 0
     while length := _LENGTH.search(name, at):
-        if words and length.start() > at and not name.startswith("_ZZ"):
+        is_nested = name.startswith("_ZN") and name[at : length.start()] in ("", "L")  # L: static
+        if words and not (is_nested or name.startswith("_ZZ")):
             break  # the parameters' types follow
         at = length.end() + int(length[0])
         words.append(name[length.end() : at])
