@@ -10,7 +10,6 @@ import argparse
 import json
 import tempfile
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 import tremaux
@@ -33,8 +32,7 @@ FIRST_SEED = 1000  # the firmware was tuned on lower ones
 
 def as_built(told: RobotDescription, seed: int) -> RobotDescription:
     sign = (-1) ** seed
-    return replace(
-        told,
+    return told.changed(
         wheel_error=0.02 * sign,
         wheel_mismatch=told.flaws.wheel_mismatch * (-1) ** (seed // 2),
         track_error=0.03,
@@ -51,7 +49,8 @@ def exported(
 ) -> Processor:
     """The whole folder on the circuit, with its calibration saved beside it."""
     if told.board == "nano":
-        told, model.description = on_a_pico(told), on_a_pico(model.description)
+        told = on_a_pico(told)
+        model.__init__(model.maze, on_a_pico(model.description), model.seed)  # type: ignore[misc]
         settings = settings | {
             name: abs(settings[name]) for name in ("left_counts_m", "right_motor")
         }
@@ -71,7 +70,7 @@ def is_clean(
     except tremaux.RobotFault as fault:
         print(f"  seed {seed} failed calibration: {fault}")
         return False
-    model = Model(maze, replace(built, wall_reflectance=light * built.wall_reflectance), seed)
+    model = Model(maze, built.changed(wall_reflectance=light * built.flaws.wall_reflectance), seed)
     board = exported(model, told, settings) if pins else ControlCore(model, "bench", told)
     if not pins:
         take_up(board, model)[0].save(settings)

@@ -13,6 +13,7 @@ Gauge = Callable[[float, float], Trial]
 
 _MAX_V, _SLOW_V, _SPAN_V, _TWITCH_V = 6.0, 1.2, 1.2, 2.4
 _SHORT_S, _LONG_S, _REST_S = 0.15, 0.5, 1.0
+_STILL_S, _MAX_COAST_S = 0.1, 5.0
 _MOVED_MM, _HALVINGS = 4, 4
 _LATENCY_S = 0.004
 """The motors start about this long after the time that a pulse is measured from."""
@@ -59,12 +60,22 @@ def pulse_volts(start_v: float) -> tuple[float, float]:
     return slow_v, slow_v + _SPAN_V
 
 
+def _come_to_rest(rig: Rig, operator: Operator) -> None:
+    """A robot that coasts may roll on for seconds, and a flying start passes for a short lag."""
+    operator.pause(_REST_S)
+    for _ in range(round(_MAX_COAST_S / _STILL_S) if rig.has_fine_encoders else 0):
+        before = rig.raw()
+        operator.pause(_STILL_S)
+        if not any(rig.raw().counts_since(before).values()):
+            return
+
+
 def _polarity(rig: Rig, operator: Operator, side: str) -> int:
     """1 if the motor, as it is now set, drives its wheel forward; -1 if back."""
     is_left = side == "left"
     for volts in _TWITCH_V, 2 * _TWITCH_V:
         pulse = rig.pulse(volts * is_left, volts * (not is_left), _SHORT_S)
-        operator.pause(_REST_S)
+        _come_to_rest(rig, operator)
         own_mm, other_mm = (pulse.left_mm, pulse.right_mm)[:: 1 if is_left else -1]
         if abs(other_mm) > max(abs(own_mm), 2):
             raise RobotFault(
@@ -79,7 +90,7 @@ def _polarity(rig: Rig, operator: Operator, side: str) -> int:
 def _spinning(rig: Rig, operator: Operator, left: int, right: int) -> Gauge:
     def gauge(volts: float, seconds: float) -> Trial:
         pulse = rig.pulse(-left * volts, right * volts, seconds)
-        operator.pause(_REST_S)
+        _come_to_rest(rig, operator)
         return Trial(volts, pulse.seconds - _LATENCY_S, (pulse.right_mm - pulse.left_mm) / 2)
 
     return gauge
@@ -158,9 +169,9 @@ def _scaled(rig: Rig, fit: Response, spun: bool) -> Measured:
 def _gyro_sign(rig: Rig, operator: Operator, left: int, right: int, volts: float) -> Measured:
     if rig.raw().gyro_mdeg is None:
         return {}
-    operator.pause(_REST_S)
+    _come_to_rest(rig, operator)
     turned_deg = rig.pulse(-left * volts, right * volts, 2 * _SHORT_S).gyro_deg or 0
-    operator.pause(_REST_S)
+    _come_to_rest(rig, operator)
     if abs(turned_deg) < 3:
         raise RobotFault(
             f"the gyro felt {turned_deg:.1f} degrees as the robot spun.\n"
@@ -194,7 +205,7 @@ def _by_encoders(rig: Rig, operator: Operator) -> Measured:
     for seconds in _LONG_S, _SHORT_S:
         for sign in 1, -1:
             pulse = rig.pulse(sign * volts, sign * volts, seconds)
-            operator.pause(_REST_S)
+            _come_to_rest(rig, operator)
             ahead_mm = sign * (pulse.left_mm + pulse.right_mm) / 2
             trials.append(Trial(volts, pulse.seconds - _LATENCY_S, ahead_mm))
             if seconds == _LONG_S:

@@ -240,6 +240,13 @@ def test_firmware_without_the_newer_verbs_and_settings_is_calibrated(tmp_path):
     assert (fit.motor_mm_s_v, fit.track_mm) == pytest.approx((380, 77.4 * 1.04), rel=0.03)
 
 
+def test_a_robot_that_coasts_is_measured_from_rest(tmp_path):
+    path, told = own_file(tmp_path, "gemini")
+    saved = run(path, told, ["motors"], firmware="micropython")
+    assert saved["motor_lag_ms"] == pytest.approx(190, rel=0.15)
+    assert saved["friction_mv"] == pytest.approx(270, abs=40)
+
+
 def test_a_step_writes_only_what_it_measured(tmp_path):
     path, told = own_file(tmp_path, "uno-sonar")
     saved = run(path, told.changed(spin_mm_s_v=120), ["turns"])
