@@ -32,6 +32,8 @@ SENSOR_KEYS: dict[str, Any] = {
     "side_reading": None,
     "front_reading": None,
 }
+_PLACING_KEYS = [key for key in SENSOR_KEYS if "reading" not in key]
+"""Those that do nothing once the sensors are listed."""
 _VERSION_1 = {
     "side_sensor_mm": (38, 25),
     "side_sensor_deg": 72,
@@ -102,7 +104,7 @@ def upgrade_description(layers: list[Node], whole: tuple[str, ...]) -> Node:
     entries = merged.mapping()
     given = [s for layer in layers if (s := layer.mapping().get("sensors"))]
     listed = next((sensors for sensors in reversed(given) if not sensors.partial), None)
-    stock = _STOCK_FILES.get(_shipped_name(listed)) if listed else {} if _is_earlier(root) else None
+    stock = _stock_keys(listed, root)
     if stock is not None and (earlier or entries.keys() & SENSOR_KEYS or not listed):
         defaults = Node.of(SENSOR_KEYS | stock, _STOCK).mapping()
         entries |= _stock_parts(defaults | entries, earlier)
@@ -111,7 +113,7 @@ def upgrade_description(layers: list[Node], whole: tuple[str, ...]) -> Node:
     elif "sensors" in entries:
         entries["sensors"] = _with_readings(entries["sensors"], entries)
         for key, node in entries.items():
-            if key in SENSOR_KEYS and "reading" not in key and node.source.name == "--set":
+            if key in _PLACING_KEYS and node.source.name == "--set":
                 raise node.error("this robot lists its sensors. Set a key of one of `sensors`.")
     return replace(merged, value={k: v for k, v in entries.items() if k not in SENSOR_KEYS})
 
@@ -126,11 +128,7 @@ def path_in_file(root: Node, keys: tuple[str, ...]) -> tuple[str, ...]:
 def superseded_keys(root: Node) -> list[str]:
     """Those that do nothing once a description lists its sensors."""
     spelt = {plain_key(key) for key in root.mapping()}
-    return (
-        [key for key in SENSOR_KEYS if key in spelt and "reading" not in key]
-        if "sensors" in spelt
-        else []
-    )
+    return [key for key in _PLACING_KEYS if key in spelt] if "sensors" in spelt else []
 
 
 def _is_earlier(layer: Node) -> bool:
@@ -174,6 +172,13 @@ def _shipped_name(node: Node) -> str:
     """That of its file, if that is a description that ships."""
     file, folder = Path(node.source.name), Path(configs.__file__).with_name("robots")
     return file.name if file.parent.resolve() == folder.resolve() else ""
+
+
+def _stock_keys(listed: Node | None, root: Node) -> dict[str, Any] | None:
+    """How its sensors differ from the default robot's, or None if they are not a UKMARSBOT's."""
+    if listed:
+        return _STOCK_FILES.get(_shipped_name(listed))
+    return {} if _is_earlier(root) else None
 
 
 def _base_as_it_was(base: Node, layers: list[Node]) -> list[Node]:
