@@ -20,6 +20,7 @@ import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
@@ -173,6 +174,17 @@ def check_writable(
                 Path(trial, path.name).touch()  # Windows forbids some names
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}.") from None
+
+
+def numbered(path: Path) -> Iterator[Path]:
+    """The names that follow run.html: run.2.html, run.3.html and so on."""
+    base, _, number = path.stem.rpartition(".")
+    stem = base if base and number.isdigit() else path.stem
+    return (path.with_stem(f"{stem}.{n}") for n in count(2))
+
+
+def next_free(path: Path) -> Path:
+    return next(other for other in numbered(path) if not os.path.lexists(other))
 
 
 def lock(descriptor: int) -> None:

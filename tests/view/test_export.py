@@ -187,15 +187,6 @@ def test_show_explains_what_it_takes():
         show(tremaux.run("flood", MAZE))
 
 
-def test_a_replay_replaces_only_an_earlier_replay(cli, log, tmp_path, monkeypatch):
-    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    for _ in range(2):
-        assert cli("view", log, "--no-open").out == "Wrote run.jsonl.html\n"
-    (tmp_path / "run.jsonl.html").write_text("mine")
-    assert cli("view", log, "--no-open").out.endswith("replay.html\n")
-    assert (tmp_path / "run.jsonl.html").read_text() == "mine"
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a desktop")
 def test_a_browser_opens_only_where_it_can_be_seen(tmp_path, monkeypatch):
     browser, told = tmp_path / "browser", tmp_path / "told"

@@ -27,6 +27,11 @@ class Backend(ABC):
         return False
 
     @property
+    def is_simulated(self) -> bool:
+        """Nothing that it reports came from a real robot. A replay's reports may have."""
+        return False
+
+    @property
     def address(self) -> str:
         """Where a real robot is, for a run's title."""
         return ""
@@ -48,6 +53,10 @@ class Backend(ABC):
 class Simulator(Backend):
     simulates = True
     seed: int
+
+    @property
+    def is_simulated(self) -> bool:
+        return not self.is_real
 
     def open(self, maze: Maze | None) -> Robot:
         if maze is None:

@@ -36,7 +36,7 @@ class OutputFlags:
         if self.html or self.live:
             from tremaux.view.outputs import LivePage, PageFile
 
-            later += [PageFile(self.html)] if self.html else []
+            later += [PageFile(self.html, self.overwrite)] if self.html else []
             # Last, so that the log has each event before a pause or a stop.
             later += [LivePage(pace, not self.no_open, operator)] if self.live else []
         return Session([*outputs, *later], operator=operator, overwrite=self.overwrite)

@@ -9,12 +9,13 @@ from tremaux.cli.outputs import OutputFlags, run_and_exit, with_output
 from tremaux.config import configure
 from tremaux.config.honoured import HONOURED, honoured_for_mms
 from tremaux.config.overrides import refuse_unused
+from tremaux.files import next_free
 from tremaux.log import read_log
 from tremaux.programs.explorers import MMS_PREFIX, THINK_LIMIT_S
 from tremaux.robot.errors import InputError
 from tremaux.runtime.jobs import job_for
 from tremaux.runtime.operator import TerminalOperator
-from tremaux.runtime.resume import configure_from, next_log_name, replaying, resuming
+from tremaux.runtime.resume import configure_from, replaying, resuming
 from tremaux.sim.formats.options import ReadKeywords
 from tremaux.terminal.outputs import Summary
 
@@ -70,6 +71,6 @@ def run(
     elif resume:
         job = resuming(job, config, log, placed, TerminalOperator())
         # Always log it, so that it can be resumed in its turn.
-        output = replace(output, log=output.log or next_log_name(resume))
+        output = replace(output, log=output.log or next_free(resume))
     job = replace(job, inputs=[*job.inputs, source])
     run_and_exit(job, output, Summary(), watch=watch, pace=pace)

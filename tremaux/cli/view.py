@@ -3,12 +3,14 @@
 import gc
 import os
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
+from itertools import chain
 from math import isfinite
 from pathlib import Path
 
 from tremaux.cli.options import NoOpen, Overwrite, argument, option, switch
-from tremaux.files import check_writable, head_of_output
+from tremaux.files import check_writable, numbered, write_atomically
 from tremaux.log import read_log
 from tremaux.robot.errors import InputError
 from tremaux.terminal.console import say
@@ -34,7 +36,8 @@ def view(
 ) -> None:
     """Replay a log in a browser, or export it as a page, a picture, an animation or a table."""
     from tremaux.view.browser import open_browser
-    from tremaux.view.export import SUFFIXES, export, kind_of, signals_of
+    from tremaux.view.export import SUFFIXES, exported, kind_of, signals_of
+    from tremaux.view.stamp import are_simulated, is_simulated_replay
     from tremaux.view.timeline import Timeline
 
     logs = [log] if other is None else [log, other]
@@ -43,7 +46,7 @@ def view(
     if output:
         if kind_of(output) not in (".html", ".csv") and capture:
             raise InputError("a picture has no plots. With --capture, write a .html or a .csv.")
-        check_writable(output, overwrite, [capture])
+        check_writable(output, overwrite or is_simulated_replay(output), [capture])
         if any(path.resolve() == output.resolve() for path in logs):
             raise InputError(f"{output} is the log itself. Choose another name.")
     elif other and other.suffix.lower() in SUFFIXES:
@@ -60,10 +63,19 @@ def view(
             for trajectory in map(signals_of, timelines):
                 trajectory.overlay = overlay(capture, trajectory.all_series(), capture_at)
                 say(trajectory.overlay.note)
-        path = output or _page_for(logs)
-        export(timelines, path, move, dark, run)
+        kind = kind_of(output) if output else ".html"
+        content = exported(timelines, kind, move, dark, run)
     finally:
         gc.enable()
+
+    def may_replace(path: Path) -> bool:
+        is_simulated = kind == ".html" and are_simulated(timelines)
+        return overwrite or (is_simulated and is_simulated_replay(path))
+
+    if output:  # again, now that the runs are known
+        check_writable(output, may_replace(output))
+    path = output or _page_for(logs, content, may_replace)
+    write_atomically(path, content)
     say(f"Wrote {path}")
     if not (output or no_open):
         open_browser(path.resolve().as_uri())
@@ -73,16 +85,17 @@ def _name(log: Path, logs: list[Path]) -> str:
     return log.name if len({each.name for each in logs}) == len(logs) else str(log)
 
 
-def _page_for(logs: list[Path]) -> Path:
+def _page_for(logs: list[Path], page: bytes, may_replace: Callable[[Path], bool]) -> Path:
     """Beside the log, as a browser in a sandbox cannot read the temporary folder.
 
-    It replaces an earlier replay of that name, and nothing else.
+    If a file of that name must be kept, the name gets a number.
     """
-    from tremaux.view.page import SIGNATURE
-
-    path = logs[0].with_name("+".join(log.name for log in logs) + ".html")
+    first = logs[0].with_name("+".join(log.name for log in logs) + ".html")
     with suppress(OSError, InputError):
-        is_free = not path.exists() or SIGNATURE in head_of_output(path)
-        if is_free and logs[0].is_file() and os.access(path.parent, os.W_OK):
-            return path
+        if logs[0].is_file() and os.access(first.parent, os.W_OK):
+            for path in chain([first], numbered(first)):
+                if not path.exists() or (
+                    path.is_file() and (may_replace(path) or path.read_bytes() == page)
+                ):
+                    return path
     return Path(tempfile.mkdtemp(prefix="tremaux-"), "replay.html")

@@ -32,6 +32,7 @@ class Log:
     config: dict[str, Any]
     maze: Maze | None
     events: list[Event]
+    is_simulated: bool = False
 
     @property
     def started(self) -> Started:
@@ -44,10 +45,10 @@ def encode_event(event: Event) -> dict[str, Any]:
     return {"event": _NAMES[type(event)], **to_plain(event)}
 
 
-def encode_header(config: dict[str, Any], maze: Maze | None) -> dict[str, Any]:
+def encode_header(config: dict[str, Any], maze: Maze | None, is_simulated: bool) -> dict[str, Any]:
     stored = maze and to_plain(StoredMaze.of(maze))
     header = {"format": FORMAT, "version": VERSION, "tremaux": __version__}
-    return {**header, "config": to_plain(config), "maze": stored}
+    return {**header, "simulated": is_simulated, "config": to_plain(config), "maze": stored}
 
 
 class LogWriter:
@@ -57,7 +58,12 @@ class LogWriter:
     """
 
     def __init__(
-        self, path: Path, config: dict[str, Any], maze: Maze | None, overwrite: bool | None = None
+        self,
+        path: Path,
+        config: dict[str, Any],
+        maze: Maze | None,
+        overwrite: bool | None = None,
+        is_simulated: bool = False,
     ) -> None:
         self._path = path
         self._failure: OSError | None = None
@@ -66,7 +72,7 @@ class LogWriter:
             self._file = _open_exclusive(path, bool(overwrite))
         except OSError as error:
             raise InputError(f"cannot write the log {path}: {error.strerror}.") from None
-        self._write(encode_header(config, maze))
+        self._write(encode_header(config, maze, is_simulated))
         if self._failure:
             self._file.close()
             self.check()
@@ -147,7 +153,7 @@ def _decode_header(record: Any) -> Log:
         case {"format": format, "config": dict(config)} if format == FORMAT:
             upgrade_header(record)
             maze = from_plain(StoredMaze, record["maze"]).maze() if record.get("maze") else None
-            return Log(config, maze, [])
+            return Log(config, maze, [], record["simulated"] is True)
     raise ValueError("no header")
 
 

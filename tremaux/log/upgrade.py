@@ -16,6 +16,10 @@ def upgrade_header(header: dict[str, Any]) -> None:
             f"the log has format version {header.get('version')!r}, and this Tremaux reads "
             f"version {VERSION}. Upgrade Tremaux."
         )
+    # Older logs tell a simulated run only by the kind of robot in the config.
+    given = header["config"].get("robot")
+    kind = given.get("kind") if isinstance(given, dict) else None
+    header.setdefault("simulated", kind in ("grid", "physics"))
     robot = _physics_robot(header["config"])
     if robot.get("firmware") == "ukmarsbot":
         robot["firmware"] = "avr"

@@ -154,6 +154,7 @@ def job_of(
         maze=maze,
         mission=mission,
         config={"explorer": {**getattr(explorer, "keywords", {}), "name": name}},
+        is_simulated=not (robot.is_real or robot.known_brief),  # a replay may be of a real robot
     )
 
 

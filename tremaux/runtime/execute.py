@@ -43,11 +43,13 @@ class Job:
     """Files that no output may replace."""
     address: str = ""
     """A real robot's port, for the title."""
+    is_simulated: bool = False
+    """Nothing in the run comes from a real robot, even by way of a log."""
 
 
 def execute(job: Job, session: Session) -> Result:
     """A robot that fails or cannot be reached, and Ctrl-C, are outcomes. Bad input is raised."""
-    session.check(job.inputs)
+    session.check(job.inputs, job.is_simulated)
     with ExitStack() as stack:
         if job.seed is not None:
             stack.enter_context(seeded(job.seed))
@@ -109,7 +111,8 @@ def _header(job: Job, driver: Driver, robot: Robot, maze: Maze | None, brief: Br
     title += f" at {job.address}" if job.address else ""
     title += f" in {maze.name}" if maze and maze.name else ""
     config = {**job.config, "mission": _mission_section(brief)}
-    return Header(title, config, maze, robot, driver.reports_moves)
+    is_simulated = job.is_simulated and not robot.is_real
+    return Header(title, config, maze, robot, driver.reports_moves, is_simulated)
 
 
 def _mission_section(brief: Brief) -> Any:

@@ -32,6 +32,7 @@ def job_for(config: "Config", think_limit_s: float = THINK_LIMIT_S) -> Job:
         config=config.resolved,
         inputs=config.files,
         address=config.robot.address,
+        is_simulated=config.robot.is_simulated,
     )
 
 

@@ -6,7 +6,6 @@ The robot's place is never guessed: someone puts it back at the start, and its w
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
 from tremaux.config import Config, load_config, read_sections
@@ -65,7 +64,8 @@ def _logged_code(section: Node | None, key: str, log: Source) -> str:
 
 
 def replaying(job: Job, log: Log) -> Job:
-    return job if job.seed is None else replace(job, seed=seed_of(log) or 0)
+    seed = None if job.seed is None else seed_of(log) or 0
+    return replace(job, seed=seed, is_simulated=log.is_simulated)
 
 
 def resuming(job: Job, config: Config, log: Log, placed: bool, operator: TerminalOperator) -> Job:
@@ -99,7 +99,8 @@ def resuming(job: Job, config: Config, log: Log, placed: bool, operator: Termina
             check_start(robot, brief)
         return brief
 
-    return replace(job, open_robot=open_robot, brief=brief_for)
+    is_simulated = job.is_simulated and log.is_simulated
+    return replace(job, open_robot=open_robot, brief=brief_for, is_simulated=is_simulated)
 
 
 def recall(log: Log) -> Brief:
@@ -142,10 +143,3 @@ def check_start(robot: Robot, brief: Brief) -> None:
 def _in_words(walls: Walls) -> str:
     sides = [side for side, wall in zip(walls._fields, walls, strict=True) if wall]
     return f"walls {', '.join(sides)}" if sides else "no wall"
-
-
-def next_log_name(path: Path) -> Path:
-    """run.jsonl is followed by run.2.jsonl, and that by run.3.jsonl."""
-    base, _, number = path.stem.rpartition(".")
-    stem = base if base and number.isdigit() else path.stem
-    return next(p for n in count(2) if not (p := path.with_stem(f"{stem}.{n}")).exists())

@@ -28,6 +28,8 @@ class Header:
     robot: Robot | None = None
     reports_moves: bool = True
     """If not, the run's events have only the robot's trajectory."""
+    is_simulated: bool = False
+    """Nothing in the run came from a real robot, even by way of a log."""
 
     @property
     def is_real(self) -> bool:
@@ -41,6 +43,10 @@ class Output:
     label = ""
     outlasts_run = False
     """Whether it stays open after the run, until the session ends, as a live page does."""
+
+    def may_replace(self, is_simulated: bool) -> bool:
+        """Whether the file that is at `path` may go without `--overwrite`."""
+        return False
 
     def open(self, header: Header) -> AbstractContextManager[Watcher | None]:
         return nullcontext()
@@ -56,7 +62,9 @@ class LogFile(Output):
     label = "log"
 
     def open(self, header: Header) -> LogWriter:
-        self._writer = LogWriter(self.path, header.config, header.maze, self.overwrite)
+        self._writer = LogWriter(
+            self.path, header.config, header.maze, self.overwrite, header.is_simulated
+        )
         return self._writer
 
     def finish(self) -> None:
@@ -84,12 +92,12 @@ class Session:
         self._failures: list[str] = []
         self._afterwards = ExitStack()
 
-    def check(self, inputs: Sequence[Path | str | None] = ()) -> None:
+    def check(self, inputs: Sequence[Path | str | None] = (), is_simulated: bool = False) -> None:
         """Fail before the robot is opened if a file cannot be written, or is one of `inputs`."""
-        paths = [output.path for output in self._outputs if output.path]
-        for place, path in enumerate(paths):
-            check_writable(path, self._overwrite, inputs)
-            if any(path.resolve() == other.resolve() for other in paths[:place]):
+        files = [(output.path, output) for output in self._outputs if output.path]
+        for place, (path, output) in enumerate(files):
+            check_writable(path, output.may_replace(is_simulated) or self._overwrite, inputs)
+            if any(path.resolve() == other.resolve() for other, _ in files[:place]):
                 raise InputError(f"two outputs name the same file, {path}. Give each its own.")
 
     def attach(self, describe: Callable[[], Header], run: ExitStack) -> list[Watcher]:

@@ -172,6 +172,7 @@ def sim_job(
             "sim": {**to_plain(keys), "program": name},
         },
         inputs=[*config.files, code if is_file(code) else name],
+        is_simulated=True,
     )
 
 

@@ -66,7 +66,7 @@ def check_program(
             again = command("tremaux", "sim", *filter(None, words), *flags, "--html", "run.html")
             where = f"{maze or job.maze.name}, with the robot's seed {loaded.robot.run_seed}"
             heading = f"{Path(job.name).absolute().name} failed in {where}.\n{why}"
-            error = _explain(heading, job.maze, result, f"{again} --overwrite")
+            error = _explain(heading, job.maze, result, again)
             raise error from own_frames(_users_error(result))
         results.append(result)
     if not results:

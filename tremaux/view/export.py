@@ -6,8 +6,8 @@ from pathlib import Path
 from tremaux.files import write_atomically
 from tremaux.robot.errors import InputError
 from tremaux.view.attempts import Instant
-from tremaux.view.page import replay_page
 from tremaux.view.series import Series
+from tremaux.view.stamp import saved_page
 from tremaux.view.table import as_csv
 from tremaux.view.timeline import Timeline, refusing_overflow
 from tremaux.view.trajectory import Trajectory
@@ -29,11 +29,17 @@ def kind_of(path: Path) -> str:
 def export(
     timelines: Sequence[Timeline], path: Path, move: int | None, dark: bool, run: int | None = None
 ) -> None:
+    write_atomically(path, exported(timelines, kind_of(path), move, dark, run))
+
+
+def exported(
+    timelines: Sequence[Timeline], kind: str, move: int | None, dark: bool, run: int | None = None
+) -> bytes:
     """A page opens at `move`, a still shows it, and an animation or a table ends on it.
 
     With `run`, a run of a race, a page opens at its start and an animation or a table has it alone.
     """
-    kind, last_move = kind_of(path), max(timeline.steps[-1].moves for timeline in timelines)
+    last_move = max(timeline.steps[-1].moves for timeline in timelines)
     if move is not None and run is not None:
         raise InputError("choose either a move or a run, not both.")
     if move is not None and not 0 <= move <= last_move:
@@ -41,15 +47,13 @@ def export(
     spans = [_span(timeline, last_move if move is None else move, run) for timeline in timelines]
     with refusing_overflow():
         if kind == ".html":
-            content = replay_page(timelines, move=move, run=run, dark=dark or None).encode()
-        elif kind == ".csv":
-            content = _table(timelines, *spans[0]).encode()
-        else:
-            from tremaux.view.figure import Figure
+            return saved_page(timelines, move=move, run=run, dark=dark or None)
+        if kind == ".csv":
+            return _table(timelines, *spans[0]).encode()
+        from tremaux.view.figure import Figure
 
-            figure = Figure(timelines, _GIF_PX if kind == ".gif" else _STILL_PX, dark, spans)
-            content = {".svg": figure.svg, ".png": figure.png, ".gif": figure.gif}[kind]()
-    write_atomically(path, content)
+        figure = Figure(timelines, _GIF_PX if kind == ".gif" else _STILL_PX, dark, spans)
+        return {".svg": figure.svg, ".png": figure.png, ".gif": figure.gif}[kind]()
 
 
 def _table(timelines: Sequence[Timeline], first: Instant, last: Instant) -> str:

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
-from tremaux.files import write_atomically
+from tremaux.files import next_free, write_atomically
 from tremaux.log import Log
 from tremaux.robot.errors import InputError
 from tremaux.robot.events import Watcher
@@ -14,7 +14,7 @@ from tremaux.runtime.session import Header, Output
 from tremaux.terminal.console import warn
 from tremaux.view.browser import open_browser
 from tremaux.view.live import LiveView
-from tremaux.view.page import replay_page
+from tremaux.view.stamp import is_simulated_replay, saved_page
 from tremaux.view.timeline import Timeline
 
 _NO_PAGE = (".png", ".gif", ".svg", ".jpg", ".jpeg", ".webp", ".pdf", ".mp4", ".jsonl")
@@ -24,13 +24,14 @@ class Recording(Output):
     """Keeps a run in memory."""
 
     def open(self, header: Header) -> AbstractContextManager[Watcher]:
-        self.log = Log(header.config, header.maze, [])
+        self.log = Log(header.config, header.maze, [], header.is_simulated)
         return nullcontext(self.log.events.append)
 
 
 @dataclass
 class PageFile(Recording):
     path: Path
+    overwrite: bool = False
     label = "page"
 
     def __post_init__(self) -> None:
@@ -40,8 +41,17 @@ class PageFile(Recording):
                 "For a picture, use --log run.jsonl, and then: tremaux view run.jsonl -o run.png"
             )
 
+    def may_replace(self, is_simulated: bool) -> bool:
+        return self.overwrite or (is_simulated and is_simulated_replay(self.path))
+
     def finish(self) -> None:
-        write_atomically(self.path, replay_page([Timeline.of(self.log)]))
+        page = saved_page([Timeline.of(self.log)])
+        if self.path.is_file() and not self.may_replace(self.log.is_simulated):
+            write_atomically(other := next_free(self.path), page)
+            raise InputError(
+                f"this run may not replace what is now in {self.path}, so its replay is in {other}."
+            )
+        write_atomically(self.path, page)
 
 
 @dataclass

@@ -55,6 +55,7 @@ class Timeline:
 
     def __init__(self, maze: Maze | None, source: str = "") -> None:
         self.maze, self.source = maze, source
+        self.is_simulated = False
         self.layers = Layers()
         self.steps: list[Step] = []
         self.incidents: list[Incident] = []
@@ -81,6 +82,7 @@ class Timeline:
     def of(log: Log, source: str = "") -> "Timeline":
         """`source` is the log's file name."""
         timeline = Timeline(log.maze, source)
+        timeline.is_simulated = log.is_simulated
         with refusing_overflow():
             for event in log.events:
                 timeline(event)
