@@ -159,7 +159,7 @@ class Bitboard:
 
 
 class Costs:
-    """The result of a flood: each cell's distance in moves from the nearest target."""
+    """Each cell's distance in moves from a flood's nearest target."""
 
     __slots__ = ("_board", "_waves")
 
@@ -180,6 +180,7 @@ class Costs:
         return 0 <= cost < len(self._waves) and bool(self._waves[cost] & self._board.bit(cell))
 
     def items(self) -> Iterator[tuple[Cell, int]]:
+        """Each cell that the flood reached, with its cost."""
         for cost, wave in enumerate(self._waves):
             for cell in self._board.cells(wave):
                 yield cell, cost

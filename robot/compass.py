@@ -60,7 +60,10 @@ class Side(_Direction):
 
 
 class Heading(_Direction):
-    """A compass direction. Right adds 1 and left takes 1 away, wrapping both ways."""
+    """A compass direction.
+
+    Right adds 1 and left takes 1 away, wrapping both ways.
+    """
 
     NORTH = 1
     EAST = 2
@@ -86,11 +89,15 @@ class Heading(_Direction):
 
     @property
     def opposite(self) -> Heading:
+        """The heading that points the other way."""
         return TURN[self][Side.BACK]
 
 
 class Walls(NamedTuple):
-    """What lies on each side: True is a wall, False is open, None is unknown."""
+    """Each is True for a wall, False if open, or None if not sensed. `walls[side]` works too.
+
+    Anything but those, 1 and 0 is a TypeError.
+    """
 
     left: bool | None
     ahead: bool | None

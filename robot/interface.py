@@ -20,7 +20,8 @@ from tremaux.robot.planning import Profile
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """A robot's answer to `sense`, `turn` or `move`."""
+    """A robot's answer: the walls where it ends, the cells advanced, whether the next step was
+    blocked, whether it senses a goal marker, and the time taken."""
 
     walls: Walls
     """The readings in the cell where it ends, relative to the way it then faces."""
@@ -36,33 +37,35 @@ class Report:
 
 
 class Robot(ABC):
-    """Anything that can sense walls and move cell by cell.
-
-    `sense`, `turn` and `move` raise RobotFault when the robot's place is no longer certain.
-    """
+    """The base class of anything that senses walls and moves cell by cell. Raise `RobotFault`
+    whenever the robot's place is uncertain; any other exception ends the run as one. Leaving its
+    `with` block stops the motors."""
 
     capabilities: Capabilities = Capabilities()
+    """The robot's `Capabilities`."""
 
     @abstractmethod
     def sense(self) -> Report:
-        """Come to rest at the cell's centre and read the walls afresh."""
+        """Come to rest, read the walls afresh, and return a `Report`."""
 
     @abstractmethod
     def turn(self, side: Side) -> Report:
-        """Turn in place to face `side`."""
+        """Turn in place to face `side`, and report."""
 
     @abstractmethod
     def move(self, motion: Motion) -> Report:
-        """Drive `motion` to its end, or as far as the last cell centre before an obstacle.
+        """Drive, and report the steps done. If blocked, the robot has made the failed step's turn
+        and rests at the last centre.
 
         This may return while the robot still rolls to the centre of the cell it reports.
         """
 
     def halt(self) -> None:  # noqa: B027  (a robot without motors has nothing to stop)
-        """Brake at once. Never raises."""
+        """Brake at once, and never raise. This is optional."""
 
     def close(self) -> None:  # noqa: B027
-        """Leave the motors off and let go of the robot. Safe to call twice."""
+        """Leave the motors off and let go of the robot. This is optional, and may be called
+        twice."""
 
     # The rest is what the runtime asks of every robot, so that it never tests a robot's type.
     # It is not public. The answers here are a real robot's; simulators and replays have theirs.

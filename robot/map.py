@@ -22,7 +22,10 @@ _STEPS_OF_MASK = [[STEP[way] for way in HEADINGS if mask & BIT[way]] for mask in
 
 
 class Map:
-    """Each side of each cell is open, a wall or unknown. Only its Mapper changes it."""
+    """Each side of each cell is open, a wall or unknown.
+
+    Only its Mapper changes it.
+    """
 
     __slots__ = ("_board", "_cells", "_journal", "_size", "_trusted")
 
@@ -42,7 +45,7 @@ class Map:
         return self._cells.keys()
 
     def wall(self, cell: Cell, heading: Heading) -> bool | None:
-        """True if there is a wall on that side of `cell`, False if open, None if unknown."""
+        """True for a wall, False if open, or None if not yet seen."""
         if type(heading) is not Heading:
             refuse_mix_up(heading)
         bits = self._cells.get(cell)
@@ -75,17 +78,15 @@ class Map:
         unknown_open: bool = True,
         until: Cell | None = None,
     ) -> Costs:
-        """Each cell's distance from the nearest target; None targets every unvisited cell.
-
-        The flood stops early once it has covered `until`.
-        """
+        """The `Costs` to the nearest target, or with None to the nearest unvisited cell. The flood
+        stops once it has covered `until`."""
         cells = None if targets is None else tuple(targets)
         board = self._board_around(cells or ())
         sources = board.unvisited if cells is None else board.mask(cells)
         return board.flood(sources, unknown_open, until)
 
     def route(self, start: Cell, targets: Container[Cell]) -> list[Cell] | None:
-        """A shortest route to the nearest target, through passages known to be open."""
+        """A shortest route through known passages to the nearest target, or None."""
         came_from: dict[Cell, Cell | None] = {start: None}
         queue = [start]
         for cell in queue:
@@ -101,7 +102,10 @@ class Map:
         return None
 
     def knows(self, cell: Cell) -> bool:
-        """Whether all four sides of `cell` are known, from inside it or from next door."""
+        """Whether all four sides of `cell` are known.
+
+        They may have been seen from next door.
+        """
         bits = self._cells.get(cell)
         if bits is None:
             return all(self.wall(cell, heading) is not None for heading in HEADINGS)
@@ -113,7 +117,10 @@ class Map:
         return list(board.cells(board.frontier(start, moves)))
 
     def unverified(self, start: Cell, targets: Iterable[Cell]) -> list[Cell]:
-        """The cells that the likeliest shortest routes leave by a passage not yet seen."""
+        """The cells still to look from before a shortest route is proven.
+
+        They are those that the likeliest shortest routes leave by a passage not yet seen.
+        """
         board = self._board_around(cells := tuple(targets))
         return list(board.cells(board.unverified(start, board.mask(cells))))
 

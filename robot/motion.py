@@ -11,7 +11,8 @@ Style = Literal["pivot", "curve", "diagonal"]
 
 @dataclass(frozen=True, slots=True)
 class Motion:
-    """For each of `sides`: turn to face it, then advance one cell."""
+    """For each of `sides`, turn to face it and advance one cell. The styles are `pivot`, `curve`
+    and `diagonal`, and the default speed is a search's."""
 
     sides: tuple[Side, ...]
     speed_mm_s: float | None = None
@@ -21,7 +22,8 @@ class Motion:
 
 @dataclass(frozen=True, slots=True)
 class Capabilities:
-    """What a robot can do, and how far to trust it."""
+    """What a robot can do: the sides that it senses, whether it never misreads, whether it senses a
+    goal marker, how it can drive, and whether a goal with no marker is a false one."""
 
     name: str = "robot"
     sensors: tuple[Side, ...] = SIDES

@@ -16,24 +16,28 @@ class Result:
     """The outcome of a run, and its walk."""
 
     outcome: Outcome
+    """How the run ended, as a word such as `goal`."""
     message: str
     """The outcome in a sentence, with the cell and move at which the run ended."""
     moves: int
+    """The cells driven."""
     moves_to_goal: int | None
+    """The cells driven until the goal was first reached, or None."""
     turns: int
-    """Moves that began with a turn. Turning round counts once."""
+    """The moves that began with a turn. Turning round counts once."""
     path: list[Cell] = field(repr=False)
     """Every cell walked, the start included."""
     route: list[Cell] | None = field(repr=False)
-    """The route found from the start to the goal."""
+    """The route found from the start to the goal, or None."""
     unconfirmed: list[tuple[Cell, Cell]] = field(default_factory=list, repr=False)
     """The passages of the route that the robot never drove, if its sensors can be wrong."""
     dead_reckoning: bool = False
-    """The outcome is `goal` by counting moves alone: no layout, marker or simulator confirms it."""
+    """Whether the goal was reached by counting moves alone, with no layout, marker or simulator to
+    confirm it."""
     seconds: float | None = None
     """The robot's driving time, if it reports one."""
     firmware: str | None = field(default=None, repr=False)
-    """The firmware that drove a physics robot. The JSON of any other run lacks the key."""
+    """The firmware that drove a physics robot. Other runs' JSON lacks the key."""
     error: BaseException | None = field(default=None, repr=False, compare=False)
     """What the explorer or the robot raised."""
     _timed_as: tuple[Heading, Profile] | None = field(default=None, repr=False, compare=False)
@@ -52,6 +56,7 @@ class Result:
 
     @property
     def solved(self) -> bool:
+        """Whether the outcome is `goal` or `explored`."""
         return self.outcome in ("goal", "explored")
 
     @property
@@ -67,7 +72,7 @@ class Result:
         return {"text/plain": f"{self._traceback()}\n\n{self!r}".lstrip()}
 
     def to_json(self) -> dict[str, Any]:
-        """What `tremaux run --json` prints."""
+        """What `tremaux run --json` prints: all but `solved` and `error`."""
         shown = {k: v for k, v in vars(self).items() if k != "error" and k[0] != "_"}
         if not self.firmware:
             del shown["firmware"]

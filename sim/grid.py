@@ -28,7 +28,9 @@ def _ways(height: int) -> dict[Heading, list[tuple[Heading, int, int, tuple[Repo
 
 
 class GridRobot(SimulatedRobot):
-    """It senses a marker on the maze's goal cells.
+    """The ideal robot, or one that misreads walls.
+
+    It senses a marker on the maze's goal cells.
 
     `false_wall` is the share of open sides that it reads as walls, and `missed_wall` the share of
     walls that it reads as open. It is blocked, unharmed, by a wall that it drives at.

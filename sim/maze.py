@@ -23,16 +23,21 @@ NORTH, EAST, SOUTH, WEST = (BIT[heading] for heading in HEADINGS)
 
 @dataclass(frozen=True, eq=False)
 class Maze:
-    """A closed rectangle of cells. It never changes: `dataclasses.replace` makes a variant."""
+    """A closed rectangle of cells, which draws itself in `print` and in a notebook. It never
+    changes: `dataclasses.replace` makes a variant."""
 
     walls: NDArray[np.uint8] = field(repr=False)
-    """Indexed [x, y]. Each is a sum of its walls: north 1, east 2, south 4, west 8."""
+    """A read-only NumPy array, indexed `[x, y]`, of sums of north 1, east 2, south 4 and west 8."""
     start: Cell = (0, 0)
+    """Where and how a run begins."""
     heading: Heading = Heading.NORTH
+    """Where and how a run begins."""
     goals: tuple[Cell, ...] = ()
+    """The goal cells."""
     solid: NDArray[np.bool_] | None = field(default=None, repr=False)
     """In a block maze, the squares that are filled."""
     name: str = ""
+    """The maze's name."""
     format: str = ""
     """The kind of file that it was read from."""
     assumptions: tuple[str, ...] = ()
@@ -59,10 +64,10 @@ class Maze:
     def from_walls(
         cls, masks: ArrayLike, start: Cell = (0, 0), goals: Iterable[Cell] | None = None
     ) -> Maze:
-        """A maze from each cell's walls, indexed [x][y] as in `walls`.
+        """A maze from each cell's walls, as in `walls`. The default goal is the centre.
 
-        The goal is the centre unless `goals` lists its cells. Raises InputError, naming the cell,
-        if a mask is not from 0 to 15, the outer wall has a gap, or two neighbours disagree.
+        Raises InputError, naming the cell, if a mask is not from 0 to 15, the outer wall has a gap,
+        or two neighbours disagree.
         """
         walls = _masks(masks)
         goals = centre(_cell(walls.shape)) if goals is None else goals
@@ -96,14 +101,17 @@ class Maze:
 
     @property
     def width(self) -> int:
+        """The extent in cells."""
         return int(self.walls.shape[0])
 
     @property
     def height(self) -> int:
+        """The extent in cells."""
         return int(self.walls.shape[1])
 
     @property
     def size(self) -> Size:
+        """The extent in cells."""
         return self.width, self.height
 
     def wall(self, cell: Cell, heading: Heading) -> bool:
@@ -116,6 +124,7 @@ class Maze:
 
     @cached_property
     def shortest_moves(self) -> int | None:
+        """The length of a shortest route, or None."""
         if self.walls.size > 64 * 64:  # up to here, a flood of bit masks is several times quicker
             return None if self._shortest is None else len(self._shortest) - 1
         board = Bitboard.of_masks(self.walls.T.tobytes(), self.size)

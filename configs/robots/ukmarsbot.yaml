@@ -1,4 +1,5 @@
-# The default robot, with every plain key. For your own, write `base: ukmarsbot` and the keys that
+# The default robot: a UKMARSBOT with the four-sensor board and stock encoders.
+# This file has every plain key. For your own, write `base: ukmarsbot` and the keys that
 # differ, and name that file: robot: {kind: physics, model: my-robot.yaml, seed: 3}
 # Lengths are in mm from the middle of the axle: x forward, y to the left.
 version: 3

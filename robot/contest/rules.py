@@ -16,15 +16,19 @@ class Rules:
 
     version: int = 1
     time_limit_s: float
+    """The time allowed in the maze."""
     max_runs: int | None = None
+    """The runs allowed."""
     cell_mm: float | None = None
+    """The contest's cell size, in which a grid robot's race is timed."""
     maze_time_divisor: float | None = None
     """The time in the maze before a run, divided by this, is added to it."""
     untouched_bonus_s: float = 0
+    """Taken off every run until the mouse is touched."""
     touched_penalty_s: float = 0
     """Added to every run once the mouse has been touched."""
     restart_penalty_s: float = 0
-    """Added to one run only: the first after a touch."""
+    """Added only to the first run after a touch."""
     start_stop_s: float = 0
     """A run begun after a shorter stop in the start cell uses up an attempt, and is not timed."""
     carried_back: bool = False

@@ -32,9 +32,9 @@ class Via:
 @dataclass(kw_only=True)
 class I2cKeys(Sensor):
     i2c: I2c | None = None
-    """The pins of its bus, if that is not the description's `i2c`."""
+    """The `sda` and `scl` pins, if the part has a bus of its own."""
     via: Via | None = None
-    """The multiplexer that it is behind."""
+    """The multiplexer that the part is behind, as in `{part: mux, channel: 2}`."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -58,9 +58,10 @@ class SpiKeys(Sensor):
     PINS: ClassVar[dict[str, str]] = {"cs": "output"}
 
     cs: Pin | None = None
-    """Its chip select, which puts it on SPI."""
+    """The chip select pin, which puts the part on SPI."""
     spi: Spi | None = None
-    """The pins of its bus. Without them it is on whichever bus the program uses."""
+    """The `sck`, `mosi` and `miso` pins. By default, the part is on whichever bus the program
+    uses."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

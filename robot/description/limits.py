@@ -17,15 +17,22 @@ _RANGES = {
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
+    """Our firmware keeps to these limits, and the time model follows them."""
+
     search_mm_s: float = 400.0
+    """The speed of a search."""
     top_mm_s: float = 800.0
+    """The top speed of a speed run."""
     accel_mm_s2: float = 2000.0
+    """The acceleration."""
     turn_deg_s: float = 360.0
+    """The top speed of a turn on the spot."""
     turn_deg_s2: float = 3600.0
+    """The acceleration of a turn on the spot."""
     roll_on: bool = True
-    """False comes to rest in every cell."""
+    """If false, the robot comes to rest in every cell."""
     flat_v: float = 6.0
-    """With the battery below this, it will not drive."""
+    """With the battery below this, the robot will not drive."""
 
     def __post_init__(self) -> None:
         check_ranges(self, _RANGES)

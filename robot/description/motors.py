@@ -39,18 +39,26 @@ def named_pins(part: object, *roles: str) -> dict[str, Pin]:
 
 @dataclass(frozen=True, kw_only=True)
 class Motor:
+    """A motor's keys say which driver it has. An L298N or TB6612 has `pwm`, `forward` and `back`. A
+    DRV8833, or a driver whose enable pin is tied high, has only `forward` and `back`. Other motors
+    have `pwm` and `dir`, or `servo`, or a shield's `port`."""
+
     SHORT_FOR: ClassVar[str] = "port"
 
     pwm: Pin | None = None
+    """The pin that sets the speed."""
     dir: Pin | None = None
-    """High drives backward, as on a UKMARSBOT."""
+    """The direction pin. High drives backward, as on a UKMARSBOT."""
     forward: Pin | None = None
+    """The driver's input for that direction."""
     back: Pin | None = None
+    """The driver's input for that direction."""
     servo: Pin | None = None
-    """A continuous-rotation servo, which is still at 1,500 microseconds."""
+    """The pin of a continuous-rotation servo, which is still at 1,500 microseconds."""
     port: Literal["M1", "M2", "M3", "M4"] | None = None
-    """Its terminals on the shield."""
+    """The motor's terminals on the shield. `left: M1` is short for `left: {port: M1}`."""
     reversed: bool = False
+    """Swap the motor's directions."""
 
     def __post_init__(self) -> None:
         if self.port and self.pins:
@@ -73,10 +81,13 @@ class Motor:
 @dataclass(frozen=True, kw_only=True)
 class Motors:
     left: Motor = Motor()
+    """That motor's wiring."""
     right: Motor = Motor()
+    """That motor's wiring."""
     standby: Pin | None = None
-    """The driver sleeps unless this is high."""
+    """A pin that must be high, or the driver sleeps."""
     shield: Literal["adafruit-v1"] | None = None
+    """The motor shield, if there is one."""
 
     def __post_init__(self) -> None:
         ports = {self.left.port, self.right.port} - {None}
@@ -104,11 +115,13 @@ class Motors:
 @dataclass(frozen=True, kw_only=True)
 class Encoder:
     a: Pin | None = None
+    """The pin of the first channel."""
     b: Pin | None = None
-    """Without it the encoder has one channel, and cannot tell forward from back."""
+    """The pin of the second channel. Without it, the encoder cannot tell forward from back."""
     xor: bool = False
     """Pin `a` carries A xor B, so that one interrupt sees every edge."""
     reversed: bool = False
+    """The encoder counts down going forward."""
 
     def __post_init__(self) -> None:
         if self.b is not None and self.a is None:

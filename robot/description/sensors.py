@@ -19,16 +19,20 @@ class Sensor:
 
     TABLE: ClassVar[str] = "parts"
     PINS: ClassVar[dict[str, str]] = {}
-    """The keys that name pins, each with its `PinUse`."""
+    """The keys that are pins, each with its use: `output`, `pwm`, `open_drain`, `input`, `analog`,
+    or `switch` for either kind of input."""
     RANGES: ClassVar[Ranges] = {"deg": (-360, 360)}
+    """The least and the most of each number among the keys."""
 
     senses: ClassVar[Sensed] = "other"
     unit: ClassVar[str] = ""
+    """The unit of `measure`."""
 
     kind: str = ""
     at_mm: Point = (0.0, 0.0)
+    """The part's place from the middle of the axle: x forward, y to the left."""
     deg: float = 0.0
-    """To the left of straight ahead."""
+    """The part's aim, to the left of straight ahead."""
 
     def __post_init__(self) -> None:
         for table in "PINS", "RANGES":

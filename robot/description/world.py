@@ -24,7 +24,10 @@ class Build(Protocol):
 
 @dataclass(frozen=True, kw_only=True)
 class WorldKeys:
-    """How the maze is built. These are the keys and checks of one with walls."""
+    """The maze has walls and posts.
+
+    These are also the checks of such a maze, which another world replaces.
+    """
 
     TABLE: ClassVar[str] = "worlds"
 

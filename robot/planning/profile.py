@@ -17,28 +17,44 @@ _MIN, _MAX = 0.001, 1_000_000
 
 @dataclass(frozen=True, kw_only=True)
 class Profile:
-    """How fast a robot drives and turns. The defaults are a half-size champion's."""
+    """A time model, which says how fast a robot drives and turns. The defaults are a half-size
+    champion's."""
 
     SHIPPED_IN: ClassVar[str] = "profiles"
 
     version: int = 1
     cell_mm: float = 90
+    """The cell's size."""
     style: Style = "diagonal"
+    """The most advanced motion that the robot can drive."""
     search_mm_s: float = 330
+    """The speed of a search."""
     top_mm_s: float = 1500
+    """The top speed on straights."""
     accel_mm_s2: float = 4200
+    """The acceleration on straights."""
     diagonal_mm_s: float = 1200
+    """The top speed on diagonals."""
     diagonal_accel_mm_s2: float = 3600
+    """The acceleration on diagonals."""
     turn_mm_s: float = 420
-    """The speed at which straights begin and end, unless the style is pivot."""
+    """The speed at which straights begin and end, unless the style is `pivot`."""
     small_90_ms: float = 287
+    """The time of that turn."""
     long_90_ms: float = 375
+    """The time of that turn."""
     turn_180_ms: float = 563
+    """The time of that turn."""
     turn_45_ms: float = 257
+    """The time of that turn."""
     turn_135_ms: float = 465
+    """The time of that turn."""
     diagonal_90_ms: float = 388
+    """The time of that turn."""
     pivot_90_ms: float = 250
+    """The time of that turn."""
     pivot_180_ms: float = 400
+    """The time of that turn."""
 
     def __post_init__(self) -> None:
         if self.version != 1:

@@ -19,7 +19,8 @@ class ReadOptions:
     format: Family | None = None
     """The family of formats. Naming it also accepts a file that looks cut off."""
     wall: str | None = None
-    """What stands for a wall: symbols such as `0` or `#`, or `black` or `white` in a picture."""
+    """The symbols that are walls, or `black` or `white` in a picture. Other unknown symbols are
+    then floor."""
     start: Cell | None = None
     """The start cell, in place of what the file says."""
     goal: Cell | None = None
@@ -29,11 +30,11 @@ class ReadOptions:
     goal_mark: str | None = None
     """The symbol that marks each goal."""
     collapse: bool = False
-    """Turn a block drawing of a thin-walled maze into its cells."""
+    """Read a block drawing as thin walls."""
     unknown: Unknown = "wall"
     """What a wall drawn as unknown counts as."""
     bits: str | None = None
-    """The sides that a mask's bits 1, 2, 4, 8 stand for, such as `NESW`."""
+    """The sides of a mask's bits, lowest first, such as `NESW`. `X` skips a bit."""
 
     def __post_init__(self) -> None:
         for name in "wall", "start_mark", "goal_mark", "bits":

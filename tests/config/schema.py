@@ -7,6 +7,7 @@ import ast
 import dataclasses
 import inspect
 import json
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -45,15 +46,25 @@ def other_than(kinds):
 
 
 def field_docs(kind):
-    """The docstrings under its fields, and under those of its bases."""
-    bases = filter(dataclasses.is_dataclass, reversed(kind.__mro__))
-    bodies = (ast.parse(inspect.getsource(base)).body[0].body for base in bases)
-    return {
-        field.target.id: " ".join(text.value.value.split())
-        for body in bodies
-        for field, text in pairwise(body)
-        if isinstance(field, ast.AnnAssign) and isinstance(text, ast.Expr)
-    }
+    """The docstrings under its attributes, and under those of its bases."""
+    ours = [base for base in reversed(kind.__mro__) if base.__module__.startswith("tremaux.")]
+    return {name: text for base in ours for name, text in _own_field_docs(base).items()}
+
+
+@cache
+def _own_field_docs(kind):
+    """`help()` cannot see these, so they are read from the source."""
+    body = ast.parse(inspect.getsource(kind)).body[0].body
+    docs = {}
+    for block in [body, *(method.body for method in body if isinstance(method, ast.FunctionDef))]:
+        for field, text in pairwise(block):
+            match field, text:
+                case (
+                    ast.AnnAssign(target) | ast.Assign([target]),
+                    ast.Expr(ast.Constant(str(doc))),
+                ):
+                    docs[ast.unparse(target).removeprefix("self.")] = " ".join(doc.split())
+    return docs
 
 
 class Lenient(GenerateJsonSchema):

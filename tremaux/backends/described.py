@@ -22,10 +22,14 @@ def _read_firmware(node: Any) -> str:
 
 @dataclass(frozen=True)
 class PhysicsBackend(Simulator):
+    """Our firmware drives a simulated body."""
+
     model: RobotDescription = UKMARSBOT
+    """The robot's description: a name, a file or its keys. The default is `ukmarsbot`."""
     seed: int = 0
+    """The seed of the noise and the start error."""
     firmware: Annotated[Firmware, _read_firmware] | None = None
-    """What drives it. By default, the firmware that the description calls for."""
+    """By default, the firmware that the description calls for."""
 
     def __post_init__(self) -> None:
         if self.seed < 0:
@@ -39,13 +43,20 @@ class PhysicsBackend(Simulator):
 
 @dataclass(frozen=True)
 class SerialBackend(Backend):
+    """A real robot runs firmware that speaks our protocol."""
+
     port: str
+    """A device or any pyserial URL."""
     baud: int = DEFAULT_BAUD
+    """The port's baud rate."""
     connect_timeout_s: float = CONNECT_S
+    """The wait for the board to boot."""
     reply_timeout_s: float = SILENCE_S
+    """The wait for any answer."""
     move_timeout_s: float = MOVE_S
+    """The wait for each cell of a move."""
     model: RobotDescription | None = None
-    """The robot's description, from which its time model comes, and any tape that is drawn."""
+    """The robot's description, which supplies its time model and any tape that is drawn."""
 
     is_real = True
 

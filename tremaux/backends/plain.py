@@ -13,10 +13,16 @@ from tremaux.sim.maze import Maze
 
 @dataclass(frozen=True)
 class GridBackend(Simulator):
+    """The default robot moves exactly, from cell to cell."""
+
     false_wall: float = 0.0
+    """The chance that an opening reads as a wall."""
     missed_wall: float = 0.0
+    """The chance that a wall reads as an opening."""
     seed: int = 0
+    """The seed of the misreadings."""
     rear_sensor: bool = True
+    """If false, the robot turns in place to see an unknown side behind it."""
 
     def __post_init__(self) -> None:
         check_rates(self.false_wall, self.missed_wall)
@@ -27,7 +33,10 @@ class GridBackend(Simulator):
 
 @dataclass(frozen=True)
 class ReplayBackend(Backend):
+    """This robot answers as the one in a recorded run did."""
+
     log: Path
+    """That run's log."""
 
     def open(self, maze: Maze | None) -> ReplayRobot:
         stored = read_log(self.log)

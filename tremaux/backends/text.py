@@ -10,6 +10,8 @@ from tremaux.robot.interface import Robot
 
 @dataclass(frozen=True)
 class TextBackend(Dialect, SerialBackend):
+    """A real robot runs its own firmware, and takes commands such as `F` and `L`."""
+
     baud: int = TEXT_BAUD
 
     def __post_init__(self) -> None:

@@ -27,6 +27,8 @@ from tremaux.testing import CheckFailed
 from tremaux.testing.report import walk_drawing
 from tremaux.testing.trial import with_mission
 
+__all__ = ["check_as_graded"]
+
 _MAX_EVENTS = 20_000
 
 

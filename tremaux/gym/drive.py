@@ -76,6 +76,9 @@ class Layout:
 
 
 class DriveEnv(gymnasium.Env[Vector, Vector]):
+    """A described robot on the physics. An action holds for `ticks` of 10 ms, and an episode is
+    truncated after `seconds`."""
+
     metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 25}  # noqa: RUF012
 
     def __init__(

@@ -28,6 +28,11 @@ _MASKS = {
 
 
 class MazeEnv(gymnasium.Env[Observation, Any]):
+    """A grid robot. `maze` is a kind of generated maze, a function from a seed to a `Maze`, or a
+    `Maze`, file, folder or glob, or a list of those. A kind or function makes one maze for each of
+    `seeds`, by default `range(1000)`, and a kind's `size` is 16 by default. `render_mode` is
+    `ansi`, `rgb_array` or `human`."""
+
     metadata = {"render_modes": list(FRAMES), "render_fps": 8}  # noqa: RUF012
 
     def __init__(

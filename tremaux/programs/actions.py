@@ -22,21 +22,25 @@ _BYTES_A_STEP = 8  # so that a line does not overrun a serial buffer
 
 @dataclass(frozen=True, kw_only=True)
 class Action:
+    """Each action has one of `press`, `set`, `cover`, `send`, `place` and `swing`."""
+
     at_s: float = 0.0
+    """When the action begins."""
     press: str | None = None
-    """A button, by name."""
+    """The button to press. Unless an action presses one, the first button is held from 1.0 to 1.5
+    s."""
     set: str | None = None
-    """A switch, by name."""
+    """The switch to set."""
     to: int = 1
     """The switch's setting."""
     cover: str | None = None
-    """A wall sensor, by name, to hold a hand in front of."""
+    """The wall sensor to hold a hand in front of."""
     mm: float = 25.0
     """How far off the hand is."""
     for_s: float = 0.5
     """How long a press, a hand or the swinging lasts."""
     send: str | None = None
-    """A line of serial input."""
+    """A line of serial input. A line feed is added unless it has a line ending."""
     place: Literal["back_wall", "start"] | None = None
     """Slide the robot back against the wall behind it, or put it on the start again."""
     swing: float | None = None

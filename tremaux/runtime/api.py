@@ -37,13 +37,12 @@ def run(
     log: StrPath | None = None,
     watchers: Iterable[Watcher] = (),
 ) -> Result:
-    """Let an explorer drive a robot. A Maze stands for a grid robot in it.
+    """Let an explorer, or one given by name, drive a robot, and return a `Result`. A `Maze` stands
+    for a grid robot in it. `maze` is a real robot's layout, which the explorer never sees. `log` is
+    a new file to write. Each watcher is called with each event, whose class and fields are named as
+    in the log. A failing explorer or robot is an outcome, not an exception.
 
-    `maze` is the layout that a real robot is in: it supplies the mission's defaults, and the
-    explorer never sees it. `log` is a new file to write. Each watcher is called with each event.
-
-    A failing explorer or robot is an outcome, not an exception. Ctrl-C brakes the robot,
-    ends the log, and is raised again.
+    Ctrl-C brakes the robot, ends the log, and is raised again.
     """
     return call(job_of(explorer, robot, mission, maze), log, watchers)
 
@@ -59,10 +58,8 @@ def race(
     log: StrPath | None = None,
     watchers: Iterable[Watcher] = (),
 ) -> Result:
-    """As `run`, but a whole contest: the explorer searches, and speed runs follow.
-
-    `rules` is a name, a file or their keys. `seed` is for the global random generators.
-    """
+    """The same as `run`, for a whole contest. The result also has the keys of `tremaux race
+    --json`. `rules` is a name, a file or a dict, and `seed` seeds `random` and `numpy.random`."""
     if not isinstance(seed, int):
         raise InputError(f"the seed must be a whole number, not {seed!r}.")
     job = job_of(explorer, robot, mission, maze)
@@ -86,10 +83,11 @@ def simulate(
     log: StrPath | None = None,
     watchers: Iterable[Watcher] = (),
 ) -> Result:
-    """Run a program that drives the motors itself: a controller function, or as `tremaux sim`.
+    """Run a program that drives the motors itself. The keywords are a config's `sim` keys, and the
+    result has the keys of `tremaux sim --json`.
 
-    `model` is a robot description's name, file or keys. The result has the keys of
-    `tremaux sim --json` as attributes. A program that fails is an outcome, not an exception.
+    `model` is a robot description's name, file or keys. A program that fails is an outcome, not an
+    exception.
     """
     from tremaux.config import load_config
     from tremaux.config.node import Node, Source
@@ -128,7 +126,7 @@ class Config:
 
 
 def load_config(path: StrPath) -> Config:
-    """Read and check a config file, or one that ships."""
+    """Read and check a config file, or one that ships, and return a `Config`."""
     from tremaux.config import configure
 
     return Config(job_for(configure(os.fspath(path))))
@@ -180,7 +178,8 @@ def connect(
     reply_timeout_s: float = SILENCE_S,
     move_timeout_s: float = MOVE_S,
 ) -> Robot:
-    """The robot on a serial device or any pyserial URL. Use it in a `with` block.
+    """The robot on a serial device or pyserial URL. While it is open, SIGTERM acts as Ctrl-C. Any
+    thread may call its `halt()`, which also fails the command in flight or else the next one.
 
     The timeouts bound the wait for a board to boot, for any answer, and for each cell of a move.
     """

@@ -33,7 +33,7 @@ _REPLAY_THINK_LIMIT_S = 60.0
 
 
 class CheckFailed(AssertionError):
-    """`result` is the failed run, and `maze` the maze that it was in, if that is known."""
+    """What a check raises. `result` is the failed run, and `maze` its maze, if that is known."""
 
     maze: Maze | None
     result: Result
@@ -51,12 +51,11 @@ def check_explorer(
     seed: int = 0,
     think_limit_s: float | None = _THINK_LIMIT_S,
 ) -> None:
-    """Check that an explorer reaches the goal where there is a route, and stops where not.
-
-    It runs on `mazes`, or else on awkward mazes and `count` generated ones. `loops=False` leaves
-    out those with loops, and `unsolvable=False` those with no route. `also(maze, result)` is a
-    further check of your own, which fails by an assertion or by returning False. `seed`
-    chooses the generated mazes, and seeds the global random generators for each run.
+    """Check that an explorer reaches the goal where there is a route, and stops where there is
+    none. It runs on `mazes`, or else on awkward mazes and `count` generated ones. `loops=False` and
+    `unsolvable=False` leave out such mazes. `also(maze, result)` is a further check, which fails by
+    an assertion or by returning False. `seed` picks the mazes and seeds `random` and
+    `numpy.random`. `think_limit_s` is the CPU time for one move, or None.
 
     Raises CheckFailed, with the smallest maze found that fails in the same way.
     """

@@ -8,11 +8,11 @@ from tremaux.robot.interface import Capabilities, Motion, Report, Robot
 
 
 class ScriptedRobot(Robot):
-    """The first answer is what it reads at the start, and each later one answers one move.
+    """A robot whose first answer is what it reads at the start, and whose later ones each answer a
+    move. An answer is the walls left, ahead, right and back, such as `"1011"`; `"1011 goal"`;
+    `"blocked"`; or an exception to raise. Running out of answers is a fault.
 
-    An answer is the walls to the left, ahead, right and back, such as "1011"; the same with a
-    goal marker, "1011 goal"; "blocked"; or an exception to raise. Sensing again or turning in
-    place uses up no answer. When the answers run out, the run ends in a robot fault.
+    Sensing again or turning in place uses up no answer.
     """
 
     capabilities = Capabilities("scripted", marker=True, styles=("pivot", "curve", "diagonal"))

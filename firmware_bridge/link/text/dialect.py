@@ -72,14 +72,16 @@ def _reply(node: Any) -> str:
 @dataclass(frozen=True)
 class Sense:
     send: Annotated[str, _literal]
+    """The command's text."""
     reply: Annotated[str, _reply]
-    """With {ahead}, and any of {left}, {right}, {back}, {goal}, and {_} for other values."""
+    """The answer, with the field `{ahead}` and any of `{left}`, `{right}`, `{back}`, `{goal}` and
+    the ignored `{_}`. 1 is a wall or a goal marker, and 0 is none."""
     wall_below: float | None = None
-    """The readings are distances, and a shorter one than this is a wall."""
+    """The readings are distances, and one below this is a wall."""
     wall_above: float | None = None
-    """The readings grow as a wall nears, and a greater one than this is a wall."""
+    """The readings grow as a wall nears, and one above this is a wall."""
     no_echo: float | None = None
-    """The distance that it reports when nothing is in range, often 0."""
+    """The distance that means that nothing is in range, often 0."""
 
     def __post_init__(self) -> None:
         if None not in (self.wall_below, self.wall_above):
@@ -104,25 +106,31 @@ class Sense:
 @dataclass(frozen=True)
 class Forward:
     send: Annotated[str, _literal]
+    """The command's text."""
     reply: Annotated[str, _reply]
-    """What it prints once it has come to rest. It may hold the fields of `sense`."""
+    """What the robot prints once it is at rest. If this has the fields of `sense`, no `sense`
+    follows the move."""
     blocked: str | None = None
-    """What it prints in place of that, if it refuses to drive at a wall."""
+    """What the robot prints if it refuses to drive at a wall."""
 
 
 @dataclass(frozen=True)
 class Turn:
     send: Annotated[str, _literal]
+    """The command's text."""
     reply: Annotated[str, _reply]
-    """What it prints once it has come to rest. It may hold the fields of `sense`."""
+    """What the robot prints once it is at rest. If this has the fields of `sense`, no `sense`
+    follows the move."""
     moves: bool = False
-    """It also drives one cell after turning."""
+    """The command also drives one cell after turning."""
 
 
 @dataclass(frozen=True)
 class Stop:
     send: Annotated[str, _literal]
+    """The command's text."""
     reply: str | None = None
+    """The answer, without which a stop counts as unconfirmed."""
 
 
 Command = Sense | Forward | Turn | Stop
@@ -133,12 +141,18 @@ class Dialect:
     line_end: Annotated[str, _literal] = "\n"
     """What follows each command. It may be empty."""
     sense: Sense
+    """The command that asks for the walls. It must move nothing, since it is repeated until the
+    board has booted."""
     forward: Forward
+    """The command that drives one cell."""
     left: Turn
+    """The command that turns in place to that side."""
     right: Turn
+    """The command that turns in place to that side."""
     back: Turn | None = None
-    """Without it, the robot turns twice."""
+    """The command that turns round. Without it, the robot turns twice."""
     stop: Stop | None = None
+    """The command that is sent on Ctrl-C, after a fault, and at the end."""
 
     def __post_init__(self) -> None:
         if any(map(str.isalnum, self.line_end)):

@@ -15,6 +15,7 @@ COMMONEST = ("mpu6050", "ssd1306", "vl53l0x")
 
 @cache
 def shipped_parts() -> dict[str, type[Part]]:
+    """Our parts' classes by kind, to subclass."""
     return _parts_in(found.name for found in iter_modules(__path__))
 
 

@@ -20,10 +20,8 @@ _MAX_AGE_S = 0.004  # a step of the physics
 
 @dataclass(kw_only=True)
 class As5600(I2cPart):
-    """It starts at any angle, wraps at each turn, and wobbles, since no magnet is quite centred.
-
-    Its address is fixed, so a pair needs two buses, a multiplexer or their analogue outputs.
-    """
+    """The angle starts anywhere, wraps at each turn, and is up to 1° off. The address is fixed, so
+    a pair needs two buses, a multiplexer or their analogue outputs."""
 
     unit = "deg"
     ADDRESSES = (0x36,)
@@ -33,17 +31,17 @@ class As5600(I2cPart):
     kind: str = "as5600"
     address: int = 0x36
     wheel: Literal["left", "right"] | None = None
-    """By default the right if `at_mm` or its name says so, and otherwise the left."""
+    """By default, the right if `at_mm` or the part's name says so."""
     wheel_mm: float = 32.0
     """The wheel's diameter."""
     gear_ratio: float = 1.0
     """The magnet's turns for each of the wheel's."""
     reversed: bool = False
-    """Its angle falls going forward."""
+    """The angle falls going forward."""
     pin: Pin | None = None
-    """Its analogue output."""
+    """The analogue output."""
     dir: Pin | None = None
-    """High reverses it."""
+    """High reverses the count."""
 
     @property
     def bounds(self) -> tuple[float, float]:

@@ -20,7 +20,9 @@ _RATE_HZ, _BOOT_S, _NORTH_ERROR_DEG, _M_S2 = 100, 0.65, 2.5, 9.81
 
 @dataclass(kw_only=True)
 class Bno055(Imu):
-    """It measures nothing in the mode that it boots in, and takes settings in no other.
+    """The heading comes every 10 ms, and either drifts or is up to 2.5° off north.
+
+    It measures nothing in the mode that it boots in, and takes settings in no other.
 
     After a reset it is off the bus for 650 ms. Its heading is clockwise: from north, a little off,
     in the modes with a compass, and otherwise from where the mode began, with drift.

@@ -19,7 +19,7 @@ class Buzzer(Indicator):
     kind: str = "buzzer"
     pin: Pin | None = None
     passive: bool = False
-    """It has no oscillator of its own, so a steady high level leaves it silent."""
+    """The buzzer has no oscillator, so a steady high level leaves it silent."""
 
     def start(self) -> None:
         self._level = self._tone_hz = self._toggled_hz = 0.0

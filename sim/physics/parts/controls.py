@@ -16,9 +16,11 @@ class _Control(Part):
 
     pin: Pin | None = None
     active: Literal["low", "high"] = "low"
-    """The pin's level when it is pressed or on."""
+    """The pin's level when the contact is closed."""
     resistor: bool | None = None
-    """Whether one holds the pin while it is open. If not, the program must turn on the chip's."""
+    """Whether a resistor holds the open pin. If not, the pin reads at random unless the program
+    turns on the chip's pull. One is assumed only for `active: high` on an Uno, Nano or Mega, and on
+    a Nano's A6 and A7."""
 
     def needs_pull(self, pinout: Pinout) -> bool:
         """With `resistor` left out, it has one only where no program could do without."""
@@ -46,6 +48,8 @@ class _Control(Part):
 
 @dataclass(kw_only=True)
 class Dip(_Control):
+    """A switch, or a bank of them, that stays as it is set."""
+
     senses = "setting"
 
     kind: str = "dip"
@@ -74,6 +78,8 @@ class Dip(_Control):
 
 @dataclass(kw_only=True)
 class Button(_Control):
+    """A push button."""
+
     senses = "press"
 
     kind: str = "button"

@@ -11,10 +11,13 @@ _MIN_WINDOW_S, _MAX_WINDOW_S = 0.002, 0.02
 
 @dataclass(kw_only=True)
 class Gyro(Part):
+    """A gyro measures the rate of turn, with the bias, drift, noise and scale error of the
+    description's flaws."""
+
     senses, unit = "turning", "deg/s"
 
     reversed: bool = False
-    """It is mounted upside down."""
+    """The gyro is mounted upside down."""
 
     @property
     def bounds(self) -> tuple[float, float]:

@@ -26,7 +26,9 @@ class Hd44780(I2cDisplay):
     kind: str = "hd44780"
     address: int = 0x27
     columns: int = 16
+    """The screen's size in characters."""
     rows: int = 2
+    """The screen's size in characters."""
 
     def reboot(self) -> None:
         self._port = 0xFF

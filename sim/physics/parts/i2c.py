@@ -7,6 +7,8 @@ from tremaux.sim.physics.parts.registers import RegisterPart
 
 
 class I2cPart(I2cKeys, RegisterPart):
+    """A part on I2C, with registers behind a pointer. It must have the field `address`."""
+
     ADDRESSES: ClassVar[tuple[int, ...]] = ()
     """Those at which it is usually sold, for a hint when a description lacks it."""
     TO_CONNECT: ClassVar[str] = "select channel {}"
@@ -14,7 +16,7 @@ class I2cPart(I2cKeys, RegisterPart):
     RANGES = {"address": (0x08, 0x77)}
 
     address: int
-    """The one that it boots at."""
+    """The address that the part boots at."""
     inner: tuple["I2cPart", ...] = ()
     """Any other chips in its package, which are behind it as behind a multiplexer."""
 

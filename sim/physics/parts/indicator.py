@@ -10,7 +10,10 @@ _MAX_BATCHES = 50_000
 
 
 class Look(NamedTuple):
-    """What a part shows at one moment. The replay draws whichever of these it has."""
+    """What a part shows at one moment.
+
+    The replay draws whichever of these it has.
+    """
 
     lights: tuple[str, ...] = ()
     """Each as `#rrggbb`."""
@@ -23,11 +26,16 @@ class Look(NamedTuple):
 
 
 class Indicator(Part):
+    """A part that the replay shows in step with the run."""
+
     show_every_s: ClassVar[float] = 0.1
 
     @abstractmethod
     def shows(self) -> Look:
-        """It is asked only for a log or a view, and only changes are logged."""
+        """Return the part's present `Look`.
+
+        It is asked only for a log or a view, and only changes are logged.
+        """
 
 
 class I2cDisplay(I2cPart, Indicator):

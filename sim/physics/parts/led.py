@@ -24,8 +24,9 @@ class Led(Indicator):
     kind: str = "led"
     pin: Pin | None = None
     colour: Literal["red", "green", "blue", "yellow", "white"] = "red"
+    """The light's colour."""
     active: Literal["low", "high"] = "high"
-    """The pin's level when it is lit."""
+    """The pin's level when the light is on."""
 
     def start(self) -> None:
         self._power = 0.0

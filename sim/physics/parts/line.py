@@ -29,6 +29,9 @@ _DRAWN_CORNERS = 12
 
 @dataclass(kw_only=True)
 class Line(Part):
+    """Each gives a darkness from 0 to 1 every millisecond, with a gain that is off by up to three
+    times `sensor_error`."""
+
     PINS = {"emitter": "output"}
     RANGES = {"pitch_mm": (1, 200), "spot_mm": (1, 30), "threshold": (0.05, 0.95)}
     senses = "floor"
@@ -37,18 +40,19 @@ class Line(Part):
 
     kind: str = "line"
     pins: tuple[Pin, ...] = ()
-    """One for each sensor, from left to right. `at_mm` is the middle of the row."""
+    """One pin for each sensor, from left to right. `at_mm` is the middle of the row."""
     pitch_mm: float = 9.525
-    """From one sensor to the next."""
+    """The sensors' spacing. Describe an uneven row as several parts."""
     output: Literal["analog", "digital", "rc"] = "analog"
+    """An `rc` pin changes about 160 µs after it is let go over white, and 2,000 µs over black."""
     dark: Literal["high", "low"] = "high"
-    """A pin's level over black. An RC pin is driven to it, and stays there longer over black."""
+    """A pin's level over black, to which an `rc` pin is driven."""
     emitter: Pin | None = None
-    """The emitters are lit while this pin is high. Without it, they are always lit."""
+    """A pin that must be high for the sensors to see. Without it, they always see."""
     spot_mm: float = 8.0
-    """The diameter of the patch of floor that each sensor sees. It grows with their height."""
+    """The diameter of floor that each sensor sees."""
     threshold: float = 0.5
-    """The darkness at which a digital output switches, as set by its trimmer."""
+    """The darkness at which a digital output switches."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

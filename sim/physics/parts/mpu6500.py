@@ -11,7 +11,10 @@ _FILTER_BYPASS = 0x03  # in GYRO_RANGE
 
 @dataclass(kw_only=True)
 class Mpu6500(Mpu6050, SpiPart):
-    """It boots awake. Its rate divider works only while its filter does."""
+    """It boots awake.
+
+    Its rate divider works only while its filter does.
+    """
 
     IDENTITY, POWER_AT_BOOT, FIFO_BYTES, MAX_SPI_HZ = 0x70, 0x01, 512, 20e6
     ACCEL_OFFSETS, THERMOMETER = (0x77, 0x7A, 0x7D), (21, 333.87)
@@ -29,7 +32,7 @@ class Mpu6500(Mpu6050, SpiPart):
 
 @dataclass(kw_only=True)
 class Icm20608(Mpu6500):
-    """These boot asleep."""
+    """An MPU6500 that boots asleep."""
 
     IDENTITY, POWER_AT_BOOT, THERMOMETER, MAX_SPI_HZ = 0xAF, 0x40, (25, 326.8), 8e6
 
@@ -45,7 +48,10 @@ class Icm20689(Icm20608):
 
 @dataclass(kw_only=True)
 class Icm20602(Icm20608):
-    """Its FIFO has the temperature with either sensor's data."""
+    """An MPU6500 that boots asleep.
+
+    Its FIFO has the temperature with either sensor's data.
+    """
 
     IDENTITY, POWER_AT_BOOT, FIFO_BYTES, MAX_SPI_HZ = 0x12, 0x41, 1008, 10e6
     FIFO_PARTS = ((0x08, 0, 6), (0x18, 6, 8), (0x10, 8, 14))

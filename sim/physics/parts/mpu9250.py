@@ -19,7 +19,10 @@ _SLOT_S = 0.001
 
 @dataclass(kw_only=True)
 class Mpu9250(Mpu6500):
-    """A program reaches the magnetometer through the chip's own master, or by bypassing that."""
+    """The robot's iron offsets the magnetometer.
+
+    A program reaches the magnetometer through the chip's own master, or by bypassing that.
+    """
 
     MAGNETOMETER: ClassVar[type[Ak8963]] = Ak8963
     IDENTITY = 0x71

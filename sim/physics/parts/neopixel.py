@@ -16,8 +16,9 @@ class Neopixel(Indicator):
     kind: str = "neopixel"
     pin: Pin | None = None
     count: int = 1
+    """The number of LEDs."""
     order: Literal["grb", "rgb", "grbw", "rgbw"] = "grb"
-    """In which each LED takes its bytes."""
+    """The order in which each LED takes its bytes."""
 
     def start(self) -> None:
         self._bytes = bytearray(self.count * len(self.order))

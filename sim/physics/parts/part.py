@@ -39,7 +39,11 @@ class Body(Protocol):
 
 @dataclass(kw_only=True)
 class Part(Sensor, ABC):
-    """The one in a description only holds its keys. Each simulated robot mounts a copy of it."""
+    """The base of every part. Its dataclass fields are its keys, of type `float`, `int`, `bool`,
+    `str`, `Pin`, `Literal`, tuples of those, or any of them or None.
+
+    The one in a description only holds its keys. Each simulated robot mounts a copy of it.
+    """
 
     period_s = 0.0
     """From one reading to the next, when it runs freely. At 0 it measures whenever it is read."""
@@ -74,7 +78,7 @@ class Part(Sensor, ABC):
     def _mount(self, body: Body, name: str, seed: int) -> None:
         self.body, self.name, self.flaws = body, name, body.description.flaws
         self.random = Random(f"{seed} {name}")
-        """Its own, so that reading one part changes nothing in another."""
+        """The part's own generator, seeded by the run."""
         self.latest: Any = None
         self.held_period: int | None = None
         self._prepare()
@@ -89,25 +93,31 @@ class Part(Sensor, ABC):
     # What a kind of part defines
 
     def start(self) -> None:
-        """Set up its state, and draw the faults of this particular one from `random`."""
+        """Define this to set up the part's state.
+
+        Draw the faults of this particular one from `random`.
+        """
 
     def measure(self, age_s: float) -> Reading:
-        """One measurement in its `unit`, faults included, as of that long ago."""
+        """Define this to return a measurement as of `age_s` ago, faults included."""
         return 0  # a part that only takes output, such as a light
 
     def wire(self, wiring: Wiring) -> None:
-        """Say what it does on its pins."""
+        """Define this to say what the part does on its pins."""
 
     def mistakes(self, pins: Mapping[str, PinHistory]) -> Iterable[str]:
-        """What the program seems to have got wrong, given what it did with each wired pin."""
+        """Yield warnings as a run ends. `pins[key]` is a `PinHistory`."""
         return ()
 
     def drawing(self) -> Iterable[list[Point]]:
-        """Polygons on the body, in mm, for `tremaux robot draw`."""
+        """Yield polygons on the body, in mm, for `tremaux robot draw`."""
         return ()
 
     def remarks(self) -> Iterable[str]:
-        """What `tremaux robot draw` says of it, with the robot centred in a closed cell."""
+        """Yield sentences for `tremaux robot draw`.
+
+        The robot is centred in a closed cell.
+        """
         return ()
 
     @property
@@ -142,7 +152,7 @@ class Part(Sensor, ABC):
         return [f"{name}[{n}]" for n in range(self.reading_size)] or [name]
 
     def sample(self, age_s: float = 0.0) -> Any:
-        """A fresh measurement, which the log then shows."""
+        """Take a fresh measurement, which the log then shows."""
         value = self.measure(age_s)
         if self.latest is None:
             self._check_reading(value)
@@ -157,7 +167,10 @@ class Part(Sensor, ABC):
             raise TypeError(f"measure gave {value!r}, which is no {wanted}")
 
     def read(self) -> Any:
-        """Its latest measurement as it runs freely, taken midway through its period."""
+        """The latest measurement of a part that has a `period_s`.
+
+        It is taken midway through that period.
+        """
         if not (period_s := self.period_s):
             return self.sample()
         now_s = self.body.chassis.seconds

@@ -13,6 +13,7 @@ class RegisterPart(Part):
     """A write sets the register pointer and then stores bytes. Each byte moves the pointer on."""
 
     POINTER_BYTES: ClassVar[int] = 1
+    """The size of the register pointer."""
     MEASUREMENT: ClassVar[str] = ""
     """What it measures, in a word, if `fetch` sets `was_read` when the program takes that."""
 
@@ -33,17 +34,17 @@ class RegisterPart(Part):
             self.reset()
 
     def reboot(self) -> None:
-        """Put its registers as they are at power-on."""
+        """Put the registers as they are at power-on."""
 
     def update(self, at_s: float) -> None:
         """Do what has fallen due, and set `due_s` again."""
 
     def store(self, register: int, value: int, at_s: float) -> None:
-        """The program writes a byte."""
+        """Take a byte that the program writes."""
 
     @abstractmethod
     def fetch(self, register: int, at_s: float) -> int:
-        """The program reads a byte."""
+        """Return a byte that the program reads."""
 
     def receive(self, data: bytes, at_s: float) -> None:
         if len(data) >= self.POINTER_BYTES:

@@ -21,12 +21,15 @@ _BY_PART: Any = None
 
 @dataclass(kw_only=True)
 class Sharp(RangeFinder):
+    """It is modelled as one ray. The figures follow `part`."""
+
     FAN, REACH, NOISE = (0,), 2.0, 0.015
     PINS = {"pin": "analog"}
 
     kind: str = "sharp"
     pin: Pin | None = None
     part: Literal["gp2y0a21", "gp2y0a41"] = "gp2y0a21"
+    """The `gp2y0a41` measures 40 to 300 mm, every 16.5 ms."""
     beam_deg: float = 2.0
     min_mm: float = _BY_PART
     range_mm: float = _BY_PART

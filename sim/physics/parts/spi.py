@@ -10,7 +10,10 @@ READ = 0x80
 
 
 class SpiPart(SpiKeys, RegisterPart):
+    """A part on SPI, with the same registers. If it is an `I2cPart` too, `cs` picks SPI."""
+
     SPI_MODES: ClassVar[tuple[int, ...]] = (0, 3)
+    """The SPI modes in which the part answers."""
     MAX_SPI_HZ: ClassVar[float] = inf
 
     def exchange(self, index: int, value: int, at_s: float) -> int:

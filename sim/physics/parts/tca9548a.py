@@ -9,7 +9,10 @@ from tremaux.sim.physics.parts.wiring import Wiring
 
 @dataclass(kw_only=True)
 class Tca9548a(I2cPart):
-    """Its one register has no address, and a bit for each channel. It boots with none connected."""
+    """It boots with none connected.
+
+    Its one register has no address, and a bit for each channel.
+    """
 
     POINTER_BYTES = 0
     ADDRESSES = tuple(range(0x70, 0x78))

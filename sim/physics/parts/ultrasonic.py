@@ -18,6 +18,9 @@ _NO_ECHO_S = 0.038
 
 @dataclass(kw_only=True)
 class Ultrasonic(RangeFinder):
+    """So does one that is too near, and some pings are lost, but inside corners do echo. The two
+    pins may be one."""
+
     NOISE, ERROR = 0.002, 0.01
     PINS = {"trigger": "output", "echo": "input"}
 

@@ -23,7 +23,7 @@ _AT_BOOT = (
 
 @dataclass(kw_only=True)
 class Vl53l1x(TimeOfFlight):
-    """With no target it reads 0 mm, and only its status tells that from a wall.
+    """It has the faults of the `vl53l0x`. With no target it reads 0 mm, with a bad status.
 
     A shorter distance mode shortens its range, and a smaller region of interest narrows its beam.
     """

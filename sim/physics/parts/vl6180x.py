@@ -8,6 +8,8 @@ from tremaux.sim.physics.parts.time_of_flight import TimeOfFlight
 
 @dataclass(kw_only=True)
 class Vl6180x(TimeOfFlight):
+    """It has the faults of the `vl53l0x`."""
+
     POINTER_BYTES = 2
     NO_TARGET = 255
     READING_S = 0.012

@@ -26,7 +26,7 @@ Noise = Callable[[], tuple[float, float]]
 
 
 class PinHistory(NamedTuple):
-    """What a program has ever done with a pin."""
+    """Whether the program ever read a pin, made it an output or drove it high."""
 
     label: str
     """Such as `pin 12 (sensors.front.echo)`."""
@@ -77,6 +77,8 @@ def _function(given: _Function) -> _Function:
 
 
 class Wiring:
+    """What `wire` is given, to connect a part to its pins."""
+
     def __init__(self, pinout: Pinout, reference_v: Callable[[], float]) -> None:
         self._number, self._reference_v = pinout.number, reference_v
         self.watchers: defaultdict[int, list[Watcher]] = defaultdict(list)
@@ -100,12 +102,13 @@ class Wiring:
         self.noises: dict[int, Noise] = {}
 
     def watch(self, pin: Pin | None, changed: Watcher) -> None:
-        """Call `changed` the moment that the program changes this output."""
+        """Call `changed(level, at_s)` as the program changes an output. The level is from 0 to 1,
+        or None if the pin floats."""
         if pin is not None:
             self.watchers[self._number(pin)].append(_function(changed))
 
     def follow(self, pin: Pin | None, changed: Watcher, every_edge: bool = False) -> None:
-        """As `watch`, but up to a few milliseconds later, so that the processor need not wait.
+        """A cheaper `watch`, whose calls may come a few milliseconds late.
 
         A pin that changes very often gives its mean level, unless `every_edge` is set.
         """
@@ -130,10 +133,14 @@ class Wiring:
             self.servos.append((self._number(pin), command))
 
     def every(self, period_s: float, tick: Callable[[float], None]) -> None:
-        """Call `tick` with each period's starting time, just before the program gets there."""
+        """Call `tick(at_s)` for each period.
+
+        It is given the period's starting time, just before the program gets there.
+        """
         self.timers.append(Timer(period_s, _function(tick)))
 
     def pulses(self, pin: Pin | None, active: int = 1) -> PulseOutput:
+        """Return an output whose `send(rise_s, fall_s)` is timed to the microsecond."""
         if pin is None:
             return PulseOutput(None, self.edges)
         output = self.pulsed[self._number(pin)] = PulseOutput(self._number(pin), self.edges, active)
@@ -144,16 +151,17 @@ class Wiring:
         return edges
 
     def digital(self, pin: Pin | None, is_high: Callable[[], bool]) -> None:
-        """A level, which is looked at every few milliseconds."""
+        """Drive a digital input. The function is called every few milliseconds."""
         if pin is not None:
             self.levels.append((self._number(pin), _function(is_high)))
 
     def contact(self, pin: Pin | None, to_high: bool, is_closed: Callable[[], bool]) -> None:
-        """It joins the pin to the supply or to ground. While open, the pin floats unless pulled."""
+        """Join an input to the supply or to ground. While open, the pin floats unless pulled."""
         if pin is not None:
             self.contacts[self._number(pin)] = to_high, is_closed
 
     def voltage(self, pin: Pin | None, volts: Callable[[], float]) -> None:
+        """Drive an analogue input with what the function returns."""
         _function(volts)
         self.ratiometric(pin, lambda: volts() / self._reference_v())
 

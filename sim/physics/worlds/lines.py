@@ -30,12 +30,15 @@ _WANDER_MM, _PATCH_MM = 410.0, 97.0
 
 @dataclass(frozen=True, kw_only=True)
 class LineKeys(WorldKeys):
+    """The maze is tape on a floor."""
+
     kind: str = "lines"
     line_mm: float = 19.0
     """The tape's width."""
     line: Literal["black", "white"] = "black"
-    """The floor is of the other colour."""
+    """The tape's colour. The floor has the other."""
     finish: Literal["disc", "square"] = "disc"
+    """The shape of the mark in each goal cell."""
     finish_mm: float = 100.0
     """The finish mark's diameter or side."""
     tee_mm: float = 0.0
