@@ -159,7 +159,7 @@ class Bitboard:
 
 
 class Costs:
-    """Each cell's distance in moves from a flood's nearest target."""
+    """A flood's distances, in moves."""
 
     __slots__ = ("_board", "_waves")
 
@@ -168,7 +168,7 @@ class Costs:
         self._waves = waves
 
     def get(self, cell: Cell) -> int | None:
-        """The cell's cost, or None if the flood did not reach it."""
+        """The cell's cost, or None."""
         bit = self._board.bit(cell)
         for cost in range(len(self._waves) - 1, -1, -1):
             if self._waves[cost] & bit:
@@ -176,11 +176,11 @@ class Costs:
         return None
 
     def equals(self, cell: Cell, cost: int) -> bool:
-        """The same as `get(cell) == cost`, and quicker."""
+        """A quicker `get(cell) == cost`."""
         return 0 <= cost < len(self._waves) and bool(self._waves[cost] & self._board.bit(cell))
 
     def items(self) -> Iterator[tuple[Cell, int]]:
-        """Each cell that the flood reached, with its cost."""
+        """Each cell with its cost."""
         for cost, wave in enumerate(self._waves):
             for cell in self._board.cells(wave):
                 yield cell, cost

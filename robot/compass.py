@@ -48,7 +48,10 @@ def refuse_mix_up(value: object) -> None:
 
 
 class Side(_Direction):
-    """A direction as the robot sees it, in the order in which it scans."""
+    """A direction as the robot sees it.
+
+    They are in the order in which it scans.
+    """
 
     LEFT = 0
     AHEAD = 1
@@ -71,32 +74,32 @@ class Heading(_Direction):
     WEST = 4
 
     def turn(self, side: Side) -> Heading:
-        """The heading after turning to face `side`."""
+        """The heading on that side."""
         if type(side) is not Side:
             refuse_mix_up(side)
         return TURN[self][side]
 
     def side_of(self, heading: Heading) -> Side:
-        """The side on which `heading` lies when facing this way."""
+        """The side on which that heading lies."""
         if type(heading) is not Heading:
             refuse_mix_up(heading)
         return SIDES[(heading - self + 1) % 4]
 
     def step(self, cell: Cell) -> Cell:
-        """The next cell from `cell` in this direction."""
+        """The next cell this way."""
         dx, dy = STEP[self]
         return cell[0] + dx, cell[1] + dy
 
     @property
     def opposite(self) -> Heading:
-        """The heading that points the other way."""
+        """The reverse heading."""
         return TURN[self][Side.BACK]
 
 
 class Walls(NamedTuple):
-    """Each is True for a wall, False if open, or None if not sensed. `walls[side]` works too.
+    """Each is True for a wall, False if open, or None if not sensed.
 
-    Anything but those, 1 and 0 is a TypeError.
+    `walls[side]` works too. Anything but those, 1 and 0 is a TypeError.
     """
 
     left: bool | None

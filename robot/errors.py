@@ -5,11 +5,14 @@ from typing import Any
 
 
 class TremauxError(Exception):
-    """The base of every error that Tremaux raises on purpose."""
+    """The base of all Tremaux's own errors."""
 
 
 class InputError(TremauxError, ValueError):
-    """A maze, config, log, name or option cannot be used. The command exits with 2."""
+    """A `ValueError` for input that cannot be used.
+
+    That is a maze, config, log, name or option. The command exits with 2.
+    """
 
 
 class InputWarning(UserWarning):
@@ -17,7 +20,10 @@ class InputWarning(UserWarning):
 
 
 class RobotFault(TremauxError):
-    """The robot or its link failed, so its place is unknown. The command exits with 3."""
+    """The robot or its link failed.
+
+    Its place is then unknown. The command exits with 3.
+    """
 
     telemetry: tuple[Any, ...] = ()
     """Events for the log and the viewer, which the failed command could not report."""

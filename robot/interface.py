@@ -20,8 +20,7 @@ from tremaux.robot.planning import Profile
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """A robot's answer: the walls where it ends, the cells advanced, whether the next step was
-    blocked, whether it senses a goal marker, and the time taken."""
+    """A robot's answer. `goal` means that it senses a goal marker."""
 
     walls: Walls
     """The readings in the cell where it ends, relative to the way it then faces."""
@@ -37,20 +36,25 @@ class Report:
 
 
 class Robot(ABC):
-    """The base class of anything that senses walls and moves cell by cell. Raise `RobotFault`
-    whenever the robot's place is uncertain; any other exception ends the run as one. Leaving its
-    `with` block stops the motors."""
+    """The base class of robots. Raise `RobotFault` whenever the robot's place is uncertain. Leaving
+    its `with` block stops the motors.
+
+    Any other exception ends the run as a fault too, and is the `__cause__` of the result's `error`.
+    """
 
     capabilities: Capabilities = Capabilities()
     """The robot's `Capabilities`."""
 
     @abstractmethod
     def sense(self) -> Report:
-        """Come to rest, read the walls afresh, and return a `Report`."""
+        """Come to rest, and return a fresh `Report`.
+
+        The robot rests at the cell's centre, and reads the walls again.
+        """
 
     @abstractmethod
     def turn(self, side: Side) -> Report:
-        """Turn in place to face `side`, and report."""
+        """Turn in place, and report."""
 
     @abstractmethod
     def move(self, motion: Motion) -> Report:
@@ -61,11 +65,16 @@ class Robot(ABC):
         """
 
     def halt(self) -> None:  # noqa: B027  (a robot without motors has nothing to stop)
-        """Brake at once, and never raise. This is optional."""
+        """Brake at once. This is optional.
+
+        It never raises.
+        """
 
     def close(self) -> None:  # noqa: B027
-        """Leave the motors off and let go of the robot. This is optional, and may be called
-        twice."""
+        """Let go of the robot. This is optional.
+
+        It leaves the motors off, and is safe to call twice.
+        """
 
     # The rest is what the runtime asks of every robot, so that it never tests a robot's type.
     # It is not public. The answers here are a real robot's; simulators and replays have theirs.

@@ -22,7 +22,7 @@ _STEPS_OF_MASK = [[STEP[way] for way in HEADINGS if mask & BIT[way]] for mask in
 
 
 class Map:
-    """Each side of each cell is open, a wall or unknown.
+    """What the mouse has seen.
 
     Only its Mapper changes it.
     """
@@ -41,11 +41,11 @@ class Map:
 
     @property
     def visited(self) -> KeysView[Cell]:
-        """The cells in which the robot has read the walls."""
+        """The cells that the mouse has stood in."""
         return self._cells.keys()
 
     def wall(self, cell: Cell, heading: Heading) -> bool | None:
-        """True for a wall, False if open, or None if not yet seen."""
+        """True for a wall, False if open, or None if unseen."""
         if type(heading) is not Heading:
             refuse_mix_up(heading)
         bits = self._cells.get(cell)
@@ -58,13 +58,16 @@ class Map:
         return True if bits & bit else False if bits >> 4 & bit else None
 
     def trusts(self, cell: Cell, heading: Heading) -> bool:
-        """Whether that side is open for sure: walked, or read as open twice more than not."""
+        """Whether that passage is sure enough for a speed run.
+
+        It has been walked, or read as open twice more than not.
+        """
         if self._trusted is None:
             return self.wall(cell, heading) is False
         return passage_between(cell, heading.step(cell)) in self._trusted
 
     def neighbours(self, cell: Cell) -> list[Cell]:
-        """The cells joined to `cell` by a passage that is known to be open."""
+        """The cells joined by passages known to be open."""
         bits = self._cells.get(cell)
         if bits is None:
             return [way.step(cell) for way in HEADINGS if self.wall(cell, way) is False]
@@ -78,15 +81,18 @@ class Map:
         unknown_open: bool = True,
         until: Cell | None = None,
     ) -> Costs:
-        """The `Costs` to the nearest target, or with None to the nearest unvisited cell. The flood
-        stops once it has covered `until`."""
+        """The `Costs` to the nearest target. Unseen walls count as open by default, and the flood
+        stops at `until`.
+
+        With None for targets, they are to the nearest unvisited cell.
+        """
         cells = None if targets is None else tuple(targets)
         board = self._board_around(cells or ())
         sources = board.unvisited if cells is None else board.mask(cells)
         return board.flood(sources, unknown_open, until)
 
     def route(self, start: Cell, targets: Container[Cell]) -> list[Cell] | None:
-        """A shortest route through known passages to the nearest target, or None."""
+        """A shortest known route to the nearest target, or None."""
         came_from: dict[Cell, Cell | None] = {start: None}
         queue = [start]
         for cell in queue:
@@ -102,7 +108,7 @@ class Map:
         return None
 
     def knows(self, cell: Cell) -> bool:
-        """Whether all four sides of `cell` are known.
+        """Whether all four sides are known.
 
         They may have been seen from next door.
         """
@@ -125,7 +131,7 @@ class Map:
         return list(board.cells(board.unverified(start, board.mask(cells))))
 
     def changes(self, since: int = 0) -> list[Cell]:
-        """A cell for each change to the map, in order, less the first `since` of them."""
+        """A cell for each change to the map, less the first `since`."""
         return self._journal[since:]
 
     def _board_around(self, cells: tuple[Cell, ...]) -> Bitboard:

@@ -48,24 +48,30 @@ class Brief:
 
 @dataclass(frozen=True, kw_only=True)
 class Mission:
-    """Where to start and what to look for. Whatever is left out is as the maze says. `size=None`
-    hides the size, and `goal=None` explores everything."""
+    """Where to start and what to look for, in a config's `mission` keys. `size=None` hides the
+    size, and `goal=None` explores everything.
+
+    Whatever is left out is as the maze says.
+    """
 
     size: Size | Literal["auto"] | None = "auto"
     """Width and height. None keeps the size from the explorer."""
     start: Cell | None = None
-    """The cell `[x, y]`, from `[0, 0]` in the south-west, with x east and y north."""
+    """The cell `[x, y]`, counted east and north from `[0, 0]`."""
     heading: Heading | str | None = None
     """`north`, `east`, `south` or `west`, their initials, or 1 to 4."""
     goal: Cell | Iterable[Cell] | GoalName | None = "auto"
     """A cell, several, "centre", "marker" (the robot senses it), or None to explore it all."""
     max_moves: int | None = None
-    """The moves allowed. The default is 40 a cell, and at least 1,000."""
+    """The moves allowed: by default 40 a cell, and at least 1,000."""
     stop_at_goal: bool | None = None
     """Stop at the goal even if the explorer would run on. By default, only an mms program on a real
     robot does."""
     profile: Profile | str | None = None
-    """The time model: `champion`, `ukmarsbot`, a file or its keys. The default suits the robot."""
+    """The time model, which by default suits the robot.
+
+    It is `champion`, `ukmarsbot`, a file or its keys.
+    """
     time_limit_s: float | None = None
     """The driving time from which `mouse.seconds_left` counts down."""
 

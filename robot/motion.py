@@ -11,8 +11,7 @@ Style = Literal["pivot", "curve", "diagonal"]
 
 @dataclass(frozen=True, slots=True)
 class Motion:
-    """For each of `sides`, turn to face it and advance one cell. The styles are `pivot`, `curve`
-    and `diagonal`, and the default speed is a search's."""
+    """For each side, turn to it and advance a cell. The other styles are `curve` and `diagonal`."""
 
     sides: tuple[Side, ...]
     speed_mm_s: float | None = None
@@ -22,8 +21,8 @@ class Motion:
 
 @dataclass(frozen=True, slots=True)
 class Capabilities:
-    """What a robot can do: the sides that it senses, whether it never misreads, whether it senses a
-    goal marker, how it can drive, and whether a goal with no marker is a false one."""
+    """What a robot can do. An `exact` one never misreads. With `goal_is_marked`, a goal with no
+    marker is a false one."""
 
     name: str = "robot"
     sensors: tuple[Side, ...] = SIDES

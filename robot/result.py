@@ -13,31 +13,42 @@ from tremaux.robot.traces import user_line, user_traceback
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
-    """The outcome of a run, and its walk."""
+    """What a run returns."""
 
     outcome: Outcome
-    """How the run ended, as a word such as `goal`."""
+    """How the run ended, as a word and as a sentence."""
     message: str
-    """The outcome in a sentence, with the cell and move at which the run ended."""
+    """How the run ended, as a word and as a sentence."""
     moves: int
-    """The cells driven."""
+    """The cells driven in all, and until the goal was first reached."""
     moves_to_goal: int | None
-    """The cells driven until the goal was first reached, or None."""
+    """The cells driven in all, and until the goal was first reached."""
     turns: int
-    """The moves that began with a turn. Turning round counts once."""
+    """The moves that began with a turn.
+
+    Turning round counts once.
+    """
     path: list[Cell] = field(repr=False)
     """Every cell walked, the start included."""
     route: list[Cell] | None = field(repr=False)
     """The route found from the start to the goal, or None."""
     unconfirmed: list[tuple[Cell, Cell]] = field(default_factory=list, repr=False)
-    """The passages of the route that the robot never drove, if its sensors can be wrong."""
+    """The passages of `route` that were never driven.
+
+    There are none if the robot's sensors are exact.
+    """
     dead_reckoning: bool = False
-    """Whether the goal was reached by counting moves alone, with no layout, marker or simulator to
-    confirm it."""
+    """Whether nothing but counting moves confirms the goal.
+
+    A layout, a marker or a simulator would.
+    """
     seconds: float | None = None
-    """The robot's driving time, if it reports one."""
+    """The robot's driving time, if reported."""
     firmware: str | None = field(default=None, repr=False)
-    """The firmware that drove a physics robot. Other runs' JSON lacks the key."""
+    """The firmware of a physics robot.
+
+    The JSON of any other run lacks the key.
+    """
     error: BaseException | None = field(default=None, repr=False, compare=False)
     """What the explorer or the robot raised."""
     _timed_as: tuple[Heading, Profile] | None = field(default=None, repr=False, compare=False)
@@ -46,12 +57,12 @@ class Result:
     # These two can cost as much as a short run, so they are worked out only if asked for.
     @cached_property
     def shortest_moves(self) -> int | None:
-        """The length of the maze's shortest route, if the maze is known and has one."""
+        """The length of the maze's shortest route, if known."""
         return self._shortest() if self._shortest else None
 
     @cached_property
     def route_seconds(self) -> float | None:
-        """The least time in which the robot could drive `route`, by its time model."""
+        """The least time for `route`, by the time model."""
         return route_seconds(self.route, *self._timed_as) if self.route and self._timed_as else None
 
     @property
@@ -72,7 +83,10 @@ class Result:
         return {"text/plain": f"{self._traceback()}\n\n{self!r}".lstrip()}
 
     def to_json(self) -> dict[str, Any]:
-        """What `tremaux run --json` prints: all but `solved` and `error`."""
+        """What `--json` prints.
+
+        That is all but `solved` and `error`.
+        """
         shown = {k: v for k, v in vars(self).items() if k != "error" and k[0] != "_"}
         if not self.firmware:
             del shown["firmware"]

@@ -63,6 +63,7 @@ class GridRobot(SimulatedRobot):
         self.place(maze.start, maze.heading)
 
     def place(self, cell: Cell, heading: Heading) -> None:
+        """Put the robot down at rest."""
         self._index = cell[0] * self._height + cell[1]
         self._heading = heading
 

@@ -23,25 +23,27 @@ NORTH, EAST, SOUTH, WEST = (BIT[heading] for heading in HEADINGS)
 
 @dataclass(frozen=True, eq=False)
 class Maze:
-    """A closed rectangle of cells, which draws itself in `print` and in a notebook. It never
-    changes: `dataclasses.replace` makes a variant."""
+    """An immutable rectangle of cells. `dataclasses.replace` makes a variant.
+
+    It draws itself in `print` and in a notebook.
+    """
 
     walls: NDArray[np.uint8] = field(repr=False)
-    """A read-only NumPy array, indexed `[x, y]`, of sums of north 1, east 2, south 4 and west 8."""
+    """A read-only NumPy array, indexed `[x, y]`, summing north 1, east 2, south 4 and west 8."""
     start: Cell = (0, 0)
-    """Where and how a run begins."""
+    """Where a run begins and ends."""
     heading: Heading = Heading.NORTH
-    """Where and how a run begins."""
+    """Where a run begins and ends."""
     goals: tuple[Cell, ...] = ()
-    """The goal cells."""
+    """Where a run begins and ends."""
     solid: NDArray[np.bool_] | None = field(default=None, repr=False)
     """In a block maze, the squares that are filled."""
     name: str = ""
-    """The maze's name."""
+    """The maze's name, and the kind of file that it came from."""
     format: str = ""
-    """The kind of file that it was read from."""
+    """The maze's name, and the kind of file that it came from."""
     assumptions: tuple[str, ...] = ()
-    """The conventions that the reader applied where the file was silent."""
+    """What the reader assumed where the file was silent."""
     unknown_walls: int = 0
     """How many walls the file drew as unknown. `walls` holds what they were taken for."""
 
@@ -64,7 +66,7 @@ class Maze:
     def from_walls(
         cls, masks: ArrayLike, start: Cell = (0, 0), goals: Iterable[Cell] | None = None
     ) -> Maze:
-        """A maze from each cell's walls, as in `walls`. The default goal is the centre.
+        """A maze from masks as in `walls`. The default goal is the centre.
 
         Raises InputError, naming the cell, if a mask is not from 0 to 15, the outer wall has a gap,
         or two neighbours disagree.
@@ -115,16 +117,19 @@ class Maze:
         return self.width, self.height
 
     def wall(self, cell: Cell, heading: Heading) -> bool:
-        """Whether there is a wall on that side of `cell`. Outside the maze all is wall."""
+        """Whether that side is a wall.
+
+        Outside the maze, all is wall.
+        """
         return not inside(cell, self.size) or bool(self.walls[cell] & BIT[heading])
 
     def shortest_route(self) -> list[Cell] | None:
-        """A shortest route from the start to the nearest goal, or None if there is none."""
+        """A shortest route to a goal, or None."""
         return None if self._shortest is None else list(self._shortest)
 
     @cached_property
     def shortest_moves(self) -> int | None:
-        """The length of a shortest route, or None."""
+        """A shortest route's length, or None."""
         if self.walls.size > 64 * 64:  # up to here, a flood of bit masks is several times quicker
             return None if self._shortest is None else len(self._shortest) - 1
         board = Bitboard.of_masks(self.walls.T.tobytes(), self.size)

@@ -1,4 +1,5 @@
-# uno-line on the floor of LVBots.
+# The same robot as uno-line, on that contest's floor.
+# The contest is LVBots.
 version: 3
 base: uno-line
 cell_mm: 152

@@ -1,4 +1,5 @@
-# uno-line on the floor of the Manitoba Robot Games.
+# The same robot as uno-line, on that contest's floor.
+# The contest is the Manitoba Robot Games.
 version: 3
 base: uno-line
 cell_mm: 150

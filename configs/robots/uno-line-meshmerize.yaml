@@ -1,4 +1,5 @@
-# uno-line on the floor of Techfest Meshmerize.
+# The same robot as uno-line, on that contest's floor.
+# The contest is Techfest Meshmerize.
 version: 3
 base: uno-line
 cell_mm: 230            # the rules give none, so this is an estimate

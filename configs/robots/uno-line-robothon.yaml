@@ -1,4 +1,5 @@
-# uno-line on the floor of Robothon.
+# The same robot as uno-line, on that contest's floor.
+# The contest is Robothon.
 version: 3
 base: uno-line
 cell_mm: 152            # the least that the rules allow between junctions

@@ -10,7 +10,10 @@ _MAX = 1_000_000
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
-    """A run's score is its time plus what these add. The lowest score counts."""
+    """A run's score is its time plus what these keys add.
+
+    The lowest score counts.
+    """
 
     SHIPPED_IN: ClassVar[str] = "rules"
 
@@ -20,20 +23,28 @@ class Rules:
     max_runs: int | None = None
     """The runs allowed."""
     cell_mm: float | None = None
-    """The contest's cell size, in which a grid robot's race is timed."""
+    """The contest's cell size.
+
+    A grid robot's race is timed in it, unless the mission has a time model.
+    """
     maze_time_divisor: float | None = None
-    """The time in the maze before a run, divided by this, is added to it."""
+    """The time before a run, divided by this, is added."""
     untouched_bonus_s: float = 0
-    """Taken off every run until the mouse is touched."""
+    """Taken off every run before a touch."""
     touched_penalty_s: float = 0
-    """Added to every run once the mouse has been touched."""
+    """Added to every run after a touch."""
     restart_penalty_s: float = 0
-    """Added only to the first run after a touch."""
+    """Added to the first run after a touch."""
     start_stop_s: float = 0
-    """A run begun after a shorter stop in the start cell uses up an attempt, and is not timed."""
+    """A run is timed only after this long a stop at the start.
+
+    One that begins sooner still uses up an attempt.
+    """
     carried_back: bool = False
-    """In `sim`, a robot that stops on the finish is carried to the start with no reset or penalty,
-    and a run goes on if it passes the start."""
+    """In `sim`, a robot is carried back from the finish without a reset.
+
+    It must have stopped there. It pays no penalty, and a run goes on if it passes the start.
+    """
 
     def __post_init__(self) -> None:
         if self.version != 1:

@@ -32,9 +32,9 @@ class Via:
 @dataclass(kw_only=True)
 class I2cKeys(Sensor):
     i2c: I2c | None = None
-    """The `sda` and `scl` pins, if the part has a bus of its own."""
+    """The `sda` and `scl` pins of a second bus."""
     via: Via | None = None
-    """The multiplexer that the part is behind, as in `{part: mux, channel: 2}`."""
+    """The part's multiplexer, as in `{part: mux, channel: 2}`."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -60,8 +60,7 @@ class SpiKeys(Sensor):
     cs: Pin | None = None
     """The chip select pin, which puts the part on SPI."""
     spi: Spi | None = None
-    """The `sck`, `mosi` and `miso` pins. By default, the part is on whichever bus the program
-    uses."""
+    """The `sck`, `mosi` and `miso` pins, by default the program's."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -36,7 +36,7 @@ class RobotDescription:
     world: WorldKeys = field(default_factory=WorldKeys)
     """How the maze is built."""
     cell_mm: float = 180.0
-    """The distance between the centres of two cells."""
+    """The distance between cell centres."""
     wall_mm: float = 12.0
     """The thickness of walls and posts."""
 
@@ -45,52 +45,59 @@ class RobotDescription:
     motors: Motors = field(default_factory=Motors)
     """The wiring of the motors."""
     encoders: Encoders | None = field(default_factory=Encoders)
-    """`none`, or the wiring of the `left` and `right` encoders. Our firmware uses them only as a
-    pair."""
+    """The encoders' wiring, or `none`.
+
+    Our firmware uses them only as a pair.
+    """
     sensors: dict[str, Sensor] = field(default_factory=dict, hash=False)
-    """Any number of parts, under any names. Displays and buttons go here too."""
+    """Any number of parts, under any names.
+
+    Displays, lights and buttons go here too.
+    """
     i2c: I2c | None = None
-    """The `sda` and `scl` pins, if they are not the board's usual ones."""
+    """The `sda` and `scl` pins, if not the board's usual ones."""
 
     outline: tuple[Point, ...] = _OUTLINE
-    """The body's corners, which must make a convex shape."""
+    """The corners of the body, which must be convex."""
     track_mm: float = 77.4
     """The distance between the wheels."""
     counts_per_mm: float = 2.387
-    """An encoder's counts, at four for each cycle of a channel. A disc of 20 slots on a 65 mm wheel
-    gives 80 / 204 = 0.39."""
+    """An encoder's counts, at four for each cycle of a channel. Twenty slots on a 65 mm wheel give
+    80 / 204 = 0.39."""
     tyre_friction: float = 0.8
-    """The most acceleration that the tyres can give, in g."""
+    """The tyres' grip, in g."""
 
     motor_mm_s_v: float = 475.0
-    """The steady speed per volt. A wheel runs at this times `duty * (battery_v - driver_drop_v) -
-    friction_v`, less a little for the sag."""
+    """The steady speed per volt.
+
+    A wheel runs at this times `duty * (battery_v - driver_drop_v) - friction_v`, less a little for
+    the battery's sag.
+    """
     motor_lag_s: float = 0.19
     """The time to reach 63% of the steady speed."""
     spin_mm_s_v: float = 0.0
-    """The wheels' speed per volt when spinning on the spot. 0 means as going forward."""
+    """The same as the `motor_` key, for spinning on the spot. 0 copies that key."""
     spin_lag_s: float = 0.0
-    """The lag when spinning on the spot. 0 means as going forward."""
+    """The same as the `motor_` key, for spinning on the spot. 0 copies that key."""
     friction_v: float = 0.34
     """The volts that keep a wheel just turning."""
     start_v: float = 0.0
-    """The volts that start a wheel from rest, if that takes more."""
+    """The volts that start a wheel, if that takes more."""
     driver_drop_v: float = 0.0
-    """The volts that are lost in the motor driver."""
+    """The volts lost in the motor driver."""
     battery_v: float = 8.0
     """The battery's voltage."""
     battery_sag: float = 0.1
-    """The share of the voltage that is lost with both motors flat out."""
+    """The share of voltage lost with both motors flat out."""
     servo_deg_s: float = 500.0
     """The speed of a servo that turns a sensor."""
 
     wheel_trim: float = 0.0
-    """The `wheel_mismatch` that calibration measured, which the firmware makes up for."""
+    """The mismatch that calibration measured, which the firmware makes up for."""
     motor_trim: float = 0.0
-    """The `motor_mismatch` that calibration measured, which the firmware makes up for."""
+    """The mismatch that calibration measured, which the firmware makes up for."""
     speed_trim: float = 0.0
-    """A share that is added to the speeds per volt, for the sag of a battery that the firmware
-    cannot read."""
+    """A share added to the speeds per volt, for sag that firmware cannot read."""
 
     flaws: Flaws = field(default_factory=Flaws)
     """How the robot and its maze differ from their design."""

@@ -10,21 +10,23 @@ class Flaws:
     """Firmware is told none of the flaws. Those with no unit are shares, so 0.02 is 2%."""
 
     wheel_mismatch: float = 0.02
-    """The left wheel is this much larger than the right."""
+    """The left wheel is this much larger."""
     wheel_error: float = 0.003
-    """Both wheels are this much larger than they should be."""
+    """Both wheels are this much too large."""
     track_error: float = 0.01
-    """The wheels are this much further apart than `track_mm`."""
+    """The wheels are this much too far apart."""
     motor_mismatch: float = 0.05
-    """The left motor is this much stronger than the right."""
+    """The left motor is this much stronger."""
     slip: float = 0.01
-    """The travel that is lost at 2 m/s², and also its scatter over 10 mm."""
+    """The travel lost at 2 m/s², and its scatter over 10 mm."""
     sensor_noise: float = 0.05
-    """The standard deviation of an infrared reading. Other kinds scale with it, and match their
-    datasheets at 0.05."""
+    """An infrared reading's standard deviation. Other kinds scale with this, and match their
+    datasheets at the default."""
     sensor_error: float = 0.03
-    """The most that each sensor's gain is off. Other kinds than infrared match their datasheets at
-    0.03."""
+    """The most that a sensor's gain is off.
+
+    Other kinds than infrared scale with this, and match their datasheets at the default.
+    """
     dark_noise: float = 1.0
     """An infrared sensor's further noise, in counts."""
     ambient_reading: float = 40.0
@@ -32,31 +34,40 @@ class Flaws:
     backlash_mm: float = 0.0
     """The play between a motor and its wheel's rim."""
     battery_fall: float = 0.0
-    """The share of its voltage that the battery loses by driving."""
+    """The battery loses that share over that much driving."""
     battery_fall_s: float = 60.0
-    """The driving time over which the battery loses that share."""
+    """The battery loses that share over that much driving."""
     wall_reflectance: float = 1.0
-    """How much light the walls return, against the usual 1."""
+    """How much light the walls return.
+
+    The usual wall, of which an infrared sensor's `reading` is, returns 1.
+    """
     reflectance_spread: float = 0.0
-    """The most that one wall, post or stretch of tape differs from the rest."""
+    """The most that one wall, post or tape differs."""
     tape_error_mm: float = 0.5
     """How far a line of tape wanders to either side."""
     lost_echoes: float = 0.01
     """The share of ultrasonic pings that get no echo."""
     echo_limit_deg: float = 45.0
-    """A wall that is more aslant than this to a sensor's axis returns no echo."""
+    """A wall more aslant than this returns no echo.
+
+    The angle is to the sensor's axis.
+    """
     gyro_bias_deg_s: float = 2.0
-    """What a gyro reads at rest, one way or the other."""
+    """What a gyro reads at rest.
+
+    It may be of either sign.
+    """
     gyro_drift_deg_s: float = 0.05
     """How far that bias wanders in a minute."""
     gyro_noise_deg_s: float = 0.05
-    """The noise of a gyro's reading."""
+    """A gyro's noise."""
     gyro_error: float = 0.01
     """The most that a gyro's scale is off."""
     start_error_mm: float = 3.0
-    """How far off the centre the robot is put down."""
+    """How badly the robot is put down."""
     start_error_deg: float = 2.0
-    """How far askew the robot is put down."""
+    """How badly the robot is put down."""
 
     def __post_init__(self) -> None:
         check_ranges(self, _RANGES)

@@ -26,9 +26,9 @@ class Limits:
     accel_mm_s2: float = 2000.0
     """The acceleration."""
     turn_deg_s: float = 360.0
-    """The top speed of a turn on the spot."""
+    """The limits of a turn on the spot."""
     turn_deg_s2: float = 3600.0
-    """The acceleration of a turn on the spot."""
+    """The limits of a turn on the spot."""
     roll_on: bool = True
     """If false, the robot comes to rest in every cell."""
     flat_v: float = 6.0

@@ -12,21 +12,26 @@ _RANGES = {"seconds": (0.02, 20), "spin_deg": (-100_000, 100_000), "forward_mm":
 
 @dataclass(frozen=True, kw_only=True)
 class Measurement:
-    """Each entry is one move from rest to rest. The motor figures are fitted to these moves as the
-    file loads, in place of any that it gives."""
+    """Each entry is one move from rest to rest. The motor figures are fitted to these moves.
+
+    That is done as the file loads, and replaces any figures that it gives.
+    """
 
     seconds: float
-    """For how long the motors were driven."""
+    """How long the motors were driven."""
     duty: float | None = None
-    """The duty of both motors, from 0 to 1. In a spin they turn opposite ways."""
+    """Both motors' duty, from 0 to 1.
+
+    In a spin they turn opposite ways.
+    """
     left_duty: float | None = None
     """One motor's duty, in place of `duty`. Backward is negative."""
     right_duty: float | None = None
     """One motor's duty, in place of `duty`. Backward is negative."""
     spin_deg: float | None = None
-    """How far the robot turned."""
+    """How far the robot turned, or else went."""
     forward_mm: float | None = None
-    """How far the robot went, in place of `spin_deg`."""
+    """How far the robot turned, or else went."""
     stop: Literal["brake", "coast"] = "brake"
     """How the move ended. An L298N coasts when its enable pin goes low."""
 

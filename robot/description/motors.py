@@ -40,23 +40,29 @@ def named_pins(part: object, *roles: str) -> dict[str, Pin]:
 @dataclass(frozen=True, kw_only=True)
 class Motor:
     """A motor's keys say which driver it has. An L298N or TB6612 has `pwm`, `forward` and `back`. A
-    DRV8833, or a driver whose enable pin is tied high, has only `forward` and `back`. Other motors
-    have `pwm` and `dir`, or `servo`, or a shield's `port`."""
+    DRV8833, or a driver that is always enabled, has `forward` and `back`. Others have `pwm` and
+    `dir`, `servo`, or `port`."""
 
     SHORT_FOR: ClassVar[str] = "port"
 
     pwm: Pin | None = None
-    """The pin that sets the speed."""
+    """The speed pin."""
     dir: Pin | None = None
-    """The direction pin. High drives backward, as on a UKMARSBOT."""
+    """The direction pin. High drives backward.
+
+    That is as on a UKMARSBOT.
+    """
     forward: Pin | None = None
     """The driver's input for that direction."""
     back: Pin | None = None
     """The driver's input for that direction."""
     servo: Pin | None = None
-    """The pin of a continuous-rotation servo, which is still at 1,500 microseconds."""
+    """The pin of a continuous-rotation servo.
+
+    It is still at 1,500 microseconds.
+    """
     port: Literal["M1", "M2", "M3", "M4"] | None = None
-    """The motor's terminals on the shield. `left: M1` is short for `left: {port: M1}`."""
+    """The terminals on a shield. `left: M1` is short for this."""
     reversed: bool = False
     """Swap the motor's directions."""
 
@@ -87,7 +93,7 @@ class Motors:
     standby: Pin | None = None
     """A pin that must be high, or the driver sleeps."""
     shield: Literal["adafruit-v1"] | None = None
-    """The motor shield, if there is one."""
+    """A motor shield."""
 
     def __post_init__(self) -> None:
         ports = {self.left.port, self.right.port} - {None}
@@ -115,11 +121,14 @@ class Motors:
 @dataclass(frozen=True, kw_only=True)
 class Encoder:
     a: Pin | None = None
-    """The pin of the first channel."""
+    """The channels' pins. Without `b`, the encoder cannot tell forward from back."""
     b: Pin | None = None
-    """The pin of the second channel. Without it, the encoder cannot tell forward from back."""
+    """The channels' pins. Without `b`, the encoder cannot tell forward from back."""
     xor: bool = False
-    """Pin `a` carries A xor B, so that one interrupt sees every edge."""
+    """Pin `a` carries A xor B.
+
+    One interrupt then sees every edge.
+    """
     reversed: bool = False
     """The encoder counts down going forward."""
 

@@ -19,10 +19,12 @@ class Sensor:
 
     TABLE: ClassVar[str] = "parts"
     PINS: ClassVar[dict[str, str]] = {}
-    """The keys that are pins, each with its use: `output`, `pwm`, `open_drain`, `input`, `analog`,
-    or `switch` for either kind of input."""
+    """Each pin key's use: `output`, `pwm`, `open_drain`, `input`, `analog` or `switch`.
+
+    A `switch` may be read as either kind of input.
+    """
     RANGES: ClassVar[Ranges] = {"deg": (-360, 360)}
-    """The least and the most of each number among the keys."""
+    """Each numeric key's least and most."""
 
     senses: ClassVar[Sensed] = "other"
     unit: ClassVar[str] = ""
@@ -30,7 +32,10 @@ class Sensor:
 
     kind: str = ""
     at_mm: Point = (0.0, 0.0)
-    """The part's place from the middle of the axle: x forward, y to the left."""
+    """The part's place on the body.
+
+    It is from the middle of the axle: x forward, y to the left.
+    """
     deg: float = 0.0
     """The part's aim, to the left of straight ahead."""
 

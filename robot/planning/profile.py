@@ -17,28 +17,33 @@ _MIN, _MAX = 0.001, 1_000_000
 
 @dataclass(frozen=True, kw_only=True)
 class Profile:
-    """A time model, which says how fast a robot drives and turns. The defaults are a half-size
-    champion's."""
+    """A time model, which says how fast a robot drives and turns.
+
+    The defaults are a half-size champion's.
+    """
 
     SHIPPED_IN: ClassVar[str] = "profiles"
 
     version: int = 1
     cell_mm: float = 90
-    """The cell's size."""
+    """The cell size."""
     style: Style = "diagonal"
-    """The most advanced motion that the robot can drive."""
+    """The most advanced motion allowed."""
     search_mm_s: float = 330
     """The speed of a search."""
     top_mm_s: float = 1500
-    """The top speed on straights."""
+    """The limits on straights."""
     accel_mm_s2: float = 4200
-    """The acceleration on straights."""
+    """The limits on straights."""
     diagonal_mm_s: float = 1200
-    """The top speed on diagonals."""
+    """The limits on diagonals."""
     diagonal_accel_mm_s2: float = 3600
-    """The acceleration on diagonals."""
+    """The limits on diagonals."""
     turn_mm_s: float = 420
-    """The speed at which straights begin and end, unless the style is `pivot`."""
+    """The speed at which straights begin and end.
+
+    With the style `pivot`, they begin and end at rest.
+    """
     small_90_ms: float = 287
     """The time of that turn."""
     long_90_ms: float = 375

@@ -23,7 +23,7 @@ from tremaux.sim.maze import Maze
 
 
 def load_maze(path: StrPath, **options: Unpack[ReadKeywords]) -> Maze:
-    """The maze in a file of any known format. The options are a config's keys for a maze file.
+    """Read a maze file, with a config's `maze` keys as options.
 
     Raises InputError if the file is missing, damaged, ambiguous or no maze. Gives an InputWarning
     if it reads as blocks what may be thin walls.
@@ -43,7 +43,7 @@ def load_maze(path: StrPath, **options: Unpack[ReadKeywords]) -> Maze:
 
 
 def parse_maze(data: str | bytes, **options: Unpack[ReadKeywords]) -> Maze:
-    """The same as `load_maze`, for text or bytes."""
+    """Like `load_maze`, for text or bytes."""
     from tremaux.sim.formats.detect import read
 
     if not isinstance(data, str | bytes):

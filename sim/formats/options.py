@@ -19,16 +19,18 @@ class ReadOptions:
     format: Family | None = None
     """The family of formats. Naming it also accepts a file that looks cut off."""
     wall: str | None = None
-    """The symbols that are walls, or `black` or `white` in a picture. Other unknown symbols are
-    then floor."""
+    """The symbols that are walls, or `black` or `white` in a picture.
+
+    Any other unknown symbol is then floor.
+    """
     start: Cell | None = None
-    """The start cell, in place of what the file says."""
+    """The start, in place of the file's."""
     goal: Cell | None = None
-    """The goal cell, in place of what the file says."""
+    """The goal, in place of the file's."""
     start_mark: str | None = None
-    """The symbol that marks the start."""
+    """The start's symbol."""
     goal_mark: str | None = None
-    """The symbol that marks each goal."""
+    """Each goal's symbol."""
     collapse: bool = False
     """Read a block drawing as thin walls."""
     unknown: Unknown = "wall"

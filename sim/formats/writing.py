@@ -206,11 +206,13 @@ def save_maze(
     tape: Tape | None = None,
     paper: str | None = None,
 ) -> list[str]:
-    """Write the whole file or none of it, and return a warning for each thing that it loses.
+    """Write a maze, and return warnings of what the format loses.
 
-    `format` is text, maz, num, c, csv, svg, png, mjcf, sdf, sheet or plan. By default the suffix
-    of `path` decides. The last four have cells of `cell_mm`. The last two draw a line maze with
-    that `tape`, and a PDF of one is on `paper`: a4 or letter.
+    The whole file is written, or none of it.
+
+    `format` is text, maz, num, c, csv, svg, png, mjcf, sdf, sheet or plan. By default the suffix of
+    `path` decides. The last four have cells of `cell_mm`. The last two draw a line maze with that
+    `tape`, and a PDF of one is on `paper`: a4 or letter.
     """
     name, is_pdf = choose_format(path, format), Path(path).suffix.lower() == ".pdf"
     if paper and Path(path).suffix.lower() == ".svg":

@@ -63,7 +63,7 @@ def _own_field_docs(kind):
                     ast.AnnAssign(target) | ast.Assign([target]),
                     ast.Expr(ast.Constant(str(doc))),
                 ):
-                    docs[ast.unparse(target).removeprefix("self.")] = " ".join(doc.split())
+                    docs[ast.unparse(target).removeprefix("self.")] = doc
     return docs
 
 
@@ -111,7 +111,7 @@ class Lenient(GenerateJsonSchema):
             if field.init:
                 keys[field.name] = self.generate_inner(schema["fields"][field.name]["schema"])
                 if field.name in docs:
-                    keys[field.name] |= {"description": docs[field.name]}
+                    keys[field.name] |= {"description": " ".join(docs[field.name].split())}
                 if type(field.default) in (bool, int, float, str):
                     keys[field.name] |= {"default": field.default}
         if hasattr(kind, "SHORT_FOR"):

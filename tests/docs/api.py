@@ -45,7 +45,7 @@ MEMBERS = {
     "Robot": "capabilities sense turn move halt close",
     "View": "save",
     "Part": "RANGES PINS unit reading_size start measure wire mistakes drawing remarks sample read "
-    "random name flaws body",
+    "random",
     "Beam": "look",
     "RangeFinder": "blurred",
     "I2cPart": "fetch store reboot POINTER_BYTES",
@@ -65,10 +65,10 @@ GYM = {
 def api():
     yield "# Python API"
     yield (
-        "What this page lists is public, and keeps working in every later release. All else, such "
-        "as `tremaux.robot` and `tremaux.sim`, may change. Import these names from `tremaux`, "
-        f"unless a heading names another module. You are handed {code_list(UNEXPORTED)} objects, "
-        "and never import those classes. A cell is `(x, y)`, from `(0, 0)` in the south-west."
+        "What this page lists is public, and keeps working in every later release. All else may "
+        "change, as may the names of the classes that you are only handed: "
+        f"{code_list(UNEXPORTED)}. `help()` says more of each function. A cell is `(x, y)`, from "
+        "`(0, 0)` in the south-west."
     )
     things = {name: getattr(tremaux, name) for name in tremaux.__all__} | UNEXPORTED
     for title, names in SECTIONS.items():
@@ -80,7 +80,7 @@ def api():
         names = sorted(module.__all__, key=_place)
         yield "\n".join(_entry(name, getattr(module, name)) for name in names)
     yield "## tremaux.gym"
-    yield "Importing this module registers the two environments."
+    yield "Importing this module registers the environments."
     yield bullets(_gym_entries())
 
 
@@ -93,8 +93,9 @@ def _entry(name, thing):
     if thing is str:
         return f"- `{name}`: The type of a key that is a pin."
     if not inspect.isclass(thing):
-        is_fixture = not inspect.isfunction(inspect.unwrap(thing)) or "fixtures" in thing.__module__
-        return f"- `{name if is_fixture else _call(name, thing)}`: {summary(thing.__doc__)}"
+        if "fixtures" in thing.__module__:  # its docstring begins with what a test calls
+            return f"- {summary(thing.__doc__)}"
+        return f"- `{_call(name, thing)}`: {summary(thing.__doc__)}"
     meaning = class_summary(thing)
     if issubclass(thing, enum.Enum):
         first, *_, last = thing
@@ -119,7 +120,7 @@ def _member(kind, name):
     if inspect.isroutine(member) and not hasattr(member, "attrname"):  # a cached property has one
         return f"`{_call(name, member)}`", summary(inspect.getdoc(member))
     getter = getattr(member, "fget", None) or getattr(member, "func", None)
-    return f"`{name}`", docs.get(name) or summary(
+    return f"`{name}`", summary(docs.get(name)) or summary(
         getter.__doc__ if inspect.isfunction(getter) else ""
     )
 

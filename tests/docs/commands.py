@@ -51,7 +51,7 @@ def _command(name, command):
     flags = [f"`{flag}{_default(option)}`" for flag, option in options.items()]
     flags += [f"the {listed(groups)} flags"] if groups else []
     usage = " ".join([name, *map(_argument, arguments)])
-    return f"`{usage}`", f"{summary(command.help)} Takes {', '.join(flags)}."
+    return f"`{usage}`", f"{summary(command.help)} Takes {listed(flags)}."
 
 
 def _default(option):

@@ -3,7 +3,7 @@
 import dataclasses
 import inspect
 
-from tests.docs.markdown import bullets, class_summary, code_list, key_entries, keys, summary
+from tests.docs.markdown import bullets, class_summary, code_list, key_entries, keys
 from tremaux.backends.kinds import KINDS, backend_of
 from tremaux.config import SECTIONS
 from tremaux.config.fill import SHIPPED
@@ -26,8 +26,8 @@ TEXT_COMMANDS = {"sense": Sense, "forward": Forward, "left right back": Turn, "s
 def config():
     yield "# Config keys"
     yield (
-        "A config such as `tremaux.yaml` has the sections below, and may state `version: 1`. "
-        f"Only a simulated robot's maze is required. Paths start from the file's folder. {DEFAULTS}"
+        "Every section of `tremaux.yaml` is optional, but a simulated robot needs a maze. Paths "
+        f"start from the file's folder. {DEFAULTS}"
     )
     sections = {"maze": _maze, "explorer": _explorer, "robot": _robot}
     sections |= {"mission": _mission, "sim": _sim}
@@ -39,37 +39,28 @@ def config():
 
 def _maze():
     yield (
-        "Give `file`, `grid` or `generate`. `maze: maze.txt` is short for `{file: maze.txt}`. A "
-        "`grid` is a drawing, or rows of 0 (floor) and 1 (wall), top row first. These keys say how "
-        "to read a file or grid:"
+        "`file` names a maze file, as `maze: maze.txt` does. Or `grid` holds a drawing, or rows of "
+        "0 (floor) and 1 (wall), top row first. These keys say how to read either:"
     )
     yield keys(ReadOptions)
-    yield "A generated maze has these keys:"
+    yield "A generated maze has these keys instead:"
     yield keys(GeneratedKeys)
 
 
 def _explorer():
     yield (
-        "Name a built-in explorer, your own as `file.py:function` or `module:function`, or an mms "
-        "program as `mms:./solver`. In `{name: stack, order: [east, south, west, north]}`, the "
-        "other keys are keyword arguments. The default is `tremaux`."
+        "Name `file.py:function`, `module:function`, `mms:./solver`, or one of "
+        f"{code_list(BUILT_IN, 'or')}. The default is `tremaux`. To pass keyword arguments, "
+        "write `{name: stack, seed: 3}`. These explorers take some:"
     )
-    yield bullets(
-        (f"`{name}`{_options(explorer)}", summary(inspect.getmodule(explorer).__doc__))
-        for name, explorer in BUILT_IN.items()
-    )
-
-
-def _options(explorer):
-    options = list(inspect.signature(explorer).parameters)[1:]
-    return f" (takes {code_list(options)})" if options else ""
+    options = {name: list(inspect.signature(e).parameters)[1:] for name, e in BUILT_IN.items()}
+    yield bullets((f"`{name}`", f"{code_list(of)}.") for name, of in options.items() if of)
 
 
 def _robot():
     yield (
-        "`kind` is one of those below, or your own subclass of [`Robot`](api.md#robots) as "
-        "`file.py:Class`, whose keyword arguments are the other keys. `robot: physics` is short "
-        "for `{kind: physics}`."
+        "`kind` is one of those below, or a subclass of [`Robot`](api.md#robots) as "
+        "`file.py:Class`, whose arguments are the other keys. `robot: physics` sets just `kind`."
     )
     backends = {name: backend_of(name) for name in KINDS}
     for name, backend in backends.items():
@@ -102,7 +93,7 @@ def _mission():
 
 
 def _sim():
-    yield "These keys are for a program that drives the motors itself, as under `tremaux sim`."
+    yield "These keys are for a program that drives the motors itself."
     yield keys(SimKeys)
     yield "### sim.actions"
     yield class_summary(Action)
@@ -117,32 +108,32 @@ def _shipped_files(kind):
 
 
 def _shipped(kind):
-    return f"`base` starts from a file, {code_list((f.stem for f in _shipped_files(kind)), 'or')}."
+    names = code_list((file.stem for file in _shipped_files(kind)), "or")
+    return f"The key `base` starts from a file, {names}."
 
 
 def description_keys():
     yield "# Keys of a robot description"
     yield (
-        f"A description is a YAML file with `version: {RobotDescription.VERSION}`, which `--model` "
-        "or `robot.model` names. Lengths are from the middle of the axle: x forward, y to the "
-        f"left. {DEFAULTS}"
+        f"A description is a YAML file with `version: {RobotDescription.VERSION}`. Places are from "
+        f"the middle of the axle: x forward, y to the left. {DEFAULTS}"
     )
     yield (
-        "`base` names another description to start from. The sections "
-        f"{code_list(RobotDescription.REPLACED_WHOLE)} replace the base's whole, and the "
-        "others change only the keys that they give. The [`sensors`](parts.md) have their own page."
+        f"`base` names a description to start from. {code_list(RobotDescription.REPLACED_WHOLE)} "
+        "replace the base's sections whole. [Parts](parts.md) has the keys of sensors and of each "
+        "motor."
     )
     yield "## Build"
     yield keys(RobotDescription, without=["world", "motors", "flaws", "limits"])
     yield "## motors"
-    yield "A motor's own keys depend on its [driver](parts.md#motor-drivers)."
     yield keys(Motors)
     yield "## encoders"
     yield "`left` and `right` each have these keys:"
     yield keys(Encoder)
     yield "## world"
     for name, world in WORLDS.items():
-        yield f"`kind: {name}`: {class_summary(world.KEYS)}"
+        default = ", the default" if name == RobotDescription().world.kind else ""
+        yield f"{class_summary(world.KEYS)} Its `kind` is `{name}`{default}."
         yield keys(world.KEYS)
     for name, kind in {"measured": Measurement, "flaws": Flaws, "limits": Limits}.items():
         yield f"## {name}"

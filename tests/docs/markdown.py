@@ -9,7 +9,7 @@ from tests.config.schema import field_docs
 
 
 def summary(doc):
-    """A docstring's first paragraph. The others are for those who read the code."""
+    """A docstring's first paragraph. `help()` and the editor's schema have the rest."""
     return " ".join((doc or "").strip().split("\n\n")[0].split())
 
 
@@ -48,7 +48,7 @@ def yaml_value(value):
         return f"[{', '.join(map(yaml_value, value))}]"
     if isinstance(value, bool):
         return str(value).lower()
-    return f"{value:g}" if isinstance(value, float) else str(value).replace("\n", r"\n")
+    return f"{value:g}" if isinstance(value, float) else str(value).replace("\n", r'"\n"')
 
 
 def choices(hint):
@@ -62,17 +62,18 @@ def key_label(kind, key):
     default, options = key.default, choices(get_type_hints(kind)[key.name])
     if default == "auto":  # its docstring says what that means
         return f"`{key.name}`"
-    notes = ["required"] if default is key.default_factory is dataclasses.MISSING else []
+    values = [option for option in options if option != default]
     if isinstance(default, str | float | int | tuple) and default != ():
-        notes.append(f"**{yaml_value(default)}**")
-    notes += [option for option in options if option != default]
-    return f"`{key.name}` ({', '.join(notes)})" if notes else f"`{key.name}`"
+        values.insert(0, f"**{yaml_value(default)}**")
+    required = "required" if default is key.default_factory is dataclasses.MISSING else ""
+    note = ": ".join(filter(None, [required, ", ".join(values)]))
+    return f"`{key.name}` ({note})" if note else f"`{key.name}`"
 
 
 def key_entries(kind, without=()):
     docs = field_docs(kind)
     return [
-        (key_label(kind, key), docs.get(key.name, ""))
+        (key_label(kind, key), summary(docs.get(key.name)))
         for key in dataclasses.fields(kind)
         if key.init and key.name not in ("kind", "version", *without)
     ]
@@ -88,7 +89,7 @@ def wrap(block):
     for line in block.split("\n"):
         item = line.lstrip().startswith("- ")
         hanging = " " * (line.index("- ") + 2) if item else ""
-        # Short code stays whole, to be searched for. A minus would begin a list.
+        # Short code stays whole, to be searched for.
         glued = re.sub(r"`[^`]*`|\[.*?\]", _glue, line)
         lines += textwrap.wrap(
             glued, 100, subsequent_indent=hanging, break_on_hyphens=False, break_long_words=False

@@ -17,17 +17,17 @@ SHARED = Part, I2cPart, SpiPart, RangeFinder, Gyro
 def parts():
     yield "# Parts"
     yield (
-        "Each entry under a [description](description-keys.md)'s `sensors` has a `kind` from this "
-        "page. A pin is written as `6`, `D6`, `A0`, `GP2`, `GPIO21` or `PA0`. The figures are from "
-        "datasheets, except the least ranges and those of the `switch`, which are our estimates. "
-        "Interrupt pins, and buses that a sketch works with `digitalWrite`, are not modelled."
+        "These are the `kind`s for a [description](description-keys.md)'s `sensors`. Write a pin as"
+        " `6`, `D6`, `A0`, `GP2`, `GPIO21` or `PA0`. Figures are from datasheets, but the least "
+        "ranges and the `switch`'s are our estimates. Interrupt pins and bit-banged buses are not "
+        "modelled."
     )
     yield "## Shared keys"
     yield keys(Part)
     yield "A part on I2C or SPI has that bus's keys:"
     yield bullets(
         [
-            ("`address`", field_docs(I2cPart)["address"]),
+            ("`address`", summary(field_docs(I2cPart)["address"])),
             *key_entries(I2cPart, _names(Part)),
             *key_entries(SpiPart, _names(Part)),
         ]
@@ -36,8 +36,8 @@ def parts():
     for title, base in GROUPS.items():
         group = {kind: left.pop(kind) for kind in list(left) if issubclass(left[kind], base)}
         yield f"## {title}"
-        yield from _group_keys(base)
         yield "\n".join(_entries(group))
+        yield from _group_keys(base)
     yield "## Motor drivers"
     yield class_summary(Motor)
     yield keys(Motor)
@@ -49,28 +49,32 @@ def _names(kind):
 
 def _group_keys(base):
     if base is Beam:  # each kind has its own defaults
-        yield "These keys change a sensor's figures. An `infrared` has only the first three."
+        yield "Wall sensors share these keys, but an `infrared` has only the first three:"
         own, docs = _names(RangeFinder)[len(_names(Part)) :], field_docs(RangeFinder)
-        yield bullets((f"`{name}`", docs.get(name, "")) for name in own)
-    elif base is not Part:
-        yield class_summary(base)
+        yield bullets((f"`{name}`", summary(docs.get(name))) for name in own)
+    elif base is Gyro:
+        yield f"{class_summary(base)} Gyros share this key:"
         yield keys(base, _names(Part))
 
 
 def _entries(group):
-    kinds = {}
+    kinds, owners = {}, {}
     for kind, part in group.items():
-        kinds.setdefault((_meaning(part), _own_keys(part)), []).append(kind)
+        own = key_entries(part, [*_shared_names(part), *_bare_pins(part)])
+        like = next((owners[entry] for entry in own if entry in owners), None)
+        meaning = _meaning(part) + (f" It has the keys of `{like}` too." if like else "")
+        new = [entry for entry in own if entry not in owners]
+        kinds.setdefault((meaning, bullets(new, "  ")), []).append(kind)
+        owners |= dict.fromkeys(new, kind)
     for (meaning, own_keys), names in kinds.items():
         yield f"- {code(names)}: {meaning}\n{own_keys}".rstrip()
 
 
 def _meaning(part):
-    """A file that is named after a part says in its own docstring what the part is."""
+    """A part with no docstring has its file's, or else that of the part that it varies."""
     is_namesake = part.__module__.endswith(f".{part.kind}")
-    described = next(text for text in map(class_summary, part.__mro__) if text)
-    if is_namesake:
-        described = f"{summary(inspect.getmodule(part).__doc__)} {class_summary(part)}".strip()
+    of_file = summary(inspect.getmodule(part).__doc__) if is_namesake else ""
+    described = class_summary(part) or of_file or class_summary(part.__base__)
     return " ".join([described, *_figures(part)])
 
 
@@ -98,7 +102,3 @@ def _bare_pins(part):
     explained = _shared_names(part) | field_docs(part).keys()
     pins = (key.name for key in dataclasses.fields(part) if key.type == Pin | None)
     return [name for name in pins if name not in explained]
-
-
-def _own_keys(part):
-    return bullets(key_entries(part, [*_shared_names(part), *_bare_pins(part)]), "  ")

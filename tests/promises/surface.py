@@ -50,7 +50,7 @@ MODULES = [
 ]
 if find_spec("gymnasium"):
     MODULES.append("tremaux.gym")
-_DOCS = Path(__file__).parents[2] / "docs"
+_DOCS = Path(__file__).parents[2] / "docs" / "reference"
 # Users are handed these, and never build them.
 _HANDED_OUT = {"Config", "Costs", "Map", "Maze", "Mouse", "Result", "View", "CheckFailed"}
 _HANDED_OUT |= {"PinHistory", "Wiring"}
@@ -65,10 +65,9 @@ def _parameters(function):
 def _members(name, kind):
     """Of a class, what the manual names is public."""
     manual = "".join(
-        (_DOCS / page).read_text("utf-8")
-        for page in ("api.md", "explorers.md", "parts.md", "viewer.md")
+        (_DOCS / page).read_text("utf-8") for page in ("api.md", "config.md", "parts.md")
     )
-    documented = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", manual))))
+    documented = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`]+)`", manual))))
     defined = (vars(RegisterPart) if RegisterPart in kind.__bases__ else {}) | vars(kind)
     own = {*defined, *getattr(kind, "__dataclass_fields__", ())}
     for member in sorted(own & documented - {"brief"}):

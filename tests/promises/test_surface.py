@@ -18,7 +18,7 @@ def test_the_public_surface_is_the_pinned_one():
 
 @pytest.mark.parametrize("module", MODULES)
 def test_the_api_page_has_every_public_name(module):
-    page = (HERE.parents[1] / "docs" / "api.md").read_text("utf-8")
+    page = (HERE.parents[1] / "docs" / "reference" / "api.md").read_text("utf-8")
     assert [
         name for name in importlib.import_module(module).__all__ if f"`{name}" not in page
     ] == []

@@ -25,11 +25,11 @@ class PhysicsBackend(Simulator):
     """Our firmware drives a simulated body."""
 
     model: RobotDescription = UKMARSBOT
-    """The robot's description: a name, a file or its keys. The default is `ukmarsbot`."""
+    """The robot's description, by default `ukmarsbot`: a name, a file or its keys."""
     seed: int = 0
     """The seed of the noise and the start error."""
     firmware: Annotated[Firmware, _read_firmware] | None = None
-    """By default, the firmware that the description calls for."""
+    """What drives the robot. The default suits the description."""
 
     def __post_init__(self) -> None:
         if self.seed < 0:
@@ -48,7 +48,7 @@ class SerialBackend(Backend):
     port: str
     """A device or any pyserial URL."""
     baud: int = DEFAULT_BAUD
-    """The port's baud rate."""
+    """The baud rate."""
     connect_timeout_s: float = CONNECT_S
     """The wait for the board to boot."""
     reply_timeout_s: float = SILENCE_S
@@ -56,7 +56,10 @@ class SerialBackend(Backend):
     move_timeout_s: float = MOVE_S
     """The wait for each cell of a move."""
     model: RobotDescription | None = None
-    """The robot's description, which supplies its time model and any tape that is drawn."""
+    """The robot's description, which supplies its time model.
+
+    It also supplies any tape that is drawn.
+    """
 
     is_real = True
 

@@ -33,7 +33,7 @@ class GridBackend(Simulator):
 
 @dataclass(frozen=True)
 class ReplayBackend(Backend):
-    """This robot answers as the one in a recorded run did."""
+    """A robot answers as in a recorded run."""
 
     log: Path
     """That run's log."""

@@ -10,7 +10,10 @@ from tremaux.robot.interface import Robot
 
 @dataclass(frozen=True)
 class TextBackend(Dialect, SerialBackend):
-    """A real robot runs its own firmware, and takes commands such as `F` and `L`."""
+    """A real robot runs its own firmware.
+
+    It takes commands such as `F` and `L`.
+    """
 
     baud: int = TEXT_BAUD
 

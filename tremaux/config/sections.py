@@ -35,11 +35,11 @@ _count = partial(Node.integer, least=0)
 @dataclass(frozen=True)
 class GeneratedKeys:
     generate: Literal[tuple(KINDS)]  # type: ignore[valid-type]
-    """The kind of maze to make."""
+    """The kind of maze."""
     size: Annotated[Cell | int, Node.size] = (16, 16)
-    """The cells a side, or the width and height."""
+    """The width and height in cells."""
     seed: Annotated[int, _count] = 0
-    """The same seed gives the same maze."""
+    """The random seed."""
 
 
 def read_maze(node: Node) -> tuple[Maze, dict[str, Any]]:
@@ -167,12 +167,13 @@ class MissionKeys(Mission):
     """Mission's fields as a file gives them, where Python may give them in more ways."""
 
     size: Annotated[Cell | int | None, _size] = "auto"  # type: ignore[assignment]
-    """The width and height, as `16`, `16x8` or `[16, 8]`. `unknown` keeps the size from the
-    explorer."""
+    """`16`, `16x8` or `[16, 8]`. `unknown` keeps the size from the explorer."""
     heading: Heading | None = None
     goal: Annotated[tuple[Cell, ...] | Cell | GoalName, _goal] = "auto"
     """A cell, a list of cells, `centre`, `marker` (the robot senses it) or `none` (explore
-    everything). With no maze, the default is the centre if `size` is given, else the marker if the
-    robot can sense one, else none."""
+    everything). With no maze, the default is the centre if `size` is given, else any marker.
+
+    If the robot cannot sense a marker either, it is none.
+    """
     max_moves: Annotated[int | None, _count] = None
     profile: Profile | None = None

@@ -51,26 +51,27 @@ def _constants(node: Node) -> dict[str, Value]:
 @dataclass(frozen=True, kw_only=True)
 class SimKeys:
     program: Annotated[str | None, _program] = None
-    """`file.py:function`, a sketch or its folder, an AVR `.elf` or `.hex`, or a MicroPython
-    folder."""
+    """`file.py:function`, a sketch, an AVR `.elf` or `.hex`, or a MicroPython folder."""
     seconds: float | None = None
-    """The simulated time allowed. By default a run ends after 600 s, or once the robot has gone
-    nowhere for 30 s."""
+    """The simulated time allowed. By default a run ends after 600 s, or after 30 s of going
+    nowhere."""
     patience_s: float | None = None
     """Give up when the robot has driven no passage in a new direction for this long."""
     rules: Rules | None = None
-    """The rules of a whole contest: a name, a file or their keys. Without rules, the run ends at
-    the goal."""
+    """The rules of a whole contest. Without them, the run ends at the goal."""
     emulator: Emulator = "native"
     """How a sketch runs."""
     libraries: Annotated[tuple[Path, ...] | Path, _folders] = ()
     """Folders that hold a sketch's libraries."""
     constants: Annotated[dict[str, Value], _constants] = field(default_factory=dict)
-    """New values for the program's constants, by name. Its files are not changed."""
+    """New values for the program's constants, by name.
+
+    Its files are not changed.
+    """
     trace: Annotated[tuple[str, ...] | str, _names] = ()
     """The program's globals to plot, such as `pid.error` or `speed[0]`."""
     actions: tuple[Action, ...] = ()
-    """A list of what an operator does, and when."""
+    """A list of what an operator does."""
 
     def __post_init__(self) -> None:
         for key, limit_s in ("seconds", self.seconds), ("patience_s", self.patience_s):

@@ -23,7 +23,10 @@ gymnasium.register("tremaux/Drive-v0", entry_point="tremaux.gym.drive:DriveEnv")
 
 
 def make_sb3_vec(num_envs: int, **arguments: Any) -> Any:
-    """The vector environment as a Stable-Baselines3 `VecEnv`, with the arguments of `Maze-v0`."""
+    """`Maze-v0` as a Stable-Baselines3 `VecEnv`.
+
+    It takes that environment's arguments.
+    """
     from stable_baselines3.common.vec_env import VecMonitor
 
     from tremaux.gym.sb3 import MazeVecEnv

@@ -76,8 +76,10 @@ class Layout:
 
 
 class DriveEnv(gymnasium.Env[Vector, Vector]):
-    """A described robot on the physics. An action holds for `ticks` of 10 ms, and an episode is
-    truncated after `seconds`."""
+    """A described robot on the physics. An action holds for `ticks` of 10 ms.
+
+    An episode is truncated after `seconds`.
+    """
 
     metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 25}  # noqa: RUF012
 
@@ -153,7 +155,10 @@ class DriveEnv(gymnasium.Env[Vector, Vector]):
 
 
 def as_controller(policy: Callable[[Vector], ArrayLike], ticks: int = 1) -> Control:
-    """A policy of `Drive-v0` as a controller for `tremaux.simulate`. `ticks` is as in training."""
+    """A policy of `Drive-v0` as a controller.
+
+    `ticks` is as in training.
+    """
     check_count("ticks", ticks)
 
     def control(robot: Senses) -> Iterator[tuple[float, float]]:

@@ -28,10 +28,12 @@ _MASKS = {
 
 
 class MazeEnv(gymnasium.Env[Observation, Any]):
-    """A grid robot. `maze` is a kind of generated maze, a function from a seed to a `Maze`, or a
-    `Maze`, file, folder or glob, or a list of those. A kind or function makes one maze for each of
-    `seeds`, by default `range(1000)`, and a kind's `size` is 16 by default. `render_mode` is
-    `ansi`, `rgb_array` or `human`."""
+    """A grid robot. `maze` is a generated kind, a function of a seed, or mazes, files or folders.
+    `seeds` defaults to `range(1000)`.
+
+    A kind or function makes one maze for each seed, and a kind's `size` is 16 by default.
+    `max_moves` is the steps before truncation. `render_mode` is `ansi`, `rgb_array` or `human`.
+    """
 
     metadata = {"render_modes": list(FRAMES), "render_fps": 8}  # noqa: RUF012
 

@@ -22,11 +22,11 @@ class Model(Protocol):
 
 
 def as_explorer(policy: Policy | Model) -> Explorer:
-    """An explorer that shows `policy` what `tremaux/Maze-v0` would, and never drives at a wall.
+    """A policy of `Maze-v0` as an explorer, which never drives at a wall.
 
     If the policy returns four scores, the open side with the highest is taken. If it returns an
-    action and that side is a wall, the open side with the fewest marks is taken instead.
-    A Stable-Baselines3 model is asked for its likeliest action, so that its runs replay.
+    action and that side is a wall, the open side with the fewest marks is taken instead. A
+    Stable-Baselines3 model is asked for its likeliest action, so that its runs replay.
     """
     if hasattr(policy, "predict") and "deterministic" in signature(policy.predict).parameters:
         masked = "action_masks" in signature(policy.predict).parameters

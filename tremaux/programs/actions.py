@@ -27,8 +27,7 @@ class Action:
     at_s: float = 0.0
     """When the action begins."""
     press: str | None = None
-    """The button to press. Unless an action presses one, the first button is held from 1.0 to 1.5
-    s."""
+    """The button to press. With no `press`, the first button is held from 1.0 to 1.5 s."""
     set: str | None = None
     """The switch to set."""
     to: int = 1
@@ -40,11 +39,17 @@ class Action:
     for_s: float = 0.5
     """How long a press, a hand or the swinging lasts."""
     send: str | None = None
-    """A line of serial input. A line feed is added unless it has a line ending."""
+    """A line of serial input.
+
+    A line feed is added unless it has a line ending.
+    """
     place: Literal["back_wall", "start"] | None = None
-    """Slide the robot back against the wall behind it, or put it on the start again."""
+    """Slide the robot against the wall behind it, or put it on the start."""
     swing: float | None = None
-    """Turn the robot by hand this many degrees to each side and back, about once a second."""
+    """The degrees to swing the robot by hand to each side.
+
+    It swings to and fro about once a second.
+    """
 
     def __post_init__(self) -> None:
         if sum(getattr(self, verb) is not None for verb in _VERBS) != 1:

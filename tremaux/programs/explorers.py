@@ -20,7 +20,10 @@ THINK_LIMIT_S = 10
 
 
 def load_explorer(name: str, /, **options: Any) -> Explorer:
-    """The explorer called `name`, with `options` as its keyword arguments."""
+    """An explorer, named as in a config.
+
+    `options` are its keyword arguments.
+    """
     if name.startswith(MMS_PREFIX):
         return _mms_program(name.removeprefix(MMS_PREFIX), options)
     function = BUILT_IN.get(name) or BUILT_IN.get(built_in_name(name)) or _import_explorer(name)

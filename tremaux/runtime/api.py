@@ -37,12 +37,13 @@ def run(
     log: StrPath | None = None,
     watchers: Iterable[Watcher] = (),
 ) -> Result:
-    """Let an explorer, or one given by name, drive a robot, and return a `Result`. A `Maze` stands
-    for a grid robot in it. `maze` is a real robot's layout, which the explorer never sees. `log` is
-    a new file to write. Each watcher is called with each event, whose class and fields are named as
-    in the log. A failing explorer or robot is an outcome, not an exception.
+    """Let an explorer drive a robot, and return a `Result`. A `Maze` stands for a grid robot in it,
+    and `maze` is a real robot's layout. Each watcher is called with each event. A failing explorer
+    or robot is an outcome, not an exception.
 
-    Ctrl-C brakes the robot, ends the log, and is raised again.
+    The explorer may be given by name, and never sees `maze`. `log` is a new file to write. An
+    event's class and fields are named as in the log. Ctrl-C brakes the robot, ends the log, and is
+    raised again.
     """
     return call(job_of(explorer, robot, mission, maze), log, watchers)
 
@@ -58,8 +59,11 @@ def race(
     log: StrPath | None = None,
     watchers: Iterable[Watcher] = (),
 ) -> Result:
-    """The same as `run`, for a whole contest. The result also has the keys of `tremaux race
-    --json`. `rules` is a name, a file or a dict, and `seed` seeds `random` and `numpy.random`."""
+    """Run a whole contest. The result also has the keys of `race --json`.
+
+    `rules` is a name, a file or a dict, and `seed` seeds `random` and `numpy.random`. Otherwise it
+    is like `run`.
+    """
     if not isinstance(seed, int):
         raise InputError(f"the seed must be a whole number, not {seed!r}.")
     job = job_of(explorer, robot, mission, maze)
@@ -83,8 +87,7 @@ def simulate(
     log: StrPath | None = None,
     watchers: Iterable[Watcher] = (),
 ) -> Result:
-    """Run a program that drives the motors itself. The keywords are a config's `sim` keys, and the
-    result has the keys of `tremaux sim --json`.
+    """Run a program that drives the motors itself. The result has the keys of `sim --json`.
 
     `model` is a robot description's name, file or keys. A program that fails is an outcome, not an
     exception.
@@ -113,12 +116,12 @@ def simulate(
 
 @dataclass(frozen=True)
 class Config:
-    """A config file, checked and ready to run."""
+    """A checked config."""
 
     _job: Job
 
     def run(self, *, log: StrPath | None = None, watchers: Iterable[Watcher] = ()) -> Result:
-        """Do what `tremaux run` does with it."""
+        """Do what `tremaux run` would."""
         return call(self._job, log, watchers)
 
     def __repr__(self) -> str:
@@ -126,7 +129,10 @@ class Config:
 
 
 def load_config(path: StrPath) -> Config:
-    """Read and check a config file, or one that ships, and return a `Config`."""
+    """Check a config, and return a `Config`.
+
+    It is a file, or one that ships.
+    """
     from tremaux.config import configure
 
     return Config(job_for(configure(os.fspath(path))))
@@ -178,8 +184,10 @@ def connect(
     reply_timeout_s: float = SILENCE_S,
     move_timeout_s: float = MOVE_S,
 ) -> Robot:
-    """The robot on a serial device or pyserial URL. While it is open, SIGTERM acts as Ctrl-C. Any
-    thread may call its `halt()`, which also fails the command in flight or else the next one.
+    """The robot on a serial device or pyserial URL. Any thread may call its `halt()`.
+
+    That also fails the command in flight, or else the next one. While the robot is open, SIGTERM
+    acts as Ctrl-C.
 
     The timeouts bound the wait for a board to boot, for any answer, and for each cell of a move.
     """
@@ -191,7 +199,10 @@ def connect(
 def simulate_physics(
     maze: Maze, model: StrPath | Mapping[str, object] = "ukmarsbot", seed: int = 0
 ) -> Robot:
-    """The shipped firmware on the physics model. `model` is a description's name, file or keys."""
+    """Our firmware on the physics model.
+
+    `model` is a description's name, file or keys.
+    """
     from tremaux.backends.described import PhysicsBackend
     from tremaux.config.fill import fill
     from tremaux.config.node import Node, Source
@@ -202,6 +213,9 @@ def simulate_physics(
 
 
 def replay(log: StrPath) -> Robot:
-    """A robot that answers as the one in the log did, and faults at the first move that differs."""
+    """A robot that answers as in a log.
+
+    It faults at the first move that differs.
+    """
     stored = read_log(log)
     return ReplayRobot(stored.events, stored.maze)

@@ -33,7 +33,10 @@ _REPLAY_THINK_LIMIT_S = 60.0
 
 
 class CheckFailed(AssertionError):
-    """What a check raises. `result` is the failed run, and `maze` its maze, if that is known."""
+    """What a check raises, with the failed `result` and its `maze`.
+
+    The maze is None if it is not known.
+    """
 
     maze: Maze | None
     result: Result
@@ -52,10 +55,12 @@ def check_explorer(
     think_limit_s: float | None = _THINK_LIMIT_S,
 ) -> None:
     """Check that an explorer reaches the goal where there is a route, and stops where there is
-    none. It runs on `mazes`, or else on awkward mazes and `count` generated ones. `loops=False` and
-    `unsolvable=False` leave out such mazes. `also(maze, result)` is a further check, which fails by
-    an assertion or by returning False. `seed` picks the mazes and seeds `random` and
-    `numpy.random`. `think_limit_s` is the CPU time for one move, or None.
+    none. The default mazes are awkward ones and `count` generated ones. `also(maze, result)` is a
+    further check.
+
+    That check fails by an assertion or by returning False. `loops=False` leaves out mazes with
+    loops, and `unsolvable=False` those with no route. `seed` picks the mazes, and seeds `random`
+    and `numpy.random` for each run. `think_limit_s` is the CPU time allowed for one move, or None.
 
     Raises CheckFailed, with the smallest maze found that fails in the same way.
     """
@@ -86,7 +91,7 @@ def check_explorer(
 
 
 def check_replay(explorer: Explorer | str, log: str | os.PathLike[str]) -> Result:
-    """Check that an explorer, given the readings in a log, still makes the moves in that log.
+    """Check that an explorer still makes a log's moves, given its readings.
 
     A run that ended in a robot fault or was cut short is checked as far as it went.
     """

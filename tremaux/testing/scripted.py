@@ -8,11 +8,10 @@ from tremaux.robot.interface import Capabilities, Motion, Report, Robot
 
 
 class ScriptedRobot(Robot):
-    """A robot whose first answer is what it reads at the start, and whose later ones each answer a
-    move. An answer is the walls left, ahead, right and back, such as `"1011"`; `"1011 goal"`;
-    `"blocked"`; or an exception to raise. Running out of answers is a fault.
+    """A robot with one answer for the start and one for each move: `"1011"` for the walls left,
+    ahead, right and back, `"1011 goal"`, `"blocked"`, or an exception.
 
-    Sensing again or turning in place uses up no answer.
+    Running out of answers is a fault. Sensing again or turning in place uses up no answer.
     """
 
     capabilities = Capabilities("scripted", marker=True, styles=("pivot", "curve", "diagonal"))

@@ -24,7 +24,10 @@ _STILL_PX = 420
 
 
 class View:
-    """A replay, made by `watch` or `show`. As a notebook cell's value, it appears inline."""
+    """A replay, which a notebook shows inline.
+
+    `watch` and `show` make one.
+    """
 
     def __init__(self, timelines: Sequence[Timeline], result: Result | None = None) -> None:
         self._timelines = timelines
@@ -36,7 +39,10 @@ class View:
     def save(
         self, path: str | os.PathLike[str], *, move: int | None = None, dark: bool = False
     ) -> None:
-        """Write a .html, .svg, .png or .gif file, as at `move` or else at the end."""
+        """Write a .html, .svg, .png or .gif file.
+
+        It shows the run at `move`, or else at the end.
+        """
         export(self._timelines, Path(path), move, dark)
 
     def _repr_html_(self) -> str:
@@ -69,7 +75,7 @@ def watch(
     *,
     maze: Maze | None = None,
 ) -> View:
-    """Do what `tremaux.run` does, and return the replay."""
+    """Do what `run` does, and return a `View`."""
     recording = Recording()
     result = call(job_of(explorer, robot, mission, maze), outputs=[recording])
     return View([Timeline.of(recording.log)], result)
@@ -78,7 +84,10 @@ def watch(
 def show(
     run: View | str | os.PathLike[str], other: View | str | os.PathLike[str] | None = None
 ) -> View:
-    """The replay of a log file, or two runs side by side. Either may be a View from `watch`."""
+    """The `View` of a log, or of two side by side.
+
+    Either may be a View from `watch`.
+    """
     timelines: list[Timeline] = []
     for source in [run] if other is None else [run, other]:
         if isinstance(source, View):

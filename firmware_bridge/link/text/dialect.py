@@ -74,14 +74,20 @@ class Sense:
     send: Annotated[str, _literal]
     """The command's text."""
     reply: Annotated[str, _reply]
-    """The answer, with the field `{ahead}` and any of `{left}`, `{right}`, `{back}`, `{goal}` and
-    the ignored `{_}`. 1 is a wall or a goal marker, and 0 is none."""
+    """The answer, with `{ahead}` and any of `{left}`, `{right}`, `{back}`, `{goal}` and the ignored
+    `{_}`. By default, 1 is a wall."""
     wall_below: float | None = None
-    """The readings are distances, and one below this is a wall."""
+    """A distance below this is a wall."""
     wall_above: float | None = None
-    """The readings grow as a wall nears, and one above this is a wall."""
+    """A reading above this is a wall.
+
+    That suits readings that grow as a wall nears, such as infrared ones.
+    """
     no_echo: float | None = None
-    """The distance that means that nothing is in range, often 0."""
+    """The distance that means nothing is in range.
+
+    It is often 0.
+    """
 
     def __post_init__(self) -> None:
         if None not in (self.wall_below, self.wall_above):
@@ -108,10 +114,12 @@ class Forward:
     send: Annotated[str, _literal]
     """The command's text."""
     reply: Annotated[str, _reply]
-    """What the robot prints once it is at rest. If this has the fields of `sense`, no `sense`
-    follows the move."""
+    """What the robot prints once at rest.
+
+    If this has the fields of `sense`, no `sense` follows the move.
+    """
     blocked: str | None = None
-    """What the robot prints if it refuses to drive at a wall."""
+    """What the robot prints if a wall stops the move."""
 
 
 @dataclass(frozen=True)
@@ -119,10 +127,12 @@ class Turn:
     send: Annotated[str, _literal]
     """The command's text."""
     reply: Annotated[str, _reply]
-    """What the robot prints once it is at rest. If this has the fields of `sense`, no `sense`
-    follows the move."""
+    """What the robot prints once at rest.
+
+    If this has the fields of `sense`, no `sense` follows the move.
+    """
     moves: bool = False
-    """The command also drives one cell after turning."""
+    """The command also drives one cell."""
 
 
 @dataclass(frozen=True)
@@ -141,18 +151,20 @@ class Dialect:
     line_end: Annotated[str, _literal] = "\n"
     """What follows each command. It may be empty."""
     sense: Sense
-    """The command that asks for the walls. It must move nothing, since it is repeated until the
-    board has booted."""
+    """The command that asks for the walls, and moves nothing.
+
+    It is repeated until the board has booted.
+    """
     forward: Forward
     """The command that drives one cell."""
     left: Turn
-    """The command that turns in place to that side."""
+    """The commands that turn in place."""
     right: Turn
-    """The command that turns in place to that side."""
+    """The commands that turn in place."""
     back: Turn | None = None
     """The command that turns round. Without it, the robot turns twice."""
     stop: Stop | None = None
-    """The command that is sent on Ctrl-C, after a fault, and at the end."""
+    """The command for Ctrl-C, a fault and the run's end."""
 
     def __post_init__(self) -> None:
         if any(map(str.isalnum, self.line_end)):

@@ -20,8 +20,11 @@ _MAX_AGE_S = 0.004  # a step of the physics
 
 @dataclass(kw_only=True)
 class As5600(I2cPart):
-    """The angle starts anywhere, wraps at each turn, and is up to 1° off. The address is fixed, so
-    a pair needs two buses, a multiplexer or their analogue outputs."""
+    """A magnetic sensor of a wheel's angle, up to 1° off.
+
+    The angle starts anywhere and wraps at each turn. The address is fixed, so a pair needs two
+    buses, a multiplexer or their analogue outputs.
+    """
 
     unit = "deg"
     ADDRESSES = (0x36,)
@@ -31,11 +34,14 @@ class As5600(I2cPart):
     kind: str = "as5600"
     address: int = 0x36
     wheel: Literal["left", "right"] | None = None
-    """By default, the right if `at_mm` or the part's name says so."""
+    """By default, `at_mm` or the part's name decides.
+
+    It is the left unless they say the right.
+    """
     wheel_mm: float = 32.0
     """The wheel's diameter."""
     gear_ratio: float = 1.0
-    """The magnet's turns for each of the wheel's."""
+    """The magnet's turns per wheel turn."""
     reversed: bool = False
     """The angle falls going forward."""
     pin: Pin | None = None

@@ -9,6 +9,8 @@ from tremaux.sim.physics.parts.wiring import Wiring
 
 @dataclass(kw_only=True)
 class Battery(Part):
+    """A voltage divider on the battery."""
+
     PINS = {"pin": "analog"}
     RANGES = {"full_scale_v": (1, 60)}
     senses, unit = "battery", "V"
@@ -16,7 +18,7 @@ class Battery(Part):
     kind: str = "battery"
     pin: Pin | None = None
     full_scale_v: float = 10.0
-    """The battery's voltage when its pin reads full scale."""
+    """The voltage that reads as full scale."""
 
     def measure(self, age_s: float) -> float:
         return self.body.loaded_battery_v()

@@ -20,7 +20,8 @@ _RATE_HZ, _BOOT_S, _NORTH_ERROR_DEG, _M_S2 = 100, 0.65, 2.5, 9.81
 
 @dataclass(kw_only=True)
 class Bno055(Imu):
-    """The heading comes every 10 ms, and either drifts or is up to 2.5° off north.
+    """The chip works out a heading every 10 ms, which drifts or is up to 2.5° off north. Its
+    calibration is not modelled.
 
     It measures nothing in the mode that it boots in, and takes settings in no other.
 

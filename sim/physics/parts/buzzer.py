@@ -13,13 +13,18 @@ _SAME_PITCH = 0.03  # interrupts make the edges jitter
 
 @dataclass(kw_only=True)
 class Buzzer(Indicator):
+    """A buzzer."""
+
     PINS = {"pin": "output"}
     show_every_s = 0.02
 
     kind: str = "buzzer"
     pin: Pin | None = None
     passive: bool = False
-    """The buzzer has no oscillator, so a steady high level leaves it silent."""
+    """A steady high level makes no sound.
+
+    Such a buzzer has no oscillator of its own.
+    """
 
     def start(self) -> None:
         self._level = self._tone_hz = self._toggled_hz = 0.0

@@ -16,11 +16,12 @@ class _Control(Part):
 
     pin: Pin | None = None
     active: Literal["low", "high"] = "low"
-    """The pin's level when the contact is closed."""
+    """The pin's level when closed."""
     resistor: bool | None = None
-    """Whether a resistor holds the open pin. If not, the pin reads at random unless the program
-    turns on the chip's pull. One is assumed only for `active: high` on an Uno, Nano or Mega, and on
-    a Nano's A6 and A7."""
+    """Whether a resistor holds the open pin, which otherwise floats unless the program pulls it.
+
+    One is assumed only for `active: high` on an Uno, Nano or Mega, and on a Nano's A6 and A7.
+    """
 
     def needs_pull(self, pinout: Pinout) -> bool:
         """With `resistor` left out, it has one only where no program could do without."""
@@ -48,13 +49,13 @@ class _Control(Part):
 
 @dataclass(kw_only=True)
 class Dip(_Control):
-    """A switch, or a bank of them, that stays as it is set."""
+    """A switch that stays as it is set."""
 
     senses = "setting"
 
     kind: str = "dip"
     levels: tuple[int, ...] = ()
-    """What each setting of a bank of switches on one analogue pin reads, out of 1023."""
+    """The counts, out of 1023, for each setting of a bank on one analogue pin."""
 
     def __post_init__(self) -> None:
         super().__post_init__()

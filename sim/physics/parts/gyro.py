@@ -11,8 +11,7 @@ _MIN_WINDOW_S, _MAX_WINDOW_S = 0.002, 0.02
 
 @dataclass(kw_only=True)
 class Gyro(Part):
-    """A gyro measures the rate of turn, with the bias, drift, noise and scale error of the
-    description's flaws."""
+    """A gyro measures the rate of turn, with the description's gyro flaws."""
 
     senses, unit = "turning", "deg/s"
 

@@ -20,15 +20,17 @@ _ROM = (
 
 @dataclass(kw_only=True)
 class Hd44780(I2cDisplay):
+    """A character LCD behind a PCF8574. It is never busy."""
+
     RANGES = {"columns": (8, 40), "rows": (1, 4)}
     ADDRESSES = 0x27, 0x3F
 
     kind: str = "hd44780"
     address: int = 0x27
     columns: int = 16
-    """The screen's size in characters."""
+    """The size in characters."""
     rows: int = 2
-    """The screen's size in characters."""
+    """The size in characters."""
 
     def reboot(self) -> None:
         self._port = 0xFF

@@ -7,7 +7,10 @@ from tremaux.sim.physics.parts.registers import RegisterPart
 
 
 class I2cPart(I2cKeys, RegisterPart):
-    """A part on I2C, with registers behind a pointer. It must have the field `address`."""
+    """A part on I2C, which must have the field `address`.
+
+    Its registers are behind a pointer.
+    """
 
     ADDRESSES: ClassVar[tuple[int, ...]] = ()
     """Those at which it is usually sold, for a hint when a description lacks it."""
@@ -16,7 +19,7 @@ class I2cPart(I2cKeys, RegisterPart):
     RANGES = {"address": (0x08, 0x77)}
 
     address: int
-    """The address that the part boots at."""
+    """The I2C address at boot."""
     inner: tuple["I2cPart", ...] = ()
     """Any other chips in its package, which are behind it as behind a multiplexer."""
 

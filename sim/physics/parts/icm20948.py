@@ -27,9 +27,9 @@ _SAME_JOB = {(bank, own + n): its + n for bank, own, its, count in _RUNS for n i
 
 @dataclass(kw_only=True)
 class Icm20948(master.Mpu9250):
-    """It boots asleep.
+    """An MPU9250 with banked registers, which boots asleep.
 
-    It boots asleep. A program that forgets to select a bank gets another register.
+    A program that forgets to select a bank gets another register.
     """
 
     IDENTITY, POWER_AT_BOOT, MAX_SPI_HZ, MAGNETOMETER = 0xEA, 0x41, 7e6, Ak09916

@@ -32,7 +32,7 @@ class Indicator(Part):
 
     @abstractmethod
     def shows(self) -> Look:
-        """Return the part's present `Look`.
+        """Return a `Look`.
 
         It is asked only for a log or a view, and only changes are logged.
         """

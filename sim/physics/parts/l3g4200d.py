@@ -12,9 +12,9 @@ _DEG_S_A_COUNT = (0.00875, 0.0175, 0.07, 0.07)
 
 @dataclass(kw_only=True)
 class L3g4200d(Imu, SpiPart):
-    """It boots powered down.
+    """A gyro whose FIFO and high-pass filter are not modelled.
 
-    Its pointer moves on only if a bit beside the register says so.
+    It boots powered down. Its pointer moves on only if a bit beside the register says so.
     """
 
     MAX_SPI_HZ = 10e6

@@ -18,6 +18,8 @@ _COLOURS = {
 
 @dataclass(kw_only=True)
 class Led(Indicator):
+    """A light."""
+
     PINS = {"pin": "output"}
     show_every_s = 0.02
 
@@ -26,7 +28,7 @@ class Led(Indicator):
     colour: Literal["red", "green", "blue", "yellow", "white"] = "red"
     """The light's colour."""
     active: Literal["low", "high"] = "high"
-    """The pin's level when the light is on."""
+    """The pin's level when lit."""
 
     def start(self) -> None:
         self._power = 0.0

@@ -29,8 +29,10 @@ _DRAWN_CORNERS = 12
 
 @dataclass(kw_only=True)
 class Line(Part):
-    """Each gives a darkness from 0 to 1 every millisecond, with a gain that is off by up to three
-    times `sensor_error`."""
+    """A row of floor sensors, such as a QTR-8. Each gives a darkness from 0 to 1.
+
+    Each is read every millisecond, with a gain that is off by up to three times `sensor_error`.
+    """
 
     PINS = {"emitter": "output"}
     RANGES = {"pitch_mm": (1, 200), "spot_mm": (1, 30), "threshold": (0.05, 0.95)}
@@ -40,17 +42,29 @@ class Line(Part):
 
     kind: str = "line"
     pins: tuple[Pin, ...] = ()
-    """One pin for each sensor, from left to right. `at_mm` is the middle of the row."""
+    """Each sensor's pin, from left to right.
+
+    `at_mm` is the middle of the row.
+    """
     pitch_mm: float = 9.525
-    """The sensors' spacing. Describe an uneven row as several parts."""
+    """The sensors' spacing.
+
+    Describe an uneven row as several parts.
+    """
     output: Literal["analog", "digital", "rc"] = "analog"
-    """An `rc` pin changes about 160 µs after it is let go over white, and 2,000 µs over black."""
+    """An `rc` pin decays in 160 µs over white, and 2,000 µs over black."""
     dark: Literal["high", "low"] = "high"
-    """A pin's level over black, to which an `rc` pin is driven."""
+    """A pin's level over black.
+
+    An `rc` pin is driven to it, and stays there longer over black.
+    """
     emitter: Pin | None = None
-    """A pin that must be high for the sensors to see. Without it, they always see."""
+    """An optional pin that must be high for the sensors to see."""
     spot_mm: float = 8.0
-    """The diameter of floor that each sensor sees."""
+    """The diameter that each sensor sees.
+
+    It grows with their height.
+    """
     threshold: float = 0.5
     """The darkness at which a digital output switches."""
 

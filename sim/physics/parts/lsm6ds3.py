@@ -16,7 +16,10 @@ _MG_A_COUNT = (0.061, 0.488, 0.122, 0.244)
 
 @dataclass(kw_only=True)
 class Lsm6ds3(Imu, SpiPart):
-    """Each sensor reads zeros until it is given a data rate, and then holds between samples."""
+    """A gyro and accelerometer. The FIFO and gestures are not modelled.
+
+    Each sensor reads zeros until it is given a data rate, and then holds between samples.
+    """
 
     IDENTITY: ClassVar[int] = 0x69
     MAX_SPI_HZ = 10e6
@@ -75,7 +78,10 @@ class Lsm6ds3(Imu, SpiPart):
 
 @dataclass(kw_only=True)
 class Lsm6ds3trc(Lsm6ds3):
-    """The LSM6DS3TR-C, which has replaced it on most boards."""
+    """A gyro and accelerometer. The FIFO and gestures are not modelled.
+
+    The LSM6DS3TR-C, which has replaced it on most boards.
+    """
 
     IDENTITY = 0x6A
 

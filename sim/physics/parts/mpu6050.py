@@ -20,7 +20,10 @@ FifoParts = tuple[tuple[int, int, int], ...]
 
 @dataclass(kw_only=True)
 class Mpu6050(Imu):
-    """It boots asleep, and reads zeros until it is woken."""
+    """A gyro and accelerometer that boots asleep. Its motion processor is not modelled.
+
+    It reads zeros until it is woken.
+    """
 
     IDENTITY: ClassVar[int] = 0x68
     POWER_AT_BOOT: ClassVar[int] = _SLEEP

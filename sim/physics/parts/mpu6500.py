@@ -11,7 +11,7 @@ _FILTER_BYPASS = 0x03  # in GYRO_RANGE
 
 @dataclass(kw_only=True)
 class Mpu6500(Mpu6050, SpiPart):
-    """It boots awake.
+    """An MPU6050 that boots awake.
 
     Its rate divider works only while its filter does.
     """

@@ -19,7 +19,7 @@ _SLOT_S = 0.001
 
 @dataclass(kw_only=True)
 class Mpu9250(Mpu6500):
-    """The robot's iron offsets the magnetometer.
+    """An MPU6500 with a magnetometer, which the robot's iron offsets.
 
     A program reaches the magnetometer through the chip's own master, or by bypassing that.
     """

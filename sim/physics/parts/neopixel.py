@@ -10,6 +10,8 @@ from tremaux.sim.physics.parts.wiring import Wiring
 
 @dataclass(kw_only=True)
 class Neopixel(Indicator):
+    """A chain of WS2812 or SK6812 LEDs."""
+
     PINS = {"pin": "output"}
     RANGES = {"count": (1, 1024)}
 
@@ -18,7 +20,7 @@ class Neopixel(Indicator):
     count: int = 1
     """The number of LEDs."""
     order: Literal["grb", "rgb", "grbw", "rgbw"] = "grb"
-    """The order in which each LED takes its bytes."""
+    """The byte order."""
 
     def start(self) -> None:
         self._bytes = bytearray(self.count * len(self.order))

@@ -39,8 +39,11 @@ class Body(Protocol):
 
 @dataclass(kw_only=True)
 class Part(Sensor, ABC):
-    """The base of every part. Its dataclass fields are its keys, of type `float`, `int`, `bool`,
-    `str`, `Pin`, `Literal`, tuples of those, or any of them or None.
+    """The base of every part, whose dataclass fields are its keys. It has `name`, the description's
+    `flaws`, and the true `body.chassis.pose(age_s)`.
+
+    A key's type is `float`, `int`, `bool`, `str`, `Pin`, `Literal`, a tuple of those, or any of
+    them or None. The pose is x and y in mm, and the angle anticlockwise from east.
 
     The one in a description only holds its keys. Each simulated robot mounts a copy of it.
     """
@@ -78,7 +81,10 @@ class Part(Sensor, ABC):
     def _mount(self, body: Body, name: str, seed: int) -> None:
         self.body, self.name, self.flaws = body, name, body.description.flaws
         self.random = Random(f"{seed} {name}")
-        """The part's own generator, seeded by the run."""
+        """The part's own seeded generator.
+
+        Reading one part therefore changes nothing in another.
+        """
         self.latest: Any = None
         self.held_period: int | None = None
         self._prepare()
@@ -93,24 +99,30 @@ class Part(Sensor, ABC):
     # What a kind of part defines
 
     def start(self) -> None:
-        """Define this to set up the part's state.
+        """Set up the part's state.
 
         Draw the faults of this particular one from `random`.
         """
 
     def measure(self, age_s: float) -> Reading:
-        """Define this to return a measurement as of `age_s` ago, faults included."""
+        """Return a measurement as of `age_s` ago.
+
+        It is in the part's `unit`, and includes its faults.
+        """
         return 0  # a part that only takes output, such as a light
 
     def wire(self, wiring: Wiring) -> None:
-        """Define this to say what the part does on its pins."""
+        """Connect the part's pins."""
 
     def mistakes(self, pins: Mapping[str, PinHistory]) -> Iterable[str]:
         """Yield warnings as a run ends. `pins[key]` is a `PinHistory`."""
         return ()
 
     def drawing(self) -> Iterable[list[Point]]:
-        """Yield polygons on the body, in mm, for `tremaux robot draw`."""
+        """Yield polygons for `tremaux robot draw`.
+
+        They are on the body, in mm.
+        """
         return ()
 
     def remarks(self) -> Iterable[str]:
@@ -127,7 +139,7 @@ class Part(Sensor, ABC):
 
     @property
     def reading_size(self) -> int:
-        """How many numbers a reading has, if it is a tuple."""
+        """A reading's length, if it is a tuple."""
         return 0
 
     @property
@@ -152,7 +164,7 @@ class Part(Sensor, ABC):
         return [f"{name}[{n}]" for n in range(self.reading_size)] or [name]
 
     def sample(self, age_s: float = 0.0) -> Any:
-        """Take a fresh measurement, which the log then shows."""
+        """Take a fresh measurement, and log it."""
         value = self.measure(age_s)
         if self.latest is None:
             self._check_reading(value)
@@ -167,7 +179,7 @@ class Part(Sensor, ABC):
             raise TypeError(f"measure gave {value!r}, which is no {wanted}")
 
     def read(self) -> Any:
-        """The latest measurement of a part that has a `period_s`.
+        """The latest measurement, given a `period_s`.
 
         It is taken midway through that period.
         """

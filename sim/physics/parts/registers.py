@@ -34,7 +34,10 @@ class RegisterPart(Part):
             self.reset()
 
     def reboot(self) -> None:
-        """Put the registers as they are at power-on."""
+        """Reset the registers.
+
+        They are then as at power-on.
+        """
 
     def update(self, at_s: float) -> None:
         """Do what has fallen due, and set `due_s` again."""

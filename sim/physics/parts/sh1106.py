@@ -10,6 +10,8 @@ from tremaux.sim.physics.parts.oled import Oled
 
 @dataclass(kw_only=True)
 class Sh1106(Oled):
+    """A 1.3 inch OLED screen."""
+
     COLUMNS = 132
 
     kind: str = "sh1106"

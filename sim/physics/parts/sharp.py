@@ -21,7 +21,7 @@ _BY_PART: Any = None
 
 @dataclass(kw_only=True)
 class Sharp(RangeFinder):
-    """It is modelled as one ray. The figures follow `part`."""
+    """A triangulating sensor, modelled as one ray. A wall that is too near reads as a far one."""
 
     FAN, REACH, NOISE = (0,), 2.0, 0.015
     PINS = {"pin": "analog"}
@@ -29,7 +29,7 @@ class Sharp(RangeFinder):
     kind: str = "sharp"
     pin: Pin | None = None
     part: Literal["gp2y0a21", "gp2y0a41"] = "gp2y0a21"
-    """The `gp2y0a41` measures 40 to 300 mm, every 16.5 ms."""
+    """The `gp2y0a41` sees 40 to 300 mm, every 16.5 ms."""
     beam_deg: float = 2.0
     min_mm: float = _BY_PART
     range_mm: float = _BY_PART

@@ -10,16 +10,20 @@ READ = 0x80
 
 
 class SpiPart(SpiKeys, RegisterPart):
-    """A part on SPI, with the same registers. If it is an `I2cPart` too, `cs` picks SPI."""
+    """A part on SPI, with an `I2cPart`'s methods.
+
+    If it is an `I2cPart` too, it is on SPI when it has a `cs`.
+    """
 
     SPI_MODES: ClassVar[tuple[int, ...]] = (0, 3)
-    """The SPI modes in which the part answers."""
+    """The modes that the part accepts."""
     MAX_SPI_HZ: ClassVar[float] = inf
 
     def exchange(self, index: int, value: int, at_s: float) -> int:
-        """Take a byte, and return the one that goes out meanwhile. `index` is 0 after `cs` falls.
+        """Take a byte, and return the one that goes out meanwhile.
 
-        As on most sensors, the first byte is a register, with its top bit set for a read.
+        `index` is 0 after `cs` falls. As on most sensors, the first byte is a register, with its
+        top bit set for a read.
         """
         if index == 0:
             self._is_reading = value & READ

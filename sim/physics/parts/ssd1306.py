@@ -9,7 +9,10 @@ _HORIZONTAL, _VERTICAL, _BY_PAGE = range(3)
 
 @dataclass(kw_only=True)
 class Ssd1306(Oled):
-    """It accepts the commands for scrolling by itself, but its picture holds still."""
+    """A 0.91 or 0.96 inch OLED screen. Hardware scrolling is not modelled.
+
+    It accepts the commands, but its picture holds still.
+    """
 
     ARGUMENTS = Oled.ARGUMENTS | {
         **dict.fromkeys(b"\x20\x23\x8d\xd6", 1),

@@ -11,7 +11,7 @@ from tremaux.sim.physics.parts.wiring import Wiring
 
 @dataclass(kw_only=True)
 class Switch(RangeFinder):
-    """A dark or slanted wall must be nearer."""
+    """A proximity module. A dark or slanted wall must be nearer."""
 
     FAN, REACH = (-1, 0, 1), 2.0
     PINS = {"pin": "switch"}
@@ -20,7 +20,7 @@ class Switch(RangeFinder):
     kind: str = "switch"
     pin: Pin | None = None
     active: Literal["low", "high"] = "low"
-    """The pin's level when the module sees a wall."""
+    """The pin's level at a wall."""
     beam_deg: float = 5.0
     range_mm: float = 150.0
     period_s: float = 0.002

@@ -9,9 +9,9 @@ from tremaux.sim.physics.parts.wiring import Wiring
 
 @dataclass(kw_only=True)
 class Tca9548a(I2cPart):
-    """It boots with none connected.
+    """An I2C multiplexer with eight channels.
 
-    Its one register has no address, and a bit for each channel.
+    Its one register has no address, and a bit for each channel. It boots with none connected.
     """
 
     POINTER_BYTES = 0

@@ -18,8 +18,8 @@ _NO_ECHO_S = 0.038
 
 @dataclass(kw_only=True)
 class Ultrasonic(RangeFinder):
-    """So does one that is too near, and some pings are lost, but inside corners do echo. The two
-    pins may be one."""
+    """An HC-SR04, whose two pins may be one. The nearest thing in the cone answers, inside corners
+    included. A wall that is slanted or too near gives no echo."""
 
     NOISE, ERROR = 0.002, 0.01
     PINS = {"trigger": "output", "echo": "input"}

@@ -12,7 +12,8 @@ from tremaux.sim.physics.parts.time_of_flight import TimeOfFlight
 
 @dataclass(kw_only=True)
 class Vl53l0x(TimeOfFlight):
-    """All in view is blended, so side walls shorten a long reading. A dark wall shortens the range.
+    """A laser range finder. All in view is blended, so side walls shorten a long reading. A dark
+    wall shortens the range.
 
     Register 0xFF picks a page. We keep a page's registers at page * 0x100 and up.
     """

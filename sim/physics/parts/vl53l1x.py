@@ -23,7 +23,7 @@ _AT_BOOT = (
 
 @dataclass(kw_only=True)
 class Vl53l1x(TimeOfFlight):
-    """It has the faults of the `vl53l0x`. With no target it reads 0 mm, with a bad status.
+    """Like the `vl53l0x`, but with no target it reads 0, with a bad status.
 
     A shorter distance mode shortens its range, and a smaller region of interest narrows its beam.
     """

@@ -8,7 +8,7 @@ from tremaux.sim.physics.parts.time_of_flight import TimeOfFlight
 
 @dataclass(kw_only=True)
 class Vl6180x(TimeOfFlight):
-    """It has the faults of the `vl53l0x`."""
+    """Like the `vl53l0x`."""
 
     POINTER_BYTES = 2
     NO_TARGET = 255

@@ -26,7 +26,7 @@ Noise = Callable[[], tuple[float, float]]
 
 
 class PinHistory(NamedTuple):
-    """Whether the program ever read a pin, made it an output or drove it high."""
+    """A pin's `label`, and whether it was ever `read`, an `output` or `high`."""
 
     label: str
     """Such as `pin 12 (sensors.front.echo)`."""
@@ -77,7 +77,7 @@ def _function(given: _Function) -> _Function:
 
 
 class Wiring:
-    """What `wire` is given, to connect a part to its pins."""
+    """What `wire` is given."""
 
     def __init__(self, pinout: Pinout, reference_v: Callable[[], float]) -> None:
         self._number, self._reference_v = pinout.number, reference_v
@@ -102,13 +102,13 @@ class Wiring:
         self.noises: dict[int, Noise] = {}
 
     def watch(self, pin: Pin | None, changed: Watcher) -> None:
-        """Call `changed(level, at_s)` as the program changes an output. The level is from 0 to 1,
-        or None if the pin floats."""
+        """Call `changed(level, at_s)` as an output changes. The level is 0 to 1, or None if
+        floating."""
         if pin is not None:
             self.watchers[self._number(pin)].append(_function(changed))
 
     def follow(self, pin: Pin | None, changed: Watcher, every_edge: bool = False) -> None:
-        """A cheaper `watch`, whose calls may come a few milliseconds late.
+        """A cheaper `watch`, a few milliseconds late.
 
         A pin that changes very often gives its mean level, unless `every_edge` is set.
         """
@@ -151,17 +151,23 @@ class Wiring:
         return edges
 
     def digital(self, pin: Pin | None, is_high: Callable[[], bool]) -> None:
-        """Drive a digital input. The function is called every few milliseconds."""
+        """Drive a digital input from a function.
+
+        It is called every few milliseconds.
+        """
         if pin is not None:
             self.levels.append((self._number(pin), _function(is_high)))
 
     def contact(self, pin: Pin | None, to_high: bool, is_closed: Callable[[], bool]) -> None:
-        """Join an input to the supply or to ground. While open, the pin floats unless pulled."""
+        """Join an input to the supply or to ground.
+
+        While it is open, the pin floats unless the program pulls it.
+        """
         if pin is not None:
             self.contacts[self._number(pin)] = to_high, is_closed
 
     def voltage(self, pin: Pin | None, volts: Callable[[], float]) -> None:
-        """Drive an analogue input with what the function returns."""
+        """Drive an analogue input from a function."""
         _function(volts)
         self.ratiometric(pin, lambda: volts() / self._reference_v())
 

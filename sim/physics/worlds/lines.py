@@ -36,9 +36,12 @@ class LineKeys(WorldKeys):
     line_mm: float = 19.0
     """The tape's width."""
     line: Literal["black", "white"] = "black"
-    """The tape's colour. The floor has the other."""
+    """The tape's colour.
+
+    The floor has the other.
+    """
     finish: Literal["disc", "square"] = "disc"
-    """The shape of the mark in each goal cell."""
+    """The finish mark's shape."""
     finish_mm: float = 100.0
     """The finish mark's diameter or side."""
     tee_mm: float = 0.0
