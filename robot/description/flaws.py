@@ -47,7 +47,7 @@ class Flaws:
     tape_error_mm: float = 0.5
     """How far a line of tape wanders to either side."""
     lost_echoes: float = 0.01
-    """The share of ultrasonic pings that get no echo."""
+    """The share of sonar pings that get no echo."""
     echo_limit_deg: float = 45.0
     """A wall more aslant than this returns no echo.
 
