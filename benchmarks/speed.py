@@ -8,6 +8,7 @@ import random
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from importlib.util import find_spec
 
 import numpy as np
@@ -15,7 +16,8 @@ from numpy.typing import NDArray
 
 import tremaux
 
-ROUNDS = 50  # short turns, so that the machine's moods fall on both alike
+# The two take short turns, so that a busy spell slows both. The best try of each round counts.
+ROUNDS, TRIES = 25, 5
 
 
 def as_blocks(maze: tremaux.Maze) -> NDArray[np.int8]:
@@ -25,25 +27,33 @@ def as_blocks(maze: tremaux.Maze) -> NDArray[np.int8]:
     return grid
 
 
-def against_mazelib() -> None:
+def time_tremaux(mazes: list[tremaux.Maze]) -> tuple[float, int]:
+    """The CPU seconds and the moves."""
+    mazes = [replace(maze) for maze in mazes]  # copies, so that nothing about them is cached
+    began = time.process_time()
+    moves = sum(tremaux.run("tremaux", maze).moves for maze in mazes)
+    return time.process_time() - began, moves
+
+
+def time_mazelib(mazes: list[tremaux.Maze], seed: int) -> tuple[float, int]:
     from mazelib.solve.Tremaux import Tremaux  # type: ignore
 
+    tasks = [(as_blocks(m), (1, 1), tuple(2 * n + 1 for n in m.goals[0])) for m in mazes]
+    random.seed(seed)  # it breaks ties at random, and each try must do the same work
+    began = time.process_time()
+    moves = sum(len(Tremaux().solve(*task)[0]) // 2 for task in tasks)
+    return time.process_time() - began, moves
+
+
+def against_mazelib() -> None:
     print("\nmoves per CPU second      tremaux    mazelib  ratio")
-    for kind, side, count in ("contest", 16, 20), ("backtracker", 16, 20), ("wilson", 50, 2):
-        moves, cpu_s = [0, 0], [0.0, 0.0]
-        random.seed(0)
-        np.random.seed(0)
+    for kind, side, count in ("contest", 16, 20), ("backtracker", 16, 20), ("wilson", 50, 1):
+        totals = np.zeros((2, 2))
         for first in range(0, count * ROUNDS, count):
-            # New mazes each round, so that nothing about them is cached.
             mazes = [tremaux.generate_maze(kind, side, first + n) for n in range(count)]
-            tasks = [(as_blocks(m), (1, 1), tuple(2 * n + 1 for n in m.goals[0])) for m in mazes]
-            began = time.process_time()
-            moves[0] += sum(tremaux.run("tremaux", maze).moves for maze in mazes)
-            between = time.process_time()
-            moves[1] += sum(len(Tremaux().solve(*task)[0]) // 2 for task in tasks)
-            cpu_s[0] += between - began
-            cpu_s[1] += time.process_time() - between
-        ours, theirs = moves[0] / cpu_s[0], moves[1] / cpu_s[1]
+            tries = [(time_tremaux(mazes), time_mazelib(mazes, first)) for _ in range(TRIES)]
+            totals += np.min(tries, axis=0)
+        ours, theirs = (moves / cpu_s for cpu_s, moves in totals)
         print(f"{f'{kind} {side} x {side}':22}{ours:11,.0f}{theirs:11,.0f}{ours / theirs:7.2f}")
 
 
