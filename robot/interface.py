@@ -17,6 +17,9 @@ from tremaux.robot.motion import Capabilities as Capabilities
 from tremaux.robot.motion import Motion as Motion
 from tremaux.robot.planning import Profile
 
+Shortcut = Callable[[Heading], int]
+"""Drives one cell that way, through a passage, and returns the new cell's wall mask."""
+
 
 @dataclass(frozen=True, slots=True)
 class Report:
@@ -103,6 +106,10 @@ class Robot(ABC):
     def legs(self, motion: Motion) -> Sequence[Motion]:
         """The parts of a motion that it reports one by one, so that a fault loses at most one."""
         return [motion]
+
+    def shortcut(self, brief: Brief) -> Shortcut | None:
+        """A quicker `move`, if on this mission its reports can tell nothing but true walls."""
+        return None
 
     def await_go(self) -> None:  # noqa: B027
         """It is about to move or turn. A live page's pause holds it here."""

@@ -135,10 +135,13 @@ class RunLoop:
         navigator, mouse, recorder = self.navigator, self.mouse, self.navigator.recorder
         path, max_moves, mapper = navigator.path, self.brief.max_moves, navigator.mapper
         choices: Iterator[Any] = self._start_explorer()
+        # What an explorer returns matters only if it runs on, and `take_steps` drops that.
+        is_plain = self.stops_at_goal and not (recorder or mapper.voting)
+        shortcut = is_plain and navigator.robot.shortcut(self.brief)
         try:
             while not navigator.replan_reason:
                 try:
-                    choice = next(choices)
+                    choice = navigator.take_steps(shortcut, choices) if shortcut else next(choices)
                 except StopIteration as stop:
                     return self._take_plan(stop.value)
                 except KeyboardInterrupt:

@@ -35,8 +35,9 @@ TRUSTED = 2
 _REREADS_PER_TOLERATED_ERROR = 200
 _CERTAIN = 10**9
 
+_BITS_OF_MASK = [mask | (mask ^ 15) << 4 for mask in range(16)]
 _BITS_OF_WALLS = {
-    heading: {walls: mask | (mask ^ 15) << 4 for mask, walls in enumerate(by_mask)}
+    heading: {walls: _BITS_OF_MASK[mask] for mask, walls in enumerate(by_mask)}
     for heading, by_mask in WALLS_OF_MASK.items()
 }
 
@@ -93,6 +94,14 @@ class Mapper:
             if wall is not None:
                 self._vote(cell, towards, wall)
         return self._cells[cell]
+
+    def take_mask(self, cell: Cell, mask: int) -> int:
+        """As `read`, for a wall mask that cannot contradict the map."""
+        bits = _BITS_OF_MASK[mask]
+        if cell not in self._cells:
+            self._cells[cell] = bits
+            self._journal.append(cell)
+        return bits
 
     def take_correction(self, cell: Cell) -> str:
         """How the readings in this cell since the last call have overturned the map, if at all."""

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from tremaux.robot.compass import BIT, HEADINGS, STEP, TURN, Side
+from tremaux.robot.compass import HEADINGS, Side
 from tremaux.robot.mouse import Mouse
+from tremaux.robot.navigator import STEPS
 
 Update = tuple[Any, ...]
-
-_STEPS = {old: [(new, BIT[new] << 4, *STEP[new]) for new in turns] for old, turns in TURN.items()}
 
 
 class Updates:
@@ -43,7 +42,7 @@ def can_predict(copy: Mouse) -> bool:
 
 def predict_step(copy: Mouse, side: Side) -> bool:
     """Move the copy, if `side` is open and leads to a visited cell."""
-    heading, open_bit, dx, dy = _STEPS[copy._heading][side]
+    heading, open_bit, dx, dy = STEPS[copy._heading][side]
     x, y = copy._cell
     cell = x + dx, y + dy
     if not (copy._bits & open_bit and (bits := copy._map._cells.get(cell))):

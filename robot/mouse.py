@@ -30,6 +30,11 @@ _OFFSETS = {heading: tuple(STEP[to] for to in turns) for heading, turns in TURN.
 _EXITS = by_wall_mask(lambda walls: tuple(side for side in SIDES if not walls[side]))
 
 
+def exits_of(mouse: "Mouse") -> tuple[Side, ...]:
+    """The open sides, in the order left, ahead, right, back."""
+    return _EXITS[mouse._heading][mouse._bits & 15]
+
+
 class Mouse:
     """The robot from the inside. It is read-only, and always up to date after a `yield`."""
 
@@ -73,10 +78,7 @@ class Mouse:
         """Whether there is a wall to the left, ahead, to the right and back."""
         return WALLS_OF_MASK[self._heading][self._bits & 15]
 
-    @property
-    def exits(self) -> tuple[Side, ...]:
-        """The open sides, in the order left, ahead, right, back."""
-        return _EXITS[self._heading][self._bits & 15]
+    exits = cast(tuple[Side, ...], property(exits_of))
 
     def neighbour(self, side: Side) -> Cell:
         """The cell on that side."""

@@ -4,10 +4,10 @@ Whatever drives, an explorer or an mms program, moves the robot through a Naviga
 reports coordinates: the pose comes from compass arithmetic on the moves that it has made.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import Protocol
+from typing import Any, Protocol
 
 from tremaux.robot.clock import ClockedRobot
 from tremaux.robot.compass import (
@@ -24,7 +24,7 @@ from tremaux.robot.compass import (
 )
 from tremaux.robot.errors import RobotFault
 from tremaux.robot.events import Event, Moved, Placed, Sensed, Watcher
-from tremaux.robot.interface import Motion, Report, Robot
+from tremaux.robot.interface import Motion, Report, Robot, Shortcut
 from tremaux.robot.localisation.by_layout import LayoutMonitor
 from tremaux.robot.localisation.by_map import MapMonitor
 from tremaux.robot.localisation.monitor import Lost, Monitor
@@ -35,7 +35,8 @@ from tremaux.robot.recorder import Recorder
 
 _MAX_LOOKS = 100
 _AHEAD = Side.AHEAD
-_TURN_AND_STEP = {old: [(new, *STEP[new]) for new in turns] for old, turns in TURN.items()}
+STEPS = {old: [(new, BIT[new] << 4, *STEP[new]) for new in turns] for old, turns in TURN.items()}
+"""By heading and side: the new heading, its bit among a cell's open sides, and the step in x, y."""
 
 
 class Layout(Protocol):
@@ -173,6 +174,32 @@ class Navigator:
                 break
         return replace(report, steps=steps)
 
+    def take_steps(self, shortcut: Shortcut, choices: Iterator[Any]) -> Any:
+        """As `next(choices)`, but open sides are driven here, and the choices end at the goal.
+
+        This is `move` for a run that has no report to check and no event to build.
+        """
+        mouse, mapper, path, goals = self.mouse, self.mapper, self.path, self.goals
+        max_moves, heading, bits = mouse._brief.max_moves, mouse._heading, mouse._bits
+        x, y = mouse._cell
+        for choice in choices:
+            if type(choice) is not Side:
+                return choice
+            heading, open_bit, dx, dy = STEPS[heading][choice]
+            if not bits & open_bit or len(path) > max_moves:
+                return choice
+            x, y = x + dx, y + dy
+            cell = x, y
+            mouse._bits = bits = mapper.take_mask(cell, shortcut(heading))
+            mouse._cell, mouse._heading = cell, heading
+            path.append(cell)
+            if choice is not _AHEAD:
+                self.turns += 1
+            if cell in goals:
+                self._reach_goal()
+                break
+        raise StopIteration
+
     def _drive(self, motion: Motion, continues: bool = False) -> Report:
         mouse, mapper, path = self.mouse, self.mapper, self.path
         report, sides = self.robot.move(motion), motion.sides
@@ -181,7 +208,7 @@ class Navigator:
             sides = self._steps_done(motion, report)
         cell, heading = mouse._cell, mouse._heading
         for side in sides:
-            heading, dx, dy = _TURN_AND_STEP[heading][side]
+            heading, _, dx, dy = STEPS[heading][side]
             if side is not _AHEAD:
                 self.turns += 1
             if mapper.voting:

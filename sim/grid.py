@@ -6,7 +6,8 @@ from random import Random
 
 from tremaux.robot.compass import BIT, SIDES, STEP, TURN, WALLS_OF_MASK, Cell, Heading, Side, Walls
 from tremaux.robot.errors import InputError
-from tremaux.robot.interface import Capabilities, Motion, Report
+from tremaux.robot.interface import Capabilities, Motion, Report, Shortcut
+from tremaux.robot.mission import Brief
 from tremaux.sim.maze import Maze
 from tremaux.sim.simulated import SimulatedRobot
 
@@ -19,10 +20,16 @@ _ONE_STEP = {
 
 
 @lru_cache(maxsize=16)
+def _offsets(height: int) -> dict[Heading, int]:
+    """How far along the cells a step in each direction goes."""
+    return {heading: dx * height + dy for heading, (dx, dy) in STEP.items()}
+
+
+@lru_cache(maxsize=16)
 def _ways(height: int) -> dict[Heading, list[tuple[Heading, int, int, tuple[Report, ...]]]]:
     """By heading and side: the new heading, its wall bit, its step in the cells, its reports."""
     return {
-        heading: [(to, BIT[to], STEP[to][0] * height + STEP[to][1], _ONE_STEP[to]) for to in turns]
+        heading: [(to, BIT[to], _offsets(height)[to], _ONE_STEP[to]) for to in turns]
         for heading, turns in TURN.items()
     }
 
@@ -54,12 +61,13 @@ class GridRobot(SimulatedRobot):
         if false_wall or missed_wall or not rear_sensor:
             flaws = self._flaws = FlawedSensors(false_wall, missed_wall, seed, rear_sensor)
             self.capabilities = replace(self.capabilities, sensors=flaws.sides, exact=flaws.exact)
-        self.is_ideal = type(self) is GridRobot and not self._flaws  # a subclass may have flaws
+        # A user's subclass may have flaws.
+        self.is_ideal = type(self) in (GridRobot, PrivateGridRobot) and not self._flaws
         height = self._height = maze.height
         self._cells = bytearray(maze.walls.tobytes())
         for x, y in maze.goals:
             self._cells[x * height + y] |= _GOAL
-        self._ways = _ways(height)
+        self._ways, self._offsets = _ways(height), _offsets(height)
         self.place(maze.start, maze.heading)
 
     def place(self, cell: Cell, heading: Heading) -> None:
@@ -93,6 +101,19 @@ class GridRobot(SimulatedRobot):
         truth = _ONE_STEP[self._heading][self._cells[self._index]]
         report = Report(truth.walls, steps, blocked, truth.goal)
         return self._flaws.read(report) if self._flaws else report
+
+
+class PrivateGridRobot(GridRobot):
+    """One that the runtime makes for a run, so no user's code can move it or patch it meanwhile."""
+
+    def shortcut(self, brief: Brief) -> Shortcut | None:
+        fits = brief.size in (None, self.maze.size)
+        return self._step if self.is_ideal and fits and not brief.marker else None
+
+    def _step(self, heading: Heading) -> int:
+        self._heading = heading
+        self._index += self._offsets[heading]
+        return self._cells[self._index] & 15
 
 
 class FlawedSensors:

@@ -114,7 +114,8 @@ class Maze:
     @property
     def size(self) -> Size:
         """The extent in cells."""
-        return self.width, self.height
+        width, height = self.walls.shape
+        return width, height
 
     def wall(self, cell: Cell, heading: Heading) -> bool:
         """Whether that side is a wall.

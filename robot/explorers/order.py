@@ -1,12 +1,11 @@
 """The `order` option: which exit an explorer tries first."""
 
 from collections.abc import Callable, Sequence
-from operator import attrgetter
 from random import Random
 
 from tremaux.robot.compass import Heading, Side
 from tremaux.robot.errors import InputError, suggest
-from tremaux.robot.mouse import Mouse
+from tremaux.robot.mouse import Mouse, exits_of
 
 Order = Sequence[Side | Heading | str] | str | None
 """All four sides, all four headings, or "random"."""
@@ -19,7 +18,7 @@ _NAMES: dict[str, Side | Heading] = {str(way): way for way in (*Side, *Heading)}
 def preference(order: Order, seed: int) -> Callable[[Mouse], Sequence[Side]]:
     """A function that gives the mouse's exits, the preferred one first."""
     if order is None:
-        return attrgetter("exits")
+        return exits_of
     if isinstance(order, str) and order.lower() == "random":
         random = Random(seed).random  # the one method whose stream Python keeps stable
         return lambda mouse: sorted(mouse.exits, key=lambda _: random())

@@ -18,8 +18,9 @@ def tremaux(mouse: Mouse, order: Order = None, seed: int = 0) -> Iterator[Side]:
         return marks.get(mouse.passage(side), 0)
 
     while True:
-        if mouse.cell not in visited:  # a new place: go on, or back from a dead end
-            visited.add(mouse.cell)
+        cell = mouse.cell
+        if cell not in visited:  # a new place: go on, or back from a dead end
+            visited.add(cell)
             side = onward(exits(mouse))
         elif marks_behind == 1:  # an old place, by a new passage: go back
             side = BACK

@@ -7,7 +7,7 @@ from tremaux.backends.backend import Backend, Simulator
 from tremaux.log import read_log
 from tremaux.robot.interface import Robot
 from tremaux.robot.replay import ReplayRobot
-from tremaux.sim.grid import GridRobot, check_rates
+from tremaux.sim.grid import PrivateGridRobot, check_rates
 from tremaux.sim.maze import Maze
 
 
@@ -28,7 +28,7 @@ class GridBackend(Simulator):
         check_rates(self.false_wall, self.missed_wall)
 
     def simulate(self, maze: Maze) -> Robot:
-        return GridRobot(maze, **vars(self))
+        return PrivateGridRobot(maze, **vars(self))
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ from tremaux.robot.result import Result
 from tremaux.runtime.execute import Job, execute
 from tremaux.runtime.jobs import RulesName, job_for, load_rules, racing
 from tremaux.runtime.session import LogFile, Output, Session
-from tremaux.sim.grid import GridRobot
+from tremaux.sim.grid import PrivateGridRobot
 from tremaux.sim.maze import Maze
 
 
@@ -143,8 +143,8 @@ def job_of(
 ) -> Job:
     """The job for a Python call. The robot is the caller's, so it is left open."""
     if isinstance(robot, Maze):
-        robot = GridRobot(robot)
-    if not isinstance(robot, Robot):
+        robot = PrivateGridRobot(robot)
+    elif not isinstance(robot, Robot):
         raise InputError(f"a run needs a Maze or a Robot, not {robot!r}. load_maze reads a file.")
     if not (isinstance(explorer, str) or callable(explorer)):
         raise InputError(f"a run needs an explorer function or its name, not {explorer!r}.")
