@@ -8,9 +8,11 @@ import pytest
 
 import tremaux
 from tests.bench.conftest import read_rows
+from tests.bench.test_programs import CORRIDOR
 from tremaux.config import load_config, read_sections
 from tremaux.config.fill import load
 from tremaux.firmware_bridge.export.configure import firmware_settings
+from tremaux.grade.scheme import Scheme
 from tremaux.log import encode_event, read_log
 from tremaux.robot.contest.rules import Rules
 from tremaux.robot.description import RobotDescription
@@ -86,6 +88,35 @@ def test_a_description_of_version_3():
     assert (robot.sensors["left"].range_mm, robot.sensors["gyro"].address) == (300, 0x69)
 
 
+@each("measured.yaml")
+def test_a_line_robot_with_a_shield_and_a_measured_move(path):
+    robot = load(RobotDescription, path, "a test")
+    world, bar, via = robot.world, robot.sensors["bar"], robot.sensors["front"].via
+    assert (world.line_mm, world.line, world.finish, world.finish_mm) == (25, "white", "square", 90)
+    assert (len(bar.pins), bar.output, bar.dark) == (3, "rc", "low")
+    assert (via.part, via.channel, robot.motors.shield) == ("mux", 2, "adafruit-v1")
+    assert robot.motor_mm_s_v < 80  # fitted: its base has 110
+
+
+@each("constants.yaml")
+def test_a_sim_config_with_constants_and_displays(path):
+    config = load_config(read_sections(path))
+    sim, parts = config.sim, config.robot.model.sensors
+    assert (sim.constants, [*sim.trace], sim.patience_s) == ({"SPEED": 2}, ["count"], 5)
+    assert (sim.actions[0].swing, parts["strip"].count, parts["status"].colour) == (10, 2, "white")
+
+
+@each("text.yaml")
+def test_a_text_robots_config(path):
+    robot = load_config(read_sections(path)).robot
+    assert (robot.line_end, robot.sense.wall_below, robot.stop.send) == ("", 15, "X")
+    assert (robot.left.moves, robot.back.moves, robot.forward.reply) == (True, False, "OK")
+
+
+def test_rules_that_carry_the_robot_back():
+    assert load(Rules, STORED / "0.3.0/rules.yaml", "--rules").carried_back
+
+
 @each("rules.yaml")
 def test_contest_rules(path):
     assert load(Rules, path, "--rules").time_limit_s == 420
@@ -115,6 +146,18 @@ def test_a_sweeps_results_make_a_report(cli, tmp_path, path):
     batch = "braided:4:2", "--vary", "mission.max_moves=1,99", "--csv", path.name
     lines = cli("bench", *batch, "--resume", "--json").json["vary"]["mission.max_moves"]
     assert [line["solved"] for line in lines] == [0, 1]
+    assert (tmp_path / path.name).read_bytes() == path.read_bytes()
+
+
+@each("tuning.csv")
+def test_a_finished_tuning_gives_its_answer_again(cli, tmp_path, path):
+    shutil.copy(path, tmp_path)
+    program = "def control(robot, duty=-0.3):\n    for _ in range(60):\n        yield duty, duty\n"
+    (tmp_path / "c.py").write_bytes(program.encode())
+    (tmp_path / "m.txt").write_bytes(CORRIDOR.encode())
+    search = "tune c.py m.txt --model gemini --seconds 1 --vary duty=-0.5..0.7 --trials 4"
+    found = cli(*search.split(), "--csv", path.name, "--resume", "--json").json
+    assert (found["best"], found["after"]["solved"]) == ({"duty": 0.59}, 1)
     assert (tmp_path / path.name).read_bytes() == path.read_bytes()
 
 
@@ -149,6 +192,27 @@ def test_a_marking_scheme_gives_the_same_marks(cli, tmp_path, path):
     (now,), (then,) = (read_rows(folder / "marks.csv") for folder in (tmp_path, path.parent))
     del then["release"]
     assert holds(now, then)
+
+
+@each("untouched.yaml")
+def test_a_marking_scheme_for_programs(path):
+    scheme = load(Scheme, path, "--scheme")
+    assert (scheme.points["untouched"], scheme.disk_limit_mb, len(scheme.readable)) == (4, 100, 1)
+
+
+@each("programs.resume")
+def test_a_grading_of_programs_keeps_its_marks_and_its_secret_seed(cli, tmp_path, path):
+    for each_file in path.parent.glob("programs.*"):
+        shutil.copy(each_file, tmp_path)
+    (tmp_path / "class").mkdir()
+    (tmp_path / "class/ann.py").write_bytes(b"def control(robot):\n    yield 0, 0\n")
+    ended = cli("grade", "class", "--model", "gemini", "--csv", "programs.csv", "--resume")
+    assert ended.code == 0 and "1 kept from before" in ended.out
+    (now,), (then,) = (read_rows(folder / "programs.csv") for folder in (tmp_path, path.parent))
+    del then["release"]
+    assert holds(now, then)
+    seeds = [(folder / "programs.seed.txt").read_text() for folder in (tmp_path, path.parent)]
+    assert seeds[0] == seeds[1]
 
 
 @each("calibrated.yaml")

@@ -1,0 +1,3 @@
+version: 1
+base: apec
+carried_back: true
