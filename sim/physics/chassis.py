@@ -1,7 +1,7 @@
 """The body in its world: where it is, where it has just been, and what it touches."""
 
 from collections import deque
-from math import cos, sin
+from math import cos, hypot, sin
 
 from tremaux.robot.description import Point, RobotDescription
 from tremaux.sim.physics.drive import Drive
@@ -24,7 +24,7 @@ class Chassis:
         self._world, self._drive = world, drive
         self._outline, self._radius_mm = description.outline, description.radius_mm
         self._inertia_mm2 = drive.spin_mass * (drive.track_mm / 2) ** 2
-        self._history: deque[tuple[float, Pose]] = deque(maxlen=_HISTORY_STEPS)
+        self._history: deque[tuple[float, float, float, float]] = deque(maxlen=_HISTORY_STEPS)
         self._clear_mm, self._clear_at = 0.0, (0.0, 0.0, 0.0)
         self.seconds = 0.0
         """The time since the model was made. Unlike `Model.seconds`, it is never set back."""
@@ -47,7 +47,7 @@ class Chassis:
         self.y_mm = y = y + ahead_mm * s + aside_mm * c
         self.angle_rad = angle = angle + turn_rad
         x0, y0, angle0 = self._clear_at
-        drift = abs(x - x0) + abs(y - y0) + self._radius_mm * abs(angle - angle0)
+        drift = hypot(x - x0, y - y0) + self._radius_mm * abs(angle - angle0)
         if drift < self._clear_mm or (contact := self._collide()) is None:
             self.free_s += dt_s
             return None
@@ -56,7 +56,7 @@ class Chassis:
 
     def remember(self, dt_s: float) -> None:
         """Keep the pose as that of `dt_s` ago, before it is changed."""
-        self._history.append((self.seconds - dt_s, (self.x_mm, self.y_mm, self.angle_rad)))
+        self._history.append((self.seconds - dt_s, self.x_mm, self.y_mm, self.angle_rad))
         self._moved_s = self.seconds
 
     def rolled_mm(self, side: str, age_s: float = 0.0) -> float:
@@ -72,12 +72,12 @@ class Chassis:
         later_s, later = self._moved_s, (self.x_mm, self.y_mm, self.angle_rad)
         if then_s >= later_s:
             return later
-        for earlier_s, earlier in reversed(self._history):
+        for earlier_s, x, y, angle in reversed(self._history):
             if earlier_s <= then_s:
                 share = (then_s - earlier_s) / (later_s - earlier_s)
-                (x, y, angle), (x1, y1, angle1) = earlier, later
+                x1, y1, angle1 = later
                 return x + (x1 - x) * share, y + (y1 - y) * share, angle + (angle1 - angle) * share
-            later_s, later = earlier_s, earlier
+            later_s, later = earlier_s, (x, y, angle)
         return later
 
     def _corners(self) -> tuple[list[float], list[float]]:

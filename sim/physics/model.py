@@ -67,6 +67,8 @@ class Model:
         """Something holds the wheels."""
         self.touches = 0
         """How many times it has run into a wall or post."""
+        self.judged_at_s = 0.0
+        """Until then, a referee need only see the steps that enter a cell or begin a touch."""
         self.tracing = False
         self._touched = False
         self._touch_points: list[tuple[float, float, float]] = []
@@ -101,7 +103,7 @@ class Model:
         drive = self._drive
         while dt_s > 1e-12:
             step_s, step_mm = dt_s, drive.forward_mm_s * dt_s
-            if drive.skidding or dt_s > _MAX_STEP_S or abs(step_mm) > _MAX_STEP_MM:
+            if drive.skidding or dt_s > _MAX_STEP_S or not -_MAX_STEP_MM <= step_mm <= _MAX_STEP_MM:
                 step_s = self._shortened(dt_s)
             dt_s -= step_s
             self.seconds += step_s
@@ -114,6 +116,16 @@ class Model:
                 drive.accel_mm_s2 = (0.0, 0.0)
             if self.tracing and self.seconds >= self._sample_due_s:
                 self._sample()
+
+    def run(self, dt_s: float, steps: int) -> int:
+        """Take that many steps, or stop at one that the referee must see. Returns how many."""
+        cell, touches = self.cell, self.touches
+        for taken in range(1, steps):
+            self.step(dt_s)
+            if self.seconds >= self.judged_at_s or self.touches != touches or self.cell != cell:
+                return taken
+        self.step(dt_s)
+        return steps
 
     # What a program senses
 

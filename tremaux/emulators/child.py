@@ -136,12 +136,12 @@ class ChildProcessor(Processor):
                 for kind, pin, size, _, value, at_s in self._reply:
                     if kind == r.SLICE_ENDS:
                         return value, pin
-                    if kind == r.WRITE:  # the two commonest kinds skip the dispatch
+                    if kind == r.WRITE:  # the commonest kinds skip the dispatch
                         if echo := self.circuit.write(pin, value, at_s):
                             self._send_edges(echo)
                     elif kind == r.SAMPLED:
                         self._sampled.append(pin)
-                    else:
+                    elif kind != r.EDGES:  # which only waits for what is queued
                         self._act(kind, pin, value, at_s, self._reply_data.read(size))
             except (struct.error, IndexError, OverflowError, ValueError) as error:
                 blame_part(error)

@@ -36,4 +36,5 @@ NOISE = 42
 """It follows a LIGHT, with what `Circuit.noise` gives."""
 BOARD, TRACE, CONSTANTS = 40, 70, 71
 RUN_AHEAD = 60
-"""It may run the slices that begin before this time unasked. Their SLICE_ENDS then have pin 1."""
+"""It may run the slices that begin before this time unasked. Their SLICE_ENDS then have pin 1,
+and as their value the number of empty slices that follow."""

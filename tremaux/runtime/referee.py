@@ -198,12 +198,18 @@ class Referee:
             self._wheels_turned = self._was_powered and bool(model.speed_mm_s)
         if model.touches and not self._first_touch:
             self._first_touch = Touch(round(now_s, 3), cell)
-        if now_s >= self._history.due_s:
+        if is_due := now_s >= self._history.due_s:
             self._history.sample()
+            if not keeper:  # a contest's rules need every step
+                model.judged_at_s = self._history.due_s
         if now_s >= self._trace_due_s:
             self._trace()
         if cell != self._path[-1] and (ending := self._enter(cell)):
             return ending
+        return self._judge_progress(cell) if is_due or keeper else None
+
+    def _judge_progress(self, cell: Cell) -> _Ending | None:
+        model, keeper, now_s = self._model, self._keeper, self._model.seconds
         if now_s > self._give_up_s and now_s > self._timetable.last_s + self._patience_s:
             return "timeout", f"The robot drove no new passage for {self._patience_s:g} s."
         if self._idle_s == inf:

@@ -86,7 +86,8 @@ class Circuit:
                 part.update(began_s)
         for servo in self._servos:
             servo.check(began_s)
-        model.drive(*self.duties or (self._left.take(began_s), self._right.take(began_s)))
+        left, right = self.duties or (self._left.take(began_s), self._right.take(began_s))
+        model.drive(left, right)
         model.step(dt_s)
         self._began_s, self.seconds = began_s, began_s + dt_s
         may_change = len(self._polled) > len(self._bus_pins) or self.i2c.hung or self._was_hung
@@ -101,6 +102,21 @@ class Circuit:
                 edges += encoder.edges()
             edges.sort(key=itemgetter(0))
         return edges
+
+    def skip(self, dt_s: float, slices: int) -> int:
+        """Run some of the steady slices in which the program does nothing. Returns how many.
+
+        It is `step` with only the physics, so it runs none while anything else needs the time.
+        """
+        left, right = self._left, self._right
+        if self._updated or self._servos or not (left.is_steady and right.is_steady):
+            return 0
+        self.model.drive(*self.duties or (left.take(self.seconds), right.take(self.seconds)))
+        slices = self.model.run(dt_s, slices)
+        for _ in range(slices):
+            self._began_s, self.seconds = self.seconds, self.seconds + dt_s
+        left.take(self._began_s), right.take(self._began_s)
+        return slices
 
     def steady_until_s(self) -> float:
         """Slices that begin sooner have no edges, unless the program or the operator causes any."""

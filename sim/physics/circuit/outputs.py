@@ -36,7 +36,7 @@ class MotorDriver:
         self._duty: float | None = None
         self._since_s = self._began_s = self._sum = 0.0
         self._connected = False
-        self._is_steady = False
+        self.is_steady = False
         """Whether the duty is still the one that was last taken."""
         self._taken: float | None = None
 
@@ -50,7 +50,7 @@ class MotorDriver:
 
     def take(self, until_s: float) -> float | None:
         """The mean duty since the last call, forward positive. None if it coasted all along."""
-        if self._is_steady:
+        if self.is_steady:
             self._began_s = self._since_s = until_s
             return self._taken
         span_s, self._began_s = until_s - self._began_s, until_s
@@ -59,12 +59,12 @@ class MotorDriver:
             self._set(duty, until_s)
             duty = self._sum / span_s if self._connected or duty is not None else None
         self._since_s, self._sum, self._connected = until_s, 0.0, False
-        self._is_steady = duty == self._duty
+        self.is_steady = duty == self._duty
         self._taken = duty and max(-1.0, min(duty * self._sign, 1.0))
         return self._taken
 
     def _set(self, duty: float | None, at_s: float) -> None:
-        self._is_steady = False
+        self.is_steady = False
         if at_s > self._since_s:
             if self._duty is not None:
                 self._sum += self._duty * (at_s - self._since_s)

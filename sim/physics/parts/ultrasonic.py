@@ -45,10 +45,11 @@ class Ultrasonic(RangeFinder):
         rays = self.look(age_s)
         axis_x, axis_y = rays[len(rays) // 2][:2]
         least = cos(radians(self.flaws.echo_limit_deg)) - 1e-9
+        faces_x, faces_y = abs(axis_x) >= least, abs(axis_y) >= least
         echoes = [
             distance_mm
             for dx, _, distance_mm, squareness, _ in rays
-            if squareness and abs(axis_x if squareness == abs(dx) else axis_y) >= least
+            if squareness and (faces_x if squareness == abs(dx) else faces_y)
         ]
         if self.hand_mm is not None:
             echoes = [self.hand_mm]

@@ -63,7 +63,7 @@ class SketchProcessor(child.ChildProcessor):
         self._warnings = dict.fromkeys(build.warnings)
         self._expected: list[int] = []
         self._lit: list[int] = []  # the analogue pins whose levels were queued for this slice
-        self._is_ahead = False
+        self._is_ahead, self._empty_slices = False, 0
         self._ram_used = 0
 
     @classmethod
@@ -94,9 +94,15 @@ class SketchProcessor(child.ChildProcessor):
         circuit = self.circuit
         if not (self._child or self.ended):
             self._start()
+        is_sampling = self._lit or self._expected or self._sampled
+        if self._empty_slices > 1 and not is_sampling:
+            if skipped := circuit.skip(self.step_s, self._empty_slices):
+                self._empty_slices -= skipped
+                self.seconds = circuit.seconds
+                return
         edges = circuit.step(self.step_s)
         if not self.ended:  # after the end, the pins stay as they were left
-            if self._lit or self._expected or self._sampled:
+            if is_sampling:
                 self._send_expected()
             if not self._is_ahead:
                 if edges:
@@ -106,7 +112,11 @@ class SketchProcessor(child.ChildProcessor):
                 if data:
                     self._send(r.RECEIVED, data=data)
                 self._records.append(r.pack(r.RUN, 0, 0, circuit.i2c.hung, 0.0, circuit.seconds))
-            self._is_ahead = self._serve(child.HUNG_S)[1] == 1
+            if self._empty_slices:
+                self._empty_slices -= 1
+            else:
+                empty_slices, was_unasked = self._serve(child.HUNG_S)
+                self._empty_slices, self._is_ahead = int(empty_slices), was_unasked == 1
         self.seconds = circuit.seconds
 
     def _exchange(self, child: Child, limit_s: float) -> tuple[bytes, bytes]:
@@ -118,7 +128,7 @@ class SketchProcessor(child.ChildProcessor):
 
     def _start(self) -> None:
         circuit, waiting = self.circuit, self._records
-        self._records, self._sampled, self._is_ahead = [], [], False
+        self._records, self._sampled, self._is_ahead, self._empty_slices = [], [], False, 0
         self._send(r.RUN, at_s=circuit.seconds)
         self._send(r.EEPROM, data=bytes(self.eeprom))
         self._send(r.BOARD, data=pack_board(circuit.description))

@@ -136,6 +136,12 @@ static void post(int kind, int pin, double value, Nanos at) {
   post_bytes(kind, pin, value, at, NULL, 0);
 }
 
+// The record that was posted last, if it is of that kind and has not been sent.
+static Record *last_posted(int kind) {
+  Record *last = records.size ? (Record *)(records.bytes + records.size) - 1 : NULL;
+  return last && last->kind == kind ? last : NULL;
+}
+
 static void post_sent(void) {
   if (sent.size) post_bytes(SENT, 0, 0, 0, sent.bytes, sent.size);
   sent.size = 0;
@@ -348,7 +354,11 @@ static void end_slice(Nanos now) {
   }
   slice++;
   if (slice_end_s < ahead_until_s) {
-    post(SLICE_ENDS, 1, 0, now);
+    if (last_posted(SLICE_ENDS)) {
+      last_posted(SLICE_ENDS)->value++;
+    } else {
+      post(SLICE_ENDS, 1, 0, now);
+    }
     begin_slice(slice_end_s + slice_s);
   } else {
     ask(SLICE_ENDS, 0, 0, now, NULL, 0);
@@ -501,9 +511,9 @@ void wiring_i2c_use(int sda, int scl, Nanos now) {
 
 // Writes that follow each other share a record. Each has its size before it, in two bytes.
 static void add_to_batch(int address, const uint8_t *data, size_t size, Nanos now) {
-  Record *last = records.size ? (Record *)(records.bytes + records.size) - 1 : NULL;
-  if (!last || last->kind != I2C_BATCH || last->size > QUEUE) post(I2C_BATCH, address, 0, now);
-  ((Record *)(records.bytes + records.size))[-1].size += 2 + size;
+  Record *last = last_posted(I2C_BATCH);
+  if (!last || last->size > QUEUE) post(I2C_BATCH, address, 0, now);
+  last_posted(I2C_BATCH)->size += 2 + size;
   uint8_t *bytes = grow(&payload, 2 + size);
   bytes[0] = size, bytes[1] = size >> 8;
   if (size) memcpy(bytes + 2, data, size);
