@@ -109,7 +109,7 @@ class RobotDescription:
             raise InputError(f"unknown board {self.board!r}. {suggest(self.board, BOARDS)}")
         object.__setattr__(self, "spin_mm_s_v", self.spin_mm_s_v or self.motor_mm_s_v)
         object.__setattr__(self, "spin_lag_s", self.spin_lag_s or self.motor_lag_s)
-        check_ranges(self, _RANGES)
+        check_ranges(self, RANGES)
         self._check_shape()
         self.world.check_fit(self)
         self._check_sensors()
@@ -199,7 +199,7 @@ def _is_convex(corners: tuple[Point, ...]) -> bool:
     return any(sides) and (all(side >= 0 for side in sides) or all(side <= 0 for side in sides))
 
 
-_RANGES: Ranges = {
+RANGES: Ranges = {
     "cell_mm": (80, 1000),
     "wall_mm": (1, 50),
     "track_mm": (20, 400),

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tremaux.robot.description import RobotDescription, WorldKeys
+from tremaux.robot.description.description import RANGES
 from tremaux.robot.description.measured import FITTED_KEYS, Measurement
 from tremaux.robot.errors import InputError
 from tremaux.sim.maze import Maze
@@ -100,6 +101,12 @@ def _volts(d: RobotDescription, measurement: Measurement) -> float:
     return max(duties) * (d.battery_v * (1 - d.battery_sag * sum(duties) / 2) - d.driver_drop_v)
 
 
+def _allowed(key: str, figure: float) -> float:
+    """The nearest figure that a description may have."""
+    low, high = RANGES[key]
+    return float(min(max(figure, low), high))
+
+
 def _dead_band(d: RobotDescription, measurements: Sequence[Measurement]) -> dict[str, float]:
     """Any change that lets the wheels start in each move, and in none where the robot stood."""
     uneven = abs(d.flaws.motor_mismatch) / 2
@@ -112,32 +119,33 @@ def _dead_band(d: RobotDescription, measurements: Sequence[Measurement]) -> dict
     if not stands_v < wanted_v < moves_v:
         wanted_v = (stands_v + moves_v) / 2
     share = wanted_v / start_v if wanted_v < start_v else 1
-    return {"start_v": min(wanted_v, 6), "friction_v": d.friction_v * share}
+    return {"start_v": _allowed("start_v", wanted_v), "friction_v": d.friction_v * share}
 
 
 def _least_squares(d: RobotDescription, moves: list[Measurement], count: int) -> RobotDescription:
     """Gauss-Newton on the logarithms of the first `count` of the figures that `_PULL` names."""
     if not moves:
         return d
-    max_friction_v = min(0.9 * max(min(_volts(d, move) for move in moves), 0.1), 3)
+    max_friction_v = _allowed("friction_v", 0.9 * max(min(_volts(d, m) for m in moves), 0.1))
     start = np.array([d.motor_mm_s_v, d.spin_mm_s_v / d.motor_mm_s_v, d.friction_v, d.motor_lag_s])
     if count > 2:
         start[2] = max(start[2], 0.05)
     base = np.maximum(start[:count], 1e-9)
-    low = np.log(np.array([10, _SPIN_RATIOS[0], 0.01, 0.02][:count]) / base)
-    high = np.log(np.array([3000, _SPIN_RATIOS[1], max_friction_v, 2][:count]) / base)
+    ranges = RANGES["motor_mm_s_v"], _SPIN_RATIOS, (0.01, max_friction_v), RANGES["motor_lag_s"]
+    low, high = np.log(np.array(ranges[:count]).T / base)
     if len({move.is_spin for move in moves}) == 1:
         low[1] = high[1] = 0.0
 
     def robot(x: NDArray[np.float64]) -> RobotDescription:
         speed, ratio, friction_v, lag_s = (start * np.exp([*x, 0, 0][:4])).tolist()
-        return d.changed(
-            motor_mm_s_v=min(max(speed, 10.0), 3000.0),
-            spin_mm_s_v=min(max(speed * ratio, 10.0), 3000.0),
-            friction_v=min(friction_v, 3.0),
-            motor_lag_s=min(max(lag_s, 0.02), 2.0),
-            spin_lag_s=min(max(d.spin_lag_s * (lag_s / d.motor_lag_s), 0.02), 2.0),
-        )
+        figures = {
+            "motor_mm_s_v": speed,
+            "spin_mm_s_v": speed * ratio,
+            "friction_v": friction_v,
+            "motor_lag_s": lag_s,
+            "spin_lag_s": d.spin_lag_s * (lag_s / d.motor_lag_s),
+        }
+        return d.changed(**{key: _allowed(key, figure) for key, figure in figures.items()})
 
     def residuals(x: NDArray[np.float64]) -> NDArray[np.float64]:
         tried = robot(x)
