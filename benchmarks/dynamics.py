@@ -8,8 +8,9 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
-from math import cos, degrees, dist, hypot, radians, sin
+from math import cos, degrees, dist, hypot, inf, radians, sin
 from typing import Any
 
 import numpy as np
@@ -125,21 +126,25 @@ def run_mujoco(
     return run
 
 
-def race(seconds: float = 60) -> None:
+def race(seconds: float = 20, rounds: int = 9) -> None:
+    """The three take turns, and each one's best round counts, since a machine's speed wanders."""
     maze = tremaux.generate_maze("contest", size=16, seed=0)
     robot = IDEAL.changed(cell_mm=180)
+    entrants = {
+        "ours, three rays a sensor": partial(run_ours, maze, robot, seconds),
+        "MuJoCo, the same rays": partial(run_mujoco, maze, robot, seconds, [-3, 0, 3]),
+        "MuJoCo, one ray a sensor": partial(run_mujoco, maze, robot, seconds, [0]),
+    }
+    best_s = dict.fromkeys(entrants, inf)
+    for _ in range(rounds):
+        for name, prepare in entrants.items():
+            run, began = prepare(), time.process_time()
+            run()
+            best_s[name] = min(best_s[name], time.process_time() - began)
     print("\n100 Hz control in a 16 x 16 maze   times real time   ours is faster by")
-    ours = None
-    for name, run in (
-        ("ours, three rays a sensor", run_ours(maze, robot, seconds)),
-        ("MuJoCo, the same rays", run_mujoco(maze, robot, seconds, [-3, 0, 3])),
-        ("MuJoCo, one ray a sensor", run_mujoco(maze, robot, seconds, [0])),
-    ):
-        began = time.process_time()
-        run()
-        speed = seconds / (time.process_time() - began)
-        ours = ours or speed
-        print(f"{name:<34}{speed:16.0f}{ours / speed:20.1f}")
+    ours_s = next(iter(best_s.values()))
+    for name, cpu_s in best_s.items():
+        print(f"{name:<34}{seconds / cpu_s:16.0f}{cpu_s / ours_s:20.1f}")
 
 
 if __name__ == "__main__":

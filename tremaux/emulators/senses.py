@@ -18,7 +18,10 @@ class Senses:
         description = model.description
         self.sensors = tuple(description.sensors)
         """The names that `read` takes."""
-        self._ranges = {name: model.parts[name].bounds[1] for name in description.sensing("walls")}
+        self._beams = {
+            name: (model.parts[name].read, model.parts[name].bounds[1])
+            for name in description.sensing("walls")
+        }
         self._channels = {
             channel: (name, n)
             for name, part in model.parts.items()
@@ -37,11 +40,14 @@ class Senses:
 
         A row of sensors gives a tuple. A name such as `bar[2]` gives one number of it.
         """
+        if name in self._beams:
+            read, range_mm = self._beams[name]
+            value = read()
+            return range_mm if value > range_mm else value
         if name in self._channels:
             part, n = self._channels[name]
             return self._model.read(part)[n]
-        value, range_mm = self._model.read(name), self._ranges.get(name)
-        return range_mm if range_mm and value > range_mm else value
+        return self._model.read(name)
 
     def aim(self, name: str, deg: float) -> None:
         """Command the servo that turns a sensor: 0 to 180 degrees, from right to left."""

@@ -115,7 +115,8 @@ class Circuit:
         slices = self.model.run(dt_s, slices)
         for _ in range(slices):
             self._began_s, self.seconds = self.seconds, self.seconds + dt_s
-        left.take(self._began_s), right.take(self._began_s)
+        left.take(self._began_s)
+        right.take(self._began_s)
         return slices
 
     def steady_until_s(self) -> float:

@@ -56,6 +56,14 @@ void loop() {
   Serial.println(tremaux_read("front"));
 }
 """
+BLIND = """
+void setup() {
+  for (int pin = 5; pin <= 10; pin++) pinMode(pin, OUTPUT);
+  digitalWrite(7, HIGH); digitalWrite(9, HIGH);
+  analogWrite(5, 255); analogWrite(6, 215);
+}
+void loop() { delay(500); }
+"""
 
 
 @pytest.fixture
@@ -93,6 +101,12 @@ def test_every_kind_of_input_arrives_at_the_same_moment(compare, emulator):
 def test_a_crash_keeps_its_time_and_what_was_printed(compare):
     result, _ = compare(SKETCH, actions=[Action(at_s=0.7, send="c")])
     assert result["outcome"] == "explorer_error" and result["serial"]
+
+
+@needs_zig
+def test_the_referee_sees_each_cell_and_the_first_touch_of_a_sketch_that_waits(compare):
+    result, _ = compare(BLIND, sensors={})
+    assert result["moves"] and result["first_touch"] and result["diagnosis"]
 
 
 @needs_zig

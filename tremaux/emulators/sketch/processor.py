@@ -95,11 +95,11 @@ class SketchProcessor(child.ChildProcessor):
         if not (self._child or self.ended):
             self._start()
         is_sampling = self._lit or self._expected or self._sampled
-        if self._empty_slices > 1 and not is_sampling:
-            if skipped := circuit.skip(self.step_s, self._empty_slices):
-                self._empty_slices -= skipped
-                self.seconds = circuit.seconds
-                return
+        may_skip = self._empty_slices > 1 and not is_sampling
+        if may_skip and (skipped := circuit.skip(self.step_s, self._empty_slices)):
+            self._empty_slices -= skipped
+            self.seconds = circuit.seconds
+            return
         edges = circuit.step(self.step_s)
         if not self.ended:  # after the end, the pins stay as they were left
             if is_sampling:
