@@ -105,6 +105,7 @@ const float GAP = 20.5;
 }
 
 
+@needs_zig  # its preprocessor settles the #if for either emulator
 @both_emulators
 def test_values_act_as_if_typed_in(tmp_path, emulator):
     constants = {"MODE": 2, "GAP": 1.75, "SIZE": 7, "WAIT": 40}
