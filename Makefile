@@ -10,9 +10,13 @@ BIOME ?= npx --yes @biomejs/biome@2.4.10
 run: $(VENV)/.installed
 	$(BIN)/tremaux run
 
-# The tests start hundreds of processes. Under PYTHONDONTWRITEBYTECODE each would compile the source.
+# The tests start hundreds of processes, so Python must keep what it compiles. That is a small part
+# of the libraries, so pip need not compile them all.
+unexport PYTHONDONTWRITEBYTECODE
+$(VENV)/.installed-test: PIP_FLAGS = --no-compile
+
 test: $(VENV)/.installed-test
-	@$(BIN)/python -m compileall -q firmware_bridge robot sim tremaux
+	@$(BIN)/python -m compileall -q -j 0 firmware_bridge robot sim tremaux
 	$(BIN)/python -m pytest -n auto --dist worksteal $(if $(SLOW),,-m "not slow")
 
 lint: $(VENV)/.installed-dev
@@ -33,5 +37,5 @@ $(VENV)/.installed: pyproject.toml | $(BIN)/python
 	@touch $@
 
 $(VENV)/.installed-%: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[$*]"
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check $(PIP_FLAGS) --editable ".[$*]"
 	@touch $@ $(VENV)/.installed $(VENV)/.installed-test
