@@ -1,7 +1,9 @@
+import gc
 import os
 import signal
 import subprocess
 import sys
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -23,6 +25,7 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+_FOLDER_NUMBERS = count()
 
 
 @pytest.fixture(scope="session")
@@ -33,10 +36,22 @@ def shared():
     return SHARED
 
 
+@pytest.fixture
+def tmp_path(tmp_path_factory):
+    """pytest's own lists every earlier test's folder in order to number the new one."""
+    return tmp_path_factory.mktemp(f"test-{next(_FOLDER_NUMBERS)}", numbered=False)
+
+
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     """So that no test writes into the checkout."""
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def one_core(monkeypatch):
+    """A batch then starts one worker by default, and each takes half a second to start."""
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0}, raising=False)
 
 
 @pytest.fixture
@@ -75,6 +90,10 @@ def spawn(tmp_path):
     for process in processes:
         with process:
             process.kill()
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection would visit all of the tests and their modules
 
 
 def pytest_sessionfinish(session):

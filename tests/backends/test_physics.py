@@ -102,6 +102,7 @@ def test_a_robot_can_be_run_twice():
     assert not robot.model.touches
 
 
+@pytest.mark.slow
 def test_real_contest_mazes(shared):
     for seed, path in enumerate(sorted((shared / "mazes/contest/classic").glob("*.txt"))[5::80]):
         maze = tremaux.load_maze(path)

@@ -7,6 +7,8 @@ import pytest
 
 from tests.bench.conftest import column
 
+pytestmark = pytest.mark.usefixtures("one_core")
+
 CORRIDOR = "o---o\n| G |\no   o\n|   |\no   o\n| S |\no---o\n"
 STRAIGHT = """
     import random
@@ -68,6 +70,7 @@ def test_programs_are_ranked_by_time_and_each_row_is_a_run_of_sim(bench, cli, wr
     assert "another batch" in bench(*batch, "--resume")[0].err
 
 
+@pytest.mark.slow
 def test_a_controller_that_hangs_costs_its_row_and_an_explorer_can_run_beside_it(bench, write):
     stuck = write("stuck.py", "import time\ndef control(robot):\n    time.sleep(600)\n    yield")
     entrants = "--program", stuck, "--explorer", "flood"

@@ -14,6 +14,8 @@ from tremaux.bench.store import escape_cell
 from tremaux.sim.formats import save_maze
 from tremaux.terminal.shell import command
 
+pytestmark = pytest.mark.usefixtures("one_core")
+
 posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX names and quoting")
 
 WALLED_OFF = """\
@@ -101,6 +103,7 @@ def test_with_no_goal_exploring_it_all_is_solving(bench):
     assert "100%" in ended.out
 
 
+@pytest.mark.slow
 def test_rows_do_not_depend_on_the_number_of_workers(bench, write):
     write("memory.py", "seen = []")
     forgetful = """
@@ -212,6 +215,7 @@ def test_explorers_in_two_folders_keep_their_own_helpers(bench, write):
     assert [row["message"].split(".")[0][-1] for row in rows] == ["0", "1", "0", "1"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "words", [["s/a/m.py", "s/b/m.py"], ["s/*/m.py"], ["s/*/m.py:explore"]], ids=" ".join
 )

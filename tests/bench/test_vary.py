@@ -11,6 +11,8 @@ from tremaux.bench.nearness import nearest_approach
 from tremaux.bench.vary import combinations
 from tremaux.sim.formats import parse_maze
 
+pytestmark = pytest.mark.usefixtures("one_core")
+
 SWEEP = "braided:4:2", "--vary", "mission.max_moves=1,99", "--vary", "robot.false_wall=0,0.1"
 
 

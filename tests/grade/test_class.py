@@ -99,6 +99,7 @@ def graded(tmp_path_factory):
     return SimpleNamespace(folder=folder, rows=rows, out=ended.stdout, page=page)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "student", ["flood", "manual", "globals", "helper 1", "helper 2", "logs", "raises-limit", "spy"]
 )
@@ -106,6 +107,7 @@ def test_a_working_explorer_solves_them_all(graded, student):
     assert (graded.rows[student]["solved"], graded.rows[student]["problem"]) == ("1", "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("student", FAILING)
 def test_a_failing_one_gets_a_row_that_says_why(graded, student):
     row = graded.rows[student]
@@ -114,6 +116,7 @@ def test_a_failing_one_gets_a_row_that_says_why(graded, student):
     assert FAILING[student][1] in graded.page(student)
 
 
+@pytest.mark.slow
 def test_the_rows_are_ranked_and_equals_share_a_rank(graded):
     marks = [float(row["mark"]) for row in graded.rows.values()]
     assert marks == sorted(marks, reverse=True) and len(marks) == 19
@@ -122,29 +125,34 @@ def test_the_rows_are_ranked_and_equals_share_a_rank(graded):
     assert "30 of 30" in graded.page("flood") and "40 of 60" in graded.page("third")
 
 
+@pytest.mark.slow
 def test_printing_costs_no_mark_and_reaches_no_terminal(graded):
     assert graded.rows["chatty"]["solved"] == "1"
     assert re.fullmatch(r"It printed \d+ MB\.", graded.rows["chatty"]["problem"])
     assert b"\x1b" not in graded.out
 
 
+@pytest.mark.slow
 def test_feedback_has_the_smallest_maze_its_replay_and_the_traceback(graded):
     page = graded.page("third")
     assert re.search("in which it fails: 7 x [12]<", page) and "srcdoc=" in page
     assert 'File "third.py", line 5, in explore' in unescape(page) and "<too far>" not in page
 
 
+@pytest.mark.slow
 def test_no_page_gives_the_mazes_away(graded):
     for student in graded.rows:
         assert not re.search("secret|731905|tremaux-grade", graded.page(student))
 
 
+@pytest.mark.slow
 def test_names_stay_text(graded):
     assert graded.rows[f"'{ODD_NAME}"]["solved"] == "1"
     for path in graded.folder.rglob("*.html"):
         assert not re.search("<img|<script", path.read_text("utf-8"))
 
 
+@pytest.mark.slow
 def test_only_the_lecturers_leaderboard_has_problems_and_links(graded):
     board, index = (
         (graded.folder / name).read_text("utf-8") for name in ("board.html", "pages/index.html")

@@ -3,7 +3,7 @@ from tests.command import wait_until
 from tests.playground.tab import PATIENCE_MS
 
 
-def test_from_opening_to_a_solved_maze_with_the_moves_of_the_command(server, firefox, cli):
+def test_from_opening_to_a_solved_maze_with_the_moves_of_the_command(firefox, server, cli):
     firefox.visit(server.url)
     wait_until(lambda: "def explore" in firefox.text(".cm-content"), PATIENCE_MS / 1000)
     firefox.click("#run")

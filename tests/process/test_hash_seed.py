@@ -33,6 +33,7 @@ def start(*command, seed=None):
     return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
 
 
+@pytest.mark.slow
 def test_a_benchs_rerun_command_repeats_its_run_and_so_does_a_replay():
     Path("sets.py").write_text(SET_ORDER)
     start(*MODULE, "bench", "braided:6:1", "--explorer", "sets.py", "--csv", "rows.csv", seed="5")

@@ -17,6 +17,8 @@ from tremaux.log import encode_event, read_log
 from tremaux.robot.contest.rules import Rules
 from tremaux.robot.description import RobotDescription
 
+pytestmark = pytest.mark.usefixtures("one_core")
+
 STORED = Path(__file__).parent / "stored"
 
 

@@ -173,6 +173,7 @@ def test_a_fault_in_the_first_look_after_a_crash_costs_only_another_touch():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mishap", ["reboot", "lost port"])
 def test_a_real_robot_gets_a_new_link_when_it_is_put_back(mishap, monkeypatch):
     links, faults = set(), []

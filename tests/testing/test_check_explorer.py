@@ -96,6 +96,7 @@ def test_a_block_maze_and_a_mission_of_cells_shrink_too():
     assert failure(always_ahead, [maze], mission=mission).maze.walls.size == 2
 
 
+@pytest.mark.slow
 def test_a_fault_that_needs_room_is_found_in_generated_mazes():
     def twelve_rows(mouse):
         for side in stack(mouse):
@@ -167,6 +168,7 @@ def test_any_maze_survives_being_pasted(maze):
     assert calls == [maze]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_shrinking_reaches_the_known_minimum(seed):
     maze = tremaux.generate_maze(Random(seed).choice(["wilson", "braided"]), 12, seed)

@@ -34,6 +34,7 @@ def intel_hex(flash):
     )
 
 
+@pytest.mark.slow
 @needs_avr
 def test_a_hex_file_runs_on_its_own_chip_only(tmp_path):
     sketch = b'void setup() { Serial.begin(9600); }\nvoid loop() { Serial.println("12345678"); }'

@@ -29,8 +29,12 @@ needs_avr = pytest.mark.skipif(
 needs_micropython = pytest.mark.skipif(not MICROPYTHON, reason="needs micropython on PATH")
 
 UKMARSBOT = pytest.param("avr", marks=needs_avr)
-INTERPRETER = pytest.param("interpreter", marks=needs_micropython)
+# The same source as "micropython", in the real interpreter.
+INTERPRETER = pytest.param("interpreter", marks=[needs_micropython, pytest.mark.slow])
 FIRMWARES = [UKMARSBOT, "micropython", INTERPRETER]
+SLOW_UKMARSBOT = pytest.param("avr", marks=[needs_avr, pytest.mark.slow])
+slow_on_avr = pytest.mark.parametrize("firmware", [SLOW_UKMARSBOT, "micropython", INTERPRETER])
+"""For a long drive, which takes simavr seconds."""
 LINK = 0x9C41
 EXAMPLE_SETTINGS = {name: abs(n) for name, n in firmware_settings(first_ukmarsbot()).items()}
 """Those of a config.py with no description."""

@@ -69,12 +69,14 @@ def test_both_firmwares_have_the_same_settings_and_limits(model):
             assert replies == ["ERR args", "OK", "OK", "ERR args"], name
 
 
+@pytest.mark.slow
 @needs_avr
 def test_the_sketch_drives_as_it_ships_with_an_empty_eeprom():
     model = Model(MAZE, UKMARSBOT)
     assert solves(model, firmware_processor("avr", model))
 
 
+@pytest.mark.slow
 @needs_avr
 def test_the_sketch_drives_with_the_three_sensor_board():
     model = Model(MAZE, first_ukmarsbot(front_sensor_mm=(56, 0)))

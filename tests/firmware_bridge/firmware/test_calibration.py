@@ -4,7 +4,7 @@ import pytest
 
 import tremaux
 from tests.firmware_bridge.calibration.owner import take_up, workshop
-from tests.firmware_bridge.firmware.bench import EXAMPLE_SETTINGS, corridor, make_board
+from tests.firmware_bridge.firmware.bench import EXAMPLE_SETTINGS, corridor, make_board, slow_on_avr
 from tests.sim.physics.robots import first_ukmarsbot
 from tremaux.backends.physics import PhysicsRobot
 from tremaux.firmware_bridge.calibration.steps import STEPS, run_steps
@@ -28,6 +28,7 @@ ODD = {
 }
 
 
+@slow_on_avr
 def test_a_miswired_robot_of_another_build_is_calibrated_and_solves_the_maze(
     firmware, bench_in, tmp_path, request
 ):

@@ -12,6 +12,7 @@ from tests.firmware_bridge.firmware.bench import (
     flash_image,
     make_board,
     needs_avr,
+    slow_on_avr,
 )
 from tests.sim.physics.robots import first_ukmarsbot
 from tremaux.backends.firmware import sketch_processor
@@ -132,6 +133,7 @@ def test_the_physics_robot_takes_a_profile(cli):
     assert run.json["seconds"] > 0.4 * run.json["moves"]
 
 
+@slow_on_avr
 def test_the_firmware_passes_the_protocol_check(cli, firmware, tmp_path):
     model = Model(corridor(3), first_ukmarsbot())
     with VirtualPort(paced_device(model, make_board(firmware, model, tmp_path))) as port:
@@ -141,6 +143,7 @@ def test_the_firmware_passes_the_protocol_check(cli, firmware, tmp_path):
     assert not model.touches
 
 
+@pytest.mark.slow
 @needs_avr
 def test_the_skeleton_passes_the_protocol_check_as_it_ships(cli):
     model = Model(corridor(3), first_ukmarsbot())

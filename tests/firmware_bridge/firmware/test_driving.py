@@ -6,7 +6,7 @@ from itertools import islice
 import pytest
 
 import tremaux
-from tests.firmware_bridge.firmware.bench import corridor, field
+from tests.firmware_bridge.firmware.bench import corridor, field, slow_on_avr
 from tremaux.backends.physics import PhysicsRobot
 
 
@@ -42,6 +42,7 @@ def test_a_long_straight_is_driven_at_the_capped_speed(bench_in):
     assert bench.rests_in((0, 15))
 
 
+@slow_on_avr
 @pytest.mark.parametrize("sign", [-1, 1])
 def test_posts_alone_keep_it_on_course(bench_in, firmware, sign):
     mismatch = sign * (0.02 if firmware == "avr" else 0.03)  # see docs/firmware.md

@@ -6,7 +6,13 @@ import pytest
 
 import tremaux
 from tests.contract import RobotContract
-from tests.firmware_bridge.firmware.bench import LINK, UKMARSBOT, corridor, make_board
+from tests.firmware_bridge.firmware.bench import (
+    LINK,
+    SLOW_UKMARSBOT,
+    corridor,
+    make_board,
+    slow_on_avr,
+)
 from tests.firmware_bridge.firmware.trials import reset_and_resume, walk_through_faults
 from tests.sim.physics.robots import first_ukmarsbot
 from tremaux.backends.firmware import firmware_processor
@@ -16,9 +22,10 @@ from tremaux.firmware_bridge.link.codec import FROM_HOST, Frame
 from tremaux.firmware_bridge.link.virtual import VirtualPort
 from tremaux.sim.physics.model import Model
 
-both = pytest.mark.parametrize("name", [UKMARSBOT, "micropython"])
+both = pytest.mark.parametrize("name", [SLOW_UKMARSBOT, "micropython"])
 
 
+@slow_on_avr
 class TestFirmwareKeepsTheContract(RobotContract):
     @pytest.fixture
     def open_robot(self, firmware, tmp_path):

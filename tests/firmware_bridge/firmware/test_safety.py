@@ -5,7 +5,7 @@ from math import ceil
 
 import pytest
 
-from tests.firmware_bridge.firmware.bench import corridor, field
+from tests.firmware_bridge.firmware.bench import corridor, field, slow_on_avr
 
 
 @pytest.fixture
@@ -121,6 +121,7 @@ def test_a_flat_battery_stops_it_and_keeps_it_still(rolling):
     assert rolling.model.counts() == counts
 
 
+@slow_on_avr
 @pytest.mark.parametrize("volts", [4.5, 5.5, 5.8, 6.4, 8])
 def test_the_battery_reads_true_even_when_it_drags_the_reference_down(bench_in, volts):
     bench = bench_in(corridor(2), battery_v=volts, battery_sag=0)
@@ -161,6 +162,7 @@ def test_a_brief_dip_is_no_flat_battery(rolling):
     assert rolling.poll(1) is None
 
 
+@slow_on_avr
 @pytest.mark.parametrize(("speed", "heard_s"), [(400, 0.2), (400, 0.45), (800, 0.5), (800, 0.65)])
 def test_a_silent_host_halts_it_at_the_next_centre_that_it_can_brake_for(bench_in, speed, heard_s):
     bench = bench_in(corridor(12))

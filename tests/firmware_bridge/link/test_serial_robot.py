@@ -32,6 +32,7 @@ def test_the_command_walks_the_simulators_path_on_a_contest_maze(cli, spawn, sha
         assert (driven.code, driven.json["path"]) == (0, simulated["path"])
 
 
+@pytest.mark.slow
 def test_the_same_path_over_a_bad_line_and_across_a_sequence_wrap(cli):
     maze = tremaux.generate_maze("contest", seed=7)
     device = Rigged(maze)

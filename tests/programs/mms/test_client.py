@@ -13,6 +13,7 @@ from tremaux.robot.explorers import BUILT_IN
 CLIENT = [sys.executable, "-m", "tremaux", "mms", "client"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("explorer", BUILT_IN)
 def test_the_client_walks_the_same_path_as_on_the_grid(explorer):
     maze = tremaux.generate_maze("contest", size=8, seed=3)

@@ -77,6 +77,7 @@ def test_tremauxs_properties(maze, order):
     assert_tremauxs_properties(maze, tremaux.load_explorer("tremaux", order=order))
 
 
+@pytest.mark.slow
 def test_tremauxs_properties_on_every_3_by_3_maze():
     for walls in product([False, True], repeat=12):
         east, north = np.ones((2, 3, 3), bool)
@@ -123,6 +124,7 @@ def test_a_bad_order_is_refused_before_the_run(order):
         tremaux.load_explorer("stack", order=order)
 
 
+@pytest.mark.slow
 def test_every_contest_maze(shared):
     folder = shared / "mazes" / "contest"
     with (folder / "reference.csv").open() as file:

@@ -93,6 +93,7 @@ def test_the_mouse_knows_its_time_model_and_the_time_left():
     assert seen == [(180, 9), (180, 9 - 0.45), (90, None), (90, None)]
 
 
+@pytest.mark.slow
 def test_contest_mazes_take_less_driving_than_kerise(shared):
     folder = shared / "mazes" / "contest"
     with (folder / "reference.csv").open() as file:

@@ -38,6 +38,7 @@ class Witness:
         self.contradicted |= known != wall or not (wall or inside(beyond, (8, 8)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rear_sensor", [True, False])
 @pytest.mark.parametrize("kind", SLIPS)
 def test_a_false_goal_has_no_contradiction_behind_it_and_says_what_it_rests_on(kind, rear_sensor):
@@ -70,6 +71,7 @@ def test_the_slip_is_named(cli, tmp_path):
     assert cli("run", "--replay", "run.jsonl", "--json").json["dead_reckoning"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rear_sensor", [True, False])
 @pytest.mark.parametrize("noise", [0.005, 0.02])
 def test_a_robot_that_only_misreads_keeps_its_goals(noise, rear_sensor):

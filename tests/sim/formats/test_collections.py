@@ -49,6 +49,7 @@ def test_binary_files_agree_with_their_drawings(shared):
     assert mazes and mazes[::2] == mazes[1::2]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", RESAVED)
 def test_wild_files_resaved(shared, way):
     for row in table(shared / "mazes/wild/index.tsv", "\t"):

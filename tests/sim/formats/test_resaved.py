@@ -86,6 +86,7 @@ OPTIONS = [{}] * 8 + [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", FILES)
 def test_fuzzing_yields_a_maze_or_our_own_error(kind):
     dice = random.Random(kind)

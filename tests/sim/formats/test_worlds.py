@@ -54,6 +54,7 @@ def test_mujoco_finds_each_wall_where_the_maze_has_it(cli, cell_mm, half_gap_m):
     assert model.site("start").pos[:2] == pytest.approx([cell_mm / 2000] * 2)
 
 
+@pytest.mark.slow
 def test_sdformat_finds_each_wall_and_post_where_the_maze_has_it(tmp_path):
     if not (which("g++") and which("pkg-config")):
         pytest.skip("g++ and pkg-config are not installed")

@@ -245,6 +245,7 @@ def test_the_button_held_at_power_on_leaves_the_prompt_free(tmp_path):
         assert board.ended
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("explorer", [(), ("--explorer", "flood")])
 def test_mpremote_gets_the_prompt_for_one_boot(cli, tmp_path, explorer):
     assert cli("robot", "firmware", "micropython", "f", "--model", "gemini", *explorer).code == 0

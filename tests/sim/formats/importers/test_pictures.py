@@ -111,6 +111,7 @@ def test_thin_walls_in_each_style(name):
     assert parse_maze(draw(THIN, STYLES[name])) == THIN
 
 
+@pytest.mark.slow
 def test_mixed_styles_give_the_maze_or_a_refusal():
     refused = 0
     for maze, style, gaps in map(example, range(44, 50)):

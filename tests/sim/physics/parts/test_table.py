@@ -89,6 +89,7 @@ def test_each_way_to_name_it(robot, kind):
     assert model.read("compass") == pytest.approx(180, abs=7)
 
 
+@pytest.mark.slow
 def test_bench_workers_load_it_and_a_changed_part_is_another_batch(cli, robot):
     Path("control.py").write_text(CONTROL)
     batch = "bench", "wilson:3:2", "--program", "control.py", "--model", robot, "--csv", "b.csv"
