@@ -92,6 +92,7 @@ class Pilot:
         for heading_rad in self._swing_rad, -self._swing_rad - _RUN_UP_RAD, tau:
             yield from self._spin_to(heading_rad)
         self._face(4)
+        self._pose.doubt_gain()
         if not tape.sensors.finish_calibration():
             raise GivenUp(Fault.NO_LINE)
         yield

@@ -43,6 +43,15 @@ class Pose:
     def add_variance(self, index: int, variance: float) -> None:
         self._p[index][index] += variance
 
+    def doubt_gain(self) -> None:
+        """A spin shows only GAIN and TURN_SCALE together, so the error may all be the turn's.
+
+        This makes a GAIN of 0 plausible, and keeps what it knows of their sum.
+        """
+        self._propagate(TURN_SCALE, GAIN, 1)
+        self.add_variance(GAIN, self.state[GAIN] ** 2 * 0.7)
+        self._propagate(TURN_SCALE, GAIN, -1)
+
     def predict(
         self,
         step_mm: float,

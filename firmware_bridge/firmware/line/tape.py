@@ -16,7 +16,7 @@ from .pose import Pose, X, Y
 MAX_SKEW_RAD = 0.35
 _MARGIN_MM = 8  # past an edge, for the sensors' spots to be clear of it
 _MAX_OFF_CELLS = 0.35  # a landmark further from a centre could be of either cell
-_MAX_SIGMA_CELLS = 0.8
+_PLAUSIBLE_SIGMAS = 1.5
 _EDGE_VARIANCE = 4
 _LINE_VARIANCE = 25  # large, since readings in a row share their errors
 _STEADY_READINGS = 3
@@ -111,8 +111,7 @@ class Tape:
 
     def lost(self) -> bool:
         """Besides a landmark out of place, the line may end short, or go too far without one."""
-        too_unsure = self._pose.variance(X) > (self._cell_mm * _MAX_SIGMA_CELLS) ** 2
-        self.is_lost |= self.ends_by(-1) or too_unsure
+        self.is_lost |= self.ends_by(-1) or self._could_be_out_by(self._cell_mm)
         return self.is_lost
 
     def cell_at(self, mm: float) -> int:
@@ -159,6 +158,9 @@ class Tape:
         )
         return left + (str(int(self.ends_by(0))) if self.is_sure(0) else "?") + right
 
+    def _could_be_out_by(self, mm: float) -> bool:
+        return self._pose.variance(X) > (mm / _PLAUSIBLE_SIGMAS) ** 2
+
     def _bar_mm(self) -> float:
         return self._pose.x + self._bar.x_mm
 
@@ -195,6 +197,7 @@ class Tape:
         """`x_mm` is where the centre of the landmark's cell seems to be. Returns that cell."""
         off_mm = self._off_lattice(x_mm)
         self.is_lost |= abs(off_mm) > self._cell_mm * _MAX_OFF_CELLS
+        self.is_lost |= self._could_be_out_by(self._cell_mm - abs(off_mm))  # at the next centre
         # A landmark is never an outlier: if it is beyond two sigma, the filter was too sure.
         self._pose.add_variance(X, max((off_mm / 2) ** 2 - self._pose.variance(X), 0))
         self._pose.correct(X, 0, -off_mm, _EDGE_VARIANCE)

@@ -20,7 +20,7 @@ const bool IS_DIGITAL = LINE_SENSORS[ROW[0]].output == Output::Digital;
 constexpr float HALF_TAPE_MM = TAPE_MM / 2, HALF_FINISH_MM = FINISH_MM / 2;
 const float MARGIN_MM = 8;         // past an edge, for the sensors' spots to be clear of it
 const float MAX_OFF_CELLS = 0.35;  // a landmark further from a centre could be of either cell
-const float MAX_SIGMA_CELLS = 0.8;
+const float PLAUSIBLE_SIGMAS = 1.5;
 const float LAG_ERROR_S = 0.08;
 const float EDGE_VARIANCE = 4;
 const float LINE_VARIANCE = 25;  // large, since readings in a row share their errors
@@ -58,10 +58,15 @@ bool crosses(int16_t cell) {
   return passing && pass_began_mm < cell * fixed.cell_mm - HALF_TAPE_MM;
 }
 
+NOINLINE bool couldBeOutBy(float mm) {
+  return pose.variance(X) * (PLAUSIBLE_SIGMAS * PLAUSIBLE_SIGMAS) > mm * mm;
+}
+
 // Correct x by a landmark of the cell whose centre seems to be at `x_mm`. Returns that cell.
 NOINLINE int16_t correctByLandmark(float x_mm) {
   const float off_mm = offLattice(x_mm), surprise = off_mm * off_mm / 4 - pose.variance(X);
   is_lost |= fabsf(off_mm) > fixed.cell_mm * MAX_OFF_CELLS;
+  is_lost |= couldBeOutBy(fixed.cell_mm - fabsf(off_mm));  // at the next centre
   // A landmark is never an outlier: if it is beyond two sigma, the filter was too sure.
   if (surprise > 0) pose.addVariance(X, surprise);
   pose.correct(X, 0, -off_mm, EDGE_VARIANCE);
@@ -279,10 +284,7 @@ void shift(int16_t cells) {
 
 // Besides a landmark out of place: the line has ended short of the cell that it is bound for, or it
 // has gone too far without a landmark to count the cells.
-bool lost() {
-  const float max_sigma_mm = fixed.cell_mm * MAX_SIGMA_CELLS;
-  return is_lost |= end_cell < 0 || pose.variance(X) > max_sigma_mm * max_sigma_mm;
-}
+bool lost() { return is_lost |= end_cell < 0 || couldBeOutBy(fixed.cell_mm); }
 
 void declareLost() { is_lost = true; }
 

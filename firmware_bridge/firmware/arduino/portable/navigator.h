@@ -88,6 +88,7 @@ bool calibrate() {
     if (!waitWhile(follower::TURNING)) return false;
   }
   face(4);
+  if (TIMED && !HAS_GYRO) pose.doubtGain();
   if (!sensors::finishCalibration()) return robot::fail(FAULT_NO_LINE), false;
   if (!tick()) return false;
   if (!sawLine || walls::aheadSixths() > 0) return true;

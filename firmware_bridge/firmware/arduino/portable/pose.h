@@ -71,6 +71,14 @@ class Pose {
     for (uint8_t i = 0; i < STATES; i++) p_[i][i] = pgm_read_float(&VARIANCES[i].initial);
   }
 
+  // A spin shows only GAIN and TURN_SCALE together, so the error may all be the turn's. This makes
+  // a GAIN of 0 plausible, and keeps what it knows of their sum.
+  void doubtGain() {
+    propagate(TURN_SCALE, GAIN, 1);
+    addVariance(GAIN, state[GAIN] * state[GAIN] * 0.7f);
+    propagate(TURN_SCALE, GAIN, -1);
+  }
+
   // The prediction step. The last three arguments are its Jacobian: how the step and the turn
   // would change for each unit of GAIN and MISMATCH.
   void predict(float step_mm, float turn_rad, float mm_per_gain, float rad_per_gain,

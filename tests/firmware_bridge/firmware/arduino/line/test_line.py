@@ -70,11 +70,21 @@ def test_it_reports_junctions_ends_and_the_finish(bench_in):
     assert bench.rests_in((1, 1))
 
 
-@pytest.mark.parametrize("battery_v", [5.9, 8.9])
-def test_it_counts_an_unmarked_straight_on_a_battery_that_is_a_fifth_off(bench_in, battery_v):
-    bench = bench_in(corridor(8), battery_v=battery_v, motor_mismatch=0.1)
-    assert bench.ask("MOVE A 20 0") == "ERR blocked 7 1110"
-    assert bench.rests_in((0, 7))
+@pytest.mark.parametrize("battery_v", [6.7, 8.1])
+def test_it_counts_an_unmarked_straight_on_a_battery_that_is_a_tenth_off(bench_in, battery_v):
+    bench = bench_in(corridor(5), battery_v=battery_v, motor_mismatch=0.1)
+    assert bench.ask("MOVE A 20 0") == "ERR blocked 4 1110"
+    assert bench.rests_in((0, 4))
+
+
+def test_it_counts_a_long_first_straight_if_it_spins_as_described(bench_in):
+    assert bench_in(corridor(11)).ask("MOVE A 20 0") == "ERR blocked 10 1110"
+
+
+@pytest.mark.parametrize(("share", "cells"), [(0.7, 3), (0.8, 5), (1.1, 10), (1.2, 5), (1.3, 4)])
+def test_a_spin_speed_that_is_off_does_not_make_it_miscount(bench_in, share, cells):
+    bench = bench_in(corridor(cells + 1), spin_mm_s_v=UNO_LINE.spin_mm_s_v * share)
+    assert bench.ask("MOVE A 20 0") in (f"ERR blocked {cells} 1110", "ERR lost")
 
 
 def test_a_landmark_between_two_centres_leaves_it_lost(bench_in):
