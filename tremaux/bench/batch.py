@@ -3,7 +3,7 @@
 import hashlib
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
@@ -126,6 +126,12 @@ class Batch:
     """Makes the plan for other values of the varied names."""
     constants: dict[str, dict[str, Constant]]
     """By label, where each program defines its `sim.constants`."""
+    edit_watches: Sequence[Callable[[], None]] = ()
+
+    def check_unedited(self) -> None:
+        """Call this before keeping a row, so that the rows are all of the same programs."""
+        for check in self.edit_watches:
+            check()
 
     @property
     def size(self) -> int:

@@ -45,6 +45,7 @@ class Coordinator:
             progress(self._next_run, size) as update,
         ):
             for runs, done in stream(self._batch, self._pool, self._next_run):
+                self._batch.check_unedited()
                 if self._file:
                     self._file.write(done.rows)
                 self.tally.add(done.rows)

@@ -108,9 +108,12 @@ def make_batch(
         given[Path(part_file).name] = digest_of(Path(part_file))
     if rules:
         given["rules"] = rules, digest_of(Path(rules))
+    watches = []
     for label, program in simulations.items():
+        from tremaux.bench.edits import EditWatch
         from tremaux.bench.programs import files_of
 
+        watches.append(EditWatch(program))
         given[label] = _described(sections["sim"]), [*map(digest_of, files_of(program))]
     for entrant in plan.entrants:
         if entrant.name.startswith(MMS_PREFIX):
@@ -128,7 +131,8 @@ def make_batch(
     words += ["--seeds", str(seeds)] * (seeds > 1)
     for name in plan.varied:
         words += ["--vary", f"{name}={','.join(dict.fromkeys(v[name] for v in variants))}"]
-    return Batch(plan, mazes, given, command("tremaux", "bench", *words), kind, vary, constants)
+    again = command("tremaux", "bench", *words)
+    return Batch(plan, mazes, given, again, kind, vary, constants, watches)
 
 
 @dataclass(frozen=True)

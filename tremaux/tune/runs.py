@@ -44,6 +44,7 @@ class Runs:
         ]
         for task in tasks:
             done = wait_for(self._pool, task)
+            problem.batch.check_unedited()
             for maze in done.unusable:
                 raise InputError(f"{maze.maze}: {maze.why}")
             if self._file:
