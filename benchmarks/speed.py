@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 
 import tremaux
 
-# The two take short turns, so that a busy spell slows both. The best try of each round counts.
-ROUNDS, TRIES = 25, 5
+# The two take short turns, so that a busy spell slows both. The median of the turns counts.
+ROUNDS, TURNS = 25, 4
 
 
 def as_blocks(maze: tremaux.Maze) -> NDArray[np.int8]:
@@ -27,34 +27,33 @@ def as_blocks(maze: tremaux.Maze) -> NDArray[np.int8]:
     return grid
 
 
-def time_tremaux(mazes: list[tremaux.Maze]) -> tuple[float, int]:
-    """The CPU seconds and the moves."""
+def tremaux_rate(mazes: list[tremaux.Maze]) -> float:
     mazes = [replace(maze) for maze in mazes]  # copies, so that nothing about them is cached
     began = time.process_time()
     moves = sum(tremaux.run("tremaux", maze).moves for maze in mazes)
-    return time.process_time() - began, moves
+    return moves / (time.process_time() - began)
 
 
-def time_mazelib(mazes: list[tremaux.Maze], seed: int) -> tuple[float, int]:
+def mazelib_rate(mazes: list[tremaux.Maze]) -> float:
     from mazelib.solve.Tremaux import Tremaux  # type: ignore
 
     tasks = [(as_blocks(m), (1, 1), tuple(2 * n + 1 for n in m.goals[0])) for m in mazes]
-    random.seed(seed)  # it breaks ties at random, and each try must do the same work
     began = time.process_time()
     moves = sum(len(Tremaux().solve(*task)[0]) // 2 for task in tasks)
-    return time.process_time() - began, moves
+    return moves / (time.process_time() - began)
 
 
 def against_mazelib() -> None:
     print("\nmoves per CPU second      tremaux    mazelib  ratio")
-    for kind, side, count in ("contest", 16, 20), ("backtracker", 16, 20), ("wilson", 50, 1):
-        totals = np.zeros((2, 2))
+    for kind, side, count in ("contest", 16, 20), ("backtracker", 16, 20), ("wilson", 50, 2):
+        random.seed(0)  # mazelib breaks ties at random
+        rates = []
         for first in range(0, count * ROUNDS, count):
             mazes = [tremaux.generate_maze(kind, side, first + n) for n in range(count)]
-            tries = [(time_tremaux(mazes), time_mazelib(mazes, first)) for _ in range(TRIES)]
-            totals += np.min(tries, axis=0)
-        ours, theirs = (moves / cpu_s for cpu_s, moves in totals)
-        print(f"{f'{kind} {side} x {side}':22}{ours:11,.0f}{theirs:11,.0f}{ours / theirs:7.2f}")
+            rates += [(tremaux_rate(mazes), mazelib_rate(mazes)) for _ in range(TURNS)]
+        ours, theirs = np.median(rates, axis=0)
+        ratio = np.median([a / b for a, b in rates])
+        print(f"{f'{kind} {side} x {side}':22}{ours:11,.0f}{theirs:11,.0f}{ratio:7.2f}")
 
 
 def tour(side: int) -> None:
