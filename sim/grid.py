@@ -12,11 +12,15 @@ from tremaux.sim.maze import Maze
 from tremaux.sim.simulated import SimulatedRobot
 
 _GOAL = 16
-# Building a report costs as much as the rest of a move, so those for one step are made once.
-_ONE_STEP = {
-    heading: tuple(Report(walls[bits & 15], 1, goal=bits >= _GOAL) for bits in range(2 * _GOAL))
-    for heading, walls in WALLS_OF_MASK.items()
-}
+
+
+@lru_cache(maxsize=1024)
+def _true_report(heading: Heading, bits: int, steps: int, blocked: bool = False) -> Report:
+    """Building a report costs as much as the rest of a move."""
+    return Report(WALLS_OF_MASK[heading][bits & 15], steps, blocked, bits >= _GOAL)
+
+
+_ONE_STEP = {to: tuple(_true_report(to, bits, 1) for bits in range(2 * _GOAL)) for to in Heading}
 
 
 @lru_cache(maxsize=16)
@@ -98,8 +102,7 @@ class GridRobot(SimulatedRobot):
         return self._report(steps)
 
     def _report(self, steps: int, blocked: bool = False) -> Report:
-        truth = _ONE_STEP[self._heading][self._cells[self._index]]
-        report = Report(truth.walls, steps, blocked, truth.goal)
+        report = _true_report(self._heading, self._cells[self._index], steps, blocked)
         return self._flaws.read(report) if self._flaws else report
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -160,16 +160,10 @@ class Maze:
             route.append(route[-1] - offsets[entered_by[route[-1]]])
         return tuple(divmod(index, height) for index in reversed(route))
 
-    @cached_property
+    @property
     def _brief(self) -> Brief:
         """The mission that this maze implies."""
-        return Brief(
-            size=self.size,
-            start=self.start,
-            heading=self.heading,
-            goals=self.goals,
-            max_moves=move_allowance(self.size),
-        )
+        return _brief_of(self.size, self.start, self.heading, self.goals)
 
     def __str__(self) -> str:
         """The maze drawn as contest text."""
@@ -249,3 +243,10 @@ def _check_walls(walls: NDArray[np.uint8]) -> None:
             raise InputError(
                 f"only one of {cell} and {heading.step(cell)} has the wall between them. {layout}"
             )
+
+
+@lru_cache(maxsize=16)
+def _brief_of(size: Size, start: Cell, heading: Heading, goals: tuple[Cell, ...]) -> Brief:
+    """The mazes of a batch mostly share one, and making it costs as much as five moves."""
+    max_moves = move_allowance(size)
+    return Brief(size=size, start=start, heading=heading, goals=goals, max_moves=max_moves)
