@@ -46,7 +46,10 @@ class Cases:
         return self.unseen[0] not in self.searched
 
     def for_check(self, runs: int) -> list[Case]:
-        return [Case(self.unseen[n % len(self.unseen)], self.first_seed + n) for n in range(runs)]
+        """About that many. Where mazes repeat they all do, so that each has the same weight."""
+        mazes = len(self.unseen)
+        runs = round(runs / mazes) * mazes if runs > mazes else runs
+        return [Case(self.unseen[n % mazes], self.first_seed + n) for n in range(runs)]
 
     def for_search(self) -> Iterator[Case]:
         for n in count():

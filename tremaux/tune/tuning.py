@@ -56,14 +56,14 @@ def tune_program(problem: Problem, cases: Cases, runs: Runs, trials: int) -> Tun
     search = Search(problem, runs, cases.for_search(), trials)
     with progress(0, trials, "trials") as update:
         found = search.run(update).values
-    check = _check(problem, runs, found, unseen)
+    check = _check(problem, runs, found, unseen, first=len(cases.for_check(_MIN_CHECK_RUNS)))
     return Tuning(problem, cases, trials, search.generations, check, runs.count)
 
 
-def _check(problem: Problem, runs: Runs, found: Values, unseen: list[Case]) -> Check:
+def _check(problem: Problem, runs: Runs, found: Values, unseen: list[Case], first: int) -> Check:
     """An original that is far behind makes only the first runs, since failures take longest."""
     patience_s = None if problem.keys.seconds else _CHECK_PATIENCE_S
-    began, first = runs.count, _MIN_CHECK_RUNS
+    began = runs.count
     with progress(0, len(unseen) * (2 if found else 1), "runs of the check") as update:
 
         def make(values: Values, cases: list[Case]) -> list[Row]:
