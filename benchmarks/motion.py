@@ -2,7 +2,7 @@
 
 In each maze the Arduino firmware searches with flood fill, and then makes one run of the fastest
 route at full speed. A host drives it, and the robot has its description's flaws, uncalibrated.
-`--turns FILE` instead draws the robot's turns, as in docs/motion.md.
+`--turns FILE` instead draws the robot's turns, as in docs/internals/firmware.md.
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """The one stream that a run produces, and that the log, terminal, viewer and replay consume.
 
-Class and field names are the log format (docs/logs.md). Add a field only with a default,
+Class and field names are the log format (docs/reference/logs.md). Add a field only with a default,
 and never rename or remove one.
 """
 

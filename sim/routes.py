@@ -1,4 +1,7 @@
-"""A maze's shortest and fastest routes, and their motion lists as JSON and C. See docs/race.md."""
+"""A maze's shortest and fastest routes, and their motion lists as JSON and C.
+
+See docs/reference/race.md.
+"""
 
 import json
 from dataclasses import asdict, dataclass

@@ -78,10 +78,9 @@ def spawn(tmp_path):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         process = subprocess.Popen(
             [sys.executable, "-m", "tremaux", *map(str, arguments)],
-            cwd=tmp_path,
             encoding="utf-8",
             env={**os.environ, "PYTHONIOENCODING": "utf-8", **(env or {})},
-            **{**pipes, **options},
+            **{"cwd": tmp_path, **pipes, **options},
         )
         processes.append(process)
         return process

@@ -1,4 +1,4 @@
-"""What a part of your own is made from. See docs/parts.md."""
+"""What a part of your own is made from. See docs/reference/own-parts.md."""
 
 from tremaux.robot.description import Pin
 from tremaux.sim.physics.parts import shipped_parts

@@ -1,4 +1,4 @@
-# A marking scheme for `tremaux grade`. docs/grading.md lists the other keys.
+# A marking scheme for `tremaux grade`. docs/reference/grading.md lists the other keys.
 version: 1
 points:
   solved: 60    # the share of the mazes solved

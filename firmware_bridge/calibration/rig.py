@@ -1,4 +1,4 @@
-"""The calibration verbs as methods, and the operator's part. See docs/calibration.md."""
+"""The calibration verbs as methods, and the operator's part. See docs/reference/calibration.md."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence

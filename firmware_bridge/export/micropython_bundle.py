@@ -227,7 +227,7 @@ class Bundle:
         if lacking:
             raise InputError(
                 f"{file} imports what a MicroPython board lacks: {', '.join(lacking)}. "
-                "docs/micropython.md lists what there is."
+                "docs/reference/micropython.md lists what there is."
             )
         if is_same:
             with suppress(SyntaxError):  # `unparse` may mend it, as it does "\N{BULLET}"
@@ -280,7 +280,7 @@ def _checked_source(tree: ast.Module, file: Path) -> bytes:
         _, line = max((pair for pair in pairs if pair[0] <= (error.lineno or 0)), default=(0, 1))
         raise InputError(
             f"{file}, line {line}: MicroPython cannot compile this ({error.msg}). "
-            "docs/micropython.md says what it lacks."
+            "docs/reference/micropython.md says what it lacks."
         ) from None
     return source.encode()
 

@@ -2,6 +2,10 @@
 
 The export writes both firmwares' tables from it. The EEPROM knows a setting by its place here, so
 add new ones only at the end.
+
+A MicroPython board saves them in settings.json, as {"version": 1, "settings": {"track_um": 76900}}.
+An Arduino's EEPROM begins with `T`, the version (1) and a count, a byte each. That many records
+follow, each a setting's place (1 byte) and its value (4, little-endian), and then their CRC-16.
 """
 
 from collections.abc import Mapping

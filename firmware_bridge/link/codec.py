@@ -1,4 +1,7 @@
-"""Frames to bytes and back, with no I/O. Both ends of the link use it. See docs/protocol.md."""
+"""Frames to bytes and back, with no I/O. Both ends of the link use it.
+
+See docs/reference/protocol.md.
+"""
 
 import re
 from binascii import crc_hqx

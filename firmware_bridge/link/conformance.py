@@ -1,4 +1,4 @@
-"""Tests any firmware against docs/protocol.md. Only `MOVING` checks send a MOVE."""
+"""Tests any firmware against docs/reference/protocol.md. Only `MOVING` checks send a MOVE."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass

@@ -83,7 +83,7 @@ class RobotDevice(Device):
         return b"".join(reply.encode(FROM_ROBOT) for reply in replies)
 
     def _answer(self, frame: Frame) -> str:
-        """The table in docs/protocol.md, row for row."""
+        """The table in docs/reference/protocol.md, row for row."""
         ours, ahead = frame.link == self._link, (frame.sequence - self._last) % SEQUENCES
         if ours:
             self._heard_at = self._clock()

@@ -1,1 +1,1 @@
-"""A contest: its rules, and a mouse that plays by them. See docs/race.md."""
+"""A contest: its rules, and a mouse that plays by them. See docs/reference/race.md."""

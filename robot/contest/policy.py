@@ -1,4 +1,4 @@
-"""Which leg of a contest to drive next, and how fast. See docs/contest.md.
+"""Which leg of a contest to drive next, and how fast. See docs/reference/on-board.md.
 
 A host's race and a MicroPython board both run this, and a test holds the Arduino firmware's
 policy.h to it.

@@ -1,4 +1,18 @@
-"""The map and the legs that a robot keeps of a contest. docs/contest.md gives the format.
+"""The map and the legs that a robot keeps of a contest.
+
+A robot sends its record as one line: `record`, the bytes in hex, and the wire protocol's CRC of
+them in four hex digits. Version 1 has these bytes:
+
+    2           `R` and the version
+    5           width, height, the start's x and y, and its heading from 0 (north) to 3 (west)
+    1 + 2 each  the number of goal cells, and each one's x and y
+    1/2 a cell  row by row from the south-west, low bits first: two bits for the north side, then
+                two for the east, as UNKNOWN, OPEN, WALL or DRIVEN
+    8 a leg     its kind, its place in OUTCOMES, its percent of full speed, and the runs begun;
+                then hundredths of a second, and moves, in two bytes each, low first
+    1/4 a move  after each leg, its headings, low bits first. A return begins where the last leg
+                ended, and the others at the start. An Arduino stops keeping moves as it fills
+    1           0, or 4 if the contest is over
 
 A MicroPython board runs this too, so a Record stays packed. The export leaves out the functions
 that only a host calls.

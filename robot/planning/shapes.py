@@ -1,4 +1,5 @@
-"""The shape and speed of each turn, worked out from a robot's description. See docs/motion.md.
+"""The shape and speed of each turn, worked out from a robot's description.
+See docs/internals/firmware.md.
 
 The firmware's config and the planner's times both come from here. Every turn is to the left, in
 mm from the centre of the cell where it begins, which the robot entered going along x.

@@ -90,7 +90,7 @@ def segments(sides: Sequence[Side], profile: Profile) -> list[Segment]:
 
 
 def motion_codes(motions: Sequence[Segment]) -> tuple[int, ...]:
-    """A motion list as the Arduino firmware takes it, a byte each. See docs/protocol.md."""
+    """A motion list as the firmware takes it, a byte each. See docs/reference/protocol.md."""
     codes = []
     for kind, hand, steps, _ in motions:
         if kind in _STEPPED:

@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 from tests.config.schema import FILE, config_schema, schema_of
-from tests.test_docs import PAGES, blocks
+from tests.docs.test_pages import PAGES, blocks
 from tremaux.config import SECTIONS
 from tremaux.config.fill import SHIPPED
 from tremaux.grade.scheme import Scheme

@@ -33,7 +33,8 @@ def good_but(each_move):
 
 
 def first_explorer_of_the_manual():
-    return re.search(r"```python\n(.*?)```", (DOCS / "explorers.md").read_text("utf-8"), re.S)[1]
+    guide = (DOCS / "guides/first-explorer.md").read_text("utf-8")
+    return re.search(r"```python\n(.*?)```", guide, re.S)[1]
 
 
 def notebook(*cells):

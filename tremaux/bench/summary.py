@@ -1,4 +1,4 @@
-"""A batch's results as `--json` prints them. The keys are in docs/bench.md."""
+"""A batch's results as `--json` prints them. The keys are in docs/reference/bench.md."""
 
 import json
 from contextlib import suppress

@@ -56,7 +56,10 @@ def check(
         listed = [asdict(finding) for finding in findings]
         print(json.dumps({"name": name, "ok": not wrong, "checks": listed, "limits": limits}))
     elif wrong:
-        say(f"Checks failed: {wrong}." + " docs/protocol.md gives each rule." * (not dialect))
+        say(
+            f"Checks failed: {wrong}."
+            + " docs/reference/protocol.md gives each rule." * (not dialect)
+        )
     else:
         say("\n  - ".join(["All is well." + " Bear in mind:" * bool(limits), *limits]))
         if move:

@@ -1,4 +1,7 @@
-"""A run's settings, from a YAML file and the flags that override it. See docs/configuration.md."""
+"""A run's settings, from a YAML file and the flags that override it.
+
+See docs/reference/configuration.md.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping

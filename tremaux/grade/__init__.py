@@ -1,4 +1,4 @@
-"""`tremaux grade`: a class's submissions, marked. See docs/grading.md.
+"""`tremaux grade`: a class's submissions, marked. See docs/reference/grading.md.
 
 There are three kinds of process. The command lists the students and writes the results. A judge,
 one for each core, holds the mazes and makes one student's runs with bench's runner. A student's

@@ -1,4 +1,7 @@
-"""Reinforcement learning. Importing this registers the environments. See docs/learning.md."""
+"""Reinforcement learning. Importing this registers the environments.
+
+See docs/reference/learning.md.
+"""
 
 from typing import Any
 

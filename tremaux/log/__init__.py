@@ -1,4 +1,4 @@
-"""Run logs: a header line, then a line of JSON for each event. See docs/logs.md."""
+"""Run logs: a header line, then a line of JSON for each event. See docs/reference/logs.md."""
 
 import json
 import os

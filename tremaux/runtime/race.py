@@ -28,7 +28,7 @@ from tremaux.sim.routes import fastest
 
 @dataclass(frozen=True, kw_only=True)
 class RaceResult(ContestResult):
-    """The keys are in docs/race.md."""
+    """The keys are in docs/reference/race.md."""
 
     profile: dict[str, Any] | None = None
     times: str = "measured"

@@ -48,7 +48,7 @@ _Ending = tuple[Outcome, str]
 
 @dataclass(frozen=True, kw_only=True)
 class SimResult(Result):
-    """The keys are in docs/sim.md."""
+    """The keys are in docs/reference/sim.md."""
 
     emulator: str | None = None
     touches: int = 0
@@ -226,7 +226,8 @@ class Referee:
             is_lost = now_s - max(self._entered_s, last_s) > LOST_S
             return self._put_back(keeper) if waited_s > STUCK_S or is_lost else None
         if waited_s > self._idle_s:
-            return "timeout", f"The robot went nowhere for {self._idle_s:g} s."
+            did = "stayed at the start" if keeper else "went nowhere"
+            return "timeout", f"The robot {did} for {self._idle_s:g} s."
         return None
 
     def _enter(self, cell: Cell) -> _Ending | None:

@@ -17,7 +17,7 @@ MAX_PUT_BACKS = 5
 
 @dataclass(frozen=True, kw_only=True)
 class ContestResult(Result):
-    """The keys are in docs/race.md."""
+    """The keys are in docs/reference/race.md."""
 
     rules: dict[str, Any]
     score: float | None

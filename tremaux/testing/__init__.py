@@ -1,4 +1,5 @@
-"""Tools for your own tests of an explorer, a program, a robot or a part. See docs/explorers.md.
+"""Tools for your own tests of an explorer, a program, a robot or a part.
+See docs/reference/explorers.md.
 
 They need no test framework. pytest's fixtures are in `tremaux.testing.fixtures`.
 """

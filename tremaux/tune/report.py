@@ -33,7 +33,7 @@ def print_tuning(tuning: Tuning) -> None:
 
 
 def summary(tuning: Tuning) -> dict[str, object]:
-    """The keys are in docs/tuning.md."""
+    """The keys are in docs/reference/bench.md."""
     problem, check = tuning.problem, tuning.check
 
     def results(rows: Sequence[Row]) -> dict[str, object]:

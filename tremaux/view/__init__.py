@@ -1,4 +1,4 @@
-"""Runs to look at: in a browser, in a notebook, or as pictures. See docs/viewer.md."""
+"""Runs to look at: in a browser, in a notebook, or as pictures. See docs/reference/viewer.md."""
 
 from tremaux.view.notebook import View, show, watch
 

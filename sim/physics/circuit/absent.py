@@ -68,7 +68,7 @@ def _remedy(address: int) -> str:
     if not (kinds := [kind for kind in parts if address in parts[kind].ADDRESSES]):
         return (
             "No part that ships is sold at that address. If the robot has one there, write it as a "
-            "part of your own: see docs/parts.md."
+            "part of your own: see docs/reference/own-parts.md."
         )
     first = min(kinds, key=lambda kind: (parts[kind].address != address, kind not in COMMONEST))
     key = f", address: {address:#04x}" * (address != parts[first].address)

@@ -1,4 +1,4 @@
-"""What every part is, ours or a user's. See docs/parts.md."""
+"""What every part is, ours or a user's. See docs/reference/own-parts.md."""
 
 from abc import ABC
 from collections.abc import Iterable, Mapping

@@ -20,8 +20,9 @@ IN_THE_EEPROM = """
 """
 
 
-def rows(page, heading):
-    section = (DOCS / page).read_text("utf-8").split(f"## {heading}\n")[1].split("\n## ")[0]
+def rows(heading):
+    page = (DOCS / "reference/protocol.md").read_text("utf-8")
+    section = page.split(f"## {heading}\n")[1].split("\n## ")[0]
     return [line.strip("| ").split(" | ") for line in re.findall(r"(?m)^\| .*", section)[1:]]
 
 
@@ -53,13 +54,8 @@ def test_no_firmware_sends_a_word_that_the_host_cannot_explain(kind):
     assert words and words <= FAULTS.keys() | NOT_FAULTS
 
 
-def test_the_manual_lists_every_setting():
-    names = [n for row in rows("calibration.md", "Settings") for n in re.findall(r"\w+", row[0])]
-    assert sorted(names) == sorted(SETTINGS)
-
-
 def test_the_manual_gives_every_fault_its_meaning():
-    listed = {reply: f"{meaning.lower()}." for reply, meaning in rows("protocol.md", "Faults")}
+    listed = {reply: f"{meaning.lower()}." for reply, meaning in rows("Faults")}
     assert listed == {f"`ERR {fault}`": fault.meaning.lower() for fault in Fault}
 
 

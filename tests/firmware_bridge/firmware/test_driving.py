@@ -45,7 +45,7 @@ def test_a_long_straight_is_driven_at_the_capped_speed(bench_in):
 @slow_on_avr
 @pytest.mark.parametrize("sign", [-1, 1])
 def test_posts_alone_keep_it_on_course(bench_in, firmware, sign):
-    mismatch = sign * (0.02 if firmware == "avr" else 0.03)  # see docs/firmware.md
+    mismatch = sign * (0.02 if firmware == "avr" else 0.03)  # see docs/reference/firmware.md
     maze = replace(field(3, 14), start=(1, 0))
 
     def arrives(seed):

@@ -1,4 +1,4 @@
-"""The shipped firmware's end of docs/protocol.md."""
+"""The shipped firmware's end of docs/reference/protocol.md."""
 
 import random
 from binascii import crc_hqx

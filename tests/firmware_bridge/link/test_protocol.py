@@ -20,7 +20,7 @@ FRAMES = st.builds(
 def test_the_documented_frames_are_real():
     assert crc_hqx(b"123456789", 0xFFFF) == 0x29B1
     assert Frame(0x9C41, 0, "HELLO").encode(">") == b">9c41 0 HELLO*1021\n"
-    page = (Path(__file__).parents[3] / "docs" / "protocol.md").read_text("utf-8")
+    page = (Path(__file__).parents[3] / "docs/reference/protocol.md").read_text("utf-8")
     lines = re.findall(r"^[<>]9c41.*\n", page, re.M)
     assert len(lines) > 4
     for line in lines:

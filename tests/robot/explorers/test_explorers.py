@@ -138,7 +138,7 @@ def test_every_contest_maze(shared):
 
 
 def test_built_in_explorers_use_only_what_the_manual_gives_a_users():
-    manual = (Path(__file__).parents[3] / "docs" / "explorers.md").read_text("utf-8")
+    manual = (Path(__file__).parents[3] / "docs/reference/api.md").read_text("utf-8")
     for path in Path(explorers.__file__).parent.glob("*.py"):
         code = path.read_text("utf-8")
         used = set(re.findall(r"\b(?:mouse|map|known|costs)\.([a-z_]+)\b(?! import)", code))

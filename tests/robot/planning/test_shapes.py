@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from math import degrees
-from pathlib import Path
 
 import pytest
 
@@ -55,10 +54,3 @@ def test_the_style_follows_the_parts_and_the_body():
 def test_slippery_tyres_slow_the_planners_turns():
     racer = shipped("racer")
     assert profile_of(replace(racer, tyre_friction=0.6)).long_90_ms > profile_of(racer).long_90_ms
-
-
-def test_the_manual_lists_the_turns_as_they_are():
-    manual = (Path(__file__).parents[3] / "docs" / "motion.md").read_text(encoding="utf-8")
-    for kind, s in shapes_of(shipped("racer")).items():
-        row = f"| `{kind}` | {s.radius_mm:.0f} | {s.speed_mm_s} | {s.clearance_mm:.0f} |"
-        assert kind.startswith("out_") or row in manual

@@ -47,7 +47,7 @@ def check_platform(path: Path) -> None:
                     raise InputError(
                         f"{file} needs {module}, so it is for {platform}, which is not simulated. "
                         "Write its motor and sensor calls again with MicroPython's `machine`, or "
-                        "make it a Python controller: see docs/sim.md."
+                        "make it a Python controller: see docs/reference/sim.md."
                     )
 
 

@@ -8,7 +8,7 @@ from tremaux.emulators.sketch.platformio import INI, Environment
 
 _PORT = (
     "Write the few functions that reach the hardware again with tremaux.h, and give the program "
-    "a main(): see docs/sketches.md."
+    "a main(): see docs/reference/sketches.md."
 )
 _PLATFORMS = {
     "the ESP-IDF": r"(driver|soc|hal|rom|esp32|esp_adc|freertos)/.*|esp_\w+\.h|nvs\w*\.h|app_main"

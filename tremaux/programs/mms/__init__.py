@@ -1,1 +1,4 @@
-"""Both roles of the mms simulator's protocol: host to its programs, and client. See docs/mms.md."""
+"""Both roles of the mms simulator's protocol: host to its programs, and client.
+
+See docs/reference/mms.md.
+"""

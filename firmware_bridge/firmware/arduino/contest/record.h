@@ -1,6 +1,6 @@
-// The map and the legs of a contest, kept in the EEPROM after the settings. docs/contest.md gives
-// the format. A reading is saved only after a delay with no mismatch, so that what the robot
-// misread on its way into a crash is never saved.
+// The map and the legs of a contest, kept in the EEPROM after the settings. Tremaux's
+// robot/contest/record.py gives the format. A reading is saved only after a delay with no mismatch,
+// so that what the robot misread on its way into a crash is never saved.
 #pragma once
 
 #include "console.h"

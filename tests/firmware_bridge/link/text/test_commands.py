@@ -8,6 +8,7 @@ import pytest
 import serial
 
 import tremaux
+from tests.docs.test_pages import blocks
 from tests.firmware_bridge.link.text.homemade import (
     DISTANCES,
     LETTERS,
@@ -16,7 +17,6 @@ from tests.firmware_bridge.link.text.homemade import (
     DistanceRobot,
     LetterRobot,
 )
-from tests.test_docs import blocks
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs ptys")
 each_robot = pytest.mark.parametrize(
@@ -145,7 +145,7 @@ def test_the_starter_sketch_solves_its_maze_on_the_physics(cli, spawn):
 
 @pytest.mark.parametrize("command", [["run"], ["race", "--rules", "apec"]])
 def test_the_manuals_robot_class_drives_a_robot_that_speaks_in_bytes(cli, command):
-    page = Path(__file__).parents[4] / "docs" / "text.md"
+    page = Path(__file__).parents[4] / "docs/reference/text.md"
     Path("rover.py").write_text(blocks(page, "python")[0][0])
     Path("robot.yaml").write_text(blocks(page, "yaml")[-1][0])
     with ByteRobot() as robot:

@@ -10,8 +10,8 @@ import pytest
 
 import tremaux
 from tests.bench.conftest import read_rows
+from tests.docs.test_pages import ROOT, blocks
 from tests.sim.physics.robots import corridor
-from tests.test_docs import ROOT, blocks
 from tremaux import InputError
 from tremaux.config import configure
 from tremaux.config.descriptions import load_description
@@ -24,8 +24,8 @@ from tremaux.sim.physics.circuit import Circuit
 from tremaux.sim.physics.model import Model
 from tremaux.sim.physics.parts.ukmarsbot import UKMARSBOT
 
-MANUAL = [code for code, _ in blocks(ROOT / "docs" / "parts.md", "python")]
-ROBOT = blocks(ROOT / "docs" / "parts.md", "yaml")[0][0]
+MANUAL = [code for code, _ in blocks(ROOT / "docs/reference/own-parts.md", "python")]
+ROBOT = blocks(ROOT / "docs/reference/own-parts.md", "yaml")[0][0]
 CONTROL = "def control(robot):\n    print(round(robot.read('compass')))\n    yield 0, 0\n"
 SKETCH = """#include <Wire.h>
 int bearing() {

@@ -170,8 +170,8 @@ def test_the_default_robot_needs_no_compiler():
     ],
 )
 def test_the_manuals_wiring_table_has_every_pin(name, heading):
-    page = (Path(__file__).parents[5] / "docs" / "robot.md").read_text("utf-8")
-    section = page.split(f"### {heading}")[1].split("###")[0]
+    page = (Path(__file__).parents[5] / "docs/reference/kits.md").read_text("utf-8")
+    section = page.split(f"## {heading}")[1].split("##")[0]
     listed = re.findall(r"\w+", " ".join(re.findall(r"\| ([^|]*) \|$", section, re.M)))
     robot = shipped(name)
     assert {robot.pinout.name(wire.number) for wire in robot.wires()} <= set(listed)
