@@ -36,7 +36,10 @@ def exits_of(mouse: "Mouse") -> tuple[Side, ...]:
 
 
 class Mouse:
-    """The robot from the inside. It is read-only, and always up to date after a `yield`."""
+    """All that an explorer sees.
+
+    It is read-only, and up to date after each `yield`.
+    """
 
     __slots__ = (
         "_bits",
@@ -71,14 +74,20 @@ class Mouse:
 
     # Read at every move, and attrgetter is twice as quick as a method.
     cell = cast(Cell, property(attrgetter("_cell")))
+    """Where the mouse is, and which way it faces."""
     heading = cast(Heading, property(attrgetter("_heading")))
+    """Where the mouse is, and which way it faces."""
 
     @property
     def walls(self) -> Walls:
-        """Whether there is a wall to the left, ahead, to the right and back."""
+        """This cell's `Walls`."""
         return WALLS_OF_MASK[self._heading][self._bits & 15]
 
     exits = cast(tuple[Side, ...], property(exits_of))
+    """The open sides, in the order left, ahead, right, back.
+
+    There is always one.
+    """
 
     def neighbour(self, side: Side) -> Cell:
         """The cell on that side."""
@@ -89,7 +98,7 @@ class Mouse:
         return x + dx, y + dy
 
     def passage(self, side: Side) -> Passage:
-        """A name for the passage on that side, which is the same from both of its ends."""
+        """A key for that passage, the same from both ends."""
         if type(side) is not Side:
             refuse_mix_up(side)
         x, y = cell = self._cell
@@ -100,58 +109,74 @@ class Mouse:
 
     @property
     def map(self) -> Map:
+        """The `Map`."""
         return self._map
 
     @property
     def start(self) -> Cell:
+        """How the run began."""
         return self._brief.start
 
     @property
     def start_heading(self) -> Heading:
+        """How the run began."""
         return self._brief.heading
 
     @property
     def size(self) -> Size | None:
-        """The maze's width and height, if the mission tells."""
+        """The width and height, if the mission tells."""
         return self._brief.size
 
     @property
     def goals(self) -> tuple[Cell, ...]:
-        """The goal cells: none unless the mission tells, or until a goal marker is found."""
+        """The goal cells, if known.
+
+        There are none unless the mission tells, or until a goal marker is found.
+        """
         return self._brief.goals
 
     @property
     def seeks_marker(self) -> bool:
-        """Whether the goal is wherever the robot senses a marker."""
+        """Whether a sensed marker is the goal."""
         return self._brief.marker
 
     @property
     def reached_goal(self) -> bool:
+        """Whether the mouse has been to the goal."""
         return self._reached_goal
 
     @property
     def profile(self) -> Profile:
-        """The robot's time model, less any motion that the robot cannot do."""
+        """The robot's time model.
+
+        It leaves out any motion that the robot cannot do.
+        """
         return profile_for(self._capabilities, self._brief.profile)
 
     @property
     def seconds_left(self) -> float | None:
-        """The driving time that remains, if the mission sets a limit."""
+        """The time left, under a time limit."""
         limit_s = self._brief.time_limit_s
         return None if limit_s is None else limit_s - (self._seconds or 0.0)
 
     @property
     def pace(self) -> float:
-        """Under a time limit: the time that moves have taken, over what `profile` gives them."""
+        """How many times slower than `profile` the robot drives.
+
+        It is measured only under a time limit.
+        """
         return self._pace
 
     @property
     def watched(self) -> bool:
-        """Whether anything will show notes. Test it before working out costly ones."""
+        """Whether anything will show notes.
+
+        Test it before working out costly ones.
+        """
         return self._notes is not None
 
     def note(self, layer: str, place: Place, value: Note | None) -> None:
-        """Show `value` on a cell or a passage. None erases what is there."""
+        """Show a value on a cell or passage. None erases it."""
         if self._notes is not None:
             self._notes[layer, place] = value
 

@@ -8,7 +8,10 @@ TICK_S = 0.01
 
 
 class Senses:
-    """The robot as a controller has it. It cannot tell where it is."""
+    """The robot that a Python controller is given.
+
+    It cannot tell where it is.
+    """
 
     dt_s = TICK_S
     """How long each pair of duties holds."""
@@ -36,7 +39,8 @@ class Senses:
         self._counts_were_read = False
 
     def read(self, name: str) -> Any:
-        """A sensor's latest reading. One that measures mm gives its range if it sees nothing.
+        """A sensor's latest reading: mm (its range if it sees nothing), degrees a second
+        anticlockwise, infrared counts, volts, or 1 or 0.
 
         A row of sensors gives a tuple. A name such as `bar[2]` gives one number of it.
         """
@@ -50,18 +54,22 @@ class Senses:
         return self._model.read(name)
 
     def aim(self, name: str, deg: float) -> None:
-        """Command the servo that turns a sensor: 0 to 180 degrees, from right to left."""
+        """Turn a sensor's servo, from 0 (right) to 180 (left)."""
         self._model.aim(name, deg)
 
     @property
     def counts(self) -> tuple[int, int]:
-        """The left and right encoders. One with a single channel counts up either way."""
+        """The left and right encoders.
+
+        One with a single channel counts up either way. With none, they are 0.
+        """
         self._counts_were_read = True
         self._count()
         return self._counts[0], self._counts[1]
 
     @property
     def seconds(self) -> float:
+        """The clock."""
         return round((self._model.seconds - self._began_s) * 1e9) / 1e9
 
     def _count(self) -> None:

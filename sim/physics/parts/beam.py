@@ -21,6 +21,8 @@ _STRAIGHT = [(1.0, 0.0)]
 
 @dataclass(kw_only=True)
 class Beam(Part):
+    """A part that looks at walls along a fan of rays."""
+
     FAN: ClassVar[tuple[float, ...]] = (-1, -0.5, 0, 0.5, 1)
     """Where each ray lies, as a share of `beam_deg`."""
     REACH: ClassVar[float] = 1.0
@@ -30,10 +32,11 @@ class Beam(Part):
     senses = "walls"
 
     servo: Pin | None = None
-    """A servo turns it: along `deg` at 90 degrees, and further left at more."""
+    """A servo's pin. At 90 degrees, the sensor looks along `deg`."""
     beam_deg: float = 0.0
     """Half of the beam's width."""
     range_mm: float = 1000.0
+    """The furthest that it sees."""
 
     def _prepare(self) -> None:
         description = self.body.description
@@ -65,7 +68,11 @@ class Beam(Part):
         return self.deg + self.turner.offset_deg(age_s) if self.turner else self.deg
 
     def look(self, age_s: float) -> list[Ray]:
-        """Cast the fan from where the sensor was that long ago."""
+        """The rays, as `(dx, dy, mm, squareness, reflectance)`.
+
+        They are cast from where the sensor was that long ago. A squareness of 0 means that a ray
+        hit nothing.
+        """
         pose = x, y, angle = self._chassis.pose(age_s)
         ahead, aside = self.at_mm
         c, s = cos(angle), sin(angle)
@@ -110,7 +117,7 @@ class Beam(Part):
 
 @dataclass(kw_only=True)
 class RangeFinder(Beam):
-    """Measures a distance, which is infinite if it finds no target. By default, the nearest."""
+    """A `Beam` that measures the nearest wall, or `math.inf`."""
 
     NOISE: ClassVar[float] = 0.0
     """The standard deviation's share of the distance, on top of `noise_mm`."""
@@ -120,9 +127,11 @@ class RangeFinder(Beam):
     unit = "mm"
 
     min_mm: float = 0.0
+    """The nearest that it sees."""
     period_s: float = 0.0
-    """From one reading to the next, when it runs freely."""
+    """The time between readings."""
     noise_mm: float = 1.0
+    """A reading's noise."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -138,7 +147,7 @@ class RangeFinder(Beam):
         return self.blurred(distance_mm) if self.min_mm <= distance_mm < inf else inf
 
     def blurred(self, distance_mm: float) -> float:
-        """A distance with this part's calibration error and noise."""
+        """Add this part's error and noise."""
         scale = self.flaws.sensor_noise / _USUAL_NOISE
         noise_mm = hypot(self.noise_mm, self.NOISE * distance_mm) * scale
         distance_mm *= 1 + self._error * self.ERROR / _USUAL_ERROR

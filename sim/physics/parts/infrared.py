@@ -24,7 +24,7 @@ class Infrared(Beam):
     pin: Pin | None = None
     emitter: Pin | None = None
     reading: float | None = None
-    """Of its wall from a cell's centre, out of 1023. By default 180 to the side, and 400 ahead."""
+    """The counts, out of 1023, from a cell's centre: by default 180 sideways and 400 ahead."""
     beam_deg: float = 3.0
     range_mm: float = 450.0
 
