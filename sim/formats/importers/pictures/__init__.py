@@ -15,7 +15,13 @@ from tremaux.robot.errors import InputError
 from tremaux.sim.formats.importers.blocks import is_walled, read_blocks
 from tremaux.sim.formats.importers.collapse import changes
 from tremaux.sim.formats.importers.legend import COLOURS
-from tremaux.sim.formats.importers.pictures.lattice import NoLattice, Pixels, Walls, find_walls
+from tremaux.sim.formats.importers.pictures.lattice import (
+    NoLattice,
+    Pixels,
+    UnclearWall,
+    Walls,
+    find_walls,
+)
 from tremaux.sim.formats.importers.pictures.tiles import find_tiles
 from tremaux.sim.formats.importers.table import Table
 from tremaux.sim.formats.reading import Flags, Reading, cells_where, close_border, listed, no_maze
@@ -52,6 +58,7 @@ def read_picture(data: bytes, reading: Reading) -> Maze:
             return _thin_maze(find_walls(pixels), codes, f"{kind}-walls", reading)
         except NoLattice as error:
             problem = str(error)
+            is_drawing &= options.collapse or not isinstance(error, UnclearWall)
     if not is_drawing or blocks.min() == blocks.max():
         raise no_maze(f"it is a picture, and {problem}")
     table = Table(blocks, COLOURS)

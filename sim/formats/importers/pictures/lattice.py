@@ -29,6 +29,10 @@ class NoLattice(Exception):
     """Says why the picture cannot be read as thin walls."""
 
 
+class UnclearWall(NoLattice):
+    """The picture has a lattice of thin walls, so any other reading of it would be wrong."""
+
+
 class Walls(NamedTuple):
     across: Flags
     upright: Flags
@@ -236,13 +240,16 @@ def _evidence(sections: Floats, wall: Floats) -> _Evidence:
     hues, is_unbroken = np.median(middle, axis=2), np.abs(middle).sum(axis=3).min(axis=2) > full / 4
     ink = np.abs(sections).sum(axis=(3, 4))
     is_dotted = np.diff(ink > ink.max(axis=2, keepdims=True) / 3, axis=2).sum(axis=2) > 2
+    # Where paint ends, its edge can look like a wall of nearly the right colour.
+    sides = np.median(sections[:, :, :, 0] - sections[:, :, :, -1], axis=2)
+    likeness = np.where(np.linalg.norm(sides, axis=2) > full / 2, 0.95, 0.9)
     return _Evidence(
         np.sqrt(section.sum(axis=2) / np.maximum(visible, 0.3)) * ~is_dotted,
         np.abs(first - last) * ~is_dotted,
         np.abs(section @ np.arange(-reach, reach + 1)) / (section.sum(axis=2) + 1),
         depth := np.linalg.norm(hues, axis=2),
         (visible < 0.3) & is_unbroken,
-        hues @ wall < 0.9 * full * depth,
+        hues @ wall < likeness * full * depth,
     )
 
 
@@ -271,13 +278,13 @@ def _judge(
     is_false = _is_false(walls, both, (threshold + 2 * margin) ** 2, rows.pitch)
     if is_false or _inner(unclear).mean() > 0.08:
         return None
-    cropped = _judge_rim(walls, both, threshold)
+    cropped = _judge_rim(walls, both, threshold, margin)
     if cropped is None or not cut.isdisjoint(cropped):
         return None
     for flags, side in zip(unclear, ("south", "east"), strict=True):
         for line, cell in np.argwhere(flags[1:-1]).tolist():
             x, row = (cell, line) if side == "south" else (line, cell)
-            raise NoLattice(
+            raise UnclearWall(
                 f"it shows {len(upright) - 1} x {len(across) - 1} cells, but not clearly whether "
                 f"there is a wall to the {side} of {(x, len(across) - 2 - row)}"
             )
@@ -299,14 +306,18 @@ def _is_false(walls: list[Flags], both: list[_Evidence], wall_ink: float, pitch:
     )
 
 
-def _judge_rim(walls: list[Flags], both: list[_Evidence], threshold: float) -> list[str] | None:
+def _judge_rim(
+    walls: list[Flags], both: list[_Evidence], threshold: float, margin: float
+) -> list[str] | None:
     """Set the outer wall in `walls`. Returns the cropped sides, or None if it is no outer wall."""
     cropped, gaps = [], 0
     for side, (axis, end) in zip(_SIDES, product((0, 1), (0, -1)), strict=True):
         weight = np.where(both[axis].is_hidden[end], 2 * threshold, both[axis].weight[end])
         usual = np.quantile(weight, 0.75)  # each side may have a width of its own
         depth = both[axis].depth[end]
-        is_wall = (weight > min(threshold, 0.8 * usual)) & (depth >= 0.3 * np.median(depth))
+        is_wall = (weight > min(threshold + margin, 0.8 * usual)) & (
+            depth >= 0.3 * np.median(depth)
+        )
         walls[axis][end] = is_wall | (usual < threshold)
         gaps += int((~walls[axis][end]).sum())
         if usual < threshold:

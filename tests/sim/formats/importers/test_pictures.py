@@ -123,6 +123,17 @@ def test_mixed_styles_give_the_maze_or_a_refusal():
     assert refused <= 1
 
 
+@pytest.mark.parametrize("seed", [1348, 1426, 1644], ids=["icon on paint", "paint", "tiny"])
+def test_an_unclear_wall_is_refused_and_not_guessed_or_read_as_blocks(seed):
+    with pytest.raises(InputError, match="picture"):
+        parse_maze(draw(*example(seed)))
+
+
+def test_a_grid_line_does_not_close_a_gap_in_the_outer_wall():
+    maze, style, gaps = example(1288)
+    assert parse_maze(draw(maze, style, gaps)) == maze
+
+
 def test_gaps_in_the_outer_wall_are_the_start_and_goal():
     maze = parse_maze(draw(THIN, Style(margin=5), gaps=True))
     assert maze == replace(THIN, start=(0, 5), goals=((7, 0),))
