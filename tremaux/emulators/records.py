@@ -28,6 +28,8 @@ I2C_PINS, SPI_TRANSFER = 83, 84
 the bytes after those of an `SpiMaster`. With pin 1 it waits for an answer, whose value is whether
 any part is on SPI."""
 SPI_MASTER_BYTES = 5
+FLASH = 90
+"""It goes either way. Its bytes are a page of flash, and its value is their address."""
 
 # To the processor.
 EDGE, COUNT, LIGHT, RECEIVED, RUN, ANSWER, URGENT, ENCODER, EEPROM, HANG, MEASURE_RAM = range(11)

@@ -59,6 +59,8 @@ class SketchProcessor(child.ChildProcessor):
         self.step_s = _STEP_S if is_quick else _SLOW_SENSORS_STEP_S
         self.eeprom = bytearray(build.eeprom[:EEPROM_BYTES].ljust(EEPROM_BYTES, b"\xff"))
         """The sketch sees a change that is made here after the next `reset`."""
+        self._flash: dict[float, bytes] = {}
+        """By address, each page that the program has written to."""
         self.circuit.pulse_counts = False
         self._warnings = dict.fromkeys(build.warnings)
         self._expected: list[int] = []
@@ -131,6 +133,8 @@ class SketchProcessor(child.ChildProcessor):
         self._records, self._sampled, self._is_ahead, self._empty_slices = [], [], False, 0
         self._send(r.RUN, at_s=circuit.seconds)
         self._send(r.EEPROM, data=bytes(self.eeprom))
+        for page, data in self._flash.items():
+            self._send(r.FLASH, value=page, data=data)
         self._send(r.BOARD, data=pack_board(circuit.description))
         if constants := self._build.constants:
             self._send(r.CONSTANTS, data=struct.pack(f"{len(constants)}d", *constants))
@@ -159,6 +163,8 @@ class SketchProcessor(child.ChildProcessor):
                     self._send_analog(pin)
             case r.STORE:
                 self.eeprom[int(value)] = pin
+            case r.FLASH:
+                self._flash[value] = data
             case r.TRACED:
                 name, _, form = self._build.traced[int(value)]
                 (self._traced[name],) = struct.unpack(form, data)

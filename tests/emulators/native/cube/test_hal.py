@@ -152,6 +152,12 @@ def test_flash_outlasts_the_watchdogs_reset(mouse):
     assert ask(mouse, "s", 0.7) == {"saved": 1234, "watchdog": 1}
 
 
+def test_flash_outlasts_being_put_back(mouse):
+    assert ask(mouse, "s", 0.57) == {}  # the watchdog is not yet due
+    mouse.reset()
+    assert values(mouse, 0.02) == {"saved": "1234", "watchdog": "0"}
+
+
 @pytest.mark.parametrize(
     ("letter", "reason", "hangs"),
     [

@@ -34,6 +34,8 @@ enum { I2C_BATCH = 80, TONE, BITSTREAM, I2C_PINS, SPI_TRANSFER };
 // From the circuit.
 enum { EDGE, COUNT, LIGHT, RECEIVED, RUN, ANSWER, URGENT, ENCODER, EEPROM, HANG, MEASURE_RAM };
 enum { BOARD = 40, CLOCKED, NOISE, RUN_AHEAD = 60, TRACE = 70, CONSTANTS };
+// Either way.
+enum { FLASH = 90, FLASH_PAGE = 256 };
 
 enum { QUEUE = 4096, MAX_CHANGES = 32, MAX_TRANSFER = 256 };
 enum { MAX_PLACE_GAP = 50000000 };  // in nanoseconds
@@ -77,7 +79,7 @@ Board wiring_board;
 double (*wiring_emitter_level)(int pin, double mean);
 
 static FILE *from_circuit, *to_circuit;
-static Buffer records, payload, inbox, sent, edges, traces;
+static Buffer records, payload, inbox, sent, edges, traces, flash;
 static size_t next_edge;
 static Line lines[PIN_COUNT + 1];
 static Encoder encoders[2];
@@ -123,6 +125,12 @@ static void *grow(Buffer *buffer, size_t by) {
   }
   buffer->size += by;
   return buffer->bytes + buffer->size - by;
+}
+
+// The whole pages that hold those bytes then exist.
+static uint8_t *in_flash(size_t address, size_t size) {
+  while (flash.size <= address + size) memset(grow(&flash, FLASH_PAGE), 0xFF, FLASH_PAGE);
+  return flash.bytes + address;
 }
 
 static Nanos nanos(double seconds) { return (Nanos)(seconds * 1e9 + 0.5); }
@@ -238,6 +246,7 @@ static void take(const Record *record, const uint8_t *data) {
       show_encoder(encoder);
       break;
     case EEPROM: memcpy(wiring_eeprom, data, record->size); break;
+    case FLASH: memcpy(in_flash(record->value, record->size), data, record->size); break;
     case BOARD: memcpy(&wiring_board, data, sizeof wiring_board); break;
     case CONSTANTS: memcpy(wiring_constants, data, record->size); break;
     case TRACE: *(Record *)grow(&traces, sizeof *record) = *record; break;
@@ -579,6 +588,18 @@ void wiring_spi(const SpiMaster *master, const uint8_t *out, uint8_t *in, size_t
 void wiring_store(int address, uint8_t value) {
   if (wiring_eeprom[address] != value) post(STORE, value, address, 0);
   wiring_eeprom[address] = value;
+}
+
+void wiring_read_flash(size_t address, void *bytes, size_t size) {
+  memcpy(bytes, in_flash(address, size), size);
+}
+
+void wiring_write_flash(size_t address, const void *bytes, size_t size) {
+  if (!memcmp(in_flash(address, size), bytes, size)) return;
+  memcpy(flash.bytes + address, bytes, size);
+  for (size_t page = address - address % FLASH_PAGE; page < address + size; page += FLASH_PAGE) {
+    post_bytes(FLASH, 0, page, 0, flash.bytes + page, FLASH_PAGE);
+  }
 }
 
 void wiring_send(uint8_t byte) {

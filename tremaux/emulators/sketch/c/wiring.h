@@ -68,6 +68,9 @@ typedef struct {
 // With the parts whose chip select is low. `in` may be NULL or `out`. The caller takes the time.
 void wiring_spi(const SpiMaster *master, const uint8_t *out, uint8_t *in, size_t size, Nanos now);
 void wiring_store(int address, uint8_t value);  // in the EEPROM
+// The flash also outlasts a reset. It is 0xFF wherever nothing has been written.
+void wiring_read_flash(size_t address, void *bytes, size_t size);
+void wiring_write_flash(size_t address, const void *bytes, size_t size);
 
 void wiring_send(uint8_t byte);
 int wiring_receive(void);  // -1 if the host has sent no more

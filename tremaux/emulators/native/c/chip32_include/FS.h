@@ -1,5 +1,6 @@
-// A file system in flash, which starts empty. Its files last until the board is reset.
+// A file system in flash, which starts empty. A file is kept once it is flushed or closed.
 #pragma once
+#include "tremaux_flash.h"
 #include "tremaux_idle.h"
 
 #define FILE_READ "r"
@@ -24,14 +25,39 @@ inline size_t used_bytes() {
   return used;
 }
 
+inline bool is_mounted;
+
+inline void mount() {
+  TremauxPartition flash(TremauxPartition::FILES);
+  for (Entry entry{}; flash.read(entry.path) && flash.read(entry.bytes);) {
+    entry.next = entries, entries = new Entry(entry);
+  }
+  is_mounted = true;
+}
+
+inline void save() {
+  if (!is_mounted) return;
+  TremauxPartition flash(TremauxPartition::FILES);
+  for (Entry *each = entries; each; each = each->next) {
+    if (each->path.length()) flash.write(each->path), flash.write(each->bytes);
+  }
+  flash.end();
+}
+
 class File : public Stream {
  public:
   File() { setTimeout(0); }
   File(Entry *entry, size_t at, bool is_writable, bool is_folder = false) : File() {
     entry_ = entry, at_ = at, is_writable_ = is_writable, is_folder_ = is_folder;
   }
+  File(const File &) = default;
+  File &operator=(const File &) = default;
+  ~File() { flush(); }
   operator bool() const { return entry_ || is_folder_; }
-  void close() { *this = File(); }
+  void flush() override {
+    if (is_writable_) save();
+  }
+  void close() { flush(), *this = File(); }
   size_t size() const { return entry_ ? entry_->bytes.length() : 0; }
   size_t position() const { return at_; }
   const char *path() const { return entry_ && !is_folder_ ? entry_->path.c_str() : "/"; }
@@ -73,6 +99,7 @@ class FS {
   constexpr explicit FS(bool is_present = true) : is_present_(is_present) {}
   template <class... Any>
   bool begin(const Any &...) {
+    if (is_present_ && !is_mounted) mount();
     return is_present_;
   }
   File open(const String &path, const char *mode = FILE_READ, bool = false) {
@@ -88,11 +115,11 @@ class FS {
   // The entry stays, with no name, since a File may still point to it.
   bool remove(const String &path) {
     Entry *entry = find(path);
-    return entry && (entry->path = entry->bytes = "", true);
+    return entry && (entry->path = entry->bytes = "", save(), true);
   }
   bool rename(const String &from, const String &to) {
     Entry *entry = find(from);
-    return entry && (from == to || (remove(to), entry->path = to, true));
+    return entry && (from == to || (remove(to), entry->path = to, save(), true));
   }
   bool format() {
     for (Entry *each = entries; each; each = each->next) remove(each->path);

@@ -1,4 +1,4 @@
-// The I2C master, and the EEPROM.
+// The I2C master, the EEPROM and the flash.
 #include <EEPROM.h>
 
 #include "machine.h"
@@ -66,6 +66,14 @@ uint8_t tremaux_i2c_transfer(tremaux_bus *bus, uint8_t address, bool reading, ui
                              uint8_t size) {
   int status = transfer(*bus, address & 0x7F, reading, bytes, size);
   return status == I2C_ACK ? 0 : status == I2C_NACK ? 2 : 5;
+}
+
+void tremaux_flash_read(uint32_t address, void *bytes, uint32_t size) {
+  spend(), wiring_read_flash(address, bytes, size);
+}
+
+void tremaux_flash_write(uint32_t address, const void *bytes, uint32_t size) {
+  spend(), wiring_write_flash(address, bytes, size);
 }
 
 // An ESP32 or a Pico edits a copy in RAM, which commit() saves.

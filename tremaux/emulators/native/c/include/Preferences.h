@@ -1,25 +1,26 @@
-// The ESP32's store of named values. They last until the board is reset.
+// The ESP32's store of named values.
 #pragma once
-#include <Arduino.h>
+#include "tremaux_flash.h"
 
 class Preferences {
  public:
   bool begin(const char *space, bool = false, const char * = nullptr) {
+    if (!is_loaded_) load();
     return space_ = space, true;
   }
   void end() {}
   bool isKey(const char *key) { return *find(key); }
-  bool remove(const char *key) { return drop(find(key)); }
+  bool remove(const char *key) { return drop(find(key)) && (save(), true); }
   bool clear() {
     for (Entry **link = &entries_; *link;)
       (*link)->space == space_ ? (void)drop(link) : (void)(link = &(*link)->next);
-    return true;
+    return save(), true;
   }
 
   size_t putBytes(const char *key, const void *bytes, size_t size) {
-    remove(key);
+    drop(find(key));
     entries_ = new Entry{space_, key, String((const char *)bytes, size), entries_};
-    return size;
+    return save(), size;
   }
   size_t getBytesLength(const char *key) { return getString(key).length(); }
   size_t getBytes(const char *key, void *bytes, size_t room) {
@@ -68,6 +69,23 @@ class Preferences {
     return entry;
   }
 
+  static void load() {
+    TremauxPartition flash(TremauxPartition::PREFERENCES);
+    for (Entry e{}; flash.read(e.space) && flash.read(e.key) && flash.read(e.value);) {
+      e.next = entries_, entries_ = new Entry(e);
+    }
+    is_loaded_ = true;
+  }
+  static void save() {
+    if (!is_loaded_) return;  // as on the chip, nothing is kept before begin()
+    TremauxPartition flash(TremauxPartition::PREFERENCES);
+    for (Entry *each = entries_; each; each = each->next) {
+      flash.write(each->space), flash.write(each->key), flash.write(each->value);
+    }
+    flash.end();
+  }
+
   static inline Entry *entries_;
+  static inline bool is_loaded_;
   String space_;
 };

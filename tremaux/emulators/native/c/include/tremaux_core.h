@@ -91,6 +91,8 @@ bool tremaux_eeprom_commit(void);
 uint32_t tremaux_eeprom_length(void);
 uint8_t tremaux_eeprom_read(int32_t address);
 void tremaux_eeprom_write(int32_t address, uint8_t value);
+void tremaux_flash_read(uint32_t address, void *bytes, uint32_t size);
+void tremaux_flash_write(uint32_t address, const void *bytes, uint32_t size);
 
 #ifdef __cplusplus
 }

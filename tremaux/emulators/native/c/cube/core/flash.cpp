@@ -6,36 +6,11 @@ namespace {
 
 constexpr uint32_t KB = 1024;
 
-// The circuit's EEPROM carries the flash through a reset: first why the chip was reset, then each
-// block that is not blank, after its number.
-constexpr uint32_t BLOCK_BYTES = 32, FIRST_BLOCK_AT = 2, NO_BLOCK = 0xFFFF;
-constexpr uint32_t LAST_BLOCK_AT = EEPROM_BYTES - BLOCK_BYTES - 2;
-
 class Flash : public DeviceWith<FLASH_TypeDef> {
  public:
   Flash() : DeviceWith(FLASH_R_BASE) { r.CR = FLASH_CR_LOCK; }
 
-  void power_up(uint32_t size) {
-    memset(bytes_, 0xFF, size_ = size);
-    for (uint32_t at = FIRST_BLOCK_AT; at <= LAST_BLOCK_AT; at += BLOCK_BYTES + 2) {
-      uint32_t block = wiring_eeprom[at] | wiring_eeprom[at + 1] << 8;
-      if (block != NO_BLOCK)
-        memcpy(bytes_ + block * BLOCK_BYTES, wiring_eeprom + at + 2, BLOCK_BYTES);
-    }
-  }
-
-  void keep() const {
-    uint32_t at = FIRST_BLOCK_AT;
-    for (uint32_t block = 0; block < size_ / BLOCK_BYTES; block++) {
-      if (is_blank(block * BLOCK_BYTES, BLOCK_BYTES)) continue;
-      if (at > LAST_BLOCK_AT)
-        return warn("only the first 3 KB that it wrote to flash outlast a reset here.");
-      wiring_store(at++, block), wiring_store(at++, block >> 8);
-      for (uint32_t i = 0; i < BLOCK_BYTES; i++)
-        wiring_store(at++, bytes_[block * BLOCK_BYTES + i]);
-    }
-    while (at < EEPROM_BYTES) wiring_store(at++, 0xFF);
-  }
+  void power_up(uint32_t size) { wiring_read_flash(0, bytes_, size_ = size); }
 
   void program(uint32_t offset, uint32_t size, uint32_t value) {
     if (offset + size > size_)
@@ -49,6 +24,7 @@ class Flash : public DeviceWith<FLASH_TypeDef> {
     if (needs_erase) warn("%s%s, so a wrong value is kept.", here(), not_erased);
     old &= given;
     memcpy(bytes_ + offset, &old, size);
+    wiring_write_flash(offset, bytes_ + offset, size);
     stall((family == TREMAUX_F1 ? 26 * size : family == TREMAUX_L4 ? 41 : 16) * MICROSECOND);
   }
 
@@ -96,6 +72,7 @@ class Flash : public DeviceWith<FLASH_TypeDef> {
       fail("%sit erases the flash that holds its own code", here());
     if (start >= size_) return refuse(FLASH_SR_WRPERR, "it erases past the end of the flash");
     memset(bytes_ + start, 0xFF, size);
+    wiring_write_flash(start, bytes_ + start, size);
     stall(ms * MILLISECOND);
   }
 
@@ -103,9 +80,8 @@ class Flash : public DeviceWith<FLASH_TypeDef> {
   uint32_t size_ = 0;
 } flash;
 
-// `cause` is its flag in RCC->CSR.
+// `cause` is its flag in RCC->CSR, which the circuit's EEPROM carries through the reset.
 [[noreturn]] void reset_chip(uint32_t cause) {
-  flash.keep();
   wiring_store(0, cause >> 24);
   reboot();
 }
