@@ -147,6 +147,7 @@ class Tape:
         if self.is_sure(cell):
             return 0
         now_mm = self._pose.x - cell * self._cell_mm
+        self.is_lost |= now_mm > (self._finish_mm + self._cell_mm) / 2  # or it would creep for ever
         return max(self._look_to_mm(cell) - self._bar.x_mm, now_mm, 0) + _MARGIN_MM
 
     def walls(self) -> str:

@@ -252,6 +252,7 @@ NOINLINE bool isSure(int16_t cell) {
 float overshootMm(int16_t cell) {
   if (isSure(cell)) return 0;
   const float now_mm = pose.x() - cell * fixed.cell_mm;
+  is_lost |= now_mm > HALF_FINISH_MM + fixed.cell_mm * 0.5f;  // or it would creep for ever
   return fmaxf(fmaxf(lookToMm(cell) - BAR_MM, now_mm), 0) + MARGIN_MM;
 }
 

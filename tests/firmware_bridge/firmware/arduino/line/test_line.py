@@ -149,6 +149,15 @@ def test_an_explorer_finds_the_finish_inside_a_loop(firmware, keys, explorer):
     assert (result.outcome, result.path[-1], model.cell) == ("goal", (1, 1), (1, 1))
 
 
+def test_astray_on_a_large_finish_it_does_not_creep_away():
+    model = Model(
+        replace(corridor(3), goals=((0, 1), (0, 2))), described(base="uno-line-meshmerize")
+    )
+    with closing(firmware_processor("arduino", model)) as board:
+        tremaux.run("tremaux", PhysicsRobot(model, board), tremaux.Mission(goal=None))
+    assert model.seconds < 20
+
+
 def test_the_host_does_not_claim_a_goal_with_no_finish(bench_in):
     bench = bench_in(LOOP)
     with (
