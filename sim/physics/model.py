@@ -43,6 +43,7 @@ class Model:
     """The same maze, description, seed and motor commands give the same run."""
 
     def __init__(self, maze: Maze, description: RobotDescription, seed: int = 0) -> None:
+        maze = WORLDS[description.world.kind].as_built(maze, description)
         self.maze, self.description, self.seed = maze, description, seed
         d = description
         self._random = Random(seed)

@@ -1,5 +1,6 @@
 """On tape, the referee counts only the cells that a robot reaches along the line."""
 
+import json
 from dataclasses import replace
 
 import pytest
@@ -11,6 +12,7 @@ from tremaux import InputError
 from tremaux.config.descriptions import load_description
 from tremaux.config.fill import SHIPPED, load
 from tremaux.robot.contest.rules import Rules
+from tremaux.sim.physics.model import Model
 
 STRAIGHT = taped([(0, 0), (0, 1), (0, 2)], goal=(0, 2))
 CORNER = taped([(0, 0), (0, 1), (1, 1)], goal=(1, 1))
@@ -123,3 +125,14 @@ def test_the_driving_environment_observes_each_sensor_and_draws_the_tape():
     assert (frame[256, 170].max(), frame[426, 170].min()) == (0, 255)
     steps = [env.step([0.3, 0.3]) for _ in range(30)]
     assert not any(arrived for _, _, arrived, _, _ in steps)
+
+
+@pytest.mark.parametrize(("model", "is_wall"), [("uno-line", True), ("uno-line-meshmerize", False)])
+def test_finish_marks_that_touch_across_a_wall_are_a_passage(cli, tmp_path, model, is_wall):
+    file = tmp_path / "maze.txt"
+    file.write_text("o---o\n| G |\no---o\n| G |\no   o\n|   |\no   o\n| S |\no---o\n")
+    robot = "--model", model, "--set", "robot.firmware=micropython"
+    result = json.loads(cli("run", *robot, "--maze", file, "--json").out)
+    assert (result["outcome"], result["misreads"]) == ("goal", [])
+    built = Model(tremaux.load_maze(file), load_description(model, "model")).maze
+    assert built.wall((0, 2), tremaux.Heading.NORTH) == is_wall

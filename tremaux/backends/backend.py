@@ -41,6 +41,10 @@ class Backend(ABC):
         seed = getattr(self, "seed", 0)
         return seed if isinstance(seed, int) else 0
 
+    def as_built(self, maze: Maze) -> Maze:
+        """The maze that its readings are to be judged by."""
+        return maze
+
     def reseeded(self, seed: int) -> Self:
         return self
 

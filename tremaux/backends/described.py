@@ -35,6 +35,11 @@ class PhysicsBackend(Simulator):
         if self.seed < 0:
             raise InputError(f"seed must be 0 or more, not {self.seed}.")
 
+    def as_built(self, maze: Maze) -> Maze:
+        from tremaux.sim.physics.worlds import WORLDS
+
+        return WORLDS[self.model.world.kind].as_built(maze, self.model)
+
     def simulate(self, maze: Maze) -> Robot:
         from tremaux.backends.physics import physics_robot
 

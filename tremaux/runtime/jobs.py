@@ -24,7 +24,7 @@ def job_for(config: "Config", think_limit_s: float = THINK_LIMIT_S) -> Job:
         name=name,
         load=lambda: guarded(name, config.load_explorer(), think_limit_s),
         open_robot=partial(config.robot.open, config.maze),
-        maze=config.maze,
+        maze=config.maze and config.robot.as_built(config.maze),
         mission=config.mission,
         brief=config.brief,
         # Seeding imports numpy.random, which would slow the start of a built-in explorer.

@@ -5,12 +5,12 @@ in the middle of its cell, and each goal cell has a finish mark round its centre
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import cos, erf, floor, hypot, sin, tau
 from random import Random
 from typing import Literal
 
-from tremaux.robot.compass import Cell, Heading
+from tremaux.robot.compass import HEADINGS, Cell, Heading
 from tremaux.robot.description import Point, RobotDescription, WorldKeys
 from tremaux.robot.description.ranges import check_ranges
 from tremaux.robot.description.world import Build
@@ -22,6 +22,8 @@ from tremaux.sim.physics.worlds.world import BLACK, Contact, Ray, World
 
 _NO_LINE = NORTH | EAST | SOUTH | WEST
 _MAX_REACH_MM = 500
+_LEAST_GAP_MM = 8
+"""A sensor's spot is about this wide, so it cannot see a narrower gap."""
 _EDGE_SHARPNESS = 2.8
 """The spot is a Gaussian, and its diameter is four standard deviations."""
 _WANDER_MM, _PATCH_MM = 410.0, 97.0
@@ -88,6 +90,19 @@ class LineWorld(World):
             centre = (i + 0.5) * self._cell_mm, (j + 0.5) * self._cell_mm
             for cell in ((i + di, j + dj) for di in (-1, 0, 1) for dj in (-1, 0, 1)):
                 self._marks.setdefault(cell, []).append(centre)
+
+    @classmethod
+    def as_built(cls, maze: Maze, description: RobotDescription) -> Maze:
+        """Finish marks that touch are one mark, with nothing to show a wall between them."""
+        assert isinstance(description.world, LineKeys)
+        if description.world.finish_mm + _LEAST_GAP_MM <= description.cell_mm:
+            return maze
+        walls, goals = maze.walls.copy(), set(maze.goals)
+        for cell in goals:
+            for way, side in zip(HEADINGS, (NORTH, EAST, SOUTH, WEST), strict=True):
+                if way.step(cell) in goals:
+                    walls[cell] &= _NO_LINE ^ side
+        return replace(maze, walls=walls)
 
     def reflectance(self, x: float, y: float, spot_mm: float) -> float:
         flaws, (a, b, c, d) = self._flaws, self._phases

@@ -36,6 +36,11 @@ class World(ABC):
     @abstractmethod
     def __init__(self, maze: Maze, description: RobotDescription, seed: int = 0) -> None: ...
 
+    @classmethod
+    def as_built(cls, maze: Maze, description: RobotDescription) -> Maze:
+        """The maze that results from building that one in this world."""
+        return maze
+
     @abstractmethod
     def cast(
         self, x: float, y: float, angle_rad: float, fan: Sequence[Point], range_mm: float
