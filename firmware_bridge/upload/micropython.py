@@ -105,7 +105,8 @@ def upload_folder(tool: str, program: BoardFolder, port: str) -> None:
 
 
 def _compile(program: BoardFolder) -> dict[Path, bytes]:
-    """Check the firmware's files, which the owner may have edited. Returns the bytecode to send."""
+    """Check the firmware's files, which the owner may have edited. Returns the bytecode to send,
+    which starts sooner than source and needs less heap."""
     compiled = {}
     for file in program.files:
         if file.suffix != ".py" or file.parts[0] not in ("config.py", *_STALE):

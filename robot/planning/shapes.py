@@ -33,7 +33,8 @@ _MOTOR_SHARE = 0.95
 _DIAGONAL_SPEED = 0.6  # of the top speed
 _ROOM = 0.6  # the share of a corridor's clearance that a turn should keep
 _MIN_CLEARANCE = 0.09  # in cells
-_LEAD, _SEARCH_LEAD = 0.02, 0.08  # the least straight at each end of a turn, in cells
+_LEAD, _SEARCH_LEAD = 0.02, 0.08
+"""The least straight at each end of a turn, in cells. A search needs time to choose its way."""
 _SIZES, _POINTS = 12, 24
 
 
