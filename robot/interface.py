@@ -153,7 +153,7 @@ class Robot(ABC):
 
 
 class RobotWrapper(Robot):
-    """Passes every hook on to `robot`, and each command by way of `_send`."""
+    """Passes every hook but `shortcut` on to `robot`, and each command by way of `_send`."""
 
     def __init__(self, robot: Robot) -> None:
         self.capabilities, self._robot = robot.capabilities, robot

@@ -7,7 +7,7 @@ import tremaux
 from tremaux.robot.guarded import GuardedRobot
 from tremaux.robot.interface import Capabilities, Robot, RobotWrapper
 
-MEMBERS = [name for name in vars(Robot) if not name.startswith("_")]
+MEMBERS = [name for name in vars(Robot) if not name.startswith("_") and name != "shortcut"]
 
 
 @pytest.mark.parametrize("name", MEMBERS)
@@ -20,6 +20,10 @@ def test_a_wrapper_passes_on_every_member(name):
         getattr(inner, name).assert_called_once_with(*arguments)
     else:
         assert member is getattr(inner, name)
+
+
+def test_a_wrapper_offers_no_shortcut_past_itself():
+    assert RobotWrapper(Mock(spec=Robot)).shortcut(Mock()) is None
 
 
 def test_a_users_attribute_called_firmware_is_not_taken_for_ours():
