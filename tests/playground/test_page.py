@@ -32,6 +32,7 @@ def test_from_opening_to_a_solved_maze_with_the_moves_of_the_command(tab, cli):
     assert answer["result"]["path"] == command["path"] and answer["message"] == command["message"]
 
 
+@pytest.mark.slow
 def test_the_first_visit_is_under_15_mb(site):
     assert sum(path.stat().st_size for path in site.iterdir()) < 15e6
 
