@@ -232,6 +232,11 @@ class Model:
         return self._drive.left.mm_s, self._drive.right.mm_s
 
     @property
+    def forward_mm_s(self) -> float:
+        """The body's speed, at the middle of the axle."""
+        return self._drive.forward_mm_s
+
+    @property
     def speed_mm_s(self) -> float:
         """That of the faster wheel."""
         return max(abs(self._drive.left.mm_s), abs(self._drive.right.mm_s))

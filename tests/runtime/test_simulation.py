@@ -296,6 +296,12 @@ def test_a_contest_times_each_run_and_not_one_that_is_begun_too_soon():
     assert events[-1].warnings == tuple(result.warnings)
 
 
+def test_a_runs_speed_is_the_bodys_and_not_a_wheels():
+    duties = [(0.15, 0.15)] * 50 + [(0, 0)] * 40 + [(-0.4, 0.4)] * 50
+    spun, straight = (simulate(lambda _, n=n: iter(duties[:n]), rules="ukmars") for n in (140, 90))
+    assert spun.runs[0]["speed_mm_s"] == straight.runs[0]["speed_mm_s"] > 300
+
+
 @pytest.mark.parametrize(
     ("duties", "reason"),
     [

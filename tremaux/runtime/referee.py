@@ -216,7 +216,7 @@ class Referee:
             return None
         self._watch_movement()
         if keeper:
-            keeper.note(cell, now_s - max(self._still_s, self._entered_s), model.speed_mm_s)
+            keeper.note(cell, now_s - max(self._still_s, self._entered_s), abs(model.forward_mm_s))
         last_s = self._timetable.last_s
         waited_s = now_s - (self._stayed_s if self._stayed_s > last_s else last_s)
         if (lost := model.lost_line) and now_s - max(lost.seconds, last_s) > STUCK_S:
@@ -226,8 +226,10 @@ class Referee:
             is_lost = now_s - max(self._entered_s, last_s) > LOST_S
             return self._put_back(keeper) if waited_s > STUCK_S or is_lost else None
         if waited_s > self._idle_s:
-            did = "stayed at the start" if keeper else "went nowhere"
-            return "timeout", f"The robot {did} for {self._idle_s:g} s."
+            why = (
+                "The contest ended as the robot stayed home" if keeper else "The robot went nowhere"
+            )
+            return "timeout", f"{why} for {self._idle_s:g} s."
         return None
 
     def _enter(self, cell: Cell) -> _Ending | None:
