@@ -8,7 +8,8 @@ A comment on the line above a block changes what is done with it:
   board or another program.
 - `fails`: its commands exit with 1.
 - `save as FILE`, `add to FILE`: it is written there.
-- `stand-in: COMMAND`: that virtual robot takes the place of the real one from here on.
+
+A `robot virtual` command is left serving, and stands in for the real robot from there on.
 """
 
 import re
@@ -64,8 +65,6 @@ class Reader:
     def follow(self, page):
         program = ""
         for mark, kind, code in BLOCK.findall(page.read_text("utf-8")):
-            if mark.startswith("stand-in: "):
-                self.serve(shlex.split(mark.removeprefix("stand-in: ")))
             if mark.startswith(("save as ", "add to ")):
                 with Path(mark.split()[-1]).open("w" if "save" in mark else "a") as file:
                     file.write(code)
@@ -83,16 +82,14 @@ class Reader:
             Path("example.py").write_text(program, "utf-8")
             self.type(["python", "example.py"], [], exit_code=0)
 
-    def serve(self, words):
-        self.port = self.spawn(*words, cwd=Path.cwd()).stdout.readline().strip()
-
     def type(self, words, shown, exit_code):
         line = shlex.join(words)
         match words:
             case ["cd", folder]:
                 return self.monkeypatch.chdir(folder)
             case ["tremaux", "robot", "virtual", *_]:
-                return self.serve(words[1:])
+                self.port = self.spawn(*words[1:], cwd=Path.cwd()).stdout.readline().strip()
+                return None
             case _ if NEEDS_MORE.search(line) or (PORT in words and not self.port):
                 return None
             case ["tremaux", *arguments]:

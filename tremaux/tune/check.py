@@ -112,7 +112,7 @@ class Check:
         return Verdict(f"Better: {'; '.join(changes)}.", "good")
 
     def _change(self, measure: str, difference: Difference) -> str:
-        said = f"{_GAINS[measure]} {difference.text}"
+        said = f"{_GAINS[measure]} {difference.text}" + " where both solved" * (measure != "solved")
         if not difference.interval:
             return f"{said} ({difference.interval_text})"
         said += f" (95% interval {difference.interval_text})"
