@@ -3,7 +3,7 @@
 import shutil
 from dataclasses import replace
 from pathlib import Path
-from unittest.mock import patch
+from unittest.mock import Mock, patch
 
 from tremaux.emulators.micropython.processor import MicroPythonProcessor
 from tremaux.firmware_bridge.export.sources import write_firmware
@@ -65,7 +65,8 @@ class InterpreterBoard(MicroPythonProcessor):
 
     def __init__(self, model, folder, config="", command=COMMAND):
         if model.description.board == "nano":
-            with patch.dict(WORLDS, walls=lambda *_: model.world):  # rewired, in the same world
+            same_world = Mock(return_value=model.world, as_built=model.world.as_built)
+            with patch.dict(WORLDS, walls=same_world):  # it is only rewired
                 model.__init__(model.maze, on_a_pico(model.description), model.seed)
         write_firmware("micropython", folder, model.description, "micropython")
         with (folder / "config.py").open("a") as file:
