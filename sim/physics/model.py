@@ -68,7 +68,7 @@ class Model:
         """Something holds the wheels."""
         self.touches = 0
         """How many times it has run into a wall or post."""
-        self.judged_at_s = 0.0
+        self.judge_due_s = 0.0
         """Until then, a referee need only see the steps that enter a cell or begin a touch."""
         self.tracing = False
         self._touched = False
@@ -121,11 +121,10 @@ class Model:
     def run(self, dt_s: float, steps: int) -> int:
         """Take that many steps, or stop at one that the referee must see. Returns how many."""
         cell, touches = self.cell, self.touches
-        for taken in range(1, steps):
+        for taken in range(1, steps + 1):
             self.step(dt_s)
-            if self.seconds >= self.judged_at_s or self.touches != touches or self.cell != cell:
+            if self.seconds >= self.judge_due_s or self.touches != touches or self.cell != cell:
                 return taken
-        self.step(dt_s)
         return steps
 
     # What a program senses

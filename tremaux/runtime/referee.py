@@ -201,7 +201,7 @@ class Referee:
         if is_due := now_s >= self._history.due_s:
             self._history.sample()
             if not keeper:  # a contest's rules need every step
-                model.judged_at_s = self._history.due_s
+                model.judge_due_s = self._history.due_s
         if now_s >= self._trace_due_s:
             self._trace()
         if cell != self._path[-1] and (ending := self._enter(cell)):
