@@ -31,17 +31,17 @@ class Maze:
     walls: NDArray[np.uint8] = field(repr=False)
     """A read-only NumPy array, indexed `[x, y]`, summing north 1, east 2, south 4 and west 8."""
     start: Cell = (0, 0)
-    """Where a run begins and ends."""
+    """The cell where a run begins."""
     heading: Heading = Heading.NORTH
-    """Where a run begins and ends."""
+    """The way that the robot faces there."""
     goals: tuple[Cell, ...] = ()
-    """Where a run begins and ends."""
+    """The cells where a run may end."""
     solid: NDArray[np.bool_] | None = field(default=None, repr=False)
     """In a block maze, the squares that are filled."""
     name: str = ""
-    """The maze's name, and the kind of file that it came from."""
+    """The maze's name."""
     format: str = ""
-    """The maze's name, and the kind of file that it came from."""
+    """The kind of file that the maze came from."""
     assumptions: tuple[str, ...] = ()
     """What the reader assumed where the file was silent."""
     unknown_walls: int = 0
@@ -103,17 +103,17 @@ class Maze:
 
     @property
     def width(self) -> int:
-        """The extent in cells."""
+        """The cells from west to east."""
         return int(self.walls.shape[0])
 
     @property
     def height(self) -> int:
-        """The extent in cells."""
+        """The cells from south to north."""
         return int(self.walls.shape[1])
 
     @property
     def size(self) -> Size:
-        """The extent in cells."""
+        """The width and the height."""
         width, height = self.walls.shape
         return width, height
 
